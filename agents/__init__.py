@@ -1,0 +1,1 @@
+"""Everything that asks a model: specialists, verifier, fixer and their tools."""

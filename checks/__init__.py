@@ -1,0 +1,1 @@
+"""Static checks of the changed lines. No model is involved."""

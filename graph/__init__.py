@@ -1,0 +1,1 @@
+"""One review as a LangGraph. Start at `wiring.py`."""

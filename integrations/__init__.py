@@ -1,0 +1,1 @@
+"""Git, GitHub, model providers and PostgreSQL. Library types stop here."""

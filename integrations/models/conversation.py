@@ -1,0 +1,75 @@
+"""A request to a model and its reply, in terms that no provider owns."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel
+
+from review.errors import TercetError
+from review.usage import Usage
+from review.value import Text, Value
+
+
+class ToolCall(Value):
+    id: str
+    name: str
+    arguments: dict[str, Any]
+
+
+class Reply(Value):
+    stop: Literal["answered", "wants_tools", "ran_out", "refused", "broken"]
+    text: Text = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    usage: Usage = Usage()
+    """Tokens only. The caller knows the price."""
+    native: tuple[dict[str, Any], ...] = ()
+    """The provider's own blocks, thinking included, to be sent back unchanged. Never cached."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+    """A JSON Schema."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A reply, and what we said to it: one result per tool call, then perhaps some words."""
+
+    reply: Reply
+    results: tuple[str, ...] = ()
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Request:
+    model: str
+    system: str
+    form: type[BaseModel]
+    """The shape of the answer."""
+    task: str
+    shared: str = ""
+    """Text that several requests have in common. The cache breakpoint follows it and the window."""
+    window: str = ""
+    """Past reviews. It changes all the time, so it is no part of the answer's cache key."""
+    tools: tuple[Tool, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    effort: Literal["low", "medium", "high"] = "medium"
+
+
+class RequestRejected(TercetError):
+    """The provider will never take this request, for instance because it is too long. Nothing was billed."""
+
+
+class Provider(Protocol):
+    async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
+        """Send the request once, with no retry. Raises `Outage`, `AccessDenied` or `RequestRejected`.
+
+        Calls `started` with the input's usage at the first streamed event. From then on the input
+        is billed whatever happens, and other requests can read the shared prefix from the cache.
+        """
+
+    async def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""What a repository's earlier reviews and people have taught."""

@@ -1,0 +1,1 @@
+"""Every message that is shown to a person."""

@@ -1,0 +1,1 @@
+"""The pure core: values and policy, with no input or output. Start at `decide.py`."""

@@ -1,0 +1,43 @@
+"""What is under review: a change, and the repository that it belongs to."""
+
+from review.value import Text, Value
+
+
+class Repository(Value):
+    id: str
+    """Survives a rename: `github:HOST:NUMBER` or `local:PATH`."""
+    name: Text
+    """`owner/name`, or the path of a local repository."""
+
+
+class Change(Value):
+    """A pull request, a branch, a range, uncommitted work or a patch, at one head."""
+
+    repository: Text
+    head: str
+    """A commit id. Uncommitted work has the id of its tree, and a patch has its hash."""
+    base: str | None = None
+    """The merge base. None for a patch, and until git has been asked."""
+    number: int | None = None
+    branch: Text | None = None
+    target: Text | None = None
+    """The branch that the change would merge into. Rules come from there."""
+    target_hint: str | None = None
+    """A commit that the forge moves whenever the merge base may have moved."""
+    title: Text = ""
+    description: Text = ""
+    author: Text | None = None
+    url: str | None = None
+    draft: bool = False
+    labels: tuple[Text, ...] = ()
+
+    @property
+    def key(self) -> str:
+        """Names the change within its repository, whatever its head."""
+        return str(self.number) if self.number is not None else self.branch or self.head
+
+    @property
+    def label(self) -> str:
+        if self.number is not None:
+            return f"{self.repository}#{self.number}"
+        return f"{self.repository}@{self.branch or self.head[:7]}"

@@ -1,0 +1,57 @@
+"""The lines that a change adds and removes. These values are large, so they are never stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from review.value import digest
+
+MAX_FILES = 5_000
+MAX_DIFF_BYTES = 50_000_000
+MAX_FILE_BYTES = 2_000_000
+
+
+class Line(NamedTuple):
+    mark: Literal["+", "-", " "]
+    old: int | None
+    new: int | None
+    text: str
+    """Decoded, without its line ending, and storable."""
+
+
+@dataclass(frozen=True)
+class Hunk:
+    lines: tuple[Line, ...]
+    heading: str = ""
+    """The enclosing definition, as git guesses it."""
+
+
+@dataclass(frozen=True)
+class FileDiff:
+    path: str
+    """The path after the change; for a deleted file, the path that it had."""
+    status: Literal["added", "modified", "deleted", "renamed"]
+    hunks: tuple[Hunk, ...] = ()
+    """With three lines of context. A symlink's target is its one line."""
+    content: Literal["text", "symlink", "submodule", "binary", "too_large"] = "text"
+    old_path: str | None = None
+    """Set for a rename only."""
+    mode: str | None = None
+    """A change of mode in words, such as "made executable"."""
+    blob: str = ""
+    """Identifies the new content. It tells two versions apart where there are no hunks."""
+
+    def lines(self) -> Iterator[Line]:
+        for hunk in self.hunks:
+            yield from hunk.lines
+
+    @cached_property
+    def added(self) -> frozenset[int]:
+        return frozenset(line.new for line in self.lines() if line.mark == "+" and line.new)
+
+    @cached_property
+    def patch(self) -> str:
+        """A hash of this file's diff without its line numbers, so that a rebase keeps it."""
+        body = "\n".join(line.mark + line.text for line in self.lines()) or self.blob
+        return digest(self.path, self.old_path or "", self.status, self.mode or "", body)

@@ -1,0 +1,100 @@
+"""Findings, the rulings on them, and the static checks' hits."""
+
+from typing import Literal
+
+from review.value import Text, Value
+
+Severity = Literal["critical", "warning", "suggestion"]
+RANK: dict[Severity, int] = {"critical": 0, "warning": 1, "suggestion": 2}
+"""Sorts the worst first."""
+
+
+class Hit(Value):
+    """What a static check saw on a changed line."""
+
+    check: str
+    """The rule's name, such as `secret/aws-access-key` or `ruff/S608`."""
+    strength: Literal["certain", "precise", "loose"]
+    """A certain hit is a finding whatever the model says. The others are leads for a specialist
+    to judge; with no model, the precise ones become warnings."""
+    specialist: str
+    path: Text
+    line: int
+    end_line: int
+    title: Text
+    message: Text
+    severity: Severity = "warning"
+
+
+class Ruling(Value):
+    kind: Literal["confirmed", "refuted", "uncertain", "preexisting"]
+    """`preexisting`: the flaw is on untouched lines, and no changed line was shown to cause it."""
+    reason: Text = ""
+    """For an uncertain finding, the open question."""
+    evidence: Text = ""
+    """Code that exists and that the ruling rests on."""
+    call: str | None = None
+
+
+class Finding(Value):
+    id: str
+    specialist: str
+    severity: Severity
+    path: Text
+    line: int
+    end_line: int
+    title: Text
+    message: Text
+    quote: Text
+    """Lines `line` to `end_line` as they stand in the file, with secrets masked."""
+    side: Literal["new", "old"] = "new"
+    """`old` when the quote is of removed lines, which are numbered as at the merge base."""
+    place: Literal["changed", "context", "outside"] = "changed"
+    """On changed lines, on a hunk's other lines, or where no inline comment can go."""
+    also: tuple[str, ...] = ()
+    """The other specialists that reported it."""
+    check: str | None = None
+    certain: bool = False
+    ruling: Ruling | None = None
+    """Suggestions are not verified, so they have none."""
+    fix: Text | None = None
+    """Replaces lines `line` to `end_line`. The file was parsed with it applied."""
+    fix_tried: bool = False
+    call: str | None = None
+    """The model call that reported it."""
+
+    def ruled(self, kind: str) -> bool:
+        return self.ruling is not None and self.ruling.kind == kind
+
+    @property
+    def stands(self) -> bool:
+        return not (self.ruled("refuted") or self.ruled("preexisting"))
+
+    @property
+    def awaits_ruling(self) -> bool:
+        return self.stands and self.severity != "suggestion" and self.ruling is None
+
+    @property
+    def weight(self) -> Severity:
+        """The severity that counts: a warning that stayed uncertain weighs as a suggestion."""
+        return "suggestion" if self.severity == "warning" and self.ruled("uncertain") else self.severity
+
+    @property
+    def where(self) -> str:
+        return f"{self.path}:{self.line}"
+
+    @property
+    def order(self) -> tuple[int, bool, str, int]:
+        """Sorts the worst first."""
+        return RANK[self.weight], self.specialist != "security", self.path, self.line
+
+
+class Dropped(Value):
+    """A claim that never became a finding, kept for the record."""
+
+    specialist: str
+    path: Text
+    line: int
+    title: Text
+    quote: Text
+    reason: str

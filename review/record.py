@@ -1,0 +1,136 @@
+"""A review: everything that is known about one change at one head."""
+
+from datetime import UTC, datetime
+from secrets import token_hex
+from typing import Literal
+
+from pydantic import Field
+
+from review.change import Change
+from review.finding import Dropped, Finding, Hit, Severity
+from review.usage import Call, Usage
+from review.value import Text, Value, digest
+
+Status = Literal["queued", "running", "awaiting_human", "done", "skipped", "superseded", "failed"]
+Verdict = Literal["APPROVE", "REQUEST_CHANGES", "NEEDS_HUMAN"]
+Answer = Literal["approve", "request-changes", "revise"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class FileState(Value):
+    path: Text
+    state: Literal["reviewed", "excluded", "unreviewed"]
+    reason: Text | None = None
+    """The rule that excluded it, or the cause that it was not read."""
+    patch: str = ""
+    readable: bool = True
+    """False when it is excluded, or when no further round could read it."""
+    sensitive: bool = False
+
+
+class Assessment(Value):
+    """One specialist's answer about one batch of files."""
+
+    specialist: str
+    patches: dict[str, str]
+    """The hash of each file's patch, by path."""
+    score: int | None = None
+    failure: Text | None = None
+    """Why there is no score."""
+    claims: dict[str, Severity] = Field(default_factory=dict)
+    """The findings behind the score, by id, as severe as this specialist held them."""
+    batch: str = ""
+    """Identifies the text that was read."""
+
+
+class Question(Value):
+    """One thing that a person is asked to settle."""
+
+    kind: Literal["security", "uncertain", "unruled", "unexplained", "unread", "sensitive"]
+    text: Text
+    why: Text
+    """Why Tercet does not settle it alone."""
+    finding: str | None = None
+    paths: tuple[Text, ...] = ()
+    keys: tuple[str, ...] = ()
+    """The same for as long as the code in question is unchanged."""
+
+
+class Decision(Value):
+    """A person's answer to an escalation."""
+
+    answer: Answer
+    author: Text
+    note: Text = ""
+    patch: str = ""
+    """The whole change that was decided on."""
+    covers: tuple[str, ...] = ()
+    """The keys of the questions and the ids of the findings that the person saw."""
+    at: datetime = Field(default_factory=now)
+
+
+class Recollection(Value):
+    """The memory that one review sees, fixed when it starts."""
+
+    window: Text = ""
+    lessons: Text = ""
+
+
+class Step(Value):
+    node: str
+    round: int
+    seconds: float
+    note: Text = ""
+
+
+class Review(Value):
+    id: str = Field(default_factory=lambda: token_hex(5))
+    change: Change
+    created_at: datetime = Field(default_factory=now)
+    status: Status = "queued"
+    verdict: Verdict | None = None
+    reason: Text = ""
+    """A sentence or two of plain text."""
+    model: str | None = None
+    """None when no model read the change."""
+    scores: dict[str, int | None] = Field(default_factory=dict)
+    """None for a specialist that had nothing to judge, or that failed."""
+    findings: tuple[Finding, ...] = ()
+    """The refuted ones too."""
+    dropped: tuple[Dropped, ...] = ()
+    leads: tuple[Hit, ...] = ()
+    files: tuple[FileState, ...] = ()
+    assessments: tuple[Assessment, ...] = ()
+    revisions: int = 0
+    last_doubts: tuple[str, ...] = ()
+    """What the latest revision set out to settle."""
+    questions: tuple[Question, ...] = ()
+    """Open while the verdict is NEEDS_HUMAN, most urgent first."""
+    decisions: tuple[Decision, ...] = ()
+    notices: tuple[Text, ...] = ()
+    """Things that every report must point out."""
+    memory: Recollection = Field(default_factory=Recollection)
+    calls: tuple[Call, ...] = ()
+    trace: tuple[Step, ...] = ()
+
+    @property
+    def standing(self) -> list[Finding]:
+        """The findings that count, worst first."""
+        return sorted((finding for finding in self.findings if finding.stands), key=lambda finding: finding.order)
+
+    @property
+    def failures(self) -> dict[str, str]:
+        """Why a specialist did not finish, by its name."""
+        return {each.specialist: each.failure for each in self.assessments if each.failure}
+
+    @property
+    def usage(self) -> Usage:
+        return sum((call.usage for call in self.calls), Usage())
+
+    @property
+    def patch(self) -> str:
+        """A hash of the whole diff that a rebase keeps."""
+        return digest(*sorted(file.patch for file in self.files))

@@ -1,0 +1,33 @@
+"""The code under review, as the rest of Tercet may see it: read-only, and of one repository."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from review.diff import FileDiff
+
+
+class Match(NamedTuple):
+    path: str
+    line: int
+    text: str
+
+
+class Source(Protocol):
+    @property
+    def browsable(self) -> bool:
+        """False for a bare patch, where there is nothing to read or search beyond the diff."""
+
+    async def diff(self) -> Sequence[FileDiff]:
+        """Every changed file, from the merge base to the head. Computed once. Raises `TooLarge`."""
+
+    async def read(self, path: str, *, before: bool = False) -> str | None:
+        """A file at the head, or at the merge base, decoded and with `\\n` line endings.
+
+        None if it is missing, binary, too large or not a regular file.
+        """
+
+    async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
+        """Lines at the head that hold `text` literally, optionally below one file or folder."""
+
+    async def read_trusted(self, path: str) -> bytes | None:
+        """A file on the tip of the target branch, where the change under review cannot alter it."""

@@ -1,0 +1,26 @@
+"""The base of every value that is stored or crosses a module border."""
+
+import hashlib
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+def storable(text: str) -> str:
+    """Replace NULs and lone surrogates, which neither PostgreSQL nor a checkpoint can hold."""
+    return text.encode(errors="replace").decode().replace("\0", "\ufffd")
+
+
+Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
+"""A string that came from outside."""
+
+
+def digest(*parts: str, length: int = 16) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:length]

@@ -1,0 +1,1 @@
+"""The daemon: poller, worker, publisher and what they store."""
