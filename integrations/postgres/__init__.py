@@ -1,0 +1,1 @@
+"""PostgreSQL: connections, migrations, the queue, and a private cluster for those who bring no server."""

@@ -1,0 +1,87 @@
+"""Opens connections, and tells a wrong setting from an outage. No message here holds a password."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.rows import DictRow, dict_row
+
+from review.errors import BadInput, Outage
+
+Connection = psycopg.AsyncConnection[DictRow]
+
+# Connection lost, out of resources, server shutting down, and a primary that has become a replica.
+OUTAGE_STATES = ("08", "53", "57P", "25006")
+REFUSALS = {
+    r"password|role .* does not exist": "refused the user or the password.\nCorrect them in TERCET_DATABASE_URL.",
+    r"database .* does not exist": "has no such database.\nCreate it with `createdb`, or correct TERCET_DATABASE_URL.",
+}
+
+
+def connection_options(url: str) -> dict[str, Any]:
+    """What every connection needs. The URL's own timeouts win over ours."""
+    given = _parse(url)
+    defaults = {"connect_timeout": 4, "keepalives_idle": 30, "application_name": "tercet"}
+    needed = {"autocommit": True, "row_factory": dict_row, "client_encoding": "UTF8"}
+    return {name: value for name, value in defaults.items() if name not in given} | needed
+
+
+async def connect(url: str) -> Connection:
+    try:
+        return await Connection.connect(url, **connection_options(url))
+    except psycopg.Error as error:
+        given = _parse(url)
+        server = f"PostgreSQL at {given.get('host', 'localhost')}:{given.get('port', 5432)}/{given.get('dbname', '')}"
+        cause = first_line(error).rpartition("failed: ")[2].removeprefix("FATAL:").strip()
+        for pattern, refusal in REFUSALS.items():
+            if re.search(pattern, cause):
+                raise BadInput(f"{server} {refusal}") from None
+        raise BadInput(
+            f"Cannot connect to {server}: {cause}.\n"
+            "Start the server, correct TERCET_DATABASE_URL, or unset it to use a private database."
+        ) from None
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether the database was out of reach, however another library has wrapped the error."""
+    if isinstance(error, Outage):
+        return error.service == "database"
+    if isinstance(error, BaseExceptionGroup):
+        return all(is_outage(member) for member in error.exceptions)
+    if isinstance(error, psycopg.Error):
+        if error.sqlstate:
+            return error.sqlstate.startswith(OUTAGE_STATES)
+        return isinstance(error, psycopg.OperationalError)
+    return error.__cause__ is not None and is_outage(error.__cause__)
+
+
+@contextmanager
+def naming_outages() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.Error as error:
+        if is_outage(error):
+            raise Outage("database", f"The database is not answering: {first_line(error)}.") from error
+        raise
+
+
+def first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0].rstrip(".")
+
+
+def _parse(url: str) -> dict[str, Any]:
+    # libpq quotes what it cannot parse, and an unescaped `@` or `/` moves part of a password into these fields.
+    try:
+        given = conninfo_to_dict(url)
+        port, host, name = (str(given.get(field, "")) for field in ("port", "host", "dbname"))
+        if re.fullmatch(r"[\d,]*", port) and "@" not in name and ("@" not in host or host.startswith("/")):
+            return given
+    except (psycopg.Error, UnicodeError):
+        pass
+    raise BadInput(
+        "TERCET_DATABASE_URL is not a PostgreSQL URL.\n"
+        "Write postgresql://USER:PASSWORD@HOST:5432/DATABASE, with signs in the password percent-encoded (@ is %40)."
+    )

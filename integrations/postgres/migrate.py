@@ -1,0 +1,140 @@
+"""Brings a database up to date: the queue's schema, the checkpoints' tables, then our numbered files."""
+
+import asyncio
+import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+import psycopg
+
+from integrations.postgres.connect import Connection, first_line, is_outage
+from review.errors import BadInput, TercetError
+
+MIGRATIONS = Path(__file__).resolve().parents[2] / "migrations"
+LOCK = int.from_bytes(b"tercet")
+QUEUE = "procrastinate/"
+CHECKPOINTS = "langgraph/"
+LEDGER = """
+    CREATE TABLE IF NOT EXISTS tercet_migrations (
+        name text PRIMARY KEY,
+        checksum text,
+        applied_at timestamptz NOT NULL DEFAULT now()
+    )
+"""
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    sql: str = ""
+    checksum: str | None = None
+
+
+async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> tuple[str, ...]:
+    """Applies what is missing and returns its names. Any number of replicas may call this at once."""
+    steps = [*_queue_steps(), _checkpoint_step(), *_own_steps(folder)]
+    try:
+        if not _pending(steps, await _ledger(connection)):
+            return ()
+        async with _alone(connection):
+            await connection.execute(LEDGER)
+            done = await _ledger(connection)
+            pending = _pending(steps, done)
+            if not done:
+                await _install_queue(connection, [step for step in steps if step.name.startswith(QUEUE)])
+            for step in _pending(steps, await _ledger(connection)):
+                await _apply(connection, step)
+    except psycopg.errors.InsufficientPrivilege as error:
+        raise BadInput(
+            f"Tercet's database user may not set up its tables: {first_line(error)}.\n"
+            "Make that user the owner of the database."
+        ) from None
+    except psycopg.Error as error:
+        if is_outage(error):
+            raise
+        raise TercetError(
+            f"A migration failed and was rolled back: {first_line(error)}.\n"
+            "Tercet needs a database of its own, with tables that nothing else has altered."
+        ) from error
+    return tuple(dict.fromkeys(step.name.partition("/")[0] for step in pending))
+
+
+def _own_steps(folder: Path) -> list[Step]:
+    # Read as text, so that a checkout with CRLF or a BOM has the same checksums.
+    texts = {path.stem: path.read_text("utf-8-sig") for path in sorted(folder.glob("[0-9][0-9][0-9]_*.sql"))}
+    return [Step(name, sql, hashlib.sha256(sql.encode()).hexdigest()) for name, sql in texts.items()]
+
+
+def _queue_steps() -> list[Step]:
+    return [Step(QUEUE + path.stem, path.read_text("utf-8")) for path in sorted(_queue_sql().glob("migrations/*.sql"))]
+
+
+def _queue_sql() -> Path:
+    # Located without an import, which would cost every command more than the whole check.
+    return Path(str(metadata.distribution("procrastinate").locate_file("procrastinate/sql")))
+
+
+def _checkpoint_step() -> Step:
+    """LangGraph keeps its own ledger; ours only says which of its releases have had their turn."""
+    return Step(CHECKPOINTS + metadata.version("langgraph-checkpoint-postgres"))
+
+
+async def _ledger(connection: Connection) -> dict[str, str | None]:
+    exists = await connection.execute("SELECT WHERE to_regclass('tercet_migrations') IS NOT NULL")
+    if not exists.rowcount:
+        return {}
+    cursor = await connection.execute("SELECT name, checksum FROM tercet_migrations")
+    return {row["name"]: row["checksum"] async for row in cursor}
+
+
+def _pending(steps: list[Step], done: dict[str, str | None]) -> list[Step]:
+    known = {step.name: step.checksum for step in steps}
+    for name, checksum in done.items():
+        if name not in known and not name.startswith(CHECKPOINTS):
+            raise BadInput(f"A newer Tercet has migrated this database ({name}). Upgrade Tercet to use it.")
+        if known.get(name) != checksum:
+            raise BadInput(
+                f"Migration {name} has changed since this database applied it.\n"
+                "Restore the file, and put the change into a new migration."
+            )
+    return [step for step in steps if step.name not in done]
+
+
+@asynccontextmanager
+async def _alone(connection: Connection) -> AsyncIterator[None]:
+    # LangGraph builds indexes concurrently, which waits for every open statement: a blocking lock would deadlock.
+    while not (await connection.execute("SELECT WHERE pg_try_advisory_lock(%s)", [LOCK])).rowcount:  # noqa: ASYNC110
+        await asyncio.sleep(0.1)
+    try:
+        yield
+    finally:
+        if not connection.closed:
+            await connection.execute("SELECT pg_advisory_unlock(%s)", [LOCK])
+
+
+async def _install_queue(connection: Connection, covered: list[Step]) -> None:
+    """A new database gets the queue's present schema, which stands for all its migrations so far."""
+    async with connection.transaction():
+        await connection.execute((_queue_sql() / "schema.sql").read_text("utf-8"))
+        await _record(connection, *covered)
+
+
+async def _apply(connection: Connection, step: Step) -> None:
+    if step.name.startswith(CHECKPOINTS):
+        from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
+
+        await AsyncPostgresSaver(connection).setup()
+        await _record(connection, step)
+        return
+    async with connection.transaction():
+        await connection.execute(step.sql)
+        await _record(connection, step)
+
+
+async def _record(connection: Connection, *steps: Step) -> None:
+    await connection.cursor().executemany(
+        "INSERT INTO tercet_migrations (name, checksum) VALUES (%s, %s)", [(step.name, step.checksum) for step in steps]
+    )
