@@ -1,0 +1,122 @@
+"""A view of the code under review that holds no secret."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from checks import secrets
+from checks.secrets import Secret, mask, may_show_key, secrets_by_line
+from review.diff import FileDiff, Hunk, Line
+from review.source import Match, Source
+
+_LONGEST_HEADING = 80
+
+
+@dataclass(frozen=True)
+class DiffSecrets:
+    """The secrets on a file's diff lines, by line number before and after the change."""
+
+    old: dict[int, list[Secret]]
+    new: dict[int, list[Secret]]
+
+    def on(self, line: Line) -> list[Secret]:
+        return self.new.get(line.new or 0) or self.old.get(line.old or 0, [])
+
+
+class MaskedSource:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._diff: Sequence[FileDiff] | None = None
+        self._diff_lock = asyncio.Lock()
+
+    @property
+    def browsable(self) -> bool:
+        return self._source.browsable
+
+    async def diff(self) -> Sequence[FileDiff]:
+        async with self._diff_lock:
+            if self._diff is None:
+                self._diff = tuple([await self._mask_file(file) for file in await self._source.diff()])
+            return self._diff
+
+    async def read(self, path: str, *, before: bool = False) -> str | None:
+        text = await self._source.read(path, before=before)
+        return None if text is None else await asyncio.to_thread(mask, text)
+
+    async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
+        matches = await self._source.search(text, under=under, limit=limit)
+        masked = []
+        for path in dict.fromkeys(match.path for match in matches):
+            in_file = [match for match in matches if match.path == path]
+            masked += await asyncio.to_thread(_mask_matches, in_file, await self._source.read(path), text)
+        return masked
+
+    async def read_trusted(self, path: str) -> bytes | None:
+        data = await self._source.read_trusted(path)
+        if data is None:
+            return None
+        text = await asyncio.to_thread(mask, data.decode(errors="surrogateescape"))
+        return text.encode(errors="surrogateescape")
+
+    async def _mask_file(self, file: FileDiff) -> FileDiff:
+        found = await find_secrets(self._source, file)
+        return await asyncio.to_thread(lambda: replace(file, hunks=tuple(_mask_hunk(h, found) for h in file.hunks)))
+
+
+async def find_secrets(source: Source, file: FileDiff) -> DiffSecrets:
+    """Scan a file's diff. Only the whole file can tell whether a hunk lies inside a private key."""
+    before = after = None
+    if source.browsable and await asyncio.to_thread(lambda: may_show_key("\n".join(x.text for x in file.lines()))):
+        before = await source.read(file.old_path or file.path, before=True)
+        after = await source.read(file.path)
+    old = [{line.old: line.text for line in hunk.lines if line.old} for hunk in file.hunks]
+    new = [{line.new: line.text for line in hunk.lines if line.new} for hunk in file.hunks]
+    return await asyncio.to_thread(lambda: DiffSecrets(_scan_side(old, before), _scan_side(new, after)))
+
+
+def _scan_side(hunks: list[dict[int, str]], whole: str | None) -> dict[int, list[Secret]]:
+    if whole is not None:
+        lines = dict(enumerate(whole.split("\n"), 1))
+        # Offsets in the file are of use only if it was decoded just as its diff was.
+        if all(hunk.items() <= lines.items() for hunk in hunks):
+            return secrets_by_line(whole)
+    found: dict[int, list[Secret]] = {}
+    for hunk in filter(None, hunks):
+        found |= secrets_by_line("\n".join(hunk.values()), first=min(hunk), fragment=True)
+    return found
+
+
+def _mask_hunk(hunk: Hunk, found: DiffSecrets) -> Hunk:
+    lines = tuple(
+        line._replace(text=secrets.replace(line.text, on_line)) if (on_line := found.on(line)) else line
+        for line in hunk.lines
+    )
+    return Hunk(lines, _mask_heading(hunk.heading))
+
+
+def _mask_heading(heading: str) -> str:
+    # Git cuts a long heading short, and half a secret matches no format. A lone word may end a key.
+    if len(heading.encode()) >= _LONGEST_HEADING or heading.rstrip("=").replace("+", "").replace("/", "").isalnum():
+        heading = heading.rpartition(" ")[0]
+    return _mask_fragment(heading)
+
+
+def _mask_fragment(line: str) -> str:
+    return line and secrets.replace(line, secrets_by_line(line, fragment=True).get(1, []))
+
+
+def _mask_matches(matches: list[Match], whole: str | None, wanted: str) -> list[Match]:
+    lines = whole.split("\n") if whole else []
+    found = secrets_by_line(whole or "")
+    kept = []
+    for match in matches:
+        if match.line > len(lines):
+            text = _mask_fragment(match.text)
+        elif match.line in found:
+            text = secrets.replace(lines[match.line - 1], found[match.line])
+        else:
+            text = match.text
+        # A match inside a secret would let a caller spell the secret out, one search for each letter.
+        if text == match.text or wanted in text:
+            kept.append(match._replace(text=text))
+    return kept

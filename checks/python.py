@@ -1,0 +1,55 @@
+"""Leads from ruff's security and bug rules."""
+
+import re
+import subprocess
+from collections.abc import Collection, Mapping
+
+import structlog
+
+from checks.paths import is_test
+from checks.python_rules import RULES, Rule
+from checks.ruff import Diagnostic, run_ruff
+from checks.secrets import mask
+from review.diff import FileDiff
+from review.finding import Hit
+
+
+def python_hits(files: Collection[FileDiff], texts: Mapping[str, str]) -> list[Hit]:
+    rules = {code: rule for rule in RULES for code in rule.codes.split()}
+    added = {file.path: file.added for file in files}
+    hits = []
+    for found in _lint(texts, rules) if texts else []:
+        lines = [line for line in range(found.line, found.end_line + 1) if line in added[found.path]]
+        # Ruff words a shell command that is a plain literal as one that "seems safe".
+        if lines and found.code in rules and "seems safe" not in found.message:
+            hits.append(_hit(found._replace(line=lines[0], end_line=lines[-1]), rules[found.code]))
+    return hits
+
+
+def _lint(texts: Mapping[str, str], codes: Collection[str]) -> list[Diagnostic]:
+    """One process for all files. If it fails, halving finds the file to go without."""
+    try:
+        return run_ruff(texts, codes)
+    except subprocess.SubprocessError as error:
+        files = list(texts.items())
+        if len(files) == 1:
+            structlog.get_logger().warning("ruff failed on a file", path=files[0][0], error=type(error).__name__)
+            return []
+        middle = len(files) // 2
+        return _lint(dict(files[:middle]), codes) + _lint(dict(files[middle:]), codes)
+
+
+def _hit(found: Diagnostic, rule: Rule) -> Hit:
+    security = found.code.startswith("S")
+    # Of ruff's own words only an undefined name is kept, as other messages quote values.
+    name = re.match(r"Undefined name (`\w{1,60}`)", mask(found.message)) if found.code == "F821" else None
+    return Hit(
+        check=f"ruff/{found.code}",
+        strength="precise" if rule.precise and not (security and is_test(found.path)) else "loose",
+        specialist="security" if security else "quality",
+        path=found.path,
+        line=found.line,
+        end_line=found.end_line,
+        title=f"{rule.title} {name[1]}" if name else rule.title,
+        message=rule.message,
+    )
