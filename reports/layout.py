@@ -1,0 +1,213 @@
+"""The Markdown of a review, section by section, for comments and files alike."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+from urllib.parse import quote
+
+from reports import escape, wording
+from review.finding import Finding
+from review.record import Decision, Question, Review
+
+Item = TypeVar("Item")
+
+OPEN_FINDINGS = 3
+"""A comment folds its written-out findings away when there are more than this."""
+NAMED_PATHS = 10
+
+
+def blocks(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part)
+
+
+def section(title: str, *parts: str) -> str:
+    return blocks(f"### {title}", *parts) if any(parts) else ""
+
+
+@dataclass(frozen=True)
+class Writer:
+    """Escapes text, and shortens it first when there is a limit, so that no cut falls inside Markdown."""
+
+    most: int | None = None
+    """The most items in any list. None shortens nothing and folds nothing."""
+
+    def clip(self, text: str, length: int) -> str:
+        return text if self.most is None or len(text) <= length else f"{text[:length]}… (shortened)"
+
+    def line(self, text: str) -> str:
+        return escape.line(self.clip(text, 600))
+
+    def prose(self, text: str) -> str:
+        return escape.prose(self.clip(text, 3000))
+
+    def path(self, path: str) -> str:
+        return escape.code(self.clip(path, 300))
+
+    def code(self, text: str, language: str = "") -> str:
+        lines = wording.lines(text)
+        shown = lines if self.most is None else [self.clip(line, 240) for line in lines[:20]]
+        rest = f"… and {wording.count(len(lines) - len(shown), 'more line')}." if len(shown) < len(lines) else ""
+        return blocks(escape.fence("\n".join(shown), language), rest) if lines else ""
+
+    def each(self, items: Sequence[Item], write: Callable[[Item], str]) -> list[str]:
+        shown = [write(item) for item in items[: self.most]]
+        left = len(items) - len(shown)
+        return [*shown, f"… and {left:,} more, left out for length."] if left else shown
+
+    def bullets(self, items: Sequence[Item], write: Callable[[Item], str]) -> str:
+        return "\n".join(f"- {item}" for item in self.each(items, write))
+
+    def paths(self, paths: Sequence[str]) -> str:
+        shown = paths if self.most is None else paths[: min(self.most, NAMED_PATHS)]
+        rest = f" and {len(paths) - len(shown):,} more" if len(shown) < len(paths) else ""
+        return ", ".join(map(self.path, shown)) + rest
+
+    def fold(self, title: str, *parts: str) -> str:
+        """`title` goes into HTML, so it must be Tercet's own words."""
+        if self.most is None or not any(parts):
+            return section(title, *parts)
+        return blocks(f"<details><summary>{title}</summary>", *parts, "</details>")
+
+    def title(self, finding: Finding) -> str:
+        return f"**{wording.severity(finding)}:** {self.line(finding.title)}"
+
+    def where(self, finding: Finding) -> str:
+        return self.path(finding.where) + (" (removed code)" if finding.side == "old" else "")
+
+    def explanation(self, finding: Finding) -> str:
+        doubt = wording.open_question(finding)
+        return blocks(self.prose(finding.message), doubt and f"Open question: {self.line(doubt)}")
+
+    def finding(self, finding: Finding) -> str:
+        fix = self.code(wording.fix_diff(finding), "diff")
+        return blocks(
+            self.title(finding),
+            f"{self.where(finding)} · {self.line(wording.source(finding))}",
+            self.explanation(finding),
+            blocks("Suggested fix:", fix) if fix else self.code(finding.quote),
+        )
+
+
+@dataclass(frozen=True)
+class Page:
+    review: Review
+    write: Writer
+    threads: Mapping[str, str] = field(default_factory=dict)
+    resumable: bool = True
+
+    def render(self) -> str:
+        paused = wording.verdict(self.review) == "NEEDS_HUMAN"
+        return blocks(
+            self.opening(),
+            self.decisions(),
+            self.brief() if paused else "",
+            self.findings(),
+            self.notices(),
+            "" if paused else self.unread(),
+            self.preexisting(),
+            self.excluded(),
+            self.refuted(),
+            self.details(),
+        )
+
+    def opening(self) -> str:
+        review = self.review
+        return blocks(
+            f"## Tercet: {wording.headline(review)}",
+            self.write.prose(review.reason),
+            " ".join(f"**{caveat}**" for caveat in wording.caveats(review)),
+            " · ".join(
+                filter(None, [f"Commit {escape.code(review.change.head[:7])}", escape.line(wording.scores(review))])
+            ),
+        )
+
+    def decisions(self) -> str:
+        def one(decision: Decision) -> str:
+            note = f": {self.write.line(decision.note)}" if decision.note.strip() else "."
+            return f"{self.write.path(decision.author)} {wording.DECIDED[decision.answer]}{note}"
+
+        return section("Decisions", self.write.bullets(self.review.decisions, one))
+
+    def brief(self) -> str:
+        commands = (escape.fence(command) for command in wording.commands(self.review))
+        return blocks(
+            section("To decide", *self.write.each(self.review.questions, self.question)),
+            self.unread(),
+            section("To answer", "Run one of these where Tercet runs:", *commands) if self.resumable else "",
+        )
+
+    def question(self, question: Question) -> str:
+        write = self.write
+        finding = next((each for each in self.review.findings if each.id == question.finding), None)
+        if finding:
+            subject = blocks(write.where(finding), write.code(finding.quote))
+        else:
+            # Unread files are listed right below, with their causes.
+            subject = "" if question.kind == "unread" else write.paths(question.paths)
+        return blocks(f"**{write.line(question.text)}**", subject, f"Why it is unsettled: {write.line(question.why)}")
+
+    def findings(self) -> str:
+        write, standing = self.write, self.review.standing
+        inline = [finding for finding in standing if finding.id in self.threads]
+        rest = [finding for finding in standing if finding.id not in self.threads]
+        folds = write.most is not None and len(rest) > OPEN_FINDINGS
+        # The worst few stay in sight, unless inline comments already show the worst.
+        shown = (0 if inline else OPEN_FINDINGS) if folds else len(rest)
+        return section(
+            "Findings",
+            write.bullets(inline, self.linked),
+            *write.each(rest[:shown], write.finding),
+            write.fold(_more(rest[shown:]), *write.each(rest[shown:], write.finding)),
+        )
+
+    def linked(self, finding: Finding) -> str:
+        url = quote(self.threads[finding.id], safe=":/#?=&%")
+        where = self.write.where(finding)
+        return f"{self.write.title(finding)} · " + (f"[{where}]({url})" if url else where)
+
+    def notices(self) -> str:
+        return section("Notices", self.write.bullets(self.review.notices, self.write.line))
+
+    def unread(self) -> str:
+        def failure(each: tuple[str, str]) -> str:
+            return f"The {self.write.line(each[0])} specialist did not finish: {self.write.line(each[1])}"
+
+        failures = self.write.bullets(list(self.review.failures.items()), failure)
+        files = self.grouped(wording.paths_by_reason(self.review, "unreviewed"))
+        return section("Not read", "\n".join(filter(None, [failures, files])))
+
+    def excluded(self) -> str:
+        groups = wording.paths_by_reason(self.review, "excluded")
+        return self.write.fold(
+            f"{wording.count(sum(map(len, groups.values())), 'file')} excluded", self.grouped(groups)
+        )
+
+    def grouped(self, groups: Mapping[str, list[str]]) -> str:
+        return self.write.bullets(
+            list(groups), lambda reason: f"{self.write.paths(groups[reason])}: {self.write.line(reason)}"
+        )
+
+    def preexisting(self) -> str:
+        return section(wording.PREEXISTING, self.write.bullets(wording.ruled(self.review, "preexisting"), self.mention))
+
+    def refuted(self) -> str:
+        def one(finding: Finding) -> str:
+            reason = finding.ruling.reason if finding.ruling else ""
+            return self.mention(finding) + (f". Refuted: {self.write.line(reason)}" if reason else "")
+
+        refuted = wording.ruled(self.review, "refuted")
+        return self.write.fold(f"{wording.count(len(refuted), 'finding')} set aside", self.write.bullets(refuted, one))
+
+    def mention(self, finding: Finding) -> str:
+        return f"{self.write.where(finding)}: {self.write.line(finding.title.rstrip('.'))}"
+
+    def details(self) -> str:
+        review = self.review
+        model = f" by {self.write.path(review.model)}" if review.model else ""
+        facts = [wording.coverage(review), wording.cost(review), f"Review {escape.code(review.id)}{model}"]
+        return self.write.fold("Details", "\n".join(f"- {fact[0].upper()}{fact[1:]}" for fact in facts))
+
+
+def _more(findings: Sequence[Finding]) -> str:
+    critical = sum(finding.weight == "critical" for finding in findings)
+    return wording.count(len(findings), "more finding") + (f", {critical:,} critical" if critical else "")

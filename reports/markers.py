@@ -1,0 +1,39 @@
+"""Hidden marks by which Tercet knows its own comments again.
+
+A marker counts only at the very start of a body, where neither a quotation nor a model's text can stand.
+Anyone can type one there, so the caller must also check who wrote the comment.
+"""
+
+import re
+from urllib.parse import quote, unquote
+
+SUMMARY = "<!-- tercet:summary -->"
+
+
+def for_finding(finding: str) -> str:
+    return _write("finding", finding)
+
+
+def for_review(review: str) -> str:
+    return _write("review", review)
+
+
+def is_summary(body: str) -> bool:
+    return body.startswith(SUMMARY)
+
+
+def finding_id(body: str) -> str | None:
+    return _read("finding", body)
+
+
+def review_id(body: str) -> str | None:
+    return _read("review", body)
+
+
+def _write(kind: str, name: str) -> str:
+    return f"<!-- tercet:{kind} {quote(name, safe='')} -->"
+
+
+def _read(kind: str, body: str) -> str | None:
+    match = re.match(rf"<!-- tercet:{kind} (\S+) -->", body)
+    return unquote(match[1]) if match else None

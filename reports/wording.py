@@ -1,0 +1,126 @@
+"""The plain words that every format shares. Nothing here is escaped yet."""
+
+from collections import defaultdict
+from typing import Literal
+
+from review.finding import Finding
+from review.record import Answer, Review, Status, Verdict
+
+_VERDICTS: dict[Verdict, str] = {
+    "APPROVE": "Approved",
+    "REQUEST_CHANGES": "Changes requested",
+    "NEEDS_HUMAN": "Needs a person",
+}
+_STATUSES: dict[Status, str] = {
+    "queued": "Queued",
+    "running": "In review",
+    "awaiting_human": "Needs a person",
+    "done": "No verdict",
+    "skipped": "Skipped",
+    "superseded": "Superseded",
+    "failed": "Review failed",
+}
+DECIDED: dict[Answer, str] = {
+    "approve": "approved",
+    "request-changes": "requested changes",
+    "revise": "asked for another round",
+}
+PREEXISTING = "Not caused by this change, and not counted"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def verdict(review: Review) -> Verdict | None:
+    """The verdict that holds. A review that ended otherwise may still carry one from an earlier round."""
+    return None if review.status in ("skipped", "superseded", "failed") else review.verdict
+
+
+def headline(review: Review) -> str:
+    held = verdict(review)
+    return _VERDICTS[held] if held else _STATUSES[review.status]
+
+
+def caveats(review: Review) -> list[str]:
+    """What a reader must know so as not to take the headline for more than it is."""
+    said = []
+    if review.status in ("skipped", "failed"):
+        said.append("There is no verdict, and this is not an approval.")
+    if review.model is None:
+        said.append("No model read this change." + (" Only the static checks ran." if verdict(review) else ""))
+    return said
+
+
+def scores(review: Review) -> str:
+    def shown(name: str, score: int | None) -> str:
+        if name in review.failures:
+            return "did not finish"
+        return "n/a" if score is None else f"{score}/10"
+
+    if verdict(review) is None:
+        return ""
+    return " · ".join(f"{name.capitalize()} {shown(name, score)}" for name, score in review.scores.items())
+
+
+def severity(finding: Finding) -> str:
+    doubted = finding.ruled("uncertain") or finding.awaits_ruling
+    return f"Unconfirmed {finding.weight}" if doubted and not finding.certain else finding.weight.capitalize()
+
+
+def source(finding: Finding) -> str:
+    """Who reported a finding."""
+    specialists = ", ".join((finding.specialist, *finding.also))
+    return f"{specialists} · {finding.check}" if finding.check else specialists
+
+
+def open_question(finding: Finding) -> str:
+    return finding.ruling.reason if finding.ruling and finding.ruled("uncertain") else ""
+
+
+def fix_diff(finding: Finding) -> str:
+    """Empty when there is no fix to show. Removed lines cannot be replaced."""
+    if finding.fix is None or finding.side == "old":
+        return ""
+    return "\n".join([*(f"-{line}" for line in lines(finding.quote)), *(f"+{line}" for line in lines(finding.fix))])
+
+
+def lines(code: str) -> list[str]:
+    """Split as git does: `str.splitlines` also breaks at form feeds, which would shift the line numbers."""
+    return code.replace("\r\n", "\n").removesuffix("\n").split("\n") if code else []
+
+
+def ruled(review: Review, kind: Literal["refuted", "preexisting"]) -> list[Finding]:
+    return sorted((finding for finding in review.findings if finding.ruled(kind)), key=lambda finding: finding.order)
+
+
+def paths_by_reason(review: Review, state: Literal["excluded", "unreviewed"]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for file in review.files:
+        if file.state == state:
+            groups[file.reason or "no reason recorded"].append(file.path)
+    return dict(groups)
+
+
+def coverage(review: Review) -> str:
+    reviewed = sum(file.state == "reviewed" for file in review.files)
+    return f"{reviewed:,} of {count(len(review.files), 'file')} reviewed"
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
+
+
+def cost(review: Review) -> str:
+    if not review.calls:
+        return "no model calls"
+    usage = review.usage
+    return f"{count(review.revisions + 1, 'round')} · {count(usage.requests, 'request')} · {dollars(usage.cost_usd)}"
+
+
+def commands(review: Review) -> list[str]:
+    return [
+        f"tercet resume {review.id} approve",
+        f'tercet resume {review.id} request-changes --note "what to change"',
+        f'tercet resume {review.id} revise --note "what to look at"',
+    ]
