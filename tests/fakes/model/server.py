@@ -1,0 +1,166 @@
+"""The fake's state and its HTTP server."""
+
+import json
+import socket
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.fakes.model import billing, rules, stream
+from tests.fakes.model.script import Call, Error, Raw, default
+
+
+class FakeModel:
+    def __init__(self):
+        self.key = "fake-model-key"
+        self.calls = []
+        self.context_tokens = 1_000_000
+        self.retired = set()
+        self.delay = 0.0
+        """Seconds between the first event and the answer."""
+        self.first_event_delay = 0.0
+        """Seconds before the first event, during which other requests cannot read this one's cache write."""
+        self._scripts = {}
+        self._cache = set()
+        self._lock = threading.Lock()
+        self._closing = threading.Event()
+        self._connections = set()
+        self._faults = []
+
+    def __enter__(self):
+        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server.model = self
+        self.url = f"http://127.0.0.1:{self._server.server_address[1]}"
+        self._thread = threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._closing.set()
+        self._server.shutdown()
+        self._thread.join()
+        for connection in list(self._connections):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+        self._server.server_close()
+        # A script that raised looked like an outage to the client, which a test might take for a pass.
+        if self._faults:
+            raise self._faults[0]
+
+    def on(self, role, answer):
+        """Script a role, or with "*" every role that has no script. A list's last answer repeats."""
+        self._scripts[role] = list(answer) if isinstance(answer, list) else [answer]
+
+    def billed_input(self):
+        """Input so far, in tokens at the base price."""
+        usages = [call.usage for call in self.calls]
+        return sum(billing.uncached(u) + 1.25 * u.cache_write_tokens + 0.1 * u.cache_read_tokens for u in usages)
+
+    def cost(self):
+        return sum(billing.dollars(call.model, call.usage) for call in self.calls)
+
+    def _refusal(self, call, path, headers):
+        if path.partition("?")[0] != "/v1/messages":
+            return Error(404)
+        keys = {headers["x-api-key"], headers.get("authorization", "").removeprefix("Bearer ")} - {None, ""}
+        if keys != {self.key}:
+            return Error(401, message="invalid API key")
+        if call.model in self.retired:
+            return Error(404, message=f"model: {call.model}")
+        try:
+            rules.check(call.body)
+        except (rules.Invalid, KeyError, TypeError, AttributeError) as fault:
+            return Error(400, message=str(fault))
+        if not call.body.get("stream"):
+            return Error(400, message="stream: this fake only streams")
+        return None
+
+    def _answer(self, call, size):
+        if size > self.context_tokens:
+            return Error(400, message=f"prompt is too long: {size} tokens > {self.context_tokens} maximum")
+        with self._lock:
+            script = self._scripts.get(call.role) or self._scripts.get("*") or [default]
+            answer = script.pop(0) if len(script) > 1 else script[0]
+        try:
+            while callable(answer):
+                answer = answer(call)
+        except Exception as fault:
+            self._faults.append(fault)
+            return Error(500, message=f"the script raised {fault!r}")
+        return default(call) if answer is None else answer
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        connections = self.server.model._connections
+        connections.add(self.connection)
+        try:
+            with suppress(ConnectionError):
+                super().handle()
+        finally:
+            connections.discard(self.connection)
+
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        model = self.server.model
+        length = int(self.headers["content-length"])
+        sent = self.rfile.read(length)
+        if len(sent) < length:
+            raise ConnectionAbortedError
+        call = Call(json.loads(sent))
+        model.calls.append(call)
+        if refusal := model._refusal(call, self.path, self.headers):
+            return self._fail(call, refusal)
+        prompt = billing.prefixes(call.body)
+        usage, written = billing.bill(prompt, model._cache)
+        answer = model._answer(call, usage.input_tokens)
+        if isinstance(answer, Raw):
+            return self._send(200, answer.content_type, answer.body)
+        if isinstance(answer, Error) and not answer.in_stream:
+            return self._fail(call, answer)
+        call.usage = usage
+        model._closing.wait(model.first_event_delay)
+        model._cache.update(written)
+        return self._stream(call, answer)
+
+    def _stream(self, call, answer):
+        self.send_response(200)
+        self.send_header("content-type", "text/event-stream")
+        self.send_header("transfer-encoding", "chunked")
+        self.end_headers()
+        self._emit([*stream.opening(call), {"type": "ping"}])
+        if self.server.model._closing.wait(self.server.model.delay):
+            raise ConnectionAbortedError
+        if isinstance(answer, Error):
+            call.status, events = answer.status, [stream.failure(answer)]
+        else:
+            events, used = stream.answering(answer, call.body["max_tokens"])
+            call.usage = call.usage.but(output_tokens=used)
+        self._emit(events, end=b"0\r\n\r\n")
+
+    def _emit(self, events, end=b""):
+        data = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events).encode()
+        self.wfile.write(b"%x\r\n%s\r\n%s" % (len(data), data, end))
+
+    def _fail(self, call, error):
+        call.status = error.status
+        self._send(error.status, "application/json", json.dumps(stream.failure(error)), error.retry_after)
+
+    def _send(self, status, content_type, text, retry_after=None):
+        data = text.encode()
+        self.send_response(status)
+        self.send_header("content-type", content_type)
+        self.send_header("content-length", str(len(data)))
+        if retry_after is not None:
+            self.send_header("retry-after", str(retry_after))
+        self.end_headers()
+        self.wfile.write(data)
