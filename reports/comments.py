@@ -15,8 +15,9 @@ _LIST_LENGTHS = (50, 25, 12, 6, 3, 1, 0)
 def summary(review: Review, threads: Mapping[str, str]) -> str:
     """The one comment that is edited in place. `threads` has the address of each inline finding, by its id."""
     for most in _LIST_LENGTHS:
-        page = Page(review, Writer(most), threads).render()
-        whole = f"`tercet show {review.id}` prints the whole review." if "… and " in page else ""
+        write = Writer(most)
+        page = Page(review, write, threads).render()
+        whole = f"Shortened. `tercet show {review.id} --format markdown` prints it all." if write.shortened else ""
         body = blocks(markers.SUMMARY, page, whole)
         if _fits(body):
             break
@@ -29,7 +30,7 @@ def inline(finding: Finding) -> str:
     footer = f"<sub>Tercet · {write.line(wording.source(finding))}</sub>"
     if finding.fix is None or finding.side == "old":
         return blocks(text, footer)
-    fix = "\n".join(wording.lines(finding.fix))
+    fix = "".join(f"{line}\n" for line in wording.lines(finding.fix))
     body = blocks(text, escape.fence(fix, "suggestion"), footer)
     # One click commits the block as it stands, so it must be the whole fix, with nothing spelt out.
     if _fits(body) and escape.visible(fix) == fix:

@@ -59,7 +59,8 @@ def code(text: str) -> str:
 
 def fence(text: str, language: str = "") -> str:
     ticks = _ticks(text, 3)
-    return f"{ticks}{language}\n{visible(text)}\n{ticks}" if text else f"{ticks}{language}\n{ticks}"
+    end = "\n" if text and not text.endswith("\n") else ""
+    return f"{ticks}{language}\n{visible(text)}{end}{ticks}"
 
 
 def _ticks(text: str, least: int) -> str:

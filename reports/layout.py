@@ -24,15 +24,21 @@ def section(title: str, *parts: str) -> str:
     return blocks(f"### {title}", *parts) if any(parts) else ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Writer:
     """Escapes text, and shortens it first when there is a limit, so that no cut falls inside Markdown."""
 
     most: int | None = None
     """The most items in any list. None shortens nothing and folds nothing."""
+    shortened: bool = False
+
+    def first(self, items: Sequence[Item], limit: int | None) -> Sequence[Item]:
+        kept = items if self.most is None else items[:limit]
+        self.shortened |= len(kept) < len(items)
+        return kept
 
     def clip(self, text: str, length: int) -> str:
-        return text if self.most is None or len(text) <= length else f"{text[:length]}… (shortened)"
+        return text if len(self.first(text, length)) == len(text) else f"{text[:length]}… (shortened)"
 
     def line(self, text: str) -> str:
         return escape.line(self.clip(text, 600))
@@ -45,12 +51,12 @@ class Writer:
 
     def code(self, text: str, language: str = "") -> str:
         lines = wording.lines(text)
-        shown = lines if self.most is None else [self.clip(line, 240) for line in lines[:20]]
+        shown = [self.clip(line, 240) for line in self.first(lines, 20)]
         rest = f"… and {wording.count(len(lines) - len(shown), 'more line')}." if len(shown) < len(lines) else ""
         return blocks(escape.fence("\n".join(shown), language), rest) if lines else ""
 
     def each(self, items: Sequence[Item], write: Callable[[Item], str]) -> list[str]:
-        shown = [write(item) for item in items[: self.most]]
+        shown = [write(item) for item in self.first(items, self.most)]
         left = len(items) - len(shown)
         return [*shown, f"… and {left:,} more, left out for length."] if left else shown
 
@@ -58,7 +64,7 @@ class Writer:
         return "\n".join(f"- {item}" for item in self.each(items, write))
 
     def paths(self, paths: Sequence[str]) -> str:
-        shown = paths if self.most is None else paths[: min(self.most, NAMED_PATHS)]
+        shown = self.first(paths, min(self.most or 1, NAMED_PATHS))
         rest = f" and {len(paths) - len(shown):,} more" if len(shown) < len(paths) else ""
         return ", ".join(map(self.path, shown)) + rest
 
@@ -203,8 +209,8 @@ class Page:
 
     def details(self) -> str:
         review = self.review
-        model = f" by {self.write.path(review.model)}" if review.model else ""
-        facts = [wording.coverage(review), wording.cost(review), f"Review {escape.code(review.id)}{model}"]
+        model = f" by {self.write.path(review.model)}" if review.model and review.calls else ""
+        facts = [*wording.effort(review), f"Review {escape.code(review.id)}{model}"]
         return self.write.fold("Details", "\n".join(f"- {fact[0].upper()}{fact[1:]}" for fact in facts))
 
 

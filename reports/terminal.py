@@ -55,7 +55,7 @@ class _Unbroken:
 def report(review: Review, *, resumable: bool = True, trace: bool = False) -> RenderableType:
     paused = wording.verdict(review) == "NEEDS_HUMAN"
     commands = [_Unbroken(Text(f"  {command}")) for command in wording.commands(review)]
-    footer = f"{wording.coverage(review)} · {wording.cost(review)} · review {review.id}"
+    footer = " · ".join([*wording.effort(review), f"review {review.id}"])
     return Group(
         *_opening(review),
         *_section("Decisions", _decisions(review)),
@@ -75,10 +75,13 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
 
 def listing(reviews: Iterable[Review]) -> RenderableType:
     rows = [
-        (review.id, wording.headline(review), f"{review.created_at:%Y-%m-%d %H:%M}", review.change.label)
-        for review in reviews
+        (review.id, _outcome(review), f"{review.created_at:%Y-%m-%d %H:%M}", review.change.label) for review in reviews
     ]
     return Group(*_table(("ID", "OUTCOME", "CREATED (UTC)", "CHANGE"), rows)) if rows else Text("No reviews.")
+
+
+def _outcome(review: Review) -> str:
+    return wording.headline(review) + (" (no model)" if wording.verdict(review) and review.model is None else "")
 
 
 def _say(text: str, style: str = "", lead: str = "") -> _Wrapped:

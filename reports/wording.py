@@ -102,9 +102,11 @@ def paths_by_reason(review: Review, state: Literal["excluded", "unreviewed"]) ->
     return dict(groups)
 
 
-def coverage(review: Review) -> str:
+def effort(review: Review) -> list[str]:
+    """How much was read, and at what cost."""
     reviewed = sum(file.state == "reviewed" for file in review.files)
-    return f"{reviewed:,} of {count(len(review.files), 'file')} reviewed"
+    coverage = f"{reviewed:,} of {count(len(review.files), 'file')} reviewed"
+    return [coverage, cost(review)] if review.files else [cost(review)]
 
 
 def dollars(amount: float) -> str:

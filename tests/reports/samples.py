@@ -1,0 +1,119 @@
+"""Reviews as a team would meet them."""
+
+from datetime import UTC, datetime
+
+from review.change import Change
+from review.finding import Dropped, Finding, Ruling
+from review.record import Assessment, Decision, FileState, Question, Review, Step
+from review.usage import Call, Usage
+
+AT = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)
+CONFIRMED = Ruling(kind="confirmed")
+USAGE = Usage(requests=1, input_tokens=8200, cache_read_tokens=6000, output_tokens=450, cost_usd=0.0151)
+LOCK = FileState(path="uv.lock", state="excluded", reason="lock file")
+
+DISCOUNT = Finding(
+    id="d15c0a17",
+    specialist="quality",
+    also=("tests",),
+    severity="warning",
+    path="cart.py",
+    line=12,
+    end_line=13,
+    title="Discount is applied twice",
+    message="`subtotal()` already takes off the discount, so a 10% coupon takes off 19%.",
+    quote="    total = subtotal(cart)\n    return total * (1 - cart.discount)",
+    fix="    return subtotal(cart)",
+    ruling=CONFIRMED,
+)
+INJECTION = Finding(
+    id="5a11b0c2",
+    specialist="security",
+    severity="critical",
+    path="orders.py",
+    line=41,
+    end_line=41,
+    title="Search term reaches SQL unescaped",
+    message="`term` comes from the query string, so any visitor can read other customers' orders.",
+    quote="    db.execute(f\"SELECT * FROM orders WHERE note = '{term}'\")",
+    fix='    db.execute("SELECT * FROM orders WHERE note = %s", [term])',
+    ruling=CONFIRMED,
+)
+RACE = DISCOUNT.but(
+    id="7ace0001",
+    also=(),
+    line=30,
+    end_line=30,
+    title="A coupon may be redeemed twice",
+    message="Two checkouts can both pass this test before either marks the coupon as used.",
+    quote="    if not coupon.used:",
+    fix=None,
+    ruling=Ruling(kind="uncertain", reason="Does the caller hold a lock on the coupon?"),
+)
+REFUTED = RACE.but(id="0ff", title="Cart may be None", ruling=Ruling(kind="refuted", reason="`load()` raises instead."))
+OLD = RACE.but(id="01d", line=4, title="Prices are floats", ruling=Ruling(kind="preexisting"))
+
+CLEAN = Review(
+    id="3f9a1c07be",
+    change=Change(repository="acme/shop", number=12, head="9c1e4b7" + "0" * 33, title="Add coupons", author="author"),
+    created_at=AT,
+    status="done",
+    verdict="APPROVE",
+    reason="Nothing needs a change.",
+    model="claude-sonnet-5-5",
+    scores={"security": 10, "quality": 9, "tests": None},
+    files=(FileState(path="cart.py", state="reviewed"), FileState(path="orders.py", state="reviewed")),
+    calls=tuple(
+        Call(id=role, role=role, round=0, model="claude-sonnet-5-5", usage=USAGE, seconds=6.2)
+        for role in ("security", "quality")
+    ),
+    trace=(Step(node="prepare", round=0, seconds=0.21, note="2 files"), Step(node="decide", round=0, seconds=0)),
+)
+BLOCKED = CLEAN.but(
+    verdict="REQUEST_CHANGES",
+    reason="1 confirmed finding needs a change: Discount is applied twice (cart.py:12).",
+    scores={"security": 10, "quality": 5, "tests": 7},
+    findings=(RACE, REFUTED, DISCOUNT, OLD),
+    dropped=(Dropped(specialist="tests", path="a.py", line=1, title="Untested", quote="x", reason="no such code"),),
+    files=(*CLEAN.files, LOCK),
+    notices=("This change edits .tercet.yml. The rules of the base branch were used.",),
+    decisions=(Decision(answer="revise", author="maintainer", note="Check the coupon maths.", at=AT),),
+    revisions=1,
+)
+PAUSED = CLEAN.but(
+    status="awaiting_human",
+    verdict="NEEDS_HUMAN",
+    reason="A critical security finding is confirmed, and 1 file was not read.",
+    scores={"security": 2, "quality": 8, "tests": None},
+    findings=(INJECTION,),
+    assessments=(Assessment(specialist="tests", patches={}, failure="The answer was not valid after two repairs."),),
+    files=(*CLEAN.files, FileState(path="catalog.py", state="unreviewed", reason="larger than 2 MB")),
+    questions=(
+        Question(
+            kind="security",
+            text="May this merge although the search term reaches SQL unescaped?",
+            why="A critical security finding always goes to a person.",
+            finding=INJECTION.id,
+        ),
+        Question(
+            kind="unread", text="May 1 file merge unread?", why="Nothing unread is passed.", paths=("catalog.py",)
+        ),
+    ),
+)
+NO_MODEL = CLEAN.but(model=None, calls=(), reason="The static checks found nothing.")
+SKIPPED = CLEAN.but(status="skipped", verdict=None, reason="Only a lock file changed.", files=(LOCK,), calls=())
+FAILED = CLEAN.but(status="failed", verdict=None, reason="The head commit could not be fetched.", files=(), calls=())
+HUGE = PAUSED.but(
+    findings=(INJECTION, *(DISCOUNT.but(id=f"f{n}", line=n, message="It is off. " * 250) for n in range(1, 300))),
+    files=tuple(FileState(path=f"app/m{n}.py", state="unreviewed", reason="over budget") for n in range(4000)),
+)
+
+SAMPLES = {
+    "clean": CLEAN,
+    "blocked": BLOCKED,
+    "paused": PAUSED,
+    "no-model": NO_MODEL,
+    "skipped": SKIPPED,
+    "failed": FAILED,
+}
+THREADS = {each.id: f"https://github.com/acme/shop/pull/12#discussion_r{each.line}" for each in (DISCOUNT, INJECTION)}

@@ -1,0 +1,116 @@
+"""Every message, as its reader sees it. `UPDATE_SNAPSHOTS=1 pytest tests/reports` rewrites the snapshots."""
+
+import json
+import os
+from io import StringIO
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+from rich.console import Console
+
+from reports import comments, markdown, markers, terminal, wording
+from reports.document import document
+from reports.progress import Progress
+from tests.reports.samples import BLOCKED, CLEAN, DISCOUNT, HUGE, NO_MODEL, PAUSED, RACE, SAMPLES, THREADS
+
+
+def check(name, text):
+    path = Path(__file__).parent / "snapshots" / name
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        path.write_text(text, encoding="utf-8")
+    assert text == path.read_text(encoding="utf-8")
+
+
+def printed(renderable, width=80, **options):
+    console = Console(file=StringIO(), width=width, force_terminal=False)
+    console.print(renderable, **options)
+    return console.file.getvalue()
+
+
+def fences(body):
+    return [(token.info, token.content) for token in MarkdownIt().parse(body) if token.type == "fence"]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_review_in_each_format(name):
+    review = SAMPLES[name]
+    text = printed(terminal.report(review, trace=review is BLOCKED))
+    check(f"{name}.summary.md", comments.summary(review, THREADS))
+    check(f"{name}.report.md", markdown.report(review))
+    check(f"{name}.txt", text)
+    assert " \n" not in text
+
+
+def test_the_other_messages():
+    check("inline-fix.md", comments.inline(DISCOUNT))
+    check("inline-unconfirmed.md", comments.inline(RACE))
+    check("review-body.md", comments.review_body(BLOCKED, 2))
+    check("listing.txt", printed(terminal.listing(SAMPLES.values())))
+    check("blocked.json", json.dumps(document(BLOCKED), indent=2))
+    check("paused.outline.json", json.dumps(document(PAUSED, full=False), indent=2))
+
+
+def test_a_huge_review_is_shortened_by_whole_items_and_keeps_its_commands():
+    body = comments.summary(HUGE, THREADS)
+    check("huge.summary.md", body.replace("It is off. " * 249, "[249 sentences] "))
+    assert len(body) < 65_536
+    assert all(("", f"{command}\n") in fences(body) for command in wording.commands(HUGE))
+    assert "left out for length" in body
+
+
+@pytest.mark.parametrize("filler", ["`", "\x1b", "😀", "@a "])
+def test_enormous_texts_still_fit(filler):
+    text = filler * 70_000
+    finding = RACE.but(title=text, message=text, quote=text, path=text, fix=text)
+    assert len(comments.summary(PAUSED.but(reason=text, findings=(finding,) * 9, notices=(text,)), {})) < 65_536
+    assert len(comments.inline(finding)) < 65_536
+    assert "suggestion" not in dict(fences(comments.inline(finding)))
+
+
+@pytest.mark.parametrize(("fix", "block"), [("", ""), ("\n", "\n"), ("a\r\nb\r\n", "a\nb\n"), ("```\nx", "```\nx\n")])
+def test_a_suggestion_holds_exactly_the_fix(fix, block):
+    assert fences(comments.inline(DISCOUNT.but(fix=fix))) == [("suggestion", block)]
+
+
+def test_removed_code_gets_no_suggestion():
+    assert fences(comments.inline(DISCOUNT.but(side="old"))) == []
+
+
+def test_every_report_says_when_no_model_read_the_change():
+    reports = [comments.summary(NO_MODEL, {}), comments.review_body(NO_MODEL, 0), markdown.report(NO_MODEL)]
+    reports += [printed(terminal.report(NO_MODEL))]
+    assert all("No model read this change" in each for each in reports)
+
+
+def test_commands_are_offered_only_where_they_work():
+    assert "tercet resume" not in markdown.report(PAUSED, resumable=False)
+    assert "tercet resume" not in printed(terminal.report(PAUSED, resumable=False))
+    assert "tercet resume" not in comments.summary(PAUSED.but(status="superseded"), {})
+
+
+def test_a_narrow_terminal_keeps_commands_and_ids_whole():
+    text = printed(terminal.report(PAUSED), width=40, crop=False)
+    assert all(command in text for command in wording.commands(PAUSED))
+    assert CLEAN.id in printed(terminal.listing([CLEAN]), width=40)
+
+
+def test_a_marker_counts_only_at_the_very_start():
+    bodies = [comments.summary(CLEAN, {}), comments.inline(DISCOUNT), comments.review_body(CLEAN, 1)]
+
+    def read(body):
+        return markers.is_summary(body), markers.finding_id(body), markers.review_id(body)
+
+    assert list(map(read, bodies)) == [(True, None, None), (False, DISCOUNT.id, None), (False, None, CLEAN.id)]
+    assert {read(lead + body) for body in bodies for lead in ("> ", " ", "See:\n")} == {(False, None, None)}
+
+
+@pytest.mark.parametrize("on_terminal", [True, False])
+def test_progress_shows_only_on_a_terminal(on_terminal):
+    console = Console(file=StringIO(), force_terminal=on_terminal, _environ={"TERM": "xterm"})
+    with Progress(console) as progress:
+        progress.update("security")
+        progress.update("security", done=True)
+        progress.update("never started", done=True)
+    shown = console.file.getvalue()
+    assert "security" in shown if on_terminal else shown == ""
