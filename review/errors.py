@@ -17,6 +17,10 @@ class TooLarge(TercetError):
     """The change is past a stated limit. Trying again will not help."""
 
 
+class Superseded(TercetError):
+    """The change was pushed to or closed, so its review no longer applies."""
+
+
 class Outage(TercetError):
     """A service is down or asks us to slow down. The work waits; this is never a verdict."""
 
