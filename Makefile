@@ -1,0 +1,36 @@
+PYTHON ?= python3
+UV ?= .venv/bin/uv
+COMPILE = $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header
+
+# Programs that scripts/provide took from conda-forge.
+export PATH := $(PATH):$(CURDIR)/.tools/bin
+
+.PHONY: install run test lint lock
+
+install: .venv/installed
+
+run: install
+	@scripts/provide git $(if $(TERCET_DATABASE_URL),,postgresql)
+	@.venv/bin/tercet $(if $(REPO),serve --repo "$$REPO",demo)
+
+test: install
+	@scripts/provide git postgresql
+	.venv/bin/pytest -n auto --maxprocesses 8
+
+lint: install
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+lock: $(filter .venv/bin/uv,$(UV))
+	$(COMPILE) --all-extras pyproject.toml -o requirements.lock
+	echo uv | $(COMPILE) - -o scripts/uv.lock
+
+.venv/bin/uv:
+	@PYTHON="$(PYTHON)" scripts/bootstrap
+
+# The editable install holds a copy of main.py.
+.venv/installed: requirements.lock scripts/uv.lock pyproject.toml main.py | .venv/bin/uv
+	@scripts/install
+	@touch $@
