@@ -1,0 +1,1 @@
+"""Changes and their code, read from git objects or from a patch."""

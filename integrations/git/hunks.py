@@ -1,0 +1,72 @@
+"""The parts of the unified diff format that git's own output and a user's patch share."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from review.diff import MAX_DIFF_BYTES, MAX_FILES, Hunk, Line
+from review.errors import TooLarge
+
+HEADER = re.compile(r"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@ ?(.*)")
+KINDS: dict[str, Literal["symlink", "submodule"]] = {"120000": "symlink", "160000": "submodule"}
+
+
+class BrokenHunk(ValueError):
+    """A hunk does not hold the lines that its header promises."""
+
+
+def read_hunks(rows: Sequence[str], at: int) -> tuple[tuple[Hunk, ...], int]:
+    """The hunks that begin at row `at`, and the row after them."""
+    hunks = []
+    while at < len(rows) and rows[at].startswith("@@"):
+        hunk, at = _read_hunk(rows, at)
+        hunks.append(hunk)
+    return tuple(hunks), at
+
+
+def _read_hunk(rows: Sequence[str], start: int) -> tuple[Hunk, int]:
+    broken = BrokenHunk(f"the hunk at line {start + 1} is cut short or damaged")
+    if not (header := HEADER.match(rows[start])):
+        raise broken
+    old, new = int(header[1]), int(header[3])
+    old_end, new_end = old + int(header[2] or 1), new + int(header[4] or 1)
+    lines, at = [], start + 1
+    while old < old_end or new < new_end:
+        if at == len(rows):
+            raise broken
+        row = rows[at].removesuffix("\r")
+        mark, text = row[:1], row[1:]
+        at += 1
+        if (old if mark == "-" else new) == 1:
+            text = text.removeprefix("\ufeff")
+        if mark == "+" and new < new_end:
+            lines.append(Line("+", None, new, text))
+            new += 1
+        elif mark == "-" and old < old_end:
+            lines.append(Line("-", old, None, text))
+            old += 1
+        # Editors and mail strip the lone space from an empty line of context.
+        elif mark in (" ", "") and old < old_end and new < new_end:
+            lines.append(Line(" ", old, new, text))
+            old, new = old + 1, new + 1
+        elif mark != "\\":
+            raise broken
+    if at < len(rows) and rows[at].startswith("\\"):
+        at += 1
+    return Hunk(tuple(lines), header[5].strip()), at
+
+
+def describe_mode(old: str | None, new: str | None) -> str | None:
+    if not old or not new or old == new:
+        return None
+    if old in KINDS or new in KINDS:
+        return f"changed from a {KINDS.get(old, 'file')} to a {KINDS.get(new, 'file')}"
+    return "made executable" if new == "100755" else "no longer executable"
+
+
+def too_many_files() -> TooLarge:
+    return TooLarge(f"The change touches more than {MAX_FILES:,} files. Split it, or review it against a nearer base.")
+
+
+def too_many_bytes() -> TooLarge:
+    return TooLarge(f"The diff is over {MAX_DIFF_BYTES // 10**6} MB. Split it, or review it against a nearer base.")

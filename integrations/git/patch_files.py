@@ -1,0 +1,126 @@
+"""The file entries of a patch, from their headers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from integrations.git.hunks import HEADER, KINDS, BrokenHunk, describe_mode, read_hunks
+from integrations.git.text import decode_path
+from review.diff import MAX_FILE_BYTES, FileDiff
+from review.value import digest
+
+GIT_FIELD = re.compile(
+    r"(old mode|new mode|new file mode|deleted file mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)"
+)
+QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
+ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
+ESCAPES = {b"a": b"\a", b"b": b"\b", b"f": b"\f", b"n": b"\n", b"r": b"\r", b"t": b"\t", b"v": b"\v"}
+BINARY = re.compile(r"Binary files (.{1,4096}?) and (.{1,4096}) differ")
+# `diff -N` dates a missing file at the epoch, in local time.
+EPOCH = re.compile(r"\t(1970-01-01|1969-12-31) ")
+NO_FILE = "/dev/null"
+
+
+def read_files(rows: Sequence[str]) -> Iterator[FileDiff]:
+    """Prose between entries, such as a commit message, is passed over. A stray piece of a diff is refused."""
+    at = 0
+    while at < len(rows):
+        row = rows[at]
+        if row.startswith("diff --git "):
+            file, at = _git_entry(rows, at)
+        elif _has_names(rows, at):
+            file, at = _plain_entry(rows, at)
+        elif binary := BINARY.fullmatch(row):
+            file, at = FileDiff(_plain_path(binary[1], binary[2]), "modified", content="binary"), at + 1
+        elif row.startswith(("diff --cc ", "diff --combined ")):
+            raise BrokenHunk(f"line {at + 1} begins a merge's combined diff, which has more than one base")
+        elif HEADER.match(row):
+            raise BrokenHunk(f"the hunk at line {at + 1} belongs to no file")
+        else:
+            at += 1
+            continue
+        if at < len(rows) and rows[at].startswith("+"):
+            raise BrokenHunk(f"line {at + 1} is added outside any hunk")
+        yield _bounded(file)
+
+
+def _git_entry(rows: Sequence[str], start: int) -> tuple[FileDiff, int]:
+    fields, at = {}, start + 1
+    while at < len(rows) and (field := GIT_FIELD.match(rows[at])):
+        fields[field[1]] = field[2]
+        at += 1
+    moved = fields.get("rename to") or fields.get("copy to")
+    file = FileDiff(_name(moved) if moved else _git_path(rows[start].removeprefix("diff --git ")), "modified")
+    if "rename from" in fields:
+        file = replace(file, status="renamed", old_path=_name(fields["rename from"]))
+    elif fields.keys() & {"new file mode", "copy to"}:
+        file = replace(file, status="added")
+    elif "deleted file mode" in fields:
+        file = replace(file, status="deleted")
+
+    blob, _, same_mode = fields.get("index", "").partition("..")[2].partition(" ")
+    mode = fields.get("new mode") or fields.get("new file mode") or fields.get("deleted file mode") or same_mode
+    file = replace(file, blob=blob, content=KINDS.get(mode, "text"), mode=describe_mode(fields.get("old mode"), mode))
+    if at < len(rows) and rows[at].startswith(("Binary files ", "GIT binary patch")):
+        return replace(file, content="binary"), at + 1
+    if _has_names(rows, at):
+        plain, at = _plain_entry(rows, at)
+        return replace(file, path=file.path or plain.path, hunks=plain.hunks), at
+    needs_hunks = bool(same_mode) or (file.status == "modified" and not file.mode)
+    if needs_hunks or not file.path or (at < len(rows) and rows[at].startswith("--- ")):
+        raise BrokenHunk(f"the entry at line {start + 1} is cut short or damaged")
+    return file, at
+
+
+def _plain_entry(rows: Sequence[str], start: int) -> tuple[FileDiff, int]:
+    old_row, new_row = rows[start], rows[start + 1]
+    old, new = _name(old_row[4:]), _name(new_row[4:])
+    hunks, at = read_hunks(rows, start + 2)
+    if not hunks:
+        raise BrokenHunk(f"the entry at line {start + 1} is cut short or damaged")
+    file = FileDiff(_plain_path(old, new), "modified", hunks)
+    if old == NO_FILE or (EPOCH.search(old_row) and rows[start + 2].startswith("@@ -0,0 ")):
+        return replace(file, status="added"), at
+    if new == NO_FILE or (EPOCH.search(new_row) and " +0,0 @@" in rows[start + 2]):
+        return replace(file, status="deleted"), at
+    return file, at
+
+
+def _has_names(rows: Sequence[str], at: int) -> bool:
+    return at + 1 < len(rows) and rows[at].startswith("--- ") and rows[at + 1].startswith("+++ ")
+
+
+def _git_path(names: str) -> str:
+    """The path in `a/PATH b/PATH`, or "" if the two differ. A path may hold ` b/`, so the cut is at the middle."""
+    middle = len(names) // 2
+    old, new = _name(names[:middle]), _name(names[middle + 1 :])
+    if old == new:
+        return new
+    return new.partition("/")[2] if old.partition("/")[2] == new.partition("/")[2] else ""
+
+
+def _plain_path(old: str, new: str) -> str:
+    """Drops the first folder where it only tells the two sides apart."""
+    if NO_FILE in (old, new):
+        return old.removeprefix("a/") if new == NO_FILE else new.removeprefix("b/")
+    rest = new.partition("/")[2]
+    return rest if rest and old != new and old.partition("/")[2] == rest else new.removeprefix("./")
+
+
+def _name(field: str) -> str:
+    """A name, quoted as in C or followed by a tab and a date."""
+    if not (quoted := QUOTED.match(field)):
+        return field.partition("\t")[0]
+    return decode_path(ESCAPE.sub(_unescape, quoted[1].encode()))
+
+
+def _unescape(escape: re.Match[bytes]) -> bytes:
+    code = escape[1]
+    return bytes([int(code, 8)]) if len(code) == 3 else ESCAPES.get(code, code)
+
+
+def _bounded(file: FileDiff) -> FileDiff:
+    sides = (sum(len(line.text) + 1 for line in file.lines() if line.mark != other) for other in "+-")
+    if max(sides) <= MAX_FILE_BYTES:
+        return file
+    return replace(file, content="too_large", hunks=(), blob=file.blob or digest(file.patch))

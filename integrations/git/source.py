@@ -1,0 +1,83 @@
+"""A `Source` over git objects."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from integrations.git.compare import compare
+from integrations.git.objects import Objects, path_parts, unreadable
+from integrations.git.text import WIDE_MARKS, decode, decode_path
+from review.diff import MAX_FILE_BYTES, FileDiff
+from review.errors import BadInput
+from review.source import Match
+
+MAX_QUERY_CHARS = 2_000
+MAX_MATCH_CHARS = 500
+MAX_MATCHES = 10_000
+MAX_NAMES_BYTES = 1_000_000
+
+
+class GitSource:
+    browsable = True
+
+    def __init__(self, objects: Objects, *, base: str, head: str, trusted: str) -> None:
+        self._objects = objects
+        self._base, self._head, self._trusted = base, head, trusted
+        self._diff: Sequence[FileDiff] | None = None
+        self._diffing = asyncio.Lock()
+
+    async def diff(self) -> Sequence[FileDiff]:
+        async with self._diffing:
+            if self._diff is None:
+                self._diff = tuple(await compare(self._objects, self._base, self._head))
+            return self._diff
+
+    async def read(self, path: str, *, before: bool = False) -> str | None:
+        entry = await self._objects.find(self._base if before else self._head, path)
+        data = await self._objects.read(entry.id) if entry and entry.is_file else None
+        text = None if data is None else decode(data)
+        return text and text.replace("\r\n", "\n")
+
+    async def read_trusted(self, path: str) -> bytes | None:
+        entry = await self._objects.find(self._trusted, path)
+        if not entry or not entry.is_file:
+            return None
+        if (data := await self._objects.read(entry.id)) is None:
+            raise BadInput(f"{path} on the target branch is over {MAX_FILE_BYTES // 10**6} MB. Make it smaller.")
+        return data
+
+    async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
+        if not 0 < len(text) <= MAX_QUERY_CHARS or "\n" in text or "\0" in text or limit < 1:
+            return []
+        matches = []
+        for path in await self._candidates(text, under):
+            for number, line in enumerate((await self.read(path) or "").split("\n"), 1):
+                if text in line:
+                    matches.append(Match(path, number, _excerpt(line, text)))
+                    if len(matches) == min(limit, MAX_MATCHES):
+                        return matches
+        return matches
+
+    async def _candidates(self, text: str, under: str) -> list[str]:
+        """Files that may hold the text. Git cannot look into UTF-16, so it names every such file."""
+        entry, parts = await self._objects.find(self._head, under), path_parts(under)
+        if not entry or not entry.is_folder:
+            return ["/".join(parts)]
+        patterns = {b"^" + mark for mark, _ in WIDE_MARKS if b"\0" not in mark}
+        for encoding in ("utf-8", "latin-1"):
+            with suppress(UnicodeEncodeError):
+                patterns.add(re.sub(rb"[\\.*\[^$]", rb"\\\g<0>", text.encode(encoding)))
+        arguments = [argument for pattern in patterns for argument in (b"-e", pattern)]
+        found = await self._objects.git.run("grep", "-l", "-z", *arguments, entry.id, "--", limit=MAX_NAMES_BYTES)
+        if found.code not in (0, 1) and not found.cut_short:
+            raise unreadable(found.reason)
+        names = found.output.split(b"\0")[:-1]
+        return ["/".join([*parts, decode_path(name.partition(b":")[2])]) for name in names]
+
+
+def _excerpt(line: str, text: str) -> str:
+    if len(line) <= MAX_MATCH_CHARS:
+        return line
+    start = max(0, line.index(text) - MAX_MATCH_CHARS // 4)
+    return line[start : start + MAX_MATCH_CHARS]

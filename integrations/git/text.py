@@ -1,0 +1,50 @@
+"""Bytes to text, for file contents and file names."""
+
+import codecs
+
+# UTF-32 comes first because its little-endian mark begins with UTF-16's.
+WIDE_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+SNIFFED_BYTES = 8000
+CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
+ESCAPED_TO_LATIN_1 = {0xDC00 + byte: byte for byte in range(128, 256)}
+
+
+def decode(data: bytes) -> str | None:
+    """Storable text without its byte order mark, or None for binary data. Line endings are kept."""
+    if encoding := wide_encoding(data):
+        data = data.decode(encoding, errors="replace").encode()
+    if _is_binary(data[:SNIFFED_BYTES]):
+        return None
+    return decode_narrow(data.removeprefix(codecs.BOM_UTF8))
+
+
+def decode_narrow(data: bytes) -> str:
+    """UTF-8, with each stray byte taken as Latin-1, so that a line reads the same alone as in its file."""
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        text = data.decode(errors="surrogateescape").translate(ESCAPED_TO_LATIN_1)
+    return text.replace("\0", "\ufffd")
+
+
+def decode_path(name: bytes) -> str:
+    """Bytes that are not UTF-8 are spelled out, as in `caf\\xe9.py`, which keeps such names apart."""
+    return name.replace(b"\0", b"\\x00").decode(errors="backslashreplace")
+
+
+def wide_encoding(data: bytes) -> str | None:
+    return next((encoding for mark, encoding in WIDE_MARKS if data.startswith(mark)), None)
+
+
+def _is_binary(start: bytes) -> bool:
+    # Git calls any file with a NUL binary, so one NUL in a comment would hide a script from review.
+    if b"\0" not in start:
+        return False
+    controls = len(start) - len(start.translate(None, CONTROL_BYTES))
+    undecodable = start.decode(errors="replace").count("\ufffd")
+    return (controls + undecodable) * 20 > len(start)
