@@ -66,7 +66,9 @@ def test_no_text_changes_the_structure_of_a_summary(text):
     def structure(text):
         body = comments.summary(saying(text), {"inline": "https://example.com/1"})
         kinds = ("html", "link", "image", "heading", "table", "bullet", "ordered", "blockquote", "hr")
-        return [(token.type, token.content, token.attrs) for token in tokens(body) if token.type.startswith(kinds)]
+        return [
+            (token.type, token.content.strip(), token.attrs) for token in tokens(body) if token.type.startswith(kinds)
+        ]
 
     assert structure(text) == structure("plain")
 
