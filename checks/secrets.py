@@ -47,7 +47,8 @@ class Secret(NamedTuple):
     @property
     def mask(self) -> str:
         """The hash tells two secrets apart. A password gets none, as it would let a guess be checked."""
-        if self.kind in (PASSWORD, URL_PASSWORD) or len(self.value) < 20:
+        shortest_unguessable = 32 if self.kind == CREDENTIAL else 20
+        if self.kind in (PASSWORD, URL_PASSWORD) or len(self.value) < shortest_unguessable:
             return f"{MASK_MARK}{self.kind}]"
         return f"{MASK_MARK}{self.kind} {digest(self.value, length=6)}]"
 
@@ -129,7 +130,7 @@ def _key_body(text: str, start: int, end: int) -> list[Secret]:
             break
         if text.startswith(MASK_MARK + PRIVATE_KEY, word.start() - 1):
             break
-        if word[1]:
+        if word[1] and len(word[1]) >= 4:
             is_long = len(word[1]) >= 40
             if is_long or (last_was_long and len(word[1]) % 4 == 0):
                 body.append(_secret(PRIVATE_KEY, word))

@@ -23,6 +23,8 @@ _JSONC_PATH = (
 )
 _JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _TEMPLATE = r"(?<!\$)\{\{|\{%|<%"
+_MAX_DEPTH = 200
+"""The TOML and YAML parsers take quadratic time in the depth of a key, so deeper files go unjudged."""
 _COMPILER_RULES = ("F404", "F407", "F622", "F701", "F702", "F704", "F706", "F707", "PLE0115", "PLE0117", "PLE1142")
 """What the compiler refuses and ruff reports as a rule, not as a syntax error."""
 
@@ -114,6 +116,8 @@ def _jsonc_flaw(text: str) -> Flaw | None:
 
 
 def _toml_flaw(text: str) -> Flaw | None:
+    if any(line.count(".") > _MAX_DEPTH for line in text.split("\n")):
+        return None
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -129,8 +133,8 @@ def _yaml_flaw(text: str) -> Flaw | None:
         depth = 0
         for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > 200:
-                raise RecursionError
+            if depth > _MAX_DEPTH:
+                return None
     except yaml.MarkedYAMLError as error:
         if not is_template(text):
             return Flaw(error.problem_mark.line + 1 if error.problem_mark else 1, error.problem or "invalid syntax")
