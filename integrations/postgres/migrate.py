@@ -36,6 +36,7 @@ class Step:
 async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> tuple[str, ...]:
     """Applies what is missing and returns its names. Any number of replicas may call this at once."""
     steps = [*_queue_steps(), _checkpoint_step(), *_own_steps(folder)]
+    step = steps[0]
     try:
         if not _pending(steps, await _ledger(connection)):
             return ()
@@ -56,10 +57,14 @@ async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> tuple[st
         if is_outage(error):
             raise
         raise TercetError(
-            f"A migration failed and was rolled back: {first_line(error)}.\n"
+            f"Migration {_label(step)} failed: {first_line(error)}.\n"
             "Tercet needs a database of its own, with tables that nothing else has altered."
         ) from error
-    return tuple(dict.fromkeys(step.name.partition("/")[0] for step in pending))
+    return tuple(dict.fromkeys(map(_label, pending)))
+
+
+def _label(step: Step) -> str:
+    return step.name.partition("/")[0]
 
 
 def _own_steps(folder: Path) -> list[Step]:
