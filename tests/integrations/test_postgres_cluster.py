@@ -79,7 +79,7 @@ def test_the_server_of_a_killed_process_is_taken_over_and_stopped(home):
 
 
 async def test_a_killed_server_comes_back_with_its_data(home):
-    async with open_database(None, home) as database:
+    async with open_database(None, home, connections=1) as database:
         await database.run("CREATE TABLE kept AS SELECT 1 AS one")
         killed = server_pid(home)
         async with database.transaction() as session:
