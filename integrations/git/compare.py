@@ -14,7 +14,7 @@ from integrations.git.objects import Objects, unreadable
 from integrations.git.text import decode, decode_narrow, decode_path
 from review.diff import MAX_DIFF_BYTES, MAX_FILE_BYTES, MAX_FILES, FileDiff, Hunk
 
-STATUSES: dict[str, Literal["added", "deleted", "renamed"]] = {"A": "added", "D": "deleted", "R": "renamed"}
+STATUSES: dict[str, Literal["added", "modified", "deleted", "renamed"]] = {"A": "added", "D": "deleted", "R": "renamed"}
 MAX_LISTING_BYTES = MAX_FILES * 2_000
 
 Pair = tuple[str, str]

@@ -10,7 +10,7 @@ from review.diff import MAX_FILE_BYTES, FileDiff
 from review.value import digest
 
 GIT_FIELD = re.compile(
-    r"(old mode|new mode|new file mode|deleted file mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)"
+    r"((?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)"
 )
 QUOTED = re.compile(r'"((?:[^"\\]|\\.)*)"')
 ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
