@@ -1,0 +1,61 @@
+"""Three GraphQL operations, told apart by the field that they name. Arguments must come as variables."""
+
+import re
+
+from tests.fakes.github.calls import Refusal, Reply, checked
+
+
+def answer(call):
+    if not call.account:
+        raise Refusal(401, "This endpoint requires you to be authenticated.")
+    given = checked(call.body, {"query": str}, {"variables": dict})
+    query, variables = given["query"], given.get("variables", {})
+    if "resolveReviewThread" in query:
+        return resolve(call, variables.get("input", variables)["threadId"])
+    if "reviewThreads" in query:
+        return threads(call, query, variables)
+    if re.search(r"\bviewer\b", query):
+        return Reply(200, {"data": {"viewer": actor(call.login)}})
+    return error("UNKNOWN", "The fake does not know this operation")
+
+
+def error(kind, message):
+    return Reply(200, {"data": None, "errors": [{"type": kind, "message": message}]})
+
+
+def actor(login):
+    return login and {"login": login.removesuffix("[bot]")}
+
+
+def thread(first):
+    comments = [each for each in first.pull.inline if first in (each, each.reply_to)]
+    nodes = [{"fullDatabaseId": str(each.id), "body": each.body, "author": actor(each.author)} for each in comments]
+    state = {"isResolved": first.resolved, "isOutdated": first.line is None}
+    return {"id": f"PRRT_{first.id}", "path": first.path, "comments": {"nodes": nodes}} | state
+
+
+def threads(call, query, variables):
+    """The variables are `owner`, `name`, `number` and, for a later page, `after`."""
+    repo = call.github.repos.get(f"{variables['owner']}/{variables['name']}".lower())
+    if not (pull := repo and repo.pulls.get(variables["number"])):
+        return error("NOT_FOUND", "Could not resolve to a PullRequest")
+    first = re.search(r"reviewThreads\([^)]*first:\s*(\d+)", query)
+    if not first or int(first[1]) > 100:
+        return error("MISSING_PAGINATION_BOUNDARIES", "Provide a `first` of at most 100")
+    firsts = [each for each in pull.inline if not each.reply_to]
+    start = int(variables.get("after") or 0)
+    end = start + int(first[1])
+    page = {"hasNextPage": end < len(firsts), "endCursor": str(end)}
+    found = {"nodes": [thread(each) for each in firsts[start:end]], "pageInfo": page}
+    return Reply(200, {"data": {"repository": {"pullRequest": {"reviewThreads": found}}}})
+
+
+def resolve(call, thread_id):
+    if "contents=write" in call.account.lacks:
+        return error("FORBIDDEN", "Resource not accessible by integration")
+    pulls = (pull for repo in call.github.repos.values() for pull in repo.pulls.values())
+    for first in (each for pull in pulls for each in pull.inline if not each.reply_to):
+        if thread_id == f"PRRT_{first.id}":
+            first.resolved = True
+            return Reply(200, {"data": {"resolveReviewThread": {"thread": thread(first)}}})
+    return error("NOT_FOUND", f"Could not resolve to a node with the global id of '{thread_id}'")

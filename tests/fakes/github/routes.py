@@ -1,0 +1,195 @@
+"""The REST endpoints below one repository."""
+
+import re
+from functools import partial
+
+from tests.fakes.github import reviews, shapes
+from tests.fakes.github.calls import Refusal, Reply, checked, find, invalid, not_found
+from tests.fakes.github.state import Status
+
+SHAPES = {"issues": shapes.comment, "pulls": shapes.inline}
+
+
+def list_pulls(call):
+    state = call.option("state", "open", "closed", "all")
+    sort = call.option("sort", "created", "updated")
+    direction = call.option("direction", *(["desc", "asc"] if sort == "created" else ["asc", "desc"]))
+    pulls = [pull for pull in call.repo.pulls.values() if state in (pull.state, "all")]
+    pulls.sort(key=lambda pull: pull.id if sort == "created" else pull.updated_order, reverse=direction == "desc")
+    return call.page(pulls, shapes.listed_pull)
+
+
+def comments(call, feed):
+    pulls = [call.pull] if call.pull else call.repo.pulls.values()
+    if feed == "issues":
+        return [each for pull in pulls for each in pull.comments]
+    return [each for pull in pulls for each in pull.inline if each.review.state != "PENDING"]
+
+
+def list_comments(call, feed):
+    since = call.option("since") or ""
+    if since and not re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", since):
+        raise invalid("since must be a UTC time in ISO 8601 format")
+    found = sorted((each for each in comments(call, feed) if each.updated_at >= since), key=lambda each: each.id)
+    if not (call.pull and feed == "issues"):
+        sort, direction = call.option("sort", None, "created", "updated"), call.option("direction", "asc", "desc")
+        if sort:
+            found.sort(key=lambda each: (getattr(each, f"{sort}_at"), each.id), reverse=direction == "desc")
+    return call.page(found, SHAPES[feed])
+
+
+def create_comment(call):
+    return Reply(201, shapes.comment(call.pull.comment(checked(call.body, {"body": str})["body"], call.login)))
+
+
+def get_comment(call, feed, number):
+    return Reply(200, SHAPES[feed](find(comments(call, feed), number)))
+
+
+def edit_comment(call, feed, number):
+    find(comments(call, feed), number).edit(checked(call.body, {"body": str})["body"])
+    return get_comment(call, feed, number)
+
+
+def delete_comment(call, feed, number):
+    comment = find(comments(call, feed), number)
+    (comment.pull.comments if feed == "issues" else comment.pull.inline).remove(comment)
+    return Reply(204)
+
+
+def list_reactions(call, feed, number):
+    return call.page(find(comments(call, feed), number).reactions, partial(shapes.reaction, call.github))
+
+
+def react(call, feed, number):
+    comment = find(comments(call, feed), number)
+    content = checked(call.body, {"content": shapes.REACTIONS})["content"]
+    for reaction in comment.reactions:
+        if (reaction.author, reaction.content) == (call.login, content):
+            return Reply(200, shapes.reaction(call.github, reaction))
+    return Reply(201, shapes.reaction(call.github, comment.pull.react(comment, content, call.login)))
+
+
+def permission(call, login):
+    role = call.repo.roles.get(login, "none" if call.repo.private else "read")
+    if role is None:
+        raise not_found()
+    level = {"maintain": "write", "triage": "read"}.get(role, role)
+    user = shapes.user(call.github, login) | {"role_name": role}
+    return Reply(200, {"permission": level, "role_name": role, "user": user})
+
+
+def labels(call):
+    return Reply(200, [shapes.label(call.repo, name) for name in call.pull.labels])
+
+
+def add_labels(call):
+    names = checked(call.body, {"labels": list})["labels"]
+    if not names or not all(isinstance(name, str) and 0 < len(name) <= 50 for name in names):
+        raise invalid("A label has 1 to 50 characters")
+    call.pull.edit(labels=list(dict.fromkeys(call.pull.labels + names)))
+    return labels(call)
+
+
+def remove_label(call, name):
+    if name not in call.pull.labels:
+        raise Refusal(404, "Label does not exist")
+    call.pull.edit(labels=[each for each in call.pull.labels if each != name])
+    return labels(call)
+
+
+def requested(call):
+    users = [shapes.user(call.github, login) for login in call.pull.requested_reviewers]
+    return Reply(200, {"users": users, "teams": []})
+
+
+def request_reviewers(call):
+    logins = checked(call.body, {"reviewers": list})["reviewers"]
+    if call.pull.author in logins:
+        raise Refusal(422, "Review cannot be requested from pull request author.")
+    if not all(call.repo.roles.get(login) for login in logins):
+        raise Refusal(422, "Reviews may only be requested from collaborators.")
+    call.pull.edit(requested_reviewers=list(dict.fromkeys(call.pull.requested_reviewers + logins)))
+    return Reply(201, shapes.listed_pull(call.pull))
+
+
+def create_status(call, sha):
+    optional = dict.fromkeys(["context", "description", "target_url"], str)
+    given = checked(call.body, {"state": ("pending", "success", "failure", "error")}, optional)
+    if not call.repo.store.has_commit(sha):
+        raise Refusal(422, f"No commit found for SHA: {sha}")
+    status = Status(id=call.github.next_id(), author=call.login, **given)
+    if len(status.description or "") > 140:
+        raise invalid("description is too long (maximum is 140 characters)")
+    if any(ord(character) > 0xFFFF for character in status.description or ""):
+        raise invalid("description doesn't accept 4-byte Unicode")
+    earlier = call.repo.statuses.setdefault(sha, [])
+    if sum(each.context == status.context for each in earlier) >= 1000:
+        raise invalid("This SHA and context has reached the maximum number of statuses.")
+    earlier.append(status)
+    return Reply(201, shapes.status(call.repo, sha, status))
+
+
+def list_statuses(call, sha):
+    return call.page(call.repo.statuses.get(sha, [])[::-1], partial(shapes.status, call.repo, sha))
+
+
+PULL, ISSUE = r"/pulls/(?P<pull>\d+)", r"/issues/(?P<pull>\d+)"
+FEED, NUMBER, SHA = "/(?P<feed>issues|pulls)", r"(?P<number>\d+)", "(?P<sha>[0-9a-f]{40})"
+ROUTES = {
+    "metadata": [
+        ("GET", "", lambda call: Reply(200, shapes.repository(call.repo))),
+        ("GET", "/collaborators/(?P<login>[^/]+)/permission", permission),
+    ],
+    "pull_requests": [
+        ("GET", "/pulls", list_pulls),
+        ("GET", PULL, lambda call: Reply(200, shapes.full_pull(call.pull))),
+        ("GET", rf"{FEED}(?:/(?P<pull>\d+))?/comments", list_comments),
+        ("POST", f"{ISSUE}/comments", create_comment),
+        ("GET", f"{FEED}/comments/{NUMBER}", get_comment),
+        ("PATCH", f"{FEED}/comments/{NUMBER}", edit_comment),
+        ("DELETE", f"{FEED}/comments/{NUMBER}", delete_comment),
+        ("GET", f"{FEED}/comments/{NUMBER}/reactions", list_reactions),
+        ("POST", f"{FEED}/comments/{NUMBER}/reactions", react),
+        ("POST", f"{PULL}/comments", reviews.create_comment),
+        ("POST", f"{PULL}/comments/{NUMBER}/replies", reviews.reply),
+        ("GET", f"{PULL}/reviews", reviews.listing),
+        ("POST", f"{PULL}/reviews", reviews.create),
+        ("PUT", f"{PULL}/reviews/{NUMBER}", reviews.update),
+        ("DELETE", f"{PULL}/reviews/{NUMBER}", reviews.delete),
+        ("GET", f"{PULL}/reviews/{NUMBER}/comments", reviews.comments_of),
+        ("PUT", f"{PULL}/reviews/{NUMBER}/dismissals", reviews.dismiss),
+        ("GET", f"{ISSUE}/labels", labels),
+        ("POST", f"{ISSUE}/labels", add_labels),
+        ("DELETE", f"{ISSUE}/labels/(?P<name>.+)", remove_label),
+        ("GET", f"{PULL}/requested_reviewers", requested),
+        ("POST", f"{PULL}/requested_reviewers", request_reviewers),
+    ],
+    "statuses": [
+        ("POST", f"/statuses/{SHA}", create_status),
+        ("GET", f"/commits/{SHA}/statuses", list_statuses),
+    ],
+}
+"""By the permission that they need."""
+
+
+def dispatch(call, method):
+    for scope, routes in ROUTES.items():
+        for verb, pattern, route in routes:
+            if verb == method and (match := re.fullmatch(pattern, call.path)):
+                require(call, f"{scope}={'read' if method == 'GET' else 'write'}")
+                names = match.groupdict()
+                if number := names.pop("pull", None):
+                    call.pull = call.repo.pulls.get(int(number))
+                    if not call.pull:
+                        raise not_found()
+                return route(call, **names)
+    raise not_found()
+
+
+def require(call, needed):
+    if not call.account and needed.endswith("=write"):
+        raise Refusal(401, "Requires authentication")
+    if call.account and needed in call.account.lacks:
+        holder = "integration" if call.account.is_installation else "personal access token"
+        raise Refusal(403, f"Resource not accessible by {holder}", {"X-Accepted-GitHub-Permissions": needed})

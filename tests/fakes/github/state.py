@@ -1,0 +1,230 @@
+"""What the fake GitHub holds, and the verbs with which a test acts on it as people would."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import wraps
+
+from tests.fakes.github.store import Store, anchors
+
+
+def timestamp():
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def atomic(verb):
+    """No request sees half of a verb."""
+
+    @wraps(verb)
+    def locked(self, *args, **kwargs):
+        with self.github.lock:
+            return verb(self, *args, **kwargs)
+
+    return locked
+
+
+@dataclass(eq=False, kw_only=True)
+class Written:
+    id: int
+    author: str | None
+    """None for a deleted account."""
+    pull: "Pull | None" = field(default=None, repr=False)
+    created_at: str = field(default_factory=timestamp)
+
+
+@dataclass(eq=False, kw_only=True)
+class Reaction(Written):
+    content: str
+
+
+@dataclass(eq=False, kw_only=True)
+class Comment(Written):
+    body: str
+    updated_at: str = field(default_factory=timestamp)
+    reactions: list[Reaction] = field(default_factory=list)
+
+    def edit(self, body):
+        self.body, self.updated_at = body, timestamp()
+
+
+@dataclass(eq=False, kw_only=True)
+class Review(Written):
+    body: str
+    state: str
+    commit: str
+
+
+@dataclass(eq=False, kw_only=True)
+class Inline(Comment):
+    review: Review = field(repr=False)
+    path: str
+    line: int | None
+    """None once it is outdated, and for a comment on the whole file."""
+    original_line: int | None
+    side: str = "RIGHT"
+    start_line: int | None = None
+    reply_to: "Inline | None" = None
+    resolved: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class Status(Written):
+    state: str
+    context: str = "default"
+    description: str | None = None
+    target_url: str | None = None
+
+
+class Repo:
+    def __init__(self, github, name, files, private):
+        self.github, self.name, self.private = github, name, private
+        self.id, self.created_at = github.next_id(), timestamp()
+        self.store = Store(github.folder / f"{self.id}.git")
+        self.branches = {"main": self.store.commit("refs/heads/main", None, files)}
+        self.pulls = {}
+        self.statuses = {}
+        self.roles = {"maintainer": "admin", "author": "write", github.login: "write"}
+
+    @property
+    def url(self):
+        return f"{self.github.web_url}/{self.name}"
+
+    @property
+    def clone_url(self):
+        return f"{self.url}.git"
+
+    @atomic
+    def push(self, files, branch="main"):
+        """A new branch starts from main."""
+        parent = self.branches.get(branch, self.branches["main"])
+        self.branches[branch] = self.store.commit(f"refs/heads/{branch}", parent, files)
+        return self.branches[branch]
+
+    @atomic
+    def open_pull(self, files, *, title="A change", body=None, author="author", draft=False, fork=False, **branches):
+        """`branch=` and `target=` name the two ends."""
+        pull = Pull(self, title, body, author, draft, fork, **branches)
+        pull.push(files)
+        self.pulls[pull.number] = pull
+        return pull
+
+    @atomic
+    def rename(self, name):
+        self.name = name
+        self.github.repos[name.lower()] = self
+
+
+class Pull:
+    def __init__(self, repo, title, body, author, draft, fork, branch=None, target="main"):
+        self.github, self.repo = repo.github, repo
+        self.id, self.number, self.created_at = self.github.next_id(), len(repo.pulls) + 1, timestamp()
+        self.title, self.body, self.author, self.draft, self.state = title, body, author, draft, "open"
+        self.branch, self.target = branch or f"change-{self.number}", target
+        self.fork, self.fork_deleted = fork, False
+        self.head = self.base = repo.branches[target]
+        self.commits = set()
+        self.comments, self.inline, self.reviews, self.labels, self.requested_reviewers = [], [], [], [], []
+
+    @property
+    def url(self):
+        return f"{self.repo.url}/pull/{self.number}"
+
+    @property
+    def statuses(self):
+        """Those of the head, oldest first."""
+        return self.repo.statuses.get(self.head, [])
+
+    @atomic
+    def push(self, files):
+        return self._move(self.repo.store.commit(f"refs/pull/{self.number}/head", self.head, files))
+
+    @atomic
+    def rebase(self):
+        """Force-push the same patch, as one commit, onto the tip of the target."""
+        head = self.repo.store.replay(self.head, onto=self.repo.branches[self.target])
+        self.repo.store.git("update-ref", f"refs/pull/{self.number}/head", head)
+        return self._move(head)
+
+    @atomic
+    def edit(self, **fields):
+        """For instance `title=`, `body=` or `draft=`."""
+        for name, value in fields.items():
+            assert hasattr(self, name), name
+            setattr(self, name, value)
+        self.touch()
+
+    def close(self):
+        self.edit(state="closed")
+
+    def reopen(self):
+        self.edit(state="open")
+
+    def ready(self):
+        self.edit(draft=False)
+
+    def delete_fork(self):
+        self.edit(fork_deleted=True)
+
+    def retarget(self, branch):
+        """Make the branch first, with `repo.push(files, branch)`."""
+        self.edit(target=branch, base=self.repo.branches[branch])
+
+    @atomic
+    def comment(self, text, author="maintainer"):
+        return self._add(self.comments, Comment, author=author, body=text)
+
+    @atomic
+    def review(self, text, state="COMMENTED", author="maintainer", commit=None):
+        return self._add(self.reviews, Review, author=author, body=text, state=state, commit=commit or self.head)
+
+    @atomic
+    def comment_on(self, path, line, text, author="maintainer", review=None, **anchor):
+        review = review or self.review("", author=author)
+        place = {"path": path, "line": line, "original_line": line} | anchor
+        return self._add(self.inline, Inline, author=author, body=text, review=review, **place)
+
+    @atomic
+    def reply(self, comment, text, author="maintainer"):
+        first = comment.reply_to or comment
+        review = self.review("", author=author, commit=first.review.commit)
+        return self.comment_on(first.path, first.line, text, author, review, side=first.side, reply_to=first)
+
+    @atomic
+    def react(self, comment, content, author="maintainer"):
+        comment.reactions.append(Reaction(id=self.github.next_id(), author=author, content=content))
+        return comment.reactions[-1]
+
+    def touch(self):
+        self.updated_at, self.updated_order = timestamp(), self.github.next_id()
+
+    def changed(self, head=None):
+        return self.repo.store.changed(self.base, head or self.head)
+
+    def anchors(self, path, head):
+        file = self.changed(head).get(path)
+        return anchors(self.repo.store.patch(self.base, head, file)) if file else {}
+
+    def _add(self, items, kind, **fields):
+        items.append(kind(id=self.github.next_id(), pull=self, **fields))
+        self.touch()
+        return items[-1]
+
+    def _move(self, head):
+        placed = [comment for comment in self.inline if comment.line]
+        before = [self.anchors(each.path, self.head).get((each.side, each.line)) for each in placed]
+        # A push to the target alone leaves `base` behind, as on GitHub.
+        self.head, self.base = head, self.repo.branches[self.target]
+        self.commits.add(head)
+        if not self.fork:
+            self.repo.store.git("update-ref", f"refs/heads/{self.branch}", head)
+            self.repo.branches[self.branch] = head
+        for comment, anchor in zip(placed, before, strict=True):
+            self._follow(comment, anchor and anchor.text)
+        self.touch()
+        return head
+
+    def _follow(self, comment, text):
+        lines = self.anchors(comment.path, self.head).items()
+        same = [number for (side, number), anchor in lines if side == comment.side and anchor.text == text]
+        line = min(same, key=lambda number: abs(number - comment.line), default=None)
+        comment.start_line = line and comment.start_line and comment.start_line + line - comment.line
+        comment.line = line
