@@ -1,0 +1,1 @@
+"""GitHub, through PyGithub's requester. Start at `forge.py`."""

@@ -1,0 +1,63 @@
+"""What an unwelcome answer from GitHub means, and what a person can do about it."""
+
+import json
+import time
+from collections.abc import Mapping
+
+from review.errors import AccessDenied, Outage, TercetError
+
+UNSTATED_WAIT_SECONDS = 60.0
+
+
+class NotFound(TercetError):
+    """It does not exist, or the token may not see it: GitHub does not say which."""
+
+
+class Forbidden(TercetError):
+    """The token is good but lacks a permission. Other repositories may be fine, so this is no outage."""
+
+
+class Rejected(TercetError):
+    """GitHub understood a write and would not take its content."""
+
+
+def failure(action: str, status: int, headers: Mapping[str, str], text: str) -> TercetError:
+    said = _explanation(text)
+    if _is_rate_limit(status, headers, said):
+        wait = _wait(headers)
+        return Outage("github", f"GitHub's rate limit is reached. It lifts in about {wait:.0f} s.", wait)
+    if status >= 500:
+        wait_asked = _wait(headers) if "retry-after" in headers else None
+        return Outage("github", f"GitHub answered {status} to {action}. Try again later.", wait_asked)
+    if status == 401:
+        return AccessDenied("github", "GitHub wants a valid token. Set GITHUB_TOKEN to one that has not expired.")
+    if status == 403:
+        needed = headers.get("x-accepted-github-permissions", "").replace("=", ": ").replace(";", " or")
+        cure = f"Give the token the permission {needed}." if needed else "Check what the token may do there."
+        return Forbidden(f"GitHub forbids {action} ({said}). {cure}")
+    kind = {404: NotFound, 410: NotFound, 422: Rejected}.get(status, TercetError)
+    return kind(f"GitHub answered {status} to {action} ({said}).")
+
+
+def _is_rate_limit(status: int, headers: Mapping[str, str], said: str) -> bool:
+    if status == 403:
+        return "retry-after" in headers or headers.get("x-ratelimit-remaining") == "0" or "rate limit" in said.lower()
+    return status == 429 or (status == 422 and "submitted too quickly" in said)
+
+
+def _wait(headers: Mapping[str, str]) -> float:
+    if (asked := headers.get("retry-after", "")).isdecimal():
+        return float(asked)
+    if headers.get("x-ratelimit-remaining") == "0" and (reset := headers.get("x-ratelimit-reset", "")).isdecimal():
+        return max(int(reset) - time.time(), 0) + 1
+    return UNSTATED_WAIT_SECONDS
+
+
+def _explanation(text: str) -> str:
+    try:
+        body = json.loads(text)
+        # `errors` holds strings on some endpoints and objects on others, and may be absent.
+        details = [each.get("message", "") if isinstance(each, dict) else each for each in body.get("errors") or ()]
+        return " ".join(": ".join(filter(None, [body["message"], *details])).split())[:200]
+    except (ValueError, KeyError, AttributeError, TypeError):
+        return "no reason given"

@@ -1,0 +1,69 @@
+"""One repository on GitHub, whose changes are its pull requests."""
+
+import re
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Self
+from urllib.parse import urlsplit
+
+from integrations.git.mirror import Mirror
+from integrations.github.client import GitHub
+from integrations.github.discussion import Discussion
+from integrations.github.failures import NotFound
+from integrations.github.listing import Listing
+from integrations.github.payloads import Pull, Repo
+from review.change import Change, Repository
+from review.errors import BadInput
+from review.source import Source
+
+
+class GitHubForge:
+    def __init__(self, github: GitHub, repo: Repo) -> None:
+        host = urlsplit(repo.html_url).netloc
+        self.github = github
+        self.repository = Repository(id=f"github:{host}:{repo.id}", name=repo.full_name)
+        self._pulls = f"/repos/{repo.full_name}/pulls"
+        self._open = Listing(github, self._pulls, list[Pull], state="open", sort="updated", direction="desc")
+        self._mirror = Mirror(github.mirrors / f"{host.replace(':', '-')}-{repo.id}.git", repo.clone_url)
+
+    @classmethod
+    async def open(cls, github: GitHub, name: str) -> Self:
+        if not re.fullmatch(r"[\w-]+/(?!\.\.?$)[\w.-]+", name, re.ASCII):
+            raise BadInput(f"{name!r} is not the name of a GitHub repository. Write it as OWNER/NAME.")
+        try:
+            return cls(github, await github.call("GET", f"/repos/{name}", Repo))
+        except NotFound:
+            cure = "that the token may read it" if github.token else "set GITHUB_TOKEN if it is private"
+            raise BadInput(f"GitHub shows no repository {name}. Check the name, and {cure}.") from None
+
+    async def open_changes(self) -> Sequence[Change]:
+        # An update between two pages shifts the list, so that one pull request can come twice.
+        pulls = {pull.number: pull for pull in await self._open.read()}
+        return [pull.as_change(self.repository.name) for pull in pulls.values()]
+
+    async def current(self, change: Change) -> Change | None:
+        pull = await self._pull(_number(change))
+        return pull.as_change(self.repository.name) if pull.state == "open" else None
+
+    async def change(self, number: int) -> Change:
+        """A pull request, open or not."""
+        return (await self._pull(number)).as_change(self.repository.name)
+
+    def checkout(self, change: Change) -> AbstractAsyncContextManager[tuple[Change, Source]]:
+        return self._mirror.open(change, self.github.token)
+
+    def discussion(self, change: Change) -> Discussion:
+        return Discussion(self.github, self.repository.name, _number(change))
+
+    async def _pull(self, number: int) -> Pull:
+        try:
+            return await self.github.call("GET", f"{self._pulls}/{number}", Pull)
+        except NotFound:
+            cure = "Check the number, and that the token may read the repository."
+            raise BadInput(f"GitHub shows no pull request {self.repository.name}#{number}. {cure}") from None
+
+
+def _number(change: Change) -> int:
+    if change.number is None:
+        raise BadInput(f"{change.label} is not a pull request. Name one as OWNER/NAME#N.")
+    return change.number
