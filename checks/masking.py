@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from checks import secrets
 from checks.secrets import Secret, mask, may_show_key, secrets_by_line
+from review.change import Change
 from review.diff import FileDiff, Hunk, Line
 from review.source import Match, Source
 
@@ -120,3 +121,7 @@ def _mask_matches(matches: list[Match], whole: str | None, wanted: str) -> list[
         if text == match.text or wanted in text:
             kept.append(match._replace(text=text))
     return kept
+
+
+def masked_change(change: Change) -> Change:
+    return change.but(title=mask(change.title), description=mask(change.description))

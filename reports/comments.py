@@ -6,6 +6,7 @@ from reports import escape, markers, wording
 from reports.layout import Page, Writer, blocks
 from review.finding import Finding
 from review.record import Review
+from review.wording import count
 
 LIMIT = 65_536
 """GitHub refuses a longer body. It is held in bytes here, which is safe however characters are counted."""
@@ -38,9 +39,9 @@ def inline(finding: Finding) -> str:
     return blocks(text, "Suggested fix:", write.code(wording.fix_diff(finding), "diff"), footer)
 
 
-def review_body(review: Review, count: int) -> str:
-    """The line above `count` inline comments."""
-    found = wording.count(count, "new finding") if count else "No new findings"
+def review_body(review: Review, new: int) -> str:
+    """The line above `new` inline comments."""
+    found = count(new, "new finding") if new else "No new findings"
     head = escape.code(review.change.head[:7])
     line = " ".join([f"Tercet: {wording.headline(review)}. {found} on {head}.", *wording.caveats(review)])
     # On the marker's own line, the text would belong to an HTML block and not be read as Markdown.

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from reports import escape, wording
 from review.finding import Finding
 from review.record import Decision, Question, Review
+from review.wording import count
 
 Item = TypeVar("Item")
 
@@ -52,7 +53,7 @@ class Writer:
     def code(self, text: str, language: str = "") -> str:
         lines = wording.lines(text)
         shown = [self.clip(line, 240) for line in self.first(lines, 20)]
-        rest = f"… and {wording.count(len(lines) - len(shown), 'more line')}." if len(shown) < len(lines) else ""
+        rest = f"… and {count(len(lines) - len(shown), 'more line')}." if len(shown) < len(lines) else ""
         return blocks(escape.fence("\n".join(shown), language), rest) if lines else ""
 
     def each(self, items: Sequence[Item], write: Callable[[Item], str]) -> list[str]:
@@ -184,9 +185,7 @@ class Page:
 
     def excluded(self) -> str:
         groups = wording.paths_by_reason(self.review, "excluded")
-        return self.write.fold(
-            f"{wording.count(sum(map(len, groups.values())), 'file')} excluded", self.grouped(groups)
-        )
+        return self.write.fold(f"{count(sum(map(len, groups.values())), 'file')} excluded", self.grouped(groups))
 
     def grouped(self, groups: Mapping[str, list[str]]) -> str:
         return self.write.bullets(
@@ -202,7 +201,7 @@ class Page:
             return self.mention(finding) + (f". Refuted: {self.write.line(reason)}" if reason else "")
 
         refuted = wording.ruled(self.review, "refuted")
-        return self.write.fold(f"{wording.count(len(refuted), 'finding')} set aside", self.write.bullets(refuted, one))
+        return self.write.fold(f"{count(len(refuted), 'finding')} set aside", self.write.bullets(refuted, one))
 
     def mention(self, finding: Finding) -> str:
         return f"{self.write.where(finding)}: {self.write.line(finding.title.rstrip('.'))}"
@@ -216,4 +215,4 @@ class Page:
 
 def _more(findings: Sequence[Finding]) -> str:
     critical = sum(finding.weight == "critical" for finding in findings)
-    return wording.count(len(findings), "more finding") + (f", {critical:,} critical" if critical else "")
+    return count(len(findings), "more finding") + (f", {critical:,} critical" if critical else "")

@@ -5,6 +5,7 @@ from typing import Literal
 
 from review.finding import Finding
 from review.record import Answer, Review, Status, Verdict
+from review.wording import count
 
 _VERDICTS: dict[Verdict, str] = {
     "APPROVE": "Approved",
@@ -26,10 +27,6 @@ DECIDED: dict[Answer, str] = {
     "revise": "asked for another round",
 }
 PREEXISTING = "Not caused by this change, and not counted"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def verdict(review: Review) -> Verdict | None:

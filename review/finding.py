@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from review.value import Text, Value
+from review.value import Text, Value, digest
 
 Severity = Literal["critical", "warning", "suggestion"]
 RANK: dict[Severity, int] = {"critical": 0, "warning": 1, "suggestion": 2}
@@ -33,6 +33,7 @@ class Ruling(Value):
     """For an uncertain finding, the open question."""
     evidence: Text = ""
     """Code that exists and that the ruling rests on."""
+    round: int = 0
     call: str | None = None
 
 
@@ -78,6 +79,19 @@ class Finding(Value):
     def weight(self) -> Severity:
         """The severity that counts: a warning that stayed uncertain weighs as a suggestion."""
         return "suggestion" if self.severity == "warning" and self.ruled("uncertain") else self.severity
+
+    @property
+    def key(self) -> str:
+        """What a person's decision is about: this finding, for as long as its code is unchanged."""
+        return digest(self.id, self.severity, *self.quote.split())
+
+    @property
+    def specialists(self) -> tuple[str, ...]:
+        return self.specialist, *self.also
+
+    @property
+    def label(self) -> str:
+        return f"{self.title.rstrip('.')} ({self.where})"
 
     @property
     def where(self) -> str:

@@ -1,5 +1,6 @@
 """A review: everything that is known about one change at one head."""
 
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from secrets import token_hex
 from typing import Literal
@@ -42,8 +43,14 @@ class Assessment(Value):
     """Why there is no score."""
     claims: dict[str, Severity] = Field(default_factory=dict)
     """The findings behind the score, by id, as severe as this specialist held them."""
-    batch: str = ""
-    """Identifies the text that was read."""
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """What a person's decision about this score is about."""
+        return tuple(digest(self.specialist, path, patch) for path, patch in self.patches.items())
+
+    def only(self, paths: Collection[str]) -> "Assessment":
+        return self.but(patches={path: patch for path, patch in self.patches.items() if path in paths})
 
 
 class Question(Value):
@@ -65,10 +72,11 @@ class Decision(Value):
     answer: Answer
     author: Text
     note: Text = ""
+    round: int = 0
     patch: str = ""
     """The whole change that was decided on."""
     covers: tuple[str, ...] = ()
-    """The keys of the questions and the ids of the findings that the person saw."""
+    """The keys of the questions and findings that the person saw."""
     at: datetime = Field(default_factory=now)
 
 
@@ -107,6 +115,8 @@ class Review(Value):
     revisions: int = 0
     last_doubts: tuple[str, ...] = ()
     """What the latest revision set out to settle."""
+    follow_ups: dict[str, Text] = Field(default_factory=dict)
+    """What the latest revision asks of a specialist or the verifier, by role."""
     questions: tuple[Question, ...] = ()
     """Open while the verdict is NEEDS_HUMAN, most urgent first."""
     decisions: tuple[Decision, ...] = ()
@@ -125,6 +135,25 @@ class Review(Value):
     def failures(self) -> dict[str, str]:
         """Why a specialist did not finish, by its name."""
         return {each.specialist: each.failure for each in self.assessments if each.failure}
+
+    @property
+    def answered(self) -> set[str]:
+        """The keys of everything that a person has approved or refused."""
+        return {key for decision in self.decisions if decision.answer != "revise" for key in decision.covers}
+
+    @property
+    def granted(self) -> Decision | None:
+        """A person's request for a revision that has not begun."""
+        return next((each for each in self.decisions if (each.answer, each.round) == ("revise", self.revisions)), None)
+
+    def with_findings(self, changed: Iterable[Finding]) -> "Review":
+        by_id = {finding.id: finding for finding in (*self.findings, *changed)}
+        return self.but(findings=tuple(by_id.values()))
+
+    def decision(self, answer: Answer, author: str, note: str = "") -> Decision:
+        """A decision on this review as it stands."""
+        covers = [key for question in self.questions for key in question.keys] + [each.key for each in self.standing]
+        return Decision(answer=answer, author=author, note=note, round=self.revisions, patch=self.patch, covers=covers)
 
     @property
     def usage(self) -> Usage:

@@ -1,0 +1,79 @@
+"""The cheaper model writes a fix for a confirmed finding. Only one that parses when applied is offered."""
+
+import asyncio
+
+from pydantic import BaseModel
+
+from agents.asking import Inquiry, NoAnswer
+from agents.caller import Purpose
+from agents.desk import Desk
+from agents.prompts import prompt
+from checks.secrets import MASK_MARK
+from checks.syntax import can_parse, parse_error
+from integrations.models.conversation import Request
+from review.finding import Finding
+from review.listing import show_lines, show_path, show_prose
+from review.value import Text
+
+HEAD_LINES = 30
+"""Enough to show the imports."""
+REACH = 30
+LONGEST_FIX = 4_000
+
+
+class Fix(BaseModel):
+    replacement: Text | None
+
+
+def fixable(finding: Finding) -> bool:
+    """A fix that replaced a masked line would write the mask into the file."""
+    anchored = finding.side == "new" and finding.place != "outside" and MASK_MARK not in finding.quote
+    wanted = finding.ruled("confirmed") and not finding.certain and not finding.fix_tried
+    return anchored and wanted and can_parse(finding.path)
+
+
+async def fix(desk: Desk, finding: Finding, round_: int) -> Finding:
+    tried = finding.but(fix_tried=True)
+    text = await desk.source.read(finding.path)
+    if text is None:
+        return tried
+    lines = text.split("\n")
+
+    async def fault(answer: Fix) -> str | None:
+        if answer.replacement is None:
+            return None
+        new = _lines(answer.replacement)
+        if new == lines[finding.line - 1 : finding.end_line]:
+            return "the replacement changes nothing."
+        if MASK_MARK in answer.replacement or len(answer.replacement) > LONGEST_FIX:
+            return "the replacement is too long, or holds a secret."
+        applied = "\n".join([*lines[: finding.line - 1], *new, *lines[finding.end_line :]])
+        error = await asyncio.to_thread(parse_error, finding.path, applied)
+        return error and f"with the replacement applied, the file does not parse: {error}"
+
+    request = Request(
+        model=desk.fix_model.name, system=prompt("fixer"), form=Fix, task=_task(finding, text), effort="low"
+    )
+    try:
+        answered = await Inquiry(request, Fix, None, fault).ask(desk.caller, Purpose("fixer", round_, desk.fix_model))
+    except NoAnswer:
+        return tried
+    replacement = answered.answer.replacement
+    return (
+        tried if replacement is None or await fault(answered.answer) else tried.but(fix="\n".join(_lines(replacement)))
+    )
+
+
+def _lines(replacement: str) -> list[str]:
+    return replacement.replace("\r\n", "\n").removesuffix("\n").split("\n") if replacement else []
+
+
+def _task(finding: Finding, text: str) -> str:
+    first = finding.line - REACH
+    code = show_lines(text, 1 if first <= HEAD_LINES else first, finding.end_line + REACH)
+    head = f"{show_lines(text, 1, HEAD_LINES)}\n…\n" if first > HEAD_LINES else ""
+    described = show_prose(f"{finding.title}\n{finding.message}", 3_000)
+    return (
+        f"You are the fixer. The finding:\n{described}\n\n{show_path(finding.path)}:\n{head}{code}\n\n"
+        f"Replace lines {finding.line} to {finding.end_line}:\n{show_lines(text, finding.line, finding.end_line)}"
+    )

@@ -1,0 +1,156 @@
+"""The runner that all specialists share. They differ only in the task that follows the cached prefix."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from agents.asking import AnyCase, Inquiry, NoAnswer
+from agents.caller import Purpose
+from agents.desk import Desk, changed_file, find_quote
+from agents.prompts import prompt
+from integrations.models.conversation import Request
+from integrations.tasks import all_of
+from review.coverage import Specialist, unassessed
+from review.finding import Dropped, Finding
+from review.listing import show_lines, show_path, show_prose
+from review.merging import finding_id
+from review.packing import Batch
+from review.record import Assessment, Review
+from review.value import Text, Value
+
+MOST_LEADS = 20
+MOST_OTHER_FILES = 30
+
+
+class Claim(BaseModel):
+    path: Text
+    line: int
+    quote: Text
+    severity: AnyCase[Literal["critical", "warning", "suggestion"]]
+    title: Text = Field(min_length=1)
+    message: Text
+
+
+class Report(BaseModel):
+    findings: list[Claim]
+    score: int = Field(ge=0, le=10, strict=True)
+
+
+class Reading(Value):
+    """What one specialist made of one batch."""
+
+    assessment: Assessment
+    findings: tuple[Finding, ...] = ()
+    dropped: tuple[Dropped, ...] = ()
+
+
+async def read(desk: Desk, review: Review, specialist: Specialist, batches: Sequence[Batch]) -> list[Reading]:
+    """Read each batch that holds a file which this specialist has yet to assess."""
+    wanted = unassessed(review, specialist)
+    patches = {file.path: file.patch for file in review.files}
+    readings = []
+    for number, batch in enumerate(batches):
+        if own := {path: patches[path] for path in batch.paths if path in wanted}:
+            blank = Assessment(specialist=specialist.name, patches=own)
+            readings.append(_read_batch(desk, review, specialist, batch, number, blank))
+    return await all_of(readings)
+
+
+async def _read_batch(
+    desk: Desk, review: Review, specialist: Specialist, batch: Batch, number: int, blank: Assessment
+) -> Reading:
+    request = Request(
+        model=desk.model.name,
+        system=prompt("specialist"),
+        form=Report,
+        shared=_change(review, batch),
+        window=review.memory.window,
+        task=await _task(desk, review, specialist, batch),
+    )
+
+    async def misquotes(report: Report) -> str | None:
+        serious = [claim for claim in report.findings if claim.severity != "suggestion"]
+        lost = [c.title for c in serious if not await find_quote(desk.source, c.path, c.quote, c.line)]
+        return f"no file at the given path holds the quote of {lost}. Copy adjacent lines exactly." if lost else None
+
+    try:
+        purpose = Purpose(specialist.name, review.revisions, desk.model, batch=number)
+        answered = await Inquiry(request, Report, desk.toolbox, misquotes).ask(desk.caller, purpose)
+    except NoAnswer as failure:
+        return Reading(assessment=blank.but(failure=str(failure)))
+    placed = [await _place(desk, review, specialist.name, claim, answered.call) for claim in answered.answer.findings]
+    findings = [each for each in placed if isinstance(each, Finding)]
+    return Reading(
+        assessment=blank.but(score=answered.answer.score, claims={each.id: each.severity for each in findings}),
+        findings=findings,
+        dropped=[each for each in placed if isinstance(each, Dropped)],
+    )
+
+
+async def _place(desk: Desk, review: Review, name: str, claim: Claim, call: str) -> Finding | Dropped:
+    title = " ".join(claim.title.split())[:200]
+    found = await find_quote(desk.source, claim.path, claim.quote, claim.line)
+    if found is None or (found[1].place == "outside" and claim.severity == "suggestion"):
+        reason = "a suggestion about untouched code" if found else "its quote is not in the file"
+        return Dropped(
+            specialist=name, path=claim.path[:500], line=claim.line, title=title, quote=claim.quote[:500], reason=reason
+        )
+    path, at = found
+    leads = (lead for lead in review.leads if (lead.path, lead.specialist, at.side) == (path, name, "new"))
+    return Finding(
+        id=finding_id(path, at.line, name, title),
+        specialist=name,
+        severity=claim.severity,
+        path=path,
+        title=title,
+        message=claim.message.strip()[:3_000],
+        check=next((lead.check for lead in leads if lead.line <= at.end_line and at.line <= lead.end_line), None),
+        call=call,
+        **at._asdict(),
+    )
+
+
+def _change(review: Review, batch: Batch) -> str:
+    change = review.change
+    others = [show_path(file.path) for file in review.files if file.path not in batch.paths]
+    if len(others) > MOST_OTHER_FILES:
+        others = [f"{len(others)} files"]
+    described = show_prose(f"{change.title}\n{change.description}", 2_000)
+    sections = [
+        review.memory.lessons,
+        described and f"The author's description:\n{described}",
+        others and f"Also changed, and not shown here: {', '.join(others)}",
+        f"<diff>\n{batch.text}\n</diff>",
+    ]
+    return "\n\n".join(section for section in sections if section)
+
+
+async def _task(desk: Desk, review: Review, specialist: Specialist, batch: Batch) -> str:
+    leads = [lead for lead in review.leads if lead.specialist == specialist.name and lead.path in batch.paths]
+    known = [each for each in review.standing if each.path in batch.paths]
+    sections = [f"You are the {specialist.name} specialist. {specialist.brief}"]
+    if leads:
+        rows = [
+            f"- {show_path(lead.path)} line {lead.line}: {lead.title} ({lead.check})" for lead in leads[:MOST_LEADS]
+        ]
+        sections.append("\n".join(["Leads from static checks. Report one only if it really fails here:", *rows]))
+    if known:
+        rows = [f"- {show_path(each.path)} line {each.line}: {each.title}" for each in known]
+        sections.append("\n".join(["Reported already. Leave these out of your findings and your score:", *rows]))
+    if follow_up := review.follow_ups.get(specialist.name):
+        sections += [f"Round {review.revisions + 1}. {follow_up}", await _surroundings(desk, batch, review.revisions)]
+    return "\n\n".join(filter(None, sections))
+
+
+async def _surroundings(desk: Desk, batch: Batch, round_: int) -> str:
+    """The code around each file's changes, wider with every round."""
+    shown, room = [], desk.batch_size // 4
+    for path in batch.paths:
+        file, text = await changed_file(desk.source, path), await desk.source.read(path)
+        if file and text and file.added and file.status != "added":
+            lines = show_lines(text, min(file.added) - 25 * round_, max(file.added) + 25 * round_)
+            if len(lines) <= room:
+                shown.append(f"More of {show_path(path)}:\n{lines}")
+                room -= len(lines)
+    return "\n\n".join(shown)

@@ -1,0 +1,78 @@
+"""Requests and replies as they are sized, cached and kept for the record."""
+
+import json
+from functools import cache
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+from checks.secrets import mask
+from integrations.models.conversation import Reply, Request
+from review.usage import Call
+from review.value import Text, Value, digest
+
+
+class Transcript(Value):
+    call: Call
+    prompt: Text
+    answer: Text
+
+
+class Journal(Protocol):
+    """Where one review's calls are recorded, and where valid replies are cached for all reviews."""
+
+    async def cached(self, key: str) -> Reply | None: ...
+
+    async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None: ...
+
+
+def show_request(request: Request) -> str:
+    parts = [request.system, request.shared, request.window, request.task]
+    for turn in request.turns:
+        parts += [f"[model]\n{show_reply(turn.reply)}", *(f"[result]\n{each}" for each in turn.results), turn.text]
+    return "\n\n".join(filter(None, parts))
+
+
+def show_reply(reply: Reply) -> str:
+    calls = [f"[{call.name} {json.dumps(call.arguments, sort_keys=True)}]" for call in reply.tool_calls]
+    return "\n".join(filter(None, [reply.text, *calls]))
+
+
+def answer_key(request: Request) -> str:
+    """All that shapes the answer, less the window of past reviews."""
+    turns = [part for turn in request.turns for part in (show_reply(turn.reply), *turn.results, turn.text)]
+    return digest(prefix_key(request, window=False), request.task, *turns, length=40)
+
+
+def prefix_key(request: Request, *, window: bool = True) -> str:
+    form = _schema(request.form)
+    setup = request.model, request.effort, form, repr(request.tools), request.system
+    return digest(*setup, request.shared, request.window if window else "", length=40)
+
+
+@cache
+def _schema(form: type[BaseModel]) -> str:
+    return json.dumps(form.model_json_schema())
+
+
+def most_tokens(text: str) -> int:
+    """A safe bound without a tokeniser: code takes three bytes or more to the token."""
+    return len(text.encode()) // 2
+
+
+def masked(reply: Reply) -> Reply:
+    """The model saw no secret, but nothing that looks like one is stored on its word."""
+    try:
+        answer = json.loads(reply.text)
+    except (ValueError, RecursionError):
+        return reply.but(text=mask(reply.text))
+    clean = _mask_strings(answer)
+    return reply if clean == answer else reply.but(text=json.dumps(clean))
+
+
+def _mask_strings(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _mask_strings(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_mask_strings(each) for each in value]
+    return mask(value) if isinstance(value, str) else value

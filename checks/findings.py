@@ -1,0 +1,27 @@
+"""Hits that need no model's judgement, as confirmed findings."""
+
+from collections.abc import Iterable, Sequence
+
+from review.diff import FileDiff
+from review.finding import Finding, Hit, Ruling
+from review.merging import finding_id
+from review.placing import at_lines
+
+
+def as_findings(hits: Iterable[Hit], masked_diff: Sequence[FileDiff]) -> list[Finding]:
+    files = {file.path: file for file in masked_diff}
+    return [
+        Finding(
+            id=finding_id(hit.path, hit.line, hit.specialist, hit.check),
+            specialist=hit.specialist,
+            severity=hit.severity if hit.strength == "certain" else "warning",
+            path=hit.path,
+            title=hit.title,
+            message=hit.message,
+            check=hit.check,
+            certain=hit.strength == "certain",
+            ruling=Ruling(kind="confirmed", reason=f"Found by the static check {hit.check}."),
+            **at_lines(files[hit.path], hit.line, hit.end_line)._asdict(),
+        )
+        for hit in hits
+    ]

@@ -1,0 +1,72 @@
+"""The `tercet` command. Each command imports what it needs when it runs, so that `--help` loads no SDK."""
+
+import gc
+import sys
+from typing import Annotated
+
+import typer
+
+from cli import daemon, review, stored
+from cli.console import fail
+from review.errors import AccessDenied, BadInput, TercetError
+
+BAD_USAGE, UNFINISHED, INTERRUPTED = 2, 4, 130
+
+
+def build() -> typer.Typer:
+    app = _group("Tercet reviews pull requests: three specialists, one verifier, and code that decides.")
+    app.command()(review.review)
+    app.command()(daemon.serve)
+    app.command()(daemon.demo)
+    app.command("list")(stored.list_reviews)
+    app.command()(stored.show)
+    app.command()(stored.resume)
+    app.command()(daemon.migrate)
+    memory = _group("What Tercet remembers about each repository.")
+    memory.command("list")(stored.list_memory)
+    app.add_typer(memory, name="memory")
+    app.callback()(_version)
+    return app
+
+
+def run(arguments: list[str]) -> None:
+    # The SDKs create a million long-lived objects as they load, and the default threshold scans them over and over.
+    gc.set_threshold(200_000, 20, 20)
+    try:
+        build()(arguments, prog_name="tercet")
+    except TercetError as error:
+        fail(str(error))
+        sys.exit(BAD_USAGE if isinstance(error, BadInput | AccessDenied) else UNFINISHED)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Exception as error:
+        # Left to Python, this would exit 1, which a script would read as "changes requested".
+        from service.logs import describe
+
+        fail("An internal error: {cause} at {at}. Please report it.".format(**describe(error)))
+        sys.exit(UNFINISHED)
+
+
+def _group(description: str) -> typer.Typer:
+    return typer.Typer(
+        help=description,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"tercet {version('tercet')}")
+        raise typer.Exit
+
+
+def _version(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass

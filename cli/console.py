@@ -1,0 +1,82 @@
+"""Results go to stdout or a file; everything else goes to stderr."""
+
+import io
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from review.errors import BadInput
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from review.record import Review
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    markdown = "markdown"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the review.")]
+OutputOption = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file.")]
+TraceOption = Annotated[bool, typer.Option("--trace", help="Also show each step and model call.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def fail(message: str) -> None:
+    from reports.escape import visible
+
+    print(f"tercet: {visible(message)}", file=sys.stderr)
+
+
+def say(renderable: "RenderableType") -> None:
+    from rich.console import Console
+
+    Console(highlight=False, markup=False, emoji=False).print(
+        renderable, crop=False, soft_wrap=isinstance(renderable, str)
+    )
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+def ensure_writable(output: Path | None) -> None:
+    """Before any money is spent."""
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        raise BadInput(f"Cannot write to {output}. Give --output a file in a folder that exists.")
+
+
+def print_review(review: "Review", form: Format, output: Path | None, *, resumable: bool, trace: bool) -> None:
+    from rich.console import Console
+
+    from reports import markdown, terminal
+    from reports.document import document
+
+    if form == Format.text and output is None:
+        return say(terminal.report(review, resumable=resumable, trace=trace))
+    if form == Format.text:
+        Console(file=(buffer := io.StringIO()), width=100).print(
+            terminal.report(review, resumable=resumable, trace=trace)
+        )
+        text = buffer.getvalue()
+    else:
+        text = as_json(document(review)) if form == Format.json else markdown.report(review, resumable=resumable)
+    return _write(text.rstrip("\n") + "\n", output)
+
+
+def _write(text: str, output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.write(text.encode())
+        return
+    try:
+        output.write_text(text, encoding="utf-8")
+    except OSError as error:
+        sys.stdout.buffer.write(text.encode())
+        raise BadInput(f"Cannot write to {output}: {error.strerror}. The result went to stdout instead.") from None

@@ -1,0 +1,82 @@
+"""The commands that run the daemon or prepare for it."""
+
+import logging
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from cli.console import say
+from cli.flags import MODEL, STORAGE, command
+from service.settings import Settings, load, reveal
+
+
+@command(*Settings.model_fields)
+async def serve(
+    settings: Settings,
+    repo: Annotated[list[str] | None, Option(metavar="OWNER/NAME|PATH", help="What to watch. Repeatable.")] = None,
+    once: Annotated[bool, Option("--once", help="Poll once, work until nothing can run, and exit.")] = False,
+) -> None:
+    """Watch repositories and review their changes."""
+    from service import daemon
+    from service.logs import start_logging
+
+    start_logging()
+    settings = settings.model_copy(update={"repos": tuple(repo or settings.repos)})
+    if not once:
+        return await daemon.serve(settings)
+    async with daemon.open_daemon(settings) as opened:
+        return await opened.run_once()
+
+
+@command(*MODEL, *STORAGE)
+async def demo(settings: Settings) -> int:
+    """Build a sample repository and review its three branches."""
+    from reports import terminal
+    from service import reviews
+    from service.daemon import open_daemon
+    from service.logs import start_logging
+    from service.sample import build_sample
+
+    start_logging(logging.WARNING, readable=True)
+    folder = settings.home / "demo" / "shop"
+    branches = await build_sample(folder)
+    say(f"Built a sample repository in {folder}. The daemon now reviews its three branches.")
+    if settings.anthropic_api_key is None:
+        say("ANTHROPIC_API_KEY is not set, so only the static checks run.")
+        settings = settings.model_copy(update={"model": "none"})
+    async with open_daemon(settings.model_copy(update={"repos": (str(folder),)})) as daemon:
+        await daemon.run_once()
+        name = next(iter(daemon.forges.values())).repository.name
+        results = [(await reviews.find(daemon.database, f"{name}@{branch}")).review for branch in branches]
+    for review in results:
+        say(f"\n──── {review.change.branch}: {review.verdict or review.status} ────\n")
+        say(terminal.report(review.but(change=review.change.but(repository=folder.name)), resumable=False))
+    for review in results:
+        if review.status == "awaiting_human":
+            say(f"\nThe review of `{review.change.branch}` is paused until a person answers. To answer it, run:\n")
+            say(f"  {_command_line(settings, 'resume', review.id, 'request-changes')}")
+    return 0 if all(review.verdict for review in results) else 4
+
+
+@command(*STORAGE)
+async def migrate(settings: Settings) -> None:
+    """Bring the database's schema up to date."""
+    from integrations.postgres.database import open_database
+
+    async with open_database(reveal(settings.database_url), settings.home) as database:
+        say(f"Applied {', '.join(database.applied)}." if database.applied else "The database is up to date.")
+
+
+def _command_line(settings: Settings, *arguments: str) -> str:
+    """A command that works from the same shell, where `tercet` may not be on the PATH."""
+    program = Path(sys.argv[0]).absolute()
+    nearby = os.path.relpath(program) if program.parent.is_relative_to(Path.cwd()) else str(program)
+    words = ["tercet"] if shutil.which("tercet") == str(program) else [nearby]
+    words = [sys.executable, nearby] if program.suffix == ".py" else words
+    home = [] if settings.home == load({}).home else ["--home", str(settings.home)]
+    return shlex.join([*words, *arguments, *home])

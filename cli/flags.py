@@ -1,0 +1,57 @@
+"""Every setting is a flag too. A command asks for `settings`, and names the flags that its help lists."""
+
+import asyncio
+import functools
+import inspect
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from service.settings import Settings, load, variable
+
+NEVER_FLAGS = ("anthropic_api_key", "github_token", "repos")
+"""Other users can see a process's arguments. Repositories have the repeatable `--repo`."""
+ALIASES = {"review_budget_usd": ["--budget"]}
+STORAGE = ("home", "database_url")
+MODEL = ("home", "model", "review_budget_usd", "max_revisions")
+
+Command = Callable[..., Coroutine[Any, Any, int | None]]
+
+
+def command(*listed: str) -> Callable[[Command], Callable[..., None]]:
+    """Make a typer command of a coroutine that takes the settings first and may return an exit code."""
+
+    def decorate(work: Command) -> Callable[..., None]:
+        own = list(inspect.signature(work).parameters.values())[1:]
+        names = [name for name in Settings.model_fields if name not in NEVER_FLAGS]
+
+        @functools.wraps(work)
+        def run(env_file: Path | None, **given: Any) -> None:
+            flags = {name: value for name in names if (value := given.pop(name)) is not None}
+            raise typer.Exit(asyncio.run(work(load(flags, env_file), **given)) or 0)
+
+        env_file = _option("env_file", Path, typer.Option(metavar="FILE", help="Read settings from this file too."))
+        parameters = [*own, *(_flag(name, hidden=name not in listed) for name in names), env_file]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate
+
+
+def _flag(name: str, *, hidden: bool) -> inspect.Parameter:
+    field = Settings.model_fields[name]
+    default = f", default {field.default}" if isinstance(field.default, str | int | float) else ""
+    spellings = [*ALIASES.get(name, []), f"--{name.replace('_', '-')}"]
+    help_ = f"{field.description} [{variable(name)}{default}]"
+    return _option(
+        name, str, typer.Option(*spellings, metavar=name.rpartition("_")[2].upper(), help=help_, hidden=hidden)
+    )
+
+
+def _option(name: str, kind: type, option: Any) -> inspect.Parameter:
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
+    )

@@ -1,0 +1,35 @@
+"""The collaborators of one run. None of this is checkpointed, so it is passed again on every resume."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from agents.desk import Desk
+from agents.prompts import specialists
+from review.coverage import Specialist
+from review.record import Recollection, Review
+from review.rules import Rules
+from review.source import Source
+
+
+class Memory(Protocol):
+    async def recall(self, paths: Sequence[str]) -> Recollection: ...
+
+    async def remember(self, review: Review) -> None: ...
+
+
+@dataclass(frozen=True)
+class Context:
+    unmasked: Source
+    """For the static checks alone."""
+    source: Source
+    rules: Rules
+    desk: Desk | None
+    """None when there is no model to ask."""
+    checks_suffice: bool = False
+    """With `--model none`, files that only the static checks have seen count as reviewed."""
+    max_revisions: int = 3
+    specialists: Sequence[Specialist] = field(default_factory=specialists)
+    memory: Memory | None = None
+    publish: Callable[[Review], Awaitable[None]] | None = None
+    progress: Callable[[str, bool], None] = lambda activity, done: None

@@ -1,0 +1,80 @@
+"""The nodes that read the change: prepare it, have each specialist assess it, and merge what they found."""
+
+import time
+
+from langgraph.runtime import Runtime
+
+from agents.specialist import Reading, read
+from checks.findings import as_findings
+from checks.run import run_checks
+from graph.context import Context
+from graph.state import Assignment, Branch, State, Update
+from graph.step import Noted, step, traced, update
+from integrations.git.text import decode
+from review import merging
+from review.coverage import Specialist, unassessed
+from review.packing import pack
+from review.record import Assessment, Review
+from review.triage import rule_edits, triage
+from review.wording import count
+
+
+@step
+async def prepare(review: Review, context: Context) -> Noted:
+    diff = await context.source.diff()
+    attributes = decode(await context.source.read_trusted(".gitattributes") or b"") or ""
+    files = triage(diff, context.rules, attributes)
+    hits = await run_checks(context.unmasked, {file.path for file in files if file.state == "excluded"})
+    conclusive = ("certain",) if context.desk else ("certain", "precise")
+    findings = as_findings([hit for hit in hits if hit.strength in conclusive], diff)
+    review = review.but(
+        status="running",
+        model=context.desk.model.name if context.desk else None,
+        files=files,
+        scores={specialist.name: None for specialist in context.specialists},
+        findings=tuple(merging.merge(review.findings, findings)[0]),
+        leads=tuple(hit for hit in hits if hit.strength not in conclusive),
+        notices=rule_edits(diff),
+        memory=await context.memory.recall([file.path for file in files]) if context.memory else review.memory,
+    )
+    return review, f"{count(len(files), 'file')}, {count(len(hits), 'static hit')}"
+
+
+async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
+    context, began = runtime.context, time.monotonic()
+    review = Review.model_validate(state["review"])
+    specialist = next(each for each in context.specialists if each.name == state["specialist"])
+    context.progress(specialist.name, False)
+    if context.desk:
+        # Every branch packs the same files into the same batches, and so shares a cached prefix with the others.
+        wanted = set().union(*(unassessed(review, each) for each in context.specialists))
+        batches = pack((file for file in await context.source.diff() if file.path in wanted), context.desk.batch_size)
+        readings = await read(context.desk, review, specialist, batches)
+    else:
+        readings = [_without_model(review, specialist, context)]
+    context.progress(specialist.name, True)
+    outcomes = dict.fromkeys(each.assessment.failure or f"score {each.assessment.score}" for each in readings)
+    branch = Branch(readings=readings, step=traced(specialist.name, review, began, ", ".join(outcomes)))
+    return {"branches": [branch.model_dump(mode="json")]}
+
+
+async def merge(state: State, runtime: Runtime[Context]) -> Update:
+    review, readings = state.review, [reading for branch in state.branches for reading in branch.readings]
+    findings, ids = merging.merge(review.findings, (each for reading in readings for each in reading.findings))
+    review = review.but(
+        findings=tuple(findings),
+        assessments=review.assessments + tuple(merging.renamed(each.assessment, ids) for each in readings),
+        dropped=tuple(dict.fromkeys([*review.dropped, *(each for reading in readings for each in reading.dropped)])),
+    )
+    return {**update(review, runtime.context, *(branch.step for branch in state.branches)), "branches": None}
+
+
+def _without_model(review: Review, specialist: Specialist, context: Context) -> Reading:
+    wanted = unassessed(review, specialist)
+    patches = {file.path: file.patch for file in review.files if file.path in wanted}
+    assessment = Assessment(specialist=specialist.name, patches=patches)
+    if context.checks_suffice:
+        return Reading(assessment=assessment.but(score=10))
+    return Reading(
+        assessment=assessment.but(failure="no model key is set (set ANTHROPIC_API_KEY, or use --model none)")
+    )

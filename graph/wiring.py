@@ -1,0 +1,57 @@
+"""The whole review on one screen."""
+
+from typing import Any, Literal
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.runtime import Runtime
+from langgraph.types import Send
+
+from graph.context import Context
+from graph.judging import decide, fix, revise, verify
+from graph.reading import assess, merge, prepare
+from graph.state import Assignment, State
+from graph.telling import brief, publish, remember, wait
+from review.coverage import unassessed
+
+
+def wire() -> StateGraph[State, Context, Any, Any]:
+    graph = StateGraph(State, context_schema=Context)
+    for node in (prepare, assess, merge, verify, decide, revise, fix, brief, wait, publish, remember):
+        graph.add_node(node.__name__, node)
+
+    graph.add_conditional_edges(START, begin)
+    graph.add_conditional_edges("prepare", to_specialists, ["assess", "verify"])
+    graph.add_edge("assess", "merge")
+    graph.add_edge("merge", "verify")
+    graph.add_edge("verify", "decide")
+    graph.add_conditional_edges("decide", after_decide)
+    graph.add_conditional_edges("revise", to_specialists, ["assess", "verify"])
+    graph.add_conditional_edges("fix", after_fix)
+    graph.add_edge("brief", "wait")
+    graph.add_conditional_edges("wait", after_answer)
+    graph.add_edge("publish", "remember")
+    graph.add_edge("remember", END)
+    return graph
+
+
+def begin(state: State) -> Literal["prepare", "decide"]:
+    """A review that has been read already only needs deciding again."""
+    return "decide" if state.review.trace else "prepare"
+
+
+def to_specialists(state: State, runtime: Runtime[Context]) -> list[Send] | Literal["verify"]:
+    review = state.review.model_dump(mode="json")
+    busy = [each.name for each in runtime.context.specialists if unassessed(state.review, each)]
+    return [Send("assess", Assignment(review=review, specialist=name)) for name in busy] or "verify"
+
+
+def after_decide(state: State) -> Literal["revise", "fix"]:
+    return "revise" if state.review.status == "running" else "fix"
+
+
+def after_fix(state: State) -> Literal["brief", "publish"]:
+    return "brief" if state.review.status == "awaiting_human" else "publish"
+
+
+def after_answer(state: State) -> Literal["revise", "decide"]:
+    return "revise" if state.review.granted else "decide"

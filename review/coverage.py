@@ -1,0 +1,32 @@
+"""Who must still read what, and so which files count as reviewed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from review.globs import matches
+from review.record import FileState, Review
+
+
+class Specialist(NamedTuple):
+    name: str
+    brief: str
+    """What it looks for, as the model is told."""
+    skips: tuple[str, ...] = ()
+    """Paths in which it has nothing to judge."""
+
+
+def unassessed(review: Review, specialist: Specialist) -> set[str]:
+    done = {path for each in review.assessments if each.specialist == specialist.name for path in each.patches}
+    return {file.path for file in review.files if file.readable and not matches(file.path, specialist.skips)} - done
+
+
+def file_states(review: Review, specialists: Sequence[Specialist]) -> tuple[FileState, ...]:
+    """A file is reviewed once every specialist that it concerns has scored every part of it."""
+    causes = {path: "not read yet" for specialist in specialists for path in unassessed(review, specialist)}
+    causes |= {path: each.failure for each in reversed(review.assessments) if each.failure for path in each.patches}
+    return tuple(
+        file.but(state="unreviewed" if file.path in causes else "reviewed", reason=causes.get(file.path))
+        if file.readable
+        else file
+        for file in review.files
+    )

@@ -1,0 +1,88 @@
+"""Findings about one thing become one finding."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from review.finding import RANK, Finding, Severity
+from review.record import Assessment, Review
+from review.value import digest
+
+FILLER = frozenset(
+    """and any are because but call can change code could does for from function has have instead into its line may
+    new not now should that the then this use used uses value when which will with without would""".split()  # noqa: SIM905
+)
+
+
+def finding_id(path: str, line: int, specialist: str, title: str) -> str:
+    return digest(path, str(line), specialist, title, length=8)
+
+
+def merge(known: Sequence[Finding], reported: Iterable[Finding]) -> tuple[list[Finding], dict[str, str]]:
+    """All findings, and the id that each reported one goes by from now on. A known finding keeps its id."""
+    by_path: dict[str, dict[str, Finding]] = {}
+    for finding in known:
+        by_path.setdefault(finding.path, {})[finding.id] = finding
+    ids = {}
+    for finding in sorted(reported, key=lambda finding: finding.order):
+        neighbours = by_path.setdefault(finding.path, {})
+        twin = next((other for other in neighbours.values() if _same_thing(other, finding)), None)
+        kept = _absorb(twin, finding) if twin else _with_free_id(finding, neighbours)
+        neighbours[kept.id] = kept
+        ids[finding.id] = kept.id
+    return [finding for neighbours in by_path.values() for finding in neighbours.values()], ids
+
+
+def fold(review: Review, twins: Mapping[str, str]) -> Review:
+    """Merge the findings that the verifier holds to be the same, if they share a file and a ruling."""
+    findings = {finding.id: finding for finding in review.findings}
+    ids: dict[str, str] = {}
+    for one, other in twins.items():
+        pair = [finding for id_, finding in findings.items() if id_ in (ids.get(one, one), ids.get(other, other))]
+        if len(pair) == 2 and pair[0].path == pair[1].path and all(each.ruled("confirmed") for each in pair):
+            kept, gone = pair
+            findings[kept.id] = _absorb(kept, findings.pop(gone.id))
+            ids = {old: kept.id if new == gone.id else new for old, new in ids.items()} | {gone.id: kept.id}
+    assessments = tuple(renamed(each, ids) for each in review.assessments)
+    return review.but(findings=tuple(findings.values()), assessments=assessments)
+
+
+def _absorb(kept: Finding, other: Finding) -> Finding:
+    """The worse of the two speaks for both. At equal severity, security does, since it alone escalates."""
+    specialists = {*kept.specialists, *other.specialists}
+    if not kept.certain and other.order[:2] < (RANK[kept.severity], kept.specialist != "security"):
+        kept = other.but(id=kept.id)
+    return kept.but(also=tuple(sorted(specialists - {kept.specialist})))
+
+
+def renamed(assessment: Assessment, ids: dict[str, str]) -> Assessment:
+    """The assessment with its claims pointing at the findings that they were merged into."""
+    claims: dict[str, Severity] = {}
+    for claimed, severity in sorted(assessment.claims.items(), key=lambda claim: RANK[claim[1]]):
+        claims.setdefault(ids.get(claimed, claimed), severity)
+    return assessment.but(claims=claims)
+
+
+def _with_free_id(finding: Finding, taken: dict[str, Finding]) -> Finding:
+    while finding.id in taken:
+        finding = finding.but(id=digest(finding.id, length=8))
+    return finding
+
+
+def _same_thing(one: Finding, other: Finding) -> bool:
+    if one.side != other.side or one.line > other.end_line or other.line > one.end_line:
+        return False
+    if one.certain and other.certain:
+        return one.check == other.check
+    return _alike(one.title, other.title, 0.5) or _alike(
+        f"{one.title} {one.message}", f"{other.title} {other.message}", 0.5, ignore=one.quote + " " + other.quote
+    )
+
+
+def _alike(one: str, other: str, share: float, ignore: str = "") -> bool:
+    """Two findings on one line both name its identifiers, so those show nothing and are ignored."""
+    words, others = _stems(one) - _stems(ignore), _stems(other) - _stems(ignore)
+    return len(words & others) >= max(share * min(len(words), len(others)), 1)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"\w{3,}", text.lower()) if word not in FILLER}

@@ -1,0 +1,70 @@
+"""Pack files into batches that fit the model: riskiest first, neighbours together, nothing cut."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from posixpath import dirname
+
+from review.diff import FileDiff
+from review.globs import matches
+from review.listing import show_header, show_hunk
+
+DOCS = ("*.md", "*.rst", "*.adoc", "LICENSE*", "CHANGES*", "CHANGELOG*", "AUTHORS*", "README*", "docs/**/*.txt")
+TESTS = ("test/", "tests/", "__tests__/", "spec/", "testdata/", "test_*", "*_test.*", "*.test.*", "*.spec.*")
+RISKY = r"auth|login|passw|secret|token|session|crypt|permission|secur|payment|billing|sql|migrat|workflows/"
+
+
+@dataclass(frozen=True)
+class Batch:
+    paths: tuple[str, ...]
+    text: str
+
+
+def pack(files: Iterable[FileDiff], size: int) -> list[Batch]:
+    """Batches of at most about `size` characters. A larger file is split over several."""
+    groups: list[list[tuple[str, str]]] = []
+    room = 0
+    for file in sorted(files, key=lambda file: (_risk(file.path), dirname(file.path), file.path)):
+        for part in _parts(file, size):
+            if len(part) > room:
+                groups.append([])
+                room = size
+            groups[-1].append((file.path, part))
+            room -= len(part)
+    return [Batch(tuple(dict(group)), "\n".join(part for _, part in group)) for group in groups]
+
+
+def _risk(path: str) -> int:
+    if matches(path, DOCS):
+        return 3
+    if matches(path, TESTS):
+        return 2
+    return 0 if re.search(RISKY, path, re.IGNORECASE) else 1
+
+
+def _parts(file: FileDiff, size: int) -> list[str]:
+    header = show_header(file)
+    room = max(size - len(header) - 30, 200)
+    bodies: list[list[str]] = [[]]
+    left = room
+    for piece in _pieces(file, room):
+        if len(piece) >= left and bodies[-1]:
+            bodies.append([])
+            left = room
+        bodies[-1].append(piece)
+        left -= len(piece) + 1
+    if len(bodies) == 1:
+        return ["\n".join([header, *bodies[0]])]
+    return ["\n".join([f"{header}, part {n} of {len(bodies)}", *body]) for n, body in enumerate(bodies, 1)]
+
+
+def _pieces(file: FileDiff, room: int) -> Iterator[str]:
+    """The largest units that fit: whole hunks, else lines, else stretches of one line."""
+    for hunk in file.hunks:
+        lines = show_hunk(hunk)
+        if len(whole := "\n".join(lines)) < room:
+            yield whole
+            continue
+        for line in lines:
+            yield line[:room]
+            yield from ("…" + line[start : start + room] for start in range(room, len(line), room))

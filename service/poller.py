@@ -1,0 +1,42 @@
+"""Turns what a forge lists into reviews: a new head starts one, and a push or a close supersedes one."""
+
+import structlog
+
+from integrations.forge import Forge
+from integrations.postgres.database import Database
+from review.change import Change
+from service import changes, reviews
+from service.changes import Tracked
+
+
+async def poll(database: Database, forge: Forge, settle_seconds: float) -> None:
+    repository = forge.repository.id
+    # Read before listing, so that a slow listing cannot undo what another replica has recorded meanwhile.
+    tracked = await changes.open_changes(database, repository)
+    ready = {change.key: change for change in await forge.open_changes() if not change.draft}
+    for key, change in reversed(ready.items()):
+        known = tracked.get(key)
+        if known is None or await _has_moved(database, forge, known, change):
+            replacing = known.review_id if known else None
+            started = await changes.start_review(
+                database, repository, change, replacing=replacing, delay=settle_seconds
+            )
+            if started:
+                structlog.get_logger().info("queued", review=started.id, change=change.label, head=change.head[:7])
+    for key, known in tracked.items():
+        # A listing that shifts between two pages can miss a change, so ask before closing it.
+        if key not in ready and ((current := await forge.current(known.change)) is None or current.draft):
+            await changes.close(database, repository, key, known.review_id)
+
+
+async def _has_moved(database: Database, forge: Forge, known: Tracked, change: Change) -> bool:
+    if (known.change.head, known.change.target) != (change.head, change.target):
+        return True
+    if known.change.target_hint == change.target_hint:
+        return False
+    reviewed = (await reviews.load(database, known.review_id)).review.change
+    async with forge.checkout(change) as (located, _):
+        if reviewed.base not in (None, located.base):
+            return True
+    await changes.note(database, forge.repository.id, change)
+    return False

@@ -1,0 +1,108 @@
+"""The operator's settings: from flags, then the environment, then an env file if one is named."""
+
+import io
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from dotenv import dotenv_values
+from platformdirs import user_data_path
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+
+from integrations.git.text import decode
+from review.errors import BadInput
+
+UNPREFIXED = ("anthropic_", "github_")
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+NotNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    anthropic_api_key: SecretStr | None = Field(None, description="The key for Anthropic's API.")
+    anthropic_base_url: str | None = Field(None, description="Another address for Anthropic's API.")
+    github_token: SecretStr | None = Field(None, description="A token that may read code and write to pull requests.")
+    github_api_url: str = Field("https://api.github.com", description="GitHub's API.")
+
+    repos: tuple[str, ...] = Field((), description="What to watch: OWNER/NAME or a path, separated by commas.")
+    home: Path = Field(default_factory=lambda: user_data_path("tercet"), description="The folder for data and caches.")
+    database_url: SecretStr | None = Field(None, description="PostgreSQL. Without it, a private cluster is used.")
+    listen: str = Field("127.0.0.1:8420", description="The daemon's HTTP address, as HOST:PORT.")
+
+    model: str = Field("claude-sonnet-5-5", description="The reviewing model, or `none` for static checks alone.")
+    fix_model: str = Field("claude-haiku-5-5", description="The cheaper model that writes fixes.")
+    model_price: str | None = Field(None, description="USD per million tokens, as INPUT,OUTPUT[,READ,WRITE].")
+    fix_model_price: str | None = Field(None, description="The same, for the fix model.")
+    context_tokens: int | None = Field(None, ge=2_000, description="The model's context size, in tokens.")
+    review_budget_usd: Positive = Field(0.5, description="The most that one review may cost.")
+    max_revisions: int = Field(3, ge=0, le=20, description="The most rounds spent on settling doubts.")
+
+    poll_seconds: Positive = Field(60, description="The time between polls.")
+    settle_seconds: NotNegative = Field(30, description="The wait after a push, in case another follows.")
+    stall_seconds: Positive = Field(30, description="The silence after which a worker counts as dead.")
+    concurrency: int = Field(3, ge=1, le=100, description="How many reviews run at once.")
+
+    @property
+    def static_only(self) -> bool:
+        return self.model.lower() == "none"
+
+    @property
+    def address(self) -> tuple[str, int]:
+        host, _, port = self.listen.rpartition(":")
+        return host.strip("[]"), int(port)
+
+    @field_validator("repos", mode="before")
+    @classmethod
+    def _split(cls, value: Any) -> Any:
+        return [each.strip() for each in re.split(r"[,\n]", value) if each.strip()] if isinstance(value, str) else value
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, value: Path) -> Path:
+        return value.expanduser().absolute()
+
+    @field_validator("listen")
+    @classmethod
+    def _host_and_port(cls, value: str) -> str:
+        if not (match := re.fullmatch(r"\S+:(\d{1,5})", value)) or int(match[1]) > 65_535:
+            raise ValueError("should be HOST:PORT, such as 127.0.0.1:8420")
+        return value
+
+
+def variable(name: str) -> str:
+    return (name if name.startswith(UNPREFIXED) else f"tercet_{name}").upper()
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None
+
+
+def load(flags: Mapping[str, object], env_file: Path | None = None) -> Settings:
+    """A variable that is empty counts as not set."""
+    variables = _filled(_read_env_file(env_file) if env_file else {}) | _filled(os.environ)
+    values = {name: variables[variable(name)] for name in Settings.model_fields if variable(name) in variables}
+    try:
+        return Settings.model_validate(values | dict(flags))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        problem = re.sub(r"^(Input |Value error, )", "", fault["msg"]).partition(", unable")[0]
+        where = f"The flag for {variable(name)}" if name in flags else variable(name)
+        raise BadInput(f"{where} {problem}, not {fault['input']!r}.") from None
+
+
+def _filled(variables: Mapping[str, str | None]) -> dict[str, str]:
+    return {name.upper(): value.strip() for name, value in variables.items() if value and value.strip()}
+
+
+def _read_env_file(path: Path) -> dict[str, str | None]:
+    try:
+        text = decode(path.read_bytes())
+    except OSError as error:
+        raise BadInput(f"Cannot read the env file {path}: {error.strerror}. Check --env-file.") from None
+    if text is None:
+        raise BadInput(f"The env file {path} is not text. Write one NAME=value on each line.")
+    return dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)

@@ -1,0 +1,47 @@
+import os
+
+import pytest
+
+from tests.fakes.model import FakeModel
+from tests.tester import Tercet
+
+pytest_plugins = ["tests.postgres", "tests.fakes.github.fixtures"]
+
+FOREIGN = ("ANTHROPIC_", "OPENAI_", "GITHUB_", "LANGSMITH_", "LANGCHAIN_", "TERCET_")
+
+
+@pytest.fixture(autouse=True)
+def no_real_credentials(monkeypatch):
+    for name in [name for name in os.environ if name.startswith(FOREIGN)]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def model():
+    with FakeModel() as fake:
+        yield fake
+
+
+@pytest.fixture
+def tercet(tmp_path, model):
+    """The command with a model, and with no database or GitHub."""
+    nowhere = "http://127.0.0.1:1"
+    settings = {"ANTHROPIC_API_KEY": model.key, "ANTHROPIC_BASE_URL": model.url, "GITHUB_API_URL": nowhere}
+    with Tercet(tmp_path, TERCET_HOME=tmp_path / "home", **settings) as tester:
+        yield tester
+
+
+@pytest.fixture
+def daemon(tercet, database_url, github, repo):
+    """The command, set up to watch `repo`."""
+    tercet.env |= {
+        "TERCET_DATABASE_URL": database_url,
+        "GITHUB_API_URL": github.url,
+        "GITHUB_TOKEN": github.token,
+        "TERCET_REPOS": repo.name,
+        "TERCET_LISTEN": "127.0.0.1:0",
+        "TERCET_POLL_SECONDS": "0.1",
+        "TERCET_SETTLE_SECONDS": "0",
+    }
+    yield tercet
+    tercet.stop_all()

@@ -1,0 +1,113 @@
+"""Runs `tercet` as its users do."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import chdir
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import psycopg
+import pytest
+from typer.testing import CliRunner
+
+from cli.app import run
+
+MAIN = Path(__file__).parent.parent / "main.py"
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.out, self.err
+        return json.loads(self.out)
+
+
+class Tercet:
+    """Commands run in this process, which spares each the seconds that the SDKs take to load. `start` spawns one."""
+
+    def __init__(self, folder, **env):
+        self.folder, self.env, self._processes = folder, env, []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop_all()
+
+    def __call__(self, *arguments, stdin=None, cwd=None, **env):
+        """Keywords are environment variables; an empty one counts as not set."""
+        with (
+            mock.patch.dict(os.environ, self._variables(env)),
+            chdir(cwd or self.folder),
+            CliRunner().isolation(input=stdin) as streams,
+        ):
+            with pytest.raises(SystemExit) as ended:
+                run([str(each) for each in arguments])
+            sys.stdout.flush()
+            sys.stderr.flush()
+            return Result(ended.value.code or 0, *(stream.getvalue().decode() for stream in streams[:2]))
+
+    def review(self, *arguments, **options):
+        return self("review", *arguments, "--format", "json", **options).json
+
+    def poll(self, **env):
+        """One run of the daemon, from start to stop."""
+        result = self("serve", "--once", **env)
+        assert result.code == 0, result.err
+        return result
+
+    def show(self, pull):
+        return self("show", f"{pull.repo.name}#{pull.number}", "--format", "json").json
+
+    def start(self, *arguments, **env):
+        """A real process. Its `log` is the file that takes its output."""
+        log = self.folder / f"process-{len(self._processes)}.log"
+        with log.open("wb") as output:
+            process = subprocess.Popen(
+                [sys.executable, MAIN, *map(str, arguments)],
+                env=os.environ | self._variables(env),
+                cwd=self.folder,
+                stdout=output,
+                stderr=output,
+            )
+        process.log = log
+        self._processes.append(process)
+        return process
+
+    def address(self, process):
+        started = eventually(lambda: re.search(r'"listen": "(.+?)"', process.log.read_text()))
+        return f"http://{started[1]}"
+
+    def sql(self, query, *values):
+        with psycopg.connect(self.env["TERCET_DATABASE_URL"], autocommit=True) as database:
+            cursor = database.execute(query, values or None)
+            return cursor.fetchall() if cursor.description else None
+
+    def wake(self):
+        """As if every backoff had passed."""
+        self.sql("UPDATE procrastinate_jobs SET scheduled_at = now() WHERE status = 'todo'")
+
+    def stop_all(self):
+        for process in self._processes:
+            process.kill()
+            process.wait()
+
+    def _variables(self, env):
+        return {name: str(value) for name, value in (self.env | env).items()}
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return value
