@@ -73,15 +73,18 @@ def _same_thing(one: Finding, other: Finding) -> bool:
         return False
     if one.certain and other.certain:
         return one.check == other.check
-    return _alike(one.title, other.title, 0.5) or _alike(
-        f"{one.title} {one.message}", f"{other.title} {other.message}", 0.5, ignore=one.quote + " " + other.quote
+    code = f"{one.quote} {other.quote}"
+    return (
+        one.title.casefold() == other.title.casefold()
+        or _alike(one.title, other.title, code)
+        or _alike(f"{one.title} {one.message}", f"{other.title} {other.message}", code)
     )
 
 
-def _alike(one: str, other: str, share: float, ignore: str = "") -> bool:
+def _alike(one: str, other: str, code: str) -> bool:
     """Two findings on one line both name its identifiers, so those show nothing and are ignored."""
-    words, others = _stems(one) - _stems(ignore), _stems(other) - _stems(ignore)
-    return len(words & others) >= max(share * min(len(words), len(others)), 1)
+    words, others = _stems(one) - _stems(code), _stems(other) - _stems(code)
+    return len(words & others) > max(min(len(words), len(others)) / 2, 1)
 
 
 def _stems(text: str) -> set[str]:
