@@ -81,8 +81,12 @@ async def _read_batch(
         return Reading(assessment=blank.but(failure=str(failure)))
     placed = [await _place(desk, review, specialist.name, claim, answered.call) for claim in answered.answer.findings]
     findings = [each for each in placed if isinstance(each, Finding)]
+    claims = {each.id: each.severity for each in findings}
+    if {*claims.values()} == {"suggestion"} and any(each.severity != "suggestion" for each in answered.answer.findings):
+        # The score rests on a serious claim that was dropped, so the suggestions must not excuse it.
+        claims = {}
     return Reading(
-        assessment=blank.but(score=answered.answer.score, claims={each.id: each.severity for each in findings}),
+        assessment=blank.but(score=answered.answer.score, claims=claims),
         findings=findings,
         dropped=[each for each in placed if isinstance(each, Dropped)],
     )
