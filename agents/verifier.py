@@ -19,6 +19,8 @@ from review.value import Text
 
 MOST_FINDINGS = 10
 """In one call."""
+LEAST_EVIDENCE = 8
+"""In letters and digits."""
 
 
 class Opinion(BaseModel):
@@ -90,9 +92,16 @@ async def _ruling(desk: Desk, finding: Finding, opinion: Opinion) -> Ruling | No
 
 async def _evidence(desk: Desk, finding: Finding, opinion: Opinion) -> Placement | None:
     for path in dict.fromkeys([opinion.evidence_path or finding.path, finding.path]):
-        if opinion.evidence and (found := await find_quote(desk.source, path, opinion.evidence, 0)):
+        found = await find_quote(desk.source, path, opinion.evidence or "", 0)
+        if found and _substantial(opinion.evidence or "", found[1].quote):
             return found[1]
     return None
+
+
+def _substantial(evidence: str, lines: str) -> bool:
+    """A bracket or a keyword is in every file. Short evidence counts only as a whole line."""
+    quoted, whole = (sum(map(str.isalnum, text)) for text in (evidence, lines))
+    return quoted > 0 and quoted >= min(whole, LEAST_EVIDENCE)
 
 
 async def _case(desk: Desk, finding: Finding, round_: int) -> str:
