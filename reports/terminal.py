@@ -108,7 +108,8 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]], indent: str = "
 
 def _opening(review: Review) -> Iterator[RenderableType]:
     colour = _COLOURS.get(wording.verdict(review), "")
-    change = escape.flat(f"{review.change.label} at {review.change.head[:7]}")
+    label, commit = review.change.label, review.change.head[:7]
+    change = escape.flat(label if label.endswith(f"@{commit}") else f"{label} at {commit}")
     yield _Wrapped(Text.assemble((wording.headline(review), f"bold {colour}"), (f" · {change}", "dim")))
     if review.reason:
         yield _say(review.reason)

@@ -114,3 +114,8 @@ def test_progress_shows_only_on_a_terminal(on_terminal):
         progress.update("never started", done=True)
     shown = console.file.getvalue()
     assert "security" in shown if on_terminal else shown == ""
+
+
+def test_a_change_without_a_branch_names_its_commit_once():
+    review = CLEAN.but(change=CLEAN.change.but(number=None, branch=""))
+    assert printed(terminal.report(review)).count(review.change.head[:7]) == 1
