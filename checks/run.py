@@ -10,19 +10,23 @@ from checks.breakage import breakage_hits
 from checks.conflicts import conflict_hits
 from checks.leaks import leak_hits
 from checks.masking import find_secrets
+from checks.patterns import pattern_hits
 from checks.python import python_hits
 from checks.syntax import can_parse, is_python
 from review.diff import FileDiff
 from review.finding import Hit
+from review.rules import Rules
 from review.source import Source
 
 
-async def run_checks(source: Source, excluded: Collection[str]) -> list[Hit]:
-    """Hits on the added lines of an unmasked source. Files in `excluded` get only the certain ones."""
+async def run_checks(source: Source, excluded: Collection[str], rules: Rules | None = None) -> list[Hit]:
+    """Hits on the added lines of an unmasked source. Files in `excluded` are checked only for secrets and conflicts."""
     files = [file for file in await source.diff() if file.hunks]
     skipped = frozenset(excluded)
     scans = [(file, await find_secrets(source, file)) for file in files]
     hits = await asyncio.to_thread(lambda: [*leak_hits(scans), *(hit for f in files for hit in conflict_hits(f))])
+    if rules:
+        hits += await asyncio.to_thread(list, pattern_hits([f for f in files if f.path not in skipped], rules.rules))
     if source.browsable:
         # A conflict breaks the syntax too, and that need not be said twice.
         passed_over = skipped | {hit.path for hit in hits if hit.check == "conflict-markers"}

@@ -1,18 +1,128 @@
-"""What a team may decide about its reviews."""
+"""What a team may decide about its reviews. The docstrings of the fields are published in the JSON Schema."""
 
-from pydantic import Field
+import re
+from collections.abc import Sequence
+from typing import Any, Literal
 
-from review.value import Value
+import re2  # type: ignore[import-untyped]
+from pydantic import ConfigDict, Field
+
+from review.change import Change
+from review.finding import Severity
+from review.globs import matches
+from review.guidance import Guide, fit, folders_above
+from review.languages import languages_of
+from review.value import Value, digest
 
 
-class Thresholds(Value):
-    escalate: int = 4
+class Section(Value):
+    model_config = ConfigDict(use_attribute_docstrings=True, json_schema_extra={"additionalProperties": False})
+
+
+class Thresholds(Section):
+    escalate: int = Field(default=4, ge=0, le=10)
     """A security score below this goes to a person."""
-    passing: int = 7
+    passing: int = Field(default=7, ge=0, le=10)
+    """A score below this does not pass."""
 
 
-class Rules(Value):
+class Rule(Section):
+    """Either `guidance` for the specialists, or a `pattern` with its `message`."""
+
+    languages: tuple[str, ...] = ()
+    """Only files in one of these languages."""
+    paths: tuple[str, ...] = ()
+    """Only files that match these globs."""
+    guidance: str | None = None
+    """What the specialists should look for or leave alone, in prose."""
+    pattern: str | None = None
+    """An RE2 expression. Each added line that it matches is a finding."""
+    message: str | None = None
+    """What the finding tells the author."""
+    severity: Severity = "warning"
+    """The severity of the finding."""
+    specialist: Literal["security", "quality", "tests"] = "quality"
+    """Whose score the finding counts against."""
+    id: str | None = None
+    """Names the rule in its findings."""
+
+    @property
+    def check(self) -> str:
+        return f"rule/{self.id or digest(self.pattern or '', length=8)}"
+
+    @property
+    def scope(self) -> str:
+        files = f"{', '.join(self.languages) or 'all'} files"
+        return f"{files} matching {', '.join(self.paths)}" if self.paths else files
+
+    def covers(self, path: str) -> bool:
+        if self.languages and languages_of(path).isdisjoint(self.languages):
+            return False
+        return not self.paths or matches(path, self.paths)
+
+
+class RulesFile(Section):
+    """A team's rules for Tercet, read from `.tercet.yml` on the base branch."""
+
     exclude: tuple[str, ...] = ()
+    """Globs, as in `.gitignore`, of files that are not read."""
     sensitive: tuple[str, ...] = ()
+    """Globs of files whose change never passes without a person."""
+    approvers: tuple[str, ...] = ()
+    """Logins, or teams as `org/team`."""
+    author_may_approve: bool = False
+    """Whether an author may clear an escalation or a critical finding on their own change."""
+    skip_authors: tuple[str, ...] = ()
+    """Changes by these logins are not read."""
+    skip_labels: tuple[str, ...] = ()
+    """Changes with one of these labels are not read."""
     thresholds: Thresholds = Field(default_factory=Thresholds)
-    max_comments: int = 6
+    """The scores at which the verdict changes."""
+    max_comments: int = Field(default=6, ge=0, le=100)
+    """The most inline comments in one review."""
+    language: str | None = None
+    """The language of findings, by name or code."""
+    stack: str | None = None
+    """What the project is built with and how it runs, in a few sentences."""
+    rules: tuple[Rule, ...] = ()
+    """Guidance and patterns, by language or path."""
+
+
+class Rules(RulesFile):
+    guides: tuple[Guide, ...] = ()
+    """The most specific first."""
+    fault: str | None = None
+    """What is wrong with the rules file, if anything: a line for each fault."""
+
+    def skips(self, change: Change) -> str | None:
+        """The rule by which this change is not read."""
+        if (change.author or "").lower() in map(str.lower, self.skip_authors):
+            return "skipped author"
+        return "skipped label" if {*map(str.lower, change.labels)} & {*map(str.lower, self.skip_labels)} else None
+
+    def guidance(self, paths: Sequence[str]) -> str:
+        """What the team tells a model that reads these files."""
+        lines = [f"Write titles and messages in {_spelled_out(self.language)}."] if self.language else []
+        lines += [f"The stack: {self.stack}"] if self.stack else []
+        lines += [f"For {r.scope}: {r.guidance}" for r in self.rules if r.guidance and any(map(r.covers, paths))]
+        folders = folders_above(paths)
+        return fit(lines, [guide for guide in self.guides if guide.folder in folders])
+
+
+def compile_pattern(pattern: str) -> Any:
+    """Raises `ValueError` with RE2's reason. Patterns match UTF-8 bytes."""
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    try:
+        return re2.compile(pattern.encode(), options)
+    except re2.error as error:
+        reason = error.args[0]
+        raise ValueError(reason.decode(errors="replace") if isinstance(reason, bytes) else reason) from None
+
+
+def _spelled_out(language: str) -> str:
+    """A bare code such as `no` or `it` would read as an English word."""
+    if language.lower() == "no":
+        return "Norwegian"
+    return f'the language with the code "{language}"' if re.fullmatch(r"\w\w([-_]\w+)?", language) else language

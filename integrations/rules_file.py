@@ -1,0 +1,73 @@
+"""A team's rules and guide files, from the base branch."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+
+from integrations.git.text import decode
+from integrations.rules_reader import Reader
+from integrations.rules_yaml import Unreadable, compose
+from review.errors import BadInput
+from review.guidance import MAX_GUIDANCE_CHARS, Guide, folders_above, shorten
+from review.rules import Rules, RulesFile
+from review.source import Source
+
+MAX_RULES_BYTES = 256 * 1024
+MAX_FAULTS = 10
+RULES_NAMES = tuple(
+    f".{stem}.{ending}" for stem in ("tercet", "Tercet", "TERCET") for ending in ("yml", "yaml", "YML", "YAML")
+)
+GUIDE_NAMES = ("REVIEW.md", "AGENTS.md", "CLAUDE.md")
+
+
+async def load_rules(source: Source, paths: Sequence[str]) -> Rules:
+    """The rules for a change to `paths`. A broken file never raises: see `Rules.fault`."""
+    found, faults = await _read(source, RULES_NAMES)
+    names = list(found)
+    rules = await asyncio.to_thread(parse_rules, found[names[0]], names[0]) if names else Rules()
+    faults += [f"{name} is ignored, since {names[0]} exists too. Join the two." for name in names[1:]]
+    folders = sorted(folders_above(paths) | {""}, key=lambda folder: (-folder.count("/"), folder))
+    guides, unread = await _read(source, [folder + name for folder in folders for name in GUIDE_NAMES])
+    return rules.but(
+        guides=tuple(guide for path, data in guides.items() if (guide := _guide(path, data))),
+        fault="\n".join(filter(None, [*faults, rules.fault, *unread])) or None,
+    )
+
+
+def parse_rules(data: bytes, name: str) -> Rules:
+    """Keeps every key that is valid, and lists what is wrong with the others in `fault`."""
+    if len(data) > MAX_RULES_BYTES:
+        return Rules(fault=f"{name} is over the limit of {MAX_RULES_BYTES // 1024} KB. Make it smaller.")
+    if (text := decode(data)) is None:
+        return Rules(fault=f"{name} is not text. Save it as UTF-8.")
+    reader, written = Reader(), None
+    try:
+        if root := compose(text):
+            written = reader.section(root, RulesFile, "the file")
+    except Unreadable as error:
+        reader.faults.append((error.line, str(error)))
+    faults = [f"{name}{f' line {line}' if line else ''}: {problem}" for line, problem in dict.fromkeys(reader.faults)]
+    if len(faults) > MAX_FAULTS:
+        faults[MAX_FAULTS:] = [f"{name}: and {len(faults) - MAX_FAULTS:,} more."]
+    return Rules(**dict(written or {}), fault="\n".join(faults) or None)
+
+
+async def _read(source: Source, paths: Sequence[str]) -> tuple[dict[str, bytes], list[str]]:
+    """The files that exist, and why any of them could not be read."""
+    found, faults = {}, []
+    for path in paths:
+        try:
+            if (data := await source.read_trusted(path)) is not None:
+                found[path] = data
+        except BadInput as error:
+            faults.append(str(error))
+    return found, faults
+
+
+def _guide(path: str, data: bytes) -> Guide | None:
+    text = (decode(data) or "").replace("\r\n", "\n").strip()
+    # Many a CLAUDE.md only points at its neighbour, which is read anyway.
+    if not text or re.fullmatch(r"@(\./)?(AGENTS|CLAUDE|REVIEW)\.md", text):
+        return None
+    folder, slash, name = path.rpartition("/")
+    return Guide(folder=folder + slash, name=name, text=shorten(text, MAX_GUIDANCE_CHARS))

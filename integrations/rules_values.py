@@ -1,0 +1,97 @@
+"""Checks and tidies the values of a rules file. Each function raises `ValueError` with the cause and the cure."""
+
+import re
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
+
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+from review.globs import matches
+from review.languages import ENDINGS, language_named
+from review.rules import Rule, Thresholds, compile_pattern
+from review.value import storable
+
+
+def quoted(text: str) -> str:
+    text = " ".join(storable(text).split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:60]}…"'
+
+
+def nearest(word: str, choices: Collection[str]) -> str | None:
+    close = get_close_matches(word.lower()[:60], choices, n=1, cutoff=0.7)
+    return f'Did you mean "{close[0]}"?' if close else None
+
+
+def glob(text: str) -> str:
+    """Refuses what `.gitignore` would take without a word and then never match."""
+    text = re.sub(r"^(!?)\./", r"\1/", text)
+    if re.search(r"\{[^{}]*,", text):
+        raise ValueError(f"{quoted(text)} has braces, which globs do not expand. Write one glob for each choice.")
+    if re.search(r"[,;] |,\*", text):
+        raise ValueError(f"{quoted(text)} looks like several globs. Give each a line of its own.")
+    if re.search(r"\\\w", text):
+        raise ValueError(f'{quoted(text)} has a backslash. Divide folders with "/".')
+    try:
+        valid = GitIgnoreSpecPattern(text).include is not None and not re.search(r"(?<!\\)\[[^\[\]]*$", text)
+    except (ValueError, re.error):
+        valid = False
+    if not valid:
+        raise ValueError(f"{quoted(text)} is not a valid glob. Write it as in .gitignore.")
+    matches("", (text,))
+    return text
+
+
+def login(text: str) -> str:
+    if not re.fullmatch(r"@?[\w.-]+(/[\w.-]+|\[bot\])?", text):
+        raise ValueError(f'{quoted(text)} is not a login or an "org/team". Give each a line of its own.')
+    return text.removeprefix("@")
+
+
+def language(text: str) -> str:
+    if not (name := language_named(text)):
+        raise ValueError(f"unknown language {quoted(text)}. " + (nearest(text, ENDINGS) or 'Use "paths" for it.'))
+    return name
+
+
+def pattern(text: str) -> str:
+    if "\b" in text:
+        raise ValueError("in double quotes, \\b is a backspace. Put the pattern in 'single quotes'.")
+    if "\n" in text:
+        raise ValueError("a pattern sees one line at a time. Take its line break out.")
+    try:
+        compile_pattern(text)
+    except ValueError as error:
+        cure = "Use RE2 syntax, which has no lookaround or backreferences."
+        raise ValueError(f"bad pattern: {quoted(str(error))[1:-1]}. {cure}") from None
+    return text
+
+
+def rule_id(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]{1,60}", text):
+        raise ValueError(f"{quoted(text)} cannot be an id. Use up to 60 letters, digits, dots and dashes.")
+    return text
+
+
+TIDY: dict[str, Callable[[str], str]] = {
+    **dict.fromkeys(["exclude", "sensitive", "paths"], glob),
+    **dict.fromkeys(["approvers", "skip_authors"], login),
+    "languages": language,
+    "pattern": pattern,
+    "id": rule_id,
+    "severity": str.lower,
+    "specialist": str.lower,
+}
+
+
+def check_whole(section: object) -> None:
+    """Keys that are each valid may still contradict one another."""
+    if isinstance(section, Thresholds) and section.escalate > section.passing:
+        raise ValueError(f'"escalate" ({section.escalate}) is above "passing" ({section.passing}). Lower it.')
+    if not isinstance(section, Rule):
+        return
+    if bool(section.guidance) == bool(section.pattern):
+        raise ValueError('a rule needs either "guidance" or a "pattern". Give it exactly one.')
+    if section.pattern and not section.message:
+        raise ValueError('a rule with a "pattern" needs a "message". Say what the author should do.')
+    if section.guidance and (idle := sorted(section.model_fields_set & {"message", "severity", "specialist"})):
+        raise ValueError(f'"{idle[0]}" belongs to a rule with a "pattern". Say it in the guidance instead.')
