@@ -6,6 +6,7 @@ from reports import escape, markers, wording
 from reports.layout import Page, Writer, blocks
 from review.finding import Finding
 from review.record import Review
+from review.rules import Rules
 from review.wording import count
 
 LIMIT = 65_536
@@ -13,11 +14,11 @@ LIMIT = 65_536
 _LIST_LENGTHS = (50, 25, 12, 6, 3, 1, 0)
 
 
-def summary(review: Review, threads: Mapping[str, str]) -> str:
+def summary(review: Review, threads: Mapping[str, str], rules: Rules | None = None) -> str:
     """The one comment that is edited in place. `threads` has the address of each inline finding, by its id."""
     for most in _LIST_LENGTHS:
         write = Writer(most)
-        page = Page(review, write, threads).render()
+        page = Page(review, write, threads, team=rules or Rules()).render()
         whole = f"Shortened. `tercet show {review.id} --format markdown` prints it all." if write.shortened else ""
         body = blocks(markers.SUMMARY, page, whole)
         if _fits(body):
@@ -28,7 +29,8 @@ def summary(review: Review, threads: Mapping[str, str]) -> str:
 def inline(finding: Finding) -> str:
     write = Writer(most=1)
     text = blocks(markers.for_finding(finding.id), write.title(finding), write.explanation(finding))
-    footer = f"<sub>Tercet · {write.line(wording.source(finding))}</sub>"
+    source = f"{write.line(wording.source(finding))} · {escape.code(finding.id)}"
+    footer = f"<sub>Tercet · {source} · Not a problem? Reply `/tercet dismiss reason`.</sub>"
     if finding.fix is None or finding.side == "old":
         return blocks(text, footer)
     fix = "".join(f"{line}\n" for line in wording.lines(finding.fix))
@@ -39,13 +41,13 @@ def inline(finding: Finding) -> str:
     return blocks(text, "Suggested fix:", write.code(wording.fix_diff(finding), "diff"), footer)
 
 
-def review_body(review: Review, new: int) -> str:
-    """The line above `new` inline comments."""
-    found = count(new, "new finding") if new else "No new findings"
+def review_body(review: Review, new: int, *, binding: bool = False) -> str:
+    """The line above `new` inline comments. A `binding` one is a request for changes or an approval."""
     head = escape.code(review.change.head[:7])
-    line = " ".join([f"Tercet: {wording.headline(review)}. {found} on {head}.", *wording.caveats(review)])
+    found = f"{count(new, 'new finding')} on {head}." if new else f"The summary has the details of {head}."
+    line = " ".join([f"Tercet: {wording.headline(review)}. {found}", *wording.caveats(review)])
     # On the marker's own line, the text would belong to an HTML block and not be read as Markdown.
-    return f"{markers.for_review(review.id)}\n{line}"
+    return blocks(f"{markers.for_review(review.id)}\n{line}", markers.for_verdict(review) if binding else "")
 
 
 def _fits(body: str) -> bool:

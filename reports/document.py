@@ -20,6 +20,7 @@ def document(review: Review, *, full: bool = True) -> Json:
         "branch": change.branch,
         "base": change.base,
         "head": change.head,
+        "since": review.since,
         "title": change.title,
         "author": change.author,
         "url": change.url,
@@ -32,6 +33,7 @@ def document(review: Review, *, full: bool = True) -> Json:
         "scores": dict(review.scores),
         "questions": [_question(question) for question in review.questions],
         "decisions": [_decision(decision) for decision in review.decisions],
+        "inherited_decisions": [_decision(decision) for decision in review.inherited],
         "notices": list(review.notices),
         "usage": _usage(review.usage),
     }
@@ -53,7 +55,7 @@ def _lists(review: Review) -> Json:
 
 
 def _finding(finding: Finding) -> Json:
-    ruling = finding.ruling
+    ruling, dismissal = finding.ruling, finding.dismissal
     return {
         "id": finding.id,
         "specialist": finding.specialist,
@@ -69,6 +71,9 @@ def _finding(finding: Finding) -> Json:
         "fix": finding.fix,
         "check": finding.check,
         "ruling": {"kind": ruling.kind, "reason": ruling.reason, "evidence": ruling.evidence} if ruling else None,
+        "carried": finding.carried,
+        "fixed_in": finding.fixed_in,
+        "dismissal": {"author": dismissal.author, "reason": dismissal.reason} if dismissal else None,
     }
 
 

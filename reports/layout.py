@@ -6,8 +6,9 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from reports import escape, wording
-from review.finding import Finding
+from review.finding import Dismissal, Finding
 from review.record import Decision, Question, Review
+from review.rules import Rules
 from review.wording import count
 
 Item = TypeVar("Item")
@@ -85,11 +86,11 @@ class Writer:
         doubt = wording.open_question(finding)
         return blocks(self.prose(finding.message), doubt and f"Open question: {self.line(doubt)}")
 
-    def finding(self, finding: Finding) -> str:
+    def finding(self, finding: Finding, tag: str) -> str:
         fix = self.code(wording.fix_diff(finding), "diff")
         return blocks(
             self.title(finding),
-            f"{self.where(finding)} · {self.line(wording.source(finding))}",
+            f"{self.where(finding)} · {self.line(wording.source(finding))} · {tag}",
             self.explanation(finding),
             blocks("Suggested fix:", fix) if fix else self.code(finding.quote),
         )
@@ -101,6 +102,8 @@ class Page:
     write: Writer
     threads: Mapping[str, str] = field(default_factory=dict)
     resumable: bool = True
+    team: Rules | None = None
+    """Given for a comment on a pull request, where people answer with comments."""
 
     def render(self) -> str:
         paused = wording.verdict(self.review) == "NEEDS_HUMAN"
@@ -109,9 +112,11 @@ class Page:
             self.decisions(),
             self.brief() if paused else "",
             self.findings(),
+            self.fixed(),
             self.notices(),
             "" if paused else self.unread(),
             self.preexisting(),
+            self.dismissed(),
             self.excluded(),
             self.refuted(),
             self.details(),
@@ -122,6 +127,7 @@ class Page:
         return blocks(
             f"## Tercet: {wording.headline(review)}",
             self.write.prose(review.reason),
+            escape.line(wording.progress(review)),
             " ".join(f"**{caveat}**" for caveat in wording.caveats(review)),
             " · ".join(
                 filter(None, [f"Commit {escape.code(review.change.head[:7])}", escape.line(wording.scores(review))])
@@ -131,17 +137,24 @@ class Page:
     def decisions(self) -> str:
         def one(decision: Decision) -> str:
             note = f": {self.write.line(decision.note)}" if decision.note.strip() else "."
-            return f"{self.write.path(decision.author)} {wording.DECIDED[decision.answer]}{note}"
+            return f"{self.write.path(decision.author)} {wording.decided(self.review, decision)}{note}"
 
-        return section("Decisions", self.write.bullets(self.review.decisions, one))
+        return section("Decisions", self.write.bullets(self.review.all_decisions, one))
 
     def brief(self) -> str:
-        commands = (escape.fence(command) for command in wording.commands(self.review))
         return blocks(
             section("To decide", *self.write.each(self.review.questions, self.question)),
             self.unread(),
-            section("To answer", "Run one of these where Tercet runs:", *commands) if self.resumable else "",
+            section("To answer", *self.answers()) if self.resumable else "",
         )
+
+    def answers(self) -> list[str]:
+        if self.team is None:
+            return ["Run one of these where Tercet runs:", *map(escape.fence, wording.commands(self.review))]
+        named = f", and {self.write.paths(self.team.approvers)}" if self.team.approvers else ""
+        author = "" if self.team.author_may_approve else " The author cannot approve."
+        commands = map(escape.fence, wording.comment_commands(self.review))
+        return ["Comment with one of these:", *commands, f"Who may answer: anyone with write access{named}.{author}"]
 
     def question(self, question: Question) -> str:
         write = self.write
@@ -163,14 +176,33 @@ class Page:
         return section(
             "Findings",
             write.bullets(inline, self.linked),
-            *write.each(rest[:shown], write.finding),
-            write.fold(_more(rest[shown:]), *write.each(rest[shown:], write.finding)),
+            *write.each(rest[:shown], self.written),
+            write.fold(_more(rest[shown:]), *write.each(rest[shown:], self.written)),
+            "<sub>Not a problem? Comment `/tercet dismiss ID reason`.</sub>" if self.team and standing else "",
         )
+
+    def written(self, finding: Finding) -> str:
+        return self.write.finding(finding, self.tag(finding))
+
+    def tag(self, finding: Finding) -> str:
+        return " · ".join(filter(None, [wording.age(self.review, finding), f"ID {escape.code(finding.id)}"]))
 
     def linked(self, finding: Finding) -> str:
         url = quote(self.threads[finding.id], safe=":/#?=&%")
         where = self.write.where(finding)
-        return f"{self.write.title(finding)} · " + (f"[{where}]({url})" if url else where)
+        return " · ".join([self.write.title(finding), f"[{where}]({url})" if url else where, self.tag(finding)])
+
+    def fixed(self) -> str:
+        return section("Fixed", self.write.bullets(wording.fixed(self.review), self.mention))
+
+    def dismissed(self) -> str:
+        def one(each: tuple[Finding, Dismissal]) -> str:
+            finding, dismissal = each
+            reason = f": {self.write.line(dismissal.reason)}" if dismissal.reason.strip() else "."
+            return f"{self.mention(finding)}. Dismissed by {self.write.path(dismissal.author)}{reason}"
+
+        dismissed = wording.dismissed(self.review)
+        return self.write.fold(f"{count(len(dismissed), 'finding')} dismissed", self.write.bullets(dismissed, one))
 
     def notices(self) -> str:
         return section("Notices", self.write.bullets(self.review.notices, self.write.line))

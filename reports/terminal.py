@@ -59,7 +59,9 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
     return Group(
         *_opening(review),
         *_section("Decisions", _decisions(review)),
-        *(part for finding in review.standing for part in _finding(finding)),
+        *(part for finding in review.standing for part in _finding(finding, wording.age(review, finding))),
+        *_section("Fixed", (_item(f"{f.where}: {f.title}") for f in wording.fixed(review))),
+        *_section("Dismissed", _dismissed(review)),
         *_section("Notices", map(_item, review.notices)),
         *_section(wording.PREEXISTING, (_item(f"{f.where}: {f.title}") for f in wording.ruled(review, "preexisting"))),
         *_section("Not read", _unread(review)),
@@ -113,6 +115,8 @@ def _opening(review: Review) -> Iterator[RenderableType]:
     yield _Wrapped(Text.assemble((wording.headline(review), f"bold {colour}"), (f" · {change}", "dim")))
     if review.reason:
         yield _say(review.reason)
+    if progress := wording.progress(review):
+        yield _say(progress)
     yield from (_say(caveat, "yellow") for caveat in wording.caveats(review))
     if scores := wording.scores(review):
         yield Text()
@@ -120,17 +124,24 @@ def _opening(review: Review) -> Iterator[RenderableType]:
 
 
 def _decisions(review: Review) -> Iterator[RenderableType]:
-    for decision in review.decisions:
+    for decision in review.all_decisions:
         note = f": {decision.note}" if decision.note.strip() else "."
-        yield _item(f"{decision.author} {wording.DECIDED[decision.answer]}{note}")
+        yield _item(f"{decision.author} {wording.decided(review, decision)}{note}")
 
 
-def _finding(finding: Finding) -> Iterator[RenderableType]:
+def _dismissed(review: Review) -> Iterator[RenderableType]:
+    for finding, dismissal in wording.dismissed(review):
+        reason = f": {dismissal.reason}" if dismissal.reason.strip() else "."
+        yield _item(f"{finding.where}: {finding.title.rstrip('.')}. Dismissed by {dismissal.author}{reason}")
+
+
+def _finding(finding: Finding, age: str) -> Iterator[RenderableType]:
     label = (f"{wording.severity(finding)}: ", f"bold {_COLOURS[finding.weight]}")
     removed = " (removed code)" if finding.side == "old" else ""
     yield Text()
     yield _Wrapped(Text.assemble(label, (escape.flat(finding.title), "bold")))
-    yield _say(escape.flat(f"{finding.where}{removed} · {wording.source(finding)}"), "dim", "  ")
+    facts = [f"{finding.where}{removed}", wording.source(finding), age, f"ID {finding.id}"]
+    yield _say(escape.flat(" · ".join(filter(None, facts))), "dim", "  ")
     yield from _code(finding)
     yield _say(finding.message, lead="  ")
     if doubt := wording.open_question(finding):

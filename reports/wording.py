@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Literal
 
-from review.finding import Finding
-from review.record import Answer, Review, Status, Verdict
+from review.finding import Dismissal, Finding
+from review.record import Answer, Decision, Review, Status, Verdict
 from review.wording import count
 
 _VERDICTS: dict[Verdict, str] = {
@@ -58,6 +58,35 @@ def scores(review: Review) -> str:
     if verdict(review) is None:
         return ""
     return " · ".join(f"{name.capitalize()} {shown(name, score)}" for name, score in review.scores.items())
+
+
+def progress(review: Review) -> str:
+    """What has become of the findings since the review before."""
+    if review.since is None or verdict(review) is None:
+        return ""
+    carried = sum(finding.carried for finding in review.standing)
+    tally = {"fixed": len(fixed(review)), "still open": carried, "new": len(review.standing) - carried}
+    told = ", ".join(f"{number:,} {state}" for state, number in tally.items()) if any(tally.values()) else "nothing new"
+    return f"Since {'the last review' if review.since == review.change.head else review.since[:7]}: {told}."
+
+
+def age(review: Review, finding: Finding) -> str:
+    return "" if review.since is None else "still open" if finding.carried else "new"
+
+
+def fixed(review: Review) -> list[Finding]:
+    """Those that this head mended."""
+    mended = (each for each in review.findings if each.fixed_in == review.change.head and not each.dismissal)
+    return sorted(mended, key=lambda finding: finding.order)
+
+
+def dismissed(review: Review) -> list[tuple[Finding, Dismissal]]:
+    ordered = sorted(review.findings, key=lambda finding: finding.order)
+    return [(finding, finding.dismissal) for finding in ordered if finding.dismissal]
+
+
+def decided(review: Review, decision: Decision) -> str:
+    return DECIDED[decision.answer] + (" on an earlier commit" if decision in review.inherited else "")
 
 
 def severity(finding: Finding) -> str:
@@ -115,6 +144,12 @@ def cost(review: Review) -> str:
         return "no model calls"
     usage = review.usage
     return f"{count(review.revisions + 1, 'round')} · {count(usage.requests, 'request')} · {dollars(usage.cost_usd)}"
+
+
+def comment_commands(review: Review) -> list[str]:
+    # Seven digits are few enough for an author to make a second commit that shares them.
+    head = review.change.head[:12]
+    return [f"/tercet approve {head}", f"/tercet request-changes {head} reason", f"/tercet revise {head} note"]
 
 
 def commands(review: Review) -> list[str]:

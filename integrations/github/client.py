@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -53,6 +54,8 @@ class GitHub:
             seconds_between_requests=0,
             seconds_between_writes=0,
         ).requester
+        self.graphql_url = self._requester.graphql_url
+        self._held_until = 0.0
         # The requester is not thread-safe, and a cancelled caller would release a lock in mid-request.
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="github")
 
@@ -76,11 +79,20 @@ class GitHub:
         self, method: str, url: str, body: Mapping[str, object] | None = None, etag: str | None = None
     ) -> Response:
         """Never retried: a write that failed may have been stored, and only the caller can tell."""
-        response = await asyncio.wrap_future(self._thread.submit(self._exchange, method, url, body, etag))
+        return await asyncio.wrap_future(self._thread.submit(self._send, method, url, body, etag))
+
+    def _send(self, method: str, url: str, body: Mapping[str, object] | None, etag: str | None) -> Response:
+        # Checked on the one thread, so that requests which were already queued are held too.
+        if (wait := self._held_until - time.monotonic()) > 0:
+            raise Outage("github", f"GitHub has asked for a pause. It ends in about {wait:.0f} s.", wait)
+        response = self._exchange(method, url, body, etag)
         if 200 <= response.status < 300 or response.status == 304:
             return response
         text = response.text.replace(self.token, "[token]") if self.token else response.text
-        raise failure(f"{method} {urlsplit(url).path}", response.status, response.headers, text)
+        error = failure(f"{method} {urlsplit(url).path}", response.status, response.headers, text)
+        if isinstance(error, Outage) and error.retry_after:
+            self._held_until = time.monotonic() + error.retry_after
+        raise error
 
     def _exchange(self, method: str, url: str, body: Mapping[str, object] | None, etag: str | None) -> Response:
         def request(target: str) -> Response:
@@ -101,7 +113,7 @@ class GitHub:
 
     async def _bot_login(self) -> str:
         """An installation's token may not call `/user`. GraphQL knows it, perhaps without REST's suffix."""
-        viewer = await self.call("POST", self._requester.graphql_url, Viewer, {"query": "{ viewer { login } }"})
+        viewer = await self.call("POST", self.graphql_url, Viewer, {"query": "{ viewer { login } }"})
         if viewer.login is None:
             raise AccessDenied("github", "GitHub will not say whose token this is. Set GITHUB_TOKEN to another.")
         return f"{viewer.login.removesuffix('[bot]')}[bot]"

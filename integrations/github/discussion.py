@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import Literal
 
 from integrations.github.client import GitHub
+from integrations.github.endpoints import Endpoints, Guard
 from integrations.github.listing import Listing
-from integrations.github.payloads import Comment, InlineComment
+from integrations.github.payloads import Comment, InlineComment, PostedReview
 from review.value import Value
+
+Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]
 
 
 class Draft(Value):
@@ -20,34 +23,47 @@ class Draft(Value):
 
 
 class Discussion:
-    def __init__(self, github: GitHub, repository: str, number: int) -> None:
-        self._github = github
-        self._issues = f"/repos/{repository}/issues"
-        self._issue = f"{self._issues}/{number}"
-        self._pull = f"/repos/{repository}/pulls/{number}"
+    def __init__(self, github: GitHub, repository: str, number: int, guard: Guard | None = None) -> None:
+        self.at = Endpoints(github, repository, number, guard)
+
+    def guarded(self, guard: Guard) -> "Discussion":
+        return Discussion(self.at.github, self.at.repository, self.at.number, guard)
+
+    async def login(self) -> str:
+        return await self.at.github.login()
 
     async def comments(self) -> list[Comment]:
-        return await Listing(self._github, f"{self._issue}/comments", list[Comment]).read()
+        return await Listing(self.at.github, f"{self.at.issue}/comments", list[Comment]).read()
 
-    async def reviews(self) -> list[Comment]:
-        return await Listing(self._github, f"{self._pull}/reviews", list[Comment]).read()
+    async def reviews(self) -> list[PostedReview]:
+        return await Listing(self.at.github, f"{self.at.pull}/reviews", list[PostedReview]).read()
 
     async def inline_comments(self) -> list[InlineComment]:
-        return await Listing(self._github, f"{self._pull}/comments", list[InlineComment]).read()
+        return await Listing(self.at.github, f"{self.at.pull}/comments", list[InlineComment]).read()
 
     async def post_comment(self, body: str) -> None:
-        await self._github.send("POST", f"{self._issue}/comments", {"body": body})
+        await self.at.write("POST", f"{self.at.issue}/comments", {"body": body})
 
     async def edit_comment(self, comment: Comment, body: str) -> None:
-        await self._github.send("PATCH", f"{self._issues}/comments/{comment.id}", {"body": body})
+        await self.at.write("PATCH", f"{self.at.repo}/issues/comments/{comment.id}", {"body": body})
 
-    async def post_review(self, head: str, body: str, drafts: Sequence[Draft]) -> None:
+    async def post_review(self, head: str, body: str, drafts: Sequence[Draft], event: Event = "COMMENT") -> None:
         """Raises `Rejected` if any one of the drafts is unacceptable."""
-        review = {"commit_id": head, "event": "COMMENT", "body": body, "comments": [_placed(each) for each in drafts]}
-        await self._github.send("POST", f"{self._pull}/reviews", review)
+        review = {"commit_id": head, "event": event, "body": body, "comments": [_placed(each) for each in drafts]}
+        await self.at.write("POST", f"{self.at.pull}/reviews", review)
+
+    async def dismiss_review(self, review: PostedReview, message: str) -> None:
+        await self.at.write("PUT", f"{self.at.pull}/reviews/{review.id}/dismissals", {"message": message})
 
     async def post_inline(self, head: str, draft: Draft) -> None:
-        await self._github.send("POST", f"{self._pull}/comments", {"commit_id": head, **_placed(draft)})
+        await self.at.write("POST", f"{self.at.pull}/comments", {"commit_id": head, **_placed(draft)})
+
+    async def edit_inline(self, comment: InlineComment, body: str) -> None:
+        await self.at.write("PATCH", f"{self.at.repo}/pulls/comments/{comment.id}", {"body": body})
+
+    async def reply(self, comment_id: int, body: str) -> None:
+        """`comment_id` must be the first comment of its thread."""
+        await self.at.write("POST", f"{self.at.pull}/comments/{comment_id}/replies", {"body": body})
 
 
 def _placed(draft: Draft) -> dict[str, object]:

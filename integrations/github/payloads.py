@@ -1,9 +1,13 @@
 """The parts of GitHub's answers that Tercet reads."""
 
+from typing import Literal
+
 from pydantic import AliasPath, Field
 
 from review.change import Change
 from review.value import Text, Value
+
+StatusState = Literal["pending", "success", "failure", "error"]
 
 
 class User(Value):
@@ -68,6 +72,17 @@ class Comment(Authored):
     """A comment in the conversation, or the body of a review."""
 
     body: Text = ""
+
+
+class PostedReview(Comment):
+    state: str
+    commit: str | None = Field(None, validation_alias="commit_id")
+
+
+class CommitStatus(Value):
+    context: str
+    state: StatusState
+    description: Text | None = None
 
 
 class InlineComment(Comment):

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 
 from review.change import Change
-from review.finding import Dropped, Finding, Ruling
+from review.finding import Dismissal, Dropped, Finding, Ruling
+from review.questions import about_rules
 from review.record import Assessment, Decision, FileState, Question, Review, Step
 from review.usage import Call, Usage
 
@@ -100,6 +101,35 @@ PAUSED = CLEAN.but(
         ),
     ),
 )
+PUSHED = BLOCKED.but(
+    since="41d2f6a" + "0" * 33,
+    findings=(
+        DISCOUNT.but(carried=True),
+        INJECTION.but(carried=True, fixed_in=CLEAN.change.head),
+        INJECTION.but(id="10ng", title="Mended two pushes ago", carried=True, fixed_in="41d2f6a" + "0" * 33),
+        RACE.but(carried=True, dismissal=Dismissal(author="maintainer", reason="The caller holds the lock.")),
+        RACE.but(
+            id="ab5e9ce1",
+            severity="suggestion",
+            check="rule/no-print",
+            line=18,
+            end_line=18,
+            title="Use the logger",
+            message="Output from `print` never reaches the log collector.",
+            quote="    print(total)",
+            ruling=None,
+        ),
+    ),
+    notices=(),
+    decisions=(),
+    inherited=(Decision(answer="approve", author="maintainer", note="The schema change is fine.", at=AT),),
+)
+BROKEN_RULES = CLEAN.but(
+    status="awaiting_human",
+    verdict="NEEDS_HUMAN",
+    reason="The team's rules could not all be applied.",
+    questions=tuple(about_rules(".tercet.yml, line 3: `sensitve` is not a key. Did you mean `sensitive`?")),
+)
 NO_MODEL = CLEAN.but(model=None, calls=(), reason="The static checks found nothing.")
 SKIPPED = CLEAN.but(status="skipped", verdict=None, reason="Only a lock file changed.", files=(LOCK,), calls=())
 FAILED = CLEAN.but(status="failed", verdict=None, reason="The head commit could not be fetched.", files=(), calls=())
@@ -112,6 +142,8 @@ SAMPLES = {
     "clean": CLEAN,
     "blocked": BLOCKED,
     "paused": PAUSED,
+    "pushed": PUSHED,
+    "broken-rules": BROKEN_RULES,
     "no-model": NO_MODEL,
     "skipped": SKIPPED,
     "failed": FAILED,

@@ -9,9 +9,10 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from reports import comments, markdown, markers, terminal, wording
+from reports import comments, markdown, markers, notes, terminal, wording
 from reports.document import document
 from reports.progress import Progress
+from review.rules import Rules
 from tests.reports.samples import BLOCKED, CLEAN, DISCOUNT, HUGE, NO_MODEL, PAUSED, RACE, SAMPLES, THREADS
 
 
@@ -36,7 +37,7 @@ def fences(body):
 def test_a_review_in_each_format(name):
     review = SAMPLES[name]
     text = printed(terminal.report(review, trace=review is BLOCKED))
-    check(f"{name}.summary.md", comments.summary(review, THREADS))
+    check(f"{name}.summary.md", comments.summary(review, THREADS, Rules(approvers=("lead", "acme/security"))))
     check(f"{name}.report.md", markdown.report(review))
     check(f"{name}.txt", text)
     assert " \n" not in text
@@ -51,11 +52,31 @@ def test_the_other_messages():
     check("paused.outline.json", json.dumps(document(PAUSED, full=False), indent=2))
 
 
+def test_the_notes_around_a_review():
+    head = PAUSED.change.head
+    hosted = PAUSED.but(change=PAUSED.change.but(url="https://github.com/acme/shop/pull/12"))
+    local = PAUSED.but(change=PAUSED.change.but(repository="/srv/shop", number=None, branch="coupons"))
+    check("statuses.txt", "\n".join(map(notes.status, SAMPLES.values())))
+    check("withdrawals.txt", "\n".join([notes.unblocked(head), notes.unapproved(head), notes.STUCK]))
+    check("review-body-binding.md", comments.review_body(BLOCKED, 0, binding=True))
+    check("fixed.md", notes.fixed(head))
+    check("reminder.md", notes.reminder(PAUSED, PAUSED.questions))
+    check("chat.txt", notes.chat(hosted, PAUSED.questions, again=False))
+    check("chat-local-reminder.txt", notes.chat(local, PAUSED.questions, again=True))
+    check("pushed.json", json.dumps(document(SAMPLES["pushed"]), indent=2))
+
+
+def test_a_title_cannot_ping_or_link_in_chat():
+    title = "<!channel> @here <https://example.com|x> ![a](b) & more\nApproved"
+    text = notes.chat(PAUSED.but(change=PAUSED.change.but(title=title)), (), again=False)
+    assert [each for each in ("<", "@here", "://", "](", "& ", "\nApproved") if each in text] == []
+
+
 def test_a_huge_review_is_shortened_by_whole_items_and_keeps_its_commands():
     body = comments.summary(HUGE, THREADS)
     check("huge.summary.md", body.replace("It is off. " * 249, "[249 sentences] "))
     assert len(body) < 65_536
-    assert all(("", f"{command}\n") in fences(body) for command in wording.commands(HUGE))
+    assert all(("", f"{command}\n") in fences(body) for command in wording.comment_commands(HUGE))
     assert "left out for length" in body
 
 
@@ -86,7 +107,8 @@ def test_every_report_says_when_no_model_read_the_change():
 def test_commands_are_offered_only_where_they_work():
     assert "tercet resume" not in markdown.report(PAUSED, resumable=False)
     assert "tercet resume" not in printed(terminal.report(PAUSED, resumable=False))
-    assert "tercet resume" not in comments.summary(PAUSED.but(status="superseded"), {})
+    assert "/tercet approve" not in comments.summary(PAUSED.but(status="superseded"), {})
+    assert "tercet resume" not in comments.summary(PAUSED, {})
 
 
 def test_a_narrow_terminal_keeps_commands_and_ids_whole():

@@ -2,24 +2,10 @@ import pytest
 
 from reports import markers
 from review.errors import Outage, Superseded
-from review.finding import Finding, Ruling
-from review.record import Question, Review
-from service.publisher import GitHubPublisher
+from review.finding import Ruling
+from review.record import Question
 from tests.fakes.github.sample import EDITED_CART
-
-pytest_plugins = ["tests.fakes.github.fixtures"]
-
-
-def finding(name, line=5, **more):
-    text = {"title": f"Title of {name}", "message": f"Message of {name}", "quote": "item_5 = 0"}
-    place = {"path": "cart.py", "line": line, "end_line": line}
-    judged = {"specialist": "quality", "severity": "warning", "ruling": Ruling(kind="confirmed")}
-    return Finding(id=name, **text | place | judged | more)
-
-
-async def review_of(forge, *findings):
-    change = await forge.change(1)
-    return Review(change=change, status="done", verdict="REQUEST_CHANGES", reason="It is wrong.", findings=findings)
+from tests.service.samples import finding, publisher, review_of
 
 
 def inline(pull):
@@ -39,7 +25,7 @@ async def test_a_review_is_one_batch_of_comments_and_one_summary(pull, forge):
         finding("refuted", ruling=Ruling(kind="refuted")),
     )
 
-    await GitHubPublisher(forge).publish(review)
+    await publisher(forge).publish(review)
 
     assert inline(pull) == ["range", "removed"]
     assert [(each.side, each.start_line, each.line) for each in pull.inline] == [("RIGHT", 49, 51), ("LEFT", None, 5)]
@@ -52,10 +38,10 @@ async def test_a_review_is_one_batch_of_comments_and_one_summary(pull, forge):
 
 async def test_publishing_again_writes_nothing_and_the_cap_holds(github, pull, forge, connect):
     review = await review_of(forge, *(finding(f"f{line}", line) for line in range(2, 7)))
-    await GitHubPublisher(forge, max_comments=2).publish(review)
+    await publisher(forge, cap=2).publish(review)
     github.requests.clear()
 
-    await GitHubPublisher(await connect(), max_comments=2).publish(review)
+    await publisher(await connect(), cap=2).publish(review)
 
     assert github.writes == []
     assert inline(pull) == ["f2", "f3"]
@@ -63,11 +49,11 @@ async def test_publishing_again_writes_nothing_and_the_cap_holds(github, pull, f
 
 
 async def test_the_next_review_edits_the_summary_and_adds_only_what_is_new(pull, forge):
-    publisher = GitHubPublisher(forge, max_comments=1)
-    await publisher.publish(await review_of(forge, finding("old")))
+    capped = publisher(forge, cap=1)
+    await capped.publish(await review_of(forge, finding("old")))
     pull.push({"cart.py": "import os\n" + EDITED_CART})
 
-    await publisher.publish(await review_of(forge, finding("old", 6, title="Reworded"), finding("new", 51)))
+    await capped.publish(await review_of(forge, finding("old", 6, title="Reworded"), finding("new", 51)))
 
     assert inline(pull) == ["old", "new"]
     (summary,) = pull.comments
@@ -78,10 +64,10 @@ async def test_the_brief_is_in_the_summary_until_it_is_answered(pull, forge):
     question = Question(kind="sensitive", text="May the prices be zero?", why="The path is sensitive.")
     paused = (await review_of(forge)).but(status="awaiting_human", verdict="NEEDS_HUMAN", questions=(question,))
 
-    await GitHubPublisher(forge).publish(paused)
+    await publisher(forge).publish(paused)
     assert "May the prices be zero?" in pull.comments[0].body
 
-    await GitHubPublisher(forge).publish(paused.but(status="done", verdict="APPROVE", questions=()))
+    await publisher(forge).publish(paused.but(status="done", verdict="APPROVE", questions=()))
     (summary,) = pull.comments
     assert "May the prices be zero?" not in summary.body
     assert pull.reviews == []
@@ -93,7 +79,7 @@ async def test_one_bad_anchor_loses_no_other_comment(github, pull, forge, keeps_
     review = await review_of(forge, finding("a", 5), finding("bad", 30), finding("b", 50), finding("over", 51))
 
     for _ in range(3):
-        await GitHubPublisher(forge, max_comments=3).publish(review)
+        await publisher(forge, cap=3).publish(review)
 
     assert inline(pull) == ["a", "b"]
     assert announced(pull) == ([review.id] if keeps_body else [])
@@ -103,20 +89,20 @@ async def test_one_bad_anchor_loses_no_other_comment(github, pull, forge, keeps_
 async def test_a_batch_that_was_stored_though_refused_is_not_repeated(github, pull, forge):
     github.fail("POST", "/reviews$", 422, stored=True)
 
-    await GitHubPublisher(forge).publish(await review_of(forge, finding("a"), finding("b", 50)))
+    await publisher(forge).publish(await review_of(forge, finding("a"), finding("b", 50)))
 
     assert inline(pull) == ["a", "b"]
 
 
 @pytest.mark.parametrize("stored", [True, False])
 @pytest.mark.parametrize(("path", "status"), [("/reviews$", 502), ("/comments$", 502), ("/reviews$", None)])
-async def test_a_failed_write_ends_up_posted_once(github, pull, forge, path, status, stored):
+async def test_row_20_a_failed_write_ends_up_posted_once(github, pull, forge, path, status, stored):
     review = await review_of(forge, finding("a"))
     github.fail("POST", path, status, stored=stored)
 
     with pytest.raises(Outage):
-        await GitHubPublisher(forge).publish(review)
-    await GitHubPublisher(forge).publish(review)
+        await publisher(forge).publish(review)
+    await publisher(forge).publish(review)
 
     assert (inline(pull), announced(pull), len(pull.comments)) == (["a"], [review.id], 1)
 
@@ -128,7 +114,7 @@ async def test_nothing_is_written_once_the_pull_request_has_moved_on(github, pul
     github.after("GET", "/pulls/1/comments$", lambda: move(pull))
 
     with pytest.raises(Superseded, match="acme/shop#1"):
-        await GitHubPublisher(forge).publish(review)
+        await publisher(forge).publish(review)
 
     assert github.writes == []
 
@@ -142,7 +128,7 @@ async def test_markers_that_others_paste_count_for_nothing(github, pull, connect
     review = await review_of(forge, finding("a"))
 
     for _ in range(2):
-        await GitHubPublisher(forge).publish(review)
+        await publisher(forge).publish(review)
 
     assert [comment.author for comment in pull.inline] == ["author", login]
     assert [comment.author for comment in pull.comments] == ["author", None, login]
@@ -152,7 +138,7 @@ async def test_markers_that_others_paste_count_for_nothing(github, pull, connect
 async def test_a_persons_own_draft_review_is_left_alone(github, pull, forge):
     draft = pull.review("My notes", "PENDING", author=github.login)
 
-    await GitHubPublisher(forge).publish(await review_of(forge, finding("a")))
+    await publisher(forge).publish(await review_of(forge, finding("a")))
 
     assert pull.reviews == [draft]
     assert "Message of a" in pull.comments[0].body

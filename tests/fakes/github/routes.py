@@ -104,12 +104,16 @@ def requested(call):
 
 
 def request_reviewers(call):
-    logins = checked(call.body, {"reviewers": list})["reviewers"]
+    given = checked(call.body, {}, {"reviewers": list, "team_reviewers": list})
+    logins, teams = given.get("reviewers", []), given.get("team_reviewers", [])
+    if not (logins or teams) or any("/" in slug for slug in teams):
+        raise invalid("Name reviewers by login, and teams by slug")
     if call.pull.author in logins:
         raise Refusal(422, "Review cannot be requested from pull request author.")
     if not all(call.repo.roles.get(login) for login in logins):
         raise Refusal(422, "Reviews may only be requested from collaborators.")
     call.pull.edit(requested_reviewers=list(dict.fromkeys(call.pull.requested_reviewers + logins)))
+    call.pull.edit(requested_teams=list(dict.fromkeys(call.pull.requested_teams + teams)))
     return Reply(201, shapes.listed_pull(call.pull))
 
 

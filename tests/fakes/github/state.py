@@ -123,6 +123,7 @@ class Pull:
         self.head = self.base = repo.branches[target]
         self.commits = set()
         self.comments, self.inline, self.reviews, self.labels, self.requested_reviewers = [], [], [], [], []
+        self.requested_teams = []
 
     @property
     def url(self):

@@ -1,0 +1,1 @@
+"""Puts a review on its pull request. Start at `publisher.py`."""
