@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli import daemon, review, stored
+from cli import daemon, explain, memory, review, stored
 from cli.console import fail
 from review.errors import AccessDenied, BadInput, TercetError
 
@@ -21,10 +21,13 @@ def build() -> typer.Typer:
     app.command("list")(stored.list_reviews)
     app.command()(stored.show)
     app.command()(stored.resume)
+    app.command()(explain.explain)
     app.command()(daemon.migrate)
-    memory = _group("What Tercet remembers about each repository.")
-    memory.command("list")(stored.list_memory)
-    app.add_typer(memory, name="memory")
+    remembered = _group("What Tercet remembers about each repository.")
+    remembered.command("list")(memory.list_memory)
+    remembered.command()(memory.add)
+    remembered.command()(memory.forget)
+    app.add_typer(remembered, name="memory")
     app.callback()(_version)
     return app
 

@@ -10,15 +10,18 @@ import structlog
 
 from integrations.forge import Forge
 from integrations.git.local import LocalForge
+from integrations.github.forge import GitHubForge
 from integrations.postgres.consumer import Consumer
 from integrations.postgres.database import Database, open_database
 from integrations.postgres.queue import queue_name
 from integrations.tasks import all_of, first_of
 from review.errors import BadInput, Outage
 from service import repositories
+from service.commands.listener import Listener
 from service.forges import open_forge, open_github
 from service.logs import describe
 from service.models import Models, open_models
+from service.paging import remind
 from service.poller import poll
 from service.settings import Settings, reveal
 from service.worker import Worker
@@ -30,6 +33,11 @@ class Daemon:
     def __init__(self, settings: Settings, database: Database, models: Models | None, forges: list[Forge]) -> None:
         self.settings, self.database = settings, database
         self.forges = {forge.repository.id: forge for forge in forges}
+        self._listeners = {
+            forge.repository.id: Listener(database, forge)
+            for forge in forges
+            if isinstance(forge, GitHubForge) and settings.mode != "shadow"
+        }
         self._consumer = Consumer(
             database,
             Worker(settings, database, models, self.forges),
@@ -60,6 +68,9 @@ class Daemon:
         """Returns how long the forge has asked us to stay away."""
         try:
             await poll(self.database, forge, settle_seconds)
+            if listener := self._listeners.get(forge.repository.id):
+                await listener.poll()
+            await remind(self.database, forge, self.settings)
         except Exception as error:
             structlog.get_logger().error("poll failed", repository=forge.repository.name, **describe(error))
             return (error.retry_after or 0) if isinstance(error, Outage) else 0

@@ -1,0 +1,48 @@
+"""What GitHub says about a person's rights."""
+
+from urllib.parse import quote
+
+import structlog
+
+from integrations.github.client import GitHub
+from integrations.github.failures import Forbidden, NotFound
+from review.value import Value
+
+
+class _Permission(Value):
+    permission: str
+
+
+class _Membership(Value):
+    state: str
+
+
+async def can_write(github: GitHub, repository: str, login: str) -> bool:
+    try:
+        given = await github.call("GET", f"/repos/{repository}/collaborators/{quote(login)}/permission", _Permission)
+    except NotFound:
+        return False
+    return given.permission in ("admin", "write")
+
+
+async def is_named(github: GitHub, login: str, names: tuple[str, ...]) -> bool:
+    """`names` holds logins, and teams as `org/team`."""
+    plain = [name.removeprefix("@").lower() for name in names]
+    if login.lower() in plain:
+        return True
+    for team in plain:
+        if "/" in team and await _is_member(github, login, team):
+            return True
+    return False
+
+
+async def _is_member(github: GitHub, login: str, team: str) -> bool:
+    organisation, slug = (quote(part, safe="") for part in team.split("/", 1))
+    try:
+        found = await github.call("GET", f"/orgs/{organisation}/teams/{slug}/memberships/{quote(login)}", _Membership)
+    except NotFound:
+        return False
+    except Forbidden as error:
+        structlog.get_logger().warning("a team of approvers cannot be read", team=team, cause=str(error))
+        return False
+    return found.state == "active"

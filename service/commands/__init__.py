@@ -1,0 +1,1 @@
+"""`/tercet` commands in comments on a pull request. Start at `listener.py`."""

@@ -1,0 +1,68 @@
+"""Finds the commands in a comment."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+
+from review.globs import matches
+
+MOST_COMMANDS = 10
+
+_START = re.compile(r"^/tercet(?!\S)", re.IGNORECASE | re.MULTILINE)
+_SPAN = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|<!--.*?(?:-->|\Z)", re.DOTALL)
+_QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|code|pre)\b", re.IGNORECASE)
+_PATH = re.compile(r"[\w.*/][\w.*?/\[\]@+-]*")
+_PLAINLY_A_PATH = re.compile(r"/$|/.*\.\w+$|\*[./]|/.*\*")
+
+
+class Command(NamedTuple):
+    name: str
+    text: str
+    """All that follows the name, up to the next command or the end of the paragraph."""
+
+
+def commands(body: str) -> list[Command]:
+    # With a person's token, only the marker tells Tercet's comments from that person's.
+    if body.startswith("<!-- tercet:") or "/tercet" not in body.lower():
+        return []
+    found = [first_word(text) for paragraph in _own_words(body) for text in _START.split(paragraph)[1:]]
+    return [Command(name.lower() or "help", text) for name, text in found[:MOST_COMMANDS]]
+
+
+def first_word(text: str) -> tuple[str, str]:
+    """The first word, less the marks that people put around one, and the rest."""
+    word, rest = [*text.split(maxsplit=1), "", ""][:2]
+    return word.rstrip(".,:;!").strip("`"), rest.strip()
+
+
+def leading_glob(text: str, known: Collection[str]) -> tuple[str | None, str]:
+    """Words such as `I/O` and `Node.js` are paths only if they match one of the `known` ones."""
+    word, rest = first_word(text)
+    glob = word.removeprefix("./")
+    if not (rest and _PATH.fullmatch(glob)):
+        return None, text
+    try:
+        hit = any(matches(path, (glob,)) for path in ["", *known])
+    except (ValueError, re.error):
+        return None, text
+    return (glob, rest) if _PLAINLY_A_PATH.search(glob) or (hit and re.search(r"[./*]", glob)) else (None, text)
+
+
+def _own_words(body: str) -> Iterator[str]:
+    """The paragraphs that GitHub shows as the writer's own: not quoted, not code and not hidden."""
+    lines = re.split(r"\r\n?|\n", body.removeprefix("\ufeff"))
+    quoting = 0
+    for token, following in pairwise(MarkdownIt().disable("inline").parse("\n".join(lines))):
+        if token.type == "html_block":
+            for closing in _QUOTING_TAG.findall(token.content):
+                quoting = max(quoting + (-1 if closing else 1), 0)
+        elif following.type == "inline" and following.map and token.level == 0 and not quoting:
+            yield _SPAN.sub(_disarm, "\n".join(lines[slice(*following.map)]))
+
+
+def _disarm(span: re.Match[str]) -> str:
+    """Nothing inside a span of code or a hidden comment starts a line."""
+    return span[0].replace("\n", " ") if span[1] else " "
