@@ -1,7 +1,8 @@
 """The languages that a team's rule may name, each known by the names of its files."""
 
 from functools import lru_cache
-from pathlib import PurePosixPath
+
+from review.diff import MAX_FILES
 
 ENDINGS = {
     "c": "c h",
@@ -45,11 +46,11 @@ def language_named(name: str) -> str | None:
     return name if name in ENDINGS else min(_with_ending(name), default=None)
 
 
+@lru_cache(maxsize=MAX_FILES)
 def languages_of(path: str) -> frozenset[str]:
-    name = PurePosixPath(path).name.lower()
+    name = path.rpartition("/")[2].lower()
     return _with_ending(name.rpartition(".")[2]) or _with_ending("dockerfile" if name.startswith("dockerfile.") else "")
 
 
-@lru_cache(maxsize=256)
 def _with_ending(ending: str) -> frozenset[str]:
     return frozenset(language for language, endings in ENDINGS.items() if ending in endings.split())
