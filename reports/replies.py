@@ -61,7 +61,7 @@ def wrong_commit(answer: Answer, text: str, head: str) -> str:
     if named and named[1].lower() != "sha":
         why = f"`{named[1][:12]}` is not the head of this pull request. Look at `{head[:7]}`, and if your answer holds:"
     else:
-        why = "A decision is about one commit, named by at least the first seven characters of its SHA. For the current head:"
+        why = "A decision is about one commit, named by seven or more characters of its SHA. For the current head:"
     return blocks(why, escape.fence(f"/tercet {answer} {head[:7]}{f' {note[:600]}' if note else _WORDS[answer]}"))
 
 
