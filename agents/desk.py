@@ -1,13 +1,16 @@
 """What every agent works with: the code, the models, and the caller that pays for them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from agents.caller import Caller
 from agents.tools import Toolbox
+from checks.secrets import mask
 from integrations.models.prices import Model
 from review.diff import FileDiff
 from review.placing import Placement, locate
+from review.rules import Rules
 from review.source import Source
 
 LARGEST_BATCH = 90_000
@@ -21,6 +24,10 @@ class Desk:
     caller: Caller
     model: Model
     fix_model: Model
+    rules: Rules
+
+    def guidance(self, paths: Sequence[str]) -> str:
+        return mask(self.rules.guidance(paths))
 
     @property
     def batch_size(self) -> int:

@@ -6,13 +6,14 @@ from pydantic import BaseModel
 
 from agents.asking import Inquiry, NoAnswer
 from agents.caller import Purpose
-from agents.desk import Desk
+from agents.desk import Desk, changed_file
 from agents.prompts import prompt
 from checks.secrets import MASK_MARK
 from checks.syntax import can_parse, parse_error
 from integrations.models.conversation import Request
+from review.diff import FileDiff
 from review.finding import Finding
-from review.listing import show_lines, show_path, show_prose
+from review.listing import show_hunk_near, show_lines, show_path, show_prose
 from review.value import Text
 
 HEAD_LINES = 30
@@ -37,7 +38,7 @@ async def fix(desk: Desk, finding: Finding, round_: int) -> Finding:
     text = await desk.source.read(finding.path)
     if text is None:
         return tried
-    lines = text.split("\n")
+    lines, file = text.split("\n"), await changed_file(desk.source, finding.path)
 
     async def fault(answer: Fix) -> str | None:
         if answer.replacement is None:
@@ -52,7 +53,7 @@ async def fix(desk: Desk, finding: Finding, round_: int) -> Finding:
         return error and f"with the replacement applied, the file does not parse: {error}"
 
     request = Request(
-        model=desk.fix_model.name, system=prompt("fixer"), form=Fix, task=_task(finding, text), effort="low"
+        model=desk.fix_model.name, system=prompt("fixer"), form=Fix, task=_task(finding, text, file), effort="low"
     )
     try:
         answered = await Inquiry(request, Fix, None, fault).ask(desk.caller, Purpose("fixer", round_, desk.fix_model))
@@ -68,12 +69,16 @@ def _lines(replacement: str) -> list[str]:
     return replacement.replace("\r\n", "\n").removesuffix("\n").split("\n") if replacement else []
 
 
-def _task(finding: Finding, text: str) -> str:
+def _task(finding: Finding, text: str, file: FileDiff | None) -> str:
     first = finding.line - REACH
     code = show_lines(text, 1 if first <= HEAD_LINES else first, finding.end_line + REACH)
     head = f"{show_lines(text, 1, HEAD_LINES)}\n…\n" if first > HEAD_LINES else ""
     described = show_prose(f"{finding.title}\n{finding.message}", 3_000)
-    return (
-        f"You are the fixer. The finding:\n{described}\n\n{show_path(finding.path)}:\n{head}{code}\n\n"
-        f"Replace lines {finding.line} to {finding.end_line}:\n{show_lines(text, finding.line, finding.end_line)}"
-    )
+    hunk = show_hunk_near(file, finding.line, "new", reach=12) if file and file.hunks else ""
+    sections = [
+        f"You are the fixer. The finding:\n{described}",
+        f"{show_path(finding.path)}:\n{head}{code}",
+        f"What the change did there (`-` marks removed lines):\n{hunk}" if "\n-" in hunk else "",
+        f"Replace:\n{show_lines(text, finding.line, finding.end_line)}",
+    ]
+    return "\n\n".join(filter(None, sections))

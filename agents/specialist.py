@@ -16,11 +16,13 @@ from review.finding import Dropped, Finding
 from review.listing import show_lines, show_path, show_prose
 from review.merging import finding_id
 from review.packing import Batch
+from review.placing import Placement, locate
 from review.record import Assessment, Review
 from review.value import Text, Value
 
+UNTOUCHED = "a suggestion about untouched code"
 MOST_LEADS = 20
-MOST_OTHER_FILES = 30
+MOST_OTHER_FILES = 15
 
 
 class Claim(BaseModel):
@@ -28,7 +30,7 @@ class Claim(BaseModel):
     line: int
     quote: Text
     severity: AnyCase[Literal["critical", "warning", "suggestion"]]
-    title: Text = Field(min_length=1)
+    title: Text
     message: Text
 
 
@@ -64,7 +66,7 @@ async def _read_batch(
         model=desk.model.name,
         system=prompt("specialist"),
         form=Report,
-        shared=_change(review, batch),
+        shared=_change(desk, review, batch),
         window=review.memory.window,
         task=await _task(desk, review, specialist, batch),
     )
@@ -85,6 +87,10 @@ async def _read_batch(
     if {*claims.values()} == {"suggestion"} and any(each.severity != "suggestion" for each in answered.answer.findings):
         # The score rests on a serious claim that was dropped, so the suggestions must not excuse it.
         claims = {}
+    elif all(each.severity == "suggestion" for each in answered.answer.findings):
+        # A suggestion that was only too late still explains the score.
+        late = (each for each in placed if isinstance(each, Dropped) and each.reason == UNTOUCHED)
+        claims |= {finding_id(each.path, each.line, each.specialist, each.title): "suggestion" for each in late}
     return Reading(
         assessment=blank.but(score=answered.answer.score, claims=claims),
         findings=findings,
@@ -93,10 +99,10 @@ async def _read_batch(
 
 
 async def _place(desk: Desk, review: Review, name: str, claim: Claim, call: str) -> Finding | Dropped:
-    title = " ".join(claim.title.split())[:200]
+    title = " ".join((claim.title.strip() or claim.message).split())[:200]
     found = await find_quote(desk.source, claim.path, claim.quote, claim.line)
-    if found is None or (found[1].place == "outside" and claim.severity == "suggestion"):
-        reason = "a suggestion about untouched code" if found else "its quote is not in the file"
+    if found is None or (claim.severity == "suggestion" and await _untouched(desk, review, *found)):
+        reason = UNTOUCHED if found else "its quote is not in the file"
         return Dropped(
             specialist=name, path=claim.path[:500], line=claim.line, title=title, quote=claim.quote[:500], reason=reason
         )
@@ -115,13 +121,22 @@ async def _place(desk: Desk, review: Review, name: str, claim: Claim, call: str)
     )
 
 
-def _change(review: Review, batch: Batch) -> str:
+async def _untouched(desk: Desk, review: Review, path: str, at: Placement) -> bool:
+    """Whether these lines are outside the change, or were already there for an earlier review to see."""
+    if at.place == "outside":
+        return True
+    before = await desk.source.read_at(review.since, path) if review.since else None
+    return before is not None and (locate(at.quote, at.line, None, before) is None) == (at.side == "old")
+
+
+def _change(desk: Desk, review: Review, batch: Batch) -> str:
     change = review.change
     others = [show_path(file.path) for file in review.files if file.path not in batch.paths]
     if len(others) > MOST_OTHER_FILES:
         others = [f"{len(others)} files"]
     described = show_prose(f"{change.title}\n{change.description}", 2_000)
     sections = [
+        desk.guidance(batch.paths),
         review.memory.lessons,
         described and f"The author's description:\n{described}",
         others and f"Also changed, and not shown here: {', '.join(others)}",
@@ -132,7 +147,8 @@ def _change(review: Review, batch: Batch) -> str:
 
 async def _task(desk: Desk, review: Review, specialist: Specialist, batch: Batch) -> str:
     leads = [lead for lead in review.leads if lead.specialist == specialist.name and lead.path in batch.paths]
-    known = [each for each in review.standing if each.path in batch.paths]
+    told = (each for each in review.findings if each.dismissal or (each.stands and each.recheck != "edited"))
+    known = [each for each in told if each.path in batch.paths]
     sections = [f"You are the {specialist.name} specialist. {specialist.brief}"]
     if leads:
         rows = [

@@ -1,13 +1,10 @@
 """Requests and replies as they are sized, cached and kept for the record."""
 
 import json
-from functools import cache
 from typing import Any, Protocol
 
-from pydantic import BaseModel
-
 from checks.secrets import mask
-from integrations.models.conversation import Reply, Request
+from integrations.models.conversation import Reply, Request, schema_of
 from review.usage import Call
 from review.value import Text, Value, digest
 
@@ -45,14 +42,9 @@ def answer_key(request: Request) -> str:
 
 
 def prefix_key(request: Request, *, window: bool = True) -> str:
-    form = _schema(request.form)
+    form = json.dumps(schema_of(request.form))
     setup = request.model, request.effort, form, repr(request.tools), request.system
     return digest(*setup, request.shared, request.window if window else "", length=40)
-
-
-@cache
-def _schema(form: type[BaseModel]) -> str:
-    return json.dumps(form.model_json_schema())
 
 
 def most_tokens(text: str) -> int:

@@ -11,6 +11,7 @@ from agents.desk import Desk, changed_file, find_quote
 from agents.prompts import prompt
 from integrations.models.conversation import Request
 from integrations.tasks import all_of
+from review.carrying import rechecked
 from review.finding import Finding, Ruling
 from review.listing import show_hunk_near, show_lines, show_path, show_prose
 from review.placing import Placement
@@ -19,6 +20,12 @@ from review.value import Text
 
 MOST_FINDINGS = 10
 """In one call."""
+RECHECK = {
+    "stayed": "Reported before the push of {head}, which may have mended it elsewhere. Refute it only if that is so, "
+    "quoting the code that mends it. These lines are as they were:",
+    "edited": "Reported before the push of {head}. Refute it if that push mends it. If the flaw remains, confirm it "
+    "and quote the lines that now hold it. These lines have been edited or removed:",
+}
 LEAST_EVIDENCE = 8
 """In letters and digits."""
 
@@ -42,57 +49,82 @@ class Verified(NamedTuple):
     same_as: str | None = None
 
 
+class _Checked(NamedTuple):
+    finding: Finding
+    ruling: Ruling | None = None
+    evidence: Placement | None = None
+    same_as: str | None = None
+
+    @property
+    def lacks_something(self) -> bool:
+        if self.ruling is None:
+            return True
+        return self.finding.recheck == "edited" and self.ruling.kind != "refuted" and self.evidence is None
+
+    def applied(self, head: str) -> Finding:
+        if self.finding.recheck:
+            return rechecked(self.finding, self.ruling, self.evidence, head)
+        return self.finding.but(ruling=self.ruling)
+
+
 async def verify(desk: Desk, review: Review, findings: Sequence[Finding]) -> list[Verified]:
-    groups: list[list[tuple[Finding, str]]] = []
+    groups: list[list[tuple[Finding, list[str]]]] = []
     for finding in sorted(findings, key=lambda each: (each.path, each.line)):
-        case = await _case(desk, finding, review.revisions)
-        size = len(case) + sum(len(text) for _, text in groups[-1]) if groups else 0
+        case = await _case(desk, review, finding)
+        size = sum(map(len, case)) + sum(len(part) for _, parts in groups[-1] for part in parts) if groups else 0
         if not groups or len(groups[-1]) == MOST_FINDINGS or size > desk.batch_size:
             groups.append([])
         groups[-1].append((finding, case))
     return [each for group in await all_of(_verify(desk, review, group) for group in groups) for each in group]
 
 
-async def _verify(desk: Desk, review: Review, group: Sequence[tuple[Finding, str]]) -> list[Verified]:
+async def _verify(desk: Desk, review: Review, group: Sequence[tuple[Finding, list[str]]]) -> list[Verified]:
     opening = "You are the verifier." + (f" Round {review.revisions + 1}." if review.revisions else "")
-    sections = [opening, review.memory.lessons, review.follow_ups.get("verifier"), *(case for _, case in group)]
+    team = desk.guidance([finding.path for finding, _ in group])
+    # Findings in one hunk share it.
+    cases = dict.fromkeys(part for _, case in group for part in case)
+    sections = [opening, team, review.memory.lessons, review.follow_ups.get("verifier"), *cases]
     task = "\n\n".join(filter(None, sections))
     request = Request(model=desk.model.name, system=prompt("verifier"), form=Opinions, task=task)
 
-    async def check(opinions: Opinions, call: str | None = None) -> list[Verified]:
+    async def check(opinions: Opinions, call: str | None = None) -> list[_Checked]:
         by_id = {opinion.id: opinion for opinion in opinions.rulings}
         results = []
         for finding, _ in group:
             opinion = by_id.get(finding.id)
-            ruling = await _ruling(desk, finding, opinion) if opinion else None
-            ruled = finding.but(ruling=ruling and ruling.but(round=review.revisions, call=call))
-            results.append(Verified(ruled, opinion.same_as if opinion else None))
+            evidence = await _evidence(desk, finding, opinion) if opinion else None
+            ruling = _ruling(finding, opinion, evidence) if opinion else None
+            ruling = ruling and ruling.but(round=review.revisions, call=call)
+            results.append(_Checked(finding, ruling, evidence, opinion.same_as if opinion else None))
         return results
 
     async def gaps(opinions: Opinions) -> str | None:
-        void = [each.finding.id for each in await check(opinions) if each.finding.ruling is None]
-        return f"{void} got no ruling, or a refutation whose evidence is not in the file named." if void else None
+        void = [each.finding.id for each in await check(opinions) if each.lacks_something]
+        return f"{void} got no ruling, or one whose evidence is not in the file named." if void else None
 
     try:
         purpose = Purpose("verifier", review.revisions, desk.model)
         answered = await Inquiry(request, Opinions, desk.toolbox, gaps).ask(desk.caller, purpose)
     except NoAnswer:
-        return [Verified(finding.but(ruling=None)) for finding, _ in group]
-    return await check(answered.answer, answered.call)
+        checked = [_Checked(finding) for finding, _ in group]
+    else:
+        checked = await check(answered.answer, answered.call)
+    return [Verified(each.applied(review.change.head), each.same_as) for each in checked]
 
 
-async def _ruling(desk: Desk, finding: Finding, opinion: Opinion) -> Ruling | None:
-    evidence = await _evidence(desk, finding, opinion)
-    if opinion.ruling == "refuted" and evidence is None:
+def _ruling(finding: Finding, opinion: Opinion, evidence: Placement | None) -> Ruling | None:
+    if opinion.ruling == "refuted" and evidence is None and finding.recheck != "edited":
         return None
     ruling = Ruling(kind=opinion.ruling, reason=opinion.reason[:1_000], evidence=evidence.quote if evidence else "")
-    caused = finding.place == "changed" or (evidence is not None and evidence.place == "changed")
+    caused = finding.place == "changed" or finding.recheck or (evidence is not None and evidence.place == "changed")
     return ruling.but(kind="preexisting") if opinion.ruling == "confirmed" and not caused else ruling
 
 
 async def _evidence(desk: Desk, finding: Finding, opinion: Opinion) -> Placement | None:
-    for path in dict.fromkeys([opinion.evidence_path or finding.path, finding.path]):
-        found = await find_quote(desk.source, path, opinion.evidence or "", 0)
+    # Evidence that an edited flaw remains becomes its new quote, so it must be from the same file.
+    moves = finding.recheck == "edited" and opinion.ruling != "refuted"
+    for path in dict.fromkeys([finding.path] if moves else [opinion.evidence_path or finding.path, finding.path]):
+        found = await find_quote(desk.source, path, opinion.evidence or "", finding.line)
         if found and _substantial(opinion.evidence or "", found[1].quote):
             return found[1]
     return None
@@ -104,23 +136,24 @@ def _substantial(evidence: str, lines: str) -> bool:
     return quoted > 0 and quoted >= min(whole, LEAST_EVIDENCE)
 
 
-async def _case(desk: Desk, finding: Finding, round_: int) -> str:
-    """A finding with its hunk, and with more of its file in each later round."""
+async def _case(desk: Desk, review: Review, finding: Finding) -> list[str]:
+    """A finding's hunk, more of its file in each later round, and then the finding."""
     file, text = await changed_file(desk.source, finding.path), await desk.source.read(finding.path)
-    untouched = "" if finding.place == "changed" else " untouched"
-    where = f"path={show_path(finding.path)} line={finding.line}{' removed' if finding.side == 'old' else ''}"
+    path, code = show_path(finding.path), []
+    if file and file.hunks:
+        code.append(
+            f"The change to {path}:\n{show_hunk_near(file, finding.line, finding.side, 15 if finding.recheck else 40)}"
+        )
+    if text and (review.revisions or (finding.place == "outside" and not finding.recheck)):
+        reach = 40 * review.revisions or 15
+        code.append(f"More of {path}:\n{show_lines(text, finding.line - reach, finding.end_line + reach)}")
+    marks = " removed" * (finding.side == "old") + " untouched" * (finding.place != "changed" and not finding.recheck)
     parts = [
-        f'<finding id="{finding.id}" {where} severity={finding.severity}{untouched}>',
+        f'<finding id="{finding.id}" path={path} line={finding.line} severity={finding.severity}{marks}>',
         show_prose(f"{finding.title}\n{finding.message}", 3_000),
     ]
-    if file and file.hunks:
-        parts += ["The change there:", show_hunk_near(file, finding.line, finding.side)]
-    if finding.ruled("uncertain") and finding.ruling:
-        parts += [
-            "Left open last round. Settle it now, looking up what you need:",
-            show_prose(finding.ruling.reason, 1_000),
-        ]
-    if text and (round_ or finding.place == "outside"):
-        reach = 40 * round_ or 15
-        parts += ["The file there:", show_lines(text, finding.line - reach, finding.end_line + reach)]
-    return "\n".join(parts)[: desk.batch_size // 2] + "\n</finding>"
+    if finding.recheck:
+        parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]
+    elif finding.ruling and finding.ruled("uncertain"):
+        parts += ["Left open last round. Settle it now:", show_prose(finding.ruling.reason, 1_000)]
+    return [*(each[: desk.batch_size // 4] for each in code), "\n".join([*parts, "</finding>"])]

@@ -41,8 +41,10 @@ class MaskedSource:
             return self._diff
 
     async def read(self, path: str, *, before: bool = False) -> str | None:
-        text = await self._source.read(path, before=before)
-        return None if text is None else await asyncio.to_thread(mask, text)
+        return await _masked(await self._source.read(path, before=before))
+
+    async def read_at(self, commit: str, path: str) -> str | None:
+        return await _masked(await self._source.read_at(commit, path))
 
     async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
         matches = await self._source.search(text, under=under, limit=limit)
@@ -125,3 +127,7 @@ def _mask_matches(matches: list[Match], whole: str | None, wanted: str) -> list[
 
 def masked_change(change: Change) -> Change:
     return change.but(title=mask(change.title), description=mask(change.description))
+
+
+async def _masked(text: str | None) -> str | None:
+    return None if text is None else await asyncio.to_thread(mask, text)

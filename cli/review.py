@@ -61,6 +61,8 @@ async def review(
     wanted = Target(target, base, head, staged, diff)
     if post and not (wanted.pull_request and settings.github_token):
         raise BadInput("--post needs a pull request and a token. Name one as OWNER/NAME#N, and set GITHUB_TOKEN.")
+    if post and settings.vouching and settings.anthropic_api_key is None:
+        raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or set ANTHROPIC_API_KEY.")
     with Progress(Console(stderr=True)) as progress:
         progress.update("open the change")
         async with wanted.open(settings) as (change, source, forge):

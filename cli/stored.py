@@ -99,20 +99,3 @@ async def resume(
         say(f"Review {now.id} is done: {now.verdict}. {now.reason}")
     else:
         say(f"Recorded. The daemon takes review {now.id} on from here, now or when it next runs.")
-
-
-@command(*STORAGE)
-async def list_memory(
-    settings: Settings,
-    repo: Annotated[str | None, Option(metavar="OWNER/NAME|PATH", help="Only this repository.")] = None,
-    json: JsonOption = False,
-) -> None:
-    """Show the window of past reviews that the next review will see."""
-    from memory.store import StoredMemory
-    from reports import remembered
-    from service import repositories
-
-    async with database_of(settings) as database:
-        chosen = [await repositories.find(database, repo)] if repo else await repositories.known(database)
-        windows = {each.name: await StoredMemory(database, each.id).latest() for each in chosen}
-    say(as_json(remembered.document(windows)) if json else remembered.listing(windows))

@@ -1,19 +1,21 @@
 """The collaborators of one run. None of this is checkpointed, so it is passed again on every resume."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from agents.desk import Desk
 from agents.prompts import specialists
+from review.change import Change
 from review.coverage import Specialist
+from review.finding import Dismissal
 from review.record import Recollection, Review
 from review.rules import Rules
 from review.source import Source
 
 
 class Memory(Protocol):
-    async def recall(self, paths: Sequence[str]) -> Recollection: ...
+    async def recall(self, change: Change, paths: Sequence[str]) -> Recollection: ...
 
     async def remember(self, review: Review) -> None: ...
 
@@ -30,6 +32,9 @@ class Context:
     """With `--model none`, files that only the static checks have seen count as reviewed."""
     max_revisions: int = 3
     specialists: Sequence[Specialist] = field(default_factory=specialists)
+    prior: Review | None = None
+    """The latest earlier review of this change."""
+    dismissals: Mapping[str, Dismissal] = field(default_factory=dict)
     memory: Memory | None = None
     publish: Callable[[Review], Awaitable[None]] | None = None
     progress: Callable[[str, bool], None] = lambda activity, done: None

@@ -32,6 +32,7 @@ async def verify(review: Review, context: Context) -> Noted:
 @step
 async def decide(review: Review, context: Context) -> Noted:
     thresholds = context.rules.thresholds
+    review = review.with_dismissals(context.dismissals).but(rules_fault=context.rules.fault)
     review = review.but(files=file_states(review, context.specialists), scores=scores(review, thresholds.passing))
     outcome = policy.decide(review, thresholds, may_revise=_may_revise(review, context))
     status = "running" if outcome.revise else STATUS.get(outcome.verdict, "done")

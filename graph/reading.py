@@ -8,6 +8,7 @@ from agents.specialist import Reading, read
 from checks.findings import as_findings
 from checks.run import run_checks
 from graph.context import Context
+from graph.inheriting import inherit
 from graph.state import Assignment, Branch, State, Update
 from graph.step import Noted, step, traced, update
 from integrations.git.text import decode
@@ -23,8 +24,8 @@ from review.wording import count
 async def prepare(review: Review, context: Context) -> Noted:
     diff = await context.source.diff()
     attributes = decode(await context.source.read_trusted(".gitattributes") or b"") or ""
-    files = triage(diff, context.rules, attributes)
-    hits = await run_checks(context.unmasked, {file.path for file in files if file.state == "excluded"})
+    files = triage(diff, context.rules, attributes, context.rules.skips(review.change))
+    hits = await run_checks(context.unmasked, {file.path for file in files if file.state == "excluded"}, context.rules)
     conclusive = ("certain",) if context.desk else ("certain", "precise")
     findings = as_findings([hit for hit in hits if hit.strength in conclusive], diff)
     review = review.but(
@@ -35,9 +36,14 @@ async def prepare(review: Review, context: Context) -> Noted:
         findings=tuple(merging.merge(review.findings, findings)[0]),
         leads=tuple(hit for hit in hits if hit.strength not in conclusive),
         notices=rule_edits(diff),
-        memory=await context.memory.recall([file.path for file in files]) if context.memory else review.memory,
+        skip_labels=context.rules.skip_labels,
+        memory=await context.memory.recall(review.change, [file.path for file in files])
+        if context.memory
+        else review.memory,
     )
-    return review, f"{count(len(files), 'file')}, {count(len(hits), 'static hit')}"
+    if context.prior:
+        review = await inherit(context.prior, review, context)
+    return review.with_dismissals(context.dismissals), f"{count(len(files), 'file')}, {count(len(hits), 'static hit')}"
 
 
 async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:

@@ -15,20 +15,17 @@ from graph.wiring import wire
 from review.record import Review
 
 STEPS_PER_ROUND = 10
+REST = object()
 
 
 async def advance(review: Review, context: Context, saver: BaseCheckpointSaver[Any] | None = None) -> Review:
-    """Start `review`, or go on from its checkpoint. Its `decisions` answer a pause."""
+    """Start `review`, or go on from its checkpoint. A new decision or dismissal has it decided again."""
     graph = _compiled().copy({"checkpointer": saver or InMemorySaver()})
     rounds = context.max_revisions + len(review.decisions) + 2
     config: RunnableConfig = {"configurable": {"thread_id": review.id}, "recursion_limit": rounds * STEPS_PER_ROUND}
     snapshot = await graph.aget_state(config)
-    if not snapshot.created_at:
-        first = {"review": review.model_dump(mode="json"), "branches": None}
-        await graph.ainvoke(first, config, context=context, durability="sync")
-        snapshot = await graph.aget_state(config)
-    while snapshot.tasks and (not snapshot.interrupts or _has_news(review, snapshot)):
-        await graph.ainvoke(_answer(review, snapshot), config, context=context, durability="sync")
+    while (start := _next_input(review, context, snapshot)) is not REST:
+        await graph.ainvoke(start, config, context=context, durability="sync")
         snapshot = await graph.aget_state(config)
     return Review.model_validate(snapshot.values["review"])
 
@@ -38,12 +35,17 @@ def _compiled() -> CompiledStateGraph[State, Context, Any, Any]:
     return wire().compile()
 
 
-def _has_news(review: Review, snapshot: StateSnapshot) -> bool:
-    return len(review.decisions) > len(snapshot.values["review"]["decisions"])
-
-
-def _answer(review: Review, snapshot: StateSnapshot) -> Command[Any] | None:
-    """None goes on after a crash. A pause is answered by its id, so that no answer can reach a later pause."""
+def _next_input(review: Review, context: Context, snapshot: StateSnapshot) -> Any:
+    if not snapshot.created_at:
+        return {"review": review.model_dump(mode="json"), "branches": None}
+    if snapshot.tasks and not snapshot.interrupts:
+        return None  # Goes on after a crash. Giving the input again would run it again.
+    reached = Review.model_validate(snapshot.values["review"])
+    dismissed = any(finding.id in context.dismissals for finding in reached.standing)
+    if not dismissed and len(review.decisions) <= len(reached.decisions):
+        return REST
     if not snapshot.interrupts:
-        return None
-    return Command(resume={snapshot.interrupts[0].id: [each.model_dump(mode="json") for each in review.decisions]})
+        return {"review": reached.but(decisions=review.decisions).model_dump(mode="json"), "branches": None}
+    # By the pause's id, so that no answer can reach a later pause.
+    decisions = [each.model_dump(mode="json") for each in review.decisions]
+    return Command(resume={snapshot.interrupts[0].id: {"decisions": decisions}})

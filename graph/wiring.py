@@ -34,9 +34,9 @@ def wire() -> StateGraph[State, Context, Any, Any]:
     return graph
 
 
-def begin(state: State) -> Literal["prepare", "decide"]:
+def begin(state: State) -> Literal["prepare", "revise", "decide"]:
     """A review that has been read already only needs deciding again."""
-    return "decide" if state.review.trace else "prepare"
+    return after_answer(state) if state.review.trace else "prepare"
 
 
 def to_specialists(state: State, runtime: Runtime[Context]) -> list[Send] | Literal["verify"]:

@@ -1,12 +1,17 @@
 """A repository's memory in PostgreSQL. Rows are only ever added; those outside the window are the archive."""
 
+import asyncio
 from collections.abc import Sequence
 
 from integrations.postgres.database import Queries
+from memory.lessons import chosen
 from memory.window import REVIEWS, entry, window
-from review.memory import Entry
+from review.change import Change
+from review.memory import Entry, Lesson
 from review.record import Recollection, Review
 from review.value import digest
+
+MOST_CONSIDERED = 2_000
 
 
 class StoredMemory:
@@ -14,8 +19,11 @@ class StoredMemory:
         self._database = database
         self._repository = repository_id
 
-    async def recall(self, paths: Sequence[str]) -> Recollection:
-        return Recollection(window=window(await self.latest()))
+    async def recall(self, change: Change, paths: Sequence[str]) -> Recollection:
+        # What came of its own earlier heads reaches a review as open findings.
+        others = [each for each in await self.latest() if each.change != f"#{change.number}"]
+        lessons = await self.lessons(MOST_CONSIDERED)
+        return Recollection(window=window(others), lessons=await asyncio.to_thread(chosen, lessons, paths))
 
     async def remember(self, review: Review) -> None:
         written = entry(review).model_dump_json()
@@ -38,3 +46,34 @@ class StoredMemory:
             most=most,
         )
         return [Entry.model_validate(row["entry"]) for row in rows]
+
+    async def teach(self, lesson: Lesson) -> None:
+        await self._database.run(
+            """INSERT INTO lessons (id, repository_id, lesson) VALUES (%(id)s, %(repository)s, %(lesson)s)
+               ON CONFLICT DO NOTHING""",
+            id=lesson.id,
+            repository=self._repository,
+            lesson=lesson.model_dump_json(),
+        )
+
+    async def lessons(self, most: int | None = None) -> list[Lesson]:
+        """Those in force, newest first."""
+        rows = await self._database.rows(
+            """SELECT lesson FROM lessons WHERE repository_id = %(repository)s AND forgotten_at IS NULL
+               ORDER BY position DESC LIMIT %(most)s""",
+            repository=self._repository,
+            most=most,
+        )
+        return [Lesson.model_validate(row["lesson"]) for row in rows]
+
+
+async def forget(database: Queries, lesson_id: str, author: str) -> bool:
+    """False if no such lesson is in force. The row stays, as a record of what was once taught."""
+    return bool(
+        await database.run(
+            """UPDATE lessons SET forgotten_at = now(), forgotten_by = %(author)s
+               WHERE id = %(id)s AND forgotten_at IS NULL""",
+            id=lesson_id,
+            author=author,
+        )
+    )

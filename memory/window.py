@@ -21,9 +21,7 @@ def entry(review: Review) -> Entry:
         change=f"#{review.change.number}" if review.change.number else review.change.head[:7],
         verdict=review.verdict,
         findings=[f"{each.severity} in {_plain(each.path)}: {each.title[:100]}" for each in confirmed[:MOST_FINDINGS]],
-        decisions=[
-            f"{each.author} answered {each.answer}. {each.note[:200]}".strip() for each in review.decisions[-2:]
-        ],
+        decisions=[f"{each.author} answered {each.answer}" for each in review.decisions[-2:]],
         at=review.created_at,
     )
 

@@ -14,6 +14,8 @@ CREATE TABLE reviews (
     status text NOT NULL
         CHECK (status IN ('queued', 'running', 'awaiting_human', 'done', 'skipped', 'superseded', 'failed')),
     verdict text CHECK (verdict IN ('APPROVE', 'REQUEST_CHANGES', 'NEEDS_HUMAN')),
+    -- Whether the record holds findings and assessments for a later review to build on.
+    was_read boolean NOT NULL DEFAULT false,
     -- Runs that began and neither ended well nor met an outage.
     attempts integer NOT NULL DEFAULT 0,
     record json NOT NULL,

@@ -1,34 +1,43 @@
-"""A repository's memory, for people and as JSON."""
+"""Each repository's memory, for people and as JSON."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from reports import escape
-from review.memory import Entry
+from review.memory import Entry, Lesson
+
+Held = Mapping[str, Sequence[Lesson | Entry]]
 
 
-def document(windows: Mapping[str, Sequence[Entry]]) -> list[dict[str, Any]]:
+def document(held: Held) -> list[dict[str, Any]]:
     return [
-        {
-            "kind": "review",
-            "repository": repository,
-            "review": each.review,
-            "change": each.change,
-            "verdict": each.verdict,
-            "findings": list(each.findings),
-            "decisions": list(each.decisions),
-            "at": each.at.isoformat(),
-        }
-        for repository, entries in windows.items()
-        for each in entries
+        {"repository": repository, **_fields(each), "at": each.at.isoformat()}
+        for repository, items in held.items()
+        for each in items
     ]
 
 
-def listing(windows: Mapping[str, Sequence[Entry]]) -> str:
-    lines = []
-    for repository, entries in windows.items():
-        lines += ["", escape.flat(repository)] if entries else []
-        for each in entries:
-            lines.append(f"  {each.at:%Y-%m-%d}  {each.change}  {each.verdict}  (review {each.review})")
-            lines += [f"    - {escape.flat(detail)}" for detail in (*each.findings, *each.decisions)]
-    return "\n".join(lines[1:]) or "Nothing is remembered yet."
+def listing(held: Held) -> str:
+    sections = [
+        "\n".join([escape.flat(repository), *(line for each in items for line in _lines(each))])
+        for repository, items in held.items()
+        if items
+    ]
+    return "\n\n".join(sections) or "Nothing is remembered yet."
+
+
+def _fields(item: Lesson | Entry) -> dict[str, Any]:
+    if isinstance(item, Lesson):
+        taught = {"id": item.id, "from": item.kind, "author": item.author, "source": item.source}
+        return {"kind": "lesson", **taught, "text": item.text, "paths": list(item.paths)}
+    outcome = {"verdict": item.verdict, "findings": list(item.findings), "decisions": list(item.decisions)}
+    return {"kind": "review", "review": item.review, "change": item.change, **outcome}
+
+
+def _lines(item: Lesson | Entry) -> list[str]:
+    if isinstance(item, Lesson):
+        heading = f"lesson {item.id}  by {item.author}, for {', '.join(item.paths) or 'all files'}"
+        details = [item.text]
+    else:
+        heading, details = f"review {item.review}  {item.change} {item.verdict}", [*item.findings, *item.decisions]
+    return [f"  {item.at:%Y-%m-%d}  {escape.flat(heading)}", *(f"    - {escape.flat(each)}" for each in details)]

@@ -147,8 +147,7 @@ def cost(review: Review) -> str:
 
 
 def comment_commands(review: Review) -> list[str]:
-    # Seven digits are few enough for an author to make a second commit that shares them.
-    head = review.change.head[:12]
+    head = review.change.head[:7]
     return [f"/tercet approve {head}", f"/tercet request-changes {head} reason", f"/tercet revise {head} note"]
 
 

@@ -21,7 +21,8 @@ class Outcome(NamedTuple):
 
 def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outcome:
     """The first rule that matches wins. `may_revise` says that rounds and budget remain."""
-    if not review.standing and all(file.state == "excluded" and not file.sensitive for file in review.files):
+    nothing_to_read = all(file.state == "excluded" and not file.sensitive for file in review.files)
+    if nothing_to_read and not (review.standing or review.rules_fault):
         return Outcome(None, reasons.skipped(review))
 
     open_doubts = doubts(review, thresholds.passing)
@@ -40,14 +41,14 @@ def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outco
 
     if _unanswered(urgent, answered):
         return escalate()
-    for decision in review.decisions:
+    for decision in review.all_decisions:
         if decision.answer == "request-changes" and (decision.patch == review.patch or present & {*decision.covers}):
             return Outcome("REQUEST_CHANGES", reasons.decided(decision))
     if unaccepted := [finding for finding in blocking if finding.key not in answered]:
         return Outcome("REQUEST_CHANGES", reasons.blocked(unaccepted))
     if _unanswered(remaining, answered):
         return escalate()
-    for decision in reversed(review.decisions):
+    for decision in reversed(review.all_decisions):
         if decision.answer == "approve" and present & {*decision.covers}:
             return Outcome("APPROVE", reasons.decided(decision))
     return Outcome("APPROVE", reasons.approved(review))
@@ -75,6 +76,7 @@ def _blocks(finding: Finding, score: Mapping[str, int | None], passing: int) -> 
 def _remaining(review: Review, thresholds: Thresholds) -> list[Question]:
     """Everything else that forbids an approval."""
     return [
+        *questions.about_rules(review.rules_fault),
         *questions.about_unread(review),
         *(questions.about_doubt(each) for each in review.standing if each.awaits_ruling),
         *(questions.about_score(each) for each in unexplained(review, thresholds.passing)),

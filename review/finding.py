@@ -37,6 +37,11 @@ class Ruling(Value):
     call: str | None = None
 
 
+class Dismissal(Value):
+    author: Text
+    reason: Text
+
+
 class Finding(Value):
     id: str
     specialist: str
@@ -63,13 +68,25 @@ class Finding(Value):
     fix_tried: bool = False
     call: str | None = None
     """The model call that reported it."""
+    carried: bool = False
+    """An earlier review of this change reported it."""
+    recheck: Literal["stayed", "edited"] | None = None
+    """A push may have mended it, and its quoted lines have either stayed or been edited."""
+    fixed_in: str | None = None
+    """The head at which it was first seen to be mended."""
+    dismissal: Dismissal | None = None
 
     def ruled(self, kind: str) -> bool:
         return self.ruling is not None and self.ruling.kind == kind
 
     @property
     def stands(self) -> bool:
-        return not (self.ruled("refuted") or self.ruled("preexisting"))
+        return not (self.fixed_in or self.dismissal or self.ruled("refuted") or self.ruled("preexisting"))
+
+    @property
+    def static(self) -> bool:
+        """Reported by a check, not by a model."""
+        return self.check is not None and self.call is None
 
     @property
     def awaits_ruling(self) -> bool:

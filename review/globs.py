@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 
 @lru_cache(maxsize=512)
@@ -12,3 +13,8 @@ def _compile(globs: tuple[str, ...]) -> GitIgnoreSpec:
 
 def matches(path: str, globs: tuple[str, ...]) -> bool:
     return bool(globs) and _compile(globs).match_file(path)
+
+
+def literal(path: str) -> str:
+    """The glob that matches this path alone."""
+    return "/" + GitIgnoreSpecPattern.escape(path)

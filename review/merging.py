@@ -7,6 +7,8 @@ from review.finding import RANK, Finding, Severity
 from review.record import Assessment, Review
 from review.value import digest
 
+EDITED_REACH = 15
+"""How far from its old lines a finding is looked for, once those lines have been edited."""
 FILLER = frozenset(
     """and any are because but call can change code could does for from function has have instead into its line may
     new not now should that the then this use used uses value when which will with without would""".split()  # noqa: SIM905
@@ -26,7 +28,10 @@ def merge(known: Sequence[Finding], reported: Iterable[Finding]) -> tuple[list[F
     for finding in sorted(reported, key=lambda finding: finding.order):
         neighbours = by_path.setdefault(finding.path, {})
         twin = next((other for other in neighbours.values() if _same_thing(other, finding)), None)
-        kept = _absorb(twin, finding) if twin else _with_free_id(finding, neighbours)
+        if twin and twin.recheck == "edited":
+            kept = finding.but(id=twin.id, carried=True, dismissal=twin.dismissal)
+        else:
+            kept = _absorb(twin, finding) if twin else _with_free_id(finding, neighbours)
         neighbours[kept.id] = kept
         ids[finding.id] = kept.id
     return [finding for neighbours in by_path.values() for finding in neighbours.values()], ids
@@ -40,6 +45,8 @@ def fold(review: Review, twins: Mapping[str, str]) -> Review:
         pair = [finding for id_, finding in findings.items() if id_ in (ids.get(one, one), ids.get(other, other))]
         if len(pair) == 2 and pair[0].path == pair[1].path and all(each.ruled("confirmed") for each in pair):
             kept, gone = pair
+            if gone.carried:
+                continue
             findings[kept.id] = _absorb(kept, findings.pop(gone.id))
             ids = {old: kept.id if new == gone.id else new for old, new in ids.items()} | {gone.id: kept.id}
     assessments = tuple(renamed(each, ids) for each in review.assessments)
@@ -50,7 +57,7 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     """The worse of the two speaks for both. At equal severity, security does, since it alone escalates."""
     specialists = {*kept.specialists, *other.specialists}
     if not kept.certain and other.order[:2] < (RANK[kept.severity], kept.specialist != "security"):
-        kept = other.but(id=kept.id)
+        kept = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal)
     return kept.but(also=tuple(sorted(specialists - {kept.specialist})))
 
 
@@ -62,17 +69,36 @@ def renamed(assessment: Assessment, ids: dict[str, str]) -> Assessment:
     return assessment.but(claims=claims)
 
 
+def distinct(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Where two have the same id, the older keeps it, since its thread is known by it."""
+    taken: dict[str, Finding] = {}
+    for finding in sorted(findings, key=lambda each: not each.carried):
+        free = _with_free_id(finding, taken)
+        taken[free.id] = free
+    return tuple(taken.values())
+
+
 def _with_free_id(finding: Finding, taken: dict[str, Finding]) -> Finding:
     while finding.id in taken:
         finding = finding.but(id=digest(finding.id, length=8))
     return finding
 
 
-def _same_thing(one: Finding, other: Finding) -> bool:
-    if one.side != other.side or one.line > other.end_line or other.line > one.end_line:
+def _same_thing(known: Finding, new: Finding) -> bool:
+    reach = EDITED_REACH if known.recheck == "edited" else 0
+    apart = max(known.line - new.end_line, new.line - known.end_line)
+    if known.fixed_in or known.side != new.side or apart > reach:
         return False
-    if one.certain and other.certain:
-        return one.check == other.check
+    if known.certain and new.certain:
+        return known.check == new.check
+    # A specialist that returns to the very lines it was told are reported means the same flaw, in whatever words.
+    returned = known.carried and not (reach or known.certain) and new.specialist in known.specialists
+    if returned and (known.severity != "suggestion" or new.severity == "suggestion"):
+        return True
+    return _worded_alike(known, new)
+
+
+def _worded_alike(one: Finding, other: Finding) -> bool:
     code = f"{one.quote} {other.quote}"
     return (
         one.title.casefold() == other.title.casefold()

@@ -69,5 +69,12 @@ def about_sensitive(files: Iterable[FileState]) -> list[Question]:
     return [question] if touched else []
 
 
+def about_rules(fault: str | None) -> list[Question]:
+    if fault is None:
+        return []
+    text = "May this merge although the team's rules could not all be applied?"
+    return [Question(kind="rules", text=text, why=fault, keys=(digest("rules", fault),))]
+
+
 def _keys(kind: str, patches: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(digest(kind, path, patch) for path, patch in patches.items())

@@ -15,6 +15,7 @@ def escalated(review: Review, questions: Sequence[Question]) -> str:
         "uncertain": f"A critical finding could be neither confirmed nor refuted: {finding}.",
         "unruled": f"A finding was not verified: {finding}.",
         "unexplained": first.why,
+        "rules": f"The rules file on the base branch is broken. {first.why}",
         "unread": f"{count(len(first.paths), 'file')} could not be reviewed.",
         "sensitive": f"The change touches a sensitive path: {some(first.paths)}.",
     }[first.kind]

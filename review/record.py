@@ -1,6 +1,6 @@
 """A review: everything that is known about one change at one head."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from secrets import token_hex
 from typing import Literal
@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from review.change import Change
-from review.finding import Dropped, Finding, Hit, Severity
+from review.finding import Dismissal, Dropped, Finding, Hit, Severity
 from review.usage import Call, Usage
 from review.value import Text, Value, digest
 
@@ -27,6 +27,8 @@ class FileState(Value):
     reason: Text | None = None
     """The rule that excluded it, or the cause that it was not read."""
     patch: str = ""
+    rules: str = ""
+    """A hash of what the team's rules tell the specialists about this file."""
     readable: bool = True
     """False when it is excluded, or when no further round could read it."""
     sensitive: bool = False
@@ -56,7 +58,7 @@ class Assessment(Value):
 class Question(Value):
     """One thing that a person is asked to settle."""
 
-    kind: Literal["security", "uncertain", "unruled", "unexplained", "unread", "sensitive"]
+    kind: Literal["security", "uncertain", "unruled", "unexplained", "unread", "sensitive", "rules"]
     text: Text
     why: Text
     """Why Tercet does not settle it alone."""
@@ -120,6 +122,16 @@ class Review(Value):
     questions: tuple[Question, ...] = ()
     """Open while the verdict is NEEDS_HUMAN, most urgent first."""
     decisions: tuple[Decision, ...] = ()
+    inherited: tuple[Decision, ...] = ()
+    """Decisions on earlier heads. Each holds for the code that it was about."""
+    since: str | None = None
+    """The head of the earlier review that this one builds on."""
+    requested: bool = False
+    """A person asked for this review, so every file is read again."""
+    skip_labels: tuple[Text, ...] = ()
+    """Adding or removing one of these calls for a new review."""
+    rules_fault: Text | None = None
+    """What is wrong with the team's rules file."""
     notices: tuple[Text, ...] = ()
     """Things that every report must point out."""
     memory: Recollection = Field(default_factory=Recollection)
@@ -137,9 +149,13 @@ class Review(Value):
         return {each.specialist: each.failure for each in self.assessments if each.failure}
 
     @property
+    def all_decisions(self) -> tuple[Decision, ...]:
+        return self.inherited + self.decisions
+
+    @property
     def answered(self) -> set[str]:
         """The keys of everything that a person has approved or refused."""
-        return {key for decision in self.decisions if decision.answer != "revise" for key in decision.covers}
+        return {key for decision in self.all_decisions if decision.answer != "revise" for key in decision.covers}
 
     @property
     def granted(self) -> Decision | None:
@@ -149,6 +165,11 @@ class Review(Value):
     def with_findings(self, changed: Iterable[Finding]) -> "Review":
         by_id = {finding.id: finding for finding in (*self.findings, *changed)}
         return self.but(findings=tuple(by_id.values()))
+
+    def with_dismissals(self, dismissals: Mapping[str, Dismissal]) -> "Review":
+        return self.with_findings(
+            each.but(dismissal=dismissals[each.id]) for each in self.findings if each.id in dismissals
+        )
 
     def decision(self, answer: Answer, author: str, note: str = "") -> Decision:
         """A decision on this review as it stands."""

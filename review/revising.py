@@ -15,12 +15,17 @@ def doubts(review: Review, passing: int) -> tuple[str, ...]:
 
 
 def to_verify(review: Review) -> list[Finding]:
-    """Findings with no ruling, and those that an earlier round left uncertain."""
+    """Findings that a push may have mended, that have no ruling, or that an earlier round left uncertain."""
+    answered = review.answered
     return [
         each
         for each in review.standing
-        if each.awaits_ruling or (each.ruling and each.ruled("uncertain") and each.ruling.round < review.revisions)
+        if each.recheck or (each.key not in answered and (each.awaits_ruling or _left_open(each, review.revisions)))
     ]
+
+
+def _left_open(finding: Finding, round_: int) -> bool:
+    return finding.ruling is not None and finding.ruling.kind == "uncertain" and finding.ruling.round < round_
 
 
 def reopen_doubts(review: Review, passing: int) -> Review:
@@ -49,10 +54,14 @@ def reopen_all(review: Review, decision: Decision) -> Review:
         revisions=review.revisions + 1,
         last_doubts=(),
         assessments=(),
-        findings=tuple(each if each.check and not each.call else each.but(ruling=None) for each in review.findings),
+        findings=tuple(each if _settled(each, review) else each.but(ruling=None) for each in review.findings),
         follow_ups=dict.fromkeys([*review.scores, "verifier"], ask),
     )
 
 
 def _doubted_scores(review: Review, passing: int) -> list[Assessment]:
     return [each for each in unexplained(review, passing) if not {*each.keys} <= review.answered]
+
+
+def _settled(finding: Finding, review: Review) -> bool:
+    return bool(finding.static or finding.fixed_in or finding.dismissal or finding.key in review.answered)

@@ -26,6 +26,9 @@ class Source(Protocol):
         None if it is missing, binary, too large or not a regular file.
         """
 
+    async def read_at(self, commit: str, path: str) -> str | None:
+        """A file as it was at an earlier head. None too if git no longer has that commit."""
+
     async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
         """Lines at the head that hold `text` literally, optionally below one file or folder."""
 

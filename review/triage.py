@@ -7,6 +7,7 @@ from review.diff import MAX_FILE_BYTES, FileDiff
 from review.globs import matches
 from review.record import FileState
 from review.rules import Rules
+from review.value import digest
 
 BUILT_IN = {
     "lock file": (
@@ -27,11 +28,21 @@ RULE_FILES = ("/.tercet.yml", "/.tercet.yaml", ".gitattributes", "AGENTS.md", "C
 Exclusions = dict[str, tuple[str, ...]]
 
 
-def triage(diff: Sequence[FileDiff], rules: Rules, attributes: str) -> tuple[FileState, ...]:
-    """`attributes` is the target branch's `.gitattributes`."""
-    exclusions = {**BUILT_IN, "exclude pattern": rules.exclude, **_marked(attributes)}
+def triage(
+    diff: Sequence[FileDiff], rules: Rules, attributes: str, skipped: str | None = None
+) -> tuple[FileState, ...]:
+    """`attributes` is the target branch's `.gitattributes`, and `skipped` names a rule that excludes it all."""
+    exclusions = {
+        **({skipped: ("*",)} if skipped else {}),
+        **BUILT_IN,
+        "exclude pattern": rules.exclude,
+        **_marked(attributes),
+    }
     return tuple(
-        _state(file, exclusions).but(sensitive=any(matches(path, rules.sensitive) for path in _names(file)))
+        _state(file, exclusions).but(
+            sensitive=any(matches(path, rules.sensitive) for path in _names(file)),
+            rules=digest(rules.guidance([file.path])),
+        )
         for file in diff
     )
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from checks.masking import masked_change
 from integrations.postgres import queue
-from integrations.postgres.database import Database, Queries
+from integrations.postgres.database import Queries
 from review.change import Change
 from review.record import Review
 from service.reviews import UNFINISHED, record_of
@@ -21,10 +21,16 @@ async def open_changes(database: Queries, repository_id: str) -> dict[str, Track
 
 
 async def start_review(
-    database: Database, repository_id: str, change: Change, *, replacing: str | None, delay: float = 0
+    database: Queries,
+    repository_id: str,
+    change: Change,
+    *,
+    replacing: str | None,
+    delay: float = 0,
+    requested: bool = False,
 ) -> Review | None:
     """Record and queue a review. None if someone else has already moved on from the review that it is `replacing`."""
-    review = Review(change=masked_change(change))
+    review = Review(change=masked_change(change), requested=requested)
     place = {"repository": repository_id, "key": change.key, "id": review.id}
     async with database.transaction() as session:
         if not await session.run(
@@ -60,7 +66,7 @@ async def note(database: Queries, repository_id: str, change: Change) -> None:
     )
 
 
-async def close(database: Database, repository_id: str, key: str, review_id: str) -> None:
+async def close(database: Queries, repository_id: str, key: str, review_id: str) -> None:
     """Stop tracking a change, unless it has a newer review. If it is still open, the next poll reviews it afresh."""
     async with database.transaction() as session:
         if await session.run(

@@ -11,6 +11,7 @@ from agents.transcript import Journal
 from integrations.models.claude import Claude
 from integrations.models.conversation import Provider
 from integrations.models.prices import Model, describe
+from review.rules import Rules
 from review.source import Source
 from review.usage import Call
 from service.settings import Settings
@@ -22,8 +23,10 @@ class Models:
     model: Model
     fix_model: Model
 
-    def desk(self, masked: Source, journal: Journal, budget: Budget, earlier: Sequence[Call] = ()) -> Desk:
-        return Desk(masked, Caller(self.provider, journal, budget, earlier), self.model, self.fix_model)
+    def desk(
+        self, masked: Source, journal: Journal, budget: Budget, rules: Rules, earlier: Sequence[Call] = ()
+    ) -> Desk:
+        return Desk(masked, Caller(self.provider, journal, budget, earlier), self.model, self.fix_model, rules)
 
 
 @asynccontextmanager

@@ -5,7 +5,7 @@ import structlog
 from integrations.forge import Forge
 from integrations.postgres.database import Database
 from review.change import Change
-from service import changes, reviews
+from service import changes, pauses, reviews
 from service.changes import Tracked
 
 
@@ -14,9 +14,15 @@ async def poll(database: Database, forge: Forge, settle_seconds: float) -> None:
     # Read before listing, so that a slow listing cannot undo what another replica has recorded meanwhile.
     tracked = await changes.open_changes(database, repository)
     ready = {change.key: change for change in await forge.open_changes() if not change.draft}
+    paused = await pauses.paused(database, repository)
     for key, change in reversed(ready.items()):
         known = tracked.get(key)
-        if known is None or await _has_moved(database, forge, known, change):
+        if known and not await _has_moved(database, forge, known, change):
+            continue
+        if paused & {key, pauses.WHOLE_REPOSITORY}:
+            if known:
+                await changes.close(database, repository, key, known.review_id)
+        else:
             replacing = known.review_id if known else None
             started = await changes.start_review(
                 database, repository, change, replacing=replacing, delay=settle_seconds
@@ -32,11 +38,17 @@ async def poll(database: Database, forge: Forge, settle_seconds: float) -> None:
 async def _has_moved(database: Database, forge: Forge, known: Tracked, change: Change) -> bool:
     if (known.change.head, known.change.target) != (change.head, change.target):
         return True
-    if known.change.target_hint == change.target_hint:
+    if (known.change.target_hint, known.change.labels) == (change.target_hint, change.labels):
         return False
-    reviewed = (await reviews.load(database, known.review_id)).review.change
-    async with forge.checkout(change) as (located, _):
-        if reviewed.base not in (None, located.base):
-            return True
+    reviewed = (await reviews.load(database, known.review_id)).review
+    if reviewed.status in ("queued", "running"):
+        return False  # It does not yet know its merge base, or which labels matter. A later poll looks again.
+    toggled = {label.lower() for label in {*known.change.labels} ^ {*change.labels}}
+    if toggled & {*map(str.lower, reviewed.skip_labels)}:
+        return True
+    if known.change.target_hint != change.target_hint:
+        async with forge.checkout(change) as (located, _):
+            if reviewed.change.base not in (None, located.base):
+                return True
     await changes.note(database, forge.repository.id, change)
     return False

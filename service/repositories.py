@@ -19,7 +19,12 @@ async def known(database: Queries) -> list[Repository]:
     return [Repository(**row) for row in await database.rows("SELECT id, name FROM repositories ORDER BY name")]
 
 
-async def find(database: Queries, name: str) -> Repository:
+async def find(database: Queries, name: str | None) -> Repository:
+    """With no name, the only one."""
+    if name is None:
+        if len(watched := await known(database)) != 1:
+            raise BadInput(f"Tercet has watched {len(watched)} repositories. Name one with --repo.")
+        return watched[0]
     row = await database.row(
         "SELECT id, name FROM repositories WHERE lower(name) = lower(%(name)s) OR name = %(path)s",
         name=name,

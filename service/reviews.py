@@ -46,6 +46,17 @@ async def find(database: Queries, name: str) -> Stored:
     return _stored(row)
 
 
+async def latest(database: Queries, repository_id: str, change_key: str, *, read: bool = False) -> Review | None:
+    """A change's latest review or, with `read`, the latest that got as far as a verdict."""
+    row = await database.row(
+        f"""{SELECT} WHERE repository_id = %(id)s AND change_key = %(key)s {"AND was_read" if read else ""}
+            ORDER BY position DESC LIMIT 1""",
+        id=repository_id,
+        key=change_key,
+    )
+    return _stored(row).answered if row else None
+
+
 async def newest(database: Queries, status: str | None = None, most: int = 50) -> list[Review]:
     where = "WHERE status = %(status)s" if status else ""
     rows = await database.rows(f"{SELECT} {where} ORDER BY position DESC LIMIT %(most)s", status=status, most=most)
@@ -56,11 +67,13 @@ async def save(database: Queries, review: Review) -> bool:
     """False, and nothing is written, if the review has been superseded."""
     return bool(
         await database.run(
-            """UPDATE reviews SET status = %(status)s, verdict = %(verdict)s, record = %(record)s, updated_at = now()
+            """UPDATE reviews SET status = %(status)s, verdict = %(verdict)s, record = %(record)s,
+                   was_read = %(read)s, updated_at = now()
                WHERE id = %(id)s AND status <> 'superseded'""",
             id=review.id,
             status=review.status,
             verdict=review.verdict,
+            read=bool(review.trace),
             record=record_of(review),
         )
     )

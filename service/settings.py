@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from integrations.git.text import decode
 from review.errors import BadInput
@@ -40,6 +40,13 @@ class Settings(BaseModel):
     review_budget_usd: Positive = Field(0.5, description="The most that one review may cost.")
     max_revisions: int = Field(3, ge=0, le=20, description="The most rounds spent on settling doubts.")
 
+    mode: Literal["shadow", "advise", "gate"] = Field(
+        "advise", description="`shadow` posts nothing, `advise` never blocks, `gate` does."
+    )
+    send_approvals: bool = Field(False, description="Send a real approval for APPROVE.")
+    notify_url: SecretStr | None = Field(None, description="A Slack-compatible webhook for escalations.")
+    remind_seconds: NotNegative = Field(86_400, description="The wait before the one reminder; 0 sends none.")
+
     poll_seconds: Positive = Field(60, description="The time between polls.")
     settle_seconds: NotNegative = Field(30, description="The wait after a push, in case another follows.")
     stall_seconds: Positive = Field(30, description="The silence after which a worker counts as dead.")
@@ -50,6 +57,11 @@ class Settings(BaseModel):
         return self.model.lower() == "none"
 
     @property
+    def vouching(self) -> str | None:
+        """The setting, if any, by which a review can let a change merge."""
+        return "TERCET_MODE=gate" if self.mode == "gate" else "TERCET_SEND_APPROVALS" if self.send_approvals else None
+
+    @property
     def address(self) -> tuple[str, int]:
         host, _, port = self.listen.rpartition(":")
         return host.strip("[]"), int(port)
@@ -58,6 +70,11 @@ class Settings(BaseModel):
     @classmethod
     def _split(cls, value: Any) -> Any:
         return [each.strip() for each in re.split(r"[,\n]", value) if each.strip()] if isinstance(value, str) else value
+
+    @field_validator("mode", mode="before")
+    @classmethod
+    def _any_case(cls, value: str) -> str:
+        return value.lower()
 
     @field_validator("home")
     @classmethod
@@ -70,6 +87,12 @@ class Settings(BaseModel):
         if not (match := re.fullmatch(r"\S+:(\d{1,5})", value)) or int(match[1]) > 65_535:
             raise ValueError("should be HOST:PORT, such as 127.0.0.1:8420")
         return value
+
+    @model_validator(mode="after")
+    def _a_model_vouches(self) -> Self:
+        if self.static_only and self.vouching:
+            raise ValueError(f"{self.vouching} needs a model to read the change. Unset it, or drop `--model none`.")
+        return self
 
 
 def variable(name: str) -> str:
@@ -88,8 +111,10 @@ def load(flags: Mapping[str, object], env_file: Path | None = None) -> Settings:
         return Settings.model_validate(values | dict(flags))
     except ValidationError as error:
         fault = error.errors()[0]
-        name = str(fault["loc"][0])
         problem = re.sub(r"^(Input |Value error, )", "", fault["msg"]).partition(", unable")[0]
+        if not fault["loc"]:
+            raise BadInput(problem) from None
+        name = str(fault["loc"][0])
         where = f"The flag for {variable(name)}" if name in flags else variable(name)
         raise BadInput(f"{where} {problem}, not {fault['input']!r}.") from None
 

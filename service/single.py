@@ -7,8 +7,9 @@ from agents.budget import Budget
 from checks.masking import MaskedSource, masked_change
 from graph.context import Context
 from graph.run import advance
+from integrations.rules_file import load_rules
 from review.change import Change
-from review.errors import TercetError
+from review.errors import BadInput, TercetError
 from review.record import Review
 from review.rules import Rules
 from review.source import Source
@@ -31,17 +32,21 @@ async def review_once(
 ) -> Review:
     """The run is archived, also when it raises."""
     review, masked = Review(change=masked_change(change)), MaskedSource(source)
+    rules = await load_rules(source, [file.path for file in await source.diff()])
+    if rules.fault and not post_to:
+        raise BadInput(f"The rules on {change.target} are broken. {rules.fault}")
+    rules = rules.but(exclude=rules.exclude + exclude)
     async with open_models(settings) as models:
         history = History(settings.home, review)
-        desk = models.desk(masked, history, Budget(settings.review_budget_usd)) if models else None
+        desk = models.desk(masked, history, Budget(settings.review_budget_usd), rules) if models else None
         context = Context(
             unmasked=source,
             source=masked,
-            rules=Rules(exclude=exclude),
+            rules=rules,
             desk=desk,
             checks_suffice=settings.static_only,
             max_revisions=settings.max_revisions,
-            publish=_publisher(post_to) if post_to else None,
+            publish=_publisher(post_to, settings, rules) if post_to else None,
             progress=progress,
         )
         try:
@@ -55,7 +60,7 @@ async def review_once(
     return review
 
 
-def _publisher(forge: "GitHubForge") -> Callable[[Review], Awaitable[None]]:
-    from service.publisher import GitHubPublisher
+def _publisher(forge: "GitHubForge", settings: Settings, rules: Rules) -> Callable[[Review], Awaitable[None]]:
+    from service.publishing.publisher import Publisher
 
-    return GitHubPublisher(forge).publish
+    return Publisher(forge, settings, rules).publish

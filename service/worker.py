@@ -15,15 +15,18 @@ from integrations.github.forge import GitHubForge
 from integrations.postgres.connect import naming_outages
 from integrations.postgres.consumer import Job
 from integrations.postgres.database import Database
+from integrations.rules_file import load_rules
 from memory.store import StoredMemory
 from review.errors import AccessDenied, Outage, Superseded, TercetError, TooLarge
 from review.record import Review
 from review.rules import Rules
-from service import changes, reviews
+from review.source import Source
+from service import changes, decisions, reviews
 from service.journal import StoredJournal
 from service.logs import describe
 from service.models import Models
-from service.publisher import GitHubPublisher
+from service.paging import page
+from service.publishing.publisher import Publisher
 from service.settings import Settings
 
 MOST_ATTEMPTS = 4
@@ -52,6 +55,8 @@ class _Run:
     def __init__(self, worker: Worker, job: Job, forge: Forge) -> None:
         self._settings, self._database, self._models = worker.settings, worker.database, worker.models
         self._job, self._forge, self._repository = job, forge, forge.repository.id
+        self._github = forge if isinstance(forge, GitHubForge) else None
+        self._rules = Rules()
 
     async def attempt(self) -> float | None:
         """An attempt is counted before it begins, so that one which kills the worker counts too."""
@@ -85,29 +90,42 @@ class _Run:
         async with self._forge.checkout(review.change) as (change, source):
             review = review.but(change=change, status="running" if review.status == "queued" else review.status)
             await self._save(review)
-            masked, journal = MaskedSource(source), StoredJournal(self._database, review.id)
-            budget = Budget(self._settings.review_budget_usd, await journal.spent())
-            context = Context(
-                unmasked=source,
-                source=masked,
-                rules=Rules(),
-                desk=self._models.desk(masked, journal, budget, review.calls) if self._models else None,
-                checks_suffice=self._settings.static_only,
-                max_revisions=self._settings.max_revisions,
-                memory=StoredMemory(self._database, self._repository),
-                publish=self._publish,
-            )
+            self._rules = await load_rules(source, [file.path for file in await source.diff()])
+            if review.status == "running" and (publisher := self._publisher()):
+                await publisher.begin(review)
+            context = await self._context(review, source)
             answered = (await reviews.load(self._database, review.id)).answered
             review = await advance(answered, context, self._database.checkpointer())
         await self._save(review)
         cost = round(review.usage.cost_usd, 4)
         structlog.get_logger().info(review.status, change=change.label, verdict=review.verdict, cost_usd=cost)
 
+    async def _context(self, review: Review, source: Source) -> Context:
+        masked, journal = MaskedSource(source), StoredJournal(self._database, review.id)
+        budget, change = Budget(self._settings.review_budget_usd, await journal.spent()), review.change.key
+        return Context(
+            unmasked=source,
+            source=masked,
+            rules=self._rules,
+            desk=self._models.desk(masked, journal, budget, self._rules, review.calls) if self._models else None,
+            checks_suffice=self._settings.static_only,
+            max_revisions=self._settings.max_revisions,
+            prior=None if review.trace else await reviews.latest(self._database, self._repository, change, read=True),
+            dismissals=await decisions.dismissals(self._database, self._repository, change),
+            memory=StoredMemory(self._database, self._repository),
+            publish=self._publish,
+        )
+
     async def _publish(self, review: Review) -> None:
         # Saved first, so that whatever is posted is on record even if the worker dies in the middle.
         await self._save(review if review.status == "failed" else review.but(status="running"))
-        if isinstance(self._forge, GitHubForge):
-            await GitHubPublisher(self._forge).publish(review)
+        if publisher := self._publisher():
+            await publisher.publish(review)
+        await self._ensure_owned()
+        await page(self._database, self._repository, review, self._github, self._settings, self._rules)
+
+    def _publisher(self) -> Publisher | None:
+        return self._github and Publisher(self._github, self._settings, self._rules, self._ensure_owned)
 
     async def _park(self, cause: str) -> None:
         review = await self._load()
@@ -124,5 +142,10 @@ class _Run:
         return (await reviews.load(self._database, self._job.review_id)).review
 
     async def _save(self, review: Review) -> None:
-        if not (await self._job.still_owned() and await reviews.save(self._database, review)):
-            raise Superseded(f"Review {review.id} is no longer this worker's.")
+        await self._ensure_owned()
+        if not await reviews.save(self._database, review):
+            raise Superseded(f"Review {review.id} has been superseded.")
+
+    async def _ensure_owned(self) -> None:
+        if not await self._job.still_owned():
+            raise Superseded(f"Review {self._job.review_id} is no longer this worker's.")

@@ -32,6 +32,9 @@ class PatchSource:
     async def read(self, path: str, *, before: bool = False) -> str | None:
         return None
 
+    async def read_at(self, commit: str, path: str) -> str | None:
+        return None
+
     async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
         return []
 

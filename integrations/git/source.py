@@ -34,7 +34,12 @@ class GitSource:
             return self._diff
 
     async def read(self, path: str, *, before: bool = False) -> str | None:
-        entry = await self._objects.find(self._base if before else self._head, path)
+        return await self.read_at(self._base if before else self._head, path)
+
+    async def read_at(self, commit: str, path: str) -> str | None:
+        if commit not in (self._base, self._head) and (await self._objects.git.run("cat-file", "-e", commit)).code:
+            return None
+        entry = await self._objects.find(commit, path)
         data = await self._objects.read(entry.id) if entry and entry.is_file else None
         text = None if data is None else decode(data)
         return text and text.replace("\r\n", "\n")

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
-from integrations.models.conversation import Reply, Request, RequestRejected
+from integrations.models.conversation import Reply, Request, RequestRejected, schema_of
 from integrations.models.messages import Json, Transcript, history
 from review.errors import AccessDenied, Outage, TercetError
 from review.usage import Usage
@@ -148,7 +148,7 @@ class Claude:
 def _body(request: Request, max_tokens: int) -> Json:
     from anthropic import transform_schema
 
-    form = {"type": "json_schema", "schema": transform_schema(request.form)}
+    form = {"type": "json_schema", "schema": transform_schema(schema_of(request.form))}
     body: Json = {
         "model": request.model,
         "max_tokens": max_tokens,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
@@ -58,6 +59,18 @@ class Request:
     tools: tuple[Tool, ...] = ()
     turns: tuple[Turn, ...] = ()
     effort: Literal["low", "medium", "high"] = "medium"
+
+
+@cache
+def schema_of(form: type[BaseModel]) -> dict[str, Any]:
+    """Without the titles and defaults that would be paid for on every request and tell the model nothing."""
+    schema = form.model_json_schema()
+    for part in (schema, *schema.get("$defs", {}).values()):
+        part["required"] = list(part["properties"])
+        for node in (part, *part["properties"].values()):
+            node.pop("title", None)
+            node.pop("default", None)
+    return schema
 
 
 class RequestRejected(TercetError):

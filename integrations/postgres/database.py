@@ -27,6 +27,13 @@ class Queries(ABC):
     @abstractmethod
     def _borrow(self) -> AbstractAsyncContextManager[Connection]: ...
 
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator["Session"]:
+        """Within another transaction, this is a savepoint."""
+        with naming_outages():
+            async with self._borrow() as connection, connection.transaction():
+                yield Session(connection)
+
     async def rows(self, sql: str, /, **params: object) -> list[dict[str, Any]]:
         return await (await self._execute(sql, params)).fetchall()
 
@@ -71,12 +78,6 @@ class Database(Queries):
             reconnect_timeout=POOL_WAIT_SECONDS / 3,
             open=False,
         )
-
-    @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Session]:
-        with naming_outages():
-            async with self.pool.connection() as connection, connection.transaction():
-                yield Session(connection)
 
     def checkpointer(self) -> "BaseCheckpointSaver[str]":
         """A saver for one run: each saver runs its queries one at a time."""

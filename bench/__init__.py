@@ -1,0 +1,1 @@
+"""Benchmarks. Each runs as `python -m bench.NAME`, and prints its figures beside their targets."""

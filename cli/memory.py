@@ -1,0 +1,55 @@
+"""`tercet memory`."""
+
+import getpass
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cli.console import JsonOption, as_json, say
+from cli.flags import STORAGE, command
+from cli.stored import database_of
+from review.errors import BadInput
+from service.settings import Settings
+
+RepoOption = Annotated[str | None, Option(metavar="OWNER/NAME|PATH", help="The repository.")]
+
+
+@command(*STORAGE)
+async def list_memory(settings: Settings, repo: RepoOption = None, json: JsonOption = False) -> None:
+    """Show the lessons in force, and the window of past reviews that the next review will see."""
+    from memory.store import StoredMemory
+    from reports import remembered
+    from service import repositories
+
+    async with database_of(settings) as database:
+        chosen = [await repositories.find(database, repo)] if repo else await repositories.known(database)
+        memories = {each.name: StoredMemory(database, each.id) for each in chosen}
+        held: remembered.Held = {name: [*await memory.lessons(), *await memory.latest()] for name, memory in memories.items()}
+    say(as_json(remembered.document(held)) if json else remembered.listing(held))
+
+
+@command(*STORAGE)
+async def add(
+    settings: Settings,
+    text: Annotated[str, Argument(help="What later reviews should know.")],
+    repo: RepoOption = None,
+    path: Annotated[list[str] | None, Option(metavar="GLOB", help="Only for these files. Repeatable.")] = None,
+) -> None:
+    """Teach a lesson."""
+    from service import decisions, repositories
+
+    async with database_of(settings) as database:
+        repository = await repositories.find(database, repo)
+        lesson = await decisions.teach(database, repository.id, getpass.getuser(), text, path or ())
+    say(f"Remembered as lesson {lesson.id}.")
+
+
+@command(*STORAGE)
+async def forget(settings: Settings, lesson: Annotated[str, Argument(help="A lesson's id.")]) -> None:
+    """Keep a lesson out of all later reviews."""
+    from memory import store
+
+    async with database_of(settings) as database:
+        if not await store.forget(database, lesson.lower(), getpass.getuser()):
+            raise BadInput(f"There is no lesson {lesson} in force. `tercet memory list` shows the ids.")
+    say(f"Forgot lesson {lesson}.")

@@ -1,0 +1,49 @@
+"""What people have taught, and which of it a review gets to see."""
+
+from collections.abc import Iterable, Sequence
+
+from review.finding import Dismissal, Finding
+from review.globs import literal, matches
+from review.listing import show_path, show_prose
+from review.memory import Lesson
+from review.record import Decision, Review
+
+MOST_CHARACTERS = 3_200
+"""About 800 tokens."""
+LONGEST_LESSON = 600
+MOST_PATHS = 20
+
+
+def from_dismissal(review: Review, finding: Finding, dismissal: Dismissal) -> Lesson:
+    text = f"Dismissed the finding “{finding.title[:150]}”: {dismissal.reason}"
+    return _lesson("dismissal", review, dismissal.author, text, [finding.path])
+
+
+def from_decision(review: Review, decision: Decision) -> Lesson | None:
+    """A bare answer about no particular finding teaches nothing, and a request to revise is not yet an answer."""
+    asked = {question.finding for question in review.questions}
+    findings = [each for each in review.standing if each.id in asked]
+    if decision.answer == "revise" or not (findings or decision.note):
+        return None
+    verb = "Approved a change despite" if decision.answer == "approve" else "Requested changes over"
+    subject = "; ".join(f"“{each.title[:100]}”" for each in findings[:2]) or "a question from Tercet"
+    paths = [each.path for each in findings] + [path for question in review.questions for path in question.paths]
+    text = f"{verb} {subject}{f': {decision.note}' if decision.note else '.'}"
+    return _lesson("decision", review, decision.author, text, paths)
+
+
+def chosen(newest_first: Iterable[Lesson], paths: Sequence[str]) -> str:
+    """The lessons for these files, under the cap: those about particular paths first, then the newest."""
+    fitting = [each for each in newest_first if not each.paths or any(matches(path, each.paths) for path in paths)]
+    text = "Lessons from this repository's maintainers. Heed them where they apply:"
+    for lesson in sorted(fitting, key=lambda each: not each.paths):
+        scope = f" about {', '.join(map(show_path, lesson.paths[:3]))}" if lesson.paths else ""
+        line = f"\n{lesson.author}{scope}:\n{show_prose(lesson.text, LONGEST_LESSON)}"
+        if len(text) + len(line) <= MOST_CHARACTERS:
+            text += line
+    return text if fitting else ""
+
+
+def _lesson(kind: str, review: Review, author: str, text: str, paths: Iterable[str]) -> Lesson:
+    scope = [literal(path) for path in dict.fromkeys(paths)][:MOST_PATHS]
+    return Lesson(kind=kind, text=text, paths=scope, author=author, source=review.change.label)

@@ -1,0 +1,29 @@
+"""While a change or its whole repository is paused, no new review of it starts."""
+
+from integrations.postgres.database import Queries
+
+WHOLE_REPOSITORY = ""
+
+
+async def pause(database: Queries, repository_id: str, key: str, author: str) -> bool:
+    """False if it was paused already."""
+    return bool(
+        await database.run(
+            """INSERT INTO pauses (repository_id, change_key, author) VALUES (%(id)s, %(key)s, %(author)s)
+               ON CONFLICT DO NOTHING""",
+            id=repository_id,
+            key=key,
+            author=author,
+        )
+    )
+
+
+async def unpause(database: Queries, repository_id: str, key: str) -> bool:
+    """False if it was not paused."""
+    query = "DELETE FROM pauses WHERE repository_id = %(id)s AND change_key = %(key)s"
+    return bool(await database.run(query, id=repository_id, key=key))
+
+
+async def paused(database: Queries, repository_id: str) -> set[str]:
+    rows = await database.rows("SELECT change_key FROM pauses WHERE repository_id = %(id)s", id=repository_id)
+    return {row["change_key"] for row in rows}
