@@ -109,10 +109,10 @@ class Page:
         paused = wording.verdict(self.review) == "NEEDS_HUMAN"
         return blocks(
             self.opening(),
-            self.decisions(),
             self.brief() if paused else "",
             self.findings(),
             self.fixed(),
+            self.decisions(),
             self.notices(),
             "" if paused else self.unread(),
             self.preexisting(),
@@ -151,10 +151,10 @@ class Page:
     def answers(self) -> list[str]:
         if self.team is None:
             return ["Run one of these where Tercet runs:", *map(escape.fence, wording.commands(self.review))]
-        named = f", and {self.write.paths(self.team.approvers)}" if self.team.approvers else ""
+        named = f"{self.write.paths(self.team.approvers)} and " if self.team.approvers else ""
         author = "" if self.team.author_may_approve else " The author cannot approve."
         commands = map(escape.fence, wording.comment_commands(self.review))
-        return ["Comment with one of these:", *commands, f"Who may answer: anyone with write access{named}.{author}"]
+        return ["Comment with one of these:", *commands, f"Who may answer: {named}anyone with write access.{author}"]
 
     def question(self, question: Question) -> str:
         write = self.write

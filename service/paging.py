@@ -85,7 +85,9 @@ class _Pages:
     async def plan(self, channels: Sequence[Channel]) -> None:
         keys = sorted({key for question in self.questions for key in _keys(question)})
         await self._database.run(
-            f"DELETE FROM pages WHERE {_OF_CHANGE} AND NOT sent AND question_key <> ALL(%(keys)s::text[])",
+            # A label may be on GitHub though its write failed, so its row stays until `unflag`.
+            f"""DELETE FROM pages WHERE {_OF_CHANGE} AND NOT sent AND channel <> 'label'
+                AND question_key <> ALL(%(keys)s::text[])""",
             keys=keys,
             **self._change,
         )
