@@ -8,7 +8,7 @@ from typing import Annotated, Generic, TypeVar
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from agents.budget import OverBudget
-from agents.caller import Caller, Purpose
+from agents.caller import Caller, Order, Purpose
 from agents.tools import Toolbox
 from agents.transcript import answer_key
 from integrations.models.conversation import Reply, Request, RequestRejected, Turn
@@ -72,8 +72,7 @@ class Inquiry(Generic[Form]):
         # Repairs are left out of the key, so that a rerun goes straight to the repaired answer.
         key = answer_key(replace(self._request, turns=tuple(self._lookups)))
         self._complaint = None
-        replayed = await caller.replay(request, key, purpose)
-        reply, call = replayed or await caller.send(request, key, purpose, self._usable)
+        reply, call = await caller.fill(Order(request, purpose, key, self._usable))
         if self._wants_lookups(reply):
             await self._look_up(reply)
             return False

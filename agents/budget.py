@@ -25,7 +25,8 @@ class Need(NamedTuple):
 
 
 class Budget:
-    def __init__(self, limit: float, spent: float = 0.0) -> None:
+    def __init__(self, limit: float, spent: float = 0.0, name: str | None = None) -> None:
+        self._name = name or f"the review's budget of ${limit:g}"
         self.limit = limit
         self.spent = spent
         self._held: list[float] = []
@@ -58,7 +59,7 @@ class Budget:
             self._wake_next()
         amount = min(need.most, max(self.left(reading=reading), 0))
         if amount < need.least:
-            raise OverBudget(f"the review's budget of ${self.limit:g} ran out")
+            raise OverBudget(f"{self._name} ran out")
         self._held.append(amount)
         try:
             yield amount

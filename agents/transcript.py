@@ -20,6 +20,9 @@ class Journal(Protocol):
 
     async def cached(self, key: str) -> Reply | None: ...
 
+    async def reserve(self, if_lost: Call, least: float, most: float) -> float:
+        """Hold money under the caps that reviews share, until the call is recorded. Returns how much."""
+
     async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None: ...
 
 
@@ -45,11 +48,6 @@ def prefix_key(request: Request, *, window: bool = True) -> str:
     form = json.dumps(schema_of(request.form))
     setup = request.model, request.effort, form, repr(request.tools), request.system
     return digest(*setup, request.shared, request.window if window else "", length=40)
-
-
-def most_tokens(text: str) -> int:
-    """A safe bound without a tokeniser: code takes three bytes or more to the token."""
-    return len(text.encode()) // 2
 
 
 def masked(reply: Reply) -> Reply:

@@ -43,6 +43,8 @@ def rig(**env):
             "TERCET_DATABASE_URL": cluster.url,
             "TERCET_HOME": folder / "home",
             "TERCET_LISTEN": "127.0.0.1:0",
+            "TERCET_GITHUB_READS_PER_MINUTE": 0,
+            "TERCET_GITHUB_WRITES_PER_MINUTE": 0,
             "TERCET_SETTLE_SECONDS": 0,
         }
         yield Rig(stack.enter_context(Tercet(folder, **settings | env)), github, model, cluster)

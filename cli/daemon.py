@@ -1,9 +1,11 @@
 """The commands that run the daemon or prepare for it."""
 
+import asyncio
 import logging
 import os
 import shlex
 import shutil
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -22,15 +24,19 @@ async def serve(
     once: Annotated[bool, Option("--once", help="Poll once, work until nothing can run, and exit.")] = False,
 ) -> None:
     """Watch repositories and review their changes."""
-    from service import daemon
+    stop = asyncio.Event() if once else _stop_signal()
+    from service.daemon import open_daemon
     from service.logs import start_logging
 
     start_logging()
     settings = settings.model_copy(update={"repos": tuple(repo or settings.repos)})
-    if not once:
-        return await daemon.serve(settings)
-    async with daemon.open_daemon(settings) as opened:
-        return await opened.run_once()
+    if once:
+        async with open_daemon(settings) as daemon:
+            await daemon.run_once()
+    else:
+        from service import serving
+
+        await serving.serve(settings, stop)
 
 
 @command(*MODEL, *STORAGE)
@@ -80,3 +86,11 @@ def _command_line(settings: Settings, *arguments: str) -> str:
     words = [sys.executable, nearby] if program.suffix == ".py" else words
     home = [] if settings.home == load({}).home else ["--home", str(settings.home)]
     return shlex.join([*words, *arguments, *home])
+
+
+def _stop_signal() -> asyncio.Event:
+    """Set up before the SDKs load, so that a signal in those seconds still ends in a clean exit."""
+    stop = asyncio.Event()
+    for each in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(each, stop.set)
+    return stop

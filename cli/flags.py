@@ -11,7 +11,7 @@ import typer
 
 from service.settings import Settings, load, variable
 
-NEVER_FLAGS = ("anthropic_api_key", "github_token", "repos")
+NEVER_FLAGS = ("anthropic_api_key", "openai_api_key", "github_token", "github_app_key", "webhook_secret", "repos")
 """Other users can see a process's arguments. Repositories have the repeatable `--repo`."""
 ALIASES = {"review_budget_usd": ["--budget"]}
 STORAGE = ("home", "database_url")

@@ -24,7 +24,9 @@ async def list_memory(settings: Settings, repo: RepoOption = None, json: JsonOpt
     async with database_of(settings) as database:
         chosen = [await repositories.find(database, repo)] if repo else await repositories.known(database)
         memories = {each.name: StoredMemory(database, each.id) for each in chosen}
-        held: remembered.Held = {name: [*await memory.lessons(), *await memory.latest()] for name, memory in memories.items()}
+        held: remembered.Held = {
+            name: [*await memory.lessons(), *await memory.latest()] for name, memory in memories.items()
+        }
     say(as_json(remembered.document(held)) if json else remembered.listing(held))
 
 

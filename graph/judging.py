@@ -56,6 +56,8 @@ async def fix(review: Review, context: Context) -> Noted:
     try:
         tried = await all_of(fixer.fix(context.desk, finding, review.revisions) for finding in findings)
     except Outage as outage:
+        if outage.service == "database":
+            raise
         # The verdict stands without fixes, so it does not wait for their model.
         return review.but(notices=(*review.notices, f"No fixes could be written. {outage}")), "the model is down"
     return review.with_findings(tried), f"{sum(each.fix is not None for each in tried)} of {len(tried)} fixed"

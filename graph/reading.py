@@ -1,5 +1,6 @@
 """The nodes that read the change: prepare it, have each specialist assess it, and merge what they found."""
 
+import asyncio
 import time
 
 from langgraph.runtime import Runtime
@@ -24,7 +25,7 @@ from review.wording import count
 async def prepare(review: Review, context: Context) -> Noted:
     diff = await context.source.diff()
     attributes = decode(await context.source.read_trusted(".gitattributes") or b"") or ""
-    files = triage(diff, context.rules, attributes, context.rules.skips(review.change))
+    files = await asyncio.to_thread(triage, diff, context.rules, attributes, context.rules.skips(review.change))
     hits = await run_checks(context.unmasked, {file.path for file in files if file.state == "excluded"}, context.rules)
     conclusive = ("certain",) if context.desk else ("certain", "precise")
     findings = as_findings([hit for hit in hits if hit.strength in conclusive], diff)

@@ -13,6 +13,9 @@ from graph.state import Assignment, State
 from graph.telling import brief, publish, remember, wait
 from review.coverage import unassessed
 
+VERSION = 1
+"""Raise it when a node or the state changes. An older review then goes on from its record, not its checkpoint."""
+
 
 def wire() -> StateGraph[State, Context, Any, Any]:
     graph = StateGraph(State, context_schema=Context)

@@ -16,7 +16,7 @@ CREATE TABLE reviews (
     verdict text CHECK (verdict IN ('APPROVE', 'REQUEST_CHANGES', 'NEEDS_HUMAN')),
     -- Whether the record holds findings and assessments for a later review to build on.
     was_read boolean NOT NULL DEFAULT false,
-    -- Runs that began and neither ended well nor met an outage.
+    -- Runs in a row that failed. An outage is no failure.
     attempts integer NOT NULL DEFAULT 0,
     record json NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),

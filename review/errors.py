@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Service = Literal["model", "github", "database"]
+Service = Literal["model", "github", "database", "budget"]
 
 
 class TercetError(Exception):

@@ -101,6 +101,8 @@ class Review(Value):
     change: Change
     created_at: datetime = Field(default_factory=now)
     status: Status = "queued"
+    graph: int | None = None
+    """The version of the graph that its checkpoints belong to."""
     verdict: Verdict | None = None
     reason: Text = ""
     """A sentence or two of plain text."""

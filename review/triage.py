@@ -22,7 +22,7 @@ SOURCE_ENDINGS = frozenset(
     js json jsx kt kts lua m makefile md mjs php pl ps1 py pyi r rb rs scala sh sql svelte swift tf toml ts tsx vue
     xml yaml yml zsh""".split()  # noqa: SIM905
 )
-RULE_FILES = ("/.tercet.yml", "/.tercet.yaml", ".gitattributes", "AGENTS.md", "CLAUDE.md", "REVIEW.md")
+RULE_FILES = ("/.tercet.yml", "/.tercet.yaml", ".gitattributes", "agents.md", "claude.md", "review.md")
 """Files that steer reviews. They are never excluded, and an edit to one is pointed out."""
 
 Exclusions = dict[str, tuple[str, ...]]
@@ -52,7 +52,7 @@ def rule_edits(diff: Sequence[FileDiff]) -> tuple[str, ...]:
         f"This change edits {path}. The edit has no effect on this review: rules come from the base branch."
         for file in diff
         for path in _names(file)
-        if matches(path, RULE_FILES)
+        if matches(path.lower(), RULE_FILES)
     )
 
 
@@ -68,7 +68,7 @@ def _state(file: FileDiff, exclusions: Exclusions) -> FileState:
 
 
 def _excluding_rule(file: FileDiff, exclusions: Exclusions) -> str | None:
-    if matches(file.path, RULE_FILES):
+    if matches(file.path.lower(), RULE_FILES):
         return None
     for rule, globs in exclusions.items():
         # Both names must match, or moving a file into an excluded folder would hide an edit to it.

@@ -30,3 +30,5 @@ class Call(Value):
     seconds: float
     replayed: bool = False
     """Answered from the cache, at no cost."""
+    estimated: bool = False
+    """It was cut short, so the provider never said what it used."""

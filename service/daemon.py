@@ -1,116 +1,106 @@
 """The outer loop: poll, record, queue, work."""
 
 import asyncio
-import signal
-from collections.abc import AsyncIterator, Awaitable
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import structlog
 
-from integrations.forge import Forge
 from integrations.git.local import LocalForge
 from integrations.github.forge import GitHubForge
+from integrations.postgres import queue
 from integrations.postgres.consumer import Consumer
 from integrations.postgres.database import Database, open_database
-from integrations.postgres.queue import queue_name
-from integrations.tasks import all_of, first_of
+from integrations.tasks import first_of
 from review.errors import BadInput, Outage
-from service import repositories
-from service.commands.listener import Listener
-from service.forges import open_forge, open_github
+from service import holds, ledger, schedule
+from service.forges import open_github
 from service.logs import describe
 from service.models import Models, open_models
-from service.paging import remind
-from service.poller import poll
 from service.settings import Settings, reveal
+from service.watching import Watcher
+from service.watchlist import Watchlist
 from service.worker import Worker
 
-DRAIN_SECONDS = 20
+REDISCOVER_SECONDS = 600
 
 
 class Daemon:
-    def __init__(self, settings: Settings, database: Database, models: Models | None, forges: list[Forge]) -> None:
-        self.settings, self.database = settings, database
-        self.forges = {forge.repository.id: forge for forge in forges}
-        self._listeners = {
-            forge.repository.id: Listener(database, forge)
-            for forge in forges
-            if isinstance(forge, GitHubForge) and settings.mode != "shadow"
-        }
+    def __init__(self, settings: Settings, database: Database, models: Models | None, watchlist: Watchlist) -> None:
+        self.settings, self.database, self.watchlist, self.forges = settings, database, watchlist, watchlist.forges
+        self._watcher = Watcher(settings, database, self.forges)
+        worker = Worker(settings, database, models, self.forges)
         self._consumer = Consumer(
-            database,
-            Worker(settings, database, models, self.forges),
-            lambda: [queue_name(each, quick=quick) for each in self.forges for quick in (False, True)],
-            concurrency=settings.concurrency,
-            stall_seconds=settings.stall_seconds,
+            database, worker, self._open_queues, concurrency=settings.concurrency, stall_seconds=settings.stall_seconds
         )
 
     async def run_once(self) -> None:
         """Poll once, then work until nothing can run."""
-        await all_of(self._poll(forge, settle_seconds=0) for forge in self.forges.values())
-        await first_of(self._consumer.run(), self._consumer.until_idle())
+        await self._watcher.poll_all()
+        await first_of(self._consumer.run(), self._consumer.until_idle(), *self._chores())
 
     async def run_until(self, stop: Awaitable[object]) -> None:
         async def poll_then_drain() -> None:
-            await first_of(stop, *map(self._keep_polling, self.forges.values()))
+            await first_of(stop, self._watcher.run(), *self._chores())
             structlog.get_logger().info("stopping")
-            await self._consumer.drain(DRAIN_SECONDS)
+            with suppress(Outage, TimeoutError):
+                await asyncio.wait_for(schedule.release(self.database, self._watcher.replica), 2)
+            await self._consumer.drain(self.settings.drain_seconds)
 
         await first_of(self._consumer.run(), poll_then_drain())
 
-    async def _keep_polling(self, forge: Forge) -> None:
-        while True:
-            wait = await self._poll(forge, self.settings.settle_seconds)
-            await asyncio.sleep(max(wait, self.settings.poll_seconds))
+    def _chores(self) -> list[Awaitable[None]]:
+        return [
+            _every(self.settings.stall_seconds / 3, "settling lost calls", lambda: ledger.settle_lost(self.database)),
+            _every(REDISCOVER_SECONDS, "finding repositories", lambda: self.watchlist.refresh(self.database)),
+        ]
 
-    async def _poll(self, forge: Forge, settle_seconds: float) -> float:
-        """Returns how long the forge has asked us to stay away."""
+    async def _open_queues(self) -> list[str]:
+        """Acting on a person's word needs no model and no money, so it goes on when those are held."""
+        held = {each.service for each in await holds.current(self.database) if each.active}
+        return [
+            queue.queue_name(name, quick=quick)
+            for name, forge in self.forges.items()
+            if not ("github" in held and isinstance(forge, GitHubForge))
+            for quick in ((True,) if held - {"github"} else (False, True))
+        ]
+
+
+async def _every(seconds: float, name: str, chore: Callable[[], Awaitable[object]]) -> None:
+    while True:
+        await asyncio.sleep(seconds)
         try:
-            await poll(self.database, forge, settle_seconds)
-            if listener := self._listeners.get(forge.repository.id):
-                await listener.poll()
-            await remind(self.database, forge, self.settings)
+            await chore()
         except Exception as error:
-            structlog.get_logger().error("poll failed", repository=forge.repository.name, **describe(error))
-            return (error.retry_after or 0) if isinstance(error, Outage) else 0
-        return 0
+            structlog.get_logger().error(f"{name} failed", **describe(error))
 
 
 @asynccontextmanager
 async def open_daemon(settings: Settings) -> AsyncIterator[Daemon]:
-    if not settings.repos:
+    if not settings.repos and not settings.github_app_id:
         raise BadInput("There is nothing to watch. Pass --repo OWNER/NAME or a path, or set TERCET_REPOS.")
-    if not settings.static_only and settings.anthropic_api_key is None:
-        raise BadInput("There is no model key. Set ANTHROPIC_API_KEY, or pass --model none for static checks alone.")
+    url, connections = reveal(settings.database_url), settings.concurrency * 2 + 4
     async with open_models(settings) as models, open_github(settings) as github:
-        forges = [await open_forge(name, github) for name in settings.repos]
-        url, connections = reveal(settings.database_url), settings.concurrency * 2 + 4
+        if models is None and not settings.static_only:
+            raise BadInput(
+                "There is no model key. Set ANTHROPIC_API_KEY, or pass --model none for static checks alone."
+            )
         async with open_database(url, settings.home, connections=connections) as database:
-            for forge in forges:
-                await repositories.register(database, forge.repository)
-            yield Daemon(settings, database, models, forges)
+            watchlist = Watchlist(settings, github)
+            await watchlist.refresh(database)
+            await holds.try_again_now(database)
+            await queue.end_backoff(database)
+            yield Daemon(settings, database, models, watchlist)
 
 
 async def conclude(settings: Settings, database: Database, repository: str) -> None:
     """Act on the answers given about a local repository. That needs no model and posts nothing, so no daemon."""
     forge = await LocalForge.open(Path(repository))
+
+    async def quick_queue() -> list[str]:
+        return [queue.queue_name(forge.repository.id, quick=True)]
+
     worker = Worker(settings, database, None, {forge.repository.id: forge})
-    queues = [queue_name(forge.repository.id, quick=True)]
-    consumer = Consumer(database, worker, lambda: queues, concurrency=1, stall_seconds=settings.stall_seconds)
+    consumer = Consumer(database, worker, quick_queue, concurrency=1, stall_seconds=settings.stall_seconds)
     await first_of(consumer.run(), consumer.until_idle())
-
-
-async def serve(settings: Settings) -> None:
-    from service.web.app import build_app
-    from service.web.server import serving
-
-    stop = asyncio.Event()
-    for each in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(each, stop.set)
-    async with AsyncExitStack() as stack:
-        daemon = await stack.enter_async_context(open_daemon(settings))
-        port = await stack.enter_async_context(serving(build_app(), *settings.address))
-        listen = f"{settings.address[0]}:{port}"
-        structlog.get_logger().info("started", repositories=len(daemon.forges), model=settings.model, listen=listen)
-        await daemon.run_until(stop.wait())

@@ -12,6 +12,7 @@ from reports import markdown
 from reports.document import document
 from review.errors import BadInput
 from review.record import Review
+from review.usage import Call
 
 
 class History:
@@ -31,6 +32,10 @@ class History:
             return Reply.model_validate_json((self._answers / f"{key}.json").read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
+
+    async def reserve(self, if_lost: Call, least: float, most: float) -> float:
+        """A single run shares no cap with others."""
+        return most
 
     async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None:
         if cache:

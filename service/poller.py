@@ -9,11 +9,14 @@ from service import changes, pauses, reviews
 from service.changes import Tracked
 
 
-async def poll(database: Database, forge: Forge, settle_seconds: float) -> None:
+async def poll(database: Database, forge: Forge, *, settle_seconds: float, backlog: int) -> None:
     repository = forge.repository.id
     # Read before listing, so that a slow listing cannot undo what another replica has recorded meanwhile.
     tracked = await changes.open_changes(database, repository)
     ready = {change.key: change for change in await forge.open_changes() if not change.draft}
+    if not tracked:
+        passed_over = await _limit_backlog(database, forge, list(ready.values())[backlog:])
+        tracked = {change.key: Tracked(change, None) for change in passed_over}
     paused = await pauses.paused(database, repository)
     for key, change in reversed(ready.items()):
         known = tracked.get(key)
@@ -35,10 +38,26 @@ async def poll(database: Database, forge: Forge, settle_seconds: float) -> None:
             await changes.close(database, repository, key, known.review_id)
 
 
+async def _limit_backlog(database: Database, forge: Forge, passed_over: list[Change]) -> list[Change]:
+    if not await changes.limit_backlog(database, forge.repository.id, passed_over):
+        return []
+    if passed_over:
+        structlog.get_logger().warning(
+            "older open changes are not reviewed",
+            repository=forge.repository.name,
+            changes=len(passed_over),
+            cure="A push or `/tercet review` starts one. TERCET_BACKLOG sets the limit.",
+        )
+    return passed_over
+
+
 async def _has_moved(database: Database, forge: Forge, known: Tracked, change: Change) -> bool:
     if (known.change.head, known.change.target) != (change.head, change.target):
         return True
-    if (known.change.target_hint, known.change.labels) == (change.target_hint, change.labels):
+    if known.review_id is None or (known.change.target_hint, known.change.labels) == (
+        change.target_hint,
+        change.labels,
+    ):
         return False
     reviewed = (await reviews.load(database, known.review_id)).review
     if reviewed.status in ("queued", "running"):

@@ -79,9 +79,20 @@ async def save(database: Queries, review: Review) -> bool:
     )
 
 
-async def count_attempt(database: Queries, review_id: str, step: int) -> int:
-    query = "UPDATE reviews SET attempts = attempts + %(step)s WHERE id = %(id)s RETURNING attempts"
-    return int((await database.rows(query, id=review_id, step=step))[0]["attempts"])
+async def begin_attempt(database: Queries, review_id: str) -> int:
+    """How many have failed so far. One that never ended has killed its worker, unless the database restarted."""
+    [row] = await database.rows(
+        """UPDATE reviews SET running_since = now(),
+               attempts = attempts + coalesce(running_since > pg_postmaster_start_time(), false)::int
+           WHERE id = %(id)s RETURNING attempts""",
+        id=review_id,
+    )
+    return int(row["attempts"])
+
+
+async def end_attempt(database: Queries, review_id: str, failed: int) -> None:
+    query = "UPDATE reviews SET running_since = NULL, attempts = %(failed)s WHERE id = %(id)s"
+    await database.run(query, id=review_id, failed=failed)
 
 
 def record_of(review: Review) -> str:

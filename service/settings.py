@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, f
 from integrations.git.text import decode
 from review.errors import BadInput
 
-UNPREFIXED = ("anthropic_", "github_")
+UNPREFIXED = ("anthropic_", "openai_", "github_token", "github_api_url")
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 NotNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -26,18 +26,32 @@ class Settings(BaseModel):
     anthropic_base_url: str | None = Field(None, description="Another address for Anthropic's API.")
     github_token: SecretStr | None = Field(None, description="A token that may read code and write to pull requests.")
     github_api_url: str = Field("https://api.github.com", description="GitHub's API.")
+    github_app_id: str | None = Field(None, description="A GitHub App to act as, in place of a token.")
+    github_app_key: SecretStr | None = Field(None, description="The App's private key, or the path of its file.")
+    webhook_secret: SecretStr | None = Field(None, description="Turns on /webhook, which only wakes the poller.")
+    openai_api_key: SecretStr | None = Field(
+        None, description="The key for an OpenAI-compatible server, if it has one."
+    )
+    openai_base_url: str | None = Field(None, description="That server, such as http://127.0.0.1:8080/v1.")
 
     repos: tuple[str, ...] = Field((), description="What to watch: OWNER/NAME or a path, separated by commas.")
     home: Path = Field(default_factory=lambda: user_data_path("tercet"), description="The folder for data and caches.")
     database_url: SecretStr | None = Field(None, description="PostgreSQL. Without it, a private cluster is used.")
     listen: str = Field("127.0.0.1:8420", description="The daemon's HTTP address, as HOST:PORT.")
 
+    provider: Literal["anthropic", "bedrock", "vertex", "openai"] = Field(
+        "anthropic", description="Who serves the models."
+    )
+    tracing: bool = Field(False, description="Send traces to LangSmith.")
     model: str = Field("claude-sonnet-5-5", description="The reviewing model, or `none` for static checks alone.")
     fix_model: str = Field("claude-haiku-5-5", description="The cheaper model that writes fixes.")
     model_price: str | None = Field(None, description="USD per million tokens, as INPUT,OUTPUT[,READ,WRITE].")
     fix_model_price: str | None = Field(None, description="The same, for the fix model.")
     context_tokens: int | None = Field(None, ge=2_000, description="The model's context size, in tokens.")
     review_budget_usd: Positive = Field(0.5, description="The most that one review may cost.")
+    pull_request_budget_usd: Positive = Field(5, description="The most that all reviews of one change may cost.")
+    daily_budget_usd: Positive | None = Field(None, description="The most to spend in one day (UTC).")
+    monthly_budget_usd: Positive = Field(500, description="The most to spend in one month (UTC).")
     max_revisions: int = Field(3, ge=0, le=20, description="The most rounds spent on settling doubts.")
 
     mode: Literal["shadow", "advise", "gate"] = Field(
@@ -50,6 +64,11 @@ class Settings(BaseModel):
     poll_seconds: Positive = Field(60, description="The time between polls.")
     settle_seconds: NotNegative = Field(30, description="The wait after a push, in case another follows.")
     stall_seconds: Positive = Field(30, description="The silence after which a worker counts as dead.")
+    drain_seconds: NotNegative = Field(20, description="How long running reviews get to finish after SIGTERM.")
+    backlog: int = Field(10, ge=0, description="How many open changes are reviewed when a repository is first seen.")
+    retention_days: Positive = Field(30, description="How long prompts, cached answers and idle mirrors are kept.")
+    github_reads_per_minute: NotNegative = Field(500, description="The pace of reads; 0 turns pacing off.")
+    github_writes_per_minute: NotNegative = Field(60, description="The pace of writes; 0 turns pacing off.")
     concurrency: int = Field(3, ge=1, le=100, description="How many reviews run at once.")
 
     @property
@@ -71,7 +90,7 @@ class Settings(BaseModel):
     def _split(cls, value: Any) -> Any:
         return [each.strip() for each in re.split(r"[,\n]", value) if each.strip()] if isinstance(value, str) else value
 
-    @field_validator("mode", mode="before")
+    @field_validator("mode", "provider", mode="before")
     @classmethod
     def _any_case(cls, value: str) -> str:
         return value.lower()

@@ -1,27 +1,27 @@
 """Runs one queued review through the graph, and says what becomes of its job."""
 
-import random
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import structlog
 
-from agents.budget import Budget
 from checks.masking import MaskedSource
 from graph.context import Context
 from graph.run import advance
+from graph.wiring import VERSION
 from integrations.forge import Forge
 from integrations.github.forge import GitHubForge
+from integrations.postgres.checkpoints import Checkpoints
 from integrations.postgres.connect import naming_outages
-from integrations.postgres.consumer import Job
 from integrations.postgres.database import Database
+from integrations.postgres.job import Job
 from integrations.rules_file import load_rules
 from memory.store import StoredMemory
 from review.errors import AccessDenied, Outage, Superseded, TercetError, TooLarge
 from review.record import Review
 from review.rules import Rules
 from review.source import Source
-from service import changes, decisions, reviews
+from service import changes, decisions, holds, ledger, reviews
 from service.journal import StoredJournal
 from service.logs import describe
 from service.models import Models
@@ -44,11 +44,15 @@ class Worker:
         with structlog.contextvars.bound_contextvars(review=job.review_id):
             try:
                 repository_id = (await reviews.load(self.database, job.review_id)).repository_id
-                return await _Run(self, job, self.forges[repository_id]).attempt()
+                forge = self.forges.get(repository_id)
+                return await _Run(self, job, forge).attempt() if forge else RETRY_SECONDS
+            except Superseded:
+                return None
             except Outage as outage:
                 log = structlog.get_logger()
                 (log.error if isinstance(outage, AccessDenied) else log.warning)("waiting", cause=str(outage))
-                return max(outage.retry_after or 0, RETRY_SECONDS * random.uniform(0.5, 1.5))
+                # Longer than everyone's wait, so that a review which alone provokes the outage lets others by.
+                return holds.backoff(job.attempt + 1) if outage.service != "database" else 1
 
 
 class _Run:
@@ -59,50 +63,64 @@ class _Run:
         self._rules = Rules()
 
     async def attempt(self) -> float | None:
-        """An attempt is counted before it begins, so that one which kills the worker counts too."""
-        attempt = await reviews.count_attempt(self._database, self._job.review_id, +1)
-        review = await self._load()
-        if review.status == "superseded":
-            return None
+        await ledger.settle_lost(self._database)
+        failed = await reviews.begin_attempt(self._database, self._job.review_id)
         try:
-            if review.status == "failed" or attempt > MOST_ATTEMPTS:
+            review = await self._load()
+            if review.status == "failed" or failed >= MOST_ATTEMPTS:
                 await self._park("Its worker died on every attempt.")
-                return None
-            with naming_outages():
-                await self._review(review)
-            await reviews.count_attempt(self._database, review.id, -attempt)
-        except Outage:
-            await reviews.count_attempt(self._database, review.id, -1)
+            elif review.status != "superseded":
+                with naming_outages():
+                    await self._review(review)
+                failed = 0
+        except Outage as outage:
+            await self._wait_out(outage)
             raise
         except Superseded:
             if await self._job.still_owned():
                 await changes.close(self._database, self._repository, review.change.key, review.id)
         except Exception as error:
-            structlog.get_logger().error("attempt failed", attempt=attempt, **describe(error))
-            if attempt < MOST_ATTEMPTS and not isinstance(error, TooLarge):
-                return RETRY_SECONDS * attempt
-            await self._park(
-                str(error) if isinstance(error, TercetError) else "An internal error; see the daemon's log."
-            )
+            failed += 1
+            structlog.get_logger().error("attempt failed", attempt=failed, **describe(error))
+            if failed < MOST_ATTEMPTS and not isinstance(error, TooLarge):
+                return RETRY_SECONDS * failed
+            await self._park(str(error) if isinstance(error, TercetError) else "An internal error; see the log.")
+        finally:
+            if await self._job.still_owned():
+                await reviews.end_attempt(self._database, self._job.review_id, failed)
         return None
+
+    async def _wait_out(self, outage: Outage) -> None:
+        if outage.service == "database":
+            return
+        await holds.extend(self._database, outage)
+        if (review := await self._load()).status in ("queued", "running"):
+            await self._save(
+                review.but(status="queued", reason=review.reason if review.trace else f"Waiting. {outage}")
+            )
 
     async def _review(self, review: Review) -> None:
         async with self._forge.checkout(review.change) as (change, source):
             review = review.but(change=change, status="running" if review.status == "queued" else review.status)
-            await self._save(review)
+            checkpoints = Checkpoints(self._database, self._job.ensure_owned)
+            if review.graph not in (None, VERSION):
+                await checkpoints.adelete_thread(review.id)
+            await self._save(review := review.but(graph=VERSION, reason=review.reason if review.trace else ""))
             self._rules = await load_rules(source, [file.path for file in await source.diff()])
             if review.status == "running" and (publisher := self._publisher()):
                 await publisher.begin(review)
             context = await self._context(review, source)
             answered = (await reviews.load(self._database, review.id)).answered
-            review = await advance(answered, context, self._database.checkpointer())
+            review = await advance(answered, context, checkpoints)
         await self._save(review)
+        if any(call.usage.output_tokens and not call.estimated for call in review.calls[len(answered.calls) :]):
+            await holds.recovered(self._database, "model", "budget")
         cost = round(review.usage.cost_usd, 4)
         structlog.get_logger().info(review.status, change=change.label, verdict=review.verdict, cost_usd=cost)
 
     async def _context(self, review: Review, source: Source) -> Context:
-        masked, journal = MaskedSource(source), StoredJournal(self._database, review.id)
-        budget, change = Budget(self._settings.review_budget_usd, await journal.spent()), review.change.key
+        masked, journal = MaskedSource(source), StoredJournal(self._database, self._settings, self._job)
+        budget, change = await ledger.budget(self._database, self._settings, review.id), review.change.key
         return Context(
             unmasked=source,
             source=masked,
@@ -121,11 +139,11 @@ class _Run:
         await self._save(review if review.status == "failed" else review.but(status="running"))
         if publisher := self._publisher():
             await publisher.publish(review)
-        await self._ensure_owned()
+        await self._job.ensure_owned()
         await page(self._database, self._repository, review, self._github, self._settings, self._rules)
 
     def _publisher(self) -> Publisher | None:
-        return self._github and Publisher(self._github, self._settings, self._rules, self._ensure_owned)
+        return Publisher(self._github, self._settings, self._rules, self._job.ensure_owned) if self._github else None
 
     async def _park(self, cause: str) -> None:
         review = await self._load()
@@ -142,10 +160,6 @@ class _Run:
         return (await reviews.load(self._database, self._job.review_id)).review
 
     async def _save(self, review: Review) -> None:
-        await self._ensure_owned()
+        await self._job.ensure_owned()
         if not await reviews.save(self._database, review):
             raise Superseded(f"Review {review.id} has been superseded.")
-
-    async def _ensure_owned(self) -> None:
-        if not await self._job.still_owned():
-            raise Superseded(f"Review {self._job.review_id} is no longer this worker's.")

@@ -26,8 +26,9 @@ def model():
 def tercet(tmp_path, model):
     """The command with a model, and with no database or GitHub."""
     nowhere = "http://127.0.0.1:1"
+    unpaced = {"TERCET_GITHUB_READS_PER_MINUTE": 0, "TERCET_GITHUB_WRITES_PER_MINUTE": 0}
     settings = {"ANTHROPIC_API_KEY": model.key, "ANTHROPIC_BASE_URL": model.url, "GITHUB_API_URL": nowhere}
-    with Tercet(tmp_path, TERCET_HOME=tmp_path / "home", **settings) as tester:
+    with Tercet(tmp_path, TERCET_HOME=tmp_path / "home", **settings, **unpaced) as tester:
         yield tester
 
 

@@ -94,6 +94,7 @@ class Tercet:
 
     def wake(self):
         """As if every backoff had passed."""
+        self.sql("UPDATE holds SET until = now()")
         self.sql("UPDATE procrastinate_jobs SET scheduled_at = now() WHERE status = 'todo'")
 
     def stop_all(self):

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from posixpath import dirname, join, normpath
 
 from integrations.git.compare import compare
 from integrations.git.objects import Objects, path_parts, unreadable
@@ -46,6 +47,9 @@ class GitSource:
 
     async def read_trusted(self, path: str) -> bytes | None:
         entry = await self._objects.find(self._trusted, path)
+        if entry and entry.mode == "120000" and (target := await self._objects.read(entry.id)):
+            # One link within the repository is followed, as in `CLAUDE.md -> AGENTS.md`.
+            entry = await self._objects.find(self._trusted, normpath(join(dirname(path), decode_path(target))))
         if not entry or not entry.is_file:
             return None
         if (data := await self._objects.read(entry.id)) is None:

@@ -13,8 +13,8 @@ from review.errors import BadInput, Outage
 
 Connection = psycopg.AsyncConnection[DictRow]
 
-# Connection lost, out of resources, server shutting down, and a primary that has become a replica.
-OUTAGE_STATES = ("08", "53", "57P", "25006")
+# Connection lost, out of resources, server shutting down, a primary turned replica, and a stalled transaction.
+OUTAGE_STATES = ("08", "53", "57P", "25006", "25P03")
 REFUSALS = {
     r"password|role .* does not exist": "refused the user or the password.\nCorrect them in TERCET_DATABASE_URL.",
     r"database .* does not exist": "has no such database.\nCreate it with `createdb`, or correct TERCET_DATABASE_URL.",

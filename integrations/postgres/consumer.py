@@ -3,26 +3,17 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
 import structlog
 from procrastinate import App, JobContext, PsycopgConnector, jobs
+from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
-from integrations.postgres.database import Database, is_outage
+from integrations.postgres.database import Database
+from integrations.postgres.job import OWNED, Job
 from integrations.postgres.queue import TASK, recover_stalled
 from integrations.tasks import first_of
 from review.errors import Outage
-
-OWNED = "id = %(id)s AND attempts = %(attempts)s AND status = 'doing'"
-"""Recovering a job counts an attempt, so a worker that has lost it no longer matches."""
-
-
-class Job(NamedTuple):
-    review_id: str
-    still_owned: Callable[[], Awaitable[bool]]
-    """Nothing stops a worker that was thought dead, so ask this before each outside write."""
-
 
 Handler = Callable[[Job], Awaitable[float | None]]
 """Returns the seconds after which to run the job again, or None when it is over."""
@@ -33,7 +24,7 @@ class Consumer:
         self,
         database: Database,
         handler: Handler,
-        queues: Callable[[], list[str]],
+        queues: Callable[[], Awaitable[list[str]]],
         *,
         concurrency: int,
         stall_seconds: float,
@@ -47,13 +38,10 @@ class Consumer:
         self._draining = False
 
     async def run(self) -> None:
-        """Until cancelled. A database restart ends procrastinate's worker, so another is started."""
+        """Until cancelled. A database restart, or being taken for dead, ends procrastinate's worker: start another."""
         while True:
-            try:
+            with suppress(Outage, ConnectorException):
                 await self._run_worker()
-            except Exception as error:
-                if not (isinstance(error, Outage) or is_outage(error)):
-                    raise
             structlog.get_logger().warning("the worker lost its place in the database and starts again")
             await asyncio.sleep(1)
 
@@ -98,16 +86,12 @@ class Consumer:
 
     async def _run_job(self, context: JobContext, review: str) -> None:
         job = context.job
-
-        async def still_owned() -> bool:
-            query = f"SELECT 1 FROM procrastinate_jobs WHERE {OWNED} AND NOT abort_requested"
-            return bool(await self._database.row(query, id=job.id, attempts=job.attempts))
-
-        self._again[job.id] = await self._handler(Job(review, still_owned))
+        assert job.id
+        self._again[job.id] = await self._handler(Job(self._database, job.id, job.attempts, review, self._stall))
 
     async def fetch(self, fetch: Callable[[list[str]], Awaitable[jobs.Job | None]]) -> jobs.Job | None:
         was_idle = not self._again
-        queues = [] if self._draining else self._queues()
+        queues = [] if self._draining else await self._queues()
         job = await fetch(queues) if queues else None
         if job:
             self._again[job.id] = 0

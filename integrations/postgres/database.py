@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import psycopg
 from psycopg_pool import AsyncConnectionPool
@@ -12,9 +12,6 @@ from psycopg_pool import AsyncConnectionPool
 from integrations.postgres.cluster import private_cluster
 from integrations.postgres.connect import Connection, connect, connection_options, is_outage, naming_outages
 from integrations.postgres.migrate import migrate
-
-if TYPE_CHECKING:
-    from langgraph.checkpoint.base import BaseCheckpointSaver
 
 __all__ = ["Database", "Queries", "Session", "is_outage", "open_database"]
 
@@ -72,20 +69,13 @@ class Database(Queries):
             kwargs=connection_options(url),
             min_size=1,
             max_size=connections,
+            configure=_configure,
             check=self._check,
             timeout=POOL_WAIT_SECONDS,
             # The pool doubles its pauses until this limit, so a long one would notice a recovery minutes late.
             reconnect_timeout=POOL_WAIT_SECONDS / 3,
             open=False,
         )
-
-    def checkpointer(self) -> "BaseCheckpointSaver[str]":
-        """A saver for one run: each saver runs its queries one at a time."""
-        # Importing LangGraph takes a second, which commands that only read should not pay.
-        from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
-        from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
-
-        return AsyncPostgresSaver(self.pool, serde=JsonPlusSerializer(allowed_msgpack_modules=None))
 
     def _borrow(self) -> AbstractAsyncContextManager[Connection]:
         return self.pool.connection()
@@ -97,6 +87,11 @@ class Database(Queries):
             # A restart breaks them all, and the pool would pause longer after finding each one.
             await self.pool.check()
             raise
+
+
+async def _configure(connection: Connection) -> None:
+    # A replica that freezes in mid-transaction must not keep its locks from the others.
+    await connection.execute("SET idle_in_transaction_session_timeout = '45s'")
 
 
 @asynccontextmanager

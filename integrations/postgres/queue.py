@@ -55,3 +55,10 @@ async def recover_stalled(database: Queries, seconds: float) -> int:
         f"""UPDATE procrastinate_jobs SET status = 'todo', attempts = attempts + 1
             WHERE {orphaned} AND NOT abort_requested"""
     )
+
+
+async def end_backoff(database: Queries) -> None:
+    await database.run(
+        """UPDATE procrastinate_jobs SET scheduled_at = now()
+           WHERE status = 'todo' AND attempts > 0 AND scheduled_at > now()"""
+    )

@@ -2,8 +2,10 @@
 
 from fastapi import FastAPI
 
+from service.daemon import Daemon
 
-def build_app() -> FastAPI:
+
+def build_app(daemon: Daemon) -> FastAPI:
     app = FastAPI(title="Tercet", docs_url=None, redoc_url=None, openapi_url=None)
 
     @app.get("/healthz")

@@ -7,6 +7,7 @@ import pytest
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command, interrupt
 
+from integrations.postgres.checkpoints import Checkpoints
 from integrations.postgres.database import is_outage, open_database
 from review.errors import BadInput, Outage
 
@@ -75,8 +76,12 @@ async def test_a_paused_graph_resumes_through_another_checkpointer(database):
 
     graph = StateGraph(State).add_node("ask", lambda state: {"answer": interrupt("Merge?")}).add_edge(START, "ask")
     config = {"configurable": {"thread_id": "review"}}
-    await graph.compile(database.checkpointer()).ainvoke({"answer": ""}, config)
-    assert await graph.compile(database.checkpointer()).ainvoke(Command(resume="yes"), config) == {"answer": "yes"}
+
+    async def owned():
+        pass
+
+    await graph.compile(Checkpoints(database, owned)).ainvoke({"answer": ""}, config)
+    assert await graph.compile(Checkpoints(database, owned)).ainvoke(Command(resume="yes"), config) == {"answer": "yes"}
 
 
 @pytest.mark.parametrize(

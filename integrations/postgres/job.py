@@ -1,0 +1,39 @@
+"""A job that this worker has taken, and may have lost since."""
+
+import math
+import time
+from dataclasses import dataclass
+
+from integrations.postgres.database import Queries
+from review.errors import Superseded
+
+OWNED = "id = %(id)s AND attempts = %(attempts)s AND status = 'doing'"
+"""Recovering a job counts an attempt, so a worker that has lost it no longer matches."""
+
+
+@dataclass
+class Job:
+    database: Queries
+    id: int
+    attempt: int
+    review_id: str
+    stall_seconds: float
+    safe_until: float = -math.inf
+    """On the monotonic clock. Until then, no other worker can have been given this job."""
+
+    async def still_owned(self) -> bool:
+        """Also renews the worker's heartbeat, so that a yes holds for a while."""
+        asked = time.monotonic()
+        owned = await self.database.run(
+            f"""UPDATE procrastinate_workers SET last_heartbeat = now()
+                WHERE id = (SELECT worker_id FROM procrastinate_jobs WHERE {OWNED} AND NOT abort_requested)""",
+            id=self.id,
+            attempts=self.attempt,
+        )
+        self.safe_until = asked + self.stall_seconds / 2 if owned else -math.inf
+        return bool(owned)
+
+    async def ensure_owned(self) -> None:
+        """Nothing stops a worker that was thought dead, so it checks before each write."""
+        if time.monotonic() >= self.safe_until and not await self.still_owned():
+            raise Superseded(f"Review {self.review_id} is no longer this worker's.")
