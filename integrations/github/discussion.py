@@ -1,12 +1,15 @@
 """What is written on one pull request."""
 
 from collections.abc import Sequence
-from typing import Literal
+from copy import copy
+from dataclasses import replace
+from typing import Literal, Self
 
 from integrations.github.client import GitHub
-from integrations.github.endpoints import Endpoints, Guard
+from integrations.github.endpoints import Endpoints
 from integrations.github.listing import Listing
 from integrations.github.payloads import Comment, InlineComment, PostedReview
+from integrations.github.wire import Guard
 from review.value import Value
 
 Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]
@@ -23,11 +26,13 @@ class Draft(Value):
 
 
 class Discussion:
-    def __init__(self, github: GitHub, repository: str, number: int, guard: Guard | None = None) -> None:
-        self.at = Endpoints(github, repository, number, guard)
+    def __init__(self, github: GitHub, repository: str, number: int) -> None:
+        self.at = Endpoints(github, repository, number)
 
-    def guarded(self, guard: Guard) -> "Discussion":
-        return Discussion(self.at.github, self.at.repository, self.at.number, guard)
+    def guarded(self, guard: Guard | None = None, *, fence: Guard | None = None) -> Self:
+        other = copy(self)
+        other.at = replace(self.at, guard=guard or self.at.guard, fence=fence or self.at.fence)
+        return other
 
     async def login(self) -> str:
         return await self.at.github.login()

@@ -1,12 +1,10 @@
 """Where one pull request lives in the API, and the one way to write there."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from integrations.github.client import GitHub, Response
-
-Guard = Callable[[], Awaitable[None]]
-"""Awaited before a write, which it stops by raising."""
+from integrations.github.client import GitHub
+from integrations.github.wire import Guard, Response
 
 
 @dataclass(frozen=True)
@@ -15,6 +13,9 @@ class Endpoints:
     repository: str
     number: int
     guard: Guard | None = None
+    """Whether the write is still wanted. It may ask GitHub."""
+    fence: Guard | None = None
+    """Whether this process still has the right to it. It may not ask GitHub."""
 
     @property
     def repo(self) -> str:
@@ -29,6 +30,4 @@ class Endpoints:
         return f"{self.repo}/pulls/{self.number}"
 
     async def write(self, method: str, url: str, body: Mapping[str, object] | None = None) -> Response:
-        if self.guard:
-            await self.guard()
-        return await self.github.send(method, url, body)
+        return await self.github.write(method, url, body, self.guard, self.fence)

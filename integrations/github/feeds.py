@@ -64,7 +64,7 @@ class Feed:
         if self._listing is None or (since != self._since and len(self._entries) > PAGE_SIZE // 2):
             stamp = f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
             self._listing, self._since = Listing(self._github, self._path, list[_Entry], since=stamp), since
-        self._entries = await self._listing.read()
+        self._entries = await self._listing.read(polling=True)
         recent = [each for each in self._entries if each.updated_at >= since]
         if not recent:
             return None

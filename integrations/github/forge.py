@@ -1,8 +1,8 @@
 """One repository on GitHub, whose changes are its pull requests."""
 
 import re
-from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -13,7 +13,7 @@ from integrations.github.failures import NotFound
 from integrations.github.listing import Listing
 from integrations.github.payloads import Pull, Repo
 from review.change import Change, Repository
-from review.errors import BadInput
+from review.errors import AccessDenied, BadInput
 from review.source import Source
 
 
@@ -22,6 +22,8 @@ class GitHubForge:
         host = urlsplit(repo.html_url).netloc
         self.github = github
         self.repository = Repository(id=f"github:{host}:{repo.id}", name=repo.full_name)
+        self.idle = False
+        """Whether the last poll found no open pull request."""
         self._pulls = f"/repos/{repo.full_name}/pulls"
         self._open = Listing(github, self._pulls, list[Pull], state="open", sort="updated", direction="desc")
         self._mirror = Mirror(github.mirrors / f"{host.replace(':', '-')}-{repo.id}.git", repo.clone_url)
@@ -33,12 +35,13 @@ class GitHubForge:
         try:
             return cls(github, await github.call("GET", f"/repos/{name}", Repo))
         except NotFound:
-            cure = "that the token may read it" if github.token else "set GITHUB_TOKEN if it is private"
+            cure = "that the token may read it" if await github.identity.token() else "set GITHUB_TOKEN if it is private"
             raise BadInput(f"GitHub shows no repository {name}. Check the name, and {cure}.") from None
 
     async def open_changes(self) -> Sequence[Change]:
         # An update between two pages shifts the list, so that one pull request can come twice.
-        pulls = {pull.number: pull for pull in await self._open.read()}
+        pulls = {pull.number: pull for pull in await self._open.read(polling=True)}
+        self.idle = not pulls
         return [pull.as_change(self.repository.name) for pull in pulls.values()]
 
     async def current(self, change: Change) -> Change | None:
@@ -49,8 +52,16 @@ class GitHubForge:
         """A pull request, open or not."""
         return (await self._pull(number)).as_change(self.repository.name)
 
-    def checkout(self, change: Change) -> AbstractAsyncContextManager[tuple[Change, Source]]:
-        return self._mirror.open(change, self.github.token)
+    @asynccontextmanager
+    async def checkout(self, change: Change) -> AsyncIterator[tuple[Change, Source]]:
+        identity = self.github.identity
+        token = await identity.token()
+        async with AsyncExitStack() as stack:
+            try:
+                opened = await stack.enter_async_context(self._mirror.open(change, token))
+            except AccessDenied as denial:
+                opened = await stack.enter_async_context(self._mirror.open(change, await identity.renew(token, denial)))
+            yield opened
 
     def discussion(self, change: Change) -> Discussion:
         return Discussion(self.github, self.repository.name, _number(change))

@@ -29,18 +29,18 @@ class Listing(Generic[V]):
         self._shape = TypeAdapter(shape)
         self._pages: dict[str, Page[V]] = {}
 
-    async def read(self) -> list[V]:
+    async def read(self, *, polling: bool = False) -> list[V]:
         pages: dict[str, Page[V]] = {}
         url: str | None = self._url
         while url and url not in pages:
-            pages[url] = await self._page(url)
+            pages[url] = await self._page(url, polling)
             url = pages[url].following
         self._pages = pages
         return [item for page in pages.values() for item in page.items]
 
-    async def _page(self, url: str) -> Page[V]:
+    async def _page(self, url: str, polling: bool) -> Page[V]:
         known = self._pages.get(url)
-        response = await self._github.send("GET", url, etag=known.etag if known else None)
+        response = await self._github.send("GET", url, etag=known.etag if known else None, polling=polling)
         if known and response.status == 304:
             return known
         items = response.parse(self._shape)

@@ -20,15 +20,15 @@ async def own_opening(forge: GitHubForge, remark: Remark) -> str:
     return first.body if first.author == await forge.github.login() else ""
 
 
-async def thumbs_up(forge: GitHubForge, remark: Remark) -> None:
+async def thumbs_up(discussion: Discussion, remark: Remark) -> None:
     """GitHub keeps one, however often it is sent."""
-    url = f"/repos/{forge.repository.name}/{remark.feed}/comments/{remark.id}/reactions"
-    await forge.github.send("POST", url, {"content": "+1"})
+    url = f"{discussion.at.repo}/{remark.feed}/comments/{remark.id}/reactions"
+    await discussion.at.write("POST", url, {"content": "+1"})
 
 
-async def reply_once(forge: GitHubForge, remark: Remark, marker: str, text: str) -> None:
+async def reply_once(discussion: Discussion, remark: Remark, marker: str, text: str) -> None:
     """A write that failed may have been stored, so look for the marker first."""
-    discussion, login = Discussion(forge.github, forge.repository.name, remark.number), await forge.github.login()
+    login = await discussion.login()
     written = await discussion.inline_comments() if remark.thread else await discussion.comments()
     if any(each.author == login and each.body.startswith(marker) for each in written):
         return

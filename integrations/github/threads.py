@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import AliasPath, Field, TypeAdapter
 
-from integrations.github.client import Response
 from integrations.github.endpoints import Endpoints
 from integrations.github.failures import UNSTATED_WAIT_SECONDS, Forbidden
+from integrations.github.wire import Response
 from review.errors import Outage
 from review.value import Value
 

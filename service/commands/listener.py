@@ -4,6 +4,7 @@ import structlog
 
 from checks.secrets import mask
 from integrations.github import responding
+from integrations.github.discussion import Discussion
 from integrations.github.feeds import KINDS, Feed, Remark
 from integrations.github.forge import GitHubForge
 from integrations.postgres.database import Database
@@ -23,9 +24,16 @@ class Listener:
         self._database, self._forge, self._repository = database, forge, forge.repository.id
         self._inbox = Inbox(database, self._repository)
         self._feeds = [Feed(forge.github, forge.repository.name, kind) for kind in KINDS]
+        self._was_idle: bool | None = None
 
     async def poll(self) -> None:
-        await self._collect()
+        # One last look follows the last close, for a command that came just before it.
+        if not self._forge.idle or self._was_idle is False:
+            await self._collect()
+        elif self._was_idle is None:
+            for kind in KINDS:
+                await self._inbox.cursor(kind)
+        self._was_idle = self._forge.idle
         # A command that is to be tried again keeps its place on its pull request, since the first answer wins.
         delayed: set[int] = set()
         for remark in await self._inbox.waiting("new"):
@@ -84,12 +92,16 @@ class Listener:
             if (taken := await Inbox(session, self._repository).take_acknowledgement(remark)) is None:
                 return
             done, reply = taken
+            # The claim lasts as long as the transaction, which the database ends if this replica is frozen.
+            discussion = Discussion(self._forge.github, self._forge.repository.name, remark.number).guarded(
+                fence=lambda: session.run("SELECT")
+            )
             try:
                 if reply:
                     text = replies.addressed(remark.author, reply)
-                    await responding.reply_once(self._forge, remark, replies.marker(remark.key), text)
+                    await responding.reply_once(discussion, remark, replies.marker(remark.key), text)
                 if done:
-                    await responding.thumbs_up(self._forge, remark)
+                    await responding.thumbs_up(discussion, remark)
             except Outage:
                 raise
             except TercetError as error:

@@ -3,9 +3,9 @@
 from functools import partial
 
 from integrations.github.discussion import Discussion
-from integrations.github.endpoints import Guard
 from integrations.github.failures import Forbidden, NotFound
 from integrations.github.forge import GitHubForge
+from integrations.github.wire import Guard
 from reports import notes
 from review.change import Change
 from review.errors import Superseded
@@ -57,7 +57,7 @@ class Publisher:
         await threads.close_settled(discussion, review)
 
     def _discussion(self, change: Change) -> Discussion:
-        return self._forge.discussion(change).guarded(partial(self._may_write, change))
+        return self._forge.discussion(change).guarded(partial(self._may_write, change), fence=self._guard)
 
     async def _may_write(self, change: Change) -> None:
         # GitHub accepts writes about an old head, so nothing else stops a stale review.

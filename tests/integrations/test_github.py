@@ -133,7 +133,13 @@ async def test_trouble_at_github_is_an_outage_and_is_not_retried(github, forge, 
         await forge.open_changes()
 
     assert (type(raised.value), raised.value.service, raised.value.retry_after) == (Outage, "github", wait)
-    assert await forge.open_changes() == []
+    if wait is None:
+        assert await forge.open_changes() == []
+    else:
+        sent = len(github.requests)
+        with pytest.raises(Outage, match="asked for a pause"):
+            await forge.open_changes()
+        assert len(github.requests) == sent
 
 
 async def test_a_spent_rate_limit_waits_for_its_reset(github, forge):
