@@ -2,16 +2,8 @@
 
 import sys
 
-from bench.rig import check, rig
+from bench.rig import check, module, rig
 from tests.fakes.model import finding, report
-
-
-def module(name, functions):
-    return "".join(
-        f'def {name}_{n}(order, rates):\n    """The charge for step {n}."""\n'
-        f"    amount = order.total * rates.get(order.region, {n})\n    return round(amount, 2)\n\n"
-        for n in range(functions)
-    )
 
 
 def main():
