@@ -23,15 +23,15 @@ class _Loader(yaml.BaseLoader):
         self._anchor_names = set(re.findall(r"&([\w-]+)", text))
 
     def check_plain(self) -> bool:
-        return bool(self.peek() in "@`" or super().check_plain())  # type: ignore[no-untyped-call]
+        return bool(self.peek() in "@`" or super().check_plain())
 
     def fetch_alias(self) -> None:
-        name = re.match(r"\*([\w-]+)[\s,\]}\0]", self.prefix(200))  # type: ignore[no-untyped-call]
+        name = re.match(r"\*([\w-]+)[\s,\]}\0]", self.prefix(200))
         fetch = super().fetch_alias if name and name[1] in self._anchor_names else self.fetch_plain
         fetch()
 
     def fetch_tag(self) -> None:
-        fetch = super().fetch_tag if self.prefix(2) == "!!" else self.fetch_plain  # type: ignore[no-untyped-call]
+        fetch = super().fetch_tag if self.prefix(2) == "!!" else self.fetch_plain
         fetch()
 
 
