@@ -10,7 +10,8 @@ UNFINISHED = "('queued', 'running', 'awaiting_human')"
 SELECT = """
     SELECT reviews.*,
         (SELECT coalesce(json_agg(call ORDER BY at), '[]') FROM calls WHERE review_id = reviews.id) AS calls,
-        (SELECT coalesce(json_agg(decision ORDER BY pause), '[]') FROM decisions WHERE review_id = reviews.id) AS given
+        (SELECT coalesce(json_agg(decision ORDER BY pause), '[]') FROM decisions WHERE review_id = reviews.id) AS given,
+        (SELECT cause FROM holds WHERE service <> 'github' ORDER BY until DESC LIMIT 1) AS held
     FROM reviews"""
 
 
@@ -102,5 +103,7 @@ def record_of(review: Review) -> str:
 
 def _stored(row: dict[str, Any]) -> Stored:
     review = Review.model_validate(row["record"] | {"status": row["status"], "calls": row["calls"]})
+    if review.status == "queued" and row["held"] and not review.reason:
+        review = review.but(reason=f"Waiting. {row['held']}")
     given = tuple(map(Decision.model_validate, row["given"]))
     return Stored(review, row["repository_id"], review.but(decisions=given))

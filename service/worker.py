@@ -53,6 +53,10 @@ class Worker:
                 (log.error if isinstance(outage, AccessDenied) else log.warning)("waiting", cause=str(outage))
                 # Longer than everyone's wait, so that a review which alone provokes the outage lets others by.
                 return holds.backoff(job.attempt + 1) if outage.service != "database" else 1
+            except Exception as error:
+                # Even parking it failed. Without a wait, the job would be taken again at once, for ever.
+                structlog.get_logger().error("the review is stuck", **describe(error))
+                return holds.backoff(job.attempt + 1)
 
 
 class _Run:
@@ -93,7 +97,9 @@ class _Run:
     async def _wait_out(self, outage: Outage) -> None:
         if outage.service == "database":
             return
-        await holds.extend(self._database, outage)
+        # GitHub may be failing this repository alone. Only the poller, which sees them all, can tell.
+        if outage.service != "github" or outage.retry_after is not None:
+            await holds.extend(self._database, outage)
         if (review := await self._load()).status in ("queued", "running"):
             await self._save(
                 review.but(status="queued", reason=review.reason if review.trace else f"Waiting. {outage}")
