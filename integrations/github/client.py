@@ -34,6 +34,8 @@ class GitHub:
     def __init__(self, api_url: str, identity: Identity | str | None, mirrors: Path, pace: Pace | None = None) -> None:
         self.identity = Token(identity) if isinstance(identity, str | None) else identity
         self.mirrors = mirrors
+        self.remaining: int | None = None
+        """What is left of the REST rate limit, as GitHub last said."""
         self._wire, self._pace = Wire(api_url), pace or Pace()
         self.api_url, self.graphql_url = self._wire.api_url, self._wire.graphql_url
 

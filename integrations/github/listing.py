@@ -23,10 +23,12 @@ class Page(NamedTuple, Generic[V]):
 class Listing(Generic[V]):
     """Keep one and read it again: a page that has not changed then costs nothing of the rate limit."""
 
-    def __init__(self, github: GitHub, path: str, shape: type[list[V]], **query: str) -> None:
+    def __init__(self, github: GitHub, path: str, shape: type[list[V]], under: str = "", **query: str) -> None:
+        """`under` names the field that holds the list, where GitHub wraps it in an object."""
         self._github = github
         self._url = f"{path}?{urlencode({**query, 'per_page': PAGE_SIZE})}"
         self._shape = TypeAdapter(shape)
+        self._under = under
         self._pages: dict[str, Page[V]] = {}
 
     async def read(self, *, polling: bool = False) -> list[V]:
@@ -43,7 +45,7 @@ class Listing(Generic[V]):
         response = await self._github.send("GET", url, etag=known.etag if known else None, polling=polling)
         if known and response.status == 304:
             return known
-        items = response.parse(self._shape)
+        items = response.parse(self._shape, self._under)
         link = re.search(r'<([^>]+)>;\s*rel="next"', response.headers.get("link", ""))
         # A full last page keeps its ETag when another page appears behind it.
         may_hide_more = not link and len(items) == PAGE_SIZE

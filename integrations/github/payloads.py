@@ -1,6 +1,7 @@
 """The parts of GitHub's answers that Tercet reads."""
 
 from typing import Literal
+from urllib.parse import urlsplit
 
 from pydantic import AliasPath, Field
 
@@ -18,11 +19,29 @@ class Viewer(Value):
     login: str | None = Field(None, validation_alias=AliasPath("data", "viewer", "login"))
 
 
-class Repo(Value):
+class Place(Value):
     id: int
     full_name: str
     html_url: str
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.html_url).netloc
+
+    @property
+    def key(self) -> str:
+        return f"github:{self.host}:{self.id}"
+
+
+class Repo(Place):
     clone_url: str
+    archived: bool = False
+
+
+class Delivery(Value):
+    """What a webhook sends."""
+
+    repository: Place
 
 
 class Label(Value):
@@ -50,6 +69,7 @@ class Pull(Authored):
     labels: tuple[Label, ...] = ()
     head: Tip
     base: Tip
+    home: Place = Field(validation_alias=AliasPath("base", "repo"))
 
     def as_change(self, repository: str) -> Change:
         return Change(

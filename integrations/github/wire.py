@@ -1,6 +1,7 @@
 """The one connection to GitHub, which carries one request at a time."""
 
 import asyncio
+import json
 import math
 import re
 import time
@@ -11,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from github import Github
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from integrations.github.failures import failure
 from review.errors import BadInput, Outage
@@ -44,10 +45,10 @@ class Response(NamedTuple):
     headers: Mapping[str, str]
     text: str
 
-    def parse(self, shape: TypeAdapter[T]) -> T:
+    def parse(self, shape: TypeAdapter[T], under: str = "") -> T:
         try:
-            return shape.validate_json(self.text)
-        except ValidationError:
+            return shape.validate_python(json.loads(self.text)[under]) if under else shape.validate_json(self.text)
+        except (ValueError, KeyError, TypeError):
             raise Outage("github", "The answer is not from GitHub's API. Check GITHUB_API_URL and any proxy.") from None
 
 

@@ -10,6 +10,11 @@ MAX_BODY = 65_536
 class Account(NamedTuple):
     login: str
     lacks: frozenset[str] = frozenset()
+    owner: str | None = None
+    """The account to whose repositories an installation is confined."""
+
+    def sees(self, repo):
+        return self.owner in (None, repo.owner)
 
     @property
     def is_installation(self):
@@ -90,13 +95,14 @@ class Call:
             raise invalid(f"{name} must be one of {allowed}")
         return value
 
-    def page(self, items, shape):
+    def page(self, items, shape, under=None):
         size, number = min(int(self.option("per_page") or 30), 100), int(self.option("page") or 1)
         if unknown := self.query.keys() - self.asked:
             raise invalid(f"{min(unknown)} is not a permitted parameter")
         pages = {"prev": number - 1} if number > 1 else {}
         pages |= {"next": number + 1} if number * size < len(items) else {}
-        url = f"{self.github.url}/repositories/{self.repo.id}{self.path}"
+        url = f"{self.github.url}/repositories/{self.repo.id}{self.path}" if self.repo else self.github.url + self.path
         link = ", ".join(f'<{url}?{urlencode(self.query | {"page": to})}>; rel="{rel}"' for rel, to in pages.items())
         shown = [shape(item) for item in items[(number - 1) * size : number * size]]
+        shown = {"total_count": len(items), under: shown} if under else shown
         return Reply(200, shown, {"Link": link} if link else {})

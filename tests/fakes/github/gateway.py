@@ -8,7 +8,7 @@ from base64 import b64decode
 from hashlib import sha256
 from urllib.parse import parse_qsl
 
-from tests.fakes.github import graphql, routes, shapes
+from tests.fakes.github import accounts, graphql, routes, shapes
 from tests.fakes.github.calls import Call, Refusal, Reply, not_found
 from tests.fakes.github.store import git_environment
 
@@ -26,6 +26,9 @@ def serve(github, request):
 
 
 def serve_api(github, request):
+    path = request.path.removeprefix(github.prefix) if request.path.startswith(github.prefix) else ""
+    if github.app and (match := accounts.SIGNED.fullmatch(path)):
+        return github.app.answer(Call(github, None, path, dict(parse_qsl(request.query)), None), request, match)
     account = authenticate(github, request)
     if request.headers.get("x-github-api-version", "2022-11-28") != "2022-11-28":
         raise Refusal(400, "The version you specified is not a supported version.")
@@ -34,7 +37,7 @@ def serve_api(github, request):
     if limits(github, budget).get("X-RateLimit-Remaining") == 0:
         raise Refusal(403, "API rate limit exceeded", limits(github, budget))
     try:
-        reply = conditional(request, route(github, account, request))
+        reply = conditional(request, route(github, account, request, path))
     except Refusal as refusal:
         reply = refusal.reply
     github.spent[budget] += reply.status != 304 or not account
@@ -71,19 +74,21 @@ def conditional(request, reply):
     return reply._replace(headers=(reply.headers or {}) | {"ETag": tag})
 
 
-def route(github, account, request):
-    call = Call(github, account, "", dict(parse_qsl(request.query)), request.body)
+def route(github, account, request, path):
+    call = Call(github, account, path, dict(parse_qsl(request.query)), request.body)
     if (request.method, request.path) == ("POST", f"{github.prefix.removesuffix('/v3')}/graphql"):
         return graphql.answer(call)
     if (request.method, request.path) == ("GET", f"{github.prefix}/user"):
         return own_profile(github, account)
+    if account and request.method == "GET" and (match := accounts.LISTS.fullmatch(path)):
+        return accounts.repositories(call, match)
     match = re.fullmatch(rf"{github.prefix}/(?:repos/([^/]+/[^/]+)|repositories/(\d+))(/.*)?", request.path)
     if not match:
         raise not_found()
     name, number, call.path = match.groups("")
     by_id = (repo for repo in github.repos.values() if str(repo.id) == number)
     call.repo = github.repos.get(name.lower()) if name else next(by_id, None)
-    if not call.repo or (call.repo.private and not account):
+    if not call.repo or (call.repo.private and not (account and account.sees(call.repo))):
         raise not_found()
     if name and name.lower() != call.repo.name.lower():
         location = f"{github.url}/repositories/{call.repo.id}{call.path}?{request.query}".removesuffix("?")
@@ -105,7 +110,7 @@ def serve_git(github, request, name, service):
         raise Refusal(401, "Requires authentication", {"WWW-Authenticate": 'Basic realm="GitHub"'})
     if account and not request.headers["authorization"].lower().startswith("basic "):
         raise Refusal(401, "Git takes the token as a password")
-    if not repo:
+    if not repo or (repo.private and not account.sees(repo)):
         raise not_found()
     if "receive-pack" in service + request.query or (account and "contents=read" in account.lacks):
         raise Refusal(403, "Access to repository not granted.")

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from tests.fakes.github import reviews, shapes
+from tests.fakes.github import check_runs, reviews, shapes
 from tests.fakes.github.calls import Refusal, Reply, checked, find, invalid, not_found
 from tests.fakes.github.state import Status
 
@@ -135,6 +135,7 @@ def create_status(call, sha):
 
 
 def list_statuses(call, sha):
+    sha = call.repo.branches["main"] if sha == "HEAD" else sha
     return call.page(call.repo.statuses.get(sha, [])[::-1], partial(shapes.status, call.repo, sha))
 
 
@@ -169,9 +170,15 @@ ROUTES = {
         ("GET", f"{PULL}/requested_reviewers", requested),
         ("POST", f"{PULL}/requested_reviewers", request_reviewers),
     ],
+    "checks": [
+        ("POST", "/check-runs", check_runs.create),
+        ("PATCH", f"/check-runs/{NUMBER}", check_runs.update),
+        ("GET", f"/commits/{SHA}/check-runs", check_runs.listing),
+    ],
+    "contents": [("GET", "/commits", lambda call: call.page([{"sha": call.repo.branches["main"]}], dict))],
     "statuses": [
         ("POST", f"/statuses/{SHA}", create_status),
-        ("GET", f"/commits/{SHA}/statuses", list_statuses),
+        ("GET", "/commits/(?P<sha>[0-9a-f]{40}|HEAD)/statuses", list_statuses),
     ],
 }
 """By the permission that they need."""

@@ -17,6 +17,7 @@ from secrets import token_hex
 from typing import Any
 from urllib.parse import unquote
 
+from tests.fakes.github.accounts import App
 from tests.fakes.github.calls import Account, Reply
 from tests.fakes.github.gateway import GIT_PATH, serve
 from tests.fakes.github.state import Repo
@@ -50,6 +51,7 @@ class FakeGitHub:
         self.next_id = count(1000).__next__
         self.repos, self.accounts, self.spent = {}, {}, Counter()
         self.requests = []
+        self.app, self.organisations = None, {"acme"}
         self.keeps_refused_reviews = False
         """Leave a review's body behind when its comments are refused, as GitHub does on some large diffs."""
         self.token = self.issue_token(login)
@@ -71,18 +73,26 @@ class FakeGitHub:
     def writes(self):
         """The REST requests that tried to change something."""
         sent = (each for each in self.requests if each.method != "GET")
-        return [each for each in sent if not (GIT_PATH.fullmatch(each.path) or each.path.endswith("/graphql"))]
+        return [
+            each
+            for each in sent
+            if not (GIT_PATH.fullmatch(each.path) or each.path.endswith(("/graphql", "/access_tokens")))
+        ]
 
     def create(self, name, files, *, private=True):
         with self.lock:
             self.repos[name.lower()] = Repo(self, name, files, private)
             return self.repos[name.lower()]
 
-    def issue_token(self, login, lacks=()):
+    def issue_token(self, login, lacks=(), owner=None):
         """A login such as "app[bot]" gets an installation's token. `lacks` is like ["pull_requests=write"]."""
         token = f"fake-token-{token_hex(8)}"
-        self.accounts[token] = Account(login, frozenset(lacks))
+        self.accounts[token] = Account(login, frozenset(lacks), owner)
         return token
+
+    def install_app(self, *owners, slug="tercet-app"):
+        self.app = App(self, slug, owners)
+        return self.app
 
     def revoke(self, token):
         del self.accounts[token]

@@ -61,6 +61,7 @@ def repository(repo, fork_of=None):
         "full_name": f"{owner}/{name}",
         "owner": user(repo.github, owner),
         "private": repo.private,
+        "archived": repo.archived,
         "fork": bool(fork_of),
         "html_url": f"{repo.github.web_url}/{owner}/{name}",
         "clone_url": f"{repo.github.web_url}/{owner}/{name}.git",

@@ -81,8 +81,12 @@ class Repo:
         self.store = Store(github.folder / f"{self.id}.git")
         self.branches = {"main": self.store.commit("refs/heads/main", None, files)}
         self.pulls = {}
-        self.statuses = {}
+        self.statuses, self.check_runs, self.archived = {}, [], False
         self.roles = {"maintainer": "admin", "author": "write", github.login: "write"}
+
+    @property
+    def owner(self):
+        return self.name.partition("/")[0]
 
     @property
     def url(self):

@@ -1,0 +1,31 @@
+"""All the repositories of one user or organisation."""
+
+from contextlib import suppress
+
+from integrations.github.app import Installation
+from integrations.github.client import GitHub
+from integrations.github.failures import Forbidden, NotFound
+from integrations.github.listing import Listing
+from integrations.github.payloads import Repo
+from review.errors import BadInput
+
+
+async def owned_by(github: GitHub, owner: str) -> list[Repo]:
+    """Those that the client may see and that are not archived."""
+    found = {each.id: each for each in await _visible(github, owner) if not each.archived}
+    return [each for each in found.values() if each.full_name.lower().startswith(f"{owner.lower()}/")]
+
+
+async def _visible(github: GitHub, owner: str) -> list[Repo]:
+    if isinstance(github.identity, Installation):
+        return await Listing(github, "/installation/repositories", list[Repo], under="repositories").read()
+    with suppress(NotFound):
+        return await Listing(github, f"/orgs/{owner}/repos", list[Repo]).read()
+    try:
+        found = await Listing(github, f"/users/{owner}/repos", list[Repo]).read()
+    except NotFound:
+        raise BadInput(f"GitHub shows no user or organisation {owner}. Check the name.") from None
+    # A user's own list leaves out the private ones, even for that user's token.
+    with suppress(Forbidden):
+        found += await Listing(github, "/user/repos", list[Repo], affiliation="owner,collaborator").read()
+    return found

@@ -1,0 +1,50 @@
+import asyncio
+import time
+
+import pytest
+
+from integrations.github import pace, wire
+from integrations.github.pace import Pace
+from review.errors import Outage, Superseded
+
+
+async def test_a_worker_frozen_after_its_check_is_checked_again_and_posts_nothing(pull, forge, monkeypatch):
+    monkeypatch.setattr(wire, "FRESH_SECONDS", 0.05)
+    answers = [True, False]
+
+    async def owned():
+        if not answers.pop(0):
+            raise Superseded("lost")
+        await asyncio.sleep(0.1)
+
+    with pytest.raises(Superseded):
+        await forge.discussion(await forge.change(1)).guarded(fence=owned).post_comment("Late")
+
+    assert pull.comments == []
+
+
+async def test_reads_beyond_a_burst_wait_and_a_review_overtakes_the_polls(monkeypatch):
+    monkeypatch.setattr(pace, "READ_BURST", 1)
+    paced, order, began = Pace(reads_per_minute=600), [], time.monotonic()
+
+    async def take(turn, name):
+        await turn()
+        order.append(name)
+
+    await asyncio.gather(*(take(paced.poll, "poll") for _ in range(5)), take(paced.read, "review"))
+
+    assert order.index("review") == 2
+    assert time.monotonic() - began >= 0.49
+
+
+async def test_a_spent_hour_of_writes_is_an_outage_that_spares_reads(monkeypatch):
+    monkeypatch.setattr(pace, "WRITES_AN_HOUR", 2)
+    paced = Pace(500, 60)
+    await paced.write()
+    await paced.write()
+
+    with pytest.raises(Outage) as raised:
+        await paced.write()
+
+    assert 3500 < raised.value.retry_after <= 3600
+    await paced.read()
