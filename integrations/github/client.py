@@ -66,7 +66,10 @@ class GitHub:
     ) -> Response:
         """A request that changes nothing which people see. One that is `polling` gives way to the others."""
         await (self._pace.poll() if polling else self._pace.read())
-        return await self._authorised(method, url, body, etag)
+        response = await self._authorised(method, url, body, etag)
+        if method == "GET" and (left := response.headers.get("x-ratelimit-remaining", "")).isdecimal():
+            self.remaining = int(left)
+        return response
 
     async def write(
         self, method: str, url: str, body: Mapping[str, object] | None, guard: Guard | None, fence: Guard | None
@@ -88,10 +91,13 @@ class GitHub:
     ) -> Response:
         token = await self.identity.token()
         try:
-            return await self._wire.send(Request(method, url, body, etag, token), fence)
+            response = await self._wire.send(Request(method, url, body, etag, token), fence)
         except AccessDenied as denial:
             token = await self.identity.renew(token, denial)
-        return await self._wire.send(Request(method, url, body, etag, token), fence)
+            response = await self._wire.send(Request(method, url, body, etag, token), fence)
+        if url != self.graphql_url and (left := response.headers.get("x-ratelimit-remaining", "")).isdecimal():
+            self.remaining = int(left)
+        return response
 
 
 class Token:
