@@ -12,7 +12,8 @@ services:
       TERCET_HOME: /var/lib/tercet
       TERCET_LISTEN: 0.0.0.0:8420
     ports:
-      - 127.0.0.1:8420:8420
+      # For replicas, set TERCET_PORTS to a range such as 8420-8429.
+      - 127.0.0.1:${TERCET_PORTS:-8420}:8420
     volumes:
       - home:/var/lib/tercet
     depends_on:
@@ -20,6 +21,7 @@ services:
         condition: service_healthy
     # The health check comes with the image.
     restart: unless-stopped
+    # Longer than TERCET_DRAIN_SECONDS, which is 20 by default.
     stop_grace_period: 1m
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]

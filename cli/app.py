@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli import daemon, explain, memory, review, stored
+from cli import daemon, doctor, explain, memory, review, stats, steering, stored
 from cli.console import fail
 from review.errors import AccessDenied, BadInput, TercetError
 
@@ -21,7 +21,13 @@ def build() -> typer.Typer:
     app.command("list")(stored.list_reviews)
     app.command()(stored.show)
     app.command()(stored.resume)
+    app.command()(steering.retry)
+    app.command()(steering.cancel)
+    app.command()(steering.pause)
+    app.command()(steering.unpause)
+    app.command()(stats.stats)
     app.command()(explain.explain)
+    app.command()(doctor.doctor)
     app.command()(daemon.migrate)
     remembered = _group("What Tercet remembers about each repository.")
     remembered.command("list")(memory.list_memory)

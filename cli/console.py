@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +15,7 @@ from review.errors import BadInput
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+    from reports.trail import Event
     from review.record import Review
 
 
@@ -53,21 +55,29 @@ def ensure_writable(output: Path | None) -> None:
         raise BadInput(f"Cannot write to {output}. Give --output a file in a folder that exists.")
 
 
-def print_review(review: "Review", form: Format, output: Path | None, *, resumable: bool, trace: bool) -> None:
+def print_review(
+    review: "Review", form: Format, output: Path | None, *, resumable: bool, trace: bool, events: Sequence["Event"] = ()
+) -> None:
     from rich.console import Console
 
-    from reports import markdown, terminal
+    from reports import escape, markdown, terminal, trail
     from reports.document import document
 
     if form == Format.text and output is None:
-        return say(terminal.report(review, resumable=resumable, trace=trace))
+        say(terminal.report(review, resumable=resumable, trace=trace))
+        return say(f"\n{trail.listing(events)}") if events else None
     if form == Format.text:
         Console(file=(buffer := io.StringIO()), width=100).print(
             terminal.report(review, resumable=resumable, trace=trace)
         )
-        text = buffer.getvalue()
+        text = buffer.getvalue() + (f"\n{trail.listing(events)}" if events else "")
+    elif form == Format.json:
+        text = as_json(
+            document(review) | ({"events": [each.model_dump(mode="json") for each in events]} if events else {})
+        )
     else:
-        text = as_json(document(review)) if form == Format.json else markdown.report(review, resumable=resumable)
+        text = markdown.report(review, resumable=resumable)
+        text += f"\n\n{escape.fence(trail.listing(events))}" if events else ""
     return _write(text.rstrip("\n") + "\n", output)
 
 

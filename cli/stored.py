@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cli.console import Format, FormatOption, JsonOption, OutputOption, TraceOption, as_json, print_review, say
+from cli.console import Format, FormatOption, JsonOption, OutputOption, TraceOption, as_json, fail, print_review, say
 from cli.flags import STORAGE, command
 from review.errors import BadInput
 from service.settings import Settings, reveal
@@ -34,6 +34,16 @@ def database_of(settings: Settings) -> AbstractAsyncContextManager["Database"]:
     return open_database(reveal(settings.database_url), settings.home)
 
 
+async def warn_of_holds(database: "Database") -> None:
+    from review.wording import some
+    from service import holds, steering
+
+    for hold in await holds.current(database):
+        fail(f"Work is on hold. {hold.cause}" if hold.active or hold.denied else f"Work was last held: {hold.cause}")
+    if paused := [each.label for each in await steering.paused(database) if not each.key]:
+        fail(f"No new reviews start in {some(paused)} until `tercet unpause`.")
+
+
 @command(*STORAGE)
 async def list_reviews(
     settings: Settings,
@@ -48,6 +58,7 @@ async def list_reviews(
 
     async with database_of(settings) as database:
         found = await reviews.newest(database, status and status.value, limit)
+        await warn_of_holds(database)
     say(as_json([document(each, full=False) for each in found]) if json else terminal.listing(found))
 
 
@@ -60,14 +71,15 @@ async def show(
     trace: TraceOption = False,
 ) -> None:
     """Print one review."""
-    from service import reviews
+    from service import audit, reviews
     from service.history import archived
 
     if local := archived(settings.home, review):
         return print_review(local, form, output, resumable=False, trace=trace)
     async with database_of(settings) as database:
         stored = await reviews.find(database, review)
-    return print_review(stored.review, form, output, resumable=True, trace=trace)
+        events = await audit.trail(database, stored.review.id) if trace else []
+    return print_review(stored.review, form, output, resumable=True, trace=trace, events=events)
 
 
 @command(*STORAGE)

@@ -14,7 +14,7 @@ from integrations.postgres.consumer import Consumer
 from integrations.postgres.database import Database, open_database
 from integrations.tasks import first_of
 from review.errors import BadInput, Outage
-from service import holds, ledger, schedule
+from service import holds, ledger, retention, schedule
 from service.forges import open_github
 from service.logs import describe
 from service.models import Models, open_models
@@ -39,6 +39,7 @@ class Daemon:
         """Poll once, then work until nothing can run."""
         await self._watcher.poll_all()
         await first_of(self._consumer.run(), self._consumer.until_idle(), *self._chores())
+        await retention.tidy(self.database, self.settings)
 
     async def run_until(self, stop: Awaitable[object]) -> None:
         async def poll_then_drain() -> None:
@@ -53,6 +54,7 @@ class Daemon:
     def _chores(self) -> list[Awaitable[None]]:
         return [
             _every(self.settings.stall_seconds / 3, "settling lost calls", lambda: ledger.settle_lost(self.database)),
+            _every(retention.EVERY_SECONDS, "tidying", lambda: retention.tidy(self.database, self.settings)),
             _every(REDISCOVER_SECONDS, "finding repositories", lambda: self.watchlist.refresh(self.database)),
         ]
 

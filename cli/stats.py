@@ -1,0 +1,29 @@
+"""`tercet stats`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from cli.console import JsonOption, as_json, say
+from cli.flags import STORAGE, command
+from cli.memory import RepoOption
+from cli.stored import database_of, warn_of_holds
+from service.settings import Settings
+
+
+@command(*STORAGE)
+async def stats(
+    settings: Settings,
+    days: Annotated[int, Option(min=1, max=3_660, help="How many days to count, today included.")] = 30,
+    repo: RepoOption = None,
+    json: JsonOption = False,
+) -> None:
+    """Show verdicts, findings fixed and dismissed, times and cost, by repository."""
+    from reports.stats import document, table
+    from service import repositories
+    from service.stats import recent
+
+    async with database_of(settings) as database:
+        found = await recent(database, days, (await repositories.find(database, repo)).id if repo else None)
+        await warn_of_holds(database)
+    say(as_json(document(found)) if json else table(found))
