@@ -91,13 +91,10 @@ class GitHub:
     ) -> Response:
         token = await self.identity.token()
         try:
-            response = await self._wire.send(Request(method, url, body, etag, token), fence)
+            return await self._wire.send(Request(method, url, body, etag, token), fence)
         except AccessDenied as denial:
             token = await self.identity.renew(token, denial)
-            response = await self._wire.send(Request(method, url, body, etag, token), fence)
-        if url != self.graphql_url and (left := response.headers.get("x-ratelimit-remaining", "")).isdecimal():
-            self.remaining = int(left)
-        return response
+        return await self._wire.send(Request(method, url, body, etag, token), fence)
 
 
 class Token:
