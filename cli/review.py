@@ -59,9 +59,9 @@ async def review(
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
     wanted = Target(target, base, head, staged, diff)
-    if post and not (wanted.pull_request and settings.github_token):
+    if post and not (wanted.pull_request and (settings.github_token or settings.github_app_id)):
         raise BadInput("--post needs a pull request and a token. Name one as OWNER/NAME#N, and set GITHUB_TOKEN.")
-    if post and settings.vouching and settings.anthropic_api_key is None:
+    if post and settings.vouching and not settings.has_model:
         raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or set ANTHROPIC_API_KEY.")
     with Progress(Console(stderr=True)) as progress:
         progress.update("open the change")

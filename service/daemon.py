@@ -23,8 +23,6 @@ from service.watching import Watcher
 from service.watchlist import Watchlist
 from service.worker import Worker
 
-REDISCOVER_SECONDS = 600
-
 
 class Daemon:
     def __init__(self, settings: Settings, database: Database, models: Models | None, watchlist: Watchlist) -> None:
@@ -37,6 +35,8 @@ class Daemon:
 
     async def run_once(self) -> None:
         """Poll once, then work until nothing can run."""
+        if self.watchlist.outage and not self.forges:
+            raise self.watchlist.outage
         await self._watcher.poll_all()
         await first_of(self._consumer.run(), self._consumer.until_idle(), *self._chores())
         await retention.tidy(self.database, self.settings)
@@ -55,7 +55,7 @@ class Daemon:
         return [
             _every(self.settings.stall_seconds / 3, "settling lost calls", lambda: ledger.settle_lost(self.database)),
             _every(retention.EVERY_SECONDS, "tidying", lambda: retention.tidy(self.database, self.settings)),
-            _every(REDISCOVER_SECONDS, "finding repositories", lambda: self.watchlist.refresh(self.database)),
+            self.watchlist.keep_fresh(self.database),
         ]
 
     async def _open_queues(self) -> list[str]:

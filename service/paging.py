@@ -11,7 +11,7 @@ from integrations.forge import Forge
 from integrations.github import attention
 from integrations.github.discussion import Discussion
 from integrations.github.forge import GitHubForge
-from integrations.postgres.database import Database
+from integrations.postgres.database import Database, Queries
 from reports import markers, notes, wording
 from review.record import Question, Review
 from review.rules import Rules
@@ -106,7 +106,7 @@ class _Pages:
         """False if the webhook failed. The message then stays due."""
         if url := reveal(self._settings.notify_url):
             try:
-                async with self._sending(channel) as questions:
+                async with self._sending(channel) as (questions, _):
                     if questions:
                         await webhook.notify(url, notes.chat(self._review, questions, again=channel != "webhook"))
             except webhook.Undelivered as error:
@@ -115,24 +115,24 @@ class _Pages:
         return True
 
     async def flag(self, discussion: Discussion, approvers: Sequence[str]) -> None:
-        async with self._sending("label") as questions:
+        async with self._sending("label") as (questions, claim):
             if questions:
                 with optional("add the label"):
-                    await attention.add_label(discussion.at, LABEL)
-        async with self._sending("request") as questions:
+                    await attention.add_label(_while_held(claim, discussion).at, LABEL)
+        async with self._sending("request") as (questions, claim):
             for approver in approvers if questions else ():
                 with optional(f"request a review from {approver}"):
-                    await attention.request_review(discussion.at, approver)
+                    await attention.request_review(_while_held(claim, discussion).at, approver)
 
     async def unflag(self, discussion: Discussion) -> None:
         """The label shows a state, so unlike a message it returns if the same question opens again."""
         async with self._database.transaction() as session:
             if await session.run(f"DELETE FROM pages WHERE {_OF_CHANGE} AND channel = 'label'", **self._change):
                 with optional("remove the label"):
-                    await attention.remove_label(discussion.at, LABEL)
+                    await attention.remove_label(_while_held(session, discussion).at, LABEL)
 
     async def comment(self, discussion: Discussion) -> None:
-        async with self._sending("comment-reminder") as questions:
+        async with self._sending("comment-reminder") as (questions, claim):
             if not questions:
                 return
             marker = markers.for_reminder(digest(*(key for question in questions for key in _keys(question))))
@@ -140,10 +140,11 @@ class _Pages:
                 login, posted = await discussion.login(), await discussion.comments()
                 # A write that GitHub answered with an error may have been stored.
                 if not any(each.author == login and each.body.startswith(marker) for each in posted):
-                    await discussion.post_comment(f"{marker}\n{notes.reminder(self._review, questions)}")
+                    reminder = f"{marker}\n{notes.reminder(self._review, questions)}"
+                    await _while_held(claim, discussion).post_comment(reminder)
 
     @asynccontextmanager
-    async def _sending(self, channel: Channel) -> AsyncIterator[list[Question]]:
+    async def _sending(self, channel: Channel) -> AsyncIterator[tuple[list[Question], Queries]]:
         """The questions that are due. Other replicas skip them meanwhile, and an error leaves them due."""
         async with self._database.transaction() as session:
             rows = await session.rows(
@@ -157,7 +158,12 @@ class _Pages:
                 **self._change,
             )
             due = {row["question_key"] for row in rows}
-            yield [question for question in self.questions if due.intersection(_keys(question))]
+            yield [question for question in self.questions if due.intersection(_keys(question))], session
+
+
+def _while_held(claim: Queries, discussion: Discussion) -> Discussion:
+    """The database ends the transaction of a frozen replica, and with it the right to write."""
+    return discussion.guarded(fence=lambda: claim.run("SELECT"))
 
 
 def _keys(question: Question) -> tuple[str, ...]:
