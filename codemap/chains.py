@@ -1,0 +1,57 @@
+"""Expressions and types, from the text of any language, as the chains that `facts` describes."""
+
+import re
+from collections.abc import Collection
+
+LONGEST = 2_000
+_PLAIN = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
+_TOKEN = re.compile(
+    r"""(?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)|(?P<open>[(\[{])|(?P<close>[)\]}])"""
+    r"""|(?P<generic>(?:::)?<[\w\s,.:&*\[\]<>?']*>)|(?P<dot>[?&]?\.|\??->|::|\\)|(?P<name>[$@]?\w+)|(?P<other>[^\s!?])"""
+)
+_PREFIX = re.compile(r"(?:(?:await|new|try|mut)\s+|[&*\\]+)+")
+_TYPE_NOISE = re.compile(
+    r"\b(?:const|mut|dyn|impl|struct|final|readonly|typeof|None|null|undefined)\b|'\w+ |^:|[\"'&*?!]"
+)
+_TYPE = re.compile(r"[\s|\\]*([A-Za-z_][\w.]*)\s*(?:[<\[](.*)[>\]])?", re.DOTALL)
+
+
+def chain(text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
+    if prefix := _PREFIX.match(text):
+        text = text[prefix.end() :]
+    parts: list[str] = []
+    depth, joined = 0, True
+    for token in _TOKEN.finditer(text if len(text) <= LONGEST else ""):
+        kind = token.lastgroup
+        if depth or kind == "open":
+            if not depth:
+                parts.append("?" if joined else ".?" if token[0] == "[" else "()")
+            depth += (kind == "open") - (kind == "close")
+            joined = False
+        elif kind == "dot":
+            parts.append("." if parts else "")
+            joined = True
+        elif kind == "name" and joined:
+            parts.append(token[0].lstrip("$"))
+            joined = False
+        elif kind == "string" and len(parts) <= 1:
+            parts, joined = ["literal"], False
+        elif kind != "generic":
+            return "?"
+    return "".join(parts) or "?"
+
+
+def type_chain(text: str, wrappers: Collection[str]) -> str:
+    """`Optional[Cart]`, `*shop.Cart` and `Promise<Cart>` all stand for a cart."""
+    cleaned = _TYPE_NOISE.sub(" ", text[:LONGEST]).replace("::", ".").lstrip("( ")
+    if not (match := _TYPE.match(re.sub(r"(?<=\w)\\", ".", cleaned))):
+        return "?"
+    name, inner = match.groups()
+    last = name.rpartition(".")[2]
+    if inner and last in wrappers:
+        return type_chain(inner, wrappers)
+    if inner and last.lower() == "type":
+        return type_chain(inner, wrappers).removesuffix("()")
+    return "?" if inner == "" or last.lower() in ("any", "object", "unknown", "var", "auto") else f"{name}()"

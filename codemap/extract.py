@@ -1,0 +1,240 @@
+"""Turns a query's matches into facts. The captures mean the same in every language:
+
+| Capture | With | Meaning |
+|---|---|---|
+| `@function`, `@class`, `@test`, `@scope` | `@name`, `@body`, `@owner`, `@type` | A definition; `@type` is what it returns |
+| `@base`, `@returned` | | Belongs to the definition around it |
+| `@decorator` | | Belongs to the definition whose header it is in, or else to the next |
+| `@required`, `@optional`, `@rest`, `@rest_keywords` | `@name`, `@type` | A parameter; after `@keywords_only`, a keyword |
+| `@call`, `@use` | `@name`, `@arguments` | The chain runs from the start of the node to the end of `@name` |
+| `@keyword`, `@spread` | | An argument of the call around it |
+| `@bind` | `@name`, `@value`, `@type` | A variable, field or attribute |
+| `@import` | `@module`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a` |
+
+`(#set! name "x")` gives a name, member or owner that the code does not spell.
+"""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from functools import cache
+
+from tree_sitter import Node, Query, QueryCursor
+
+from codemap.chains import chain, type_chain
+from codemap.facts import NO_CALL, SPREAD, TOP, Binding, Call, Definition, Facts, Import, Parameter
+from codemap.language import FOLDER, Language
+from integrations.git.text import decode
+from integrations.grammars import Grammar, grammar_for, load, parse
+
+DEFINITIONS = ("function", "class", "test", "scope")
+PARAMETERS = ("required", "optional", "rest", "rest_keywords", "keywords_only")
+ROLES = (
+    "call",
+    "bind",
+    *PARAMETERS,
+    *DEFINITIONS,
+    "import",
+    "use",
+    "base",
+    "returned",
+    "decorator",
+    "keyword",
+    "spread",
+)
+LONGEST_SIGNATURE = 240
+MOST_RETURNS = 3
+
+Match = tuple[int, dict[str, list[Node]]]
+
+
+def extract(path: str, content: bytes | None, language: Language) -> Facts:
+    text, grammar = None if content is None else decode(content), grammar_for(path)
+    if text is None or grammar is None:
+        return Facts(fault="too large, or not text")
+    code = text.encode(errors="replace")
+    try:
+        root = parse(grammar, code).root_node
+    except TimeoutError:
+        return Facts(fault="too slow to parse")
+    query = _query(grammar, language)
+    facts = _Reader(code, language, query).read(QueryCursor(query).matches(root))
+    return facts._replace(fault="syntax errors") if root.has_error else facts
+
+
+@cache
+def _query(grammar: Grammar, language: Language) -> Query:
+    return Query(load(grammar), "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in language.queries))
+
+
+class _Reader:
+    def __init__(self, code: bytes, language: Language, query: Query) -> None:
+        self._code, self._language, self._query = code, language, query
+        self._by_role: defaultdict[str, list[Match]] = defaultdict(list)
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        self._parents: list[int] = []
+
+    def read(self, matches: list[Match]) -> Facts:
+        roles: dict[int, str] = {}
+        for match in matches:
+            if (role := roles.get(match[0])) is None:
+                role = roles[match[0]] = next((each for each in ROLES if each in match[1]), "")
+            self._by_role[role].append(match)
+        found = self._nest()
+        parameters, typed = self._parameters()
+        definitions = self._definitions(found, parameters)
+        return Facts(definitions, self._calls(), (*typed, *self._bindings()), self._imports())
+
+    def _nest(self) -> list[tuple[str, Match]]:
+        """The definitions in order. Of two patterns that match one node, the earlier in the query file wins."""
+        by_span: dict[tuple[int, int], tuple[str, Match]] = {}
+        for kind, match in sorted(((k, m) for k in DEFINITIONS for m in self._by_role[k]), key=lambda each: each[1][0]):
+            node = match[1][kind][0]
+            by_span.setdefault((node.start_byte, -node.end_byte), (kind, match))
+        for start, end in sorted(by_span):
+            self._parents.append(self._scope(start))
+            self._starts.append(start)
+            self._ends.append(-end)
+        return [by_span[span] for span in sorted(by_span)]
+
+    def _scope(self, offset: int) -> int:
+        index = bisect_right(self._starts, offset) - 1
+        while index != TOP and self._ends[index] <= offset:
+            index = self._parents[index]
+        return index
+
+    def _definitions(
+        self, found: list[tuple[str, Match]], parameters: dict[int, list[Parameter]]
+    ) -> tuple[Definition, ...]:
+        bodies = [(match[1].get("body") or [None])[0] for _, match in found]
+        headers = [body.start_byte if body else end for body, end in zip(bodies, self._ends, strict=True)]
+        bases, returned, decorators = self._attached("base"), self._attached("returned"), self._decorators(headers)
+        definitions = []
+        for index, (kind, match) in enumerate(found):
+            node, declared = match[1][kind][0], self._type(match, "type")
+            named = (match[1].get("name") or [node])[0]
+            header = self._code[self._starts[index] : min(headers[index], self._starts[index] + 2_000)]
+            values = dict.fromkeys(filter(_says_something, map(chain, returned.get(index, ()))))
+            definitions.append(
+                Definition(
+                    name=self._part(match, "name").strip("\"'`")[:LONGEST_SIGNATURE],
+                    kind=kind,  # type: ignore[arg-type]
+                    scope=self._parents[index],
+                    line=named.start_point[0] + 1,
+                    end_line=node.end_point[0] + 1,
+                    signature=" ".join(header.decode(errors="replace").split()).rstrip(":{ ")[:LONGEST_SIGNATURE],
+                    owner=self._type(match, "owner").removesuffix("()"),
+                    parameters=tuple(parameters.get(index, ())),
+                    bases=tuple(type_chain(each, ()).removesuffix("()") for each in bases.get(index, ())),
+                    decorators=tuple(decorators.get(index, ())),
+                    returns=tuple(filter(_says_something, [declared, *list(values)[:MOST_RETURNS]])),
+                )
+            )
+        return tuple(definitions)
+
+    def _attached(self, role: str) -> dict[int, list[str]]:
+        attached = defaultdict(list)
+        for _, captures in self._by_role[role]:
+            for node in captures[role]:
+                attached[self._scope(node.start_byte)].append(self._text(node))
+        return attached
+
+    def _decorators(self, headers: list[int]) -> dict[int, list[str]]:
+        decorators = defaultdict(list)
+        for _, captures in self._by_role["decorator"]:
+            start = captures["decorator"][0].start_byte
+            around = self._scope(start)
+            index = around if around != TOP and start < headers[around] else bisect_right(self._starts, start)
+            decorators[index].append(" ".join(self._text(captures["decorator"][0]).split())[:LONGEST_SIGNATURE])
+        return decorators
+
+    def _parameters(self) -> tuple[dict[int, list[Parameter]], list[Binding]]:
+        parameters: defaultdict[int, list[Parameter]] = defaultdict(list)
+        bindings, keywords_only = [], set()
+        found = {
+            (m[1].get("name") or m[1][role])[0].start_byte: (role, m)
+            for role in PARAMETERS
+            for m in self._by_role[role]
+        }
+        for start, (role, match) in sorted(found.items()):
+            scope, name = self._scope(start), self._part(match, "name").lstrip("$")
+            if role != "keywords_only":
+                kind = (
+                    {"required": "keyword", "optional": "optional_keyword"}.get(role, role)
+                    if scope in keywords_only
+                    else role
+                )
+                parameters[scope].append(Parameter(name, kind))  # type: ignore[arg-type]
+            if role in ("rest", "keywords_only"):
+                keywords_only.add(scope)
+            elif _says_something(declared := self._type(match, "type")):
+                bindings.append(Binding(name, declared, scope, match[1][role][0].start_point[0] + 1, True))
+        return parameters, bindings
+
+    def _calls(self) -> tuple[Call, ...]:
+        keywords, spread = defaultdict(list), set()
+        for _, captures in self._by_role["keyword"]:
+            keywords[captures["arguments"][0].id].append(self._text(captures["keyword"][0]))
+        for _, captures in self._by_role["spread"]:
+            spread.add(captures["arguments"][0].id)
+        calls = []
+        for role in ("call", "use"):
+            for _, captures in self._by_role[role]:
+                start, named = captures[role][0].start_byte, captures["name"][0]
+                name, count, given = self._text(named), NO_CALL if role == "use" else SPREAD, ()
+                if (arguments := captures.get("arguments")) and arguments[0].id not in spread:
+                    given = tuple(keywords.get(arguments[0].id, ()))
+                    count = sum(not each.is_extra for each in arguments[0].named_children) - len(given)
+                called = chain(self._code[start : min(named.end_byte, start + 2_001)].decode(errors="replace"))
+                called = called if called.endswith(name) else f"?.{name}"
+                calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given))
+        return tuple(calls)
+
+    def _bindings(self) -> list[Binding]:
+        bindings = []
+        for match in self._by_role["bind"]:
+            node, declared = match[1]["bind"][0], self._type(match, "type")
+            value = declared if _says_something(declared) else chain(self._part(match, "value"))
+            name = chain(self._part(match, "name"))
+            bindings.append(
+                Binding(name, value, self._scope(node.start_byte), node.start_point[0] + 1, value is declared)
+            )
+        return bindings
+
+    def _imports(self) -> tuple[Import, ...]:
+        imports = []
+        for match in self._by_role["import"]:
+            node, module, member = (
+                match[1]["import"][0],
+                self._part(match, "module").strip("\"'`<>"),
+                self._part(match, "member"),
+            )
+            place = self._scope(node.start_byte), (match[1].get("member") or [node])[0].start_point[0] + 1
+            words = re.findall(r"[\w-]+", re.sub(r"/v\d+$", "", module)) or [""]
+            if "first" in match[1]:
+                imports.append(Import(words[0], words[0], "", *place))
+            name = (
+                "*"
+                if "all" in match[1]
+                else ""
+                if "first" in match[1]
+                else self._part(match, "alias") or member or words[-1]
+            )
+            imports.append(Import(name, module, member, *place))
+        return tuple(dict.fromkeys(imports))
+
+    def _type(self, match: Match, capture: str) -> str:
+        return type_chain(text, self._language.wrapper_types) if (text := self._part(match, capture)) else ""
+
+    def _part(self, match: Match, capture: str) -> str:
+        if nodes := match[1].get(capture):
+            return self._text(nodes[0])
+        return self._query.pattern_settings(match[0]).get(capture) or ""
+
+    def _text(self, node: Node) -> str:
+        return self._code[node.start_byte : min(node.end_byte, node.start_byte + 2_001)].decode(errors="replace")
+
+
+def _says_something(found: str) -> bool:
+    return found not in ("", "?", "None", "null", "nil")

@@ -1,0 +1,29 @@
+(function_definition name: (identifier) @name return_type: (_)? @type body: (_) @body) @function
+(class_definition name: (identifier) @name body: (_) @body) @class
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
+(decorator (_) @decorator)
+(return_statement [(identifier) (attribute) (call) (await)] @returned)
+(yield [(identifier) (attribute) (call)] @returned)
+
+(parameters (identifier) @name @required)
+(typed_parameter . (identifier) @name type: (_) @type) @required
+(default_parameter name: (identifier) @name) @optional
+(typed_default_parameter name: (identifier) @name type: (_) @type) @optional
+(parameters [(list_splat_pattern) (typed_parameter (list_splat_pattern))] @rest)
+(parameters [(dictionary_splat_pattern) (typed_parameter (dictionary_splat_pattern))] @rest_keywords)
+(keyword_separator) @keywords_only
+
+(call function: [(identifier) @name (attribute attribute: (identifier) @name)] arguments: (argument_list)? @arguments) @call
+(argument_list (keyword_argument name: (identifier) @keyword)) @arguments
+(argument_list [(list_splat) (dictionary_splat)] @spread) @arguments
+(decorator [(identifier) @name (attribute attribute: (identifier) @name)] @use)
+
+(assignment left: [(identifier) (attribute)] @name type: (_)? @type right: (_)? @value) @bind
+(with_item (as_pattern . (_) @value alias: (as_pattern_target (identifier) @name))) @bind
+(for_statement left: (identifier) @name @bind)
+
+(import_statement name: (dotted_name) @module @first) @import
+(import_statement name: (aliased_import name: (_) @module alias: (_) @alias)) @import
+(import_from_statement module_name: (_) @module name: (dotted_name) @member) @import
+(import_from_statement module_name: (_) @module name: (aliased_import name: (_) @member alias: (_) @alias)) @import
+(import_from_statement module_name: (_) @module (wildcard_import) @all) @import

@@ -1,0 +1,111 @@
+"""Which files an import names."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from os.path import commonprefix
+from posixpath import basename, dirname, join, normpath, splitext
+from typing import NamedTuple
+
+from codemap.index import File, Index
+from codemap.language import Language
+
+
+class Module(NamedTuple):
+    stem: str
+    """Its path without an ending."""
+    paths: tuple[str, ...]
+    """Several where a package is a whole folder; none for a folder that only holds other modules."""
+
+
+class Modules:
+    """For the files of one family of languages."""
+
+    def __init__(self, index: Index, language: Language) -> None:
+        self._index, self._language = index, language
+        self._found: dict[tuple[str, str], Module | None] = {}
+        self._by_stem: defaultdict[str, list[str]] = defaultdict(list)
+        self._by_folder: defaultdict[str, list[str]] = defaultdict(list)
+        for path, other in index.paths.items():
+            if other.family == language.family:
+                self._by_stem[path[: path.rfind(".")]].append(path)
+                self._by_folder[path[: max(path.rfind("/"), 0)]].append(path)
+
+    def beside(self, path: str) -> list[str]:
+        return self._by_folder.get(dirname(path), [])
+
+    def at(self, stem: str) -> Module | None:
+        stem = "" if stem == "." else stem
+        for each in (stem, *(join(stem, name) for name in self._language.index_files)):
+            if each in self._by_stem:
+                return Module(stem, tuple(self._by_stem[each]))
+        if stem in self._by_folder:
+            return Module(stem, tuple(self._by_folder[stem]) if self._language.shares != "nothing" else ())
+        return None
+
+    def find(self, name: str, importer: File) -> Module | None:
+        """None for a module from outside the repository."""
+        key = name, importer.path if self._language.relative_names else dirname(importer.path)
+        if key not in self._found:
+            self._found[key] = self._find(name, importer.path)
+        return self._found[key]
+
+    def _find(self, name: str, importer: str) -> Module | None:
+        language, folder = self._language, dirname(importer)
+        if language.module_separator == "." and name.startswith("."):
+            rest = name.lstrip(".")
+            return self.at(normpath(join(folder, *[".."] * (len(name) - len(rest) - 1), *rest.split("."))))
+        path = name.replace(language.module_separator, "/").strip("/")
+        if language.module_separator == "/" and splitext(path)[1] in self._endings:
+            path = splitext(path)[0]
+        if path.startswith("."):
+            return self.at(normpath(join(folder, path)))
+        first, _, rest = path.partition("/")
+        if first in language.relative_names:
+            own = folder if splitext(basename(importer))[0] in language.index_files else splitext(importer)[0]
+            return self.at(normpath(join(own, *[".."] * language.relative_names[first], rest)))
+        for package, root in self._packages:
+            if path == package or path.startswith(f"{package}/"):
+                inner = path[len(package) + 1 :]
+                return self.at(normpath(join(root, inner))) or self.at(normpath(join(root, "src", inner)))
+        if first in language.root_aliases:
+            return self._search(rest or "src", importer)
+        return self._search(path, importer) if language.search_roots else None
+
+    def _search(self, path: str, importer: str) -> Module | None:
+        marker, files = self._language.package_marker, self._index.tree.files()
+        stems = [
+            stem
+            for stem in self._by_last_name.get(basename(path), ())
+            if f"/{stem}".endswith(f"/{path}") and not (marker and join(stem[: -len(path)], marker) in files)
+        ]
+        found = [module for stem in stems if (module := self.at(stem)) and (module.paths or module.stem == path)]
+        return max(
+            found,
+            key=lambda each: (len(commonprefix([each.stem, importer]).rpartition("/")[0]), -len(each.stem)),
+            default=None,
+        )
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[str]]:
+        stems = defaultdict(list)
+        for stem in (*self._by_stem, *self._by_folder):
+            stems[basename(stem)].append(stem)
+        return stems
+
+    @cached_property
+    def _endings(self) -> set[str]:
+        return {*self._language.extensions, *(splitext(paths[0])[1] for paths in self._by_stem.values()), ".js"}
+
+    @cached_property
+    def _packages(self) -> list[tuple[str, str]]:
+        """The names that manifests give to folders, longest first."""
+        if not self._language.manifest:
+            return []
+        name, pattern = self._language.manifest
+        tree = self._index.tree
+        texts = {
+            path: (tree.read(path) or b"").decode(errors="replace") for path in tree.files() if basename(path) == name
+        }
+        named = [(found[1], dirname(path)) for path, text in texts.items() if (found := re.search(pattern, text))]
+        return sorted(named, key=lambda each: -len(each[0]))

@@ -1,0 +1,15 @@
+"""All the files of one commit or folder. Unlike `Source`, it blocks, since its reader is busy parsing anyway."""
+
+from collections.abc import Collection, Mapping
+from typing import Protocol
+
+
+class Tree(Protocol):
+    def files(self) -> Mapping[str, str]:
+        """The git blob id of each regular file, by path."""
+
+    def read(self, path: str) -> bytes | None:
+        """None if it is missing or too large."""
+
+    def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
+        """Those of `paths` that hold any of these as a whole word."""
