@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from checks import secrets
@@ -9,6 +10,7 @@ from checks.secrets import Secret, mask, may_show_key, secrets_by_line
 from review.change import Change
 from review.diff import FileDiff, Hunk, Line
 from review.source import Match, Source
+from review.tree import Tree
 
 _LONGEST_HEADING = 80
 
@@ -53,6 +55,10 @@ class MaskedSource:
             in_file = [match for match in matches if match.path == path]
             masked += await asyncio.to_thread(_mask_matches, in_file, await self._source.read(path), text)
         return masked
+
+    def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
+        """Not masked: whoever shows text that comes from the tree must mask it first."""
+        return self._source.tree(before=before)
 
     async def read_trusted(self, path: str) -> bytes | None:
         data = await self._source.read_trusted(path)

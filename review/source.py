@@ -1,9 +1,11 @@
 """The code under review, as the rest of Tercet may see it: read-only, and of one repository."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from review.diff import FileDiff
+from review.tree import Tree
 
 
 class Match(NamedTuple):
@@ -31,6 +33,9 @@ class Source(Protocol):
 
     async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
         """Lines at the head that hold `text` literally, optionally below one file or folder."""
+
+    def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
+        """Every file at the head, or at the merge base. None for a bare patch."""
 
     async def read_trusted(self, path: str) -> bytes | None:
         """A file on the tip of the target branch, where the change under review cannot alter it."""

@@ -4,6 +4,7 @@ import email.policy
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 from integrations.git.hunks import BrokenHunk, too_many_bytes, too_many_files
@@ -13,6 +14,7 @@ from review.change import Change
 from review.diff import MAX_DIFF_BYTES, MAX_FILES, FileDiff
 from review.errors import BadInput
 from review.source import Match, Source
+from review.tree import Tree
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 COLOURED_HEADER = re.compile(r"^(?:\x1b\[[0-9;]*m)+(?:diff |--- |@@ )", re.M)
@@ -37,6 +39,9 @@ class PatchSource:
 
     async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
         return []
+
+    def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
+        return None
 
     async def read_trusted(self, path: str) -> bytes | None:
         return None

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import subprocess
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Mapping
 from contextlib import suppress
@@ -24,6 +25,7 @@ ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",
 }
 SETTINGS = {"core.hooksPath": os.devnull, "core.fsmonitor": "false"}
+NOT_FOUND = "git was not found. Install it, and make sure that it is on PATH."
 
 
 class Result(NamedTuple):
@@ -87,7 +89,15 @@ class Git:
                 start_new_session=True,
             )
         except FileNotFoundError:
-            raise BadInput("git was not found. Install it, and make sure that it is on PATH.") from None
+            raise BadInput(NOT_FOUND) from None
+
+    def start_blocking(self, *args: str | bytes, stderr: int = PIPE) -> subprocess.Popen[bytes]:
+        try:
+            return subprocess.Popen(
+                ("git", "-C", self.folder, *args), env=self._environment(), stdin=PIPE, stdout=PIPE, stderr=stderr
+            )
+        except FileNotFoundError:
+            raise BadInput(NOT_FOUND) from None
 
     def _environment(self) -> dict[str, str]:
         env = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(INHERITED)}

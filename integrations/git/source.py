@@ -3,15 +3,17 @@
 import asyncio
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, closing, suppress
 from posixpath import dirname, join, normpath
 
 from integrations.git.compare import compare
 from integrations.git.objects import Objects, path_parts, unreadable
 from integrations.git.text import WIDE_MARKS, decode, decode_path
+from integrations.git.trees import CommitTree
 from review.diff import MAX_FILE_BYTES, FileDiff
 from review.errors import BadInput
 from review.source import Match
+from review.tree import Tree
 
 MAX_QUERY_CHARS = 2_000
 MAX_MATCH_CHARS = 500
@@ -44,6 +46,9 @@ class GitSource:
         data = await self._objects.read(entry.id) if entry and entry.is_file else None
         text = None if data is None else decode(data)
         return text and text.replace("\r\n", "\n")
+
+    def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
+        return closing(CommitTree(self._objects.git, self._base if before else self._head))
 
     async def read_trusted(self, path: str) -> bytes | None:
         entry = await self._objects.find(self._trusted, path)

@@ -1,4 +1,4 @@
-"""A folder on disk as a `Tree`, whether or not git knows it."""
+"""A commit, or a folder whether or not git knows it, as a `Tree`."""
 
 import hashlib
 import marshal
@@ -7,16 +7,106 @@ import re
 import stat
 import subprocess
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from posixpath import splitext
+from subprocess import DEVNULL
 
+from integrations.git.objects import unreadable
+from integrations.git.process import Git, Result
+from integrations.git.text import WIDE_MARKS, decode_narrow, decode_path, wide_encoding
 from review.diff import MAX_FILE_BYTES
 
 NEVER_SOURCE = frozenset({"node_modules", "__pycache__", "site-packages"})
 SETTLED_NANOSECONDS = 2_000_000_000
 """A file that is younger could change again within one tick of the clock, so its hash is not remembered."""
+SMALL_BYTES = 4_000_000
+"""Searching this much in memory is quicker than starting git."""
+MOST_WORDS = 500
+
+
+class CommitTree:
+    """For one thread at a time. `git` runs in a scratch repository, where no attribute or setting can hide a file."""
+
+    def __init__(self, git: Git, revision: str) -> None:
+        self._git, self._revision = git, revision
+        self._reader: subprocess.Popen[bytes] | None = None
+        self._searchable: dict[str, bytes] = {}
+        self._closed = False
+
+    def files(self) -> Mapping[str, str]:
+        return self._listing[0]
+
+    def read(self, path: str) -> bytes | None:
+        ids, sizes = self._listing
+        if path not in sizes:
+            return None
+        if self._closed:
+            raise ValueError("the tree is closed")
+        self._reader = reader = self._reader or self._git.start_blocking("cat-file", "--batch", stderr=DEVNULL)
+        assert reader.stdin
+        assert reader.stdout
+        with suppress(BrokenPipeError):
+            os.write(reader.stdin.fileno(), f"{ids[path]}\n".encode())
+        if b" blob " not in reader.stdout.readline() or not (content := reader.stdout.read(sizes[path] + 1)):
+            raise unreadable(f"object {ids[path][:12]} is missing")
+        return content[:-1]
+
+    def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
+        sizes = self._listing[1]
+        words = [word for word in words if word and "\n" not in word and "\0" not in word]
+        readable = {path for path in paths if path in sizes}
+        if sum(map(sizes.__getitem__, readable)) <= SMALL_BYTES:
+            return _holding(words, readable, self._text)
+        endings = {splitext(path)[1] for path in readable}
+        globs = [f"*{each}" for each in endings] if all(each[1:].isalnum() for each in endings) else []
+        found = _holding(words, readable & self._wide, self._text)
+        for start in range(0, len(words), MOST_WORDS):
+            found |= self._grep(["-w", "-F"], map(_bytes, words[start : start + MOST_WORDS]), globs) & readable
+        return found
+
+    def close(self) -> None:
+        reader, self._reader, self._closed = self._reader, None, True
+        if reader:
+            with reader:
+                reader.kill()
+
+    @cached_property
+    def _listing(self) -> tuple[dict[str, str], dict[str, int]]:
+        """The id of each regular file, and the size of each that can be read."""
+        ids, sizes = {}, {}
+        for entry in self._output("ls-tree", "-r", "-l", "-z", self._revision):
+            header, _, name = entry.partition(b"\t")
+            mode, _, blob, size = header.decode().split()
+            if mode.startswith("100"):
+                ids[path := decode_path(name)] = blob
+                if size.isdecimal() and int(size) <= MAX_FILE_BYTES:
+                    sizes[path] = int(size)
+        return ids, sizes
+
+    @cached_property
+    def _wide(self) -> set[str]:
+        """Git cannot look into UTF-16, but it can find the mark."""
+        return self._grep(["-F"], (mark for mark, _ in WIDE_MARKS if b"\0" not in mark), [])
+
+    def _text(self, path: str) -> bytes:
+        if path not in self._searchable:
+            self._searchable[path] = _narrow(self.read(path) or b"")
+        return self._searchable[path]
+
+    def _grep(self, options: list[str], patterns: Iterable[bytes], globs: list[str]) -> set[str]:
+        wanted = [argument for pattern in patterns for argument in (b"-e", pattern)]
+        names = self._output("grep", "-l", "-z", *options, *wanted, self._revision, "--", *globs)
+        return {decode_path(name.partition(b":")[2]) for name in names}
+
+    def _output(self, *args: str | bytes) -> list[bytes]:
+        with self._git.start_blocking(*args) as process:
+            output, errors = process.communicate()
+        if process.returncode and errors:
+            raise unreadable(Result(process.returncode, output, decode_narrow(errors), False).reason)
+        return output.split(b"\0")[:-1]
 
 
 class FolderTree:
@@ -34,12 +124,7 @@ class FolderTree:
         return self._contents[path]
 
     def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
-        found = set()
-        for word in (each.encode() for each in words):
-            # With the word first, the engine can skip ahead to it.
-            whole = re.compile(rb"%s\b(?<!\w%s)" % (re.escape(word), re.escape(word)))
-            found |= {path for path in paths if whole.search(self.read(path) or b"")}
-        return found
+        return _holding(words, paths, lambda path: _narrow(self.read(path) or b""))
 
     @cached_property
     def _files(self) -> dict[str, str]:
@@ -79,6 +164,23 @@ class FolderTree:
         for folder, folders, names in os.walk(self._root):
             folders[:] = [name for name in folders if name not in NEVER_SOURCE and not name.startswith(".")]
             yield from (os.path.join(folder, name)[len(self._root) :] for name in names)  # noqa: PTH118
+
+
+def _holding(words: Collection[str], paths: Collection[str], text: Callable[[str], bytes]) -> set[str]:
+    found: set[str] = set()
+    for word in (re.escape(_bytes(each)) for each in words if each):
+        # With the word first, the engine can skip ahead to it.
+        whole = re.compile(rb"%s(?!\w)(?<!\w%s)" % (word, word))
+        found |= {path for path in paths if path not in found and whole.search(text(path))}
+    return found
+
+
+def _bytes(word: str) -> bytes:
+    return word.encode(errors="replace")
+
+
+def _narrow(content: bytes) -> bytes:
+    return content.decode(encoding, errors="replace").encode() if (encoding := wide_encoding(content)) else content
 
 
 def _blob_id(content: bytes) -> str:
