@@ -4,6 +4,7 @@ import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 FOLDER = Path(__file__).parent / "languages"
 
@@ -20,8 +21,20 @@ class Language:
     super_names: list[str] = field(default_factory=list)
     implicit_self: bool = False
     """Whether a method reaches the members of its class by their bare names."""
+    block_scoped: bool = False
+    """Whether a local name means nothing above the line that declares it."""
+    methods_apart: bool = False
+    """Whether a method and a variable may share a name."""
+    overloads: bool = False
+    """Whether the arguments choose among functions of one name."""
+    literal_types: dict[str, str] = field(default_factory=dict)
+    """Types, and patterns for the arguments that plainly have them."""
+    structural: bool = False
+    """Whether having an interface's methods is enough to implement it."""
     constructors: list[str] = field(default_factory=list)
     """Methods that run when the class is called."""
+    constructor_calls: list[str] = field(default_factory=list)
+    """Those of `self_names` and `super_names` that run a constructor when called."""
     factories: list[str] = field(default_factory=list)
     """Members of a class that make an instance, as `new` does in Ruby."""
     property_decorators: list[str] = field(default_factory=list)
@@ -32,6 +45,10 @@ class Language:
 
     shares: str = "nothing"
     """Whose top-level names a file sees without an import: `nothing`, its `folder`'s, or `everything`."""
+    class_files: bool = False
+    """Whether a file stands for the class that it is named after."""
+    source_roots: str = "(?!)"
+    """Folders whose paths differ only in this part are one package."""
     index_files: list[str] = field(default_factory=list)
     """The file that stands for a folder."""
     package_marker: str = ""
@@ -61,10 +78,15 @@ def languages() -> dict[str, Language]:
     """By file extension."""
     found = {}
     for path in sorted(FOLDER.glob("*.toml")):
-        data = tomllib.loads(path.read_text(encoding="utf-8"))
-        language = Language(**{"family": data["name"], **data})
+        language = Language(**_data(path.stem))
         found |= dict.fromkeys(language.extensions, language)
     return found
+
+
+def _data(name: str) -> dict[str, Any]:
+    """With `like`, a language joins another's family and gives only what differs."""
+    data = tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+    return (_data(data.pop("like")) if "like" in data else {"family": data["name"]}) | data
 
 
 def language_of(path: str) -> Language | None:
