@@ -86,7 +86,7 @@ def test_an_operator_watches_cancels_and_retries(daemon, repo, model):
         release.wait(30)
         return report()
 
-    eventually(lambda: daemon.sql("SELECT FROM reviews WHERE status = 'done'"))
+    eventually(lambda: daemon.sql("SELECT 1 FROM reviews WHERE status = 'done'"))
     metrics = scrape()
     assert get("/readyz").status_code == 200
     assert metrics["tercet_verdicts_total", "APPROVE"] == metrics["tercet_time_to_review_seconds_bucket", "+Inf"] == 1
@@ -100,7 +100,7 @@ def test_an_operator_watches_cancels_and_retries(daemon, repo, model):
     release.set()
     eventually(lambda: pull.statuses[-1].state == "error")
     [(cancelled_at,)] = daemon.sql("SELECT now()")
-    eventually(lambda: daemon.sql("SELECT FROM repositories WHERE polled_at > %s + interval '0.3 s'", cancelled_at))
+    eventually(lambda: daemon.sql("SELECT 1 FROM repositories WHERE polled_at > %s + interval '0.3 s'", cancelled_at))
     daemon.sql("UPDATE reviews SET status = 'running' WHERE status = 'failed'")  # As its worker might, late.
     assert [each["status"] for each in daemon("list", "--json").json] == ["failed", "done"]
     assert "success" not in [each.state for each in pull.statuses]
