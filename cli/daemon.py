@@ -52,7 +52,7 @@ async def demo(settings: Settings) -> int:
     folder = settings.home / "demo" / "shop"
     branches = await build_sample(folder)
     say(f"Built a sample repository in {folder}. The daemon now reviews its three branches.")
-    if settings.anthropic_api_key is None:
+    if not settings.has_model and not settings.static_only:
         say("ANTHROPIC_API_KEY is not set, so only the static checks run.")
         settings = settings.model_copy(update={"model": "none"})
     async with open_daemon(settings.model_copy(update={"repos": (str(folder),)})) as daemon:

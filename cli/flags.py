@@ -10,8 +10,17 @@ from typing import Annotated, Any
 import typer
 
 from service.settings import Settings, load, variable
+from service.tracing import tracing
 
-NEVER_FLAGS = ("anthropic_api_key", "openai_api_key", "github_token", "github_app_key", "webhook_secret", "repos")
+NEVER_FLAGS = (
+    "anthropic_api_key",
+    "openai_api_key",
+    "github_token",
+    "github_app_key",
+    "webhook_secret",
+    "vertex_token",
+    "repos",
+)
 """Other users can see a process's arguments. Repositories have the repeatable `--repo`."""
 ALIASES = {"review_budget_usd": ["--budget"]}
 STORAGE = ("home", "database_url")
@@ -20,17 +29,25 @@ MODEL = ("home", "model", "review_budget_usd", "max_revisions")
 Command = Callable[..., Coroutine[Any, Any, int | None]]
 
 
-def command(*listed: str) -> Callable[[Command], Callable[..., None]]:
-    """Make a typer command of a coroutine that takes the settings first and may return an exit code."""
+def command(*listed: str, unread: bool = False) -> Callable[[Command], Callable[..., None]]:
+    """Make a typer command of a coroutine that takes the settings first and may return an exit code.
+
+    With `unread` it takes the flags and the env file in their place, to judge them itself.
+    """
 
     def decorate(work: Command) -> Callable[..., None]:
-        own = list(inspect.signature(work).parameters.values())[1:]
+        own = list(inspect.signature(work).parameters.values())[2 if unread else 1 :]
         names = [name for name in Settings.model_fields if name not in NEVER_FLAGS]
 
         @functools.wraps(work)
         def run(env_file: Path | None, **given: Any) -> None:
             flags = {name: value for name in names if (value := given.pop(name)) is not None}
-            raise typer.Exit(asyncio.run(work(load(flags, env_file), **given)) or 0)
+            if unread:
+                raise typer.Exit(asyncio.run(work(flags, env_file, **given)) or 0)
+            settings = load(flags, env_file)
+            with tracing(settings.tracing):
+                code = asyncio.run(work(settings, **given))
+            raise typer.Exit(code or 0)
 
         env_file = _option("env_file", Path, typer.Option(metavar="FILE", help="Read settings from this file too."))
         parameters = [*own, *(_flag(name, hidden=name not in listed) for name in names), env_file]

@@ -8,6 +8,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command, StateSnapshot
+from langsmith import get_tracing_context, tracing_context
 
 from graph.context import Context
 from graph.state import State
@@ -23,9 +24,13 @@ async def advance(review: Review, context: Context, saver: BaseCheckpointSaver[A
     graph = _compiled().copy({"checkpointer": saver or InMemorySaver()})
     rounds = context.max_revisions + len(review.decisions) + 2
     config: RunnableConfig = {"configurable": {"thread_id": review.id}, "recursion_limit": rounds * STEPS_PER_ROUND}
+    config |= {"run_name": "review", "metadata": {"review_id": review.id}}
+    # Left undecided, LangSmith would obey variables that were set for some other program.
+    traced = get_tracing_context()
     snapshot = await graph.aget_state(config)
     while (start := _next_input(review, context, snapshot)) is not REST:
-        await graph.ainvoke(start, config, context=context, durability="sync")
+        with tracing_context(enabled=bool(traced["enabled"]), client=traced["client"]):
+            await graph.ainvoke(start, config, context=context, durability="sync")
         snapshot = await graph.aget_state(config)
     return Review.model_validate(snapshot.values["review"])
 

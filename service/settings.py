@@ -42,6 +42,10 @@ class Settings(BaseModel):
     provider: Literal["anthropic", "bedrock", "vertex", "openai"] = Field(
         "anthropic", description="Who serves the models."
     )
+    cloud_region: str | None = Field(None, pattern=r"^[a-z0-9-]+$", description="The region of Bedrock or Vertex.")
+    cloud_url: str | None = Field(None, description="Another address for Bedrock or Vertex.")
+    vertex_project: str | None = Field(None, description="The Google Cloud project.")
+    vertex_token: SecretStr | None = Field(None, description="An access token, in place of Google's credentials.")
     tracing: bool = Field(False, description="Send traces to LangSmith.")
     model: str = Field("claude-sonnet-5-5", description="The reviewing model, or `none` for static checks alone.")
     fix_model: str = Field("claude-haiku-5-5", description="The cheaper model that writes fixes.")
@@ -74,6 +78,11 @@ class Settings(BaseModel):
     @property
     def static_only(self) -> bool:
         return self.model.lower() == "none"
+
+    @property
+    def has_model(self) -> bool:
+        """Other providers find their own credentials, or need none."""
+        return not self.static_only and (self.provider != "anthropic" or self.anthropic_api_key is not None)
 
     @property
     def vouching(self) -> str | None:
@@ -123,8 +132,15 @@ def reveal(secret: SecretStr | None) -> str | None:
 
 
 def load(flags: Mapping[str, object], env_file: Path | None = None) -> Settings:
+    return parse(flags, environment(env_file))
+
+
+def environment(env_file: Path | None) -> dict[str, str]:
     """A variable that is empty counts as not set."""
-    variables = _filled(_read_env_file(env_file) if env_file else {}) | _filled(os.environ)
+    return _filled(_read_env_file(env_file) if env_file else {}) | _filled(os.environ)
+
+
+def parse(flags: Mapping[str, object], variables: Mapping[str, str]) -> Settings:
     values = {name: variables[variable(name)] for name in Settings.model_fields if variable(name) in variables}
     try:
         return Settings.model_validate(values | dict(flags))

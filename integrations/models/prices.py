@@ -1,6 +1,7 @@
 """What a model costs and how much it can read, known without a network."""
 
 import math
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -51,7 +52,8 @@ def describe(
     stated = _parse(price, setting) if price else None
     if stated and context_tokens:
         return Model(name, stated, context_tokens)
-    listed = _listed(name, context_tokens)
+    # Bedrock puts the maker, and perhaps a geography, before the name.
+    listed = _listed(name, context_tokens) or _listed(re.sub(r"^([\w-]+\.)?anthropic\.", "", name), context_tokens)
     if listed:
         return Model(name, stated or listed.price, listed.context_tokens)
     if stated:

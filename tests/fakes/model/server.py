@@ -7,6 +7,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.fakes.model import billing, rules, stream
+from tests.fakes.model.dialects import Messages, dialect
 from tests.fakes.model.script import Call, Error, Raw, default
 
 
@@ -16,6 +17,8 @@ class FakeModel:
         self.calls = []
         self.context_tokens = 1_000_000
         self.retired = set()
+        self.takes_tools = self.counts_tokens = True
+        """Not every OpenAI-compatible server does."""
         self.delay = 0.0
         """Seconds between the first event and the answer."""
         self.first_event_delay = 0.0
@@ -59,11 +62,10 @@ class FakeModel:
     def cost(self):
         return sum(billing.dollars(call.model, call.usage) for call in self.calls)
 
-    def _refusal(self, call, path, headers):
-        if path.partition("?")[0] != "/v1/messages":
+    def _refusal(self, call, wire, path, headers):
+        if type(wire) is Messages and path.partition("?")[0] != wire.path:
             return Error(404)
-        keys = {headers["x-api-key"], headers.get("authorization", "").removeprefix("Bearer ")} - {None, ""}
-        if keys != {self.key}:
+        if wire.keys(headers) != {self.key}:
             return Error(401, message="invalid API key")
         if call.model in self.retired:
             return Error(404, message=f"model: {call.model}")
@@ -118,7 +120,12 @@ class _Handler(BaseHTTPRequestHandler):
             raise ConnectionAbortedError
         call = Call(json.loads(sent))
         model.calls.append(call)
-        if refusal := model._refusal(call, self.path, self.headers):
+        self.wire = dialect(model, self.path)
+        try:
+            call.body = self.wire.read(call.body)
+        except rules.Invalid as fault:
+            return self._fail(call, Error(400, message=str(fault)))
+        if refusal := model._refusal(call, self.wire, self.path, self.headers):
             return self._fail(call, refusal)
         prompt = billing.prefixes(call.body)
         usage, written = billing.bill(prompt, model._cache)
@@ -134,10 +141,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _stream(self, call, answer):
         self.send_response(200)
-        self.send_header("content-type", "text/event-stream")
+        self.send_header("content-type", self.wire.content_type)
         self.send_header("transfer-encoding", "chunked")
         self.end_headers()
-        self._emit([*stream.opening(call), {"type": "ping"}])
+        self._emit(call, [*stream.opening(call), {"type": "ping"}])
         if self.server.model._closing.wait(self.server.model.delay):
             raise ConnectionAbortedError
         if isinstance(answer, Error):
@@ -145,15 +152,15 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             events, used = stream.answering(answer, call.body["max_tokens"])
             call.usage = call.usage.but(output_tokens=used)
-        self._emit(events, end=b"0\r\n\r\n")
+        self._emit(call, events, end=b"0\r\n\r\n")
 
-    def _emit(self, events, end=b""):
-        data = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events).encode()
-        self.wfile.write(b"%x\r\n%s\r\n%s" % (len(data), data, end))
+    def _emit(self, call, events, end=b""):
+        data = self.wire.encode(events, call)
+        self.wfile.write((b"%x\r\n%s\r\n" % (len(data), data) if data else b"") + end)
 
     def _fail(self, call, error):
         call.status = error.status
-        self._send(error.status, "application/json", json.dumps(stream.failure(error)), error.retry_after)
+        self._send(error.status, "application/json", json.dumps(self.wire.failure(error)), error.retry_after)
 
     def _send(self, status, content_type, text, retry_after=None):
         data = text.encode()

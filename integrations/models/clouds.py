@@ -1,0 +1,90 @@
+"""Claude on Amazon Bedrock and on Google's Vertex AI, with the credentials that each cloud's SDK finds."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from integrations.models.claude import Claude, transport
+from integrations.models.conversation import Reply, Request
+from integrations.models.failures import Failures, require_extra
+from review.errors import AccessDenied, Outage, TercetError
+from review.usage import Usage
+
+if TYPE_CHECKING:
+    from anthropic import AsyncAnthropicBedrock, AsyncAnthropicVertex
+
+
+class Cloud(Claude):
+    def __init__(self, failures: Failures, region: str, base_url: str | None) -> None:
+        super().__init__(failures.key)
+        self._failures, self._region, self._private_url = failures, region, base_url
+
+    async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
+        try:
+            return await super().complete(request, max_tokens, started)
+        except TercetError:
+            raise
+        except Exception as error:
+            raise self._signing_in(error) or error from None
+
+    def _signing_in(self, error: Exception) -> Outage | None:
+        """Credentials are found and renewed in the course of a request, by a library with errors of its own."""
+        raise NotImplementedError
+
+    def _no_credentials(self, error: Exception) -> AccessDenied:
+        failures = self._failures
+        return AccessDenied(
+            "model", f"{failures.key_setting} is unusable ({failures.quote(error)}). {failures.key_cure}."
+        )
+
+    def _transport(self) -> dict[str, Any]:
+        return transport(self._failures.checked_url(self._private_url) if self._private_url else None)
+
+
+class Bedrock(Cloud):
+    def __init__(self, region: str, base_url: str | None = None) -> None:
+        require_extra("bedrock", "boto3")
+        cure = "Give Tercet a role, or set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
+        super().__init__(Failures("The AWS identity", "TERCET_CLOUD_URL", key_cure=cure), region, base_url)
+
+    def _client(self) -> "AsyncAnthropicBedrock":
+        from anthropic import AsyncAnthropicBedrock
+
+        return AsyncAnthropicBedrock(aws_region=self._region, **self._transport())
+
+    def _garbage(self) -> tuple[type[Exception], ...]:
+        from botocore.eventstream import ParserError
+
+        return (*super()._garbage(), ParserError)
+
+    def _signing_in(self, error: Exception) -> Outage | None:
+        from anthropic import AnthropicError
+        from botocore import exceptions
+
+        if isinstance(error, exceptions.ConnectionError | exceptions.HTTPClientError):
+            return Outage("model", "AWS could not be reached to renew the credentials. Check the network.")
+        unusable = exceptions.BotoCoreError, exceptions.ClientError, AnthropicError, RuntimeError
+        return self._no_credentials(error) if isinstance(error, unusable) else None
+
+
+class Vertex(Cloud):
+    def __init__(self, project: str, region: str, base_url: str | None = None, token: str | None = None) -> None:
+        require_extra("vertex", "google.auth.transport.requests")
+        cure = "Attach a service account, or set GOOGLE_APPLICATION_CREDENTIALS or a fresh TERCET_VERTEX_TOKEN"
+        super().__init__(Failures("The Google identity", "TERCET_CLOUD_URL", token or "", cure), region, base_url)
+        self._project = project
+
+    def _client(self) -> "AsyncAnthropicVertex":
+        from anthropic import AsyncAnthropicVertex
+
+        token = self._failures.checked_key() if self._failures.key else None
+        return AsyncAnthropicVertex(
+            project_id=self._project, region=self._region, access_token=token, **self._transport()
+        )
+
+    def _signing_in(self, error: Exception) -> Outage | None:
+        from anthropic import AnthropicError
+        from google.auth.exceptions import GoogleAuthError, TransportError
+
+        if isinstance(error, TransportError) or getattr(error, "retryable", False):
+            return Outage("model", "Google could not be reached to renew the credentials. Check the network.")
+        return self._no_credentials(error) if isinstance(error, GoogleAuthError | AnthropicError) else None

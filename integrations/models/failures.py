@@ -1,0 +1,103 @@
+"""What a provider's failures mean, and which setting cures each."""
+
+import math
+import re
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from integrations.models.conversation import RequestRejected
+from review.errors import AccessDenied, BadInput, Outage, TercetError
+from review.value import storable
+
+if TYPE_CHECKING:
+    from httpx2 import URL
+
+LONGEST_WAIT_SECONDS = 3600
+UNKNOWN_TO_BEDROCK = re.compile(r"model identifier is invalid|with on-demand throughput")
+
+
+@dataclass(frozen=True)
+class Failures:
+    key_setting: str
+    url_setting: str
+    key: str = field(default="", repr=False)
+    key_cure: str = "Set it to a valid key"
+    api: str = "a Messages API"
+    url_cure: str = "Unset it, or set it to the API's root URL"
+
+    def checked_key(self) -> str:
+        if not (self.key and self.key.isascii() and self.key.isprintable()):
+            raise AccessDenied("model", f"{self.key_setting} is empty or holds stray characters. Copy the key again.")
+        return self.key
+
+    def checked_url(self, address: str) -> "URL":
+        import httpx2
+
+        try:
+            url = httpx2.URL(address)
+        except httpx2.InvalidURL:
+            raise self.wrong_address() from None
+        if url.scheme not in ("http", "https") or not url.host:
+            raise self.wrong_address()
+        return url
+
+    def wrong_address(self) -> AccessDenied:
+        return AccessDenied("model", f"{self.url_setting} does not lead to {self.api}. {self.url_cure}.")
+
+    def no_connection(self, model: str) -> Outage:
+        return Outage("model", f"The connection to {model} failed. Check the network and {self.url_setting}.")
+
+    def late(self, model: str) -> Outage:
+        return Outage("model", f"{model} did not answer in time. Try again later.")
+
+    def garbled(self, model: str) -> Outage:
+        return Outage("model", f"The answer of {model} was garbled. Try again later.")
+
+    def answered(self, model: str, status: int, message: str | None, code: str, retry_after: str) -> TercetError:
+        said = self.quote(message or f"HTTP {status}")
+        if status == 402 or _out_of_money(code, said):
+            cure = "Add credit or raise its limit"
+            return AccessDenied("model", f"The account of {self.key_setting} cannot pay for {model} ({said}). {cure}.")
+        if status == 401:
+            return AccessDenied("model", f"{self.key_setting} was refused ({said}). {self.key_cure}.")
+        if status == 403:
+            return AccessDenied("model", f"{self.key_setting} may not use {model} ({said}). Use one that may.")
+        if status == 404 or (status == 400 and UNKNOWN_TO_BEDROCK.search(said)):
+            cure = f"Name a current model, and check {self.url_setting} if it is set"
+            return AccessDenied("model", f"The model {model} was not found; it may be retired. {cure}.")
+        if status in (400, 413, 422):
+            return RequestRejected(f"{model} rejected the request: {said}.")
+        # An error inside a stream comes with status 200.
+        if status in (200, 408, 409, 429, 499) or status >= 500:
+            return Outage("model", f"{model} is unavailable ({said}). Try again later.", _seconds(retry_after))
+        return self.wrong_address()
+
+    def quote(self, message: object) -> str:
+        # AWS answers a bad signature with the whole signed request, session token included.
+        said = re.sub(r"(?i)canonical string.*", "", storable(" ".join(str(message).split())))
+        return (said.replace(self.key, "[key]") if self.key else said)[:200].rstrip(". ")
+
+
+def require_extra(extra: str, module: str) -> None:
+    try:
+        import_module(module)
+    except ImportError:
+        raise BadInput(
+            f"TERCET_PROVIDER={extra} needs the `{extra}` extra. "
+            f"In Tercet's folder and environment, run: pip install '.[{extra}]'"
+        ) from None
+
+
+def _out_of_money(code: str, said: str) -> bool:
+    """These come as a 429 or a 400, but neither waiting nor another request helps. Not all have a code."""
+    coded = "spend_limit" in code or code == "insufficient_quota"
+    return coded or any(words in said.lower() for words in ("credit balance", "api usage limits"))
+
+
+def _seconds(retry_after: str) -> float | None:
+    try:
+        seconds = float(retry_after)
+    except ValueError:
+        return None
+    return min(seconds, LONGEST_WAIT_SECONDS) if 0 <= seconds < math.inf else None

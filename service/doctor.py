@@ -1,0 +1,223 @@
+"""Try everything that the daemon depends on, and go on after a failure."""
+
+import asyncio
+import re
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack
+from difflib import get_close_matches
+from pathlib import Path
+
+from pydantic import BaseModel, SecretStr
+
+from integrations.base_rules import base_rules
+from integrations.forge import Forge
+from integrations.git import history
+from integrations.git.process import Git
+from integrations.github.forge import GitHubForge
+from integrations.models.conversation import Request
+from integrations.models.prices import Model
+from integrations.postgres.database import open_database
+from integrations.rules_file import RULES_NAMES, parse_rules
+from reports.diagnosis import Check
+from review.errors import BadInput, TercetError
+from service import forges, models
+from service.logs import describe
+from service.settings import Settings, environment, parse, reveal, variable
+
+OLDEST_GIT = (2, 31)
+"""The first that takes settings from the environment."""
+PATIENCE_SECONDS = 120
+PROBE_TOKENS = 200
+SHORTEST_SECRET = 8
+
+
+class Skipped(Exception):
+    """There is nothing to check."""
+
+
+class Ready(BaseModel):
+    ready: bool
+
+
+async def examine(flags: Mapping[str, object], env_file: Path | None) -> AsyncIterator[Check]:
+    settings, faults = _read_settings(flags, env_file)
+    secrets = [value.get_secret_value() for _, value in settings if isinstance(value, SecretStr)]
+    async for check in _checks(settings, faults):
+        for secret in secrets:
+            if len(secret) >= SHORTEST_SECRET:
+                check = check.but(name=check.name.replace(secret, "[secret]"))
+                check = check.but(detail=check.detail.replace(secret, "[secret]"))
+        yield check
+
+
+async def _checks(settings: Settings, faults: Mapping[str, str]) -> AsyncIterator[Check]:
+    for fault in faults.values():
+        yield Check(name="settings", status="failed", detail=fault)
+    if not faults:
+        yield Check(name="settings", status="ok", detail=f"mode {settings.mode}, provider {settings.provider}")
+    yield await _try("home", asyncio.to_thread(_home, settings.home))
+    yield await _try("database", _database(settings))
+    yield await _try("git", _git())
+    if "provider" in faults:
+        yield Check(name="model", status="skipped", detail="the provider is not known")
+    else:
+        yield await _try("model", _model(settings, models.reviewing_model, "TERCET_MODEL"))
+        if settings.has_model:
+            yield await _try("fix model", _model(settings, models.fix_model, "TERCET_FIX_MODEL"))
+    async for check in _repositories(settings):
+        yield check
+    yield await _try("rules in this folder", _working_rules())
+
+
+async def _try(name: str, probe: Awaitable[str]) -> Check:
+    try:
+        return Check(name=name, status="ok", detail=await asyncio.wait_for(probe, PATIENCE_SECONDS))
+    except Skipped as why:
+        return Check(name=name, status="skipped", detail=str(why))
+    except Exception as error:
+        return _failed(name, error)
+
+
+def _failed(name: str, error: Exception) -> Check:
+    if isinstance(error, TercetError):
+        detail = str(error)
+    elif isinstance(error, TimeoutError):
+        detail = f"No answer came in {PATIENCE_SECONDS} seconds. Check the network and the service's load."
+    else:
+        detail = "An internal error: {cause} at {at}. Please report it.".format(**describe(error))
+    return Check(name=name, status="failed", detail=detail)
+
+
+def _read_settings(flags: Mapping[str, object], env_file: Path | None) -> tuple[Settings, dict[str, str]]:
+    """Every setting that is valid, and by name what is wrong with the others."""
+    faults: dict[str, str] = {}
+    try:
+        variables = environment(env_file)
+    except BadInput as error:
+        variables, faults["env_file"] = environment(None), str(error)
+    known = [variable(name) for name in Settings.model_fields]
+    faults |= {name: _unknown(name, known) for name in variables if name.startswith("TERCET_") and name not in known}
+    settings, good_flags, good_variables = Settings(), dict[str, object](), dict[str, str]()
+    for name in Settings.model_fields:
+        flag = {name: flags[name]} if name in flags else {}
+        given = {key: value for key, value in variables.items() if key == variable(name)}
+        try:
+            settings = parse(good_flags | flag, good_variables | given)
+        except BadInput as error:
+            faults[name] = str(error)
+        else:
+            good_flags, good_variables = good_flags | flag, good_variables | given
+    return settings, faults
+
+
+def _unknown(name: str, known: list[str]) -> str:
+    """The prefix is left out of the comparison, or every name would look like every other."""
+    stems = {each.removeprefix("TERCET_"): each for each in known}
+    nearest = get_close_matches(name.removeprefix("TERCET_"), stems, n=1, cutoff=0.5)
+    cure = f"Did you mean {stems[nearest[0]]}?" if nearest else "Unset it; docs/settings.md lists the settings."
+    return f"{name} is not a setting, and has no effect. {cure}"
+
+
+def _home(home: Path) -> str:
+    try:
+        home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with tempfile.TemporaryFile(dir=home, buffering=0) as file:
+            file.write(b"tercet")
+    except OSError as error:
+        raise BadInput(f"Cannot write to {home}: {error.strerror}. Fix it, or move TERCET_HOME.") from None
+    return f"{home} is writable"
+
+
+async def _database(settings: Settings) -> str:
+    async with open_database(reveal(settings.database_url), settings.home) as database:
+        [row] = await database.rows("SHOW server_version")
+    place = "at TERCET_DATABASE_URL" if settings.database_url else "as a private cluster"
+    schema = "brought up to date" if database.applied else "up to date"
+    return f"PostgreSQL {row['server_version'].split()[0]} {place}, schema {schema}"
+
+
+async def _git() -> str:
+    version = (await Git(Path("/")).output("version")).decode().strip()
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
+        raise BadInput(f"{version} is too old. Install {OLDEST_GIT[0]}.{OLDEST_GIT[1]} or later.")
+    return version
+
+
+async def _model(settings: Settings, choose: Callable[[Settings], Model], setting: str) -> str:
+    if settings.static_only:
+        raise Skipped("TERCET_MODEL is `none`, so only the static checks run")
+    if not settings.has_model:
+        raise BadInput("There is no model key. Set ANTHROPIC_API_KEY, choose another TERCET_PROVIDER, or --model none.")
+    async with models.open_provider(settings) as provider:
+        model = choose(settings)
+        request = Request(model.name, "", Ready, "Say that you are ready.", effort="low")
+        try:
+            reply = await provider.complete(request, PROBE_TOKENS, lambda usage: None)
+        except TercetError as error:
+            raise TercetError(f"{error}\nThis model is set by {setting}.") from None
+    # Running out shows that the model is there and thinking, which is all that so small a request can ask.
+    if reply.stop != "ran_out":
+        try:
+            Ready.model_validate_json(reply.text)
+        except ValueError:
+            cure = f"Use a server that enforces JSON schemas, or set {setting} to another model"
+            raise BadInput(f"{model.name} answered, but not in the schema that it was given. {cure}.") from None
+    price = f"${model.price.input:g} in and ${model.price.output:g} out per million"
+    return f"{model.name} answers; {model.context_tokens:,} tokens of context, {price}"
+
+
+async def _repositories(settings: Settings) -> AsyncIterator[Check]:
+    if not settings.repos and not settings.github_app_id:
+        yield Check(name="repositories", status="skipped", detail="none is named by --repo or TERCET_REPOS")
+        return
+    async with AsyncExitStack() as stack:
+        try:
+            opened = await forges.open_forges(settings, await stack.enter_async_context(forges.open_github(settings)))
+        except Exception as error:
+            yield _failed("repositories", error)
+            return
+        if not opened:
+            yield _failed("repositories", BadInput("None was found. Give the App or the token access to one."))
+        for forge in opened:
+            if isinstance(forge, tuple):
+                yield _failed(f"access to {forge[0]}", forge[1])
+            else:
+                yield await _try(f"access to {forge.repository.name}", _access(forge, settings))
+                yield await _try(f"rules of {forge.repository.name}", _base_rules(forge))
+
+
+async def _access(forge: Forge, settings: Settings) -> str:
+    if not isinstance(forge, GitHubForge):
+        return "a local repository, which needs no token"
+    if missing := await forges.missing_permissions(forge, settings):
+        raise BadInput("\n".join(missing))
+    return "GitHub shows no missing permission"
+
+
+async def _base_rules(forge: Forge) -> str:
+    if fault := (await base_rules(forge)).fault:
+        raise BadInput(f"{fault}\nMend this on the default branch.")
+    return "no fault on the default branch"
+
+
+async def _working_rules() -> str:
+    try:
+        folder = (await history.locate(Git(Path.cwd()))).git.folder
+    except BadInput:
+        folder = Path.cwd()
+    return await asyncio.to_thread(_rules_in, folder)
+
+
+def _rules_in(folder: Path) -> str:
+    try:
+        present = {path.name for path in folder.iterdir()}
+        if not (names := [name for name in RULES_NAMES if name in present]):
+            raise Skipped(f"there is no {RULES_NAMES[0]}")
+        fault = parse_rules((folder / names[0]).read_bytes(), names[0]).fault
+    except OSError as error:
+        raise BadInput(f"Cannot read {error.filename}: {error.strerror}. Make it a readable file.") from None
+    twins = [f"{name} is ignored, since {names[0]} exists too. Join the two." for name in names[1:]]
+    if fault or twins:
+        raise BadInput("\n".join(filter(None, [*twins, fault])))
+    return f"{names[0]} is valid"
