@@ -105,8 +105,11 @@ def test_an_operator_watches_cancels_and_retries(daemon, repo, model):
     assert [each["status"] for each in daemon("list", "--json").json] == ["failed", "done"]
     assert "success" not in [each.state for each in pull.statuses]
 
-    model.on("security", Error(401))
     assert "Queued review" in daemon("retry", "--failed").out
+    eventually(lambda: pull.statuses[-1].state == "success")
+
+    model.on("security", Error(401))
+    pull.push({"mean.py": AVERAGE})
     eventually(lambda: get("/readyz").status_code == 503)
     assert get("/readyz").json()["causes"][0] in daemon("stats").err
     assert scrape()["tercet_denied", "model"] == 1
