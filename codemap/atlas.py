@@ -1,17 +1,17 @@
 """The questions that the map answers."""
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from codemap.facts import NO_CALL, TOP, Call
+from codemap.callers import Callers
+from codemap.callers import Confidence as Confidence
+from codemap.facts import NO_CALL, Call
+from codemap.fixtures import tests_using
 from codemap.index import File, Index, Symbol
 from codemap.modules import Module
-from codemap.resolve import Meaning, Outside, Resolver
+from codemap.resolve import Meaning, Resolver
 
-Confidence = Literal["certain", "likely", "possible"]
 DOUBT: dict[Confidence, int] = {"certain": 0, "likely": 1, "possible": 2}
-FEW = 3
-"""A call through a base class likely reaches an override when no more than this many methods have the name."""
 TEST_DEPTH = 3
 MOST_FOLLOWED = 40
 
@@ -35,6 +35,7 @@ def weakest(*confidences: Confidence) -> Confidence:
 class Atlas:
     def __init__(self, index: Index) -> None:
         self.index, self.resolver = index, Resolver(index)
+        self._finder = Callers(index, self.resolver)
         self._callers: dict[Symbol, list[Site]] = {}
 
     def find(self, name: str) -> list[Symbol]:
@@ -43,6 +44,7 @@ class Atlas:
         if path and path not in self.index.paths:
             path, qualified = "", name.replace("::", ".")
         found = self.index.file(path).symbols if path else self.index.defining(qualified.rpartition(".")[2])
+        found = [each for each in found if each.definition.kind != "scope"]
         exact = [each for each in found if each.qualified == qualified]
         return exact if path and exact else [each for each in found if f".{each.qualified}".endswith(f".{qualified}")]
 
@@ -61,8 +63,7 @@ class Atlas:
         return _ordered(dict.fromkeys(sites))
 
     def target(self, file: File, call: Call) -> Meaning | None:
-        found = self.resolver.evaluate(file, call.scope, call.chain, call.line)
-        return self.resolver.member(found.thing, "default") if found and isinstance(found.thing, Module) else found
+        return self._finder.target(file, call)
 
     def impact(self, symbols: Iterable[Symbol], depth: int) -> list[Site]:
         """Callers, their callers and so on. A call that is only possible is listed, but not followed."""
@@ -88,7 +89,7 @@ class Atlas:
             doubt: Confidence = "certain" if site.depth == 1 else "likely" if site.depth == 2 else "possible"
             if site.call and site.call.arguments == NO_CALL and site.depth == 1:
                 site = site._replace(confidence="likely")
-            for test in [found] if (found := _test_of(site)) else self._users_of_fixture(site):
+            for test in [found] if (found := _test_of(site)) else tests_using(self.index, site.symbol) if site.symbol else []:
                 confidence = weakest(site.confidence, doubt, "certain" if found else "likely")
                 if test not in best or DOUBT[confidence] < DOUBT[best[test].confidence]:
                     best[test] = _at(test, confidence)._replace(depth=site.depth + (not found))
@@ -98,7 +99,7 @@ class Atlas:
         sites, frontier, seen = [], [(symbol, 1)], {symbol}
         for base, depth in frontier:
             for each in (each for file in self.index.mentioning(base.name, base.file.path) for each in file.symbols):
-                if each.definition.bases and each not in seen and base in self.resolver.ancestry(each):
+                if each.definition.kind == "class" and each not in seen and base in self.resolver.ancestry(each):
                     seen.add(each)
                     frontier.append((each, depth + 1))
                     sites.append(_at(each, "certain")._replace(depth=depth))
@@ -116,75 +117,12 @@ class Atlas:
         return _ordered(dict.fromkeys(sites))
 
     def _find_callers(self, symbol: Symbol) -> Iterator[Site]:
-        holder = self.resolver.holder(symbol)
+        found, holder = list(self._finder.of(symbol)), self.resolver.holder(symbol)
         if symbol.name in symbol.file.language.constructors and isinstance(holder, Symbol):
-            yield from self.callers(holder)
-        names = [symbol.name]
-        for name in names:
-            for file in self.index.mentioning(name, symbol.file.path):
-                if file.language.family != symbol.file.language.family:
-                    continue
-                names += [alias for alias in self._aliases(file, symbol, name) if alias not in names]
-                for call in file.calls.get(name, ()):
-                    if confidence := self._reaches(file, call, symbol):
-                        around = next(file.around(call.scope), None)
-                        yield Site(
-                            file, call.line, around, "possible" if call.arguments == NO_CALL else confidence, call
-                        )
-
-    def _aliases(self, file: File, symbol: Symbol, name: str) -> Iterator[str]:
-        imported = (each for each in file.facts.imports if each.member == name != each.name)
-        assigned = (each for each in file.facts.bindings if each.scope == TOP and each.chain.rpartition(".")[2] == name)
-        for each in (*imported, *assigned):
-            if (found := self.resolver.evaluate(file, each.scope, each.name)) and found.thing == symbol:
-                yield each.name.rpartition(".")[2]
-
-    def _reaches(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
-        found = self.target(file, call)
-        if found is None:
-            return self._by_name(call, symbol) if call.name == symbol.name else None
-        if found.thing is Outside.OUTSIDE or not isinstance(other := found.thing, Symbol):
-            return None
-        if (other.file, other.qualified) == (symbol.file, symbol.qualified):
-            return "certain" if found.sure else "likely"
-        first = call.chain.partition(".")[0].removesuffix("()")
-        if first in file.language.super_names or not self._overrides(symbol, other):
-            return None
-        return "likely" if len(self._namesakes(symbol)) <= FEW else "possible"
-
-    def _overrides(self, symbol: Symbol, other: Symbol) -> bool:
-        holder = self.resolver.holder(symbol)
-        return (
-            isinstance(holder, Symbol)
-            and other.is_member
-            and self.resolver.holder(other) in self.resolver.ancestry(holder)
-        )
-
-    def _by_name(self, call: Call, symbol: Symbol) -> Confidence | None:
-        if not symbol.is_member or "." not in call.chain:
-            return "possible"
-        alone = all(
-            each == symbol or self._overrides(each, symbol) or self._overrides(symbol, each)
-            for each in self._namesakes(symbol)
-        )
-        return "likely" if alone and symbol.name not in symbol.file.language.common_methods else "possible"
-
-    def _namesakes(self, symbol: Symbol) -> list[Symbol]:
-        found = self.index.defining(symbol.name, symbol.file.path)
-        others = {(each.file, each.qualified): each for each in found if each.is_member and not each.file.holds_tests}
-        return list((others | {(symbol.file, symbol.qualified): symbol}).values())
-
-    def _users_of_fixture(self, site: Site) -> list[Symbol]:
-        fixture = site.symbol
-        names = [name for name, found in site.file.fixtures.items() if fixture in found]
-        return [
-            each
-            for name in names
-            for file in self.index.mentioning(name, site.file.path)
-            for each in file.symbols
-            if any(parameter.name == name for parameter in each.definition.parameters)
-            if each.is_test and self.resolver.fixture(each, name) == fixture
-        ]
+            below = [site.symbol for site in self.subclasses(holder) if site.symbol]
+            found += self._finder.of_constructor(symbol, [holder, *below])
+        for file, call, confidence in found:
+            yield Site(file, call.line, file.named_around(call.scope), confidence, call)
 
 
 def _test_of(site: Site) -> Symbol | None:

@@ -3,15 +3,16 @@
 | Capture | With | Meaning |
 |---|---|---|
 | `@function`, `@class`, `@test`, `@scope` | `@name`, `@body`, `@owner`, `@type` | A definition; `@type` is what it returns |
-| `@base`, `@returned` | | Belongs to the definition around it |
+| `@base`, `@returned`, `@result` | | Belongs to the definition around it |
 | `@decorator` | | Belongs to the definition whose header it is in, or else to the next |
 | `@required`, `@optional`, `@rest`, `@rest_keywords` | `@name`, `@type` | A parameter; after `@keywords_only`, a keyword |
 | `@call`, `@use` | `@name`, `@arguments` | The chain runs from the start of the node to the end of `@name` |
 | `@keyword`, `@spread` | | An argument of the call around it |
-| `@bind` | `@name`, `@value`, `@type` | A variable, field or attribute |
-| `@import` | `@module`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a` |
+| `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one that is reached through self |
+| `@import` | `@module`, `@submodule`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a`; with `@whole`, `@module` ends in `@member` |
 
-`(#set! name "x")` gives a name, member or owner that the code does not spell.
+`(#set! name "x")` gives a name, member or owner that the code does not spell. A binding may also set
+`reassigns`, and the `position` of its value among several results.
 """
 
 import re
@@ -21,7 +22,7 @@ from functools import cache
 
 from tree_sitter import Node, Query, QueryCursor
 
-from codemap.chains import chain, type_chain
+from codemap.chains import argument_chain, chain, type_chain
 from codemap.facts import NO_CALL, SPREAD, TOP, Binding, Call, Definition, Facts, Import, Parameter
 from codemap.language import FOLDER, Language
 from integrations.git.text import decode
@@ -38,6 +39,7 @@ ROLES = (
     "use",
     "base",
     "returned",
+    "result",
     "decorator",
     "keyword",
     "spread",
@@ -110,11 +112,13 @@ class _Reader:
         bodies = [(match[1].get("body") or [None])[0] for _, match in found]
         headers = [body.start_byte if body else end for body, end in zip(bodies, self._ends, strict=True)]
         bases, returned, decorators = self._attached("base"), self._attached("returned"), self._decorators(headers)
+        results, wrappers = self._attached("result"), self._language.wrapper_types
         definitions = []
         for index, (kind, match) in enumerate(found):
             node, declared = match[1][kind][0], self._type(match, "type")
             named = (match[1].get("name") or [node])[0]
-            header = self._code[self._starts[index] : min(headers[index], self._starts[index] + 2_000)]
+            header = self._code[(start := min(named.start_byte, node.start_byte)) : min(headers[index], start + 2_000)]
+            extended = [*bases.get(index, ()), *map(self._text, match[1].get("base", ()))]
             values = dict.fromkeys(filter(_says_something, map(chain, returned.get(index, ()))))
             definitions.append(
                 Definition(
@@ -126,9 +130,10 @@ class _Reader:
                     signature=" ".join(header.decode(errors="replace").split()).rstrip(":{ ")[:LONGEST_SIGNATURE],
                     owner=self._type(match, "owner").removesuffix("()"),
                     parameters=tuple(parameters.get(index, ())),
-                    bases=tuple(type_chain(each, ()).removesuffix("()") for each in bases.get(index, ())),
+                    bases=tuple(type_chain(each, ()).removesuffix("()") for each in extended),
                     decorators=tuple(decorators.get(index, ())),
-                    returns=tuple(filter(_says_something, [declared, *list(values)[:MOST_RETURNS]])),
+                    returns=tuple(values)[:MOST_RETURNS],
+                    results=(declared,) if declared else tuple(type_chain(each, wrappers) for each in results.get(index, ())),
                 )
             )
         return tuple(definitions)
@@ -142,11 +147,12 @@ class _Reader:
 
     def _decorators(self, headers: list[int]) -> dict[int, list[str]]:
         decorators = defaultdict(list)
-        for _, captures in self._by_role["decorator"]:
+        for pattern, captures in self._by_role["decorator"]:
             start = captures["decorator"][0].start_byte
             around = self._scope(start)
             index = around if around != TOP and start < headers[around] else bisect_right(self._starts, start)
-            decorators[index].append(" ".join(self._text(captures["decorator"][0]).split())[:LONGEST_SIGNATURE])
+            text = self._query.pattern_settings(pattern).get("decorator") or self._text(captures["decorator"][0])
+            decorators[index].append(" ".join(text.split())[:LONGEST_SIGNATURE])
         return decorators
 
     def _parameters(self) -> tuple[dict[int, list[Parameter]], list[Binding]]:
@@ -188,19 +194,28 @@ class _Reader:
                     count = sum(not each.is_extra for each in arguments[0].named_children) - len(given)
                 called = chain(self._code[start : min(named.end_byte, start + 2_001)].decode(errors="replace"))
                 called = called if called.endswith(name) else f"?.{name}"
-                calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given))
+                values = self._values(arguments[0]) if arguments and self._language.overloads else ()
+                calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given, values))
         return tuple(calls)
 
+    def _values(self, arguments: Node) -> tuple[str, ...]:
+        texts = (self._text(each) for each in arguments.named_children if not each.is_extra)
+        return tuple(argument_chain(text, self._language.literal_types) for text in texts)
+
     def _bindings(self) -> list[Binding]:
-        bindings = []
+        """Of two patterns that bind one name, the one that says more wins."""
+        bindings: dict[object, Binding] = {}
         for match in self._by_role["bind"]:
             node, declared = match[1]["bind"][0], self._type(match, "type")
             value = declared if _says_something(declared) else chain(self._part(match, "value"))
-            name = chain(self._part(match, "name"))
-            bindings.append(
-                Binding(name, value, self._scope(node.start_byte), node.start_point[0] + 1, value is declared)
-            )
-        return bindings
+            if (position := self._part(match, "position")) and value.endswith("()"):
+                value = f"{value[:-1]}{position})"
+            name = chain(".".join(filter(None, [self._part(match, "owner"), self._part(match, "name")])))
+            key = name, (match[1].get("name") or [node])[0].start_byte
+            if key not in bindings or value is declared or bindings[key].chain == "?":
+                place = self._scope(node.start_byte), node.start_point[0] + 1
+                bindings[key] = Binding(name, value, *place, value is declared, bool(self._part(match, "reassigns")))
+        return list(bindings.values())
 
     def _imports(self) -> tuple[Import, ...]:
         imports = []
@@ -210,6 +225,11 @@ class _Reader:
                 self._part(match, "module").strip("\"'`<>"),
                 self._part(match, "member"),
             )
+            separator = self._language.module_separator
+            if "submodule" in match[1]:
+                module += separator + self._part(match, "submodule")
+            if "whole" in match[1]:
+                module = module.rpartition(separator)[0]
             place = self._scope(node.start_byte), (match[1].get("member") or [node])[0].start_point[0] + 1
             words = re.findall(r"[\w-]+", re.sub(r"/v\d+$", "", module)) or [""]
             if "first" in match[1]:

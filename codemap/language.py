@@ -40,6 +40,10 @@ class Language:
     property_decorators: list[str] = field(default_factory=list)
     wrapper_types: list[str] = field(default_factory=list)
     """Generic types that stand for their first argument."""
+    unwrapping_methods: list[str] = field(default_factory=list)
+    """Methods of those types that give what they hold."""
+    wrapper_methods: list[str] = field(default_factory=list)
+    """Their other methods, which cannot be told for sure from those of what they hold."""
     common_methods: list[str] = field(default_factory=list)
     """Names that built-in types have too, so that matching them by name alone says little."""
 
@@ -49,6 +53,8 @@ class Language:
     """Whether a file stands for the class that it is named after."""
     source_roots: str = "(?!)"
     """Folders whose paths differ only in this part are one package."""
+    private_decorators: list[str] = field(default_factory=list)
+    """Marks that keep a top-level name to its file."""
     index_files: list[str] = field(default_factory=list)
     """The file that stands for a folder."""
     package_marker: str = ""

@@ -32,15 +32,19 @@ class Modules:
                 self._by_folder[path[: max(path.rfind("/"), 0)]].append(path)
 
     def beside(self, path: str) -> list[str]:
-        return self._by_folder.get(dirname(path), [])
+        """The files of its package, those in its own folder first."""
+        folder = dirname(path)
+        others = (each for each in self._by_package.get(self._package(folder), ()) if each != folder)
+        return [found for each in (folder, *others) for found in self._by_folder.get(each, ())]
 
     def at(self, stem: str) -> Module | None:
         stem = "" if stem == "." else stem
+        is_package = self._language.shares == "folder" and stem in self._by_folder
         for each in (stem, *(join(stem, name) for name in self._language.index_files)):
-            if each in self._by_stem:
+            if each in self._by_stem and not is_package:
                 return Module(stem, tuple(self._by_stem[each]))
         if stem in self._by_folder:
-            return Module(stem, tuple(self._by_folder[stem]) if self._language.shares != "nothing" else ())
+            return Module(stem, tuple(self.beside(join(stem, ""))) if self._language.shares != "nothing" else ())
         return None
 
     def find(self, name: str, importer: File) -> Module | None:
@@ -69,7 +73,7 @@ class Modules:
                 inner = path[len(package) + 1 :]
                 return self.at(normpath(join(root, inner))) or self.at(normpath(join(root, "src", inner)))
         if first in language.root_aliases:
-            return self._search(rest or "src", importer)
+            return self._search(f"src/{rest}".rstrip("/"), importer) or self._search(rest, importer)
         return self._search(path, importer) if language.search_roots else None
 
     def _search(self, path: str, importer: str) -> Module | None:
@@ -85,6 +89,16 @@ class Modules:
             key=lambda each: (len(commonprefix([each.stem, importer]).rpartition("/")[0]), -len(each.stem)),
             default=None,
         )
+
+    def _package(self, folder: str) -> str:
+        return re.sub(self._language.source_roots, "", folder)
+
+    @cached_property
+    def _by_package(self) -> dict[str, list[str]]:
+        folders = defaultdict(list)
+        for folder in self._by_folder:
+            folders[self._package(folder)].append(folder)
+        return folders
 
     @cached_property
     def _by_last_name(self) -> dict[str, list[str]]:
@@ -108,4 +122,5 @@ class Modules:
             path: (tree.read(path) or b"").decode(errors="replace") for path in tree.files() if basename(path) == name
         }
         named = [(found[1], dirname(path)) for path, text in texts.items() if (found := re.search(pattern, text))]
+        named += [(name.replace("-", "_"), root) for name, root in named if "-" in name]
         return sorted(named, key=lambda each: -len(each[0]))

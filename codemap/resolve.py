@@ -1,14 +1,18 @@
 """What a chain means where it stands: follows scopes, imports, inheritance, types, return values and fixtures."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import Enum
-from posixpath import dirname, join
+from functools import partial
+from posixpath import basename, join
 from typing import NamedTuple
 
 from codemap.facts import TOP, Binding, Import
-from codemap.index import File, Index, Symbol
+from codemap.fixtures import fixture_for
+from codemap.index import Entry, File, Index, Symbol, line_of
 from codemap.modules import Module, Modules
+from codemap.scopes import Use, in_force, is_variable, visible
+from codemap.namespaces import declared_in, seen_from
 
 DEEPEST = 40
 
@@ -38,6 +42,8 @@ class Meaning(NamedTuple):
 
 
 OUTSIDE = Meaning(Outside.OUTSIDE)
+FOREIGN = Meaning(Outside.OUTSIDE, sure=False)
+"""Its type is from outside, but a class in the repository may implement that."""
 Found = Meaning | None
 """None when it cannot be told."""
 
@@ -48,58 +54,73 @@ class Resolver:
         self._modules: dict[str, Modules] = {}
         self._known: dict[Hashable, Found] = {}
         self._ancestry: dict[Symbol, list[Symbol | None]] = {}
-        self._depth = 0
+        self._open: set[Hashable] = set()
 
     def modules(self, file: File) -> Modules:
         if file.language.family not in self._modules:
             self._modules[file.language.family] = Modules(self._index, file.language)
         return self._modules[file.language.family]
 
-    def evaluate(self, file: File, scope: int, chain: str, line: int = 0) -> Found:
+    def evaluate(self, file: File, scope: int, chain: str, line: int = 0, use: Use = "value") -> Found:
         """With a `line`, a variable means what was last put into it above that line."""
-        first, *steps = re.findall(r"\(\)|[^.()]+", chain) or ["?"]
-        if first in file.language.super_names and steps[:1] == ["()"]:
+        language = file.language
+        exports = next((each for each in language.export_owners if chain.startswith(f"{each}.")), "")
+        first, *steps = re.findall(r"\(\d?\)|[^.()]+", chain.removeprefix(exports)) or ["?"]
+        if first in language.super_names and steps[:1] == ["()"]:
             steps.pop(0)
-        found = self._name(file, scope, first, line)
-        for step in steps:
+        # A name is used as the chain is, unless a call or a member follows it.
+        uses: list[Use] = [use if use == "type" else "call" if step[0] == "(" else "value" for step in steps] + [use]
+        found = self._name(file, TOP if exports else scope, first, line, uses[0])
+        for step, used in zip(steps, uses[1:], strict=True):
             if found is None or step == "?":
                 return None
-            following = self.result(found.thing) if step == "()" else self.member(found.thing, step)
-            found = following and Meaning(following.thing, following.sure and found.sure)
+            if step[0] != "(":
+                following = self.member(found.thing, step, used)
+            elif use == "type" and found.thing is Outside.OUTSIDE:
+                following = FOREIGN
+            else:
+                following = self.result(found.thing, int(step[1:-1] or 0))
+            found = following if found.sure else _unsure(following)
         return found
 
-    def member(self, thing: object, name: str) -> Found:
+    def member(self, thing: object, name: str, use: Use = "value") -> Found:
         match thing:
             case Module():
-                return self._once((thing, name), lambda: self._of_module(thing, name))
-            case Instance(of, inherited_only):
-                return self._once((thing, name), lambda: self._of_class(of, name, inherited_only))
+                return self._once((thing, name), partial(self._of_module, thing, name))
+            case Instance():
+                return self._once((thing, name, use), partial(self._of_class, thing, name, use))
             case Symbol() if name in thing.file.language.factories and thing.definition.kind == "class":
                 return Meaning(thing)
+            case Symbol() if thing.definition.kind == "class":
+                return self.member(Instance(thing), name, use)
             case Symbol():
-                return self.member(Instance(thing), name)
+                return next(map(Meaning, self._declared_apart(thing, name)), None)
             case Bag(file, owner):
-                return next((Meaning(each) for each in file.owned.get((owner, name), ())), None)
+                found = file.owned.get((owner, name), ())
+                return Meaning(found[0], sure=len(found) == 1 and owner != "?") if found else None
         return OUTSIDE if thing is Outside.OUTSIDE else None
 
-    def result(self, thing: object) -> Found:
+    def result(self, thing: object, position: int = 0) -> Found:
         """What calling it gives."""
         if isinstance(thing, Module):
-            return (default := self.member(thing, "default")) and self.result(default.thing)
+            default = self.member(thing, "default")
+            return self.result(default.thing) if default and isinstance(default.thing, Symbol) else None
         if not isinstance(thing, Symbol):
             return None
         if thing.definition.kind == "class":
             return Meaning(Instance(thing))
-        returns = thing.definition.returns
-        return self._once(
-            (thing, "()"), lambda: _first(self.evaluate(thing.file, thing.scope, each) for each in returns)
-        )
+        return self._once((thing, position), partial(self._returned, thing, position))
 
     def imported(self, file: File, entry: Import) -> Found:
         module = self.modules(file).find(entry.module, file)
-        if module is None:
-            return self._anywhere(file, entry.member or entry.name) if file.language.shares == "everything" else OUTSIDE
-        return self.member(module, entry.member) if entry.member else Meaning(module)
+        if module is not None:
+            found = self.member(module, entry.member) if entry.member else None
+            return found or (Meaning(module) if entry.member in ("", "default") else None)
+        if file.language.class_files and "." in entry.module:
+            outer, _, inner = entry.module.rpartition(".")
+            found = self.imported(file, entry._replace(module=outer, member=inner))
+            return self.member(found.thing, entry.member) if found and entry.member else found
+        return self._anywhere(file, entry.member or entry.name) if file.language.shares == "everything" else OUTSIDE
 
     def ancestry(self, symbol: Symbol) -> list[Symbol | None]:
         """A class, then its bases in the order that they are searched. None stands for one that is not in the map."""
@@ -113,6 +134,12 @@ class Resolver:
                     if found and isinstance(found.thing, Symbol) and found.thing != symbol
                     else [None]
                 )
+            for block in symbol.file.symbols:
+                if block.definition.kind == "scope" and block.definition.owner == symbol.name:
+                    traits = (
+                        self.evaluate(block.file, block.definition.scope, each) for each in block.definition.bases
+                    )
+                    line += (each.thing for each in traits if each and isinstance(each.thing, Symbol))
             # A base that two others share comes after both.
             self._ancestry[symbol] = [
                 symbol,
@@ -129,33 +156,55 @@ class Resolver:
 
     def _once(self, key: Hashable, work: Callable[[], Found]) -> Found:
         """Also ends cycles: while an answer is being worked out, it is unknown."""
-        if key not in self._known and self._depth < DEEPEST:
-            self._known[key] = None
-            self._depth += 1
+        if key not in self._known and key not in self._open and len(self._open) < DEEPEST:
+            self._open.add(key)
             try:
                 self._known[key] = work()
             finally:
-                self._depth -= 1
+                self._open.remove(key)
         return self._known.get(key)
 
-    def _name(self, file: File, scope: int, name: str, line: int) -> Found:
+    def _returned(self, function: Symbol, position: int) -> Found:
+        file, definition = function.file, function.definition
+        declared = _first(self.evaluate(file, function.scope, each, use="type") for each in definition.results[position:][:1])
+        if position or _inside(declared):
+            return declared
+        seen = _agreed([self.evaluate(file, function.scope, each) for each in definition.returns])
+        return _first([declared, _unsure(seen) if definition.results else seen])
+
+    def _name(self, file: File, scope: int, name: str, line: int, use: Use) -> Found:
         language = file.language
         if name in ("?", "literal"):
             return None if name == "?" else OUTSIDE
         if name in language.self_names or name in language.super_names:
             return self._self(file, scope, inherited_only=name in language.super_names)
         for around in file.around(scope):
-            if around.definition.kind == "class" and around.scope != scope and not language.implicit_self:
-                continue
-            if (around.scope, name) in file.names:
-                return self._in_scope(file, around.scope, name, line if around.scope == scope else 0)
-            if any(each.name == name for each in around.definition.parameters):
-                return self._fixture(around, name)
-        if language.implicit_self and (own := self._self(file, scope)):
-            found = self.member(own.thing, name)
-            if found and found.thing is not Outside.OUTSIDE:
-                return found
-        return self._top_level(file, name, line if scope == TOP else 0) or self._unbound(file, name)
+            is_class = around.definition.kind == "class"
+            if is_class and language.implicit_self:
+                if found := self.member(Instance(around), name, use):
+                    return found
+            elif not is_class or around.scope == scope:
+                entries = visible(file, around.scope, name, line, use)
+                if language.block_scoped:
+                    # In `cart := cart.New()`, the right side is the outer one.
+                    entries = [each for each in entries if (file, each) not in self._open]
+                if entries or (around.takes(name) and is_variable(file, use)):
+                    return self._local(around, name, entries, line)
+            if around.definition.kind != "scope":
+                line = 0
+        own = self._self(file, scope) if language.implicit_self else None
+        found = own and self.member(own.thing, name, use)
+        return found if _inside(found) else self._top_level(file, name, line) or self._unbound(file, name)
+
+    def _local(self, function: Symbol, name: str, entries: list[Entry], line: int) -> Found:
+        file = function.file
+        found = self._among(file, entries, line)
+        if not function.takes(name) or (found and any(isinstance(each, Binding) and each.declared for each in entries)):
+            return found or (Meaning(Bag(file, name), sure=False) if name in file.owners else None)
+        # What the caller passed may still be there.
+        fixture = fixture_for(self._index, function, name)
+        assigned = not line or any(line_of(each) < line for each in entries)
+        return _unsure(found if found and assigned else fixture and self.result(fixture))
 
     def _unbound(self, file: File, name: str) -> Found:
         if (TOP, name) in file.names:
@@ -170,22 +219,23 @@ class Resolver:
         return None
 
     def _in_scope(self, file: File, scope: int, name: str, line: int = 0) -> Found:
-        entries = file.names.get((scope, name), ())
-        declared = [each for each in entries if isinstance(each, Binding) and each.declared]
-        above = [each for each in entries if _line(each) < line or isinstance(each, Symbol)] if line else []
-        # With no line to go by, the last definition wins, as an overload's implementation does.
-        ranked = declared or above[-1:] or sorted(entries, key=lambda each: -_line(each) * isinstance(each, Symbol))
-        found = _first(self._once((file, each), lambda each=each: self._entry(file, each)) for each in ranked)  # type: ignore[misc]
-        if found is None and line and not above and scope != TOP:
-            return self._fixture(file.symbols[scope], name)
-        return found
+        return self._among(file, file.names.get((scope, name), []), line)
 
-    def _entry(self, file: File, entry: Symbol | Binding | Import) -> Found:
+    def _among(self, file: File, entries: list[Entry], line: int = 0) -> Found:
+        ranked = [each for each in in_force(file, entries, line) if (file, each) not in self._open]
+        meanings = [self._once((file, each), partial(self._entry, file, each)) for each in ranked]
+        if line and meanings and isinstance(ranked[0], Binding) and not _inside(meanings[0]):
+            return meanings[0] if len(set(meanings)) == 1 or file.language.block_scoped else None
+        return _agreed(meanings)
+
+    def _entry(self, file: File, entry: Entry) -> Found:
         if isinstance(entry, Symbol):
             return Meaning(entry)
         if isinstance(entry, Import):
             return self.imported(file, entry)
-        return self.evaluate(file, entry.scope, entry.chain, 0 if entry.declared else entry.line)
+        if entry.declared:
+            return self.evaluate(file, entry.scope, entry.chain, use="type")
+        return self.evaluate(file, entry.scope, entry.chain, entry.line)
 
     def _top_level(self, file: File, name: str, line: int = 0) -> Found:
         if (TOP, name) in file.names:
@@ -195,24 +245,37 @@ class Resolver:
         return self._once((file, name), lambda: _first(self._shared(file, name)))
 
     def _shared(self, file: File, name: str) -> Iterator[Found]:
-        if file.language.shares != "nothing":
-            for other in map(self._index.file, self.modules(file).beside(file.path)):
-                if other.defines(name):
-                    yield self._in_scope(other, TOP, name)
+        if file.language.shares == "everything" and (seen := seen_from(self._index, file, name)):
+            yield Meaning(seen)
+        if file.language.shares == "folder":
+            yield self._in_package(self.modules(file).beside(file.path), name)
         for entry in file.names.get((TOP, "*"), ()):
             if isinstance(entry, Import) and (module := self.modules(file).find(entry.module, file)):
                 yield self.member(module, name)
 
+    def _in_package(self, paths: Sequence[str], name: str) -> Found:
+        """Two files may define one name, as for two operating systems."""
+        files = [self._index.file(path) for path in paths if self._is_class_file(path, name)] or map(self._index.file, paths)
+        defining = sorted((each for each in files if each.defines(name)), key=lambda each: each.holds_tests)
+        return _agreed([self._in_scope(each, TOP, name) for each in defining])
+
+    def _is_class_file(self, path: str, name: str) -> bool:
+        return self._index.paths[path].class_files and basename(path).partition(".")[0] == name
+
     def _anywhere(self, file: File, name: str) -> Found:
         """Where all files share their names, a name that only one of them defines is likely that one."""
         found = [each for each in self._index.defining(name, near=file.path) if not each.is_member]
+        found = [each for each in found if not each.marked(each.file.language.private_decorators)]
         return Meaning(found[0], sure=False) if len({each.file for each in found}) == 1 else None if found else OUTSIDE
 
     def _of_module(self, module: Module, name: str) -> Found:
-        files = [self._index.file(path) for path in module.paths]
-        shared = len(files) > 1 and files[0].language.shares != "nothing"
-        found = _first(self._top_level(file, name) for file in files if not shared or file.defines(name))
-        if found and found.thing is not Outside.OUTSIDE:
+        if len(module.paths) > 1 and self._index.paths[module.paths[0]].shares != "nothing":
+            found = self._in_package(module.paths, name)
+        elif name == "default" and module.paths and self._is_class_file(module.paths[0], basename(module.stem)):
+            found = self._in_package(module.paths, basename(module.stem))
+        else:
+            found = _first(self._top_level(self._index.file(path), name) for path in module.paths)
+        if _inside(found):
             return found
         for modules in self._modules.values():
             if inner := modules.at(join(module.stem, name)):
@@ -220,19 +283,19 @@ class Resolver:
         default = self.member(module, "default") if name != "default" else None
         return self.member(default.thing, name) if default else found
 
-    def _of_class(self, symbol: Symbol, name: str, inherited_only: bool) -> Found:
-        for each in self.ancestry(symbol)[inherited_only:]:
-            if each is None:
-                continue
-            if (each.scope, name) in each.file.names or (each.scope, name) in each.file.attributes:
-                return self._as_attribute(self._in_scope(each.file, each.scope, name) or self._assigned(each, name))
+    def _of_class(self, instance: Instance, name: str, use: Use) -> Found:
+        ancestry = self.ancestry(instance.of)
+        for each in filter(None, ancestry[instance.inherited_only :]):
+            file = each.file
+            entries = visible(file, each.scope, name, 0, use)
+            assigned = file.attributes.get((each.scope, name), []) if is_variable(file, use) else []
+            if entries or assigned:
+                return self._as_attribute(self._among(file, entries) or self._among(file, [*assigned]))
             if found := next(self._declared_apart(each, name), None):
                 return Meaning(found)
-        return OUTSIDE if None in self.ancestry(symbol) and inherited_only else None
-
-    def _assigned(self, symbol: Symbol, name: str) -> Found:
-        bindings = sorted(symbol.file.attributes.get((symbol.scope, name), ()), key=lambda each: not each.declared)
-        return _first(self._entry(symbol.file, each) for each in bindings)
+            if each != instance.of and each.name == name and file.language.structural:
+                return Meaning(Instance(each))  # An embedded struct is also a field.
+        return OUTSIDE if None in ancestry and instance.inherited_only else None
 
     def _declared_apart(self, symbol: Symbol, name: str) -> Iterator[Symbol]:
         file = symbol.file
@@ -255,46 +318,26 @@ class Resolver:
             return self.result(method)
         return found
 
-    def _fixture(self, user: Symbol, name: str) -> Found:
-        fixture = self.fixture(user, name)
-        found = fixture and self.result(fixture)
-        return found and Meaning(found.thing, sure=False)
 
-    def fixture(self, user: Symbol, name: str) -> Symbol | None:
-        """The fixture that fills this parameter of a test or of another fixture."""
-        language = user.file.language
-        if not (language.fixture_decorators and (user.is_test or user.marked(language.fixture_decorators))):
-            return None
-        places = [
-            user.file,
-            *(
-                self._index.file(path)
-                for path in _above(user.file.path, language.fixture_file)
-                if path in self._index.paths
-            ),
-        ]
-        for file in places:
-            for each in file.fixtures.get(name, ()):
-                if each != user and each.definition.scope in (TOP, user.definition.scope):
-                    return each
-        return None
+def _inside(found: Found) -> bool:
+    return found is not None and found.thing is not Outside.OUTSIDE
+
+
+def _unsure(found: Found) -> Found:
+    return found and found._replace(sure=False)
 
 
 def _first(candidates: Iterable[Found]) -> Found:
-    """The first that is in the repository, or else what the others agree on."""
+    """The first that is in the repository, or else one from outside."""
     outside = None
     for found in candidates:
-        if found and found.thing is not Outside.OUTSIDE:
+        if _inside(found):
             return found
         outside = outside or found
     return outside
 
 
-def _line(entry: Symbol | Binding | Import) -> int:
-    return entry.definition.line if isinstance(entry, Symbol) else entry.line
-
-
-def _above(path: str, name: str) -> Iterator[str]:
-    while path:
-        path = dirname(path)
-        yield join(path, name)
+def _agreed(candidates: Sequence[Found]) -> Found:
+    """The first, which is sure only if all the others are the same."""
+    found = _first(candidates)
+    return found if len(set(candidates)) == 1 else _unsure(found)
