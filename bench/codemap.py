@@ -46,7 +46,7 @@ def measure(folder, *command):
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-            time.sleep(0.1)
+            time.sleep(0.25)
         output.seek(0)
         text = output.read()
     if process.returncode:

@@ -6,14 +6,16 @@ from typing import Annotated
 
 import typer
 
-from cli import daemon, doctor, explain, memory, review, stats, steering, stored
 from cli.console import fail
+from cli.map import register
 from review.errors import AccessDenied, BadInput, TercetError
 
 BAD_USAGE, UNFINISHED, INTERRUPTED = 2, 4, 130
 
 
 def build() -> typer.Typer:
+    from cli import daemon, doctor, explain, memory, review, stats, steering, stored
+
     app = _group("Tercet reviews pull requests: three specialists, one verifier, and code that decides.")
     app.command()(review.review)
     app.command()(daemon.serve)
@@ -34,6 +36,7 @@ def build() -> typer.Typer:
     remembered.command()(memory.add)
     remembered.command()(memory.forget)
     app.add_typer(remembered, name="memory")
+    app.add_typer(_map(), name="map")
     app.callback()(_version)
     return app
 
@@ -42,7 +45,11 @@ def run(arguments: list[str]) -> None:
     # The SDKs create a million long-lived objects as they load, and the default threshold scans them over and over.
     gc.set_threshold(200_000, 20, 20)
     try:
-        build()(arguments, prog_name="tercet")
+        if arguments[:1] == ["map"]:
+            # Loading the other commands would take longer than most of the map's answers.
+            _map()(arguments[1:], prog_name="tercet map")
+        else:
+            build()(arguments, prog_name="tercet")
     except TercetError as error:
         fail(str(error))
         sys.exit(BAD_USAGE if isinstance(error, BadInput | AccessDenied) else UNFINISHED)
@@ -54,6 +61,10 @@ def run(arguments: list[str]) -> None:
 
         fail("An internal error: {cause} at {at}. Please report it.".format(**describe(error)))
         sys.exit(UNFINISHED)
+
+
+def _map() -> typer.Typer:
+    return register(_group("Ask who calls, tests or imports a piece of code. Needs no model or database."))
 
 
 def _group(description: str) -> typer.Typer:

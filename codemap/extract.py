@@ -2,10 +2,10 @@
 
 | Capture | With | Meaning |
 |---|---|---|
-| `@function`, `@class`, `@test`, `@scope` | `@name`, `@body`, `@owner`, `@type` | A definition; `@type` is what it returns |
+| `@function`, `@class`, `@test`, `@scope` | `@name`, `@body`, `@owner`, `@type` | A definition that returns `@type` |
 | `@base`, `@returned`, `@result` | | Belongs to the definition around it |
 | `@decorator` | | Belongs to the definition whose header it is in, or else to the next |
-| `@required`, `@optional`, `@rest`, `@rest_keywords` | `@name`, `@type` | A parameter; after `@keywords_only`, a keyword |
+| `@required`, `@optional`, `@rest`, `@rest_keywords` | `@name`, `@type` | A parameter; named after `@keywords_only` |
 | `@call`, `@use` | `@name`, `@arguments` | The chain runs from the start of the node to the end of `@name` |
 | `@keyword`, `@spread` | | An argument of the call around it |
 | `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one that is reached through self |
@@ -133,7 +133,9 @@ class _Reader:
                     bases=tuple(type_chain(each, ()).removesuffix("()") for each in extended),
                     decorators=tuple(decorators.get(index, ())),
                     returns=tuple(values)[:MOST_RETURNS],
-                    results=(declared,) if declared else tuple(type_chain(each, wrappers) for each in results.get(index, ())),
+                    results=(declared,)
+                    if declared
+                    else tuple(type_chain(each, wrappers) for each in results.get(index, ())),
                 )
             )
         return tuple(definitions)

@@ -4,50 +4,93 @@ import hashlib
 import marshal
 import sqlite3
 import sys
+import sysconfig
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any, Literal
 
 from codemap.facts import Binding, Call, Definition, Facts, Import, Parameter
 
 
 class Store:
-    """For one thread at a time."""
+    """For one thread at a time. A damaged file is replaced; one that cannot be used gives way to memory."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / f"facts-{_version()}.sqlite"
+        self.lasting = True
+        """False once the facts are kept only in memory."""
+        with suppress(OSError):
+            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.mkdir(mode=0o700, exist_ok=True)
         try:
-            self._database = self._open()
-        except sqlite3.OperationalError:
-            self._database = _connect(":memory:")
-        except sqlite3.DatabaseError:
-            self.path.unlink(missing_ok=True)
-            self._database = self._open()
+            self._database = _connect(self.path)
+        except sqlite3.Error as error:
+            self._database = self._substitute(error)
 
     def close(self) -> None:
         self._database.close()
 
     def get(self, key: str) -> Facts | None:
-        with suppress(sqlite3.Error, zlib.error, ValueError, EOFError):
-            if row := self._database.execute("SELECT facts FROM facts WHERE key = ?", (key,)).fetchone():
-                return unpack(row[0])
+        with suppress(zlib.error, ValueError, EOFError, TypeError):
+            return None if (packed := self._column("facts", key)) is None else unpack(packed)
+        return None
+
+    def fault(self, key: str) -> str | None:
+        """None for facts that are not here."""
+        with suppress(zlib.error, ValueError, EOFError, TypeError):
+            return None if (packed := self._column("facts", key)) is None else str(_rows(packed)[-1])
         return None
 
     def missing(self, keys: Iterable[str]) -> set[str]:
-        return {
-            key for key in keys if not self._database.execute("SELECT 1 FROM facts WHERE key = ?", (key,)).fetchone()
-        }
+        return {key for key in keys if self._column("1", key) is None}
 
     def put(self, packed: Mapping[str, bytes]) -> None:
-        with suppress(sqlite3.Error), self._database:
-            self._database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", packed.items())
+        for _ in range(3):
+            try:
+                with self._database:
+                    self._database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", packed.items())
+                return
+            except sqlite3.Error as error:
+                self._replace(error)
 
-    def _open(self) -> sqlite3.Connection:
+    def size(self) -> int:
+        with suppress(sqlite3.Error):
+            query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            return int(self._database.execute(query).fetchone()[0])
+        return 0
+
+    def remove_other_versions(self) -> None:
         with suppress(OSError):
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return _connect(str(self.path))
+            for file in self.path.parent.glob("facts-*.sqlite*"):
+                if not file.name.startswith(self.path.name):
+                    file.unlink(missing_ok=True)
+
+    def _column(self, column: Literal["facts", "1"], key: str) -> Any:
+        try:
+            row = self._database.execute(f"SELECT {column} FROM facts WHERE key = ?", (key,)).fetchone()
+        except sqlite3.Error as error:
+            self._replace(error)
+            return None
+        return row[0] if row else None
+
+    def _replace(self, error: sqlite3.Error) -> None:
+        if isinstance(error, sqlite3.ProgrammingError):
+            raise error
+        self._database.close()
+        self._database = self._substitute(error)
+
+    def _substitute(self, error: sqlite3.Error) -> sqlite3.Connection:
+        # An operational error means locked, full or read-only: the file itself is sound.
+        if self.lasting and not isinstance(error, sqlite3.OperationalError):
+            with suppress(OSError, sqlite3.Error):
+                for ending in ("-wal", "-shm", ""):
+                    Path(f"{self.path}{ending}").unlink(missing_ok=True)
+                return _connect(self.path)
+        self.lasting = False
+        return _connect(":memory:")
 
 
 def pack(facts: Facts) -> bytes:
@@ -57,7 +100,7 @@ def pack(facts: Facts) -> bytes:
 
 
 def unpack(packed: bytes) -> Facts:
-    definitions, calls, bindings, imports, fault = marshal.loads(zlib.decompress(packed))
+    definitions, calls, bindings, imports, fault = _rows(packed)
     return Facts(
         tuple(Definition._make((*each[:7], tuple(map(Parameter._make, each[7])), *each[8:])) for each in definitions),
         tuple(map(Call._make, calls)),
@@ -67,13 +110,18 @@ def unpack(packed: bytes) -> Facts:
     )
 
 
-def _connect(path: str) -> sqlite3.Connection:
+def _rows(packed: bytes) -> Any:
+    return marshal.loads(zlib.decompress(packed))
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=10, check_same_thread=False)
     try:
-        database.executescript(
-            """PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
-               CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, facts BLOB NOT NULL)"""
-        )
+        # Of two processes that switch a new file at once, one is refused without a wait. The other's switch holds.
+        with suppress(sqlite3.OperationalError):
+            database.execute("PRAGMA journal_mode = WAL")
+        database.execute("PRAGMA synchronous = OFF")
+        database.execute("CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, facts BLOB NOT NULL)")
     except sqlite3.Error:
         database.close()
         raise
@@ -85,6 +133,7 @@ def _version() -> str:
     """Any edit to how facts are made starts a new cache."""
     here = Path(__file__).parent
     makers = [*(here / name for name in ("chains.py", "extract.py", "facts.py", "store.py")), *here.glob("languages/*")]
-    return hashlib.sha256(
-        b"".join([sys.version[:4].encode(), *(each.read_bytes() for each in sorted(makers))])
-    ).hexdigest()[:8]
+    # The grammars' versions are read from folder names, which is far quicker than `importlib.metadata`.
+    grammars = sorted(each.name for each in Path(sysconfig.get_path("platlib")).glob("tree_sitter*.dist-info"))
+    parts = [repr((sys.version_info[:2], grammars)).encode(), *(each.read_bytes() for each in sorted(makers))]
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:8]

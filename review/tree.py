@@ -11,5 +11,8 @@ class Tree(Protocol):
     def read(self, path: str) -> bytes | None:
         """None if it is missing or too large."""
 
+    def readable(self, path: str) -> bool:
+        """Whether `read` and `mentioning` see into it."""
+
     def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
         """Those of `paths` that hold any of these as a whole word."""

@@ -7,6 +7,7 @@ import re
 import stat
 import subprocess
 import time
+import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -18,6 +19,7 @@ from integrations.git.objects import unreadable
 from integrations.git.process import Git, Result
 from integrations.git.text import WIDE_MARKS, decode_narrow, decode_path, wide_encoding
 from review.diff import MAX_FILE_BYTES
+from review.errors import BadInput
 
 NEVER_SOURCE = frozenset({"node_modules", "__pycache__", "site-packages"})
 SETTLED_NANOSECONDS = 2_000_000_000
@@ -25,6 +27,8 @@ SETTLED_NANOSECONDS = 2_000_000_000
 SMALL_BYTES = 4_000_000
 """Searching this much in memory is quicker than starting git."""
 MOST_WORDS = 500
+UNREAD = "0" * 40
+"""The id of a file on disk that is too large or cannot be opened."""
 
 
 class CommitTree:
@@ -53,6 +57,9 @@ class CommitTree:
         if b" blob " not in reader.stdout.readline() or not (content := reader.stdout.read(sizes[path] + 1)):
             raise unreadable(f"object {ids[path][:12]} is missing")
         return content[:-1]
+
+    def readable(self, path: str) -> bool:
+        return path in self._listing[1]
 
     def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
         sizes = self._listing[1]
@@ -113,18 +120,29 @@ class FolderTree:
     def __init__(self, root: Path, hashes: Path, wanted: Callable[[str], bool]) -> None:
         """`hashes` is a disposable file that saves hashing the unchanged files again."""
         self._root, self._hashes, self._wanted = f"{root}/", hashes, wanted
-        self._contents: dict[str, bytes | None] = {}
+        self._searchable: dict[str, bytes] = {}
 
     def files(self) -> Mapping[str, str]:
         return self._files
 
     def read(self, path: str) -> bytes | None:
-        if path not in self._contents:
-            self._contents[path] = self._read(path) if path in self._files else None
-        return self._contents[path]
+        if path not in self._files:
+            return None
+        content = self._read(path)
+        # It may have been saved since it was listed, and its facts must not be kept under the old id.
+        self._files[path] = _blob_id(content)
+        return content
+
+    def readable(self, path: str) -> bool:
+        return self._files.get(path, UNREAD) != UNREAD
 
     def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
-        return _holding(words, paths, lambda path: _narrow(self.read(path) or b""))
+        return _holding(words, paths, self._text)
+
+    def _text(self, path: str) -> bytes:
+        if path not in self._searchable:
+            self._searchable[path] = _narrow((path in self._files and self._read(path)) or b"")
+        return self._searchable[path]
 
     @cached_property
     def _files(self) -> dict[str, str]:
@@ -135,18 +153,19 @@ class FolderTree:
                 if stat.S_ISREG(status.st_mode):
                     stamp = status.st_ctime_ns, status.st_size
                     was = known.get(path)
-                    files[path] = was[1] if was and was[0] == stamp else _blob_id(self._read(path) or b"")
+                    files[path] = was[1] if was and was[0] == stamp else _blob_id(self._read(path))
                     if now - status.st_ctime_ns > SETTLED_NANOSECONDS:
                         fresh[path] = stamp, files[path]
         if fresh != known:
             with suppress(OSError):
-                self._hashes.write_bytes(marshal.dumps(fresh))
+                # The checksum shows when two processes wrote at once.
+                self._hashes.write_bytes(zlib.compress(marshal.dumps(fresh), 1))
         return files
 
     def _remembered(self) -> dict[str, tuple[tuple[int, int], str]]:
         try:
-            return dict(marshal.loads(self._hashes.read_bytes()))
-        except (OSError, EOFError, ValueError, TypeError):
+            return dict(marshal.loads(zlib.decompress(self._hashes.read_bytes())))
+        except (OSError, EOFError, ValueError, TypeError, zlib.error):
             return {}
 
     def _read(self, path: str) -> bytes | None:
@@ -157,8 +176,13 @@ class FolderTree:
             return None
 
     def _paths(self) -> Iterator[str]:
-        command = ["git", "-C", self._root, "-c", "core.fsmonitor=false", "ls-files", "-zco", "--exclude-standard"]
-        if listed := subprocess.run(command, capture_output=True, check=False).stdout:
+        listed = b""
+        with (
+            suppress(BadInput),
+            Git(Path(self._root)).start_blocking("ls-files", "-zco", "--exclude-standard") as process,
+        ):
+            listed, _ = process.communicate()
+        if listed:
             yield from os.fsdecode(listed).split("\0")[:-1]
             return
         for folder, folders, names in os.walk(self._root):
@@ -183,5 +207,7 @@ def _narrow(content: bytes) -> bytes:
     return content.decode(encoding, errors="replace").encode() if (encoding := wide_encoding(content)) else content
 
 
-def _blob_id(content: bytes) -> str:
+def _blob_id(content: bytes | None) -> str:
+    if content is None:
+        return UNREAD
     return hashlib.sha1(b"blob %d\0%s" % (len(content), content), usedforsecurity=False).hexdigest()

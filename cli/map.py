@@ -1,0 +1,171 @@
+"""`tercet map`. Start-up is much of an answer's time, so these commands load no settings."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from cli.console import JsonOption, as_json
+from reports.map import Answer, Status, document, listing, summary
+from review.errors import BadInput
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+
+    from service.mapping import Mapped
+
+Name = Annotated[str, Argument(metavar="SYMBOL", help="name, Class.name or path::Class.name.")]
+Repo = Annotated[Path | None, Option(metavar="PATH", help="The code; by default the repository around this folder.")]
+Rev = Annotated[str | None, Option(metavar="REF", help="A branch, tag or commit; by default the working tree.")]
+Home = Annotated[Path | None, Option(metavar="PATH", help="The folder for data and caches. [TERCET_HOME]")]
+
+
+def register(group: Typer) -> Typer:
+    for command in (build, status, callers, callees, list_tests, importers, subclasses, impact, search):
+        group.command(command.__name__.removeprefix("list_"))(command)
+    return group
+
+
+def build(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
+    """Parse every file ahead of time, on all cores. No question needs this."""
+    from codemap.build import build
+    from service.map_answers import status
+
+    with opened(repo, rev, home) as mapped, _progress() as progress:
+        mapped.store.remove_other_versions()
+        found = status(mapped, parsed=build(mapped.atlas.index, mapped.store, progress))
+    _show_status(found, json)
+
+
+def status(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
+    """Show the languages found, and how much is in the cache."""
+    from service.map_answers import status
+
+    with opened(repo, rev, home) as mapped:
+        _show_status(status(mapped), json)
+
+
+def callers(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
+    """List the calls to a symbol."""
+    from codemap.atlas import Atlas
+    from service.map_answers import about
+
+    with opened(repo, rev, home) as mapped:
+        show(about(mapped, symbol, Atlas.callers), "call", json)
+
+
+def callees(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
+    """List what a symbol calls in this repository."""
+    from service.map_answers import callees
+
+    with opened(repo, rev, home) as mapped:
+        show(callees(mapped, symbol), "callee", json)
+
+
+def list_tests(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
+    """List the tests that reach a symbol."""
+    from codemap.atlas import Atlas
+    from service.map_answers import about
+
+    with opened(repo, rev, home) as mapped:
+        show(about(mapped, symbol, Atlas.tests), "test", json)
+
+
+def importers(
+    name: Annotated[str, Argument(metavar="PATH|SYMBOL", help="A file, from the repository's top, or a symbol.")],
+    repo: Repo = None,
+    rev: Rev = None,
+    json: JsonOption = False,
+    home: Home = None,
+) -> None:
+    """List the imports of a file or a symbol."""
+    from service.map_answers import importers
+
+    with opened(repo, rev, home) as mapped:
+        show(importers(mapped, name), "import", json)
+
+
+def subclasses(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
+    """List the classes that inherit from a class, directly or not."""
+    from codemap.atlas import Atlas
+    from service.map_answers import about
+
+    with opened(repo, rev, home) as mapped:
+        show(about(mapped, symbol, Atlas.subclasses), "subclass", json)
+
+
+def impact(
+    symbol: Annotated[str | None, Argument(metavar="[SYMBOL]", help="By default, all that the change touches.")] = None,
+    base: Annotated[str | None, Option(metavar="REF", help="What the change is compared with.")] = None,
+    head: Annotated[str | None, Option(metavar="REF", help="The change's last commit.")] = None,
+    depth: Annotated[int, Option(min=1, max=10, help="How many calls away to look.")] = 2,
+    repo: Repo = None,
+    rev: Rev = None,
+    json: JsonOption = False,
+    home: Home = None,
+) -> None:
+    """List the callers of a symbol or of a change, their callers, and so on."""
+    from service.map_answers import impact, impact_of_change
+    from service.mapping import cache_folder, open_change
+
+    if symbol is not None and (base or head):
+        raise BadInput("--base and --head name a change. Leave out the symbol, or use --rev.")
+    if head and rev:
+        raise BadInput("For a change, --rev means the same as --head. Give only one of them.")
+    if symbol is None:
+        with open_change(repo, base, head or rev, cache_folder(home)) as change:
+            show(impact_of_change(change, depth), "call", json, of_change=True)
+    else:
+        with opened(repo, rev, home) as mapped:
+            show(impact(mapped, symbol, depth), "call", json)
+
+
+def search(
+    text: Annotated[str, Argument(help="Parts of a name, in any letter case.")],
+    limit: Annotated[int, Option(min=1, help="The most to list.")] = 50,
+    repo: Repo = None,
+    rev: Rev = None,
+    json: JsonOption = False,
+    home: Home = None,
+) -> None:
+    """Find definitions by a part of their name."""
+    from service.map_answers import search
+
+    with opened(repo, rev, home) as mapped:
+        show(search(mapped, text, limit), "definition", json)
+
+
+def opened(repo: Path | None, rev: str | None, home: Path | None) -> "AbstractContextManager[Mapped]":
+    from service.mapping import cache_folder, open_map
+
+    return open_map(repo, rev, cache_folder(home))
+
+
+def show(answer: Answer, noun: str, json: bool, *, of_change: bool = False) -> None:
+    _print(as_json(document(answer)) if json else listing(answer, noun, of_change=of_change))
+
+
+def _show_status(found: Status, json: bool) -> None:
+    _print(as_json(found._asdict()) if json else summary(found))
+
+
+def _print(text: str) -> None:
+    sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
+    sys.stdout.flush()
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Parsing", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,122 @@
+"""Parses all that the cache lacks, in worker processes, so that a crash or a hang costs one file's facts."""
+
+import gc
+import math
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection, wait
+
+from codemap.facts import Facts
+from codemap.index import Index
+from codemap.language import language_of
+from codemap.store import Store, pack
+from review.errors import TercetError
+
+MOST_SECONDS = 30.0
+"""Of CPU for one file, so that a busy machine loses nothing."""
+FILES_PER_WORKER = 50
+"""Fewer would not repay its start."""
+FILES_PER_WRITE = 200
+
+
+def build(
+    index: Index, store: Store, progress: Callable[[int, int], None] | None = None, most_seconds: float = MOST_SECONDS
+) -> int:
+    """Returns how many files it parsed. `progress` is told how many are done, and of how many."""
+    by_key = {index.key(path): path for path in index.paths}
+    paths = sorted(by_key[key] for key in store.missing(by_key))
+    packed: dict[str, bytes] = {}
+    with closing(workers := _Workers(index, most_seconds)):
+        for done, (path, facts) in enumerate(workers.parse(paths), 1):
+            packed[index.key(path)] = facts
+            if done % FILES_PER_WRITE == 0 or done == len(paths):
+                store.put(packed)
+                packed.clear()
+            if progress:
+                progress(done, len(paths))
+    return len(paths)
+
+
+class _Workers:
+    """Each holds one file at a time. A pool from the standard library cannot tell which file ended a worker."""
+
+    def __init__(self, index: Index, most_seconds: float) -> None:
+        self._index, self._most_seconds = index, most_seconds
+        self._processes: dict[Connection, multiprocessing.process.BaseProcess] = {}
+        self._holding: dict[Connection, str] = {}
+
+    def parse(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        waiting = list(paths)
+        for _ in range(min(_cores(), math.ceil(len(paths) / FILES_PER_WORKER))):
+            self._start()
+        while self._processes:
+            for pipe in wait(list(self._processes)):
+                assert isinstance(pipe, Connection)
+                path = self._holding.pop(pipe, None)
+                try:
+                    facts = pipe.recv_bytes()
+                except (EOFError, OSError):
+                    if path is None:
+                        raise TercetError("A parser could not start. Check the free memory, or reinstall.") from None
+                    hung = self._stop(pipe) == -signal.SIGPROF
+                    facts = pack(Facts(fault="too slow to parse" if hung else "the parser crashed"))
+                    if waiting:
+                        self._start()
+                else:
+                    self._give(pipe, waiting)
+                if path is not None:
+                    yield path, facts
+
+    def close(self) -> None:
+        for pipe in list(self._processes):
+            self._stop(pipe)
+
+    def _start(self) -> None:
+        # A fork would copy the locks of the caller's other threads.
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        with theirs:
+            process = context.Process(target=_work, args=(theirs, self._most_seconds), daemon=True)
+            process.start()
+        self._processes[ours] = process
+
+    def _give(self, pipe: Connection, waiting: list[str]) -> None:
+        if not waiting:
+            self._stop(pipe)
+            return
+        self._holding[pipe] = path = waiting.pop()
+        content = self._index.tree.read(path)
+        with suppress(OSError):
+            pipe.send((path, content))
+
+    def _stop(self, pipe: Connection) -> int | None:
+        process = self._processes.pop(pipe)
+        process.kill()
+        process.join()
+        pipe.close()
+        return process.exitcode
+
+
+def _work(pipe: Connection, most_seconds: float) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    from codemap.extract import extract
+
+    gc.set_threshold(200_000)
+    with suppress(EOFError, OSError):
+        pipe.send_bytes(b"")
+        while True:
+            path, content = pipe.recv()
+            language = language_of(path)
+            assert language
+            # With no handler, the signal ends the process even inside the parser's C code.
+            signal.setitimer(signal.ITIMER_PROF, most_seconds)
+            facts = pack(extract(path, content, language))
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            pipe.send_bytes(facts)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,100 @@
+"""Opens the code map of a folder, a commit or a change. It needs no settings, database or model."""
+
+import asyncio
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing, contextmanager
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from codemap.atlas import Atlas
+from codemap.index import Index
+from codemap.store import Store
+from integrations.git import history
+from integrations.git.checkout import open_checkout
+from integrations.git.objects import borrow
+from integrations.git.process import Git
+from integrations.git.trees import CommitTree, FolderTree
+from review.diff import FileDiff
+from review.errors import BadInput
+
+T = TypeVar("T")
+NOT_CODE = (
+    *(".md", ".rst", ".txt", ".adoc", ".po", ".pot", ".mo", ".csv", ".lock", ".log", ".css", ".map", ".pyc"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".ico", ".pdf", ".woff", ".woff2", ".ttf", ".zip", ".gz"),
+)
+
+
+class Mapped(NamedTuple):
+    atlas: Atlas
+    store: Store
+
+
+class MappedChange(NamedTuple):
+    before: Mapped
+    after: Mapped
+    diff: Sequence[FileDiff]
+
+
+def cache_folder(home: Path | None = None) -> Path:
+    """Reads TERCET_HOME itself, since loading `Settings` takes longer than most answers."""
+    if given := home or os.environ.get("TERCET_HOME", "").strip():
+        return Path(given).expanduser().absolute() / "codemap"
+    from platformdirs import user_data_path
+
+    return user_data_path("tercet") / "codemap"
+
+
+def may_be_code(path: str) -> bool:
+    return not path.lower().endswith(NOT_CODE)
+
+
+@contextmanager
+def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[Mapped]:
+    """Without `repo`, of the repository around the current folder. Like all here, it blocks."""
+    root = _root(repo)
+    with closing(Store(cache)) as store:
+        if rev is None:
+            hashes = cache / f"hashes-{hashlib.sha256(bytes(root)).hexdigest()[:16]}"
+            yield Mapped(Atlas(Index(FolderTree(root, hashes, may_be_code), store)), store)
+            return
+        with asyncio.Runner() as runner:
+            layout = runner.run(history.locate(Git(root)))
+            if not (commit := runner.run(history.find_commit(layout.git, rev))):
+                raise BadInput(f"{rev!r} is not a branch, tag or commit in {layout.name}. Check --rev.")
+            with (
+                _entered(runner, borrow(layout.objects, layout.algorithm)) as objects,
+                closing(CommitTree(objects.git, commit.id)) as tree,
+            ):
+                yield Mapped(Atlas(Index(tree, store)), store)
+
+
+@contextmanager
+def open_change(repo: Path | None, base: str | None, head: str | None, cache: Path) -> Iterator[MappedChange]:
+    """The change that `tercet review` would review."""
+    with asyncio.Runner() as runner, _entered(runner, open_checkout(_root(repo), base=base, head=head)) as (_, source):
+        old, new = source.tree(before=True), source.tree()
+        assert old
+        assert new
+        with closing(Store(cache)) as store, old as before, new as after:
+            sides = (Mapped(Atlas(Index(tree, store)), store) for tree in (before, after))
+            yield MappedChange(next(sides), next(sides), runner.run(source.diff()))
+
+
+def _root(repo: Path | None) -> Path:
+    if repo is None:
+        here = Path.cwd()
+        return next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
+    if not os.path.isdir(root := repo.expanduser()) or not os.access(root, os.R_OK | os.X_OK):  # noqa: PTH112
+        raise BadInput(f"{repo} is not a folder that can be read. Give --repo the folder that holds the code.")
+    return root.resolve()
+
+
+@contextmanager
+def _entered(runner: asyncio.Runner, manager: AbstractAsyncContextManager[T]) -> Iterator[T]:
+    stack = AsyncExitStack()
+    try:
+        yield runner.run(stack.enter_async_context(manager))
+    finally:
+        runner.run(stack.aclose())
