@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from integrations.rules_ast import search
 from review.diff import FileDiff
 from review.finding import RANK, Hit
 from review.rules import Rule, compile_pattern
@@ -11,6 +12,8 @@ from review.wording import count
 
 MAX_HITS = 3
 """For one rule in one file. The last one counts the rest."""
+AST_SECONDS = 20
+"""For all of a team's ast-grep rules in one review."""
 
 
 def pattern_hits(files: Sequence[FileDiff], rules: Sequence[Rule]) -> Iterator[Hit]:
@@ -24,6 +27,25 @@ def pattern_hits(files: Sequence[FileDiff], rules: Sequence[Rule]) -> Iterator[H
         for rule, pattern in patterns:
             if rule.covers(file.path):
                 yield from _hits(rule, file.path, [number for number, text in added if pattern.search(text)])
+
+
+def ast_hits(texts: Sequence[tuple[FileDiff, str]], rules: Sequence[Rule], seconds: float = AST_SECONDS) -> list[Hit]:
+    """A rule that cannot finish is a finding too, or a change could hide behind a file that is slow to search."""
+    work = [(file, text, [rule for rule in rules if rule.ast and rule.covers(file.path)]) for file, text in texts]
+    asked = [(file, rule) for file, _, wanted in work for rule in wanted]
+    request = [(file.path, text, [rule.ast or "" for rule in wanted]) for file, text, wanted in work if wanted]
+    answers = search(request, seconds) if request else []
+    hits: list[Hit] = []
+    for (file, rule), spans in zip(asked, answers, strict=False):
+        firsts = (next((n for n in range(first, last + 1) if n in file.added), 0) for first, last in spans)
+        hits += _hits(rule, file.path, sorted(set(firsts) - {0}))
+    for file, rule in asked[len(answers) :][:1]:
+        message = (
+            f"The team's rule {rule.check} did not finish. It crashed or passed the limit of {seconds:g} seconds, "
+            "so it and the rules after it are unchecked from this file on. Simplify the rule, or narrow its paths."
+        )
+        hits += _hits(rule.but(message=message, severity="warning"), file.path, [min(file.added)])
+    return hits
 
 
 def _hits(rule: Rule, path: str, lines: Sequence[int]) -> Iterator[Hit]:

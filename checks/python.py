@@ -2,10 +2,11 @@
 
 import re
 import subprocess
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import structlog
 
+from checks.catalogue import categories
 from checks.paths import is_test
 from checks.python_rules import RULES, Rule
 from checks.ruff import Diagnostic, run_ruff
@@ -24,6 +25,19 @@ def python_hits(files: Collection[FileDiff], texts: Mapping[str, str]) -> list[H
         if lines and found.code in rules and "seems safe" not in found.message:
             hits.append(_hit(found._replace(line=lines[0], end_line=lines[-1]), rules[found.code]))
     return hits
+
+
+def said_once(hits: Sequence[Hit], linted: Sequence[Hit]) -> list[Hit]:
+    """Where ruff and a rule report the same fault on the same lines, ruff's hit stays unless the other is surer."""
+    same = {f"ruff/{code}": f"code/{name}" for name, category in categories().items() for code in category.ruff}
+    repeats = {
+        theirs if (ours.strength, theirs.strength) == ("precise", "loose") else ours
+        for theirs in linted
+        for ours in hits
+        if (same.get(theirs.check), theirs.path) == (ours.check, ours.path)
+        and max(ours.line, theirs.line) <= min(ours.end_line, theirs.end_line)
+    }
+    return [hit for hit in (*hits, *linted) if hit not in repeats]
 
 
 def _lint(texts: Mapping[str, str], codes: Collection[str]) -> list[Diagnostic]:

@@ -1,18 +1,22 @@
 """Runs every static check on a change."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 import structlog
 
 from checks.breakage import breakage_hits
+from checks.code import Code, code_hits
 from checks.conflicts import conflict_hits
 from checks.leaks import leak_hits
 from checks.masking import find_secrets
-from checks.patterns import pattern_hits
-from checks.python import python_hits
+from checks.migrations import is_migration, migration_hits
+from checks.patterns import ast_hits, pattern_hits
+from checks.python import python_hits, said_once
+from checks.suites import Surroundings, deleted_hits, loses_tests, unasserted_hits
 from checks.syntax import can_parse, is_python
+from checks.workflows import is_workflow, workflow_hits
 from review.diff import FileDiff
 from review.finding import Hit
 from review.rules import Rules
@@ -30,28 +34,50 @@ async def run_checks(source: Source, excluded: Collection[str], rules: Rules | N
     if source.browsable:
         # A conflict breaks the syntax too, and that need not be said twice.
         passed_over = skipped | {hit.path for hit in hits if hit.check == "conflict-markers"}
-        hits += await _code_leads(source, [file for file in files if file.path not in passed_over])
+        hits += await _leads(source, [file for file in files if file.path not in passed_over], rules or Rules())
     kept = {hit for hit in hits if hit.strength == "certain" or hit.path not in skipped}
     return sorted(kept, key=lambda hit: (hit.path, hit.line, hit.end_line, hit.check, hit.title))
 
 
-async def _code_leads(source: Source, files: Sequence[FileDiff]) -> list[Hit]:
+async def _leads(source: Source, files: Sequence[FileDiff], rules: Rules) -> list[Hit]:
     hits: list[Hit] = []
-    python: dict[str, str] = {}
+    texts: list[tuple[FileDiff, str]] = []
+    surroundings = Surroundings(await source.diff())
     for file in files:
-        if file.content != "text" or not can_parse(file.path) or (after := await source.read(file.path)) is None:
+        if file.content != "text" or not (can_parse(file.path) or is_migration(file.path) or is_workflow(file.path)):
             continue
+        after = await source.read(file.path)
         before = None if file.status == "added" else await source.read(file.old_path or file.path, before=True)
-        hits += await _try_check(partial(breakage_hits, file, before, after), check="syntax", path=file.path)
-        if is_python(file.path) and file.added:
-            python[file.path] = after
-    return hits + await _try_check(partial(python_hits, files, python), check="ruff")
+        hits += await asyncio.to_thread(_file_leads, file, before, after, surroundings)
+        if after is not None and file.added:
+            texts.append((file, after))
+    python = {file.path: text for file, text in texts if is_python(file.path)}
+    linted = await asyncio.to_thread(_attempt, partial(python_hits, files, python))
+    return said_once(hits, linted) + await asyncio.to_thread(ast_hits, texts, rules.rules)
 
 
-async def _try_check(find: Callable[[], list[Hit]], **context: str) -> list[Hit]:
+def _file_leads(file: FileDiff, before: str | None, after: str | None, surroundings: Surroundings) -> list[Hit]:
+    checks = []
+    if (old := Code.of(file.path, before)) and loses_tests(file, old.book):
+        checks.append(partial(deleted_hits, file, old, surroundings))
+    if new := Code.of(file.path, after):
+        checks += [partial(code_hits, file, new), partial(unasserted_hits, file, new)]
+    if after is not None:
+        checks.append(partial(breakage_hits, file, before, after))
+    if after and file.added and is_migration(file.path):
+        checks.append(partial(migration_hits, file, after))
+    if after and file.added and is_workflow(file.path):
+        checks.append(partial(workflow_hits, file, after))
+    return [hit for check in checks for hit in _attempt(check, path=file.path)]
+
+
+def _attempt(check: partial[list[Hit]], **context: str) -> list[Hit]:
     try:
-        return await asyncio.to_thread(find)
-    except Exception as error:
+        return check()
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in ast-grep is no `Exception`.
         # The error's text may quote the file, so only its type is logged.
-        structlog.get_logger().warning("a static check failed", error=type(error).__name__, **context)
+        failure = {"check": check.func.__name__, "error": type(error).__name__}
+        structlog.get_logger().warning("a static check failed", **failure, **context)
         return []

@@ -8,7 +8,7 @@ from pydantic.fields import FieldInfo
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from integrations.rules_values import TIDY, check_whole, nearest, quoted
-from integrations.rules_yaml import is_empty, line_of
+from integrations.rules_yaml import is_empty, line_of, plain
 from review.rules import Rule, RulesFile, Section
 from review.value import storable
 
@@ -68,6 +68,8 @@ class Reader:
             return None
         if isinstance(kind, type) and issubclass(kind, Section):
             return self.section(node, kind, "a rule" if kind is Rule else f'"{key}"')
+        if key == "ast" and isinstance(node, MappingNode):
+            return plain(node)
         textual = str in (kind, *get_args(kind))
         if not isinstance(node, ScalarNode):
             found = "keys" if isinstance(node, MappingNode) else "a list"

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+from integrations.rules_ast import DIALECTS, Query, check_query
 from review.globs import matches
 from review.languages import ENDINGS, language_named
 from review.rules import Rule, Thresholds, compile_pattern
@@ -89,9 +90,24 @@ def check_whole(section: object) -> None:
         raise ValueError(f'"escalate" ({section.escalate}) is above "passing" ({section.passing}). Lower it.')
     if not isinstance(section, Rule):
         return
-    if bool(section.guidance) == bool(section.pattern):
-        raise ValueError('a rule needs either "guidance" or a "pattern". Give it exactly one.')
-    if section.pattern and not section.message:
-        raise ValueError('a rule with a "pattern" needs a "message". Say what the author should do.')
+    if sum(map(bool, (section.guidance, section.pattern, section.ast))) != 1:
+        raise ValueError('a rule needs one of "guidance", "pattern" and "ast". Give it exactly one.')
+    if not section.guidance and not section.message:
+        kind = 'a "pattern"' if section.pattern else '"ast"'
+        raise ValueError(f'a rule with {kind} needs a "message". Say what the author should do.')
+    if section.ast:
+        _check_ast(section.ast, section.languages)
     if section.guidance and (idle := sorted(section.model_fields_set & {"message", "severity", "specialist"})):
         raise ValueError(f'"{idle[0]}" belongs to a rule with a "pattern". Say it in the guidance instead.')
+
+
+def _check_ast(query: Query, languages: Collection[str]) -> None:
+    known = sorted(DIALECTS.keys() & ENDINGS.keys())
+    if not languages or not set(languages) <= set(known):
+        raise ValueError(f'a rule with "ast" needs "languages". Choose from {", ".join(known)}.')
+    for name in languages:
+        try:
+            check_query(query, name)
+        except ValueError as error:
+            cure = "Write one whole piece of code, or an ast-grep rule object."
+            raise ValueError(f'bad "ast" for {name}: {quoted(str(error))[1:-1]}. {cure}') from None

@@ -5,6 +5,8 @@ import re
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
+from review.value import storable
+
 MAX_NODES = 20_000
 MAX_EXPANDED_CHARS = 1_000_000
 
@@ -64,6 +66,13 @@ def is_empty(node: Node) -> bool:
 
 def line_of(node: Node) -> int:
     return int(node.start_mark.line) + 1
+
+
+def plain(node: Node) -> object:
+    """As dictionaries, lists and text."""
+    if isinstance(node, MappingNode):
+        return {str(plain(key)): plain(value) for key, value in node.value}
+    return [plain(item) for item in node.value] if isinstance(node, SequenceNode) else storable(node.value)
 
 
 def _check_size(roots: list[Node]) -> None:

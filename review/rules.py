@@ -27,7 +27,7 @@ class Thresholds(Section):
 
 
 class Rule(Section):
-    """Either `guidance` for the specialists, or a `pattern` with its `message`."""
+    """Either `guidance` for the specialists, or a `pattern` or an `ast` rule with its `message`."""
 
     languages: tuple[str, ...] = ()
     """Only files in one of these languages."""
@@ -37,6 +37,8 @@ class Rule(Section):
     """What the specialists should look for or leave alone, in prose."""
     pattern: str | None = None
     """An RE2 expression. Each added line that it matches is a finding."""
+    ast: str | dict[str, Any] | None = None
+    """An ast-grep pattern or rule object. Each match that holds an added line is a finding."""
     message: str | None = None
     """What the finding tells the author."""
     severity: Severity = "warning"
@@ -48,7 +50,7 @@ class Rule(Section):
 
     @property
     def check(self) -> str:
-        return f"rule/{self.id or digest(self.pattern or '', length=8)}"
+        return f"rule/{self.id or digest(self.pattern or str(self.ast), length=8)}"
 
     @property
     def scope(self) -> str:

@@ -87,7 +87,7 @@ def test_an_alias_repeats_a_list():
         ("rules: [{pattern: '(?<=a)b', message: m}]", "bad pattern: "),
         ('rules: [{pattern: "\\beval", message: m}]', "in double quotes, \\b is a backspace."),
         ("rules: [{pattern: a}]", 'a rule with a "pattern" needs a "message".'),
-        ("rules: [{pattern: a, message: m, guidance: g}]", 'a rule needs either "guidance" or a "pattern".'),
+        ("rules: [{pattern: a, message: m, guidance: g}]", 'a rule needs one of "guidance", "pattern" and "ast".'),
         ("rules: [{pattern: a, message: m, severity: high}]", '"severity" must be one of critical, warning, '),
         ("rules: [{guidance: g, severity: critical}]", '"severity" belongs to a rule with a "pattern".'),
         ("rules: [{guidance: g, languages: pyhton}]", 'unknown language "pyhton". Did you mean "python"?'),

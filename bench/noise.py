@@ -1,0 +1,51 @@
+"""Lists every block that `--model none` gives to real merged commits: `python -m bench.noise CLONE...`."""
+
+import argparse
+import asyncio
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from checks.catalogue import book_for
+from integrations.git.checkout import open_checkout
+from service.settings import Settings
+from service.single import review_once
+
+
+def commits(clone, wanted):
+    """The latest first-parent commits that touch a source file, each with its parent."""
+    log = ["log", "--first-parent", "-m", "--name-only", "--format=%x00%H %P", f"-{wanted * 25}"]
+    output = subprocess.run(["git", "-C", clone, *log], capture_output=True, text=True, check=True).stdout
+    entries = [entry.split("\n") for entry in output.split("\0")[1:]]
+    return [ids.split()[:2] for ids, *paths in entries if ids.split()[1:] and any(map(book_for, paths))][:wanted]
+
+
+async def measure(clones, wanted, settings):
+    verdicts, leads = Counter(), Counter()
+    for clone in clones:
+        for head, base in commits(clone, wanted):
+            async with open_checkout(clone, base=base, head=head) as (change, source):
+                review = await review_once(settings, change, source)
+            verdicts[review.verdict or "skipped"] += 1
+            leads.update(lead.check for lead in review.leads)
+            if review.verdict not in ("APPROVE", None):
+                print(f"{clone} {head[:10]} {review.verdict}: {review.reason}", flush=True)
+                for finding in review.standing:
+                    print(f"    {finding.check}: {finding.label}\n        {finding.quote.strip()[:160]}")
+    print(f"{verdicts.total()} commits: {dict(verdicts)}\nLeads that block nothing: {dict(leads.most_common())}")
+    print(f"{time.process_time() / max(verdicts.total(), 1):.2f} CPU seconds a review, in this process")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", nargs="+", type=Path, metavar="CLONE")
+    parser.add_argument("--commits", type=int, default=40, help="how many from each clone")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        asyncio.run(measure(options.clones, options.commits, Settings(model="none", home=Path(home))))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""Follows a value back through concatenations and local variables, to see who controls it."""
+
+import re
+from enum import IntEnum
+
+from ast_grep_py import SgNode
+
+from checks.catalogue import Book
+
+_MAX_STEPS = 200
+_LITERAL = re.compile(r"(?!template_).*literal|string_.*|.*comment|escape_sequence|number|integer|true|false")
+_JOINED = re.compile(
+    r"binary_\w+|(template_|concatenated_)?string|interpolation|template_substitution|expression_list"
+    r"|(parenthesized|as|non_null|await)_expression"
+)
+_SCOPE = re.compile(r"(arrow_|generator_)?func\w+|method_(declaration|definition)|constructor_declaration")
+_BINDING = re.compile(r"variable_declarator|short_var_declaration|(augmented_)?assignment\w*|formal_parameter")
+_CHECK = r"(?im)^.*\b(?:if|switch|assert)\b(?=.*\b{}\b).*(?:\bin\b|includes|has\(|contains|test\(|match|valid|\.is)"
+
+
+class Origin(IntEnum):
+    CONSTANT = 0
+    VARIABLE = 1
+    INPUT = 2
+
+
+def arguments(call: SgNode) -> list[SgNode]:
+    found = call.field("arguments")
+    return [each for each in found.named_children() if "comment" not in each.kind()] if found else []
+
+
+def origin(node: SgNode, book: Book) -> Origin:
+    """Input that passes through any unknown function counts as a mere variable, since it may have been escaped."""
+    worst, seen, waiting = Origin.CONSTANT, set(), [node]
+    while waiting and len(seen) < _MAX_STEPS:
+        node = waiting.pop()
+        span = node.range()
+        if (key := (span.start.index, span.end.index, node.kind())) in seen:
+            continue
+        seen.add(key)
+        if re.fullmatch(book.input, node.text()):
+            return Origin.INPUT
+        if (parts := _parts(node, book)) is None:
+            worst = Origin.VARIABLE
+        waiting += parts or []
+    return Origin.VARIABLE if waiting else worst
+
+
+def _parts(node: SgNode, book: Book) -> list[SgNode] | None:
+    """What this value is made of, or None if that is unknown."""
+    kind = node.kind()
+    if _LITERAL.fullmatch(kind):
+        return []
+    if _JOINED.fullmatch(kind):
+        return node.named_children()
+    if kind == "keyword_argument":
+        return node.named_children()[1:]
+    if kind == "identifier":
+        return _assigned(node, book) or ([] if node.text().isupper() else None)
+    if listed := node.field("arguments"):
+        callee = node.text().removesuffix(listed.text())
+        return arguments(node) if re.match(book.joiners, callee) else None
+    return None
+
+
+def _assigned(use: SgNode, book: Book) -> list[SgNode]:
+    """The values that the enclosing function last gave this name. None count once it has been validated."""
+    name, ancestors = use.text(), use.ancestors()
+    scope = next((each for each in ancestors if _SCOPE.fullmatch(each.kind())), ancestors[-1])
+    if re.search(_CHECK.format(re.escape(name)), scope.text()):
+        return []
+    values: list[SgNode] = []
+    for mention in scope.find_all(any=[{"kind": kind} for kind in book.names], regex=f"^{re.escape(name)}$"):
+        binding = next((each for each in mention.ancestors()[:2] if _BINDING.fullmatch(each.kind())), None)
+        if not binding or binding.range().end.index > use.range().start.index:
+            continue
+        target = binding.field("left") or binding.field("name")
+        if target and re.search(rf"(?:^|[{{,]\s*){re.escape(name)}\s*(?:$|[,}}=])", target.text()):
+            value = binding.field("right") or binding.field("value") or binding
+            values = [*values, value] if binding.text()[len(target.text()) :].lstrip().startswith("+=") else [value]
+    return values

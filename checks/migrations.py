@@ -1,0 +1,34 @@
+"""Leads for migrations that destroy data."""
+
+import re
+
+from checks.catalogue import Spot
+from checks.paths import is_test
+from review.diff import FileDiff
+from review.finding import Hit
+
+_MIGRATION = r"(?i)(?:migrat|alembic/|changelog/).*\.(?:sql|py|rb|[jt]s|go|java)$|(?:^|/)v?\d[^/]*\.sql$"
+_ROLLBACK_FILE = r"(?i)[./_](?:down|undo|rollback)\.sql$|/U\d[^/]*__"
+_DIRECTION = r"(?i)(?:--\s*\+?(?:goose|migrate)[ :]|(?:def|async|function|func) |exports\.)(up|down)(?:grade)?\b"
+_COMMENT = r"(?s)/\*.*?\*/|(?:--|#|//)[^\n]*"
+_DESTRUCTIVE = (
+    r"(?i)\bdrop\s+(?:table|column|schema|database)\b|\btruncate\s+\w|\bdelete\s+from\s+[\w.\"`]+\s*(?:;|\Z)"
+    r"|\balter\s+table\s+\S+\s+drop\s+(?!constraint|index|key|primary|foreign|check)\w"
+    r"|\.drop_?(?:table|column)\w*\(|\bmigrations\.(?:DeleteModel|RemoveField)\("
+)
+
+
+def is_migration(path: str) -> bool:
+    return bool(re.search(_MIGRATION, path)) and not re.search(_ROLLBACK_FILE, path) and not is_test(path)
+
+
+def migration_hits(file: FileDiff, text: str) -> list[Hit]:
+    """The way back is left alone, as it is there to drop what the way forward made."""
+    turns = [(turn.start(), turn[1].lower()) for turn in re.finditer(_DIRECTION, text)]
+    bare = re.sub(_COMMENT, lambda comment: re.sub(r".", " ", comment[0]), text)
+    lines = {
+        text.count("\n", 0, found.start()) + 1
+        for found in re.finditer(_DESTRUCTIVE, bare)
+        if next((way for start, way in reversed(turns) if start < found.start()), "up") == "up"
+    }
+    return [Spot("destructive-migration", line, line).hit(file.path) for line in sorted(lines & file.added)]
