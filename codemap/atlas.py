@@ -89,7 +89,9 @@ class Atlas:
             doubt: Confidence = "certain" if site.depth == 1 else "likely" if site.depth == 2 else "possible"
             if site.call and site.call.arguments == NO_CALL and site.depth == 1:
                 site = site._replace(confidence="likely")
-            for test in [found] if (found := _test_of(site)) else tests_using(self.index, site.symbol) if site.symbol else []:
+            for test in (
+                [found] if (found := _test_of(site)) else tests_using(self.index, site.symbol) if site.symbol else []
+            ):
                 confidence = weakest(site.confidence, doubt, "certain" if found else "likely")
                 if test not in best or DOUBT[confidence] < DOUBT[best[test].confidence]:
                     best[test] = _at(test, confidence)._replace(depth=site.depth + (not found))

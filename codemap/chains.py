@@ -1,12 +1,13 @@
 """Expressions and types, from the text of any language, as the chains that `facts` describes."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 LONGEST = 2_000
 _PLAIN = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
 _TOKEN = re.compile(
-    r"""(?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)|(?P<open>[(\[{])|(?P<close>[)\]}])"""
+    r"""(?P<comment>(?<=\s)(?://|\#) [^\n]*\n)"""
+    r"""|(?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)|(?P<open>[(\[{])|(?P<close>[)\]}])"""
     r"""|(?P<generic>(?:::)?<[\w\s,.:&*\[\]<>?']*>)|(?P<dot>[?&]?\.|\??->|::|\\)|(?P<name>[$@]?\w+)|(?P<other>[^\s!?])"""
 )
 _PREFIX = re.compile(r"(?:(?:await|new|try|mut)\s+|[&*\\]+)+")
@@ -14,11 +15,14 @@ _TYPE_NOISE = re.compile(
     r"\b(?:const|mut|dyn|impl|struct|final|readonly|typeof|None|null|undefined)\b|'\w+ |^:|[\"'&*?!]"
 )
 _TYPE = re.compile(r"[\s|\\]*([A-Za-z_][\w.]*)\s*(?:[<\[](.*)[>\]])?", re.DOTALL)
+_ALTERNATIVE = re.compile(r"\s*\|[\s|]*\w")
 
 
 def chain(text: str) -> str:
     if _PLAIN.fullmatch(text):
         return text
+    grouped = text.startswith(("(new ", "(await "))
+    text = text[grouped:]
     if prefix := _PREFIX.match(text):
         text = text[prefix.end() :]
     parts: list[str] = []
@@ -30,6 +34,8 @@ def chain(text: str) -> str:
                 parts.append("?" if joined else ".?" if token[0] == "[" else "()")
             depth += (kind == "open") - (kind == "close")
             joined = False
+        elif kind == "close" and grouped:
+            grouped = False
         elif kind == "dot":
             parts.append("." if parts else "")
             joined = True
@@ -38,9 +44,13 @@ def chain(text: str) -> str:
             joined = False
         elif kind == "string" and len(parts) <= 1:
             parts, joined = ["literal"], False
-        elif kind != "generic":
+        elif kind not in ("generic", "comment"):
             return "?"
     return "".join(parts) or "?"
+
+
+def argument_chain(text: str, literal_types: Mapping[str, str]) -> str:
+    return next((f"{name}()" for name, pattern in literal_types.items() if re.fullmatch(pattern, text)), chain(text))
 
 
 def type_chain(text: str, wrappers: Collection[str]) -> str:
@@ -50,6 +60,8 @@ def type_chain(text: str, wrappers: Collection[str]) -> str:
         return "?"
     name, inner = match.groups()
     last = name.rpartition(".")[2]
+    if _ALTERNATIVE.match(cleaned, match.end()) or (last == "Union" and re.search(r",\s*\w", inner or "")):
+        return "?"
     if inner and last in wrappers:
         return type_chain(inner, wrappers)
     if inner and last.lower() == "type":

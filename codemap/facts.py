@@ -2,6 +2,7 @@
 
 An expression is kept as a *chain*: its names and calls, without arguments, as in `self.client().get`.
 A type `T` is the chain `T()`, an instance of it. `?` stands for a part that has no name.
+`f(1)` is the second of several results.
 """
 
 from typing import Literal, NamedTuple
@@ -10,7 +11,7 @@ TOP = -1
 """The scope of a file's top level. Any other scope is the index of a definition."""
 
 Kind = Literal["function", "class", "test", "scope"]
-"""A `test` is a block with a title rather than a name. A `scope` only holds other things, as `impl` does in Rust."""
+"""A `test` is a block with a title rather than a name. A `scope` only holds other things, as a lambda does."""
 
 
 class Parameter(NamedTuple):
@@ -31,7 +32,9 @@ class Definition(NamedTuple):
     bases: tuple[str, ...]
     decorators: tuple[str, ...]
     returns: tuple[str, ...]
-    """The declared type first, then what it is seen to return."""
+    """What it is seen to return."""
+    results: tuple[str, ...] = ()
+    """The types that it is declared to return."""
 
 
 class Call(NamedTuple):
@@ -43,6 +46,8 @@ class Call(NamedTuple):
     arguments: int
     """How many positional ones, or `SPREAD`, or `NO_CALL`."""
     keywords: tuple[str, ...]
+    values: tuple[str, ...] = ()
+    """The chains of the arguments, where they choose among overloads."""
 
 
 SPREAD = -1
@@ -59,6 +64,8 @@ class Binding(NamedTuple):
     line: int
     declared: bool
     """The chain is a stated type, which outranks any value."""
+    reassigns: bool = False
+    """The variable may belong to a scope further out."""
 
 
 class Import(NamedTuple):

@@ -20,14 +20,24 @@ class File:
     facts: Facts
 
     @cached_property
-    def names(self) -> dict[tuple[int, str], list["Symbol | Binding | Import"]]:
+    def names(self) -> dict[tuple[int, str], list["Entry"]]:
         """All that gives a name a meaning, by scope and name."""
-        names: dict[tuple[int, str], list[Symbol | Binding | Import]] = {}
+        names: dict[tuple[int, str], list[Entry]] = {}
         for symbol in self.symbols:
             if not symbol.owner_elsewhere and symbol.definition.kind in ("function", "class"):
                 names.setdefault((symbol.definition.scope, symbol.name), []).append(symbol)
-        for each in (*self.facts.imports, *self.facts.bindings):
-            names.setdefault((each.scope, each.name), []).append(each)
+        for entry in self.facts.imports:
+            names.setdefault((entry.scope, entry.name), []).append(entry)
+        for binding in sorted(self.facts.bindings, key=lambda each: each.reassigns):
+            homes = (
+                each.scope
+                for each in self.around(binding.scope)
+                if (each.scope, binding.name) in names or each.takes(binding.name)
+            )
+            entries = names.setdefault((next(homes, TOP) if binding.reassigns else binding.scope, binding.name), [])
+            # `const f = () => {}` and `const m = require("m")` are more than variables.
+            if binding.declared or all(isinstance(each, Binding) or line_of(each) != binding.line for each in entries):
+                entries.append(binding)
         return names
 
     @cached_property
@@ -88,6 +98,10 @@ class File:
             yield self.symbols[scope]
             scope = self.facts.definitions[scope].scope
 
+    def named_around(self, scope: int) -> "Symbol | None":
+        """The innermost definition that is more than a scope."""
+        return next((each for each in self.around(scope) if each.definition.kind != "scope"), None)
+
 
 class Symbol(NamedTuple):
     file: File
@@ -127,6 +141,9 @@ class Symbol(NamedTuple):
         named = self.file.holds_tests and re.search(language.test_names, self.name)
         return bool(named or self.marked(language.test_decorators)) and not self.marked(language.fixture_decorators)
 
+    def takes(self, name: str) -> bool:
+        return any(each.name == name for each in self.definition.parameters)
+
     def marked(self, decorators: Collection[str]) -> bool:
         names = (re.findall(r"\w+", each.partition("(")[0])[-1:] for each in self.definition.decorators)
         return any(name in decorators for last in names for name in last)
@@ -134,7 +151,15 @@ class Symbol(NamedTuple):
     @property
     def qualified(self) -> str:
         outer = [each.name for each in self.file.around(self.definition.scope) if each.definition.kind != "scope"]
-        return ".".join(filter(None, [*reversed(outer), self.owner_elsewhere, self.name]))
+        return ".".join(filter(None, [*reversed(outer), self.owner_elsewhere.strip("?"), self.name]))
+
+
+Entry = Symbol | Binding | Import
+"""What can give a name a meaning."""
+
+
+def line_of(entry: Entry) -> int:
+    return entry.definition.line if isinstance(entry, Symbol) else entry.line
 
 
 class Index:

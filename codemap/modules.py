@@ -60,6 +60,8 @@ class Modules:
             rest = name.lstrip(".")
             return self.at(normpath(join(folder, *[".."] * (len(name) - len(rest) - 1), *rest.split("."))))
         path = name.replace(language.module_separator, "/").strip("/")
+        if language.shares == "everything" and (exact := self._named_exactly(path, importer)):
+            return exact
         if language.module_separator == "/" and splitext(path)[1] in self._endings:
             path = splitext(path)[0]
         if path.startswith("."):
@@ -75,6 +77,13 @@ class Modules:
         if first in language.root_aliases:
             return self._search(f"src/{rest}".rstrip("/"), importer) or self._search(rest, importer)
         return self._search(path, importer) if language.search_roots else None
+
+    def _named_exactly(self, path: str, importer: str) -> Module | None:
+        """A header, rather than a source file of the same stem elsewhere."""
+        stem, ending = splitext(path)
+        stems = [each for each in self._by_last_name.get(basename(stem), ()) if f"/{each}".endswith(f"/{stem}")]
+        found = [each for each in stems if ending and each + ending in self._index.paths]
+        return self.at(max(found, key=lambda each: len(commonprefix([each, importer])))) if found else None
 
     def _search(self, path: str, importer: str) -> Module | None:
         marker, files = self._language.package_marker, self._index.tree.files()

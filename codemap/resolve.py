@@ -11,8 +11,8 @@ from codemap.facts import TOP, Binding, Import
 from codemap.fixtures import fixture_for
 from codemap.index import Entry, File, Index, Symbol, line_of
 from codemap.modules import Module, Modules
-from codemap.scopes import Use, in_force, is_variable, visible
 from codemap.namespaces import declared_in, seen_from
+from codemap.scopes import Use, in_force, is_variable, visible
 
 DEEPEST = 40
 
@@ -65,13 +65,17 @@ class Resolver:
         """With a `line`, a variable means what was last put into it above that line."""
         language = file.language
         exports = next((each for each in language.export_owners if chain.startswith(f"{each}.")), "")
+        for method in file.language.unwrapping_methods:
+            chain = chain.replace(f".{method}()", "")
         first, *steps = re.findall(r"\(\d?\)|[^.()]+", chain.removeprefix(exports)) or ["?"]
-        if first in language.super_names and steps[:1] == ["()"]:
+        if first in (*language.super_names, *language.self_names) and steps[:1] == ["()"]:
             steps.pop(0)
         # A name is used as the chain is, unless a call or a member follows it.
         uses: list[Use] = [use if use == "type" else "call" if step[0] == "(" else "value" for step in steps] + [use]
         found = self._name(file, TOP if exports else scope, first, line, uses[0])
-        for step, used in zip(steps, uses[1:], strict=True):
+        if language.shares == "everything" and not (found and isinstance(found.thing, Instance)):
+            found, steps = self._qualified(file, first, steps) or (found, steps)
+        for step, used in zip(steps, uses[len(uses) - len(steps) :], strict=True):
             if found is None or step == "?":
                 return None
             if step[0] != "(":
@@ -112,6 +116,9 @@ class Resolver:
         return self._once((thing, position), partial(self._returned, thing, position))
 
     def imported(self, file: File, entry: Import) -> Found:
+        named = file.language.shares == "everything" and entry.member
+        if named and (declared := declared_in(self._index, entry.module, entry.member, file)):
+            return Meaning(declared)
         module = self.modules(file).find(entry.module, file)
         if module is not None:
             found = self.member(module, entry.member) if entry.member else None
@@ -166,7 +173,9 @@ class Resolver:
 
     def _returned(self, function: Symbol, position: int) -> Found:
         file, definition = function.file, function.definition
-        declared = _first(self.evaluate(file, function.scope, each, use="type") for each in definition.results[position:][:1])
+        declared = _first(
+            self.evaluate(file, function.scope, each, use="type") for each in definition.results[position:][:1]
+        )
         if position or _inside(declared):
             return declared
         seen = _agreed([self.evaluate(file, function.scope, each) for each in definition.returns])
@@ -205,6 +214,16 @@ class Resolver:
         fixture = fixture_for(self._index, function, name)
         assigned = not line or any(line_of(each) < line for each in entries)
         return _unsure(found if found and assigned else fixture and self.result(fixture))
+
+    def _qualified(self, file: File, namespace: str, steps: list[str]) -> tuple[Meaning, list[str]] | None:
+        """What a chain that starts with a namespace names in it, and the steps that remain."""
+        for position, step in enumerate(steps):
+            if not step.isidentifier():
+                break
+            if found := declared_in(self._index, namespace, step, file):
+                return Meaning(found), steps[position + 1 :]
+            namespace += f".{step}"
+        return None
 
     def _unbound(self, file: File, name: str) -> Found:
         if (TOP, name) in file.names:
@@ -255,7 +274,9 @@ class Resolver:
 
     def _in_package(self, paths: Sequence[str], name: str) -> Found:
         """Two files may define one name, as for two operating systems."""
-        files = [self._index.file(path) for path in paths if self._is_class_file(path, name)] or map(self._index.file, paths)
+        files = [self._index.file(path) for path in paths if self._is_class_file(path, name)] or map(
+            self._index.file, paths
+        )
         defining = sorted((each for each in files if each.defines(name)), key=lambda each: each.holds_tests)
         return _agreed([self._in_scope(each, TOP, name) for each in defining])
 

@@ -1,11 +1,13 @@
 (function_definition name: (identifier) @name return_type: (_)? @type body: (_) @body) @function
 (class_definition name: (identifier) @name body: (_) @body) @class
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
+[(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 (decorator (_) @decorator)
 (return_statement [(identifier) (attribute) (call) (await)] @returned)
 (yield [(identifier) (attribute) (call)] @returned)
 
 (parameters (identifier) @name @required)
+(lambda_parameters (identifier) @name @required)
 (typed_parameter . (identifier) @name type: (_) @type) @required
 (default_parameter name: (identifier) @name) @optional
 (typed_default_parameter name: (identifier) @name type: (_) @type) @optional
@@ -20,7 +22,15 @@
 
 (assignment left: [(identifier) (attribute)] @name type: (_)? @type right: (_)? @value) @bind
 (with_item (as_pattern . (_) @value alias: (as_pattern_target (identifier) @name))) @bind
+(named_expression name: (_) @name value: (_) @value) @bind
+(except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @name)) @bind)
 (for_statement left: (identifier) @name @bind)
+(for_in_clause left: (identifier) @name @bind)
+(pattern_list (identifier) @name @bind)
+(tuple_pattern (identifier) @name @bind)
+(list_pattern (identifier) @name @bind)
+(list_splat_pattern (identifier) @name @bind)
+(dictionary_splat_pattern (identifier) @name @bind)
 
 (import_statement name: (dotted_name) @module @first) @import
 (import_statement name: (aliased_import name: (_) @module alias: (_) @alias)) @import

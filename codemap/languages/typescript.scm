@@ -23,7 +23,7 @@
 (variable_declarator name: (identifier) @name !type value: (_)? @value) @bind
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @bind
 (property_signature name: (_) @name type: (_) @type) @bind
-(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_) @type (#set! owner "this")) @bind
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_) @type) @bind @field
 (type_parameter name: (_) @name) @bind
 (type_alias_declaration name: (_) @name value: [(type_identifier) @value (generic_type name: (_) @value)]) @bind
 (type_alias_declaration name: (_) @name value: [(union_type) (intersection_type) (conditional_type) (lookup_type)]) @bind

@@ -1,0 +1,190 @@
+"""Which calls reach a symbol, and how surely."""
+
+from collections.abc import Iterator
+from posixpath import basename, dirname, splitext
+from typing import Literal
+
+from codemap.facts import NO_CALL, TOP, Call
+from codemap.index import File, Index, Symbol
+from codemap.modules import Module
+from codemap.overloads import alike, closest, fitting, overloads
+from codemap.resolve import FOREIGN, Instance, Meaning, Resolver
+
+Confidence = Literal["certain", "likely", "possible"]
+FEW = 3
+"""A call through a base class likely reaches an override when no more than this many methods have the name."""
+
+Caller = tuple[File, Call, Confidence]
+
+
+class Callers:
+    def __init__(self, index: Index, resolver: Resolver) -> None:
+        self._index, self._resolver = index, resolver
+        self._known_namesakes: dict[Symbol, list[Symbol]] = {}
+
+    def target(self, file: File, call: Call) -> Meaning | None:
+        found, _ = self._chosen(file, call, self._named(file, call))
+        return found
+
+    def of(self, symbol: Symbol) -> Iterator[Caller]:
+        for file, call in self._candidates(symbol):
+            if confidence := self._reaches(file, call, symbol):
+                yield file, call, "possible" if call.arguments == NO_CALL else confidence
+
+    def of_constructor(self, constructor: Symbol, classes: list[Symbol]) -> Iterator[Caller]:
+        """`classes` are its own and those below it."""
+        for file, call, made, confidence in self._constructions(constructor, classes):
+            found, tied = self._chosen(file, call, self._resolver.member(made, constructor.name, "call"))
+            if found and constructor in (tied or [found.thing]):
+                doubted: Confidence = "likely" if confidence == "certain" and not found.sure else confidence
+                yield file, call, "possible" if tied else doubted
+
+    def _constructions(
+        self, constructor: Symbol, classes: list[Symbol]
+    ) -> Iterator[tuple[File, Call, Instance, Confidence]]:
+        for each in classes:
+            if self._resolver.holder(constructor) == each or (each.scope, constructor.name) not in each.file.names:
+                yield from ((file, call, Instance(each), confidence) for file, call, confidence in self.of(each))
+            for name in each.file.language.constructor_calls:
+                for call in each.file.calls.get(name, ()):
+                    found = self._named(each.file, call)
+                    if found and isinstance(found.thing, Instance) and found.thing.of == each:
+                        yield each.file, call, found.thing, "certain"
+
+    def _candidates(self, symbol: Symbol) -> Iterator[tuple[File, Call]]:
+        """The calls of its name, and of each other name that it is given."""
+        names, seen = [symbol.name], set()
+        for name in names:
+            for file in self._mentioning(name, symbol):
+                if file.language.family != symbol.file.language.family:
+                    continue
+                aliases = list(self._aliases(file, symbol, name))
+                names += [alias for alias in dict.fromkeys(aliases) if alias not in names]
+                for called in (name, *aliases):
+                    if (file, called) not in seen:
+                        seen.add((file, called))
+                        yield from ((file, call) for call in file.calls.get(called, ()))
+
+    def _mentioning(self, name: str, symbol: Symbol) -> list[File]:
+        """Who imports a default export need only name its file, or for an index file not even that."""
+        path, language = symbol.file.path, symbol.file.language
+        if name != "default" or not language.export_owners:
+            return self._index.mentioning(name, path)
+        stem = splitext(basename(path))[0]
+        words = ["require", "import"] if stem in language.index_files else [stem, name, "exports"]
+        files = [file for word in words for file in self._index.mentioning(word, path)]
+        if stem not in language.index_files and any(self._is_entry_for(file, symbol) for file in files):
+            files += [file for word in ("require", "import") for file in self._index.mentioning(word, path)]
+        return list(dict.fromkeys(files))
+
+    def _is_entry_for(self, file: File, symbol: Symbol) -> bool:
+        """Whether another file hands the symbol on as its own default."""
+        return file is not symbol.file and self._means(file, TOP, "default", symbol)
+
+    def _aliases(self, file: File, symbol: Symbol, name: str) -> Iterator[str]:
+        imported = (each for each in file.facts.imports if (each.member or "default") == name != each.name)
+        assigned = (each for each in file.facts.bindings if each.chain.rpartition(".")[2] == name)
+        for scope, alias in [(each.scope, each.name) for each in imported] + [(e.scope, e.name) for e in assigned]:
+            if self._means(file, scope, alias, symbol):
+                yield alias.rpartition(".")[2]
+
+    def _means(self, file: File, scope: int, chain: str, symbol: Symbol) -> bool:
+        found = self._default(self._resolver.evaluate(file, scope, chain))
+        return found is not None and found.thing == symbol
+
+    def _named(self, file: File, call: Call) -> Meaning | None:
+        return self._default(self._resolver.evaluate(file, call.scope, call.chain, call.line, "call"))
+
+    def _default(self, found: Meaning | None) -> Meaning | None:
+        """To call a module is to call its default export."""
+        passed = set()
+        while found and isinstance(found.thing, Module) and found.thing not in passed:
+            passed.add(found.thing)
+            default = self._resolver.member(found.thing, "default")
+            found = default and Meaning(default.thing, default.sure and found.sure)
+        return found
+
+    def _chosen(self, file: File, call: Call, found: Meaning | None) -> tuple[Meaning | None, list[Symbol]]:
+        """The overload that the call means, and all that tie for that, if several do."""
+        if (
+            not (file.language.overloads and found and isinstance(found.thing, Symbol))
+            or found.thing.definition.kind != "function"
+        ):
+            return found, []
+        fit = fitting(overloads(self._resolver, found.thing), call)
+        best = closest(self._resolver, fit, file, call) if len(fit) > 1 else fit
+        return Meaning(best[0], found.sure and len(fit) == 1), best if len(best) > 1 else []
+
+    def _reaches(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
+        found, tied = self._chosen(file, call, self._named(file, call))
+        if found is None:
+            return self._by_name(call, symbol) if call.name == symbol.name else None
+        if found == FOREIGN:
+            return "possible" if symbol.is_member and call.name == symbol.name else None
+        if tied:
+            return "possible" if any(each == symbol or self._overrides(symbol, each) for each in tied) else None
+        if not isinstance(other := found.thing, Symbol):
+            return None
+        if _same(symbol, other):
+            return "certain" if found.sure else "likely"
+        if other.file is not symbol.file and _twins(symbol, other):
+            return None if found.sure else "likely"
+        first = call.chain.partition(".")[0].removesuffix("()")
+        if first in file.language.super_names or not self._overrides(symbol, other):
+            return None
+        return self._through_base(file, call, symbol)
+
+    def _through_base(self, file: File, call: Call, override: Symbol) -> Confidence | None:
+        receiver, holder = call.chain.rpartition(".")[0], self._resolver.holder(override)
+        found = self._resolver.evaluate(file, call.scope, receiver, call.line) if receiver else None
+        if found and isinstance(holder, Symbol) and not file.language.structural:
+            # A call on a class by its name, or on an instance of a sibling, cannot end up here.
+            if isinstance(found.thing, Symbol):
+                return None
+            if isinstance(found.thing, Instance) and found.thing.of not in self._resolver.ancestry(holder):
+                return "possible"
+        return "likely" if len(self._namesakes(override)) <= FEW and not override.file.holds_tests else "possible"
+
+    def _overrides(self, symbol: Symbol, other: Symbol) -> bool:
+        holder, base = self._resolver.holder(symbol), self._resolver.holder(other)
+        language = symbol.file.language
+        if not (isinstance(holder, Symbol) and isinstance(base, Symbol)) or holder == base or symbol.name != other.name:
+            return False
+        if language.structural:
+            # Only an interface has its methods inside it.
+            wanted = [
+                each.name for each in base.file.symbols if each.definition.kind == "function" and each.parent == base
+            ]
+            return bool(wanted) and all(self._resolver.member(holder, name) for name in wanted)
+        return base in self._resolver.ancestry(holder) and (not language.overloads or alike(symbol, other))
+
+    def _by_name(self, call: Call, symbol: Symbol) -> Confidence:
+        if not symbol.is_member or "." not in call.chain or symbol.name in symbol.file.language.common_methods:
+            return "possible"
+        rivals = self._namesakes(symbol)
+        if symbol.file.language.overloads:
+            rivals = fitting(rivals, call)
+        alone = all(each == symbol or self._overrides(each, symbol) or self._overrides(symbol, each) for each in rivals)
+        return "likely" if alone else "possible"
+
+    def _namesakes(self, symbol: Symbol) -> list[Symbol]:
+        if symbol not in self._known_namesakes:
+            found = self._index.defining(symbol.name, symbol.file.path)
+            others = [
+                each for each in found if each.is_member and not each.file.holds_tests and not _same(each, symbol)
+            ]
+            self._known_namesakes[symbol] = [symbol, *others]
+        return self._known_namesakes[symbol]
+
+
+def _same(one: Symbol, other: Symbol) -> bool:
+    """One function may be written down several times, as with a signature for each way to call it."""
+    if one.file is not other.file or one.file.language.overloads or one.owner_elsewhere:
+        return one == other
+    return (one.name, one.definition.scope, "") == (other.name, other.definition.scope, other.owner_elsewhere)
+
+
+def _twins(one: Symbol, other: Symbol) -> bool:
+    """In one package under one name, as for two operating systems."""
+    together = one.file.language.shares == "folder" and dirname(one.file.path) == dirname(other.file.path)
+    return together and one.qualified == other.qualified

@@ -1,0 +1,37 @@
+"""Which fixture fills a test's parameter, and which tests a fixture serves."""
+
+from collections.abc import Iterator
+from posixpath import dirname, join
+
+from codemap.facts import TOP
+from codemap.index import Index, Symbol
+
+
+def fixture_for(index: Index, user: Symbol, name: str) -> Symbol | None:
+    """The fixture that fills this parameter of a test or of another fixture."""
+    language = user.file.language
+    if not (language.fixture_decorators and (user.is_test or user.marked(language.fixture_decorators))):
+        return None
+    shared = (index.file(path) for path in _above(user.file.path, language.fixture_file) if path in index.paths)
+    for file in (user.file, *shared):
+        for each in file.fixtures.get(name, ()):
+            if each != user and each.definition.scope in (TOP, user.definition.scope):
+                return each
+    return None
+
+
+def tests_using(index: Index, fixture: Symbol) -> list[Symbol]:
+    names = [name for name, found in fixture.file.fixtures.items() if fixture in found]
+    return [
+        each
+        for name in names
+        for file in index.mentioning(name, fixture.file.path)
+        for each in file.symbols
+        if each.takes(name) and each.is_test and fixture_for(index, each, name) == fixture
+    ]
+
+
+def _above(path: str, name: str) -> Iterator[str]:
+    while path:
+        path = dirname(path)
+        yield join(path, name)

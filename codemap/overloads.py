@@ -1,0 +1,83 @@
+"""Which of several methods of one name a call's arguments choose."""
+
+import re
+
+from codemap.facts import Binding, Call
+from codemap.index import File, Symbol
+from codemap.resolve import Instance, Resolver
+from codemap.scopes import in_force, visible
+
+
+def overloads(resolver: Resolver, method: Symbol) -> list[Symbol]:
+    """Itself, the others in its class, and those inherited that none of these overrides."""
+    holder = resolver.holder(method)
+    if not isinstance(holder, Symbol):
+        return [method]
+    classes = [holder] if method.name in method.file.language.constructors else resolver.ancestry(holder)
+    found: list[Symbol] = []
+    for each in filter(None, classes):
+        named = [entry for entry in each.file.names.get((each.scope, method.name), ()) if isinstance(entry, Symbol)]
+        found += [entry for entry in named if not any(alike(entry, other) for other in found)]
+    return found or [method]
+
+
+def alike(one: Symbol, other: Symbol) -> bool:
+    """Whether one could override the other. A type parameter stands for any type."""
+    first, second = _parameter_types(one), _parameter_types(other)
+    return len(first) == len(second) and all(a == b or not a or not b for a, b in zip(first, second, strict=True))
+
+
+def fitting(candidates: list[Symbol], call: Call) -> list[Symbol]:
+    """By the number of arguments. If none fits, the call is broken, and could be meant for any."""
+
+    def fits(method: Symbol) -> bool:
+        kinds = [each.kind for each in method.definition.parameters]
+        return kinds.count("required") <= call.arguments and ("rest" in kinds or call.arguments <= len(kinds))
+
+    return list(filter(fits, candidates)) or candidates
+
+
+def closest(resolver: Resolver, candidates: list[Symbol], file: File, call: Call) -> list[Symbol]:
+    """By the types of the arguments, as far as they can be told."""
+    given = [_types_of(resolver, file, call, value) for value in call.values]
+    scores = {each: sum(map(_score, given, _parameter_types(each))) for each in candidates}
+    return [each for each in candidates if scores[each] == max(scores.values())]
+
+
+def _score(given: list[str], wanted: str) -> float:
+    if not (given and wanted):
+        return 0
+    return 1 + 1 / (1 + given.index(wanted)) if wanted in given else -1
+
+
+def _types_of(resolver: Resolver, file: File, call: Call, value: str) -> list[str]:
+    """The names of an argument's type and of that type's bases."""
+    found = resolver.evaluate(file, call.scope, value, call.line)
+    if found and isinstance(found.thing, Instance):
+        classes = list(filter(None, resolver.ancestry(found.thing.of)))
+        return [each.name for each in classes] + [_last(base) for each in classes for base in each.definition.bases]
+    if value.endswith("()"):
+        maker = resolver.evaluate(file, call.scope, value[:-2], call.line, "call")
+        if maker and isinstance(maker.thing, Symbol):
+            return [name for each in maker.thing.definition.results if (name := _last(each))]
+        return [] if "." in value else [_last(value)]
+    for around in file.around(call.scope):
+        for entry in in_force(file, visible(file, around.scope, value, call.line, "value"), call.line):
+            return [_last(entry.chain)] if isinstance(entry, Binding) and entry.declared else []
+    return []
+
+
+def _parameter_types(method: Symbol) -> list[str]:
+    """Empty for a parameter that takes anything."""
+    declared = {
+        entry.name: _last(entry.chain)
+        for parameter in method.definition.parameters
+        for entry in method.file.names.get((method.scope, parameter.name), ())
+        if isinstance(entry, Binding) and entry.declared
+    }
+    return [declared.get(each.name, "") for each in method.definition.parameters]
+
+
+def _last(chain: str) -> str:
+    name = chain.removesuffix("()").rpartition(".")[2]
+    return "" if re.fullmatch(r"\?|[A-Z]\d?", name) else name

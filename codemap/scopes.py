@@ -1,0 +1,39 @@
+"""Which of a scope's entries for a name count, at one line and for one kind of use."""
+
+from typing import Literal
+
+from codemap.facts import Binding
+from codemap.index import Entry, File, Symbol, line_of
+
+Use = Literal["value", "call", "type"]
+_NOTHING = ("None", "null", "nil", "undefined")
+
+
+def is_variable(file: File, use: Use) -> bool:
+    """Whether a name that is used in this way can be a variable."""
+    return use == "value" or (use == "call" and not file.language.methods_apart)
+
+
+def visible(file: File, scope: int, name: str, line: int, use: Use) -> list[Entry]:
+    def counts(binding: Binding) -> bool:
+        if line and file.language.block_scoped and binding.line > line:
+            return False
+        # A type parameter is a binding of which nothing is known.
+        return is_variable(file, use) or (binding.chain == "?" and name[:1].isupper())
+
+    return [each for each in file.names.get((scope, name), ()) if not isinstance(each, Binding) or counts(each)]
+
+
+def in_force(file: File, entries: list[Entry], line: int) -> list[Entry]:
+    """Those that the name may stand for, the likeliest first."""
+    entries = [each for each in entries if not (isinstance(each, Binding) and each.chain in _NOTHING)]
+    declared: list[Entry] = [each for each in entries if isinstance(each, Binding) and each.declared]
+    if declared and not file.language.block_scoped:
+        return declared
+    defined = [each for each in entries if isinstance(each, Symbol)]
+    others = [each for each in entries if not isinstance(each, Symbol)]
+    if line:
+        above = [each for each in others if each.line <= line] or ([] if defined else others)
+        # Of several definitions the last wins, as an overload's implementation does.
+        return sorted([*above, *defined[-1:]], key=line_of, reverse=True)
+    return declared or [*defined[-1:], *others]

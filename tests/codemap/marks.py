@@ -1,0 +1,23 @@
+"""Sample code that says, at the end of a line, how surely that line calls the symbol in question."""
+
+import re
+
+from tests.codemap.sample import mapped, where
+
+
+def assert_callers(folder, name, files, overload=0):
+    """A line without a mark must not be a caller at all."""
+    marked = {
+        f"{path}:{number}": mark[1]
+        for path, text in files.items()
+        for number, line in enumerate(text.splitlines(), 1)
+        if (mark := re.search(r"(?:#|//) (certain|likely|possible)$", line))
+    }
+    with mapped(folder, files) as atlas:
+        assert not [file.path for file in atlas.index.everything() if file.facts.fault]
+        assert where(atlas.callers(atlas.find(name)[overload])) == marked
+
+
+def named_tests(folder, name, files):
+    with mapped(folder, files) as atlas:
+        return {site.symbol.name: site.confidence for site in atlas.tests(atlas.find(name)[0])}
