@@ -27,7 +27,7 @@ def seen_from(index: Index, file: File, name: str) -> Symbol | None:
 
 def _opened_by(file: File) -> list[str]:
     """Each namespace on its own, then all of them as if nested."""
-    marks = (each for each in file.facts.definitions if each.kind == "scope" and not each.signature.count(" "))
+    marks = (each for each in file.facts.definitions if each.kind == "scope" and each.signature == each.name != "")
     names = list(dict.fromkeys(_dotted(each.name) for each in marks))
     return [*names, ".".join(names)] if names else []
 

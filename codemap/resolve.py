@@ -84,7 +84,8 @@ class Resolver:
                 following = FOREIGN
             else:
                 following = self.result(found.thing, int(step[1:-1] or 0))
-            found = following if found.sure else _unsure(following)
+            wrapped = step in language.wrapper_methods and isinstance(found.thing, Instance)
+            found = following if found.sure and not wrapped else _unsure(following)
         return found
 
     def member(self, thing: object, name: str, use: Use = "value") -> Found:

@@ -23,6 +23,7 @@
 (field_declaration type: (_) @type declarator: (function_declarator declarator: (_) @name) default_value: (_)) @function
 (class_specifier name: [(type_identifier) @name (qualified_identifier name: (type_identifier) @name)] body: (_) @body) @class
 (namespace_definition name: (_) @name @scope)
+(lambda_expression) @scope
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
 
 ; Defaults are written in the prototype, so any parameter may have one.
@@ -51,5 +52,3 @@
 (field_declaration type: (_) @type declarator: (reference_declarator (field_identifier) @name)) @bind
 (for_range_loop type: (_) @type declarator: [(identifier) @name (_ (identifier) @name)]) @bind
 (structured_binding_declarator (identifier) @name @bind)
-
-(using_declaration "namespace" (_) @module) @import @all

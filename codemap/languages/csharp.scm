@@ -8,6 +8,7 @@
 (enum_declaration name: (_) @name body: (_) @body) @class
 (namespace_declaration name: (_) @name @scope)
 (file_scoped_namespace_declaration name: (_) @name @scope)
+(lambda_expression) @scope
 (base_list [[(identifier) (qualified_name) (generic_name)] @base (primary_constructor_base_type type: (_) @base)])
 (method_declaration (attribute_list (attribute) @decorator))
 

@@ -5,6 +5,7 @@
 (object_declaration name: (_) @name (class_body)? @body) @class
 ((object_literal (class_body) @body) @class (#set! name "object"))
 (package_header (qualified_identifier) @name @scope)
+(lambda_literal) @scope
 (delegation_specifier [(user_type) @base (constructor_invocation (user_type) @base) (explicit_delegation (user_type) @base)])
 (function_declaration (modifiers (annotation) @decorator))
 (function_body (call_expression) @returned)

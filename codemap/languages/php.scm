@@ -5,6 +5,7 @@
 (trait_declaration name: (_) @name body: (_) @body) @class
 (enum_declaration name: (_) @name body: (_) @body) @class
 (namespace_definition name: (_) @name @scope)
+(_ !name parameters: (formal_parameters)) @scope
 (class_declaration (base_clause (_) @base))
 (interface_declaration (base_clause (_) @base))
 (class_declaration (class_interface_clause (_) @base))

@@ -2,13 +2,13 @@
   !receiver method: (identifier) @_verb arguments: (argument_list . (string) @name) block: (_) @body
   (#any-of? @_verb "it" "specify" "example" "scenario" "test" "should")) @test
 (call !receiver method: (identifier) @name !arguments block: (_) @body (#any-of? @name "it" "specify")) @test
-(call method: (identifier) @name block: (_) @body (#any-of? @name "describe" "context")) @scope
 
 (method name: (_) @name body: (_)? @body) @function
 (singleton_method name: (_) @name body: (_)? @body) @function
 (class name: [(constant) @name (scope_resolution name: (_) @name)] body: (_)? @body) @class
 ; A module with no code of its own is only a namespace.
 (module name: [(constant) @name (scope_resolution name: (_) @name)] body: (body_statement [(method) (singleton_method) (singleton_class)]) @body) @class
+[(block) (do_block)] @scope
 (module name: (_) @name @scope)
 (class name: (scope_resolution scope: (_) @name @scope))
 (superclass [(constant) (scope_resolution)] @base)

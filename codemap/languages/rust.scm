@@ -6,6 +6,7 @@
 (trait_item name: (_) @name body: (_) @body) @class
 (impl_item type: (_) @name @owner body: (_) @body) @scope
 (mod_item name: (_) @name body: (_) @body) @scope
+(closure_expression) @scope
 (impl_item trait: (_) @base)
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @base))
 ((attribute_item (attribute) @decorator) (#not-match? @decorator "^(derive|serde|doc|allow|inline)"))
