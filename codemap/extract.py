@@ -9,7 +9,8 @@
 | `@call`, `@use` | `@name`, `@arguments` | The chain runs from the start of the node to the end of `@name` |
 | `@keyword`, `@spread` | | An argument of the call around it |
 | `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one reached through self |
-| `@import` | `@module`, `@submodule`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a`; with `@whole`, `@module` ends in `@member` |
+| `@import` | `@module`, `@submodule`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a` |
+| `@whole` | | Marks an import whose `@module` ends in its `@member` |
 
 `(#set! name "x")` gives a name, member or owner that the code does not spell. A binding may also set
 `reassigns`, and the `position` of its value among several results.
