@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from agents.caller import Caller
+from agents.code import Code
 from agents.tools import Toolbox
 from checks.secrets import mask
 from integrations.models.prices import Model
 from review.diff import FileDiff
 from review.placing import Placement, locate
-from review.rules import Rules
 from review.source import Source
 
 LARGEST_BATCH = 90_000
@@ -19,15 +19,17 @@ LARGEST_BATCH = 90_000
 
 @dataclass(frozen=True)
 class Desk:
-    source: Source
-    """With secrets masked."""
+    code: Code
     caller: Caller
     model: Model
     fix_model: Model
-    rules: Rules
+
+    @property
+    def source(self) -> Source:
+        return self.code.source
 
     def guidance(self, paths: Sequence[str]) -> str:
-        return mask(self.rules.guidance(paths))
+        return mask(self.code.rules.guidance(paths))
 
     @property
     def batch_size(self) -> int:
@@ -36,7 +38,7 @@ class Desk:
 
     @cached_property
     def toolbox(self) -> Toolbox | None:
-        return Toolbox(self.source, self.batch_size // 8) if self.source.browsable else None
+        return Toolbox(self.code, self.batch_size // 8) if self.source.browsable else None
 
 
 async def changed_file(source: Source, path: str) -> FileDiff | None:

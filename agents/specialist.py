@@ -107,7 +107,7 @@ async def _place(desk: Desk, review: Review, name: str, claim: Claim, call: str)
             specialist=name, path=claim.path[:500], line=claim.line, title=title, quote=claim.quote[:500], reason=reason
         )
     path, at = found
-    leads = (lead for lead in review.leads if (lead.path, lead.specialist, at.side) == (path, name, "new"))
+    leads = (lead for lead in review.leads if (lead.path, lead.specialist, lead.side) == (path, name, at.side))
     return Finding(
         id=finding_id(path, at.line, name, title),
         specialist=name,
@@ -140,6 +140,7 @@ def _change(desk: Desk, review: Review, batch: Batch) -> str:
         review.memory.lessons,
         described and f"The author's description:\n{described}",
         others and f"Also changed, and not shown here: {', '.join(others)}",
+        review.reach.facts(batch.paths, len(batch.text)),
         f"<diff>\n{batch.text}\n</diff>",
     ]
     return "\n\n".join(section for section in sections if section)

@@ -1,63 +1,20 @@
-"""What a model may look up. Every tool reads the reviewed commit only, and every result is bounded."""
+"""Serves a model's lookups, each with a bounded result."""
 
 from collections.abc import Sequence
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
+from agents.code import Code
+from agents.lookups import LOOKUPS, Lookup
 from integrations.models.conversation import Tool, ToolCall
-from review.listing import show_lines
-from review.source import Source
-from review.value import Text
 
 MOST_CALLS = 6
-MOST_LINES = 200
-MOST_MATCHES = 30
 MOST_CHARACTERS = 9_000
 
 
-class Lookup(BaseModel):
-    """A tool's arguments. Its docstring is the description that the model sees."""
-
-    async def run(self, source: Source) -> str:
-        raise NotImplementedError
-
-
-class ReadFile(Lookup):
-    """Read up to 200 lines of a file as it is after the change."""
-
-    path: Text
-    start_line: int = 1
-    end_line: int = 0
-
-    async def run(self, source: Source) -> str:
-        text = await source.read(self.path.removeprefix("./"))
-        if text is None:
-            return "There is no such text file in this commit."
-        first, total = max(self.start_line, 1), text.removesuffix("\n").count("\n") + 1
-        last = min(self.end_line if self.end_line >= first else total, first + MOST_LINES - 1)
-        return f"{show_lines(text, first, last)}\n[the file has {total} lines]"
-
-
-class Search(Lookup):
-    """Find lines that hold this exact text (no regex), optionally only under a path."""
-
-    text: Text
-    path: Text = ""
-
-    async def run(self, source: Source) -> str:
-        found = await source.search(self.text, under=self.path.removeprefix("./"), limit=MOST_MATCHES + 1)
-        lines = [f"{match.path}:{match.line} {match.text.strip()[:200]}" for match in found[:MOST_MATCHES]]
-        if len(found) > MOST_MATCHES:
-            lines.append("[there are more; narrow the search]")
-        return "\n".join(lines) or "No line holds that text."
-
-
-LOOKUPS: dict[str, type[Lookup]] = {"read_file": ReadFile, "search": Search}
-
-
 class Toolbox:
-    def __init__(self, source: Source, most_characters: int = MOST_CHARACTERS) -> None:
-        self._source = source
+    def __init__(self, code: Code, most_characters: int = MOST_CHARACTERS) -> None:
+        self._code = code
         self._most = min(most_characters, MOST_CHARACTERS)
         self.tools = tuple(_describe(name, lookup) for name, lookup in LOOKUPS.items())
 
@@ -72,7 +29,7 @@ class Toolbox:
             lookup = LOOKUPS[call.name].model_validate(call.arguments)
         except ValidationError as error:
             return f"Bad arguments: {error.errors()[0]['loc']} {error.errors()[0]['msg']}"
-        result = await lookup.run(self._source)
+        result = await lookup.run(self._code.source, self._code.surveyor)
         return result if len(result) <= self._most else f"{result[: self._most]}\n[cut; ask for less]"
 
 

@@ -21,7 +21,7 @@ def as_findings(hits: Iterable[Hit], masked_diff: Sequence[FileDiff]) -> list[Fi
             check=hit.check,
             certain=hit.strength == "certain",
             ruling=Ruling(kind="confirmed", reason=f"Found by the static check {hit.check}."),
-            **at_lines(files[hit.path], hit.line, hit.end_line)._asdict(),
+            **at_lines(files[hit.path], hit.line, hit.end_line, hit.side)._asdict(),
         )
         for hit in hits
     ]

@@ -4,14 +4,13 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from agents.code import Code
 from agents.desk import Desk
 from agents.prompts import specialists
 from review.change import Change
 from review.coverage import Specialist
 from review.finding import Dismissal
 from review.record import Recollection, Review
-from review.rules import Rules
-from review.source import Source
 
 
 class Memory(Protocol):
@@ -22,10 +21,7 @@ class Memory(Protocol):
 
 @dataclass(frozen=True)
 class Context:
-    unmasked: Source
-    """For the static checks alone."""
-    source: Source
-    rules: Rules
+    code: Code
     desk: Desk | None
     """None when there is no model to ask."""
     checks_suffice: bool = False

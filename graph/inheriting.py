@@ -16,7 +16,7 @@ from review.source import Source
 
 async def inherit(prior: Review, review: Review, context: Context) -> Review:
     """`review` holds the static checks' findings and nothing else yet."""
-    diff, changed = await context.source.diff(), carrying.pushed_paths(prior, review)
+    diff, changed = await context.code.source.diff(), carrying.pushed_paths(prior, review)
     pushed = [file for file in diff if file.path in changed]
     known = {file.path for file in prior.files}
     newcomers = [file for file in pushed if file.path not in known]
@@ -24,11 +24,11 @@ async def inherit(prior: Review, review: Review, context: Context) -> Review:
     findings = [each for each in prior.findings if each.fixed_in]
     findings += carrying.follow_checks([each for each in live if each.static], review.findings, review.change.head)
     for finding in (each for each in live if not each.static):
-        if carried := carrying.carry(finding, await _find(context.source, finding, newcomers), review, pushed):
+        if carried := carrying.carry(finding, await _find(context.code.source, finding, newcomers), review, pushed):
             findings.append(carried)
     review = carrying.inherit(prior, review).but(findings=distinct(findings))
     # What the earlier review could not settle is not tried again on the same code.
-    return review.but(last_doubts=doubts(review, context.rules.thresholds.passing))
+    return review.but(last_doubts=doubts(review, context.code.rules.thresholds.passing))
 
 
 async def _find(source: Source, finding: Finding, newcomers: Sequence[FileDiff]) -> tuple[str, Placement] | None:

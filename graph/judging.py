@@ -31,8 +31,8 @@ async def verify(review: Review, context: Context) -> Noted:
 
 @step
 async def decide(review: Review, context: Context) -> Noted:
-    thresholds = context.rules.thresholds
-    review = review.with_dismissals(context.dismissals).but(rules_fault=context.rules.fault)
+    thresholds = context.code.rules.thresholds
+    review = review.with_dismissals(context.dismissals).but(rules_fault=context.code.rules.fault)
     review = review.but(files=file_states(review, context.specialists), scores=scores(review, thresholds.passing))
     outcome = policy.decide(review, thresholds, may_revise=_may_revise(review, context))
     status = "running" if outcome.revise else STATUS.get(outcome.verdict, "done")
@@ -45,7 +45,7 @@ async def revise(review: Review, context: Context) -> Noted:
     review = review.but(status="running", verdict=None, questions=())
     if decision := review.granted:
         return reopen_all(review, decision), f"asked for by {decision.author}"
-    review = reopen_doubts(review, context.rules.thresholds.passing)
+    review = reopen_doubts(review, context.code.rules.thresholds.passing)
     return review, count(len(review.last_doubts), "doubt")
 
 

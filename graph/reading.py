@@ -12,6 +12,7 @@ from graph.context import Context
 from graph.inheriting import inherit
 from graph.state import Assignment, Branch, State, Update
 from graph.step import Noted, step, traced, update
+from graph.surveying import survey_change
 from integrations.git.text import decode
 from review import merging
 from review.coverage import Specialist, unassessed
@@ -23,21 +24,26 @@ from review.wording import count
 
 @step
 async def prepare(review: Review, context: Context) -> Noted:
-    diff = await context.source.diff()
-    attributes = decode(await context.source.read_trusted(".gitattributes") or b"") or ""
-    files = await asyncio.to_thread(triage, diff, context.rules, attributes, context.rules.skips(review.change))
-    hits = await run_checks(context.unmasked, {file.path for file in files if file.state == "excluded"}, context.rules)
+    diff = await context.code.source.diff()
+    attributes = decode(await context.code.source.read_trusted(".gitattributes") or b"") or ""
+    files = await asyncio.to_thread(
+        triage, diff, context.code.rules, attributes, context.code.rules.skips(review.change)
+    )
+    excluded = {file.path for file in files if file.state == "excluded"}
+    reach, hits = await survey_change(context, excluded)
+    hits += await run_checks(context.code.unmasked, excluded, context.code.rules)
     conclusive = ("certain",) if context.desk else ("certain", "precise")
     findings = as_findings([hit for hit in hits if hit.strength in conclusive], diff)
     review = review.but(
         status="running",
         model=context.desk.model.name if context.desk else None,
         files=files,
+        reach=reach,
         scores={specialist.name: None for specialist in context.specialists},
         findings=tuple(merging.merge(review.findings, findings)[0]),
         leads=tuple(hit for hit in hits if hit.strength not in conclusive),
         notices=rule_edits(diff),
-        skip_labels=context.rules.skip_labels,
+        skip_labels=context.code.rules.skip_labels,
         memory=await context.memory.recall(review.change, [file.path for file in files])
         if context.memory
         else review.memory,
@@ -55,7 +61,11 @@ async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
     if context.desk:
         # Every branch packs the same files into the same batches, and so shares a cached prefix with the others.
         wanted = set().union(*(unassessed(review, each) for each in context.specialists))
-        batches = pack((file for file in await context.source.diff() if file.path in wanted), context.desk.batch_size)
+        batches = pack(
+            (file for file in await context.code.source.diff() if file.path in wanted),
+            context.desk.batch_size,
+            review.reach,
+        )
         readings = await read(context.desk, review, specialist, batches)
     else:
         readings = [_without_model(review, specialist, context)]

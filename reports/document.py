@@ -46,6 +46,10 @@ def _lists(review: Review) -> Json:
         "set_aside": [_finding(finding) for finding in review.findings if not finding.stands],
         "dropped": [_dropped(claim) for claim in review.dropped],
         "files": [{"path": file.path, "state": file.state, "reason": file.reason} for file in review.files],
+        "reach": [
+            {"path": each.path, "line": each.line, "symbol": each.name, "callers": each.callers, "tests": each.tests}
+            for each in review.reach.symbols
+        ],
         "trace": [
             {"node": step.node, "round": step.round, "seconds": step.seconds, "note": step.note}
             for step in review.trace

@@ -115,6 +115,7 @@ class Page:
             self.decisions(),
             self.notices(),
             "" if paused else self.unread(),
+            self.reach(),
             self.preexisting(),
             self.dismissed(),
             self.excluded(),
@@ -223,6 +224,11 @@ class Page:
         return self.write.bullets(
             list(groups), lambda reason: f"{self.write.paths(groups[reason])}: {self.write.line(reason)}"
         )
+
+    def reach(self) -> str:
+        names = [each.name for each in self.review.reach.untested]
+        untested = f"{wording.UNTESTED} {self.write.paths(names)}." if names else ""
+        return " ".join(filter(None, [wording.blast_radius(self.review), untested]))
 
     def preexisting(self) -> str:
         return section(wording.PREEXISTING, self.write.bullets(wording.ruled(self.review, "preexisting"), self.mention))

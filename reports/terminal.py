@@ -12,6 +12,7 @@ from rich.text import Text
 from reports import escape, wording
 from review.finding import Finding
 from review.record import Review
+from review.wording import some
 
 _COLOURS: dict[str | None, str] = {
     "APPROVE": "green",
@@ -64,6 +65,7 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
         *_section("Dismissed", _dismissed(review)),
         *_section("Notices", map(_item, review.notices)),
         *_section(wording.PREEXISTING, (_item(f"{f.where}: {f.title}") for f in wording.ruled(review, "preexisting"))),
+        *_section("Reach", map(_item, _reach(review))),
         *_section("Not read", _unread(review)),
         *_section("Excluded", _excluded(review)),
         *_section("To decide", _questions(review) if paused else ()),
@@ -158,6 +160,13 @@ def _code(finding: Finding) -> Iterator[RenderableType]:
     width = len(str(finding.line + len(lines)))
     for number, line in enumerate(syntax.highlight(code).split(allow_blank=True)[: len(lines)], finding.line):
         yield _Wrapped(line, f"  {number:>{width}} │ ")
+
+
+def _reach(review: Review) -> Iterator[str]:
+    if radius := wording.blast_radius(review):
+        yield radius
+    if untested := [each.name for each in review.reach.untested]:
+        yield f"{wording.UNTESTED} {some(untested, _NAMED_PATHS)}."
 
 
 def _unread(review: Review) -> Iterator[RenderableType]:

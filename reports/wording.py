@@ -128,6 +128,18 @@ def paths_by_reason(review: Review, state: Literal["excluded", "unreviewed"]) ->
     return dict(groups)
 
 
+def blast_radius(review: Review) -> str:
+    called = [each for each in review.reach.symbols if each.callers]
+    if not called:
+        return ""
+    calls = f"{'at least ' if review.reach.incomplete else ''}{count(sum(each.callers for each in called), 'call')}"
+    files, functions = count(review.reach.calling_files, "file"), count(len(called), "changed function")
+    return f"Blast radius: {functions}, with {calls} from untouched lines in {files}."
+
+
+UNTESTED = "No test was found that reaches"
+
+
 def effort(review: Review) -> list[str]:
     """How much was read, and at what cost."""
     reviewed = sum(file.state == "reviewed" for file in review.files)

@@ -24,6 +24,7 @@ class Hit(Value):
     title: Text
     message: Text
     severity: Severity = "warning"
+    side: Literal["new", "old"] = "new"
 
 
 class Ruling(Value):

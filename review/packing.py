@@ -1,6 +1,7 @@
 """Pack files into batches that fit the model: riskiest first, neighbours together, nothing cut."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from posixpath import dirname
@@ -8,6 +9,7 @@ from posixpath import dirname
 from review.diff import FileDiff
 from review.globs import matches
 from review.listing import show_header, show_hunk
+from review.reach import Reach
 
 DOCS = ("*.md", "*.rst", "*.adoc", "LICENSE*", "CHANGES*", "CHANGELOG*", "AUTHORS*", "README*", "docs/**/*.txt")
 TESTS = ("test/", "tests/", "__tests__/", "spec/", "testdata/", "test_*", "*_test.*", "*.test.*", "*.spec.*")
@@ -20,11 +22,11 @@ class Batch:
     text: str
 
 
-def pack(files: Iterable[FileDiff], size: int) -> list[Batch]:
+def pack(files: Iterable[FileDiff], size: int, reach: Reach | None = None) -> list[Batch]:
     """Batches of at most about `size` characters. A larger file is split over several."""
     groups: list[list[tuple[str, str]]] = []
     room = 0
-    for file in sorted(files, key=lambda file: (_risk(file.path), dirname(file.path), file.path)):
+    for file in _ordered(list(files), reach or Reach()):
         for part in _parts(file, size):
             if len(part) > room:
                 groups.append([])
@@ -32,6 +34,20 @@ def pack(files: Iterable[FileDiff], size: int) -> list[Batch]:
             groups[-1].append((file.path, part))
             room -= len(part)
     return [Batch(tuple(dict(group)), "\n".join(part for _, part in group)) for group in groups]
+
+
+def _ordered(files: list[FileDiff], reach: Reach) -> list[FileDiff]:
+    """Files that call each other stay together, in the place of the riskiest of them."""
+    callers: Counter[str] = Counter()
+    for symbol in reach.symbols:
+        callers[symbol.path] += symbol.callers
+    rank = {f.path: (_risk(f.path), -callers[f.path], dirname(f.path), f.path) for f in files}
+    related = {path: {path} for path in rank}
+    for one, other in reach.links:
+        if one in rank and other in rank:
+            group = related[one] | related[other]
+            related |= dict.fromkeys(group, group)
+    return sorted(files, key=lambda file: (min(rank[path] for path in related[file.path]), rank[file.path]))
 
 
 def _risk(path: str) -> int:

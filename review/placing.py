@@ -37,10 +37,12 @@ def locate(quote: str, hint: int, file: FileDiff | None, text: str | None) -> Pl
     return None
 
 
-def at_lines(file: FileDiff, first: int, last: int) -> Placement:
+def at_lines(file: FileDiff, first: int, last: int, side: Literal["new", "old"] = "new") -> Placement:
     """The placement of lines that are known to be in the diff."""
-    span = [(line.new, line.text) for line in file.lines() if line.new and first <= line.new <= last]
-    return _on_new_side(span, file.hunks) if span else Placement(first, first, "", "new", "outside")
+    span = [(number, text) for hunk in file.hunks for number, text in _side(hunk, side) if first <= number <= last]
+    if not span:
+        return Placement(first, first, "", "new", "outside")
+    return _on_new_side(span, file.hunks) if side == "new" else _placement(span, "old", "changed")
 
 
 def _preference(found: Placement, hint: int) -> tuple[bool, bool, bool, int]:

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from review.change import Change
 from review.finding import Dismissal, Dropped, Finding, Hit, Severity
+from review.reach import Reach
 from review.usage import Call, Usage
 from review.value import Text, Value, digest
 
@@ -114,6 +115,7 @@ class Review(Value):
     """The refuted ones too."""
     dropped: tuple[Dropped, ...] = ()
     leads: tuple[Hit, ...] = ()
+    reach: Reach = Field(default_factory=Reach)
     files: tuple[FileState, ...] = ()
     assessments: tuple[Assessment, ...] = ()
     revisions: int = 0

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from agents.budget import Budget
 from agents.caller import Caller
+from agents.code import Code
 from agents.desk import Desk
 from agents.transcript import Journal
 from integrations.models.claude import Claude
@@ -14,8 +15,6 @@ from integrations.models.compatible import Compatible
 from integrations.models.conversation import Provider
 from integrations.models.prices import Model, describe
 from review.errors import BadInput
-from review.rules import Rules
-from review.source import Source
 from review.usage import Call
 from service.settings import Settings, reveal, variable
 
@@ -29,10 +28,8 @@ class Models:
     model: Model
     fix_model: Model
 
-    def desk(
-        self, masked: Source, journal: Journal, budget: Budget, rules: Rules, earlier: Sequence[Call] = ()
-    ) -> Desk:
-        return Desk(masked, Caller(self.provider, journal, budget, earlier), self.model, self.fix_model, rules)
+    def desk(self, code: Code, journal: Journal, budget: Budget, earlier: Sequence[Call] = ()) -> Desk:
+        return Desk(code, Caller(self.provider, journal, budget, earlier), self.model, self.fix_model)
 
 
 @asynccontextmanager

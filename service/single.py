@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from agents.budget import Budget
-from checks.masking import MaskedSource, masked_change
+from agents.code import open_code
+from checks.masking import masked_change
 from graph.context import Context
 from graph.run import advance
-from integrations.rules_file import load_rules
 from review.change import Change
 from review.errors import BadInput, TercetError
 from review.record import Review
@@ -31,22 +31,18 @@ async def review_once(
     progress: Callable[[str, bool], None] = lambda activity, done: None,
 ) -> Review:
     """The run is archived, also when it raises."""
-    review, masked = Review(change=masked_change(change)), MaskedSource(source)
-    rules = await load_rules(source, [file.path for file in await source.diff()])
-    if rules.fault and not post_to:
-        raise BadInput(f"The rules on {change.target} are broken. {rules.fault}")
-    rules = rules.but(exclude=rules.exclude + exclude)
-    async with open_models(settings) as models:
+    review = Review(change=masked_change(change))
+    async with open_code(source, settings.home, exclude) as code, open_models(settings) as models:
+        if code.rules.fault and not post_to:
+            raise BadInput(f"The rules on {change.target} are broken. {code.rules.fault}")
         history = History(settings.home, review)
-        desk = models.desk(masked, history, Budget(settings.review_budget_usd), rules) if models else None
+        desk = models.desk(code, history, Budget(settings.review_budget_usd)) if models else None
         context = Context(
-            unmasked=source,
-            source=masked,
-            rules=rules,
+            code=code,
             desk=desk,
             checks_suffice=settings.static_only,
             max_revisions=settings.max_revisions,
-            publish=_publisher(post_to, settings, rules) if post_to else None,
+            publish=_publisher(post_to, settings, code.rules) if post_to else None,
             progress=progress,
         )
         try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import structlog
 
-from checks.masking import MaskedSource
+from agents.code import Code, open_code
 from graph.context import Context
 from graph.run import advance
 from graph.wiring import VERSION
@@ -15,12 +15,10 @@ from integrations.postgres.checkpoints import Checkpoints
 from integrations.postgres.connect import naming_outages
 from integrations.postgres.database import Database
 from integrations.postgres.job import Job
-from integrations.rules_file import load_rules
 from memory.store import StoredMemory
 from review.errors import AccessDenied, Outage, Superseded, TercetError, TooLarge
 from review.record import Review
 from review.rules import Rules
-from review.source import Source
 from service import changes, decisions, holds, ledger, reviews
 from service.journal import StoredJournal
 from service.logs import describe
@@ -112,26 +110,24 @@ class _Run:
             if review.graph not in (None, VERSION):
                 await checkpoints.adelete_thread(review.id)
             await self._save(review := review.but(graph=VERSION, reason=review.reason if review.trace else ""))
-            self._rules = await load_rules(source, [file.path for file in await source.diff()])
-            if review.status == "running" and (publisher := self._publisher()):
-                await publisher.begin(review)
-            context = await self._context(review, source)
-            answered = (await reviews.load(self._database, review.id)).answered
-            review = await advance(answered, context, checkpoints)
+            async with open_code(source, self._settings.home) as code:
+                self._rules = code.rules
+                if review.status == "running" and (publisher := self._publisher()):
+                    await publisher.begin(review)
+                answered = (await reviews.load(self._database, review.id)).answered
+                review = await advance(answered, await self._context(review, code), checkpoints)
         await self._save(review)
         if any(call.usage.output_tokens and not call.estimated for call in review.calls[len(answered.calls) :]):
             await holds.recovered(self._database, "model", "budget")
         cost = round(review.usage.cost_usd, 4)
         structlog.get_logger().info(review.status, change=change.label, verdict=review.verdict, cost_usd=cost)
 
-    async def _context(self, review: Review, source: Source) -> Context:
-        masked, journal = MaskedSource(source), StoredJournal(self._database, self._settings, self._job)
+    async def _context(self, review: Review, code: Code) -> Context:
+        journal = StoredJournal(self._database, self._settings, self._job)
         budget, change = await ledger.budget(self._database, self._settings, review.id), review.change.key
         return Context(
-            unmasked=source,
-            source=masked,
-            rules=self._rules,
-            desk=self._models.desk(masked, journal, budget, self._rules, review.calls) if self._models else None,
+            code=code,
+            desk=self._models.desk(code, journal, budget, review.calls) if self._models else None,
             checks_suffice=self._settings.static_only,
             max_revisions=self._settings.max_revisions,
             prior=None if review.trace else await reviews.latest(self._database, self._repository, change, read=True),

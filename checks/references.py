@@ -1,0 +1,162 @@
+"""What a change breaks in code that it does not touch: a removed name still in use, and calls that no longer fit."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from codemap.atlas import Atlas, Site
+from codemap.facts import Call, Parameter
+from codemap.index import File, Symbol
+from codemap.resolve import Outside
+from review.diff import FileDiff
+from review.finding import Hit
+from review.wording import some
+
+MOST_SYMBOLS = 40
+LENIENT = ("JavaScript",)
+"""Languages in which a call with the wrong number of arguments still runs."""
+
+
+def reference_hits(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> list[Hit]:
+    return [hit for hit in islice(_Comparison(before, after, diff).hits(), MOST_SYMBOLS) if hit]
+
+
+class _Comparison:
+    def __init__(self, before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> None:
+        self._before, self._after = before, after
+        self._by_old_path = {file.old_path or file.path: file for file in diff}
+        self._added = {file.path: file.added for file in diff}
+
+    def hits(self) -> Iterator[Hit | None]:
+        """One for each symbol that is looked into."""
+        for old_path, diff in self._by_old_path.items():
+            removed = {line.old for line in diff.lines() if line.mark == "-"}
+            if diff.status == "added" or old_path not in self._before.index.paths:
+                continue
+            now = self._after.index.file(diff.path) if diff.path in self._after.index.paths else None
+            if now and now.facts.fault:
+                continue
+            old, new = _by_name(self._before.index.file(old_path)), _by_name(now)
+            overloads = Counter(each.qualified for each in (now.symbols if now else ()))
+            for name, symbol in old.items():
+                if name not in new:
+                    if symbol.definition.line in removed and (not symbol.parent or symbol.parent.qualified in new):
+                        yield self._removed(symbol, diff, now)
+                elif overloads[name] == 1 and symbol.definition.parameters != new[name].definition.parameters:
+                    yield self._unfit(symbol, new[name], diff)
+
+    def _removed(self, symbol: Symbol, diff: FileDiff, now: File | None) -> Hit | None:
+        sites = [*self._before.callers(symbol), *([] if symbol.is_member else self._before.importers(symbol))]
+        broken = [(place, site) for site in sites if site.confidence != "possible" and (place := self._dangling(site))]
+        if not broken:
+            return None
+        sure = any(site.confidence == "certain" for _, site in broken) and not self._may_live_on(symbol, now)
+        places = some(list(dict.fromkeys(place for place, _ in broken)))
+        return Hit(
+            check="map/removed-symbol",
+            strength="precise" if sure else "loose",
+            specialist="quality",
+            path=diff.path,
+            line=symbol.definition.line,
+            end_line=symbol.definition.line,
+            side="old",
+            title=f"`{symbol.qualified}` is removed but still used in {broken[0][0]}",
+            message=f"Nothing defines it any more for {places}. Update that code, or keep the old name.",
+        )
+
+    def _dangling(self, site: Site) -> str | None:
+        """Where an old use still stands, if it now leads to nothing in the repository."""
+        diff = self._by_old_path.get(site.file.path)
+        path, line = (diff.path, _moved(diff, site.line)) if diff else (site.file.path, site.line)
+        if line is None or path not in self._after.index.paths:
+            return None
+        file = self._after.index.file(path)
+        if site.call:
+            calls = (
+                each
+                for each in file.calls.get(site.call.name, ())
+                if (each.line, each.chain) == (line, site.call.chain)
+            )
+            targets = [self._after.target(file, each) for each in calls]
+        else:
+            targets = [self._after.resolver.imported(file, each) for each in file.facts.imports if each.line == line]
+        return f"{path}:{line}" if any(not each or each.thing is Outside.OUTSIDE for each in targets) else None
+
+    def _may_live_on(self, symbol: Symbol, now: File | None) -> bool:
+        """As a variable, an import, something inherited from a dependency, or in a way that the map cannot follow."""
+        holder = self._before.resolver.holder(symbol)
+        if isinstance(holder, Symbol) and None in self._before.resolver.ancestry(holder):
+            return True
+        if now and any(name == "*" or name == "__getattr__" for _, name in now.names):
+            return True
+        changed = (self._after.index.file(path) for path in self._added if path in self._after.index.paths)
+        for file in changed:
+            named = [(each.name, each.line) for each in (*file.facts.bindings, *file.facts.imports)]
+            named += [(each.name, each.line) for each in file.facts.definitions]
+            if any(name.rpartition(".")[2] == symbol.name and line in self._added[file.path] for name, line in named):
+                return True
+        return False
+
+    def _unfit(self, old: Symbol, new: Symbol, diff: FileDiff) -> Hit | None:
+        broken = [
+            site
+            for site in self._after.callers(new)
+            if site.confidence != "possible" and site.line not in self._added.get(site.file.path, ())
+            if site.call and _fits(site.call, old) and not _fits(site.call, new)
+        ]
+        header = min(
+            (line for line in diff.added if new.definition.line <= line <= new.definition.end_line), default=None
+        )
+        if not broken:
+            return None
+        places = [f"{site.file.path}:{site.line}" for site in broken]
+        wrapped = new.definition.decorators and not new.marked(("staticmethod", "classmethod", "Override"))
+        sure = any(site.confidence == "certain" for site in broken) and not wrapped
+        return Hit(
+            check="map/changed-signature",
+            strength="precise" if sure and new.file.language.name not in LENIENT else "loose",
+            specialist="quality",
+            path=diff.path,
+            line=header or new.definition.line,
+            end_line=header or new.definition.line,
+            title=f"`{new.qualified}` no longer fits its call in {places[0]}",
+            message=f"Its parameters changed, but the arguments in {some(places)} did not. Update those calls.",
+        )
+
+
+def _by_name(file: File | None) -> dict[str, Symbol]:
+    """What other code can name: nothing inside a function, and no test."""
+    return {
+        each.qualified: each
+        for each in (file.symbols if file else ())
+        if each.definition.kind in ("function", "class") and not each.is_test
+        if all(outer.definition.kind in ("class", "scope") for outer in each.file.around(each.definition.scope))
+    }
+
+
+def _moved(diff: FileDiff, old: int) -> int | None:
+    """A line's number after the change, or None if it was removed."""
+    shift = 0
+    for line in diff.lines():
+        if line.old == old:
+            return line.new
+        if line.old and line.old > old:
+            break
+        shift += {"+": 1, "-": -1, " ": 0}[line.mark]
+    return old + shift
+
+
+def _fits(call: Call, symbol: Symbol) -> bool:
+    if call.arguments < 0:
+        return True
+    parameters: Sequence[Parameter] = symbol.definition.parameters
+    if symbol.is_member and parameters and parameters[0].name in symbol.file.language.self_names:
+        parameters = parameters[1:]
+    kinds = {each.kind for each in parameters}
+    positional = [each.name for each in parameters if each.kind in ("required", "optional")]
+    filled = {*positional[: call.arguments], *call.keywords}
+    return (
+        (call.arguments <= len(positional) or "rest" in kinds)
+        and ("rest_keywords" in kinds or {*call.keywords} <= {each.name for each in parameters})
+        and all(each.name in filled for each in parameters if each.kind in ("required", "keyword"))
+    )

@@ -1,0 +1,98 @@
+"""What a diff changes, and what that reaches. Counts bound the work, so one change always gives the same facts."""
+
+from collections.abc import Iterator, Sequence
+
+from codemap.atlas import Atlas, Site
+from codemap.index import Symbol
+from review.diff import FileDiff
+from review.reach import Reach, Reached
+
+MOST_SYMBOLS = 60
+MOST_TRACED = 15
+"""How many functions with no direct test are followed through their callers."""
+SHOWN = 2
+
+
+def changed_functions(atlas: Atlas, diff: FileDiff) -> list[Symbol]:
+    """The outermost functions that hold an added line, or the place of a removed one."""
+    if diff.status == "deleted" or diff.path not in atlas.index.paths:
+        return []
+    file, spans = atlas.index.file(diff.path), list(_changed_spans(diff))
+    return [
+        symbol
+        for symbol in file.symbols
+        if (own := symbol.definition).kind == "function"
+        if all(outer.definition.kind not in ("function", "test") for outer in file.around(own.scope))
+        if any(own.line <= first and last <= own.end_line for first, last in spans)
+    ]
+
+
+def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
+    added = {file.path: file.added for file in diff}
+    found = [
+        each for file in diff for each in changed_functions(atlas, file) if not (each.file.holds_tests or each.is_test)
+    ]
+    # Only what was there before can have callers that the change does not show.
+    found.sort(key=lambda each: each.definition.line in added[each.file.path])
+    symbols, links, calling, traced = [], set(), set(), 0
+    for symbol in found[:MOST_SYMBOLS]:
+        path, sites = symbol.file.path, [site for site in atlas.callers(symbol) if site.confidence != "possible"]
+        outside = [
+            site for site in sites if site.line not in added.get(site.file.path, ()) and not site.file.holds_tests
+        ]
+        links |= {(site.file.path, path) for site in sites if site.file.path in added and site.file.path != path}
+        calling |= {site.file.path for site in outside}
+        tests: list[Site] | None = atlas.tests(symbol, depth=1)
+        if not tests:
+            traced += 1
+            tests = _traced_tests(atlas, symbol) if traced <= MOST_TRACED else None
+        symbols.append(
+            Reached(
+                path=path,
+                name=symbol.qualified,
+                line=symbol.definition.line,
+                callers=len(outside),
+                sites=[f"{site.file.path}:{site.line}" for site in outside[:SHOWN]],
+                tests=None if tests is None else list(dict.fromkeys(site.file.path for site in tests))[:SHOWN],
+            )
+        )
+    incomplete = len(found) > MOST_SYMBOLS or bool(atlas.index.cut_short)
+    return Reach(symbols=symbols, calling_files=len(calling), links=sorted(links), incomplete=incomplete)
+
+
+def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
+    """ "No test" is said only when the trail ends. A framework calls what is decorated, overrides or is special."""
+    if tests := atlas.tests(symbol, depth=2):
+        return tests
+    trail = atlas.impact([symbol], depth=3)
+    followed = [symbol, *(site.symbol for site in trail if site.symbol)]
+    open_ended = any(site.depth == 3 or site.symbol is None or site.confidence == "possible" for site in trail)
+    if open_ended or any(_called_unseen(atlas, each) for each in followed):
+        return atlas.tests(symbol) or None
+    return []
+
+
+def _called_unseen(atlas: Atlas, symbol: Symbol) -> bool:
+    holder, name = atlas.resolver.holder(symbol), symbol.name
+    if symbol.definition.decorators or name.startswith("__") or name in atlas.index.cut_short:
+        return True
+    if isinstance(holder, Symbol) and None in atlas.resolver.ancestry(holder):
+        return True
+    return any(file.holds_tests for file in atlas.index.mentioning(name, symbol.file.path))
+
+
+def _changed_spans(diff: FileDiff) -> Iterator[tuple[int, int]]:
+    """An added line, or the line above a removal when nothing replaces it within that line's block."""
+    for hunk in diff.hunks:
+        above, indent = 0, 0
+        for line in hunk.lines:
+            if line.mark == "+" and line.new and line.text.strip():
+                yield line.new, line.new
+            elif line.mark == "-" and above and line.text.strip():
+                yield above, above + (_indent(line.text) < indent)
+            if line.new:
+                above, indent = line.new, _indent(line.text)
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())

@@ -1,0 +1,52 @@
+"""The maps of a review's two commits, behind one thread of their own so that the event loop stays free."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from codemap.atlas import Atlas
+from codemap.index import Index
+from codemap.store import Store
+from review.source import Source
+
+MOST_FILES = 80
+"""For one name. A review parses what it needs, and never waits for a whole index."""
+
+Answer = TypeVar("Answer")
+
+
+class Surveyor:
+    def __init__(self, source: Source, cache: Path) -> None:
+        self._source, self._cache = source, cache
+        self._opened = ExitStack()
+        self._thread = ThreadPoolExecutor(1, "codemap")
+
+    async def ask(self, question: Callable[["Surveyor"], Answer]) -> Answer:
+        """`after` and `before` may be used only inside a question."""
+        return await asyncio.wrap_future(self._thread.submit(question, self))
+
+    @cached_property
+    def after(self) -> Atlas:
+        return self._atlas(before=False)
+
+    @cached_property
+    def before(self) -> Atlas:
+        return self._atlas(before=True)
+
+    async def aclose(self) -> None:
+        closed = self._thread.submit(self._opened.close)
+        self._thread.shutdown(wait=False)
+        await asyncio.shield(asyncio.wrap_future(closed))
+
+    @cached_property
+    def _store(self) -> Store:
+        return self._opened.enter_context(closing(Store(self._cache)))
+
+    def _atlas(self, *, before: bool) -> Atlas:
+        tree = self._source.tree(before=before)
+        assert tree
+        return Atlas(Index(self._opened.enter_context(tree), self._store, MOST_FILES))
