@@ -10,6 +10,7 @@ from pathlib import Path
 
 from checks.catalogue import book_for
 from integrations.git.checkout import open_checkout
+from review.errors import BadInput
 from service.settings import Settings
 from service.single import review_once
 
@@ -19,15 +20,27 @@ def commits(clone, wanted):
     log = ["log", "--first-parent", "-m", "--name-only", "--format=%x00%H %P", f"-{wanted * 25}"]
     output = subprocess.run(["git", "-C", clone, *log], capture_output=True, text=True, check=True).stdout
     entries = [entry.split("\n") for entry in output.split("\0")[1:]]
-    return [ids.split()[:2] for ids, *paths in entries if ids.split()[1:] and any(map(book_for, paths))][:wanted]
+    return [ids.split()[:2] for ids, *paths in entries if ids.split()[1:] and any(map(book_for, paths))]
+
+
+async def reviews(clone, wanted, settings):
+    """A commit that a partial clone cannot show is named, and the next one takes its place."""
+    for head, base in commits(clone, wanted):
+        try:
+            async with open_checkout(clone, base=base, head=head) as (change, source):
+                review = await review_once(settings, change, source)
+        except BadInput as error:
+            print(f"{clone} {head[:10]} left out: {error}")
+            continue
+        yield head, review
+        if not (wanted := wanted - 1):
+            return
 
 
 async def measure(clones, wanted, settings):
     verdicts, leads = Counter(), Counter()
     for clone in clones:
-        for head, base in commits(clone, wanted):
-            async with open_checkout(clone, base=base, head=head) as (change, source):
-                review = await review_once(settings, change, source)
+        async for head, review in reviews(clone, wanted, settings):
             verdicts[review.verdict or "skipped"] += 1
             leads.update(lead.check for lead in review.leads)
             if review.verdict not in ("APPROVE", None):

@@ -16,6 +16,8 @@ from review.finding import Hit
 MAX_CHARS = 500_000
 """ast-grep cannot be interrupted, and lets no other thread run meanwhile."""
 _QUOTED_VALUE = r"""(?is)(?!.*(?:escape|quote|replace|sanit)).*(?:=|like)\s*'%?(?:"\s*\+|\$?\{|%[sv])"""
+_NAMED_INPUT = r"(?i)\((?:user_?)?input\)$"
+_CONFINED = r"(?i)starts_?with|HasPrefix|relative|IsLocal"
 _OPTION = r"(?i)insecure|verif|skip|unsafe|trust|self.?signed|dev|local|test|debug"
 
 
@@ -36,7 +38,7 @@ class Code:
 
 
 def scan(path: str, text: str) -> list[Spot]:
-    """Every fault that the rules see in a whole file. None for an unknown language, or past `MAX_CHARS`."""
+    """Every fault that the rules see in a whole file. Empty for an unknown language, or past `MAX_CHARS`."""
     code = Code.of(path, text)
     return _spots(code, text, frozenset(range(1, text.count("\n") + 2))) if code else []
 
@@ -78,8 +80,8 @@ def _is_precise(code: Code, rule: CodeRule, node: SgNode, source: Origin) -> boo
         return not any(each and re.search(_OPTION, each.text()) for each in conditions)
     if rule.category == "sql-injection" and re.match(_QUOTED_VALUE, node.text()):
         return True
+    if rule.category == "eval" and re.search(_NAMED_INPUT, node.text()):
+        return True
     # A path is often built first and checked afterwards.
-    confined = rule.category == "path-injection" and re.search(
-        r"(?i)starts_?with|HasPrefix|relative|IsLocal", code.text
-    )
+    confined = rule.category == "path-injection" and re.search(_CONFINED, code.text)
     return source == Origin.INPUT and not confined

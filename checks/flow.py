@@ -15,7 +15,8 @@ _JOINED = re.compile(
 )
 _SCOPE = re.compile(r"(arrow_|generator_)?func\w+|method_(declaration|definition)|constructor_declaration")
 _BINDING = re.compile(r"variable_declarator|short_var_declaration|(augmented_)?assignment\w*|formal_parameter")
-_CHECK = r"(?im)^.*\b(?:if|switch|assert)\b(?=.*\b{}\b).*(?:\bin\b|includes|has\(|contains|test\(|match|valid|\.is)"
+_ITEM = r"\w+(?:\.\w+|\[[^\]]*\]|\.get\([^()]*\))+"
+_CHECK = r"(?im)^.*\b(?:if|switch|assert)\b(?=.*\b{}\b).*(?:\bin\b|includes|has\(|contains|test\(|match|valid|\.is(?!empty|blank))"
 
 
 class Origin(IntEnum):
@@ -41,8 +42,8 @@ def origin(node: SgNode, book: Book) -> Origin:
         if re.fullmatch(book.input, node.text()):
             return Origin.INPUT
         if (parts := _parts(node, book)) is None:
-            worst = Origin.VARIABLE
-        waiting += parts or []
+            worst, parts = Origin.VARIABLE, _container(node)
+        waiting += parts
     return Origin.VARIABLE if waiting else worst
 
 
@@ -61,6 +62,13 @@ def _parts(node: SgNode, book: Book) -> list[SgNode] | None:
         callee = node.text().removesuffix(listed.text())
         return arguments(node) if re.match(book.joiners, callee) else None
     return None
+
+
+def _container(node: SgNode) -> list[SgNode]:
+    """What a field or an item is read from, since a part of the input is input too."""
+    if re.fullmatch(_ITEM, node.text()) and not node.text().endswith((".length", ".size")):
+        return [name] if (name := node.find(kind="identifier")) else []
+    return []
 
 
 def _assigned(use: SgNode, book: Book) -> list[SgNode]:

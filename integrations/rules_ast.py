@@ -78,7 +78,8 @@ def _find(root: Any, query: Query, dialect: str) -> list[tuple[int, int]]:
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic is no `Exception`.
-        raise ValueError(re.sub(r"^\s*\d+: ", "", str(error).strip().split("\n")[-1]).strip(" .")) from None
+        causes = re.split(r"(?i)stack backtrace|, expected one of", str(error))[0].strip()
+        raise ValueError(re.sub(r"^\s*\d+: ", "", causes.split("\n")[-1]).strip(" .")) from None
     return [(span.start.line + 1, span.end.line + 1) for span in spans]
 
 

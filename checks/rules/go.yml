@@ -12,10 +12,10 @@ utils:
       - {kind: call_expression, regex: '^fmt\.Sprintf\('}
 rules:
   - category: sql-injection
-    keywords: select|insert|update|delete
+    keywords: select|insert|update|delete|where|\band\b|order by
     rule:
       matches: built
-      regex: '(?is)^(fmt\.Sprintf\(\s*)?["`]\s*(select\s.*\bfrom|insert\s+into|update\s.*\bset|delete\s+from)\s'
+      regex: '(?is)^(fmt\.Sprintf\(\s*)?["`]\s*((?-i:SELECT|select)\s.*\bfrom|insert\s+into|(?-i:UPDATE|update)\s.*\bset|delete\s+from|(?-i:WHERE|AND|ORDER BY))\s'
     value: match
     precise: with-input
     flags: |

@@ -15,8 +15,8 @@ utils:
       - {kind: template_string, has: {kind: template_substitution}, not: {inside: {kind: call_expression}}}
 rules:
   - category: sql-injection
-    keywords: select|insert|update|delete
-    rule: {matches: built, regex: '(?is)^["''`]\s*(select\s.*\bfrom|insert\s+into|update\s.*\bset|delete\s+from)\s'}
+    keywords: select|insert|update|delete|where|\band\b|order by
+    rule: {matches: built, regex: '(?is)^["''`]\s*((?-i:SELECT|select)\s.*\bfrom|insert\s+into|(?-i:UPDATE|update)\s.*\bset|delete\s+from|(?-i:WHERE|AND|ORDER BY))\s'}
     value: match
     precise: with-input
     flags: |

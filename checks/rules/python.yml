@@ -13,8 +13,8 @@ utils:
       - {kind: call, has: {field: function, regex: '["'']\.format$'}}
 rules:
   - category: sql-injection
-    keywords: select|insert|update|delete
-    rule: {matches: built, regex: '(?is)^f?["'']+\s*(select\s.*\bfrom|insert\s+into|update\s.*\bset|delete\s+from)\s'}
+    keywords: select|insert|update|delete|where|\band\b|order by
+    rule: {matches: built, regex: '(?is)^f?["'']+\s*((?-i:SELECT|select)\s.*\bfrom|insert\s+into|(?-i:UPDATE|update)\s.*\bset|delete\s+from|(?-i:WHERE|AND|ORDER BY))\s'}
     value: match
     precise: with-input
     flags: db.execute("SELECT * FROM users WHERE id = " + request.args["id"])
@@ -31,7 +31,11 @@ rules:
     passes: subprocess.run(["ping", request.args["host"]])
   - category: path-injection
     keywords: open|send_file|FileResponse|remove|unlink|rmtree
-    rule: {matches: call, regex: '^(open|(flask\.)?send_file|FileResponse|os\.(remove|unlink)|shutil\.rmtree)\('}
+    rule:
+      matches: call
+      regex: '^(open|(flask\.)?send_file|FileResponse|os\.(remove|unlink)|shutil\.rmtree)\('
+      # Someone at a terminal may name any file.
+      inside: {kind: module, stopBy: end, regex: request}
     value: first
     needs: input
     precise: with-input

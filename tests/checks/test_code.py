@@ -41,6 +41,20 @@ def test_what_may_be_safe_is_only_a_lead(path, text):
     assert [spot.precise for spot in scan(path, text)] == [False]
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.ts", "let query = 'SELECT * FROM t WHERE live'\nquery += ' AND id = ' + req.query.id"),
+        ("a.ts", "const find = (id: string) => db.query(`SELECT * FROM t WHERE id = '${id}'`)"),
+        ("a.js", "const sum = (userInput) => eval(userInput)"),
+        ("a.py", "def add():\n    data = request.get_json()\n    return eval(data['sum'])"),
+        ("A.java", 'class A { void f() { var n = req.getParameter("n"); if (n.isEmpty()) return; rt.exec(n); } }'),
+    ],
+)
+def test_the_textbook_faults_block(path, text):
+    assert [spot.precise for spot in scan(path, text)] == [True]
+
+
 async def test_only_changed_lines_count_and_ruff_is_not_repeated(change):
     old = "exec('ls ' + req.query.a, () => {\n  one()\n})\n"
     python = "import os\nfrom flask import request\neval(request.data)\nos.system(request.data)\n"

@@ -50,8 +50,8 @@ def test_a_bad_rule_is_a_fault_with_its_line(keys, fault):
 
 
 def test_a_slow_rule_is_stopped_and_named():
-    slow = "{has: {stopBy: end, " * 6 + "kind: lambda" + "}}" * 6
-    text = f"rules: [{{id: slow, languages: python, message: m, ast: {{kind: list, all: [{slow}]}}}}]"
+    slow = "has: {stopBy: end, " * 6 + "regex: absent" + "}" * 6
+    text = f"rules: [{{id: slow, languages: python, message: m, ast: {{kind: list, {slow}}}}}]"
     code = "[" * 300 + "]" * 300
     file = FileDiff("a.py", "added", (Hunk((Line("+", None, 1, code),)),))
     [hit] = ast_hits([(file, code)], parse_rules(text.encode(), ".tercet.yml").rules, seconds=0.5)
