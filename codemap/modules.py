@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 from os.path import commonprefix
-from posixpath import basename, dirname, join, normpath, splitext
+from posixpath import basename, commonpath, dirname, join, normpath, splitext
 from typing import NamedTuple
 
 from codemap.index import File, Index
@@ -83,7 +83,7 @@ class Modules:
         stem, ending = splitext(path)
         stems = [each for each in self._by_last_name.get(basename(stem), ()) if f"/{each}".endswith(f"/{stem}")]
         found = [each for each in stems if ending and each + ending in self._index.paths]
-        return self.at(max(found, key=lambda each: len(commonprefix([each, importer])))) if found else None
+        return self.at(max(found, key=lambda each: len(commonpath([each, importer])))) if found else None
 
     def _search(self, path: str, importer: str) -> Module | None:
         marker, files = self._language.package_marker, self._index.tree.files()
