@@ -213,7 +213,7 @@ class _Reader:
             value = declared if _says_something(declared) else chain(self._part(match, "value"))
             if (position := self._part(match, "position")) and value.endswith("()"):
                 value = f"{value[:-1]}{position})"
-            name = chain(self._part(match, "name").lstrip(":"))
+            name = chain(".".join(filter(None, [self._part(match, "owner"), self._part(match, "name").lstrip(":")])))
             name = f"{self._language.self_names[0]}.{name}" if "field" in match[1] else name
             key = name, (match[1].get("name") or [node])[0].start_byte
             if key not in bindings or value is declared or bindings[key].chain == "?":
