@@ -1,6 +1,7 @@
 """What a diff changes, and what that reaches. Counts bound the work, so one change always gives the same facts."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from codemap.atlas import Atlas, Site
 from codemap.index import Symbol
@@ -10,6 +11,7 @@ from review.reach import Reach, Reached
 MOST_SYMBOLS = 60
 MOST_TRACED = 15
 """How many functions with no direct test are followed through their callers."""
+MOST_FOLLOWED = 6
 SHOWN = 2
 
 
@@ -61,18 +63,20 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
 
 
 def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
-    """ "No test" is said only when the trail ends. A framework calls what is decorated, overrides or is special."""
-    if tests := atlas.tests(symbol, depth=2):
-        return tests
-    trail = atlas.impact([symbol], depth=3)
-    followed = [symbol, *(site.symbol for site in trail if site.symbol)]
-    open_ended = any(site.depth == 3 or site.symbol is None or site.confidence == "possible" for site in trail)
-    if open_ended or any(_called_unseen(atlas, each) for each in followed):
-        return atlas.tests(symbol) or None
-    return []
+    """Follows a few callers. That there is no test is said only when every trail has ended."""
+    trail, open_ended = [symbol], False
+    for each in islice(trail, MOST_FOLLOWED):
+        if tests := atlas.tests(each, depth=1):
+            return tests
+        sites = atlas.callers(each)
+        known = [site.symbol for site in sites if site.symbol and site.confidence != "possible"]
+        open_ended = open_ended or len(known) < len(sites) or _called_unseen(atlas, each)
+        trail += [caller for caller in dict.fromkeys(known) if caller not in trail]
+    return None if open_ended or len(trail) > MOST_FOLLOWED else []
 
 
 def _called_unseen(atlas: Atlas, symbol: Symbol) -> bool:
+    """A framework may call what is decorated, special or an override, and a test may name it without a call."""
     holder, name = atlas.resolver.holder(symbol), symbol.name
     if symbol.definition.decorators or name.startswith("__") or name in atlas.index.cut_short:
         return True

@@ -46,10 +46,12 @@ class Tercet:
     def __call__(self, *arguments, stdin=None, cwd=None, **env):
         """Keywords are environment variables; an empty one counts as not set."""
         with (
-            mock.patch.dict(os.environ, self._variables(env)),
+            pytest.MonkeyPatch.context() as patch,
             chdir(cwd or self.folder),
             CliRunner().isolation(input=stdin) as streams,
         ):
+            for name, value in self._variables(env).items():
+                patch.setenv(name, value)
             with pytest.raises(SystemExit) as ended:
                 run([str(each) for each in arguments])
             sys.stdout.flush()
