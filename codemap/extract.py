@@ -19,7 +19,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 from tree_sitter import Node, Query, QueryCursor
 
@@ -47,6 +47,7 @@ ROLES = (
 )
 LONGEST_SIGNATURE = 240
 MOST_RETURNS = 3
+_ROOM_FOR_A_COMMENT = re.compile(rb"\n|/\*")
 
 Match = tuple[int, dict[str, list[Node]]]
 
@@ -70,9 +71,21 @@ def _query(grammar: Grammar, language: Language) -> Query:
     return Query(load(grammar), "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in language.queries))
 
 
+@cache
+def _settings(query: Query) -> list[dict[str, str | None]]:
+    return [query.pattern_settings(pattern) for pattern in range(query.pattern_count)]
+
+
+@lru_cache(maxsize=16_384)
+def _chain(code: bytes) -> str:
+    return chain(code.decode(errors="replace"))
+
+
 class _Reader:
     def __init__(self, code: bytes, language: Language, query: Query) -> None:
-        self._code, self._language, self._query = code, language, query
+        self._code, self._language, self._settings = code, language, _settings(query)
+        self._argument_starts: dict[int, int] = {}
+        """Where each list of arguments starts, by where it ends."""
         self._by_role: defaultdict[str, list[Match]] = defaultdict(list)
         self._starts: list[int] = []
         self._ends: list[int] = []
@@ -154,7 +167,7 @@ class _Reader:
             start = captures["decorator"][0].start_byte
             around = self._scope(start)
             index = around if around != TOP and start < headers[around] else bisect_right(self._starts, start)
-            text = self._query.pattern_settings(pattern).get("decorator") or self._text(captures["decorator"][0])
+            text = self._settings[pattern].get("decorator") or self._text(captures["decorator"][0])
             decorators[index].append(" ".join(text.split())[:LONGEST_SIGNATURE])
         return decorators
 
@@ -187,19 +200,38 @@ class _Reader:
             keywords[captures["arguments"][0].id].append(self._text(captures["keyword"][0]))
         for _, captures in self._by_role["spread"]:
             spread.add(captures["arguments"][0].id)
-        calls = []
-        for role in ("call", "use"):
+        calls, code, overloads = [], self._code, self._language.overloads
+        for role, uncounted in (("call", SPREAD), ("use", NO_CALL)):
             for _, captures in self._by_role[role]:
                 start, named = captures[role][0].start_byte, captures["name"][0]
-                name, count, given = self._text(named), NO_CALL if role == "use" else SPREAD, ()
-                if (arguments := captures.get("arguments")) and arguments[0].id not in spread:
-                    given = tuple(keywords.get(arguments[0].id, ()))
-                    count = sum(not each.is_extra for each in arguments[0].named_children) - len(given)
-                called = chain(self._code[start : min(named.end_byte, start + 2_001)].decode(errors="replace"))
+                name, count = self._text(named), uncounted
+                given: tuple[str, ...] = ()
+                values: tuple[str, ...] = ()
+                if "arguments" in captures:
+                    arguments = captures["arguments"][0]
+                    self._argument_starts[arguments.end_byte] = arguments.start_byte
+                    values = self._values(arguments) if overloads else ()
+                    if (identity := arguments.id) not in spread:
+                        given = tuple(keywords[identity]) if identity in keywords else ()
+                        count = self._count(arguments) - len(given)
+                called = _chain(code[start : min(named.end_byte, start + 2_001)])
                 called = called if called.endswith(name) else f"?.{name}"
-                values = self._values(arguments[0]) if arguments and self._language.overloads else ()
                 calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given, values))
         return tuple(calls)
+
+    def _count(self, arguments: Node) -> int:
+        if _ROOM_FOR_A_COMMENT.search(self._code, arguments.start_byte, arguments.end_byte):
+            return sum(not each.is_extra for each in arguments.named_children)
+        return arguments.named_child_count
+
+    def _value(self, match: Match) -> str:
+        """A chain has no arguments, and scanning past them is slow, so the last list of them is cut off."""
+        if "value" not in match[1]:
+            return _chain(self._part(match, "value").encode())
+        start, end = match[1]["value"][0].byte_range
+        if start < (cut := self._argument_starts.get(end, start)) < start + 2_000 and self._code[cut] == ord("("):
+            return _chain(self._code[start:cut] + b"()")
+        return _chain(self._code[start : min(end, start + 2_001)])
 
     def _values(self, arguments: Node) -> tuple[str, ...]:
         texts = (self._text(each) for each in arguments.named_children if not each.is_extra)
@@ -210,7 +242,7 @@ class _Reader:
         bindings: dict[object, Binding] = {}
         for match in self._by_role["bind"]:
             node, declared = match[1]["bind"][0], self._type(match, "type")
-            value = declared if _says_something(declared) else chain(self._part(match, "value"))
+            value = declared if _says_something(declared) else self._value(match)
             if (position := self._part(match, "position")) and value.endswith("()"):
                 value = f"{value[:-1]}{position})"
             name = chain(".".join(filter(None, [self._part(match, "owner"), self._part(match, "name").lstrip(":")])))
@@ -254,10 +286,11 @@ class _Reader:
     def _part(self, match: Match, capture: str) -> str:
         if nodes := match[1].get(capture):
             return self._text(nodes[0])
-        return self._query.pattern_settings(match[0]).get(capture) or ""
+        return self._settings[match[0]].get(capture) or ""
 
     def _text(self, node: Node) -> str:
-        return self._code[node.start_byte : min(node.end_byte, node.start_byte + 2_001)].decode(errors="replace")
+        start, end = node.byte_range
+        return self._code[start : end if end - start <= 2_000 else start + 2_001].decode("utf-8", "replace")
 
 
 def _says_something(found: str) -> bool:

@@ -12,7 +12,6 @@ from codemap.build import build
 from codemap.index import File, Index, Symbol
 from integrations.git.text import decode, decode_path
 from reports.map import Answer, Row, Status, some
-from review.diff import FileDiff
 from review.errors import BadInput
 from service.mapping import Mapped, MappedChange, may_be_code
 
@@ -66,7 +65,8 @@ def impact_of_change(change: MappedChange, depth: int) -> Answer:
         new = after.index.file(diff.path).symbols if diff.path in after.index.paths else []
         old = before.index.file(old_path).symbols if old_path in before.index.paths else []
         kept = {each.qualified for each in new if diff.path == old_path}
-        shrunk = {each.qualified for each in _holding(old, _removed_lines(diff))}
+        cut = [line.old for line in diff.lines() if line.mark == "-" and line.old]
+        shrunk = {each.qualified for each in _holding(old, cut)}
         changed += dict.fromkeys([*_holding(new, diff.added), *(each for each in new if each.qualified in shrunk)])
         removed += [each for each in old if each.qualified not in kept and each.definition.kind != "scope"]
     touched = {diff.old_path or diff.path for diff in change.diff}
@@ -185,10 +185,6 @@ def _holding(symbols: Sequence[Symbol], lines: Iterable[int]) -> list[Symbol]:
         for line in range(each.definition.line, each.definition.end_line + 1)
     }
     return [owners[line] for line in sorted(lines) if line in owners]
-
-
-def _removed_lines(diff: FileDiff) -> list[int]:
-    return [line.old for line in diff.lines() if line.mark == "-" and line.old]
 
 
 def _mapped(path: str, *atlases: Atlas) -> bool:

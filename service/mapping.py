@@ -6,18 +6,18 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from codemap.atlas import Atlas
 from codemap.index import Index
 from codemap.store import Store
 from integrations.git import history
-from integrations.git.checkout import open_checkout
-from integrations.git.objects import borrow
 from integrations.git.process import Git
 from integrations.git.trees import CommitTree, FolderTree
-from review.diff import FileDiff
 from review.errors import BadInput
+
+if TYPE_CHECKING:
+    from review.diff import FileDiff
 
 T = TypeVar("T")
 NOT_CODE = (
@@ -34,7 +34,7 @@ class Mapped(NamedTuple):
 class MappedChange(NamedTuple):
     before: Mapped
     after: Mapped
-    diff: Sequence[FileDiff]
+    diff: Sequence["FileDiff"]
 
 
 def cache_folder(home: Path | None = None) -> Path:
@@ -59,6 +59,8 @@ def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[Mapped
             hashes = cache / f"hashes-{hashlib.sha256(bytes(root)).hexdigest()[:16]}"
             yield Mapped(Atlas(Index(FolderTree(root, hashes, may_be_code), store)), store)
             return
+        from integrations.git.objects import borrow
+
         with asyncio.Runner() as runner:
             layout = runner.run(history.locate(Git(root)))
             if not (commit := runner.run(history.find_commit(layout.git, rev))):
@@ -73,6 +75,8 @@ def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[Mapped
 @contextmanager
 def open_change(repo: Path | None, base: str | None, head: str | None, cache: Path) -> Iterator[MappedChange]:
     """The change that `tercet review` would review."""
+    from integrations.git.checkout import open_checkout
+
     with asyncio.Runner() as runner, _entered(runner, open_checkout(_root(repo), base=base, head=head)) as (_, source):
         old, new = source.tree(before=True), source.tree()
         assert old

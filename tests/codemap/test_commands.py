@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from integrations.git import trees
+from review.diff import MAX_FILE_BYTES
 
 SHOP = {
     "shop/__init__.py": "",
@@ -84,7 +85,7 @@ def test_people_see_source_lines_matches_and_cures(tercet, shop):
 
 def test_an_answer_says_what_it_could_not_read(ask, shop):
     assert ask("callers", "tax")["incomplete"] == []
-    write(shop, {"bad.py": "tax(((\n", "page.vue": "tax()", "notes.md": "tax", "big.py": "#" * 2_000_001})
+    write(shop, {"bad.py": "tax(((\n", "page.vue": "tax()", "notes.md": "tax", "big.py": "#" * (MAX_FILE_BYTES + 1)})
     assert ask("callers", "tax")["incomplete"] == [
         "Not fully read (syntax errors): bad.py.",
         "Also named in files that the map cannot read: page.vue.",
