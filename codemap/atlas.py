@@ -57,9 +57,9 @@ class Atlas:
         """Each site is where something that it calls is defined."""
         file, sites = symbol.file, []
         for call in file.facts.calls:
-            if symbol in file.around(call.scope) and (found := self.target(file, call)):
-                if isinstance(found.thing, Symbol):
-                    sites.append(_at(found.thing, "certain" if found.sure else "likely"))
+            found = self.target(file, call) if symbol in file.around(call.scope) else None
+            if found and isinstance(found.thing, Symbol):
+                sites.append(_at(found.thing, "certain" if found.sure else "likely"))
         return _ordered(dict.fromkeys(sites))
 
     def target(self, file: File, call: Call) -> Meaning | None:

@@ -35,7 +35,7 @@ class Callers:
         """`classes` are its own and those below it."""
         for file, call, made, confidence in self._constructions(constructor, classes):
             found, tied = self._chosen(file, call, self._resolver.member(made, constructor.name, "call"))
-            if found and constructor in (tied or [found.thing]):
+            if found and (constructor in tied or found.thing == constructor):
                 doubted: Confidence = "likely" if confidence == "certain" and not found.sure else confidence
                 yield file, call, "possible" if tied else doubted
 
@@ -158,8 +158,11 @@ class Callers:
             return bool(wanted) and all(self._resolver.member(holder, name) for name in wanted)
         return base in self._resolver.ancestry(holder) and (not language.overloads or alike(symbol, other))
 
-    def _by_name(self, call: Call, symbol: Symbol) -> Confidence:
-        if not symbol.is_member or "." not in call.chain or symbol.name in symbol.file.language.common_methods:
+    def _by_name(self, call: Call, symbol: Symbol) -> Confidence | None:
+        on_object, common = "." in call.chain, symbol.name in symbol.file.language.common_methods
+        if on_object and common and not symbol.is_member:
+            return None
+        if common or not (on_object and symbol.is_member):
             return "possible"
         rivals = self._namesakes(symbol)
         if symbol.file.language.overloads:

@@ -11,6 +11,7 @@ _TOKEN = re.compile(
     r"""|(?P<generic>(?:::)?<[\w\s,.:&*\[\]<>?']*>)|(?P<dot>[?&]?\.|\??->|::|\\)|(?P<name>[$@]?\w+)|(?P<other>[^\s!?])"""
 )
 _PREFIX = re.compile(r"(?:(?:await|new|try|mut)\s+|[&*\\]+)+")
+_BRACKETED = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)(?=\s*\??\.)")
 _TYPE_NOISE = re.compile(
     r"\b(?:const|mut|dyn|impl|struct|final|readonly|typeof|None|null|undefined)\b|'\w+ |^:|[\"'&*?!]"
 )
@@ -25,6 +26,8 @@ def chain(text: str) -> str:
     text = text[grouped:]
     if prefix := _PREFIX.match(text):
         text = text[prefix.end() :]
+    if (bracketed := _BRACKETED.match(text)) and "?" not in (inner := chain(bracketed[1])):
+        text = inner + text[bracketed.end() :]
     parts: list[str] = []
     depth, joined = 0, True
     for token in _TOKEN.finditer(text if len(text) <= LONGEST else ""):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from codemap.facts import TOP, Binding, Call, Definition, Facts, Import
@@ -36,7 +36,8 @@ class File:
             )
             entries = names.setdefault((next(homes, TOP) if binding.reassigns else binding.scope, binding.name), [])
             # `const f = () => {}` and `const m = require("m")` are more than variables.
-            if binding.declared or all(isinstance(each, Binding) or line_of(each) != binding.line for each in entries):
+            repeats = any(not isinstance(each, Binding) and line_of(each) == binding.line for each in entries)
+            if self.language.methods_apart or not repeats:
                 entries.append(binding)
         return names
 
@@ -73,7 +74,8 @@ class File:
 
     @cached_property
     def owners(self) -> set[str]:
-        return {owner for owner, _ in self.owned}
+        holders = {each.name.rpartition(".")[0] for each in self.facts.bindings if each.scope == TOP}
+        return {owner for owner, _ in self.owned} | holders - {""}
 
     @cached_property
     def fixtures(self) -> dict[str, list["Symbol"]]:
@@ -162,6 +164,12 @@ def line_of(entry: Entry) -> int:
     return entry.definition.line if isinstance(entry, Symbol) else entry.line
 
 
+def shared_folders(path: str, other: str) -> int:
+    """How many folders two paths have in common, from the root down."""
+    pairs = zip(path.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+
 class Index:
     def __init__(self, tree: Tree, store: Store, most_files: int | None = None) -> None:
         """`most_files` bounds how many files are read for one name."""
@@ -211,7 +219,7 @@ class Index:
         paths = self._mentions[word]
         if self._most_files is not None and len(paths) > self._most_files:
             self.cut_short.add(word)
-            paths = sorted(paths, key=lambda path: -len(commonprefix([path, near])))[: self._most_files]
+            paths = sorted(paths, key=lambda path: -shared_folders(path, near))[: self._most_files]
         return [self.file(path) for path in paths]
 
     def defining(self, name: str, near: str = "") -> list[Symbol]:

@@ -19,6 +19,8 @@ class Language:
 
     self_names: list[str] = field(default_factory=list)
     super_names: list[str] = field(default_factory=list)
+    rebinders: list[str] = field(default_factory=list)
+    """Marks of a function whose self is not that of the code around it."""
     implicit_self: bool = False
     """Whether a method reaches the members of its class by their bare names."""
     block_scoped: bool = False
@@ -82,7 +84,7 @@ class Language:
 @cache
 def languages() -> dict[str, Language]:
     """By file extension."""
-    found = {}
+    found: dict[str, Language] = {}
     for path in sorted(FOLDER.glob("*.toml")):
         language = Language(**_data(path.stem))
         found |= dict.fromkeys(language.extensions, language)

@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from functools import cached_property
-from os.path import commonprefix
 from posixpath import basename, commonpath, dirname, join, normpath, splitext
 from typing import NamedTuple
 
-from codemap.index import File, Index
+from codemap.index import File, Index, shared_folders
 from codemap.language import Language
 
 
@@ -95,7 +94,7 @@ class Modules:
         found = [module for stem in stems if (module := self.at(stem)) and (module.paths or module.stem == path)]
         return max(
             found,
-            key=lambda each: (len(commonprefix([each.stem, importer]).rpartition("/")[0]), -len(each.stem)),
+            key=lambda each: (shared_folders(each.stem, importer), -len(each.stem)),
             default=None,
         )
 

@@ -101,8 +101,9 @@ class Resolver:
             case Symbol():
                 return next(map(Meaning, self._declared_apart(thing, name)), None)
             case Bag(file, owner):
-                found = file.owned.get((owner, name), ())
-                return Meaning(found[0], sure=len(found) == 1 and owner != "?") if found else None
+                if found := file.owned.get((owner, name)):
+                    return Meaning(found[0], sure=len(found) == 1 and owner != "?")
+                return self._in_scope(file, TOP, f"{owner}.{name}")
         return OUTSIDE if thing is Outside.OUTSIDE else None
 
     def result(self, thing: object, position: int = 0) -> Found:
@@ -124,8 +125,8 @@ class Resolver:
         if module is not None:
             found = self.member(module, entry.member) if entry.member else None
             return found or (Meaning(module) if entry.member in ("", "default") else None)
-        if file.language.class_files and "." in entry.module:
-            outer, _, inner = entry.module.rpartition(".")
+        outer, _, inner = entry.module.rpartition(".")
+        if file.language.class_files and outer and inner[:1].isupper():
             found = self.imported(file, entry._replace(module=outer, member=inner))
             return self.member(found.thing, entry.member) if found and entry.member else found
         return self._anywhere(file, entry.member or entry.name) if file.language.shares == "everything" else OUTSIDE
@@ -233,6 +234,8 @@ class Resolver:
 
     def _self(self, file: File, scope: int, *, inherited_only: bool = False) -> Found:
         for around in file.around(scope):
+            if around.marked(file.language.rebinders):
+                break
             holder = around if around.definition.kind == "class" else self.holder(around)
             if holder:
                 return Meaning(Instance(holder, inherited_only) if isinstance(holder, Symbol) else holder)
@@ -260,8 +263,7 @@ class Resolver:
     def _top_level(self, file: File, name: str, line: int = 0) -> Found:
         if (TOP, name) in file.names:
             found = self._in_scope(file, TOP, name, line)
-            is_class = found and isinstance(found.thing, Symbol | Module)
-            return Meaning(Bag(file, name)) if name in file.owners and not is_class else found
+            return Meaning(Bag(file, name)) if name in file.owners and not _inside(found) else found
         return self._once((file, name), lambda: _first(self._shared(file, name)))
 
     def _shared(self, file: File, name: str) -> Iterator[Found]:

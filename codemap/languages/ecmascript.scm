@@ -35,6 +35,7 @@
 (class name: (_) @name body: (_) @body) @class
 (class !name body: (_) @body (#set! name "<anonymous>")) @class
 (decorator (_) @decorator)
+(arguments (function_expression "function" @decorator))
 (return_statement [(identifier) (this) (member_expression) (call_expression) (new_expression) (await_expression)] @returned)
 (arrow_function body: [(call_expression) (new_expression)] @returned)
 
@@ -47,6 +48,9 @@
 
 (assignment_expression left: (identifier) @name right: (_) @value (#set! reassigns "yes")) @bind
 (assignment_expression left: (member_expression object: (this)) @name right: (_) @value) @bind
+(variable_declarator
+  name: (identifier) @owner
+  value: (object [(shorthand_property_identifier) @name @value (pair key: (property_identifier) @name value: (identifier) @value)] @bind))
 (shorthand_property_identifier_pattern) @name @bind
 (pair_pattern value: (identifier) @name @bind)
 (array_pattern (identifier) @name @bind)

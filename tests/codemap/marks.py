@@ -5,7 +5,7 @@ import re
 from tests.codemap.sample import mapped, where
 
 
-def assert_callers(folder, name, files, overload=0):
+def assert_callers(folder, name, files):
     """A line without a mark must not be a caller at all."""
     marked = {
         f"{path}:{number}": mark[1]
@@ -15,7 +15,8 @@ def assert_callers(folder, name, files, overload=0):
     }
     with mapped(folder, files) as atlas:
         assert not [file.path for file in atlas.index.everything() if file.facts.fault]
-        assert where(atlas.callers(atlas.find(name)[overload])) == marked
+        found = where(atlas.callers(atlas.find(name)[0]))
+    assert found == marked, f"found {found}, marked {marked}"
 
 
 def named_tests(folder, name, files):

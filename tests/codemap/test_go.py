@@ -38,7 +38,7 @@ def test_a_local_shadows_a_function_only_below_its_line(tmp_path):
     use = """package cart
 func use() {
     New()  // certain
-    each(func(New func()) { New() })  // possible
+    each(func(New func()) { New() })
     New := other
     New()
 }

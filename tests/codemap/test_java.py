@@ -33,10 +33,12 @@ def test_imports_inheritance_and_lambdas_lead_to_a_method_and_not_to_its_field(t
     use = """package shop.gifts;
 import static shop.Cart.empty;
 import shop.Cart;
+import java.time.Duration;
 class Gift extends Cart {
   Cart cart;
   class Wrap { int cost() { return total(); } }  // certain
-  void wrap(Object other) {
+  void wrap(Duration other) {
+    other.total();  // possible
     empty().total();  // certain
     var made = new Cart();
     made.total();  // certain

@@ -29,6 +29,19 @@ def test_a_default_export_is_found_under_any_name(tmp_path):
     assert_callers(tmp_path, "createShop", files)
 
 
+def test_only_an_arrow_function_keeps_this(tmp_path):
+    code = """
+class Cart {
+  get() {}
+  watch() {
+    on(() => this.get())  // certain
+    on(function () { this.get() })  // possible
+  }
+}
+"""
+    assert_callers(tmp_path, "Cart.get", {"cart.js": code})
+
+
 def test_an_element_calls_its_component(tmp_path):
     files = {
         "Price.jsx": "export default function Price() {}",

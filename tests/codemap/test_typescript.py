@@ -19,12 +19,21 @@ class Till extends Basket {
     bill.total()
     priced.total()  // likely
     const loaded = await load()
-    loaded?.total()  // certain
+    loaded?.total();  // certain
+    (await load()).total()  // certain
   }
 }
 """
     index = "export { Cart as Basket } from './carts'\nexport * from './carts'"
     assert_callers(tmp_path, "Cart.total", {"shop/carts.ts": carts, "shop/index.ts": index, "use.ts": use})
+
+
+def test_a_typed_constant_is_still_a_function_also_inside_an_object(tmp_path):
+    files = {
+        "sign.ts": "type Signer = () => void\nexport const sign: Signer = () => {}\nexport const Jwt = { sign }",
+        "use.ts": "import { sign, Jwt } from './sign'\nsign()  // certain\nJwt.sign()  // certain",
+    }
+    assert_callers(tmp_path, "sign", files)
 
 
 def test_a_constructor_is_called_by_new_and_by_super(tmp_path):
