@@ -16,7 +16,8 @@ _JOINED = re.compile(
 _SCOPE = re.compile(r"(arrow_|generator_)?func\w+|method_(declaration|definition)|constructor_declaration")
 _BINDING = re.compile(r"variable_declarator|short_var_declaration|(augmented_)?assignment\w*|formal_parameter")
 _ITEM = r"\w+(?:\.\w+|\[[^\]]*\]|\.get\([^()]*\))+"
-_CHECK = r"(?im)^.*\b(?:if|switch|assert)\b(?=.*\b{}\b).*(?:\bin\b|includes|has\(|contains|test\(|match|valid|\.is(?!empty|blank))"
+_CONDITION = r"\b(?:if|switch|assert)\b.{0,200}"
+_VALIDATES = r"(?i)\bin\b|includes|has\(|contains|test\(|match|valid|\.is(?!empty|blank)"
 
 
 class Origin(IntEnum):
@@ -75,7 +76,8 @@ def _assigned(use: SgNode, book: Book) -> list[SgNode]:
     """The values that the enclosing function last gave this name. None count once it has been validated."""
     name, ancestors = use.text(), use.ancestors()
     scope = next((each for each in ancestors if _SCOPE.fullmatch(each.kind())), ancestors[-1])
-    if re.search(_CHECK.format(re.escape(name)), scope.text()):
+    conditions = re.findall(_CONDITION, scope.text())
+    if any(name in re.findall(r"[\w$]+", each) and re.search(_VALIDATES, each) for each in conditions):
         return []
     values: list[SgNode] = []
     for mention in scope.find_all(any=[{"kind": kind} for kind in book.names], regex=f"^{re.escape(name)}$"):
