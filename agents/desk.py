@@ -17,6 +17,11 @@ LARGEST_BATCH = 90_000
 """In characters. Models read longer prompts less carefully, and a short budget buys whole batches."""
 
 
+def batch_size(model: Model) -> int:
+    """About a third of the context, in characters. The rest is for instructions, lookups and the answer."""
+    return min(LARGEST_BATCH, model.context_tokens)
+
+
 @dataclass(frozen=True)
 class Desk:
     code: Code
@@ -33,8 +38,7 @@ class Desk:
 
     @property
     def batch_size(self) -> int:
-        """About a third of the context, in characters. The rest is for instructions, lookups and the answer."""
-        return min(LARGEST_BATCH, self.model.context_tokens)
+        return batch_size(self.model)
 
     @cached_property
     def toolbox(self) -> Toolbox | None:

@@ -13,8 +13,8 @@ from review.finding import Hit
 from review.wording import some
 
 MOST_SYMBOLS = 40
-LENIENT = ("JavaScript",)
-"""Languages in which a call with the wrong number of arguments still runs."""
+STRICT = ("Python", "Go", "Java", "TypeScript", "TSX")
+"""Languages in which the map counts arguments reliably, and a call with the wrong number fails."""
 
 
 def reference_hits(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> list[Hit]:
@@ -114,7 +114,7 @@ class _Comparison:
         sure = any(site.confidence == "certain" for site in broken) and not wrapped
         return Hit(
             check="map/changed-signature",
-            strength="precise" if sure and new.file.language.name not in LENIENT else "loose",
+            strength="precise" if sure and new.file.language.name in STRICT else "loose",
             specialist="quality",
             path=diff.path,
             line=header or new.definition.line,

@@ -14,7 +14,7 @@ BAD_USAGE, UNFINISHED, INTERRUPTED = 2, 4, 130
 
 
 def build() -> typer.Typer:
-    from cli import daemon, doctor, explain, memory, review, stats, steering, stored
+    from cli import daemon, doctor, evaluate, explain, memory, review, stats, steering, stored
 
     app = _group("Tercet reviews pull requests: three specialists, one verifier, and code that decides.")
     app.command()(review.review)
@@ -31,6 +31,7 @@ def build() -> typer.Typer:
     app.command()(explain.explain)
     app.command()(doctor.doctor)
     app.command()(daemon.migrate)
+    app.command("eval")(evaluate.evaluate)
     remembered = _group("What Tercet remembers about each repository.")
     remembered.command("list")(memory.list_memory)
     remembered.command()(memory.add)

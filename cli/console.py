@@ -32,9 +32,13 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def fail(message: str) -> None:
+    note(f"tercet: {message}")
+
+
+def note(message: str) -> None:
     from reports.escape import visible
 
-    print(f"tercet: {visible(message)}", file=sys.stderr)
+    print(visible(message), file=sys.stderr)
 
 
 def say(renderable: "RenderableType") -> None:
@@ -78,10 +82,10 @@ def print_review(
     else:
         text = markdown.report(review, resumable=resumable)
         text += f"\n\n{escape.fence(trail.listing(events))}" if events else ""
-    return _write(text.rstrip("\n") + "\n", output)
+    return write(text.rstrip("\n") + "\n", output)
 
 
-def _write(text: str, output: Path | None) -> None:
+def write(text: str, output: Path | None) -> None:
     if output is None:
         sys.stdout.buffer.write(text.encode())
         return

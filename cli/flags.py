@@ -22,7 +22,7 @@ NEVER_FLAGS = (
     "repos",
 )
 """Other users can see a process's arguments. Repositories have the repeatable `--repo`."""
-ALIASES = {"review_budget_usd": ["--budget"]}
+ALIASES = {"review_budget_usd": ["budget"]}
 STORAGE = ("home", "database_url")
 MODEL = ("home", "model", "review_budget_usd", "max_revisions")
 
@@ -50,7 +50,7 @@ def command(*listed: str, unread: bool = False) -> Callable[[Command], Callable[
             raise typer.Exit(code or 0)
 
         env_file = _option("env_file", Path, typer.Option(metavar="FILE", help="Read settings from this file too."))
-        parameters = [*own, *(_flag(name, hidden=name not in listed) for name in names), env_file]
+        parameters = [*own, *(_flag(name, own, hidden=name not in listed) for name in names), env_file]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
         return run
@@ -58,10 +58,11 @@ def command(*listed: str, unread: bool = False) -> Callable[[Command], Callable[
     return decorate
 
 
-def _flag(name: str, *, hidden: bool) -> inspect.Parameter:
+def _flag(name: str, own: list[inspect.Parameter], *, hidden: bool) -> inspect.Parameter:
     field = Settings.model_fields[name]
     default = f", default {field.default}" if isinstance(field.default, str | int | float) else ""
-    spellings = [*ALIASES.get(name, []), f"--{name.replace('_', '-')}"]
+    aliases = [alias for alias in ALIASES.get(name, []) if alias not in (each.name for each in own)]
+    spellings = [f"--{each.replace('_', '-')}" for each in (*aliases, name)]
     help_ = f"{field.description} [{variable(name)}{default}]"
     return _option(
         name, str, typer.Option(*spellings, metavar=name.rpartition("_")[2].upper(), help=help_, hidden=hidden)

@@ -2,14 +2,19 @@
 
 import logging
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cli.console import Format, FormatOption, OutputOption, TraceOption, ensure_writable, print_review
+from cli.console import Format, FormatOption, OutputOption, TraceOption, as_json, ensure_writable, print_review, write
 from cli.flags import MODEL, command
 from review.errors import BadInput
 from service.settings import Settings
+
+if TYPE_CHECKING:
+    from review.change import Change
+    from review.source import Source
 
 
 class FailOn(StrEnum):
@@ -27,6 +32,7 @@ def exit_code(verdict: str | None, fail_on: FailOn) -> int:
 
 
 FailOnOption = Annotated[FailOn, Option(case_sensitive=False, help="The verdicts that give a failing exit code.")]
+DryRunOption = Annotated[bool, Option("--dry-run", help="List the batches and their cost, and call no model.")]
 
 
 @command(*MODEL)
@@ -43,6 +49,7 @@ async def review(
     trace: TraceOption = False,
     post: Annotated[bool, Option("--post", help="Post the review on the pull request.")] = False,
     fail_on: FailOnOption = FailOn.any,
+    dry_run: DryRunOption = False,
 ) -> int:
     """Review one change, with no database server.
 
@@ -59,6 +66,9 @@ async def review(
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
     wanted = Target(target, base, head, staged, diff)
+    if dry_run:
+        async with wanted.open(settings) as (change, source, _):
+            return await print_plan(settings, change, source, tuple(exclude or ()), form, output)
     if post and not (wanted.pull_request and (settings.github_token or settings.github_app_id)):
         raise BadInput("--post needs a pull request and a token. Name one as OWNER/NAME#N, and set GITHUB_TOKEN.")
     if post and settings.vouching and not settings.has_model:
@@ -80,3 +90,16 @@ async def review(
             )
     print_review(result, form, output, resumable=False, trace=trace)
     return exit_code(result.verdict, fail_on)
+
+
+async def print_plan(
+    settings: Settings, change: "Change", source: "Source", exclude: tuple[str, ...], form: Format, output: Path | None
+) -> int:
+    from agents.code import open_code
+    from reports import plan as report
+    from service.planning import plan
+
+    async with open_code(source, settings.home, exclude) as code:
+        planned = await plan(settings, change, code)
+    write((as_json(report.document(planned)) if form == Format.json else report.text(planned)) + "\n", output)
+    return 0

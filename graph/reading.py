@@ -16,7 +16,7 @@ from graph.surveying import survey_change
 from integrations.git.text import decode
 from review import merging
 from review.coverage import Specialist, unassessed
-from review.packing import pack
+from review.packing import Batch, pack
 from review.record import Assessment, Review
 from review.triage import rule_edits, triage
 from review.wording import count
@@ -24,17 +24,26 @@ from review.wording import count
 
 @step
 async def prepare(review: Review, context: Context) -> Noted:
-    diff = await context.code.source.diff()
-    attributes = decode(await context.code.source.read_trusted(".gitattributes") or b"") or ""
-    files = await asyncio.to_thread(
-        triage, diff, context.code.rules, attributes, context.code.rules.skips(review.change)
-    )
+    review = await prepared(review, context)
+    if context.prior:
+        review = await inherit(context.prior, review, context)
+    note = f"{count(len(review.files), 'file')}, {count(len(review.leads), 'lead')}"
+    return review.with_dismissals(context.dismissals), note
+
+
+async def prepared(review: Review, context: Context) -> Review:
+    """With all that can be known without a model."""
+    code, diff = context.code, await context.code.source.diff()
+    attributes = decode(await code.source.read_trusted(".gitattributes") or b"") or ""
+    files = await asyncio.to_thread(triage, diff, code.rules, attributes, code.rules.skips(review.change))
     excluded = {file.path for file in files if file.state == "excluded"}
     reach, hits = await survey_change(context, excluded)
-    hits += await run_checks(context.code.unmasked, excluded, context.code.rules)
+    hits += await run_checks(code.unmasked, excluded, code.rules)
     conclusive = ("certain",) if context.desk else ("certain", "precise")
     findings = as_findings([hit for hit in hits if hit.strength in conclusive], diff)
-    review = review.but(
+    if context.memory:
+        review = review.but(memory=await context.memory.recall(review.change, [file.path for file in files]))
+    return review.but(
         status="running",
         model=context.desk.model.name if context.desk else None,
         files=files,
@@ -43,14 +52,14 @@ async def prepare(review: Review, context: Context) -> Noted:
         findings=tuple(merging.merge(review.findings, findings)[0]),
         leads=tuple(hit for hit in hits if hit.strength not in conclusive),
         notices=rule_edits(diff),
-        skip_labels=context.code.rules.skip_labels,
-        memory=await context.memory.recall(review.change, [file.path for file in files])
-        if context.memory
-        else review.memory,
+        skip_labels=code.rules.skip_labels,
     )
-    if context.prior:
-        review = await inherit(context.prior, review, context)
-    return review.with_dismissals(context.dismissals), f"{count(len(files), 'file')}, {count(len(hits), 'static hit')}"
+
+
+async def batches_for(review: Review, context: Context, size: int) -> list[Batch]:
+    """Every specialist gets the same batches, and so shares a cached prefix with the others."""
+    wanted = set().union(*(unassessed(review, each) for each in context.specialists))
+    return pack((file for file in await context.code.source.diff() if file.path in wanted), size, review.reach)
 
 
 async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
@@ -59,13 +68,7 @@ async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
     specialist = next(each for each in context.specialists if each.name == state["specialist"])
     context.progress(specialist.name, False)
     if context.desk:
-        # Every branch packs the same files into the same batches, and so shares a cached prefix with the others.
-        wanted = set().union(*(unassessed(review, each) for each in context.specialists))
-        batches = pack(
-            (file for file in await context.code.source.diff() if file.path in wanted),
-            context.desk.batch_size,
-            review.reach,
-        )
+        batches = await batches_for(review, context, context.desk.batch_size)
         readings = await read(context.desk, review, specialist, batches)
     else:
         readings = [_without_model(review, specialist, context)]

@@ -43,6 +43,14 @@ class Dismissal(Value):
     reason: Text
 
 
+class Absorbed(Value):
+    """What is left of a finding that was merged into another."""
+
+    line: int
+    end_line: int
+    title: Text
+
+
 class Finding(Value):
     id: str
     specialist: str
@@ -60,6 +68,7 @@ class Finding(Value):
     """On changed lines, on a hunk's other lines, or where no inline comment can go."""
     also: tuple[str, ...] = ()
     """The other specialists that reported it."""
+    absorbed: tuple[Absorbed, ...] = ()
     check: str | None = None
     certain: bool = False
     ruling: Ruling | None = None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from review.finding import RANK, Finding, Severity
+from review.finding import RANK, Absorbed, Finding, Severity
 from review.record import Assessment, Review
 from review.value import digest
 
@@ -56,9 +56,11 @@ def fold(review: Review, twins: Mapping[str, str]) -> Review:
 def _absorb(kept: Finding, other: Finding) -> Finding:
     """The worse of the two speaks for both. At equal severity, security does, since it alone escalates."""
     specialists = {*kept.specialists, *other.specialists}
+    absorbed = kept.absorbed + other.absorbed
     if not kept.certain and other.order[:2] < (RANK[kept.severity], kept.specialist != "security"):
-        kept = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal)
-    return kept.but(also=tuple(sorted(specialists - {kept.specialist})))
+        kept, other = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal), kept
+    absorbed += (Absorbed(line=other.line, end_line=other.end_line, title=other.title),)
+    return kept.but(also=tuple(sorted(specialists - {kept.specialist})), absorbed=tuple(dict.fromkeys(absorbed)))
 
 
 def renamed(assessment: Assessment, ids: dict[str, str]) -> Assessment:

@@ -39,14 +39,14 @@ class History:
 
     async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None:
         if cache:
-            _write(self._answers / f"{cache[0]}.json", cache[1].model_dump_json())
+            write_whole(self._answers / f"{cache[0]}.json", cache[1].model_dump_json())
         with (self.folder / "calls.jsonl").open("a", encoding="utf-8") as calls:
             calls.write(transcript.model_dump_json() + "\n")
 
     def archive(self, review: Review) -> None:
-        _write(self.folder / "record.json", review.model_dump_json())
-        _write(self.folder / "result.json", json.dumps(document(review), indent=2, ensure_ascii=False))
-        _write(self.folder / "report.md", markdown.report(review, resumable=False))
+        write_whole(self.folder / "record.json", review.model_dump_json())
+        write_whole(self.folder / "result.json", json.dumps(document(review), indent=2, ensure_ascii=False))
+        write_whole(self.folder / "report.md", markdown.report(review, resumable=False))
 
 
 def archived(home: Path, review_id: str) -> Review | None:
@@ -54,7 +54,7 @@ def archived(home: Path, review_id: str) -> Review | None:
     return next((Review.model_validate_json(record.read_bytes()) for record in records), None)
 
 
-def _write(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str) -> None:
     """Whole or not at all, since runs share the cache."""
     partial = path.with_suffix(f".{os.getpid()}")
     partial.write_text(text, encoding="utf-8")

@@ -9,7 +9,6 @@ import time
 from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
 import psycopg
 import pytest

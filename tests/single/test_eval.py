@@ -1,0 +1,138 @@
+import json
+
+import pytest
+
+from review.evaluation import interval
+from tests.fakes.model import Error, finding, report, rule
+from tests.repos import Repo
+from tests.stories import AVERAGE, BUG, BUGGY, SOUND
+
+
+@pytest.fixture
+def shop(tmp_path):
+    repo = Repo(tmp_path / "clones" / "acme" / "shop")
+    repo.commit({"README.md": "A shop.\n"})
+    return repo
+
+
+def label(shop, name, files, **fields):
+    base = shop.git("rev-parse", "HEAD")
+    return {"id": name, "repo": "acme/shop", "base": base, "head": shop.commit(files), "kind": "bug"} | fields
+
+
+@pytest.fixture
+def evaluate(tercet, tmp_path):
+    def run(cases, *arguments, **env):
+        (tmp_path / "cases.json").write_text(json.dumps(cases), encoding="utf-8-sig")
+        return tercet("eval", "cases.json", "--clones", "clones", *arguments, **env)
+
+    return run
+
+
+@pytest.fixture
+def pair(shop, model):
+    model.on("quality", report(BUG))
+    return [
+        label(shop, "bug", BUGGY, path="stats.py", line=2, what="Divides by zero"),
+        label(shop, "fine", SOUND, kind="control"),
+    ]
+
+
+def test_each_missed_bug_is_put_down_to_the_stage_that_lost_it(evaluate, shop, model):
+    def lines(name):
+        return "".join(f"{name}_{n} = {n}\n" for n in range(1, 60))
+
+    def claim(name, line, **fields):
+        return finding(f"{name}.py", f"{name}_{line} = {line}", line=line, **fields)
+
+    names = ["caught", "missed", "misquoted", "merged", "refuted", "capped"]
+    cases = [label(shop, name, {f"{name}.py": lines(name)}, path=f"{name}.py", line=50) for name in names]
+    cases.append(label(shop, "hidden", {"vendor/a.py": "a = 1\n"}, path="vendor/a.py", line=1))
+    many = [claim("capped", line) for line in (1, 6, 11, 16, 21, 26, 50)]
+    known = report(claim("caught", 50), claim("merged", 1), claim("merged", 50), claim("refuted", 50), *many)
+    misquoted = {"score": 9, "findings": [finding("misquoted.py", "no such code", line=50)]}
+    model.on("quality", lambda call: misquoted if "misquoted_1" in call.text else known)
+
+    def verifier(call):
+        answer = rule("refuted" if "refuted_50" in call.text else "confirmed", evidence="refuted_50 = 50")(call)
+        if "merged_50" in call.text:
+            answer["rulings"][1]["same_as"] = answer["rulings"][0]["id"]
+        return answer
+
+    model.on("verifier", verifier)
+
+    run = evaluate(cases, "--json").json
+
+    assert {each["id"]: each["lost_at"] for each in run["cases"]} == {
+        "caught": None,
+        "hidden": "not shown to the model",
+        "missed": "not found",
+        "misquoted": "quote rejected",
+        "merged": "merged away",
+        "refuted": "refuted",
+        "capped": "over the cap",
+    }
+    assert (run["bugs_caught"]["count"], run["bugs_caught"]["of"]) == (1, 7)
+    assert run["cost_usd"] == pytest.approx(model.cost(), abs=1e-5)
+
+
+def test_a_run_is_taken_up_again_replayed_with_no_key_and_compared(evaluate, tercet, pair, model):
+    model.on("security", lambda call: Error(429, retry_after=60) if "cents" in call.text else None)
+    cut_short = evaluate(pair, "-o", "first.json")
+    assert (cut_short.code, "counted neither way" in cut_short.out) == (4, True)
+
+    model.on("security", None)
+    finished = evaluate(pair, "-o", "first.json")
+    assert "1 of 2 cases to review: about $" in finished.err
+    assert (finished.code, "1 of 1 (95%: 21% to 100%)" in finished.out) == (0, True)
+
+    model.calls.clear()
+    replayed = evaluate(pair, "--json", ANTHROPIC_API_KEY="").json
+    assert (replayed["bugs_caught"]["count"], replayed["controls_blocked"]["count"], model.calls) == (1, 0, [])
+
+    evaluate(pair, "-o", "second.json", "--model", "none")
+    compared = tercet("eval", "--compare", "first.json", "second.json").out
+    assert "bug  REQUEST_CHANGES, caught  APPROVE, not shown to the model" in compared
+
+
+def test_a_case_that_the_budget_cannot_cover_is_not_begun(evaluate, pair, model):
+    result = evaluate(pair, "--budget", "0.5", "--json")
+    assert (result.code, list(result.json["unfinished"].values())) == (4, ["the run's budget of $0.5 ran out"])
+    assert 0 < model.cost() < 0.5
+
+
+def test_a_judge_can_overrule_the_lines(evaluate, pair, model):
+    model.on("unknown", {"matching": []})
+    assert evaluate(pair[:1], "--judge", "claude-haiku-5-5", "--json").json["lost"] == {"not found": 1}
+    assert "Divides by zero" in model.calls[-1].text
+
+
+def test_cases_are_mined_from_fixes(tercet, shop):
+    sound = shop.commit({"rates.py": "".join(f"RATE_{n} = {n}\n" for n in range(12))}, "Add rates")
+    cause = shop.commit(BUGGY, "Add averages")
+    shop.commit({"stats.py": f"import os\n{AVERAGE}"}, "Import something")
+    shop.commit({"stats.py": "import os\n" + AVERAGE.replace("len(prices)", "max(len(prices), 1)")}, "Fix empty carts")
+    shop.commit({"rates.py": "".join(f"RATE_{n} = {n}\n" for n in range(13))}, "Fix a typo")
+
+    bug, control = tercet("eval", "--mine", shop.path).json
+
+    assert (bug["head"], bug["path"], bug["line"], bug["what"]) == (cause, "stats.py", 2, "Fix empty carts")
+    assert (control["head"], control["kind"]) == (sound, "control")
+
+
+def test_bad_cases_are_named(evaluate, pair):
+    assert "At case 2: a bug needs its `path` and `line`" in evaluate([pair[0], pair[1] | {"kind": "bug"}]).err
+    assert "no clone of acme/other" in evaluate([pair[0] | {"repo": "acme/other"}]).out
+
+
+def test_a_dry_run_lists_batches_exclusions_and_cost_and_calls_no_model(tercet, shop, model):
+    shop.write(BUGGY | {"uv.lock": "version = 1\n"})
+    result = tercet("review", shop.path, "--dry-run")
+    assert (result.code, model.calls) == (0, [])
+    assert all(
+        each in result.out for each in ("Batch 1: 1 file", "stats.py", "uv.lock: lock file", "Estimated cost: $0.0")
+    )
+
+
+def test_intervals_match_the_published_ones():
+    assert interval(8, 10) == pytest.approx((0.490, 0.943), abs=0.001)
