@@ -8,7 +8,7 @@ from codemap.facts import NO_CALL, TOP, Call
 from codemap.index import File, Index, Symbol
 from codemap.modules import Module
 from codemap.overloads import alike, closest, fitting, overloads
-from codemap.resolve import FOREIGN, Instance, Meaning, Resolver
+from codemap.resolve import FOREIGN, OUTSIDE, Instance, Meaning, Resolver
 
 Confidence = Literal["certain", "likely", "possible"]
 FEW = 3
@@ -118,7 +118,8 @@ class Callers:
     def _reaches(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
         found, tied = self._chosen(file, call, self._named(file, call))
         if found is None:
-            return self._by_name(call, symbol) if call.name == symbol.name else None
+            guess = self._by_name(call, symbol) if call.name == symbol.name else None
+            return "possible" if guess == "likely" and self._starts_outside(file, call) else guess
         if found == FOREIGN:
             return "possible" if symbol.is_member and call.name == symbol.name else None
         if tied:
@@ -133,6 +134,10 @@ class Callers:
         if first in file.language.super_names or not self._overrides(symbol, other):
             return None
         return self._through_base(file, call, symbol)
+
+    def _starts_outside(self, file: File, call: Call) -> bool:
+        """What a dependency returns is seldom one of our own classes."""
+        return self._resolver.evaluate(file, call.scope, call.chain.partition("(")[0], call.line) == OUTSIDE
 
     def _through_base(self, file: File, call: Call, override: Symbol) -> Confidence | None:
         receiver, holder = call.chain.rpartition(".")[0], self._resolver.holder(override)

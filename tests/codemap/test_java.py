@@ -39,6 +39,7 @@ class Gift extends Cart {
   class Wrap { int cost() { return total(); } }  // certain
   void wrap(Duration other) {
     other.total();  // possible
+    Duration.ofDays(1).total();  // possible
     empty().total();  // certain
     var made = new Cart();
     made.total();  // certain
