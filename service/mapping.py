@@ -6,18 +6,17 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from codemap.atlas import Atlas
 from codemap.index import Index
 from codemap.store import Store
 from integrations.git import history
+from integrations.git.objects import borrow
 from integrations.git.process import Git
 from integrations.git.trees import CommitTree, FolderTree
+from review.diff import FileDiff
 from review.errors import BadInput
-
-if TYPE_CHECKING:
-    from review.diff import FileDiff
 
 T = TypeVar("T")
 NOT_CODE = (
@@ -34,11 +33,11 @@ class Mapped(NamedTuple):
 class MappedChange(NamedTuple):
     before: Mapped
     after: Mapped
-    diff: Sequence["FileDiff"]
+    diff: Sequence[FileDiff]
 
 
 def cache_folder(home: Path | None = None) -> Path:
-    """Reads TERCET_HOME itself, since loading `Settings` takes longer than most answers."""
+    """Reads TERCET_HOME itself, to spare each answer the loading of `Settings`."""
     if given := home or os.environ.get("TERCET_HOME", "").strip():
         return Path(given).expanduser().absolute() / "codemap"
     from platformdirs import user_data_path
@@ -59,8 +58,6 @@ def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[Mapped
             hashes = cache / f"hashes-{hashlib.sha256(bytes(root)).hexdigest()[:16]}"
             yield Mapped(Atlas(Index(FolderTree(root, hashes, may_be_code), store)), store)
             return
-        from integrations.git.objects import borrow
-
         with asyncio.Runner() as runner:
             layout = runner.run(history.locate(Git(root)))
             if not (commit := runner.run(history.find_commit(layout.git, rev))):

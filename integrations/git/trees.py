@@ -15,12 +15,12 @@ from pathlib import Path
 from posixpath import splitext
 from subprocess import DEVNULL
 
+from integrations.git.objects import unreadable
 from integrations.git.process import Git, Result
 from integrations.git.text import WIDE_MARKS, decode_narrow, decode_path, wide_encoding
+from review.diff import MAX_FILE_BYTES
 from review.errors import BadInput
 
-MAX_FILE_BYTES = 2_000_000
-"""As in `review.diff`, which loads pydantic: too slow for a question about a folder."""
 NEVER_SOURCE = frozenset({"node_modules", "__pycache__", "site-packages"})
 SETTLED_NANOSECONDS = 2_000_000_000
 """A file that is younger could change again within one tick of the clock, so its hash is not remembered."""
@@ -55,7 +55,7 @@ class CommitTree:
         with suppress(BrokenPipeError):
             os.write(reader.stdin.fileno(), f"{ids[path]}\n".encode())
         if b" blob " not in reader.stdout.readline() or not (content := reader.stdout.read(sizes[path] + 1)):
-            raise _unreadable(f"object {ids[path][:12]} is missing")
+            raise unreadable(f"object {ids[path][:12]} is missing")
         return content[:-1]
 
     def readable(self, path: str) -> bool:
@@ -112,7 +112,7 @@ class CommitTree:
         with self._git.start_blocking(*args) as process:
             output, errors = process.communicate()
         if process.returncode and errors:
-            raise _unreadable(Result(process.returncode, output, decode_narrow(errors), False).reason)
+            raise unreadable(Result(process.returncode, output, decode_narrow(errors), False).reason)
         return output.split(b"\0")[:-1]
 
 
@@ -187,7 +187,8 @@ class FolderTree:
             return
         for folder, folders, names in os.walk(self._root):
             folders[:] = [name for name in folders if name not in NEVER_SOURCE and not name.startswith(".")]
-            yield from (os.path.join(folder, name)[len(self._root) :] for name in names)  # noqa: PTH118
+            prefix = f"{folder.rstrip('/')}/"[len(self._root) :]
+            yield from (prefix + name for name in names)
 
 
 def _holding(words: Collection[str], paths: Collection[str], text: Callable[[str], bytes]) -> set[str]:
@@ -197,10 +198,6 @@ def _holding(words: Collection[str], paths: Collection[str], text: Callable[[str
         whole = re.compile(rb"%s(?!\w)(?<!\w%s)" % (word, word))
         found |= {path for path in paths if path not in found and whole.search(text(path))}
     return found
-
-
-def _unreadable(reason: str) -> BadInput:
-    return BadInput(f"git cannot read this commit: {reason}. Fetch it in full, or check with `git fsck`.")
 
 
 def _bytes(word: str) -> bytes:

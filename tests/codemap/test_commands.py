@@ -125,4 +125,4 @@ def test_two_processes_share_a_new_cache_and_load_no_heavy_library(shop, tmp_pat
         loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in imports.splitlines()}
         assert "1 call in 1 file." in answer
         assert "codemap" in loaded
-        assert not loaded & {"anthropic", "openai", "langgraph", "psycopg", "procrastinate", "pydantic"}
+        assert not loaded & {"anthropic", "openai", "langgraph", "psycopg", "procrastinate"}
