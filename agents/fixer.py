@@ -36,7 +36,8 @@ def fixable(finding: Finding) -> bool:
 async def fix(desk: Desk, finding: Finding, round_: int) -> Finding:
     tried = finding.but(fix_tried=True)
     text = await desk.source.read(finding.path)
-    if text is None:
+    # A grammar that lags behind its language refuses the file as it is, and so could vouch for no fix.
+    if text is None or await asyncio.to_thread(parse_error, finding.path, text):
         return tried
     lines, file = text.split("\n"), await changed_file(desk.source, finding.path)
 

@@ -25,14 +25,15 @@ class Lookup(BaseModel):
 
 
 class ReadFile(Lookup):
-    """Up to 200 lines of a file after the change."""
+    """Up to 200 lines of a file, after the change or `before` it."""
 
     path: Text
     start_line: int = 1
     end_line: int = 0
+    before: bool = False
 
     async def run(self, source: Source, surveyor: Surveyor) -> str:
-        text = await source.read(self.path.removeprefix("./"))
+        text = await source.read(self.path.removeprefix("./"), before=self.before)
         if text is None:
             return "There is no such text file in this commit."
         first, total = max(self.start_line, 1), text.removesuffix("\n").count("\n") + 1

@@ -9,7 +9,8 @@ from agents.lookups import LOOKUPS, Lookup
 from integrations.models.conversation import Tool, ToolCall
 
 MOST_CALLS = 6
-MOST_CHARACTERS = 9_000
+MOST_CHARACTERS = 11_000
+JSON_TYPES: dict[object, str] = {int: "integer", bool: "boolean"}
 
 
 class Toolbox:
@@ -30,11 +31,14 @@ class Toolbox:
         except ValidationError as error:
             return f"Bad arguments: {error.errors()[0]['loc']} {error.errors()[0]['msg']}"
         result = await lookup.run(self._code.source, self._code.surveyor)
-        return result if len(result) <= self._most else f"{result[: self._most]}\n[cut; ask for less]"
+        if len(result) <= self._most:
+            return result
+        kept = result[: self._most]
+        return (kept.rpartition("\n")[0] or kept) + "\n[cut; ask for less]"
 
 
 def _describe(name: str, lookup: type[Lookup]) -> Tool:
     fields = lookup.model_fields
-    properties = {key: {"type": "integer" if field.annotation is int else "string"} for key, field in fields.items()}
+    properties = {key: {"type": JSON_TYPES.get(field.annotation, "string")} for key, field in fields.items()}
     required = [key for key, field in fields.items() if field.is_required()]
     return Tool(name, lookup.__doc__ or "", {"type": "object", "properties": properties, "required": required})

@@ -1,5 +1,6 @@
 """What a diff changes, and what that reaches. Counts bound the work, so one change always gives the same facts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -70,19 +71,27 @@ def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
             return tests
         sites = atlas.callers(each)
         known = [site.symbol for site in sites if site.symbol and site.confidence != "possible"]
-        open_ended = open_ended or len(known) < len(sites) or _called_unseen(atlas, each)
+        open_ended = open_ended or len(known) < len(sites) or _called_unseen(atlas, each, len(sites))
         trail += [caller for caller in dict.fromkeys(known) if caller not in trail]
     return None if open_ended or len(trail) > MOST_FOLLOWED else []
 
 
-def _called_unseen(atlas: Atlas, symbol: Symbol) -> bool:
-    """A framework may call what is decorated, special or an override, and a test may name it without a call."""
+def _called_unseen(atlas: Atlas, symbol: Symbol, calls: int) -> bool:
+    """A framework may call what is decorated, special or an override, and other code may pass it on by name."""
     holder, name = atlas.resolver.holder(symbol), symbol.name
     if symbol.definition.decorators or name.startswith("__") or name in atlas.index.cut_short:
         return True
     if isinstance(holder, Symbol) and None in atlas.resolver.ancestry(holder):
         return True
-    return any(file.holds_tests for file in atlas.index.mentioning(name, symbol.file.path))
+    files = atlas.index.mentioning(name, symbol.file.path)
+    imports = sum(entry.member == name for file in files for entry in file.facts.imports)
+    word = re.compile(rb"\b%s\b" % re.escape(name.encode()))
+    mentions = sum(len(word.findall(atlas.index.tree.read(file.path) or b"")) for file in files)
+    return (
+        mentions > 1 + calls + imports
+        or any(file.holds_tests for file in files)
+        or (symbol.is_member and not isinstance(holder, Symbol))
+    )
 
 
 def _changed_spans(diff: FileDiff) -> Iterator[tuple[int, int]]:

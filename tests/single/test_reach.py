@@ -109,3 +109,16 @@ def test_a_specialist_can_ask_for_definitions_callers_and_tests(tercet, change, 
     assert callers == "cart.py:5 in total (certain) return net(cents) + gross(cents)"
     assert tests == "tests/test_prices.py:4 (certain) def test_net():"
     assert "finds none" in nonsense
+
+
+def test_a_function_that_is_passed_on_by_name_is_not_called_untested(tercet, change):
+    shop = change(
+        SHOP | {"table.py": "import prices\n\nRULES = [prices.gross]\n"}, {"prices.py": PRICES.replace("2", "3")}
+    )
+    assert [each["tests"] for each in tercet.review(shop)["reach"]] == [None]
+
+
+def test_a_specialist_can_read_a_file_as_it_was(tercet, change, model):
+    model.on("quality", [Tools(("read_file", {"path": "prices.py", "before": True})), None])
+    tercet.review(change(SHOP, {"prices.py": PRICES.replace("2", "3")}))
+    assert "6     return cents * 2" in model.calls[-1].results[0]
