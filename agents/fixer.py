@@ -1,6 +1,7 @@
 """The cheaper model writes a fix for a confirmed finding. Only one that parses when applied is offered."""
 
 import asyncio
+import re
 
 from pydantic import BaseModel
 
@@ -16,8 +17,8 @@ from review.finding import Finding
 from review.listing import show_hunk_near, show_lines, show_path, show_prose
 from review.value import Text
 
-HEAD_LINES = 30
-"""Enough to show the imports."""
+IMPORT = r"(import|from|use|using|#include|require|package)\b|(const|var|let) .*require\(|\t(\w+ )?\"[\w./-]+\"$"
+MOST_IMPORTS = 60
 REACH = 30
 LONGEST_FIX = 4_000
 
@@ -72,8 +73,9 @@ def _lines(replacement: str) -> list[str]:
 
 def _task(finding: Finding, text: str, file: FileDiff | None) -> str:
     first = finding.line - REACH
-    code = show_lines(text, 1 if first <= HEAD_LINES else first, finding.end_line + REACH)
-    head = f"{show_lines(text, 1, HEAD_LINES)}\n…\n" if first > HEAD_LINES else ""
+    code = show_lines(text, first, finding.end_line + REACH)
+    above = enumerate(text.split("\n")[: max(first - 1, 0)], 1)
+    head = "".join([f"{number} {line[:200]}\n" for number, line in above if re.match(IMPORT, line)][:MOST_IMPORTS])
     described = show_prose(f"{finding.title}\n{finding.message}", 3_000)
     hunk = show_hunk_near(file, finding.line, "new", reach=12) if file and file.hunks else ""
     sections = [

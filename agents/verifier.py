@@ -152,6 +152,11 @@ async def _case(desk: Desk, review: Review, finding: Finding) -> list[str]:
         f'<finding id="{finding.id}" path={path} line={finding.line} severity={finding.severity}{marks}>',
         show_prose(f"{finding.title}\n{finding.message}", 3_000),
     ]
+    if others := finding.other_failures:
+        parts += [
+            "Also reported here. Refute the finding only if these are wrong too:",
+            show_prose("\n".join(others), 600),
+        ]
     if finding.recheck:
         parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]
     elif finding.ruling and finding.ruled("uncertain"):

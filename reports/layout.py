@@ -84,7 +84,12 @@ class Writer:
 
     def explanation(self, finding: Finding) -> str:
         doubt = wording.open_question(finding)
-        return blocks(self.prose(finding.message), doubt and f"Open question: {self.line(doubt)}")
+        others = "; ".join(finding.other_failures)
+        return blocks(
+            self.prose(finding.message),
+            others and f"Also: {self.line(others)}.",
+            doubt and f"Open question: {self.line(doubt)}",
+        )
 
     def finding(self, finding: Finding, tag: str) -> str:
         fix = self.code(wording.fix_diff(finding), "diff")

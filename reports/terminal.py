@@ -146,6 +146,8 @@ def _finding(finding: Finding, age: str) -> Iterator[RenderableType]:
     yield _say(escape.flat(" · ".join(filter(None, facts))), "dim", "  ")
     yield from _code(finding)
     yield _say(finding.message, lead="  ")
+    if others := "; ".join(finding.other_failures):
+        yield _say(f"Also: {others}.", lead="  ")
     if doubt := wording.open_question(finding):
         yield _say(f"Open question: {doubt}", lead="  ")
     if diff := wording.fix_diff(finding):

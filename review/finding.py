@@ -49,6 +49,8 @@ class Absorbed(Value):
     line: int
     end_line: int
     title: Text
+    adds: bool = False
+    """It names another failure of the same code, which the verifier and the author must still hear of."""
 
 
 class Finding(Value):
@@ -115,6 +117,10 @@ class Finding(Value):
     @property
     def specialists(self) -> tuple[str, ...]:
         return self.specialist, *self.also
+
+    @property
+    def other_failures(self) -> list[str]:
+        return [each.title.rstrip(".") for each in self.absorbed if each.adds]
 
     @property
     def label(self) -> str:

@@ -59,7 +59,9 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     absorbed = kept.absorbed + other.absorbed
     if not kept.certain and other.order[:2] < (RANK[kept.severity], kept.specialist != "security"):
         kept, other = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal), kept
-    absorbed += (Absorbed(line=other.line, end_line=other.end_line, title=other.title),)
+    repeats = kept.carried or kept.certain or kept.title.casefold() == other.title.casefold()
+    adds = not (repeats or _alike(kept.title, other.title, kept.quote))
+    absorbed += (Absorbed(line=other.line, end_line=other.end_line, title=other.title, adds=adds),)
     return kept.but(also=tuple(sorted(specialists - {kept.specialist})), absorbed=tuple(dict.fromkeys(absorbed)))
 
 
