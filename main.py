@@ -1,5 +1,7 @@
 """The entry point. `python main.py` alone starts the daemon; with arguments it is `tercet`."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 
@@ -8,6 +10,8 @@ def main(default: tuple[str, ...] = ()) -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     from cli.app import run
 
+    # At exit Python would search all of the SDKs' objects for garbage, several times.
+    atexit.register(gc.freeze)
     run(sys.argv[1:] or list(default))
 
 

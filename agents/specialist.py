@@ -131,9 +131,10 @@ async def _untouched(desk: Desk, review: Review, path: str, at: Placement) -> bo
 
 def _change(desk: Desk, review: Review, batch: Batch) -> str:
     change = review.change
-    others = [show_path(file.path) for file in review.files if file.path not in batch.paths]
-    if len(others) > MOST_OTHER_FILES:
-        others = [f"{len(others)} files"]
+    if (elsewhere := len(review.files) - len(batch.paths)) > MOST_OTHER_FILES:
+        others = [f"{elsewhere} files"]
+    else:
+        others = [show_path(file.path) for file in review.files if file.path not in batch.paths]
     described = show_prose(f"{change.title}\n{change.description}", 2_000)
     sections = [
         desk.guidance(batch.paths),

@@ -1,6 +1,7 @@
 """What a diff changes, and what that reaches. Counts bound the work, so one change always gives the same facts."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -20,13 +21,14 @@ def changed_functions(atlas: Atlas, diff: FileDiff) -> list[Symbol]:
     """The outermost functions that hold an added line, or the place of a removed one."""
     if diff.status == "deleted" or diff.path not in atlas.index.paths:
         return []
-    file, spans = atlas.index.file(diff.path), list(_changed_spans(diff))
+    file, spans = atlas.index.file(diff.path), sorted(_changed_spans(diff))
     return [
         symbol
         for symbol in file.symbols
         if (own := symbol.definition).kind == "function"
         if all(outer.definition.kind not in ("function", "test") for outer in file.around(own.scope))
-        if any(own.line <= first and last <= own.end_line for first, last in spans)
+        # If the first span that starts within it ends beyond it, so do the later ones.
+        if (at := bisect_left(spans, (own.line, 0))) < len(spans) and spans[at][1] <= own.end_line
     ]
 
 

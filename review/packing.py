@@ -44,7 +44,7 @@ def _ordered(files: list[FileDiff], reach: Reach) -> list[FileDiff]:
     rank = {f.path: (_risk(f.path), -callers[f.path], dirname(f.path), f.path) for f in files}
     related = {path: {path} for path in rank}
     for one, other in reach.links:
-        if one in rank and other in rank:
+        if one in rank and other in rank and other not in related[one]:
             group = related[one] | related[other]
             related |= dict.fromkeys(group, group)
     return sorted(files, key=lambda file: (min(rank[path] for path in related[file.path]), rank[file.path]))

@@ -39,7 +39,8 @@ class Reach(Value):
         """For the prompt of a batch, most called first, in under a tenth of its size."""
         ours = [each for each in self.symbols if each.path in paths and (each.callers or each.tests is not None)]
         text, room = "From a static map, which can miss calls:", max(diff_size // 11, LEAST_CHARACTERS)
-        for each in sorted(ours, key=lambda each: -each.callers):
+        # Overloads of one function are said once.
+        for each in sorted({(e.path, e.name): e for e in ours}.values(), key=lambda each: -each.callers):
             facts = (
                 [f"{count(each.callers, 'other call')} ({', '.join(map(_show, each.sites))})"] if each.callers else []
             )

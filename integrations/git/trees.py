@@ -26,6 +26,9 @@ SETTLED_NANOSECONDS = 2_000_000_000
 """A file that is younger could change again within one tick of the clock, so its hash is not remembered."""
 SMALL_BYTES = 4_000_000
 """Searching this much in memory is quicker than starting git."""
+MOST_HELD_BYTES = 32_000_000
+GREPS_PER_LOAD = 2
+"""Reading all the files into memory costs about as much as this many searches by git."""
 MOST_WORDS = 500
 UNREAD = "0" * 40
 """The id of a file on disk that is too large or cannot be opened."""
@@ -38,6 +41,7 @@ class CommitTree:
         self._git, self._revision = git, revision
         self._reader: subprocess.Popen[bytes] | None = None
         self._searchable: dict[str, bytes] = {}
+        self._searches = 0
         self._closed = False
 
     def files(self) -> Mapping[str, str]:
@@ -65,7 +69,9 @@ class CommitTree:
         sizes = self._listing[1]
         words = [word for word in words if word and "\n" not in word and "\0" not in word]
         readable = {path for path in paths if path in sizes}
-        if sum(map(sizes.__getitem__, readable)) <= SMALL_BYTES:
+        self._searches += 1
+        held = SMALL_BYTES if self._searches <= GREPS_PER_LOAD else MOST_HELD_BYTES
+        if sum(map(sizes.__getitem__, readable)) <= held:
             return _holding(words, readable, self._text)
         endings = {splitext(path)[1] for path in readable}
         globs = [f"*{each}" for each in endings] if all(each[1:].isalnum() for each in endings) else []
