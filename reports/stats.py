@@ -76,11 +76,11 @@ def table(stats: Stats) -> str:
 def _row(name: str, figures: Figures) -> Sequence[str]:
     verdicts = [figures.verdicts[each] for each in get_args(Verdict)]
     counts = [*verdicts, figures.endings["failed"], figures.findings["fixed"], figures.findings["dismissed"]]
-    times = [_duration(each.mean_seconds) for each in (figures.to_review, figures.to_answer)]
+    times = [duration(each.mean_seconds) for each in (figures.to_review, figures.to_answer)]
     return [escape.flat(name), *(f"{each:,}" for each in counts), *times, f"${figures.cost_usd:,.2f}"]
 
 
-def _duration(seconds: float | None) -> str:
+def duration(seconds: float | None) -> str:
     if seconds is None:
         return "-"
     units = (("d", 86_400), ("h", 3_600), ("min", 60))

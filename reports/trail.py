@@ -19,11 +19,11 @@ class Event(Value):
 
 
 def listing(events: Sequence[Event]) -> str:
-    lines = (f"  {each.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}  {each.kind:<10}  {_gist(each)}" for each in events)
+    lines = (f"  {each.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}  {each.kind:<10}  {gist(each)}" for each in events)
     return "\n".join(["Audit trail (UTC)", *map(str.rstrip, lines)])
 
 
-def _gist(event: Event) -> str:
+def gist(event: Event) -> str:
     if event.kind == "call":
         call = Call.model_validate(event.detail)
         cost = "replayed" if call.replayed else f"{'about ' * call.estimated}${call.usage.cost_usd:.4f}"
