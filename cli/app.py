@@ -14,10 +14,13 @@ BAD_USAGE, UNFINISHED, INTERRUPTED = 2, 4, 130
 
 
 def build() -> typer.Typer:
-    from cli import daemon, doctor, evaluate, explain, memory, review, stats, steering, stored
+    from cli import daemon, doctor, evaluate, explain, init, memory, review, stats, steering, stored
 
-    app = _group("Tercet reviews pull requests: three specialists, one verifier, and code that decides.")
+    app = _group(
+        "Tercet reviews pull requests: three specialists, one verifier, and code that decides.", completes=True
+    )
     app.command()(review.review)
+    app.command()(init.init)
     app.command()(daemon.serve)
     app.command()(daemon.demo)
     app.command("list")(stored.list_reviews)
@@ -68,11 +71,11 @@ def _map() -> typer.Typer:
     return register(_group("Ask who calls, tests or imports a piece of code. Needs no model or database."))
 
 
-def _group(description: str) -> typer.Typer:
+def _group(description: str, *, completes: bool = False) -> typer.Typer:
     return typer.Typer(
         help=description,
         no_args_is_help=True,
-        add_completion=False,
+        add_completion=completes,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

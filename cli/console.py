@@ -23,6 +23,8 @@ class Format(StrEnum):
     text = "text"
     json = "json"
     markdown = "markdown"
+    html = "html"
+    sarif = "sarif"
 
 
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the review.")]
@@ -64,7 +66,7 @@ def print_review(
 ) -> None:
     from rich.console import Console
 
-    from reports import escape, markdown, terminal, trail
+    from reports import escape, markdown, sarif, terminal, trail
     from reports.document import document
 
     if form == Format.text and output is None:
@@ -79,10 +81,27 @@ def print_review(
         text = as_json(
             document(review) | ({"events": [each.model_dump(mode="json") for each in events]} if events else {})
         )
+    elif form == Format.sarif:
+        text = as_json(sarif.log(review))
+    elif form == Format.html:
+        from reports import html
+
+        text = html.report(review)
     else:
         text = markdown.report(review, resumable=resumable)
         text += f"\n\n{escape.fence(trail.listing(events))}" if events else ""
     return write(text.rstrip("\n") + "\n", output)
+
+
+def write_reports(review: "Review", folder: Path) -> None:
+    """What a CI job needs. The verdict comes last, so that it vouches for the rest."""
+    from reports import sarif, unattended, wording
+    from reports.annotations import annotations
+
+    write(as_json(sarif.log(review)) + "\n", folder / "review.sarif")
+    write(unattended.page(review, {}) + "\n", folder / "summary.md")
+    write(annotations(review), folder / "annotations.txt")
+    write(f"{wording.verdict(review) or ''}\n", folder / "verdict")
 
 
 def write(text: str, output: Path | None) -> None:

@@ -1,18 +1,32 @@
 """`tercet review`."""
 
 import logging
+import os
+from contextlib import AbstractAsyncContextManager
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cli.console import Format, FormatOption, OutputOption, TraceOption, as_json, ensure_writable, print_review, write
+from cli.console import (
+    Format,
+    FormatOption,
+    OutputOption,
+    TraceOption,
+    as_json,
+    ensure_writable,
+    print_review,
+    write,
+    write_reports,
+)
 from cli.flags import MODEL, command
-from review.errors import BadInput
+from review.errors import BadInput, TercetError
 from service.settings import Settings
 
 if TYPE_CHECKING:
+    from cli.targets import Target
+    from integrations.github.forge import GitHubForge
     from review.change import Change
     from review.source import Source
 
@@ -33,6 +47,13 @@ def exit_code(verdict: str | None, fail_on: FailOn) -> int:
 
 FailOnOption = Annotated[FailOn, Option(case_sensitive=False, help="The verdicts that give a failing exit code.")]
 DryRunOption = Annotated[bool, Option("--dry-run", help="List the batches and their cost, and call no model.")]
+ImportOption = Annotated[
+    list[Path] | None, Option("--import", metavar="FILE", help="Take in SARIF or OpenCodeReview's JSON. Repeatable.")
+]
+ReportsOption = Annotated[
+    Path | None,
+    Option(metavar="FOLDER", exists=True, file_okay=False, help="Also write SARIF, annotations and a summary here."),
+]
 
 
 @command(*MODEL)
@@ -44,10 +65,14 @@ async def review(
     staged: Annotated[bool, Option("--staged", help="Review what is staged.")] = False,
     diff: Annotated[str | None, Option(metavar="FILE", help="Review a patch; - reads it from stdin.")] = None,
     exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Leave these paths out. Repeatable.")] = None,
+    imports: ImportOption = None,
+    or_static: Annotated[bool, Option("--or-static", help="With no model key, act as --model none.")] = False,
     form: FormatOption = Format.text,
     output: OutputOption = None,
+    reports: ReportsOption = None,
     trace: TraceOption = False,
     post: Annotated[bool, Option("--post", help="Post the review on the pull request.")] = False,
+    try_post: Annotated[bool, Option("--try-post", help="Post it if the token may write.")] = False,
     fail_on: FailOnOption = FailOn.any,
     dry_run: DryRunOption = False,
 ) -> int:
@@ -60,36 +85,72 @@ async def review(
     from rich.console import Console
 
     from cli.targets import Target
+    from integrations.foreign.load import load
     from reports.progress import Progress
+    from review.change import Change
+    from review.record import Review
     from service.logs import start_logging
 
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
     wanted = Target(target, base, head, staged, diff)
     if dry_run:
-        async with wanted.open(settings) as (change, source, _):
+        async with _open(wanted, settings) as (change, source, _):
             return await print_plan(settings, change, source, tuple(exclude or ()), form, output)
-    if post and not (wanted.pull_request and (settings.github_token or settings.github_app_id)):
-        raise BadInput("--post needs a pull request and a token. Name one as OWNER/NAME#N, and set GITHUB_TOKEN.")
-    if post and settings.vouching and not settings.has_model:
-        raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or set ANTHROPIC_API_KEY.")
-    with Progress(Console(stderr=True)) as progress:
-        progress.update("open the change")
-        async with wanted.open(settings) as (change, source, forge):
-            await source.diff()
-            from service.single import review_once
+    posts = post or try_post
+    _check_posting(settings, wanted, posts=posts)
+    if or_static and not settings.has_model:
+        settings = settings.model_copy(update={"model": "none"})
+    foreign = [run for path in imports or () for run in load(path)]
+    reached = [Review(change=Change(repository=target or ".", head=""))]
+    try:
+        with Progress(Console(stderr=True)) as progress:
+            progress.update("open the change")
+            async with _open(wanted, settings) as (change, source, forge):
+                await source.diff()
+                from service.single import Posting, review_once
 
-            progress.update("open the change", done=True)
-            result = await review_once(
-                settings,
-                change,
-                source,
-                exclude=tuple(exclude or ()),
-                post_to=forge if post else None,
-                progress=progress.update,
-            )
+                progress.update("open the change", done=True)
+                result = await review_once(
+                    settings,
+                    change,
+                    source,
+                    exclude=tuple(exclude or ()),
+                    imports=foreign,
+                    post_to=Posting(forge, required=post) if forge and posts else None,
+                    progress=progress.update,
+                    failed=reached.append,
+                )
+    except TercetError as error:
+        # A later step of a CI job reads these, and must not take a missing or older file for a clean review.
+        failure = reached[-1].but(status="failed", reason=str(error))
+        if reports:
+            write_reports(failure, reports)
+        if form == Format.sarif:
+            print_review(failure, form, output, resumable=False, trace=trace)
+        raise
+    if reports:
+        write_reports(result, reports)
     print_review(result, form, output, resumable=False, trace=trace)
     return exit_code(result.verdict, fail_on)
+
+
+def _check_posting(settings: Settings, wanted: "Target", *, posts: bool) -> None:
+    if posts and not (wanted.pull_request and (settings.github_token or settings.github_app_id)):
+        raise BadInput("--post needs a pull request and a token. Name one as OWNER/NAME#N, and set GITHUB_TOKEN.")
+    if posts and settings.vouching and not settings.has_model:
+        raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or set ANTHROPIC_API_KEY.")
+
+
+def _open(
+    wanted: "Target", settings: Settings
+) -> AbstractAsyncContextManager[tuple["Change", "Source", "GitHubForge | None"]]:
+    from cli.targets import Target
+    from integrations.git.pending import open_pending
+
+    index = os.environ.get("GIT_INDEX_FILE")
+    in_hook = wanted in (Target(staged=True), Target(".", staged=True))
+    return open_pending(Path(index)) if index and in_hook else wanted.open(settings)
 
 
 async def print_plan(

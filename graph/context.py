@@ -10,6 +10,7 @@ from agents.prompts import specialists
 from review.change import Change
 from review.coverage import Specialist
 from review.finding import Dismissal
+from review.foreign import Import
 from review.record import Recollection, Review
 
 
@@ -31,6 +32,7 @@ class Context:
     prior: Review | None = None
     """The latest earlier review of this change."""
     dismissals: Mapping[str, Dismissal] = field(default_factory=dict)
+    imports: Sequence[Import] = ()
     memory: Memory | None = None
     publish: Callable[[Review], Awaitable[None]] | None = None
     progress: Callable[[str, bool], None] = lambda activity, done: None

@@ -9,6 +9,7 @@ from agents.specialist import Reading, read
 from checks.findings import as_findings
 from checks.run import run_checks
 from graph.context import Context
+from graph.importing import take_in
 from graph.inheriting import inherit
 from graph.state import Assignment, Branch, State, Update
 from graph.step import Noted, step, traced, update
@@ -25,6 +26,8 @@ from review.wording import count
 @step
 async def prepare(review: Review, context: Context) -> Noted:
     review = await prepared(review, context)
+    if context.imports:
+        review = await take_in(review, context.imports, context.code)
     if context.prior:
         review = await inherit(context.prior, review, context)
     note = f"{count(len(review.files), 'file')}, {count(len(review.leads), 'lead')}"

@@ -97,7 +97,21 @@ def severity(finding: Finding) -> str:
 def source(finding: Finding) -> str:
     """Who reported a finding."""
     specialists = ", ".join((finding.specialist, *finding.also))
-    return f"{specialists} · {finding.check}" if finding.check else specialists
+    imported = finding.imported and f"imported from {', '.join(finding.imported)}"
+    return " · ".join(filter(None, [specialists, finding.check, imported or ""]))
+
+
+def account(finding: Finding) -> str:
+    """All that is said of a finding below its title, where there is only plain text."""
+    others, doubt = "; ".join(finding.other_failures), open_question(finding)
+    parts = [
+        finding.message,
+        others and f"Also: {others}.",
+        doubt and f"Open question: {doubt}",
+        f"About code that was removed from line {finding.line}." if finding.side == "old" else "",
+        f"{severity(finding)} · {source(finding)}",
+    ]
+    return "\n\n".join(filter(None, parts))
 
 
 def open_question(finding: Finding) -> str:

@@ -60,7 +60,7 @@ def _urgent(review: Review, score: Mapping[str, int | None], thresholds: Thresho
     if _below(score.get("security"), thresholds.escalate):
         serious = [each for each in review.standing if each.weight != "suggestion" and "security" in each.specialists]
         asked += [questions.about_security(each) for each in serious if each.ruled("confirmed")]
-        asked += [questions.about_doubt(each) for each in serious if each.awaits_ruling]
+        asked += [_about_unruled(review, each) for each in serious if each.awaits_ruling]
         low = unexplained(review, thresholds.escalate)
         asked += [questions.about_score(each) for each in low if each.specialist == "security"]
     doubted = [each for each in review.standing if each.severity == "critical" and each.ruled("uncertain")]
@@ -78,10 +78,17 @@ def _remaining(review: Review, thresholds: Thresholds) -> list[Question]:
     return [
         *questions.about_rules(review.rules_fault),
         *questions.about_unread(review),
-        *(questions.about_doubt(each) for each in review.standing if each.awaits_ruling),
+        *(_about_unruled(review, each) for each in review.standing if each.awaits_ruling),
         *(questions.about_score(each) for each in unexplained(review, thresholds.passing)),
         *questions.about_sensitive(review.files),
     ]
+
+
+def _about_unruled(review: Review, finding: Finding) -> Question:
+    question = questions.about_doubt(finding)
+    if finding.imported and not review.model:
+        return question.but(why=f"{finding.imported[0]} reported it, and there was no model to verify it.")
+    return question
 
 
 def _below(score: int | None, threshold: int) -> bool:

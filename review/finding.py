@@ -72,6 +72,8 @@ class Finding(Value):
     """The other specialists that reported it."""
     absorbed: tuple[Absorbed, ...] = ()
     check: str | None = None
+    imported: tuple[Text, ...] = ()
+    """The other tools that reported it, each with its rule, such as `ruff/S608`."""
     certain: bool = False
     ruling: Ruling | None = None
     """Suggestions are not verified, so they have none."""
@@ -99,6 +101,11 @@ class Finding(Value):
     def static(self) -> bool:
         """Reported by a check, not by a model."""
         return self.check is not None and self.call is None
+
+    @property
+    def foreign(self) -> bool:
+        """In another tool's words."""
+        return bool(self.imported) and self.check is None and self.call is None
 
     @property
     def awaits_ruling(self) -> bool:

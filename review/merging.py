@@ -57,12 +57,19 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     """The worse of the two speaks for both. At equal severity, security does, since it alone escalates."""
     specialists = {*kept.specialists, *other.specialists}
     absorbed = kept.absorbed + other.absorbed
-    if not kept.certain and other.order[:2] < (RANK[kept.severity], kept.specialist != "security"):
+    imported = tuple(dict.fromkeys(kept.imported + other.imported))
+    if not kept.certain and _voice(other) < _voice(kept):
         kept, other = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal), kept
     repeats = kept.carried or kept.certain or kept.title.casefold() == other.title.casefold()
     adds = not (repeats or _alike(kept.title, other.title, kept.quote))
     absorbed += (Absorbed(line=other.line, end_line=other.end_line, title=other.title, adds=adds),)
-    return kept.but(also=tuple(sorted(specialists - {kept.specialist})), absorbed=tuple(dict.fromkeys(absorbed)))
+    also = tuple(sorted(specialists - {kept.specialist}))
+    return kept.but(also=also, absorbed=tuple(dict.fromkeys(absorbed)), imported=imported)
+
+
+def _voice(finding: Finding) -> tuple[int, bool, bool]:
+    """Other tools word a rule, and a specialist words this case."""
+    return RANK[finding.severity], finding.specialist != "security", finding.foreign
 
 
 def renamed(assessment: Assessment, ids: dict[str, str]) -> Assessment:
@@ -95,6 +102,8 @@ def _same_thing(known: Finding, new: Finding) -> bool:
         return False
     if known.certain and new.certain:
         return known.check == new.check
+    if {known.check, *known.imported} & {*new.imported}:
+        return known.line == new.line and (known.check is not None or known.title == new.title)
     # A specialist that returns to the very lines it was told are reported means the same flaw, in whatever words.
     returned = known.carried and not (reach or known.certain) and new.specialist in known.specialists
     if returned and (known.severity != "suggestion" or new.severity == "suggestion"):

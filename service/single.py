@@ -1,7 +1,7 @@
 """One review through the same graph, with no database server."""
 
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from agents.budget import Budget
 from agents.code import Code, open_code
@@ -10,6 +10,7 @@ from graph.context import Context
 from graph.run import advance
 from review.change import Change
 from review.errors import BadInput, TercetError
+from review.foreign import Import
 from review.record import Review
 from review.rules import Rules
 from review.source import Source
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
     from integrations.github.forge import GitHubForge
 
 
+class Posting(NamedTuple):
+    forge: "GitHubForge"
+    required: bool
+    """Whether a token that may not write is an error."""
+
+
 async def review_code(
     settings: Settings,
     models: Models | None,
@@ -28,10 +35,12 @@ async def review_code(
     code: Code,
     budget: Budget,
     *,
-    post_to: "GitHubForge | None" = None,
+    imports: Sequence[Import] = (),
+    post_to: Posting | None = None,
     progress: Callable[[str, bool], None] = lambda activity, done: None,
+    failed: Callable[[Review], None] = lambda review: None,
 ) -> Review:
-    """The run is archived, also when it raises."""
+    """The run is archived, also when it raises. `failed` is then given all that there is of it."""
     review = Review(change=masked_change(change))
     history = History(settings.home, review)
     desk = models.desk(code, history, budget) if models else None
@@ -40,13 +49,17 @@ async def review_code(
         desk=desk,
         checks_suffice=settings.static_only,
         max_revisions=settings.max_revisions,
-        publish=_publisher(post_to, settings, code.rules) if post_to else None,
+        imports=imports,
         progress=progress,
     )
     try:
         review = await advance(review, context)
+        if post_to and settings.mode != "shadow":
+            review = await _post(review, post_to, settings, code.rules)
     except TercetError as error:
-        history.archive(review.but(status="failed", reason=str(error), calls=tuple(desk.caller.calls if desk else ())))
+        review = review.but(status="failed", reason=str(error), calls=tuple(desk.caller.calls if desk else ()))
+        history.archive(review)
+        failed(review)
         raise
     history.archive(review)
     return review
@@ -58,17 +71,30 @@ async def review_once(
     source: Source,
     *,
     exclude: tuple[str, ...] = (),
-    post_to: "GitHubForge | None" = None,
+    imports: Sequence[Import] = (),
+    post_to: Posting | None = None,
     progress: Callable[[str, bool], None] = lambda activity, done: None,
+    failed: Callable[[Review], None] = lambda review: None,
 ) -> Review:
     async with open_code(source, settings.home, exclude) as code, open_models(settings) as models:
         if code.rules.fault and not post_to:
             raise BadInput(f"The rules on {change.target} are broken. {code.rules.fault}")
         budget = Budget(settings.review_budget_usd)
-        return await review_code(settings, models, change, code, budget, post_to=post_to, progress=progress)
+        return await review_code(
+            settings, models, change, code, budget, imports=imports, post_to=post_to, progress=progress, failed=failed
+        )
 
 
-def _publisher(forge: "GitHubForge", settings: Settings, rules: Rules) -> Callable[[Review], Awaitable[None]]:
+async def _post(review: Review, to: Posting, settings: Settings, rules: Rules) -> Review:
+    from integrations.github.failures import Forbidden
     from service.publishing.publisher import Publisher
+    from service.publishing.recognising import with_earlier_ids
 
-    return Publisher(forge, settings, rules).publish
+    try:
+        review = await with_earlier_ids(to.forge.discussion(review.change), review)
+        await Publisher(to.forge, settings, rules, single=True).publish(review)
+    except Forbidden as refusal:
+        if to.required:
+            raise
+        return review.but(notices=(*review.notices, f"The review could not be posted. {refusal}"))
+    return review

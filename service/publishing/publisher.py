@@ -6,7 +6,7 @@ from integrations.github.discussion import Discussion
 from integrations.github.failures import Forbidden, NotFound
 from integrations.github.forge import GitHubForge
 from integrations.github.wire import Guard
-from reports import notes
+from reports import comments, notes, unattended
 from review.change import Change
 from review.errors import Superseded
 from review.record import Review
@@ -19,7 +19,11 @@ from service.settings import Settings
 class Publisher:
     """Its methods raise `Superseded` if the pull request has moved on. After an `Outage`, call them again."""
 
-    def __init__(self, forge: GitHubForge, settings: Settings, rules: Rules, guard: Guard | None = None) -> None:
+    def __init__(
+        self, forge: GitHubForge, settings: Settings, rules: Rules, guard: Guard | None = None, *, single: bool = False
+    ) -> None:
+        """A `single` run has no daemon to answer commands, and no record of the runs before it."""
+        self._single = single
         self._forge, self._settings, self._rules, self._guard = forge, settings, rules, guard
 
     async def begin(self, review: Review) -> None:
@@ -48,12 +52,13 @@ class Publisher:
         earlier = await summary.find(discussion)
         stuck = await stance.withdraw_stale()
         due = await stance.due()
-        links = await inline.post(discussion, review, self._rules.max_comments, earlier, due)
+        links = await inline.post(discussion, review, self._rules.max_comments, earlier, due, single=self._single)
         if due:
             await stance.take()
         if earlier or not (review.status == "skipped" and self._rules.skips(review.change)):
             shown = review.but(notices=(*review.notices, notes.STUCK)) if stuck else review
-            await summary.post(discussion, shown, self._rules, links, earlier)
+            body = unattended.page(shown, links) if self._single else comments.summary(shown, links, self._rules)
+            await summary.post(discussion, body, earlier)
         await threads.close_settled(discussion, review)
 
     def _discussion(self, change: Change) -> Discussion:

@@ -1,12 +1,8 @@
 """The summary: one comment on each pull request, edited in place."""
 
-from collections.abc import Mapping
-
 from integrations.github.discussion import Discussion
 from integrations.github.payloads import Comment
-from reports import comments, markers
-from review.record import Review
-from review.rules import Rules
+from reports import markers
 
 
 async def find(discussion: Discussion) -> Comment | None:
@@ -15,10 +11,7 @@ async def find(discussion: Discussion) -> Comment | None:
     return next(ours, None)
 
 
-async def post(
-    discussion: Discussion, review: Review, rules: Rules, links: Mapping[str, str], earlier: Comment | None
-) -> None:
-    body = comments.summary(review, links, rules)
+async def post(discussion: Discussion, body: str, earlier: Comment | None) -> None:
     if earlier is None:
         await discussion.post_comment(body)
     elif earlier.body.strip() != body.strip():

@@ -1,0 +1,1 @@
+"""Other tools' findings, read from their own formats. Start at `load.py`."""
