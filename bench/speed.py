@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -81,12 +82,13 @@ def beside_peer(rig, change, program):
 
 
 def alone(rig, change):
-    instant = rig.approved(change)
+    """The wait is timed at the model, from the first request to the last answer."""
+    asked = []
+    rig.model.on("*", lambda _: asked.append(time.monotonic()))
     rig.model.delay = MODEL_SECONDS
-    slow = rig.approved(change)
-    print(f"A review takes {instant.wall:.1f} s with an instant model, and {slow.wall:.1f} s with a slow one")
-    waited = (slow.wall - instant.wall) / MODEL_SECONDS
-    return check("megabytes", instant.megabytes, at_most=250) & check("calls waited for", waited, at_most=1.25)
+    spent = rig.approved(change)
+    waited = (max(asked) + MODEL_SECONDS - min(asked)) / MODEL_SECONDS
+    return check("megabytes", spent.megabytes, at_most=250) & check("calls waited for", waited, at_most=1.25)
 
 
 def main():

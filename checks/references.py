@@ -91,7 +91,8 @@ class _Comparison:
             return True
         changed = (self._after.index.file(path) for path in self._added if path in self._after.index.paths)
         for file in changed:
-            named = [(each.name, each.line) for each in (*file.facts.bindings, *file.facts.imports)]
+            named = [(each.name, each.line) for each in file.facts.bindings]
+            named += [(each.name, each.line) for each in file.facts.imports]
             named += [(each.name, each.line) for each in file.facts.definitions]
             if any(name.rpartition(".")[2] == symbol.name and line in self._added[file.path] for name, line in named):
                 return True
