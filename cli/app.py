@@ -14,7 +14,7 @@ BAD_USAGE, UNFINISHED, INTERRUPTED = 2, 4, 130
 
 
 def build() -> typer.Typer:
-    from cli import daemon, doctor, evaluate, explain, init, memory, review, stats, steering, stored
+    from cli import daemon, doctor, evaluate, explain, init, memory, review, stats, steering, stored, tokens
 
     app = _group(
         "Tercet reviews pull requests: three specialists, one verifier, and code that decides.", completes=True
@@ -40,6 +40,11 @@ def build() -> typer.Typer:
     remembered.command()(memory.add)
     remembered.command()(memory.forget)
     app.add_typer(remembered, name="memory")
+    issued = _group("Who may use the console and its API.")
+    issued.command()(tokens.create)
+    issued.command("list")(tokens.list_tokens)
+    issued.command()(tokens.revoke)
+    app.add_typer(issued, name="token")
     app.add_typer(_map(), name="map")
     app.callback()(_version)
     return app

@@ -8,6 +8,7 @@ import shutil
 import signal
 import sys
 from pathlib import Path
+from secrets import token_hex
 from typing import Annotated
 
 from typer import Option
@@ -39,8 +40,11 @@ async def serve(
         await serving.serve(settings, stop)
 
 
-@command(*MODEL, *STORAGE)
-async def demo(settings: Settings) -> int:
+@command(*MODEL, *STORAGE, "listen")
+async def demo(
+    settings: Settings,
+    serve: Annotated[bool, Option("--serve", help="Then leave the console running, and say how to sign in.")] = False,
+) -> int:
     """Build a sample repository and review its three branches."""
     from reports import terminal
     from service import reviews
@@ -55,7 +59,8 @@ async def demo(settings: Settings) -> int:
     if not settings.has_model and not settings.static_only:
         say("ANTHROPIC_API_KEY is not set, so only the static checks run.")
         settings = settings.model_copy(update={"model": "none"})
-    async with open_daemon(settings.model_copy(update={"repos": (str(folder),)})) as daemon:
+    settings = settings.model_copy(update={"repos": (str(folder),)})
+    async with open_daemon(settings) as daemon:
         await daemon.run_once()
         name = next(iter(daemon.forges.values())).repository.name
         results = [(await reviews.find(daemon.database, f"{name}@{branch}")).review for branch in branches]
@@ -66,7 +71,26 @@ async def demo(settings: Settings) -> int:
         if review.status == "awaiting_human":
             say(f"\nThe review of `{review.change.branch}` is paused until a person answers. To answer it, run:\n")
             say(f"  {_command_line(settings, 'resume', review.id, 'request-changes')}")
+    if serve:
+        await _show_console(settings)
     return 0 if all(review.verdict for review in results) else 4
+
+
+async def _show_console(settings: Settings) -> None:
+    from service import tokens
+    from service.daemon import open_daemon
+    from service.web.app import build_app
+    from service.web.server import serving
+
+    stop, name, host = _stop_signal(), f"demo-{token_hex(2)}", settings.address[0]
+    async with open_daemon(settings) as daemon, serving(build_app(daemon), *settings.address) as port:
+        secret = await tokens.create(daemon.database, name, "decide")
+        try:
+            say(f"\nThe console is at http://{f'[{host}]' if ':' in host else host}:{port}. Sign in with this token:\n")
+            say(f"  {secret}\n\nCtrl-C stops the console and revokes the token.")
+            await daemon.run_until(stop.wait())
+        finally:
+            await tokens.revoke(daemon.database, name)
 
 
 @command(*STORAGE)

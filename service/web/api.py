@@ -1,0 +1,110 @@
+"""The JSON API. A review is the document that `tercet show --format json` prints."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Query, Request
+from pydantic import BaseModel, Field
+
+from reports import remembered
+from reports import stats as figures
+from reports.document import Json, document
+from review.record import Answer, Status
+from service import audit, stats
+from service.reviews import Stored
+from service.tokens import Token
+from service.web import acting, browsing
+from service.web.access import Running, bearer
+from service.web.browsing import PAGE, Cursor
+
+Caller = Annotated[Token, Depends(bearer)]
+Limit = Annotated[int, Query(ge=1, le=100)]
+
+
+class Problem(BaseModel):
+    detail: str = Field(description="The cause, and what to do about it.")
+
+
+class Listing(BaseModel):
+    items: list[Json]
+    next: int | None = Field(description="Pass it as `after` for the next page. Null on the last.")
+
+
+class Answering(BaseModel):
+    answer: Answer
+    pause: int = Field(ge=0, description="The review's `pause` when you read it. No later pause takes this answer.")
+    note: str = Field("", description="Why. For `revise` it is required, and says what to look at.")
+
+
+class Dismissing(BaseModel):
+    reason: str = Field(description="Later reviews learn from it.")
+
+
+router = APIRouter(
+    prefix="/api",
+    dependencies=[Depends(bearer)],
+    responses={"4XX": {"model": Problem, "description": "Refused"}, 503: {"model": Problem, "description": "Outage"}},
+)
+
+
+@router.get("/reviews")
+async def list_reviews(
+    daemon: Running,
+    status: Status | None = None,
+    order: Literal["newest", "oldest"] = "newest",
+    after: Cursor = None,
+    limit: Limit = PAGE,
+) -> Listing:
+    """Reviews without their findings and files. `status=awaiting_human&order=oldest` is the inbox."""
+    page = await browsing.review_page(daemon.database, status, after, limit, oldest_first=order == "oldest")
+    return Listing(items=[_document(each, full=False) for each in page.items], next=page.next)
+
+
+@router.get("/reviews/{review_id}")
+async def get_review(daemon: Running, review_id: str) -> Json:
+    """One review, with its audit trail as `events`."""
+    stored = await browsing.review(daemon.database, review_id)
+    events = await audit.trail(daemon.database, stored.review.id)
+    return _document(stored, full=True) | {"events": [each.model_dump(mode="json") for each in events]}
+
+
+@router.post("/reviews/{review_id}/answer", status_code=202)
+async def answer_review(daemon: Running, token: Caller, review_id: str, body: Answering) -> Json:
+    """Answer a paused review, which a worker then takes on. An answer that comes too late gets 409."""
+    await acting.answer(daemon, token, review_id, body.answer, body.note, body.pause)
+    return await get_review(daemon, review_id)
+
+
+@router.post("/reviews/{review_id}/findings/{finding_id}/dismiss", status_code=202)
+async def dismiss_finding(daemon: Running, token: Caller, review_id: str, finding_id: str, body: Dismissing) -> Json:
+    """Dismiss a finding for the rest of its change's life. A worker then decides again."""
+    await acting.dismiss(daemon, token, review_id, finding_id, body.reason)
+    return await get_review(daemon, review_id)
+
+
+@router.get("/lessons")
+async def list_lessons(daemon: Running, after: Cursor = None, limit: Limit = PAGE) -> Listing:
+    """The lessons in force, newest first."""
+    page = await browsing.lesson_page(daemon.database, after, limit)
+    items = [each for repository, lesson in page.items for each in remembered.document({repository: [lesson]})]
+    return Listing(items=items, next=page.next)
+
+
+@router.delete("/lessons/{lesson_id}", status_code=204)
+async def forget_lesson(daemon: Running, token: Caller, lesson_id: str) -> None:
+    """Keep a lesson out of all later reviews."""
+    await acting.forget(daemon, token, lesson_id)
+
+
+@router.get("/stats")
+async def get_stats(daemon: Running, days: Annotated[int, Query(ge=1, le=366)] = 30) -> Json:
+    """What `tercet stats --json` prints."""
+    return figures.document(await stats.recent(daemon.database, days))
+
+
+@router.get("/openapi.json", include_in_schema=False)
+async def description(request: Request) -> Any:
+    return request.app.openapi()
+
+
+def _document(stored: Stored, *, full: bool) -> Json:
+    return document(stored.answered, full=full) | {"pause": len(stored.review.decisions)}
