@@ -5,6 +5,9 @@ from collections.abc import Collection, Mapping
 
 LONGEST = 2_000
 _PLAIN = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
+_ARGUMENTS = re.compile(r"""\((?:[^()"'`#/]++|"[^"\\\n]*+"|'[^'\\\n]*+'|\([^()"'`#/]*+\))*+\)""")
+_PLAIN_CALLS = re.compile(rf"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|{_ARGUMENTS.pattern})*+")
+"""Most expressions are this simple, and are spared the slow walk over tokens."""
 _TOKEN = re.compile(
     r"""(?P<comment>(?<=\s)(?://|\#) [^\n]*\n)"""
     r"""|(?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)|(?P<open>[(\[{])|(?P<close>[)\]}])"""
@@ -22,6 +25,10 @@ _ALTERNATIVE = re.compile(r"\s*\|[\s|]*\w")
 def chain(text: str) -> str:
     if _PLAIN.fullmatch(text):
         return text
+    if _PLAIN_CALLS.fullmatch(text):
+        return _ARGUMENTS.sub("()", text)
+    if text.startswith(("[", "{")):
+        return "?"
     grouped = text.startswith(("(new ", "(await "))
     text = text[grouped:]
     if prefix := _PREFIX.match(text):

@@ -47,7 +47,7 @@ ROLES = (
 )
 LONGEST_SIGNATURE = 240
 MOST_RETURNS = 3
-_ROOM_FOR_A_COMMENT = re.compile(rb"\n|/\*")
+_COMMENT = re.compile(rb"#|/[/*]|\\\r?\n")
 
 Match = tuple[int, dict[str, list[Node]]]
 
@@ -123,8 +123,10 @@ class _Reader:
     def _definitions(
         self, found: list[tuple[str, Match]], parameters: dict[int, list[Parameter]]
     ) -> tuple[Definition, ...]:
-        bodies = [(match[1].get("body") or [None])[0] for _, match in found]
-        headers = [body.start_byte if body else end for body, end in zip(bodies, self._ends, strict=True)]
+        headers = [
+            captures["body"][0].start_byte if "body" in captures else end
+            for (_, (_, captures)), end in zip(found, self._ends, strict=True)
+        ]
         bases, returned, decorators = self._attached("base"), self._attached("returned"), self._decorators(headers)
         results, wrappers = self._attached("result"), self._language.wrapper_types
         definitions = []
@@ -204,23 +206,27 @@ class _Reader:
         for role, uncounted in (("call", SPREAD), ("use", NO_CALL)):
             for _, captures in self._by_role[role]:
                 start, named = captures[role][0].start_byte, captures["name"][0]
-                name, count = self._text(named), uncounted
+                first, last = named.byte_range
+                name, count = code[first : min(last, first + 2_001)].decode("utf-8", "replace"), uncounted
                 given: tuple[str, ...] = ()
                 values: tuple[str, ...] = ()
                 if "arguments" in captures:
                     arguments = captures["arguments"][0]
-                    self._argument_starts[arguments.end_byte] = arguments.start_byte
+                    opening, closing = arguments.byte_range
+                    self._argument_starts[closing] = opening
                     values = self._values(arguments) if overloads else ()
                     if (identity := arguments.id) not in spread:
                         given = tuple(keywords[identity]) if identity in keywords else ()
-                        count = self._count(arguments) - len(given)
-                called = _chain(code[start : min(named.end_byte, start + 2_001)])
+                        count = self._count(arguments, opening, closing) - len(given)
+                called = (
+                    name if first == start and name.isidentifier() else _chain(code[start : min(last, start + 2_001)])
+                )
                 called = called if called.endswith(name) else f"?.{name}"
                 calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given, values))
         return tuple(calls)
 
-    def _count(self, arguments: Node) -> int:
-        if _ROOM_FOR_A_COMMENT.search(self._code, arguments.start_byte, arguments.end_byte):
+    def _count(self, arguments: Node, start: int, end: int) -> int:
+        if _COMMENT.search(self._code, start, end):
             return sum(not each.is_extra for each in arguments.named_children)
         return arguments.named_child_count
 
@@ -241,16 +247,20 @@ class _Reader:
         """Of two patterns that bind one name, the one that says more wins."""
         bindings: dict[object, Binding] = {}
         for match in self._by_role["bind"]:
-            node, declared = match[1]["bind"][0], self._type(match, "type")
-            value = declared if _says_something(declared) else self._value(match)
-            if (position := self._part(match, "position")) and value.endswith("()"):
-                value = f"{value[:-1]}{position})"
-            name = chain(".".join(filter(None, [self._part(match, "owner"), self._part(match, "name").lstrip(":")])))
-            name = f"{self._language.self_names[0]}.{name}" if "field" in match[1] else name
-            key = name, (match[1].get("name") or [node])[0].start_byte
+            captures, settings = match[1], self._settings[match[0]]
+            node, declared = captures["bind"][0], self._type(match, "type") if "type" in captures or settings else ""
+            value = declared if declared and _says_something(declared) else self._value(match)
+            name = self._part(match, "name").lstrip(":")
+            if settings or "owner" in captures:
+                name = ".".join(filter(None, [self._part(match, "owner"), name]))
+                if (position := settings.get("position")) and value.endswith("()"):
+                    value = f"{value[:-1]}{position})"
+            name = name if name.isidentifier() else chain(name)
+            name = f"{self._language.self_names[0]}.{name}" if "field" in captures else name
+            key = name, captures["name"][0].start_byte if "name" in captures else node.start_byte
             if key not in bindings or value is declared or bindings[key].chain == "?":
                 place = self._scope(node.start_byte), node.start_point[0] + 1
-                bindings[key] = Binding(name, value, *place, value is declared, bool(self._part(match, "reassigns")))
+                bindings[key] = Binding(name, value, *place, value is declared, bool(settings.get("reassigns")))
         return list(bindings.values())
 
     def _imports(self) -> tuple[Import, ...]:

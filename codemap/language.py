@@ -98,4 +98,6 @@ def _data(name: str) -> dict[str, Any]:
 
 
 def language_of(path: str) -> Language | None:
+    if path.endswith(".min.js"):
+        return None  # Its names are a letter long, and would match everything.
     return languages().get(path[path.rfind(".") :].lower())
