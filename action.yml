@@ -81,7 +81,7 @@ runs:
         done <<<"$INPUT_IMPORT"
 
         # In the workspace, a folder named like the pull request would be reviewed in its place.
-        cd "$reports"
+        cd "$reports" || exit
         # The report quotes the change, so the runner must obey nothing while it is printed.
         resume=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
         echo "::stop-commands::$resume"

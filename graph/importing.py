@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Sequence
-from textwrap import shorten
 
 from agents.code import Code
 from checks.secrets import mask
@@ -117,18 +116,25 @@ def _finding(claim: Claim, place: Placement, masked: FileDiff) -> Finding:
     for word in re.findall(r"""[^\s"'`]{8,}""", place.quote):
         message = message if word in shown.quote else message.replace(word, "[masked]")
     source = mask(claim.source)[:LONGEST_TITLE]
-    message = message.strip()[:LONGEST_MESSAGE] or f"Reported by {source}."
-    title = shorten(re.split(r"(?<=[.!?])\s|\n|。", message)[0], LONGEST_TITLE, placeholder="…").rstrip(".")
+    title, message = _headed(message.strip()[:LONGEST_MESSAGE] or source)
     return Finding(
         id=finding_id(masked.path, shown.line, claim.specialist, source),
         specialist=claim.specialist,
         severity=claim.severity,
         path=masked.path,
-        title=title if title.strip("…") else f"{message[:LONGEST_TITLE]}…",
-        message=message,
+        title=title,
+        message=message or f"Reported by {source}.",
         imported=(source,),
         **shown._asdict(),
     )
+
+
+def _headed(text: str) -> tuple[str, str]:
+    """The first sentence as a title, and what the title leaves unsaid."""
+    first, *rest = re.split(r"(?<=[.!?])\s+(?=[A-Z`])|\s*\n\s*|。", text, maxsplit=1)
+    if len(first) > LONGEST_TITLE or not first:
+        return f"{' '.join(text[:LONGEST_TITLE].split())}…", text
+    return first.rstrip("."), "".join(rest)
 
 
 def _of_another_commit(run: Import, review: Review) -> bool:

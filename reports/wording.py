@@ -98,7 +98,8 @@ def source(finding: Finding) -> str:
     """Who reported a finding."""
     specialists = ", ".join((finding.specialist, *finding.also))
     imported = finding.imported and f"imported from {', '.join(finding.imported)}"
-    return " · ".join(filter(None, [specialists, finding.check, imported or ""]))
+    check = None if finding.check in finding.imported else finding.check
+    return " · ".join(filter(None, [specialists, check, imported or ""]))
 
 
 def account(finding: Finding) -> str:

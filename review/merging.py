@@ -61,6 +61,7 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     if not kept.certain and _voice(other) < _voice(kept):
         kept, other = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal), kept
     repeats = kept.carried or kept.certain or kept.title.casefold() == other.title.casefold()
+    repeats = repeats or kept.check in other.imported
     adds = not (repeats or _alike(kept.title, other.title, kept.quote))
     absorbed += (Absorbed(line=other.line, end_line=other.end_line, title=other.title, adds=adds),)
     also = tuple(sorted(specialists - {kept.specialist}))
