@@ -74,7 +74,7 @@ def _finding(finding: Finding) -> Json:
         "quote": finding.quote,
         "fix": finding.fix,
         "check": finding.check,
-        "imported": list(finding.imported),
+        **({"imported": list(finding.imported)} if finding.imported else {}),
         "ruling": {"kind": ruling.kind, "reason": ruling.reason, "evidence": ruling.evidence} if ruling else None,
         "carried": finding.carried,
         "fixed_in": finding.fixed_in,
