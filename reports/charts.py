@@ -82,7 +82,7 @@ def _verdicts(stats: Stats) -> Chart:
         Series("To a person", "ask dotted"),
     ]
     approved, refused, asked = stats.total.verdicts.values()
-    summary = f"{approved:,} approved, {refused:,} with changes requested, {asked:,} put to a person."
+    summary = f"{approved:,} approved, {refused:,} sent back, {asked:,} put to a person."
     columns = {_day(day): list(each.verdicts.values()) for day, each in stats.daily.items()}
     return Chart("Verdicts", summary, "Day", series, columns)
 
@@ -102,7 +102,7 @@ def _times(times: Durations) -> Chart:
         "longer" if math.isinf(bound) else f"≤ {duration(bound).replace('.0', '')}": [reviews]
         for bound, reviews in times.buckets.items()
     }
-    mean = f"{duration(times.mean_seconds)} on average from a push to its verdict, over {count(times.count, 'review')}."
+    mean = f"{duration(times.mean_seconds)} on average to a first verdict, over {count(times.count, 'review')}."
     summary = mean if times.count else "No review has reached a verdict."
     return Chart("Time to review", summary, "Time", [Series("Reviews", "ask")], columns, label_every=2)
 

@@ -93,5 +93,8 @@ def _rounds(review: Review) -> list[Round]:
     for number in sorted({step.round for step in review.trace}):
         steps = [step for step in review.trace if step.round == number]
         cost = sum(call.usage.cost_usd for call in review.calls if call.round == number)
-        rounds.append(Round(number + 1, steps, sum(step.seconds for step in steps), cost))
+        # The specialists read side by side.
+        reading = max((step.seconds for step in steps if step.node in review.scores), default=0)
+        rest = sum(step.seconds for step in steps if step.node not in review.scores)
+        rounds.append(Round(number + 1, steps, reading + rest, cost))
     return rounds
