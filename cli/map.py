@@ -24,8 +24,10 @@ Home = Annotated[Path | None, Option(metavar="PATH", help="The folder for data a
 
 
 def register(group: Typer) -> Typer:
-    for command in (build, status, callers, callees, list_tests, importers, subclasses, impact, search):
-        group.command(command.__name__.removeprefix("list_"))(command)
+    from cli.structure import COMMANDS
+
+    for command in (build, status, callers, callees, list_tests, importers, subclasses, impact, search, *COMMANDS):
+        group.command(command.__name__.removeprefix("list_").replace("_", "-"))(command)
     return group
 
 
@@ -145,14 +147,14 @@ def opened(repo: Path | None, rev: str | None, home: Path | None) -> "AbstractCo
 
 
 def show(answer: Answer, noun: str, json: bool, *, of_change: bool = False) -> None:
-    _print(as_json(document(answer)) if json else listing(answer, noun, of_change=of_change))
+    write(as_json(document(answer)) if json else listing(answer, noun, of_change=of_change))
 
 
 def _show_status(found: Status, json: bool) -> None:
-    _print(as_json(found._asdict()) if json else summary(found))
+    write(as_json(found._asdict()) if json else summary(found))
 
 
-def _print(text: str) -> None:
+def write(text: str) -> None:
     sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
     sys.stdout.flush()
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from codemap.atlas import Atlas
+from codemap.facts import TOP
 from codemap.index import File, Symbol
 
 Caller = Symbol | File
@@ -12,21 +13,26 @@ Caller = Symbol | File
 
 
 class Network:
-    def __init__(self, atlas: Atlas) -> None:
+    def __init__(self, atlas: Atlas, *, with_tests: bool = True) -> None:
+        """Tests often make most of the calls, so leaving them out is much quicker."""
         self.atlas = atlas
-        self.files = atlas.index.everything()
+        self.files = [file for file in atlas.index.everything() if with_tests or not file.holds_tests]
         self.callees: defaultdict[Caller, set[Symbol]] = defaultdict(set)
         self.callers: defaultdict[Symbol, set[Caller]] = defaultdict(set)
         self.unresolved: defaultdict[Caller, set[str]] = defaultdict(set)
         """The names that are called on something unknown."""
         for file in self.files:
-            for call in file.facts.calls:
-                caller = file.named_around(call.scope) or file
-                if (found := atlas.target(file, call)) is None:
-                    self.unresolved[caller].add(call.name)
-                elif isinstance(found.thing, Symbol):
-                    self.callees[caller].add(found.thing)
-                    self.callers[found.thing].add(caller)
+            self._add_calls(file)
+
+    def _add_calls(self, file: File) -> None:
+        around = {scope: file.named_around(scope) or file for scope in {call.scope for call in file.facts.calls}}
+        for call in file.facts.calls:
+            caller = around[call.scope]
+            if (found := self.atlas.target(file, call)) is None:
+                self.unresolved[caller].add(call.name)
+            elif isinstance(found.thing, Symbol):
+                self.callees[caller].add(found.thing)
+                self.callers[found.thing].add(caller)
 
     @cached_property
     def functions(self) -> list[Symbol]:
@@ -48,7 +54,7 @@ class Network:
         for caller in queue:
             callees = self.callees.get(caller, set())
             names = self.unresolved.get(caller, set()) | {each.name for each in callees if each.is_member}
-            for each in (*callees, *(each for name in names for each in named.pop(name, ())), *_inside(caller)):
+            for each in (*callees, *(each for name in names for each in named.pop(name, ())), *implied(caller)):
                 if each not in reached:
                     reached.add(each)
                     queue.append(each)
@@ -59,7 +65,7 @@ def file_of(caller: Caller) -> File:
     return caller if isinstance(caller, File) else caller.file
 
 
-def _inside(caller: Caller) -> list[Symbol]:
+def implied(caller: Caller) -> list[Symbol]:
     """What runs with no call that names it: a function's closures, and a class's special methods."""
     if isinstance(caller, File):
         return []
@@ -73,3 +79,8 @@ def _inside(caller: Caller) -> list[Symbol]:
         if caller.definition.kind != "class" or special:
             held.append(each)
     return held
+
+
+def place(caller: Caller) -> tuple[str, int]:
+    """An order that is the same in every run."""
+    return (caller.path, TOP) if isinstance(caller, File) else (caller.file.path, caller.scope)

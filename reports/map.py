@@ -47,14 +47,14 @@ def document(answer: Answer) -> dict[str, object]:
 
 def listing(answer: Answer, noun: str, *, of_change: bool = False) -> str:
     """`noun` names one result."""
-    count = f"{_count(len(answer.results), noun)} in {_count(len({row.path for row in answer.results}), 'file')}."
+    count = f"{counted(len(answer.results), noun)} in {counted(len({row.path for row in answer.results}), 'file')}."
     total = count if answer.results else f"No {_plural(noun)} found."
-    return _joined([_subject(answer, of_change), *_groups(answer), [total, *_gaps(answer.incomplete)]])
+    return joined([_subject(answer, of_change), *_groups(answer), [total, *gaps(answer.incomplete)]])
 
 
 def summary(status: Status) -> str:
     languages = ", ".join(f"{name} {count:,}" for name, count in status.languages.items())
-    lines = [f"{_count(status.files, 'file')}: {languages}." if languages else "No code that the map reads."]
+    lines = [f"{counted(status.files, 'file')}: {languages}." if languages else "No code that the map reads."]
     if status.parsed is not None:
         lines.append(f"Parsed {status.parsed:,}; {status.files - status.parsed:,} needed no parsing.")
     elif status.files:
@@ -64,7 +64,7 @@ def summary(status: Status) -> str:
         lines.append(f"Cache: {status.cache} ({status.cache_bytes / 1e6:.1f} MB)")
     else:
         lines.append("The cache cannot be written, so nothing is kept. Set TERCET_HOME to a folder of your own.")
-    return _joined([[*lines, *_gaps(status.incomplete)]])
+    return joined([[*lines, *gaps(status.incomplete)]])
 
 
 def some(names: Iterable[str]) -> str:
@@ -76,7 +76,7 @@ def some(names: Iterable[str]) -> str:
 def _subject(answer: Answer, of_change: bool) -> list[str]:
     names = [f"{row.path}::{row.symbol} (line {row.line})" if row.symbol else row.path for row in answer.matched]
     if of_change:
-        heading = f"The change touches {_count(len(names), 'symbol')}{':' if names else '.'}"
+        heading = f"The change touches {counted(len(names), 'symbol')}{':' if names else '.'}"
     elif len(names) > 1:
         heading = (
             f"The name matches {len(names):,} symbols, and the answer covers them all. To pick one, give it whole:"
@@ -96,19 +96,19 @@ def _groups(answer: Answer) -> Iterator[list[str]]:
         yield lines
 
 
-def _gaps(reasons: tuple[str, ...]) -> list[str]:
+def gaps(reasons: tuple[str, ...]) -> list[str]:
     return ["This may be incomplete:", *(f"  {reason}" for reason in reasons)] if reasons else []
 
 
-def _joined(blocks: Iterable[list[str]]) -> str:
+def joined(blocks: Iterable[list[str]]) -> str:
     from reports.escape import visible  # JSON need not load rich.
 
     return "\n\n".join("\n".join(visible(line).replace("\n", r"\n") for line in block) for block in blocks if block)
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else _plural(noun)}"
 
 
 def _plural(noun: str) -> str:
-    return noun + ("es" if noun.endswith("s") else "s")
+    return f"{noun[:-1]}ies" if noun.endswith("y") else noun + ("es" if noun.endswith("s") else "s")

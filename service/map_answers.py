@@ -41,7 +41,7 @@ def importers(mapped: Mapped, name: str) -> Answer:
         return about(mapped, name, Atlas.importers)
     build(index, mapped.store)
     found = answer(index, (), mapped.atlas.importers(index.file(path)))
-    return found._replace(matched=(Row(_shown(path), 1, None, "certain"),))
+    return found._replace(matched=(Row(shown(path), 1, None, "certain"),))
 
 
 def search(mapped: Mapped, text: str, limit: int) -> Answer:
@@ -52,7 +52,7 @@ def search(mapped: Mapped, text: str, limit: int) -> Answer:
     found.sort(key=lambda each: (words[-1] not in each.name.lower(), each.file.holds_tests, len(each.name)))
     index = mapped.atlas.index
     cut = [f"Only the first {limit} of {len(found):,} are listed. Raise --limit."] if len(found) > limit else []
-    return Answer((), _rows(index, map(_site, found[:limit])), (*cut, *_gaps(index, ())))
+    return Answer((), _rows(index, map(_site, found[:limit])), (*cut, *gaps_in(index, ())))
 
 
 def impact_of_change(change: MappedChange, depth: int) -> Answer:
@@ -73,7 +73,7 @@ def impact_of_change(change: MappedChange, depth: int) -> Answer:
     stranded = [site for site in before.impact(removed, depth) if site.file.path not in touched]
     found = answer(after.index, changed, [*after.impact(changed, depth), *stranded])
     unmapped = [each.path for each in change.diff if may_be_code(each.path) and not _mapped(each.path, before, after)]
-    gaps = [*found.incomplete, *_gaps(before.index, ())]
+    gaps = [*found.incomplete, *gaps_in(before.index, ())]
     if unmapped:
         gaps.append(f"Changed, but in no language that the map reads: {some(unmapped)}.")
     if stranded:
@@ -91,7 +91,7 @@ def status(mapped: Mapped, parsed: int | None = None) -> Status:
         parsed=parsed,
         languages=dict(Counter(language.name for language in index.paths.values()).most_common()),
         incomplete=tuple(_faults({path: fault for path, fault in faults.items() if fault})),
-        cache=_shown(str(store.path)) if store.lasting else None,
+        cache=shown(str(store.path)) if store.lasting else None,
         cache_bytes=store.size(),
     )
 
@@ -123,7 +123,7 @@ def answer(
     for site in sorted(sites, key=lambda each: (DOUBT[each.confidence], each.depth)):
         best.setdefault((site.file.path, site.line), site)
     ordered = sorted(best.values(), key=lambda each: (each.depth, DOUBT[each.confidence], each.file.path, each.line))
-    gaps = _gaps(index, sorted({each.name for each in symbols}) if names is None else names)
+    gaps = gaps_in(index, sorted({each.name for each in symbols}) if names is None else names)
     return Answer(_rows(index, map(_site, symbols)), _rows(index, ordered), tuple(gaps))
 
 
@@ -134,7 +134,7 @@ def _rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:
 
     return tuple(
         Row(
-            _shown(site.file.path),
+            shown(site.file.path),
             site.line,
             site.symbol.qualified if site.symbol else None,
             site.confidence,
@@ -145,24 +145,24 @@ def _rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:
     )
 
 
-def _gaps(index: Index, names: Sequence[str]) -> Iterator[str]:
+def gaps_in(index: Index, names: Sequence[str]) -> Iterator[str]:
     yield from _faults({file.path: file.facts.fault for file in index.loaded if file.facts.fault})
     if index.cut_short:
         yield f"Not followed to the end: {some(index.cut_short)}."
     yield from _unmapped_mentions(index, names)
     if names and (large := [path for path in index.paths if not index.tree.readable(path)]):
-        yield f"Too large or unreadable, so not searched: {some(map(_shown, large))}."
+        yield f"Too large or unreadable, so not searched: {some(map(shown, large))}."
 
 
 def _faults(faults: dict[str, str]) -> Iterator[str]:
     for fault in sorted(set(faults.values())):
-        yield f"Not fully read ({fault}): {some(_shown(path) for path in faults if faults[path] == fault)}."
+        yield f"Not fully read ({fault}): {some(shown(path) for path in faults if faults[path] == fault)}."
 
 
 def _unmapped_mentions(index: Index, names: Sequence[str]) -> Iterator[str]:
     others = [path for path in index.tree.files() if path not in index.paths and may_be_code(path)]
     if names and (found := index.tree.mentioning(names, others)):
-        yield f"Also named in files that the map cannot read: {some(map(_shown, found))}."
+        yield f"Also named in files that the map cannot read: {some(map(shown, found))}."
 
 
 def _all_symbols(mapped: Mapped) -> list[Symbol]:
@@ -195,5 +195,5 @@ def _site(symbol: Symbol) -> Site:
     return Site(symbol.file, symbol.definition.line, symbol, "certain")
 
 
-def _shown(path: str) -> str:
+def shown(path: str) -> str:
     return decode_path(os.fsencode(path))
