@@ -26,7 +26,8 @@ class Need(NamedTuple):
 
 class Budget:
     def __init__(self, limit: float, spent: float = 0.0, name: str | None = None) -> None:
-        self._name = name or f"the review's budget of ${limit:g}"
+        self.exhausted = (name or f"the review's budget of ${limit:g}") + " ran out"
+        """What is said of work that it could not pay for."""
         self.limit = limit
         self.spent = spent
         self._held: list[float] = []
@@ -59,7 +60,7 @@ class Budget:
             self._wake_next()
         amount = min(need.most, max(self.left(reading=reading), 0))
         if amount < need.least:
-            raise OverBudget(f"{self._name} ran out")
+            raise OverBudget(self.exhausted)
         self._held.append(amount)
         try:
             yield amount

@@ -5,10 +5,14 @@ from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from agents.prompts import specialists
 from checks.masking import MaskedSource
+from checks.secrets import mask
 from codemap.surveyor import Surveyor
 from integrations.rules_file import load_rules
-from review.rules import Rules
+from review.panel import panel
+from review.reach import Reach
+from review.rules import Rules, Specialist, Tier
 from review.source import Source
 
 
@@ -20,10 +24,20 @@ class Code:
     """For the static checks alone."""
     surveyor: Surveyor
     rules: Rules
+    specialists: tuple[Specialist, ...]
+    """Those that the tier and the changed files call for."""
+    reach: Reach | None = None
+    """Set where it is known already."""
 
 
 @asynccontextmanager
-async def open_code(source: Source, home: Path, exclude: tuple[str, ...] = ()) -> AsyncIterator[Code]:
-    rules = await load_rules(source, [file.path for file in await source.diff()])
+async def open_code(
+    source: Source, home: Path, exclude: tuple[str, ...] = (), tier: Tier | None = None
+) -> AsyncIterator[Code]:
+    """`exclude` adds to the team's rules, and `tier` overrides them."""
+    paths = [file.path for file in await source.diff()]
+    rules = await load_rules(source, paths)
+    rules = rules.but(exclude=rules.exclude + exclude, tier=tier or rules.tier)
+    known = [*specialists(), *(each.but(brief=mask(each.brief)) for each in rules.specialists)]
     async with aclosing(Surveyor(source, home / "codemap")) as surveyor:
-        yield Code(MaskedSource(source), source, surveyor, rules.but(exclude=rules.exclude + exclude))
+        yield Code(MaskedSource(source), source, surveyor, rules, panel(known, rules.tier, paths))

@@ -9,17 +9,20 @@ from agents.asking import AnyCase, Inquiry, NoAnswer
 from agents.caller import Purpose
 from agents.desk import Desk, changed_file, find_quote
 from agents.prompts import prompt
-from integrations.models.conversation import Request
+from integrations.models.conversation import Effort, Request
 from integrations.tasks import all_of
-from review.coverage import Specialist, unassessed
+from review.coverage import unassessed
 from review.finding import Dropped, Finding
 from review.listing import show_lines, show_path, show_prose
 from review.merging import finding_id
 from review.packing import Batch
 from review.placing import Placement, locate
 from review.record import Assessment, Review
+from review.rules import Specialist, Tier
 from review.value import Text, Value
 
+AUDIT = "This is an audit of existing code, shown as if it were all new. Report its flaws however old they are."
+EFFORT: dict[Tier, Effort] = {"fast": "low", "standard": "medium", "strict": "high"}
 UNTOUCHED = "a suggestion about untouched code"
 MOST_LEADS = 20
 MOST_OTHER_FILES = 15
@@ -68,6 +71,7 @@ async def _read_batch(
         form=Report,
         shared=_change(desk, review, batch),
         window=review.memory.window,
+        effort=EFFORT[desk.code.rules.tier],
         task=await _task(desk, review, specialist, batch),
     )
 
@@ -137,6 +141,7 @@ def _change(desk: Desk, review: Review, batch: Batch) -> str:
         others = [show_path(file.path) for file in review.files if file.path not in batch.paths]
     described = show_prose(f"{change.title}\n{change.description}", 2_000)
     sections = [
+        AUDIT if change.whole else "",
         desk.guidance(batch.paths),
         review.memory.lessons,
         described and f"The author's description:\n{described}",

@@ -35,7 +35,7 @@ def scores(atlas, label):
     if found != true:
         print(f"{label['name']}: missed {sorted(true - found)[:3]}, wrong {sorted(found - true)[:3]}")
     tests = {site.symbol for each in symbols for site in atlas.tests(each) if site.confidence != "possible"}
-    named = {f"{test.file.path}::{test.qualified.replace('.', '::')}" for test in tests}
+    named = {f"{test.file.path}::{test.qualified}" for test in tests}
     return {
         "callers: recall": [place in found for place in true],
         "callers: precision": [place in true for place in found],

@@ -14,13 +14,14 @@ BAD_USAGE, UNFINISHED, INTERRUPTED = 2, 4, 130
 
 
 def build() -> typer.Typer:
-    from cli import daemon, doctor, evaluate, explain, init, memory, review, stats, steering, stored, tokens
+    from cli import audit, daemon, doctor, evaluate, explain, init, mcp, memory, review, stats, steering, stored, tokens
 
     app = _group(
         "Tercet reviews pull requests: three specialists, one verifier, and code that decides.", completes=True
     )
     app.command()(review.review)
     app.command()(init.init)
+    app.command()(audit.audit)
     app.command()(daemon.serve)
     app.command()(daemon.demo)
     app.command("list")(stored.list_reviews)
@@ -32,6 +33,7 @@ def build() -> typer.Typer:
     app.command()(steering.unpause)
     app.command()(stats.stats)
     app.command()(explain.explain)
+    app.command()(mcp.mcp)
     app.command()(doctor.doctor)
     app.command()(daemon.migrate)
     app.command("eval")(evaluate.evaluate)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from reports.trail import Event
+    from review.plan import Plan
     from review.record import Review
 
 
@@ -102,6 +103,12 @@ def write_reports(review: "Review", folder: Path) -> None:
     write(unattended.page(review, {}) + "\n", folder / "summary.md")
     write(annotations(review), folder / "annotations.txt")
     write(f"{wording.verdict(review) or ''}\n", folder / "verdict")
+
+
+def print_plan(plan: "Plan", form: Format, output: Path | None) -> None:
+    from reports.plan import document, text
+
+    write((as_json(document(plan)) if form == Format.json else text(plan)) + "\n", output)
 
 
 def write(text: str, output: Path | None) -> None:

@@ -24,7 +24,7 @@ NEVER_FLAGS = (
 """Other users can see a process's arguments. Repositories have the repeatable `--repo`."""
 ALIASES = {"review_budget_usd": ["budget"]}
 STORAGE = ("home", "database_url")
-MODEL = ("home", "model", "review_budget_usd", "max_revisions")
+MODEL = ("home", "model", "tier", "review_budget_usd", "max_revisions")
 
 Command = Callable[..., Coroutine[Any, Any, int | None]]
 

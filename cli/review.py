@@ -14,10 +14,9 @@ from cli.console import (
     FormatOption,
     OutputOption,
     TraceOption,
-    as_json,
     ensure_writable,
+    print_plan,
     print_review,
-    write,
     write_reports,
 )
 from cli.flags import MODEL, command
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     from cli.targets import Target
     from integrations.github.forge import GitHubForge
     from review.change import Change
+    from review.plan import Plan
     from review.source import Source
 
 
@@ -95,8 +95,8 @@ async def review(
     ensure_writable(output)
     wanted = Target(target, base, head, staged, diff)
     if dry_run:
-        async with _open(wanted, settings) as (change, source, _):
-            return await print_plan(settings, change, source, tuple(exclude or ()), form, output)
+        print_plan(await _plan(settings, wanted, tuple(exclude or ())), form, output)
+        return 0
     posts = post or try_post
     _check_posting(settings, wanted, posts=posts)
     if or_static and not settings.has_model:
@@ -153,14 +153,12 @@ def _open(
     return open_pending(Path(index)) if index and in_hook else wanted.open(settings)
 
 
-async def print_plan(
-    settings: Settings, change: "Change", source: "Source", exclude: tuple[str, ...], form: Format, output: Path | None
-) -> int:
+async def _plan(settings: Settings, wanted: "Target", exclude: tuple[str, ...]) -> "Plan":
     from agents.code import open_code
-    from reports import plan as report
     from service.planning import plan
 
-    async with open_code(source, settings.home, exclude) as code:
-        planned = await plan(settings, change, code)
-    write((as_json(report.document(planned)) if form == Format.json else report.text(planned)) + "\n", output)
-    return 0
+    async with (
+        _open(wanted, settings) as (change, source, _),
+        open_code(source, settings.home, exclude, settings.tier) as code,
+    ):
+        return await plan(settings, change, code)

@@ -6,12 +6,11 @@ from typing import Protocol
 
 from agents.code import Code
 from agents.desk import Desk
-from agents.prompts import specialists
 from review.change import Change
-from review.coverage import Specialist
 from review.finding import Dismissal
 from review.foreign import Import
 from review.record import Recollection, Review
+from review.rules import Specialist
 
 
 class Memory(Protocol):
@@ -28,7 +27,6 @@ class Context:
     checks_suffice: bool = False
     """With `--model none`, files that only the static checks have seen count as reviewed."""
     max_revisions: int = 3
-    specialists: Sequence[Specialist] = field(default_factory=specialists)
     prior: Review | None = None
     """The latest earlier review of this change."""
     dismissals: Mapping[str, Dismissal] = field(default_factory=dict)
@@ -36,3 +34,7 @@ class Context:
     memory: Memory | None = None
     publish: Callable[[Review], Awaitable[None]] | None = None
     progress: Callable[[str, bool], None] = lambda activity, done: None
+
+    def panel(self, review: Review) -> list[Specialist]:
+        """Fixed when the review was prepared, whatever has become of the rules while it waited."""
+        return [each for each in self.code.specialists if each.name in review.scores]

@@ -10,12 +10,10 @@ from review import decide as policy
 from review.coverage import file_states
 from review.errors import Outage
 from review.merging import fold
-from review.record import Review, Status, Verdict
+from review.record import Review
 from review.revising import reopen_all, reopen_doubts, to_verify
 from review.scores import scores
 from review.wording import count
-
-STATUS: dict[Verdict | None, Status] = {None: "skipped", "NEEDS_HUMAN": "awaiting_human"}
 
 
 @step
@@ -33,11 +31,10 @@ async def verify(review: Review, context: Context) -> Noted:
 async def decide(review: Review, context: Context) -> Noted:
     thresholds = context.code.rules.thresholds
     review = review.with_dismissals(context.dismissals).but(rules_fault=context.code.rules.fault)
-    review = review.but(files=file_states(review, context.specialists), scores=scores(review, thresholds.passing))
+    review = review.but(files=file_states(review, context.panel(review)), scores=scores(review, thresholds.passing))
     outcome = policy.decide(review, thresholds, may_revise=_may_revise(review, context))
-    status = "running" if outcome.revise else STATUS.get(outcome.verdict, "done")
-    review = review.but(status=status, verdict=outcome.verdict, reason=outcome.reason, questions=outcome.questions)
-    return review, "revise" if outcome.revise else outcome.verdict or status
+    review = outcome.applied_to(review)
+    return review, "revise" if outcome.revise else outcome.verdict or review.status
 
 
 @step

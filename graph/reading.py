@@ -5,6 +5,7 @@ import time
 
 from langgraph.runtime import Runtime
 
+from agents.code import Code
 from agents.specialist import Reading, read
 from checks.findings import as_findings
 from checks.run import run_checks
@@ -16,9 +17,11 @@ from graph.step import Noted, step, traced, update
 from graph.surveying import survey_change
 from integrations.git.text import decode
 from review import merging
-from review.coverage import Specialist, unassessed
+from review.change import Change
+from review.coverage import unassessed
 from review.packing import Batch, pack
-from review.record import Assessment, Review
+from review.record import Assessment, FileState, Review
+from review.rules import Specialist
 from review.triage import rule_edits, triage
 from review.wording import count
 
@@ -37,10 +40,9 @@ async def prepare(review: Review, context: Context) -> Noted:
 async def prepared(review: Review, context: Context) -> Review:
     """With all that can be known without a model."""
     code, diff = context.code, await context.code.source.diff()
-    attributes = decode(await code.source.read_trusted(".gitattributes") or b"") or ""
-    files = await asyncio.to_thread(triage, diff, code.rules, attributes, code.rules.skips(review.change))
+    files = await triaged(review.change, code)
     excluded = {file.path for file in files if file.state == "excluded"}
-    reach, hits = await survey_change(context, excluded)
+    reach, hits = (code.reach, []) if code.reach else await survey_change(context, excluded)
     hits += await run_checks(code.unmasked, excluded, code.rules)
     conclusive = ("certain",) if context.desk else ("certain", "precise")
     findings = as_findings([hit for hit in hits if hit.strength in conclusive], diff)
@@ -51,7 +53,7 @@ async def prepared(review: Review, context: Context) -> Review:
         model=context.desk.model.name if context.desk else None,
         files=files,
         reach=reach,
-        scores={specialist.name: None for specialist in context.specialists},
+        scores={specialist.name: None for specialist in code.specialists},
         findings=tuple(merging.merge(review.findings, findings)[0]),
         leads=tuple(hit for hit in hits if hit.strength not in conclusive),
         notices=rule_edits(diff),
@@ -59,16 +61,21 @@ async def prepared(review: Review, context: Context) -> Review:
     )
 
 
+async def triaged(change: Change, code: Code) -> tuple[FileState, ...]:
+    attributes = decode(await code.source.read_trusted(".gitattributes") or b"") or ""
+    return await asyncio.to_thread(triage, await code.source.diff(), code.rules, attributes, code.rules.skips(change))
+
+
 async def batches_for(review: Review, context: Context, size: int) -> list[Batch]:
     """Every specialist gets the same batches, and so shares a cached prefix with the others."""
-    wanted = set().union(*(unassessed(review, each) for each in context.specialists))
+    wanted = set().union(*(unassessed(review, each) for each in context.panel(review)))
     return pack((file for file in await context.code.source.diff() if file.path in wanted), size, review.reach)
 
 
 async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
     context, began = runtime.context, time.monotonic()
     review = Review.model_validate(state["review"])
-    specialist = next(each for each in context.specialists if each.name == state["specialist"])
+    specialist = next(each for each in context.panel(review) if each.name == state["specialist"])
     context.progress(specialist.name, False)
     if context.desk:
         batches = await batches_for(review, context, context.desk.batch_size)

@@ -9,7 +9,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from integrations.rules_values import TIDY, check_whole, nearest, quoted
 from integrations.rules_yaml import is_empty, line_of, plain
-from review.rules import Rule, RulesFile, Section
+from review.rules import Rule, RulesFile, Section, Specialist
 from review.value import storable
 
 MAX_RULES = 200
@@ -32,7 +32,7 @@ class Reader:
         known = len(self.faults)
         section = model(**self._keys(node, model))
         # A rule without its misspelt scope or severity would be another rule.
-        if model is Rule and len(self.faults) > known:
+        if model in (Rule, Specialist) and len(self.faults) > known:
             return None
         try:
             check_whole(section)

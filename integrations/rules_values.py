@@ -9,7 +9,8 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 from integrations.rules_ast import DIALECTS, Query, check_query
 from review.globs import matches
 from review.languages import ENDINGS, language_named
-from review.rules import Rule, Thresholds, compile_pattern
+from review.panel import STANDING
+from review.rules import Rule, Specialist, Thresholds, compile_pattern
 from review.value import storable
 
 
@@ -73,12 +74,23 @@ def rule_id(text: str) -> str:
     return text
 
 
+def specialist_name(text: str) -> str:
+    name = "-".join(text.lower().split())
+    if not re.fullmatch(r"[a-z][a-z0-9_-]{0,29}", name):
+        raise ValueError(f"{quoted(text)} cannot be a name. Use up to 30 letters, digits and dashes.")
+    if name in (*STANDING, "verifier", "fixer", "judge"):
+        raise ValueError(f'"{name}" is built in. Choose another name, or guide it under "rules".')
+    return name
+
+
 TIDY: dict[str, Callable[[str], str]] = {
-    **dict.fromkeys(["exclude", "sensitive", "paths"], glob),
+    **dict.fromkeys(["exclude", "sensitive", "paths", "skips"], glob),
     **dict.fromkeys(["approvers", "skip_authors"], login),
     "languages": language,
     "pattern": pattern,
     "id": rule_id,
+    "name": specialist_name,
+    "tier": str.lower,
     "severity": str.lower,
     "specialist": str.lower,
 }
@@ -88,6 +100,8 @@ def check_whole(section: object) -> None:
     """Keys that are each valid may still contradict one another."""
     if isinstance(section, Thresholds) and section.escalate > section.passing:
         raise ValueError(f'"escalate" ({section.escalate}) is above "passing" ({section.passing}). Lower it.')
+    if isinstance(section, Specialist) and not (section.name and section.brief):
+        raise ValueError('a specialist needs a "name" and a "brief". Say what it looks for.')
     if not isinstance(section, Rule):
         return
     if sum(map(bool, (section.guidance, section.pattern, section.ast))) != 1:

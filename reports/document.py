@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from reports import audit
 from review.finding import Dropped, Finding
 from review.record import Decision, Question, Review
 from review.usage import Call, Usage
@@ -46,6 +47,7 @@ def _lists(review: Review) -> Json:
         "set_aside": [_finding(finding) for finding in review.findings if not finding.stands],
         "dropped": [_dropped(claim) for claim in review.dropped],
         "files": [{"path": file.path, "state": file.state, "reason": file.reason} for file in review.files],
+        **({"audit": audit.document(review.audit)} if review.audit else {}),
         "reach": [
             {"path": each.path, "line": each.line, "symbol": each.name, "callers": each.callers, "tests": each.tests}
             for each in review.reach.symbols

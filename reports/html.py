@@ -12,7 +12,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports import escape, stats, trail, wording
+from reports import audit, escape, stats, trail, wording
 from reports.highlight import highlighted
 from review.record import Review, Step, now
 from review.wording import count
@@ -56,6 +56,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.globals.update(audit=audit)
     environment.globals.update(wording=wording, count=count, highlighted=highlighted, rounds=_rounds, tone=_tone)
     environment.tests.update(web_address=_is_web_address)
     environment.filters.update(

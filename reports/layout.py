@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 from urllib.parse import quote
 
-from reports import escape, wording
+from reports import audit, escape, wording
 from review.finding import Dismissal, Finding
 from review.record import Decision, Question, Review
 from review.rules import Rules
@@ -113,6 +113,7 @@ class Page:
     def render(self) -> str:
         paused = wording.verdict(self.review) == "NEEDS_HUMAN"
         return blocks(
+            f"**{escape.line(self.review.shortfall)}**" if self.review.shortfall else "",
             self.opening(),
             self.brief() if paused else "",
             self.findings(),
@@ -121,6 +122,7 @@ class Page:
             self.notices(),
             "" if paused else self.unread(),
             self.reach(),
+            self.audit(),
             self.preexisting(),
             self.dismissed(),
             self.excluded(),
@@ -229,6 +231,15 @@ class Page:
         return self.write.bullets(
             list(groups), lambda reason: f"{self.write.paths(groups[reason])}: {self.write.line(reason)}"
         )
+
+    def audit(self) -> str:
+        if (found := self.review.audit) is None:
+            return ""
+        bullets, line = self.write.bullets, self.write.line
+        measures = (
+            blocks(f"**{audit.heading(each)}**", bullets(audit.evidence(each), line)) for each in found.measures
+        )
+        return blocks(section("Coverage", bullets(audit.coverage(found), line)), section("Measures", *measures))
 
     def reach(self) -> str:
         names = [each.name for each in self.review.reach.untested]

@@ -61,6 +61,7 @@ def _invocation(review: Review) -> Json:
         if file.state == "unreviewed"
     ]
     waiting = [review.reason] if wording.verdict(review) == "NEEDS_HUMAN" else []
+    errors[:0] = [_notification("error", review.shortfall)] if review.shortfall else []
     warnings = [_notification("warning", text) for text in (*waiting, *wording.caveats(review), *review.notices)]
     return {"executionSuccessful": not errors, "toolExecutionNotifications": errors + warnings}
 

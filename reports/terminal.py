@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.syntax import Syntax
 from rich.text import Text
 
-from reports import escape, wording
+from reports import audit, escape, wording
 from review.finding import Finding
 from review.record import Review
 from review.wording import some
@@ -58,7 +58,9 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
     commands = [_Unbroken(Text(f"  {command}")) for command in wording.commands(review)]
     footer = " · ".join([*wording.effort(review), f"review {review.id}"])
     return Group(
+        *([_say(review.shortfall, "bold red"), Text()] if review.shortfall else ()),
         *_opening(review),
+        *_section("Coverage", map(_item, audit.coverage(review.audit)) if review.audit else ()),
         *_section("Decisions", _decisions(review)),
         *(part for finding in review.standing for part in _finding(finding, wording.age(review, finding))),
         *_section("Fixed", (_item(f"{f.where}: {f.title}") for f in wording.fixed(review))),
@@ -66,6 +68,7 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
         *_section("Notices", map(_item, review.notices)),
         *_section(wording.PREEXISTING, (_item(f"{f.where}: {f.title}") for f in wording.ruled(review, "preexisting"))),
         *_section("Reach", map(_item, _reach(review))),
+        *_section("Measures", _measures(review)),
         *_section("Not read", _unread(review)),
         *_section("Excluded", _excluded(review)),
         *_section("To decide", _questions(review) if paused else ()),
@@ -169,6 +172,12 @@ def _reach(review: Review) -> Iterator[str]:
         yield radius
     if untested := [each.name for each in review.reach.untested]:
         yield f"{wording.UNTESTED} {some(untested, _NAMED_PATHS)}."
+
+
+def _measures(review: Review) -> Iterator[RenderableType]:
+    for measure in review.audit.measures if review.audit else ():
+        yield _item(audit.heading(measure))
+        yield from (_say(escape.flat(each), "dim", "      ") for each in audit.evidence(measure))
 
 
 def _unread(review: Review) -> Iterator[RenderableType]:

@@ -33,7 +33,11 @@ def inherit(prior: Review, review: Review) -> Review:
         settled = set()
     kept = ("approve",) if review.requested else ("approve", "request-changes")
     return review.but(
-        assessments=tuple(part for each in prior.assessments if (part := each.only(settled)).patches),
+        assessments=tuple(
+            part
+            for each in prior.assessments
+            if each.specialist in review.scores and (part := each.only(settled)).patches
+        ),
         inherited=tuple(each for each in prior.all_decisions if each.answer in kept),
         since=prior.change.head,
     )

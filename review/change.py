@@ -28,6 +28,8 @@ class Change(Value):
     description: Text = ""
     author: Text | None = None
     url: str | None = None
+    whole: bool = False
+    """An audit: the files are shown as if they were added, though nothing is changing."""
     draft: bool = False
     labels: tuple[Text, ...] = ()
 
@@ -38,6 +40,8 @@ class Change(Value):
 
     @property
     def label(self) -> str:
+        if self.whole:
+            return self.repository
         if self.number is not None:
             return f"{self.repository}#{self.number}"
         return f"{self.repository}@{self.branch or self.head[:7]}"

@@ -1,23 +1,14 @@
 """Who must still read what, and so which files count as reviewed."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from review.globs import matches
 from review.record import FileState, Review
-
-
-class Specialist(NamedTuple):
-    name: str
-    brief: str
-    """What it looks for, as the model is told."""
-    skips: tuple[str, ...] = ()
-    """Paths in which it has nothing to judge."""
+from review.rules import Specialist
 
 
 def unassessed(review: Review, specialist: Specialist) -> set[str]:
     done = {path for each in review.assessments if each.specialist == specialist.name for path in each.patches}
-    return {file.path for file in review.files if file.readable and not matches(file.path, specialist.skips)} - done
+    return {file.path for file in review.files if file.readable and specialist.judges(file.path)} - done
 
 
 def file_states(review: Review, specialists: Sequence[Specialist]) -> tuple[FileState, ...]:

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from review import questions, reasons
 from review.finding import Finding
-from review.record import Question, Review, Verdict
+from review.record import Question, Review, Status, Verdict
 from review.revising import doubts
 from review.rules import Thresholds
 from review.scores import scores, unexplained
+
+STATUS: dict[Verdict | None, Status] = {None: "skipped", "NEEDS_HUMAN": "awaiting_human"}
 
 
 class Outcome(NamedTuple):
@@ -17,6 +19,10 @@ class Outcome(NamedTuple):
     reason: str
     questions: tuple[Question, ...] = ()
     revise: bool = False
+
+    def applied_to(self, review: Review) -> Review:
+        status = "running" if self.revise else STATUS.get(self.verdict, "done")
+        return review.but(status=status, verdict=self.verdict, reason=self.reason, questions=self.questions)
 
 
 def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outcome:

@@ -41,7 +41,10 @@ def _ordered(files: list[FileDiff], reach: Reach) -> list[FileDiff]:
     callers: Counter[str] = Counter()
     for symbol in reach.symbols:
         callers[symbol.path] += symbol.callers
-    rank = {f.path: (_risk(f.path), -callers[f.path], dirname(f.path), f.path) for f in files}
+    urgent = set(reach.urgent)
+    rank = {
+        f.path: (-1 if f.path in urgent else _risk(f.path), -callers[f.path], dirname(f.path), f.path) for f in files
+    }
     related = {path: {path} for path in rank}
     for one, other in reach.links:
         if one in rank and other in rank and other not in related[one]:

@@ -29,6 +29,8 @@ class Reach(Value):
     calling_files: int = 0
     links: tuple[tuple[Text, Text], ...] = ()
     """Pairs of changed files of which one calls the other."""
+    urgent: tuple[Text, ...] = ()
+    """Files to read before all others."""
     incomplete: bool = False
 
     @property

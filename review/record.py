@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from review.audit import Audit
 from review.change import Change
 from review.finding import Dismissal, Dropped, Finding, Hit, Severity
 from review.reach import Reach
@@ -139,6 +140,7 @@ class Review(Value):
     notices: tuple[Text, ...] = ()
     """Things that every report must point out."""
     memory: Recollection = Field(default_factory=Recollection)
+    audit: Audit | None = None
     calls: tuple[Call, ...] = ()
     trace: tuple[Step, ...] = ()
 
@@ -179,6 +181,10 @@ class Review(Value):
         """A decision on this review as it stands."""
         covers = [key for question in self.questions for key in question.keys] + [each.key for each in self.standing]
         return Decision(answer=answer, author=author, note=note, round=self.revisions, patch=self.patch, covers=covers)
+
+    @property
+    def shortfall(self) -> str | None:
+        return self.audit.shortfall if self.audit else None
 
     @property
     def usage(self) -> Usage:

@@ -14,6 +14,8 @@ from review.guidance import Guide, fit, folders_above
 from review.languages import languages_of
 from review.value import Value, digest
 
+Tier = Literal["fast", "standard", "strict"]
+
 
 class Section(Value):
     model_config = ConfigDict(use_attribute_docstrings=True, json_schema_extra={"additionalProperties": False})
@@ -63,6 +65,24 @@ class Rule(Section):
         return not self.paths or matches(path, self.paths)
 
 
+class Specialist(Section):
+    """One more point of view on a change. Its findings are verified and decided on like any others."""
+
+    name: str = ""
+    """Names its score and its findings."""
+    brief: str = ""
+    """What it looks for, in prose."""
+    paths: tuple[str, ...] = ()
+    """It judges only files that match these globs."""
+    skips: tuple[str, ...] = ()
+    """It has nothing to judge in files that match these globs."""
+    tier: Tier = "fast"
+    """The lowest tier at which it takes part."""
+
+    def judges(self, path: str) -> bool:
+        return (not self.paths or matches(path, self.paths)) and not matches(path, self.skips)
+
+
 class RulesFile(Section):
     """A team's rules for Tercet, read from `.tercet.yml` on the base branch."""
 
@@ -88,6 +108,10 @@ class RulesFile(Section):
     """What the project is built with and how it runs, in a few sentences."""
     rules: tuple[Rule, ...] = ()
     """Guidance and patterns, by language or path."""
+    tier: Tier = "standard"
+    """How deep reviews go."""
+    specialists: tuple[Specialist, ...] = ()
+    """The team's own specialists."""
 
 
 class Rules(RulesFile):
@@ -109,6 +133,10 @@ class Rules(RulesFile):
         lines += [f"For {r.scope}: {r.guidance}" for r in self.rules if r.guidance and any(map(r.covers, paths))]
         folders = folders_above(paths)
         return fit(lines, [guide for guide in self.guides if guide.folder in folders])
+
+    def fingerprint(self, path: str) -> str:
+        """Changes whenever this file would be read differently."""
+        return digest(self.guidance([path]), self.tier, *(each.brief for each in self.specialists if each.judges(path)))
 
 
 def compile_pattern(pattern: str) -> Any:

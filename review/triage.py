@@ -7,7 +7,6 @@ from review.diff import MAX_FILE_BYTES, FileDiff
 from review.globs import matches
 from review.record import FileState
 from review.rules import Rules
-from review.value import digest
 
 BUILT_IN = {
     "lock file": (
@@ -41,7 +40,7 @@ def triage(
     return tuple(
         _state(file, exclusions).but(
             sensitive=any(matches(path, rules.sensitive) for path in _names(file)),
-            rules=digest(rules.guidance([file.path])),
+            rules=rules.fingerprint(file.path),
         )
         for file in diff
     )

@@ -56,6 +56,9 @@ class Settings(BaseModel):
     pull_request_budget_usd: Positive = Field(5, description="The most that all reviews of one change may cost.")
     daily_budget_usd: Positive | None = Field(None, description="The most to spend in one day (UTC).")
     monthly_budget_usd: Positive = Field(500, description="The most to spend in one month (UTC).")
+    tier: Literal["fast", "standard", "strict"] | None = Field(
+        None, description="How deep reviews go: fast, standard or strict. It overrides the team's rules."
+    )
     max_revisions: int = Field(3, ge=0, le=20, description="The most rounds spent on settling doubts.")
 
     mode: Literal["shadow", "advise", "gate"] = Field(
@@ -99,7 +102,7 @@ class Settings(BaseModel):
     def _split(cls, value: Any) -> Any:
         return [each.strip() for each in re.split(r"[,\n]", value) if each.strip()] if isinstance(value, str) else value
 
-    @field_validator("mode", "provider", mode="before")
+    @field_validator("mode", "provider", "tier", mode="before")
     @classmethod
     def _any_case(cls, value: str) -> str:
         return value.lower()

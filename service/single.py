@@ -35,6 +35,7 @@ async def review_code(
     code: Code,
     budget: Budget,
     *,
+    prior: Review | None = None,
     imports: Sequence[Import] = (),
     post_to: Posting | None = None,
     progress: Callable[[str, bool], None] = lambda activity, done: None,
@@ -49,6 +50,7 @@ async def review_code(
         desk=desk,
         checks_suffice=settings.static_only,
         max_revisions=settings.max_revisions,
+        prior=prior,
         imports=imports,
         progress=progress,
     )
@@ -76,7 +78,7 @@ async def review_once(
     progress: Callable[[str, bool], None] = lambda activity, done: None,
     failed: Callable[[Review], None] = lambda review: None,
 ) -> Review:
-    async with open_code(source, settings.home, exclude) as code, open_models(settings) as models:
+    async with open_code(source, settings.home, exclude, settings.tier) as code, open_models(settings) as models:
         if code.rules.fault and not post_to:
             raise BadInput(f"The rules on {change.target} are broken. {code.rules.fault}")
         budget = Budget(settings.review_budget_usd)

@@ -110,7 +110,7 @@ class _Run:
             if review.graph not in (None, VERSION):
                 await checkpoints.adelete_thread(review.id)
             await self._save(review := review.but(graph=VERSION, reason=review.reason if review.trace else ""))
-            async with open_code(source, self._settings.home) as code:
+            async with open_code(source, self._settings.home, tier=self._settings.tier) as code:
                 self._rules = code.rules
                 if review.status == "running" and (publisher := self._publisher()):
                     await publisher.begin(review)

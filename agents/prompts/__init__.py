@@ -5,7 +5,8 @@ from pathlib import Path
 
 import yaml
 
-from review.coverage import Specialist
+from review.panel import STANDING
+from review.rules import Specialist
 
 
 @cache
@@ -15,9 +16,11 @@ def prompt(name: str) -> str:
 
 @cache
 def specialists() -> tuple[Specialist, ...]:
-    return tuple(map(_specialist, ("security", "quality", "tests")))
+    """One for each file in `specialists/`, the standing three first."""
+    names = sorted(path.stem for path in (Path(__file__).parent / "specialists").glob("*.md"))
+    return tuple(map(_specialist, dict.fromkeys([*STANDING, *names])))
 
 
 def _specialist(name: str) -> Specialist:
     _, header, brief = prompt(f"specialists/{name}").split("---\n", 2)
-    return Specialist(name, brief.strip(), tuple(yaml.safe_load(header)["skips"]))
+    return Specialist(name=name, brief=brief.strip(), **yaml.safe_load(header))

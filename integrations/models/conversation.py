@@ -11,6 +11,8 @@ from review.errors import TercetError
 from review.usage import Usage
 from review.value import Text, Value
 
+Effort = Literal["low", "medium", "high"]
+
 
 class ToolCall(Value):
     id: str
@@ -58,7 +60,7 @@ class Request:
     """Past reviews. It changes all the time, so it is no part of the answer's cache key."""
     tools: tuple[Tool, ...] = ()
     turns: tuple[Turn, ...] = ()
-    effort: Literal["low", "medium", "high"] = "medium"
+    effort: Effort = "medium"
 
 
 @cache

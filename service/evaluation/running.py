@@ -96,7 +96,7 @@ class Evaluation:
     async def _open(self, case: Case) -> AsyncIterator[tuple[Change, Code]]:
         async with (
             open_checkout(find_clone(self.clones, case.repo), base=case.base, head=case.head) as (change, source),
-            open_code(source, self.settings.home) as code,
+            open_code(source, self.settings.home, tier=self.settings.tier) as code,
         ):
             yield change.but(repository=case.repo), code
 

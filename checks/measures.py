@@ -1,0 +1,76 @@
+"""What an audit can count without a model. Tests are left out."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from checks.catalogue import Spot
+from codemap.facts import NO_CALL
+from codemap.index import Symbol
+from codemap.network import Network
+from review.audit import Evidence, Measure, graded
+from review.wording import count
+
+LONGEST_FUNCTION = 100
+COPIED_LINES = 8
+MUCH_USED = 3
+NOT_LOGIC = r"(#|//|/?\*|import\b|from\b|use\b|using\b)|.{0,3}$"
+
+
+def measures(network: Network, texts: Mapping[str, str], spots: Mapping[str, Sequence[Spot]]) -> tuple[Measure, ...]:
+    def spotted(category: str) -> list[Evidence]:
+        return [
+            Evidence(path=path, line=s.line) for path, found in spots.items() for s in found if s.category == category
+        ]
+
+    lines = sum(text.count("\n") for text in texts.values())
+    functions = [each for each in network.functions if each.file.path in texts]
+    oversized = sorted((each for each in functions if _length(each) > LONGEST_FUNCTION), key=_length, reverse=True)
+    tests = [each for file in network.files for each in file.symbols if file.holds_tests or each.is_test]
+    tested = network.reached_from([*tests, *(file for file in network.files if file.holds_tests)])
+    # A decorator runs as soon as a test imports what it decorates.
+    decorators = {call.name for file in network.files for call in file.facts.calls if call.arguments == NO_CALL}
+    untested = sorted(
+        (each for each in functions if each not in tested and each.name not in decorators),
+        key=network.users,
+        reverse=True,
+    )
+    return (
+        graded("SQL built from strings", spotted("sql-injection"), lines, usual=1),
+        graded("Swallowed errors", spotted("swallowed-error"), lines, usual=3),
+        graded("Duplicated code", _copies(texts), lines, usual=5),
+        graded(
+            "Oversized functions",
+            (_about(each, count(_length(each), "line")) for each in oversized),
+            lines,
+            usual=5,
+        ),
+        graded(
+            "Much-used code that no test reaches",
+            (_about(each, count(users, "caller")) for each in untested if (users := network.users(each)) >= MUCH_USED),
+            lines,
+            usual=2,
+        ),
+    )
+
+
+def _length(symbol: Symbol) -> int:
+    return symbol.definition.end_line - symbol.definition.line + 1
+
+
+def _about(symbol: Symbol, fact: str) -> Evidence:
+    return Evidence(path=symbol.file.path, line=symbol.definition.line, note=f"{symbol.qualified}, {fact}")
+
+
+def _copies(texts: Mapping[str, str]) -> Iterator[Evidence]:
+    """Where a run of lines that was seen before begins."""
+    seen: dict[tuple[str, ...], tuple[str, int]] = {}
+    for path, text in texts.items():
+        stripped = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1))
+        logic = [(number, line) for number, line in stripped if not re.match(NOT_LOGIC, line)]
+        copied_until = -1
+        for start in range(len(logic) - COPIED_LINES + 1):
+            window, here = tuple(line for _, line in logic[start : start + COPIED_LINES]), (path, logic[start][0])
+            if (first := seen.setdefault(window, here)) != here:
+                if start > copied_until:
+                    yield Evidence(path=path, line=here[1], note=f"as at {first[0]}:{first[1]}")
+                copied_until = start + COPIED_LINES

@@ -1,0 +1,61 @@
+"""`tercet audit`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cli.console import Format, FormatOption, OutputOption, TraceOption, ensure_writable, print_plan, print_review
+from cli.flags import command
+from cli.review import DryRunOption, FailOn, FailOnOption, exit_code
+from review.errors import BadInput
+from service.settings import Settings
+
+Percent = Annotated[float, Option(metavar="PERCENT", min=0, max=100, help="The least share that must be read.")]
+
+
+@command("home", "model", "tier")
+async def audit(
+    settings: Settings,
+    path: Annotated[Path, Argument(help="A folder. It need not be a git repository.")] = Path(),
+    focus: Annotated[list[str] | None, Option(metavar="TEXT", help="A path, symbol or phrase. Repeatable.")] = None,
+    exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Leave these paths out. Repeatable.")] = None,
+    budget: Annotated[float, Option(metavar="USD", min=0, help="The most that the audit may cost.")] = 5,
+    min_files: Percent = 85,
+    min_high_risk: Percent = 95,
+    form: FormatOption = Format.text,
+    output: OutputOption = None,
+    trace: TraceOption = False,
+    fail_on: FailOnOption = FailOn.any,
+    dry_run: DryRunOption = False,
+) -> int:
+    """Review a whole project, or one feature of it.
+
+    A later audit reads only what has changed or was not reached. The exit codes are those of `review`.
+    """
+    from rich.console import Console
+
+    from reports.progress import Progress
+    from review.audit import Gates
+    from review.plan import Plan
+    from service.auditing.auditor import Auditor
+    from service.logs import start_logging
+
+    start_logging(logging.WARNING, readable=True)
+    ensure_writable(output)
+    settings = settings.model_copy(update={"review_budget_usd": budget})
+    with Progress(Console(stderr=True)) as progress:
+        auditor = Auditor(settings, _folder(path), tuple(focus or ()), tuple(exclude or ()), progress.update)
+        result = await (auditor.plan() if dry_run else auditor.audit(Gates(files=min_files, high_risk=min_high_risk)))
+    if isinstance(result, Plan):
+        print_plan(result, form, output)
+        return 0
+    print_review(result, form, output, resumable=False, trace=trace)
+    return exit_code(result.verdict, fail_on)
+
+
+def _folder(path: Path) -> Path:
+    if not path.is_dir():
+        raise BadInput(f"{path} is not a folder. Name the project's folder, and narrow it with --focus.")
+    return path.resolve()
