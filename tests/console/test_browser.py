@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from playwright.sync_api import expect
 
@@ -11,13 +13,15 @@ def test_a_maintainer_approves_in_a_browser_and_a_second_answer_is_too_late(daem
     model.on("security", report(INJECTION, score=1))
     pull = repo.open_pull(VULNERABLE, title="Search orders")
     daemon.poll()
+    token = console.token("maintainer")
 
-    with chromium() as browser:
+    # Playwright occupies this thread's event loop.
+    with chromium() as browser, ThreadPoolExecutor() as elsewhere:
         context = browser.new_context(java_script_enabled=False, viewport={"width": 360, "height": 740})
         page, complaints = context.new_page(), []
         context.on("console", lambda message: complaints.append(message.text))
         page.goto(console.url)
-        page.get_by_label("Token").fill(console.token("maintainer"))
+        page.get_by_label("Token").fill(token)
         page.keyboard.press("Enter")
         expect(page.get_by_role("listitem")).to_contain_text(INJECTION["title"])
         page.get_by_role("link", name="Search orders").click()
@@ -28,7 +32,7 @@ def test_a_maintainer_approves_in_a_browser_and_a_second_answer_is_too_late(daem
         page.keyboard.press("Tab")
         page.keyboard.press("Enter")
         expect(page.get_by_label("Verdict")).to_contain_text("The answer is recorded")
-        daemon.poll()
+        elsewhere.submit(daemon.poll).result()
 
         expect(page.get_by_label("Verdict")).to_contain_text("maintainer approved this change", timeout=30_000)
         assert any("Tercet: Approved" in each.body and "Only staff can search." in each.body for each in pull.comments)
