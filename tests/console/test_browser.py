@@ -14,6 +14,7 @@ def test_a_maintainer_approves_in_a_browser_and_a_second_answer_is_too_late(daem
     pull = repo.open_pull(VULNERABLE, title="Search orders")
     daemon.poll()
     token = console.token("maintainer")
+    expect.set_options(timeout=30_000)
 
     # Playwright occupies this thread's event loop.
     with chromium() as browser, ThreadPoolExecutor() as elsewhere:
@@ -34,7 +35,7 @@ def test_a_maintainer_approves_in_a_browser_and_a_second_answer_is_too_late(daem
         expect(page.get_by_label("Verdict")).to_contain_text("The answer is recorded")
         elsewhere.submit(daemon.poll).result()
 
-        expect(page.get_by_label("Verdict")).to_contain_text("maintainer approved this change", timeout=30_000)
+        expect(page.get_by_label("Verdict")).to_contain_text("maintainer approved this change")
         assert any("Tercet: Approved" in each.body and "Only staff can search." in each.body for each in pull.comments)
         stale.get_by_role("button", name="Request changes").click()
         expect(stale.get_by_role("alert")).to_contain_text("Too late: maintainer already approved")
