@@ -84,9 +84,11 @@ class _Run:
         except Exception as error:
             failed += 1
             structlog.get_logger().error("attempt failed", attempt=failed, **describe(error))
+            cause = str(error) if isinstance(error, TercetError) else "An internal error; see the log."
             if failed < MOST_ATTEMPTS and not isinstance(error, TooLarge):
+                await self._queue_again(f"Attempt {failed} of {MOST_ATTEMPTS} failed. {cause}")
                 return RETRY_SECONDS * failed
-            await self._park(str(error) if isinstance(error, TercetError) else "An internal error; see the log.")
+            await self._park(cause)
         finally:
             if await self._job.still_owned():
                 await reviews.end_attempt(self._database, self._job.review_id, failed)
@@ -98,10 +100,11 @@ class _Run:
         # GitHub may be failing this repository alone. Only the poller, which sees them all, can tell.
         if outage.service != "github" or outage.retry_after is not None:
             await holds.extend(self._database, outage)
+        await self._queue_again(f"Waiting. {outage}")
+
+    async def _queue_again(self, why: str) -> None:
         if (review := await self._load()).status in ("queued", "running"):
-            await self._save(
-                review.but(status="queued", reason=review.reason if review.trace else f"Waiting. {outage}")
-            )
+            await self._save(review.but(status="queued", reason=review.reason if review.trace else why))
 
     async def _review(self, review: Review) -> None:
         async with self._forge.checkout(review.change) as (change, source):

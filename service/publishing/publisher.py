@@ -71,5 +71,3 @@ class Publisher:
             raise Superseded(f"{change.label} is closed, so its review was not published.")
         if current.head != change.head:
             raise Superseded(f"{change.label} has moved from {change.head[:7]} to {current.head[:7]}. Review it again.")
-        if self._guard:
-            await self._guard()

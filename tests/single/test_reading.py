@@ -1,10 +1,4 @@
 from agents.tools import MOST_CALLS, MOST_CHARACTERS
-from checks.masking import MaskedSource
-from graph.context import Context
-from graph.run import advance
-from integrations.git.checkout import open_checkout
-from review.record import Review
-from review.rules import Rules
 from tests.fakes.model import Tools, report
 from tests.repos import awkward
 from tests.stories import BUG, BUGGY, SOUND
@@ -70,12 +64,11 @@ def test_row_9_no_approval_is_sent_by_default(online, repo):
     assert not [each for each in pull.reviews if each.state == "APPROVED"]
 
 
-async def test_row_9_a_sensitive_path_goes_to_a_person_even_when_excluded(shop):
+def test_row_9_a_sensitive_path_goes_to_a_person_even_when_excluded(tercet, shop):
+    shop.commit({".tercet.yml": "sensitive: [tax.py]\nexclude: [tax.py]\n"})
     shop.commit(SOUND)
-    async with open_checkout(shop.path, base=None, head=None, staged=False) as (change, source):
-        rules = Rules(sensitive=("tax.py",), exclude=("tax.py",))
-        review = await advance(Review(change=change), Context(source, MaskedSource(source), rules, None, True))
-    assert (review.verdict, [each.kind for each in review.questions]) == ("NEEDS_HUMAN", ["sensitive"])
+    review = tercet.review(shop.path, "--base", "HEAD~")
+    assert (review["verdict"], [each["kind"] for each in review["questions"]]) == ("NEEDS_HUMAN", ["sensitive"])
 
 
 def test_lookups_are_bounded_and_stay_inside_the_commit(tercet, model, shop, tmp_path):
