@@ -38,7 +38,7 @@ async def fix(desk: Desk, finding: Finding, round_: int) -> Finding:
     tried = finding.but(fix_tried=True)
     text = await desk.source.read(finding.path)
     # A grammar that lags behind its language refuses the file as it is, and so could vouch for no fix.
-    if text is None or await asyncio.to_thread(parse_error, finding.path, text):
+    if text is None or await asyncio.to_thread(parse_error, finding.path, text) is not None:
         return tried
     lines, file = text.split("\n"), await changed_file(desk.source, finding.path)
 

@@ -61,7 +61,7 @@ def _spots(code: Code, nearby: str, wanted: frozenset[int]) -> list[Spot]:
 
 
 def _matches(code: Code, rule: CodeRule, wanted: frozenset[int]) -> Iterator[Spot]:
-    for node in code.root.find_all({"rule": rule.rule, "utils": code.book.utils}):  # type: ignore[typeddict-item]
+    for node in code.root.find_all({"rule": rule.rule, "utils": code.book.utils}):  # type: ignore[call-overload]
         value = {"match": [node], "first": arguments(node)[:1], "last": arguments(node)[-1:]}.get(rule.value or "")
         # What follows the value may be a long callback, whose lines are not at fault.
         last = lines_of(value[0])[-1] if value else lines_of(node)[0 if rule.value else -1]

@@ -33,7 +33,8 @@ def arguments(call: SgNode) -> list[SgNode]:
 
 def origin(node: SgNode, book: Book) -> Origin:
     """Input that passes through any unknown function counts as a mere variable, since it may have been escaped."""
-    worst, seen, waiting = Origin.CONSTANT, set(), [node]
+    worst, waiting = Origin.CONSTANT, [node]
+    seen: set[tuple[int, int, str]] = set()
     while waiting and len(seen) < _MAX_STEPS:
         node = waiting.pop()
         span = node.range()

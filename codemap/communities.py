@@ -1,8 +1,8 @@
 """Groups of files that call each other more than they call the rest."""
 
 from collections import Counter
-from collections.abc import Sequence
-from posixpath import basename, commonpath, dirname, splitext
+from collections.abc import Mapping
+from posixpath import basename, dirname, splitext
 
 from codemap.index import File
 from codemap.network import Network, file_of
@@ -32,19 +32,21 @@ def communities(weights: Counter[tuple[File, File]]) -> dict[str, list[File]]:
     groups = sorted(map(sorted, louvain_communities(graph, seed=SEED)), key=lambda group: (-len(group), group))
     named: dict[str, list[File]] = {}
     for group in groups:
-        name = _name([files[number].path for number in group])
-        centre = files[max(group, key=lambda number: sum(edge["weight"] for edge in graph[number].values()))].path
+        strength = {files[number].path: sum(edge["weight"] for edge in graph[number].values()) for number in group}
+        name, centre = _name(strength), max(strength, key=strength.__getitem__)
         choices = name, f"{name} ({splitext(basename(centre))[0]})", f"{name} ({centre})"
         named[next(each for each in choices if each not in named)] = [files[number] for number in group]
     return named
 
 
-def _name(paths: Sequence[str]) -> str:
-    """The deepest folders that hold a good share of the files."""
-    held = Counter(folder for path in paths for folder in _folders(path))
-    large = [folder for folder, count in held.most_common() if count >= len(paths) / 4]
+def _name(strength: Mapping[str, int]) -> str:
+    """The deepest folders whose files hold a good share of the links."""
+    held: Counter[str] = Counter()
+    for path, count in strength.items():
+        held.update(dict.fromkeys(_folders(path), count))
+    large = [folder for folder, count in held.most_common() if count >= sum(strength.values()) / 4]
     deepest = [folder for folder in large if not any(other.startswith(f"{folder}/") for other in large)]
-    return " + ".join(deepest[:MOST_IN_A_NAME]) or commonpath(paths) or "top folder"
+    return " + ".join(deepest[:MOST_IN_A_NAME]) or "top folder"
 
 
 def _folders(path: str) -> list[str]:

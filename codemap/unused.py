@@ -11,10 +11,11 @@ from codemap.index import File, Symbol
 from codemap.mentions import Mentions, words
 from integrations.git.text import decode
 
-CALLED_BY_THE_LANGUAGE = re.compile(
+CALLED_BY_CONVENTION = re.compile(
     r"__\w+__|_\w*[^\W_]_|__(construct|destruct|get|set|isset|unset|call|callStatic|invoke|toString|clone|sleep|wakeup"
     r"|serialize|unserialize|debugInfo|set_state)|[mM]ain|init|default|_|finalize|(read|write)(Object|Resolve|Replace)"
     r"(NoData)?|method_missing|respond_to_missing\?|initialize_(copy|dup|clone)|included|extended|inherited|prepended"
+    r"|pytest_\w+|mustEmbedUnimplemented\w+|application|(lambda_)?handler"
 )
 PLAIN_DECORATORS = re.compile(r"\W*(\w+\.)*(staticmethod|classmethod|property|cached_property|dataclass|inline)\b")
 SCRIPT_DECLARATION = re.compile(r"\s*((async |abstract )?(function|class)|const|let|var|interface|type|enum)\b")
@@ -52,13 +53,13 @@ def _is_plain(symbol: Symbol) -> bool:
     return (
         definition.kind in ("function", "class")
         and len(words(symbol.name)) == 1
-        and not CALLED_BY_THE_LANGUAGE.fullmatch(symbol.name)
+        and not CALLED_BY_CONVENTION.fullmatch(symbol.name)
         and symbol.name not in symbol.file.language.constructors
         and not (
             parent and (parent.name == symbol.name or (parent.definition.kind == "scope" and parent.definition.bases))
         )
         and not re.search(r"(?i)\boverride\b", " ".join((definition.signature, *definition.decorators)))
-        and not symbol.is_test
+        and not (symbol.is_test or symbol.marked(symbol.file.language.fixture_decorators))
     )
 
 
@@ -79,7 +80,7 @@ def _own_mentions(symbol: Symbol, name: bytes, lines: Sequence[str]) -> int:
 def _is_expression(symbol: Symbol, lines: Sequence[str]) -> bool:
     """A named function that is passed or returned on the spot, or a member of an object literal."""
     if not symbol.file.language.export_owners or symbol.is_member:
-        return False
+        return symbol.definition.owner == "?"
     head = _head(symbol, lines).strip().removeprefix("export ")
     return not (SCRIPT_DECLARATION.match(head) and words(symbol.name)[0] in words(head.partition("=")[0]))
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 class Tree(Protocol):
     def files(self) -> Mapping[str, str]:
-        """The git blob id of each regular file, by path."""
+        """The git blob id of each regular file, by path. A folder may leave out the ids of what is not code."""
 
     def read(self, path: str) -> bytes | None:
         """None if it is missing or too large."""

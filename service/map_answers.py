@@ -139,10 +139,15 @@ def _rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:
             site.symbol.qualified if site.symbol else None,
             site.confidence,
             site.depth,
-            "".join(lines(site.file.path)[site.line - 1 : site.line]).strip()[:LONGEST_LINE],
+            _shortened("".join(lines(site.file.path)[site.line - 1 : site.line]).strip()),
         )
         for site in sites
     )
+
+
+def _shortened(line: str) -> str:
+    """Between words, since half a secret could no longer be recognised and masked."""
+    return line if len(line) <= LONGEST_LINE else line[: LONGEST_LINE + 1].rpartition(" ")[0]
 
 
 def gaps_in(index: Index, names: Sequence[str]) -> Iterator[str]:

@@ -32,6 +32,7 @@ GREPS_PER_LOAD = 2
 MOST_WORDS = 500
 UNREAD = "0" * 40
 """The id of a file on disk that is too large or cannot be opened."""
+UNHASHED = ""
 
 
 class CommitTree:
@@ -123,9 +124,10 @@ class CommitTree:
 
 
 class FolderTree:
-    def __init__(self, root: Path, hashes: Path, wanted: Callable[[str], bool]) -> None:
+    def __init__(self, root: Path, hashes: Path, needs_id: Callable[[str], bool]) -> None:
         """`hashes` is a disposable file that saves hashing the unchanged files again."""
-        self._root, self._hashes, self._wanted = f"{root}/", hashes, wanted
+        self._root, self._hashes, self._needs_id = f"{root}/", hashes, needs_id
+        self._real_folders = {"": True}
         self._searchable: dict[str, bytes] = {}
 
     def files(self) -> Mapping[str, str]:
@@ -153,20 +155,33 @@ class FolderTree:
     @cached_property
     def _files(self) -> dict[str, str]:
         known, fresh, files, now = self._remembered(), {}, {}, time.time_ns()
-        for path in filter(self._wanted, self._paths()):
-            with suppress(OSError):
-                status = os.lstat(self._root + path)
-                if stat.S_ISREG(status.st_mode):
-                    stamp = status.st_ctime_ns, status.st_size
-                    was = known.get(path)
-                    files[path] = was[1] if was and was[0] == stamp else _blob_id(self._read(path))
-                    if now - status.st_ctime_ns > SETTLED_NANOSECONDS:
-                        fresh[path] = stamp, files[path]
+        for path, status in self._regular_files():
+            if not self._needs_id(path):
+                files[path] = UNHASHED
+                continue
+            stamp, was = (status.st_ctime_ns, status.st_size), known.get(path)
+            files[path] = was[1] if was and was[0] == stamp else _blob_id(self._read(path))
+            if now - status.st_ctime_ns > SETTLED_NANOSECONDS:
+                fresh[path] = stamp, files[path]
         if fresh != known:
             with suppress(OSError):
                 # The checksum shows when two processes wrote at once.
                 self._hashes.write_bytes(zlib.compress(marshal.dumps(fresh), 1))
         return files
+
+    def _regular_files(self) -> Iterator[tuple[str, os.stat_result]]:
+        for path in self._paths():
+            with suppress(OSError):
+                if stat.S_ISREG((status := os.lstat(self._root + path)).st_mode) and self._in_real_folder(path):
+                    yield path, status
+
+    def _in_real_folder(self, path: str) -> bool:
+        """Git still lists the files of a tracked folder that has become a link, which may lead anywhere."""
+        folder = path.rpartition("/")[0]
+        if folder not in self._real_folders:
+            is_link = stat.S_ISLNK(os.lstat(self._root + folder).st_mode)
+            self._real_folders[folder] = not is_link and self._in_real_folder(folder)
+        return self._real_folders[folder]
 
     def _remembered(self) -> dict[str, tuple[tuple[int, int], str]]:
         try:
