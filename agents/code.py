@@ -9,7 +9,7 @@ from agents.prompts import specialists
 from checks.masking import MaskedSource
 from checks.secrets import mask
 from codemap.surveyor import Surveyor
-from integrations.rules_file import load_rules
+from integrations.rules.load import load_rules
 from review.panel import panel
 from review.reach import Reach
 from review.rules import Rules, Specialist, Tier

@@ -18,6 +18,7 @@ from typing import NamedTuple
 import psutil
 
 from bench.releases import release
+from bench.rig import check
 
 TERCET = sys.executable, Path(__file__).parent.parent / "main.py", "map"
 EDITED, SYMBOL, NEW_CALLER = "django/utils/text.py", "slugify", "slug_of_edit"
@@ -119,17 +120,15 @@ def main():
         print("peer  ", other := theirs(checkout(Path(scratch, "peer")), peer))
         print("tercet", own := ours(checkout(Path(scratch, "tercet"))))
         growth = cost_of_copies(Path(scratch, "ten"), 10) / cost_of_copies(Path(scratch, "one"), 1)
-    targets = [
-        ("cold build, share of the peer's CPU", own.build / other.build, 0.1),
-        ("index, share of the peer's size", own.size / other.size, 0.1),
-        ("memory in MB", own.memory, 500),
-        ("answer after an edit, share of the peer's CPU", own.answer / other.answer, 0.1),
-        ("cost of ten times the code", growth, 12),
+    met = [
+        check("cold build, share of the peer's CPU", own.build / other.build, at_most=0.1),
+        check("index, share of the peer's size", own.size / other.size, at_most=0.1),
+        check("memory in MB", own.memory, at_most=500),
+        check("answer after an edit, share of the peer's CPU", own.answer / other.answer, at_most=0.1),
+        check("cost of ten times the code", growth, at_most=12),
     ]
-    for name, value, most in targets:
-        print(f"{'ok  ' if value <= most else 'MISS'} {name}: {value:.3f} (at most {most})")
-    sys.exit(any(value > most for _, value, most in targets))
+    return all(met)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(not main())

@@ -61,12 +61,14 @@ def reviews_per_minute(replicas):
         repo = github.create("acme/shop", {"README.md": "A shop.\n"})
         for process in [start_replica(tercet, number) for number in range(replicas)]:
             tercet.address(process)
-        model.delay, total = 5, 24 * replicas
-        with github.lock:
-            for number in range(total):
-                repo.open_pull(five_hundred_lines(2 * number), fork=True)
-        wait_for_reviews(tercet, total)
-        [(took,)] = tercet.sql("SELECT max(updated_at) - min(created_at) FROM reviews")
+        model.delay, warm_up, total = 5, 6 * replicas, 36 * replicas
+        for numbers in (range(warm_up), range(warm_up, warm_up + total)):
+            with github.lock:
+                for number in numbers:
+                    repo.open_pull(five_hundred_lines(2 * number), fork=True)
+            wait_for_reviews(tercet, numbers.stop)
+        timed = "SELECT * FROM reviews ORDER BY position OFFSET %s"
+        [(took,)] = tercet.sql(f"SELECT max(updated_at) - min(created_at) FROM ({timed}) timed", warm_up)
     rate = total * 60 / took.total_seconds()
     print(f"Replicas: {replicas}. Reviews a minute: {rate:.1f}", flush=True)
     return rate

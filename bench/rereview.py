@@ -13,6 +13,8 @@ def main():
         model.on("quality", report(finding("fees/fee_3.py", "def fee_3_2(order, rates):", line=11)))
 
         def billed():
+            # The provider's cache lasts minutes, and the next push may be hours away.
+            model.expire_cache()
             before = model.billed_input()
             tercet.poll()
             assert tercet.show(pull)["head"] == pull.head

@@ -1,35 +1,34 @@
 """`architecture` and `dead-code` beside a cold `map build`, on Django 5.2: `python -m bench.structure`.
 
-Times are CPU seconds, children included. On a cold cache each command first does the work of a build.
+Times are CPU seconds, children included. Each command starts with an empty cache.
 """
 
 import json
+import shutil
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.codemap import TERCET, measure
 from bench.releases import release
-
-MOST = 2
+from bench.rig import check
 
 
 def main():
-    ratios = {}
+    met = []
     with TemporaryDirectory() as scratch:
         (folder := Path(scratch)).joinpath("code").symlink_to(release("Django", "5.2"))
         build = measure(folder, *TERCET, "build").seconds
-        print(f"cold build: {build:.1f} s", flush=True)
+        print(f"A cold build takes {build:.1f} s", flush=True)
         for command in ("architecture", "dead-code"):
+            shutil.rmtree(folder / "index")
             cost = measure(folder, *TERCET, command, "--json")
             assert json.loads(cost.output)["total"] > 0
-            print(f"{command}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB", flush=True)
-            ratios[f"{command}, warm cache"] = cost.seconds / build
-            ratios[f"{command}, with the build"] = (build + cost.seconds) / build
-    for name, ratio in ratios.items():
-        print(f"{'ok  ' if ratio <= MOST else 'MISS'} {name}: {ratio:.2f} of a cold build (at most {MOST})")
-    sys.exit(max(ratios.values()) > MOST)
+            met.append(
+                check(f"{command} in {cost.seconds:.1f} s, against that", cost.seconds / build, at_most=2)
+            )
+    return all(met)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(not main())

@@ -2,10 +2,10 @@
 
 from pathlib import PurePosixPath
 
-from checks.paths import is_test
 from checks.syntax import is_python, is_template, syntax_of
 from review.diff import FileDiff
 from review.finding import Hit
+from review.paths import is_test
 
 
 def breakage_hits(file: FileDiff, before: str | None, after: str) -> list[Hit]:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import yaml
 
-from integrations.rules_ast import dialect_of
+from integrations.rules.ast_grep import dialect_of
 from review.finding import Hit
 
 BOOKS = {

@@ -8,10 +8,10 @@ from ast_grep_py import SgNode, SgRoot
 
 from checks.catalogue import Book, CodeRule, Spot, book_for
 from checks.flow import Origin, arguments, origin
-from checks.paths import is_test
-from integrations.rules_ast import dialect_of
+from integrations.rules.ast_grep import dialect_of
 from review.diff import FileDiff
 from review.finding import Hit
+from review.paths import is_test
 
 MAX_CHARS = 500_000
 """ast-grep cannot be interrupted, and lets no other thread run meanwhile."""
@@ -21,14 +21,14 @@ _CONFINED = r"(?i)starts_?with|HasPrefix|relative|IsLocal"
 _OPTION = r"(?i)insecure|verif|skip|unsafe|trust|self.?signed|dev|local|test|debug"
 
 
-class Code:
+class ParsedFile:
     """A file that is parsed at most once, and only when a rule needs it."""
 
     def __init__(self, path: str, text: str, book: Book) -> None:
         self.path, self.text, self.book = path, text, book
 
     @classmethod
-    def of(cls, path: str, text: str | None) -> "Code | None":
+    def of(cls, path: str, text: str | None) -> "ParsedFile | None":
         book = book_for(path)
         return cls(path, text, book) if book and text and len(text) <= MAX_CHARS else None
 
@@ -39,11 +39,11 @@ class Code:
 
 def scan(path: str, text: str) -> list[Spot]:
     """Every fault that the rules see in a whole file. Empty for an unknown language, or past `MAX_CHARS`."""
-    code = Code.of(path, text)
+    code = ParsedFile.of(path, text)
     return _spots(code, text, frozenset(range(1, text.count("\n") + 2))) if code else []
 
 
-def code_hits(file: FileDiff, code: Code) -> list[Hit]:
+def code_hits(file: FileDiff, code: ParsedFile) -> list[Hit]:
     # A call's name may stand a line or two above its changed argument.
     nearby = "\n".join(line.text for line in file.lines() if line.new)
     return [spot.hit(file.path) for spot in _spots(code, nearby, file.added)]
@@ -54,13 +54,13 @@ def lines_of(node: SgNode) -> range:
     return range(span.start.line + 1, span.end.line + 2)
 
 
-def _spots(code: Code, nearby: str, wanted: frozenset[int]) -> list[Spot]:
+def _spots(code: ParsedFile, nearby: str, wanted: frozenset[int]) -> list[Spot]:
     rules = [rule for rule in code.book.rules if wanted and re.search(rule.keywords, nearby, re.IGNORECASE)]
     found = sorted((spot for rule in rules for spot in _matches(code, rule, wanted)), key=lambda spot: spot.precise)
     return sorted({(spot.category, spot.line): spot for spot in found}.values(), key=lambda spot: spot.line)
 
 
-def _matches(code: Code, rule: CodeRule, wanted: frozenset[int]) -> Iterator[Spot]:
+def _matches(code: ParsedFile, rule: CodeRule, wanted: frozenset[int]) -> Iterator[Spot]:
     for node in code.root.find_all({"rule": rule.rule, "utils": code.book.utils}):  # type: ignore[call-overload]
         value = {"match": [node], "first": arguments(node)[:1], "last": arguments(node)[-1:]}.get(rule.value or "")
         # What follows the value may be a long callback, whose lines are not at fault.
@@ -72,7 +72,7 @@ def _matches(code: Code, rule: CodeRule, wanted: frozenset[int]) -> Iterator[Spo
             yield Spot(rule.category, lines[0], lines[-1], _is_precise(code, rule, node, source))
 
 
-def _is_precise(code: Code, rule: CodeRule, node: SgNode, source: Origin) -> bool:
+def _is_precise(code: ParsedFile, rule: CodeRule, node: SgNode, source: Origin) -> bool:
     if rule.precise in ("always", "never") or is_test(code.path):
         return rule.precise == "always"
     if rule.precise == "unless-optional":

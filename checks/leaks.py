@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from checks.masking import DiffSecrets
-from checks.paths import is_test
 from checks.secret_formats import FORMATS
 from checks.secrets import CREDENTIAL, KEY_FRAGMENT, PASSWORD, PRIVATE_KEY, URL_PASSWORD
 from review.diff import FileDiff
 from review.finding import Hit
+from review.paths import is_test
 
 _GUESSES = {URL_PASSWORD: "Password in a URL", PASSWORD: "Possible password", CREDENTIAL: "Possible credential"}
 _CURE = "Revoke it, as it stays in the history, and load its replacement from the environment or a secret store."

@@ -3,9 +3,9 @@
 import re
 
 from checks.catalogue import Spot
-from checks.paths import is_test
 from review.diff import FileDiff
 from review.finding import Hit
+from review.paths import is_test
 
 _MIGRATION = r"(?i)(?:migrat|alembic/|changelog/).*\.(?:sql|py|rb|[jt]s|go|java)$|(?:^|/)v?\d[^/]*\.sql$"
 _ROLLBACK_FILE = r"(?i)[./_](?:down|undo|rollback)\.sql$|/U\d[^/]*__"

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from integrations.rules_ast import search
+from integrations.rules.ast_grep import search
 from review.diff import FileDiff
 from review.finding import RANK, Hit
 from review.rules import Rule, compile_pattern

@@ -7,12 +7,12 @@ from collections.abc import Collection, Mapping, Sequence
 import structlog
 
 from checks.catalogue import categories
-from checks.paths import is_test
 from checks.python_rules import RULES, Rule
 from checks.ruff import Diagnostic, run_ruff
 from checks.secrets import mask
 from review.diff import FileDiff
 from review.finding import Hit
+from review.paths import is_test
 
 
 def python_hits(files: Collection[FileDiff], texts: Mapping[str, str]) -> list[Hit]:

@@ -7,7 +7,7 @@ from itertools import islice
 from codemap.atlas import Atlas, Site
 from codemap.facts import Call, Parameter
 from codemap.index import File, Symbol
-from codemap.resolve import Outside
+from codemap.meaning import Outside
 from review.diff import FileDiff
 from review.finding import Hit
 from review.wording import some

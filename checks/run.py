@@ -7,7 +7,7 @@ from functools import partial
 import structlog
 
 from checks.breakage import breakage_hits
-from checks.code import Code, code_hits
+from checks.code import ParsedFile, code_hits
 from checks.conflicts import conflict_hits
 from checks.leaks import leak_hits
 from checks.masking import find_secrets
@@ -58,9 +58,9 @@ async def _leads(source: Source, files: Sequence[FileDiff], rules: Rules) -> lis
 
 def _file_leads(file: FileDiff, before: str | None, after: str | None, surroundings: Surroundings) -> list[Hit]:
     checks = []
-    if (old := Code.of(file.path, before)) and loses_tests(file, old.book):
+    if (old := ParsedFile.of(file.path, before)) and loses_tests(file, old.book):
         checks.append(partial(deleted_hits, file, old, surroundings))
-    if new := Code.of(file.path, after):
+    if new := ParsedFile.of(file.path, after):
         checks += [partial(code_hits, file, new), partial(unasserted_hits, file, new)]
     if after is not None:
         checks.append(partial(breakage_hits, file, before, after))

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from checks.catalogue import Book, Spot
-from checks.code import Code, lines_of
-from checks.paths import is_test
+from checks.code import ParsedFile, lines_of
 from checks.secrets import mask
 from review.diff import FileDiff
 from review.finding import Hit
+from review.paths import is_test
 from review.wording import count
 
 _WORD = r"[A-Za-z_]\w{2,}"
@@ -61,7 +61,7 @@ def loses_tests(file: FileDiff, book: Book) -> bool:
     return is_test(file.path) and any(re.search(book.test_name, text) for text in _marked(file, "-"))
 
 
-def deleted_hits(file: FileDiff, before: Code, surroundings: Surroundings) -> list[Hit]:
+def deleted_hits(file: FileDiff, before: ParsedFile, surroundings: Surroundings) -> list[Hit]:
     """One hit for a file, beside the first test that it loses."""
     removed = {line.old for line in file.lines() if line.mark == "-"}
     # A test that is only renamed or edited keeps most of its lines, or has another put in its place.
@@ -86,7 +86,7 @@ def deleted_hits(file: FileDiff, before: Code, surroundings: Surroundings) -> li
     return [Spot("test-deleted", line, line).hit(file.path, _shown(gone[0]) + others)]
 
 
-def unasserted_hits(file: FileDiff, after: Code) -> list[Hit]:
+def unasserted_hits(file: FileDiff, after: ParsedFile) -> list[Hit]:
     """For tests that are new, or from which an assertion was taken."""
     book, stripped, previous = after.book, set(), 0
     for line in file.lines():
@@ -103,7 +103,7 @@ def unasserted_hits(file: FileDiff, after: Code) -> list[Hit]:
     return hits
 
 
-def _cases(code: Code) -> Iterator[Case]:
+def _cases(code: ParsedFile) -> Iterator[Case]:
     for node in code.root.find_all(**code.book.test):
         if name := re.search(code.book.test_name, node.text(), re.MULTILINE):
             yield Case(name[1], lines_of(node), node.text().replace(name[1], "", 1))

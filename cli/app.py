@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from cli.console import fail
+from cli.exits import BAD_USAGE, INTERRUPTED, UNFINISHED
 from cli.map import register
+from cli.output import fail
 from review.errors import AccessDenied, BadInput, TercetError
-
-BAD_USAGE, UNFINISHED, INTERRUPTED = 2, 4, 130
 
 
 def build() -> typer.Typer:
@@ -68,9 +67,9 @@ def run(arguments: list[str]) -> None:
         sys.exit(INTERRUPTED)
     except Exception as error:
         # Left to Python, this would exit 1, which a script would read as "changes requested".
-        from service.logs import describe
+        from service.logs import explain
 
-        fail("An internal error: {cause} at {at}. Please report it.".format(**describe(error)))
+        fail(explain(error))
         sys.exit(UNFINISHED)
 
 

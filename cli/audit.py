@@ -6,9 +6,18 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cli.console import Format, FormatOption, OutputOption, TraceOption, ensure_writable, print_plan, print_review
+from cli.exits import FailOn, FailOnOption, exit_code
 from cli.flags import command
-from cli.review import DryRunOption, FailOn, FailOnOption, exit_code
+from cli.output import (
+    DryRunOption,
+    Format,
+    FormatOption,
+    OutputOption,
+    TraceOption,
+    ensure_writable,
+    print_plan,
+    print_review,
+)
 from review.errors import BadInput
 from service.settings import Settings
 
@@ -44,7 +53,7 @@ async def audit(
 
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
-    settings = settings.model_copy(update={"review_budget_usd": budget})
+    settings = settings.but(review_budget_usd=budget)
     with Progress(Console(stderr=True)) as progress:
         auditor = Auditor(settings, _folder(path), tuple(focus or ()), tuple(exclude or ()), progress.update)
         result = await (auditor.plan() if dry_run else auditor.audit(Gates(files=min_files, high_risk=min_high_risk)))

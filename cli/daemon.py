@@ -13,8 +13,9 @@ from typing import Annotated
 
 from typer import Option
 
-from cli.console import say
+from cli.exits import UNFINISHED
 from cli.flags import MODEL, STORAGE, command
+from cli.output import say
 from service.settings import Settings, load, reveal
 
 
@@ -30,7 +31,7 @@ async def serve(
     from service.logs import start_logging
 
     start_logging()
-    settings = settings.model_copy(update={"repos": tuple(repo or settings.repos)})
+    settings = settings.but(repos=tuple(repo or settings.repos))
     if once:
         async with open_daemon(settings) as daemon:
             await daemon.run_once()
@@ -58,8 +59,8 @@ async def demo(
     say(f"Built a sample repository in {folder}. The daemon now reviews its three branches.")
     if not settings.has_model and not settings.static_only:
         say("ANTHROPIC_API_KEY is not set, so only the static checks run.")
-        settings = settings.model_copy(update={"model": "none"})
-    settings = settings.model_copy(update={"repos": (str(folder),)})
+        settings = settings.but(model="none")
+    settings = settings.but(repos=(str(folder),))
     async with open_daemon(settings) as daemon:
         await daemon.run_once()
         name = next(iter(daemon.forges.values())).repository.name
@@ -73,7 +74,7 @@ async def demo(
             say(f"  {_command_line(settings, 'resume', review.id, 'request-changes')}")
     if serve:
         await _show_console(settings)
-    return 0 if all(review.verdict for review in results) else 4
+    return 0 if all(review.verdict for review in results) else UNFINISHED
 
 
 async def _show_console(settings: Settings) -> None:

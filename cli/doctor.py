@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Option
 
-from cli.console import JsonOption, as_json
 from cli.flags import STORAGE, command
+from cli.output import JsonOption, as_json
 
 
 @command(*STORAGE, "model", unread=True)

@@ -7,8 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cli.console import JsonOption, as_json, ensure_writable, note, say, write
+from cli.exits import UNFINISHED
 from cli.flags import command
+from cli.output import JsonOption, as_json, ensure_writable, note, say, write
 from review.errors import BadInput
 from service.settings import Settings
 
@@ -83,7 +84,7 @@ async def evaluate(
             await evaluation.go(remaining, lambda case, done: show(case.id, done))
     note(f"The run is saved in {evaluation.saved_at}.")
     say(as_json(report.document(evaluation.run)) if json else report.text(evaluation.run))
-    return 4 if evaluation.run.unfinished else 0
+    return UNFINISHED if evaluation.run.unfinished else 0
 
 
 async def _mine(repository: Path, limit: int, output: Path | None) -> None:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from cli.console import say
 from cli.flags import STORAGE, command
+from cli.output import say
 from cli.stored import database_of
 from service.settings import Settings
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from cli.console import say
+from cli.output import say
 from review.errors import BadInput
 
 STARTER = """\
@@ -39,7 +39,7 @@ def init(path: Annotated[Path, Argument(help="Any folder of the repository.")] =
     """Write a short .tercet.yml at the top of the repository."""
     from integrations.git.history import locate
     from integrations.git.process import Git
-    from integrations.rules_file import RULES_NAMES
+    from integrations.rules.load import RULES_NAMES
 
     layout = asyncio.run(locate(Git(path)))
     if not layout.index:

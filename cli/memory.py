@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cli.console import JsonOption, as_json, say
 from cli.flags import STORAGE, command
+from cli.output import JsonOption, as_json, say
 from cli.stored import database_of
 from review.errors import BadInput
 from service.settings import Settings

@@ -1,15 +1,15 @@
 """`tercet review`."""
 
 import logging
-import os
-from contextlib import AbstractAsyncContextManager
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cli.console import (
+from cli.exits import FailOn, FailOnOption, exit_code
+from cli.flags import MODEL, command
+from cli.output import (
+    DryRunOption,
     Format,
     FormatOption,
     OutputOption,
@@ -19,34 +19,14 @@ from cli.console import (
     print_review,
     write_reports,
 )
-from cli.flags import MODEL, command
 from review.errors import BadInput, TercetError
 from service.settings import Settings
 
 if TYPE_CHECKING:
     from cli.targets import Target
-    from integrations.github.forge import GitHubForge
-    from review.change import Change
     from review.plan import Plan
-    from review.source import Source
 
 
-class FailOn(StrEnum):
-    any = "any"
-    request_changes = "request-changes"
-    needs_human = "needs-human"
-    never = "never"
-
-
-def exit_code(verdict: str | None, fail_on: FailOn) -> int:
-    code, name = {"REQUEST_CHANGES": (1, FailOn.request_changes), "NEEDS_HUMAN": (3, FailOn.needs_human)}.get(
-        verdict or "", (0, None)
-    )
-    return code if fail_on in (FailOn.any, name) else 0
-
-
-FailOnOption = Annotated[FailOn, Option(case_sensitive=False, help="The verdicts that give a failing exit code.")]
-DryRunOption = Annotated[bool, Option("--dry-run", help="List the batches and their cost, and call no model.")]
 ImportOption = Annotated[
     list[Path] | None, Option("--import", metavar="FILE", help="Take in SARIF or OpenCodeReview's JSON. Repeatable.")
 ]
@@ -100,27 +80,21 @@ async def review(
     posts = post or try_post
     _check_posting(settings, wanted, posts=posts)
     if or_static and not settings.has_model:
-        settings = settings.model_copy(update={"model": "none"})
+        settings = settings.but(model="none")
     foreign = [run for path in imports or () for run in load(path)]
     reached = [Review(change=Change(repository=target or ".", head=""))]
     try:
         with Progress(Console(stderr=True)) as progress:
             progress.update("open the change")
-            async with _open(wanted, settings) as (change, source, forge):
+            async with wanted.open(settings) as (change, source, forge):
+                # A change that is past a limit is refused before the SDKs load.
                 await source.diff()
-                from service.single import Posting, review_once
+                from service.single import Extras, Posting, review_once
 
                 progress.update("open the change", done=True)
-                result = await review_once(
-                    settings,
-                    change,
-                    source,
-                    exclude=tuple(exclude or ()),
-                    imports=foreign,
-                    post_to=Posting(forge, required=post) if forge and posts else None,
-                    progress=progress.update,
-                    failed=reached.append,
-                )
+                posting = Posting(forge, required=post) if forge and posts else None
+                extras = Extras(imports=foreign, post_to=posting, progress=progress.update, failed=reached.append)
+                result = await review_once(settings, change, source, tuple(exclude or ()), extras)
     except TercetError as error:
         # A later step of a CI job reads these, and must not take a missing or older file for a clean review.
         failure = reached[-1].but(status="failed", reason=str(error))
@@ -142,23 +116,12 @@ def _check_posting(settings: Settings, wanted: "Target", *, posts: bool) -> None
         raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or set ANTHROPIC_API_KEY.")
 
 
-def _open(
-    wanted: "Target", settings: Settings
-) -> AbstractAsyncContextManager[tuple["Change", "Source", "GitHubForge | None"]]:
-    from cli.targets import Target
-    from integrations.git.pending import open_pending
-
-    index = os.environ.get("GIT_INDEX_FILE")
-    in_hook = wanted in (Target(staged=True), Target(".", staged=True))
-    return open_pending(Path(index)) if index and in_hook else wanted.open(settings)
-
-
 async def _plan(settings: Settings, wanted: "Target", exclude: tuple[str, ...]) -> "Plan":
     from agents.code import open_code
     from service.planning import plan
 
     async with (
-        _open(wanted, settings) as (change, source, _),
+        wanted.open(settings) as (change, source, _),
         open_code(source, settings.home, exclude, settings.tier) as code,
     ):
         return await plan(settings, change, code)

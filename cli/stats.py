@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
-from cli.console import JsonOption, as_json, say
 from cli.flags import STORAGE, command
 from cli.memory import RepoOption
+from cli.output import JsonOption, as_json, say
 from cli.stored import database_of, warn_of_holds
 from service.settings import Settings
 

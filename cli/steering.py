@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cli.console import fail, say
+from cli.exits import BAD_USAGE
 from cli.flags import STORAGE, command
+from cli.output import fail, say
 from cli.stored import ReviewArgument, database_of
 from review.errors import BadInput
 from review.wording import some
@@ -41,7 +42,7 @@ async def retry(
                 _tell(f"Queued review {new.id} of {new.change.label}.")
     if not chosen:
         _tell("No open change has a failed review.")
-    return 2 if refused else 0
+    return BAD_USAGE if refused else 0
 
 
 @command(*STORAGE)

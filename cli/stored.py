@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cli.console import Format, FormatOption, JsonOption, OutputOption, TraceOption, as_json, fail, print_review, say
 from cli.flags import STORAGE, command
+from cli.output import Format, FormatOption, JsonOption, OutputOption, TraceOption, as_json, fail, print_review, say
 from review.errors import BadInput
 from service.settings import Settings, reveal
 
@@ -71,14 +71,14 @@ async def show(
     trace: TraceOption = False,
 ) -> None:
     """Print one review."""
-    from service import audit, reviews
+    from service import reviews, trail
     from service.history import archived
 
     if local := archived(settings.home, review):
         return print_review(local, form, output, resumable=False, trace=trace)
     async with database_of(settings) as database:
         stored = await reviews.find(database, review)
-        events = await audit.trail(database, stored.review.id) if trace else []
+        events = await trail.events(database, stored.review.id) if trace else []
     return print_review(stored.review, form, output, resumable=True, trace=trace, events=events)
 
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from cli.console import JsonOption, as_json
 from cli.map import Home, Repo, Rev, opened, write
+from cli.output import JsonOption, as_json
 from review.errors import BadInput
 
 Limit = Annotated[int, Option(min=1, help="The most to list.")]
@@ -15,7 +15,7 @@ Limit = Annotated[int, Option(min=1, help="The most to list.")]
 def hubs(limit: Limit = 20, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the most-called code, and the bridges between communities."""
     from reports.structure import hubs_text
-    from service.structure import hubs
+    from service.mapping.structure import hubs
 
     with opened(repo, rev, home) as mapped:
         found = hubs(mapped, limit)
@@ -27,7 +27,7 @@ def dead_code(
 ) -> None:
     """List the definitions that nothing seems to use, the surest first."""
     from reports.structure import dead_code_text
-    from service.structure import dead_code
+    from service.mapping.structure import dead_code
 
     with opened(repo, rev, home) as mapped:
         found = dead_code(mapped, limit)
@@ -37,7 +37,7 @@ def dead_code(
 def large(limit: Limit = 10, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the largest functions, classes and files."""
     from reports.structure import large_text
-    from service.structure import large
+    from service.mapping.structure import large
 
     with opened(repo, rev, home) as mapped:
         found = large(mapped, limit)
@@ -56,8 +56,8 @@ def flows(
 ) -> None:
     """List the entry points, such as routes and commands, and what runs from each."""
     from reports.structure import flows_text
-    from service.mapping import cache_folder, open_change
-    from service.structure import flows, flows_of_change
+    from service.mapping.opening import cache_folder, open_change
+    from service.mapping.structure import flows, flows_of_change
 
     if head and rev:
         raise BadInput("For a change, --rev means the same as --head. Give only one of them.")
@@ -80,7 +80,7 @@ def architecture(
 ) -> None:
     """Show the communities of files, and how they are coupled."""
     from reports.structure import architecture_text, mermaid
-    from service.structure import architecture
+    from service.mapping.structure import architecture
 
     _refuse_both(json, form, plain="text")
     with opened(repo, rev, home) as mapped:
@@ -98,7 +98,7 @@ def export(
 ) -> None:
     """Print the files, definitions and calls as a graph."""
     from reports.structure import graphml
-    from service.structure import export
+    from service.mapping.structure import export
 
     _refuse_both(json, form, plain="json")
     with opened(repo, rev, home) as mapped:

@@ -1,5 +1,6 @@
 """What `tercet review` was pointed at: a checkout, a range, a patch or a pull request."""
 
+import os
 import re
 import sys
 from collections.abc import AsyncIterator
@@ -58,9 +59,10 @@ class Target:
             async with _open_pull_request(settings, pull) as opened:
                 yield opened
         else:
-            async with open_checkout(
-                Path(self.name or "."), base=self.base, head=self.head, staged=self.staged
-            ) as pair:
+            path = Path(self.name or ".")
+            # A hook is told its index by a variable, which says nothing about another repository.
+            index = os.environ.get("GIT_INDEX_FILE") if self.staged and path == Path() else None
+            async with open_checkout(path, base=self.base, head=self.head, staged=self.staged, index=index) as pair:
                 yield Opened(*pair)
 
 

@@ -8,8 +8,9 @@ from codemap.callers import Confidence as Confidence
 from codemap.facts import NO_CALL, Call
 from codemap.fixtures import tests_using
 from codemap.index import File, Index, Symbol
+from codemap.meaning import Meaning
 from codemap.modules import Module
-from codemap.resolve import Meaning, Resolver
+from codemap.resolve import Resolver
 
 DOUBT: dict[Confidence, int] = {"certain": 0, "likely": 1, "possible": 2}
 TEST_DEPTH = 3

@@ -6,9 +6,10 @@ from typing import Literal
 
 from codemap.facts import NO_CALL, TOP, Call
 from codemap.index import File, Index, Symbol
+from codemap.meaning import FOREIGN, OUTSIDE, Instance, Meaning
 from codemap.modules import Module
 from codemap.overloads import alike, closest, fitting, overloads
-from codemap.resolve import FOREIGN, OUTSIDE, Instance, Meaning, Resolver
+from codemap.resolve import Resolver
 
 Confidence = Literal["certain", "likely", "possible"]
 FEW = 3

@@ -4,7 +4,8 @@ import re
 
 from codemap.facts import Binding, Call
 from codemap.index import File, Symbol
-from codemap.resolve import Instance, Resolver
+from codemap.meaning import Instance
+from codemap.resolve import Resolver
 from codemap.scopes import in_force, visible
 
 

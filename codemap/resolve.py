@@ -1,51 +1,31 @@
 """What a chain means where it stands: follows scopes, imports, inheritance, types, return values and fixtures."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from enum import Enum
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from posixpath import basename, join
-from typing import NamedTuple
 
 from codemap.facts import TOP, Binding, Import
 from codemap.fixtures import fixture_for
 from codemap.index import Entry, File, Index, Symbol, line_of
+from codemap.meaning import (
+    FOREIGN,
+    OUTSIDE,
+    Bag,
+    Found,
+    Instance,
+    Meaning,
+    Outside,
+    agreed,
+    is_inside,
+    preferred,
+    unsure,
+)
 from codemap.modules import Module, Modules
 from codemap.namespaces import declared_in, seen_from
 from codemap.scopes import Use, in_force, is_variable, visible
 
 DEEPEST = 40
-
-
-class Instance(NamedTuple):
-    of: Symbol
-    inherited_only: bool = False
-    """As seen through `super`."""
-
-
-class Bag(NamedTuple):
-    """An object that has no class, but that functions are hung on."""
-
-    file: File
-    name: str
-
-
-class Outside(Enum):
-    """Known to come from the language or a dependency."""
-
-    OUTSIDE = 0
-
-
-class Meaning(NamedTuple):
-    thing: Symbol | Instance | Module | Bag | Outside
-    sure: bool = True
-
-
-OUTSIDE = Meaning(Outside.OUTSIDE)
-FOREIGN = Meaning(Outside.OUTSIDE, sure=False)
-"""Its type is from outside, but a class in the repository may implement that."""
-Found = Meaning | None
-"""None when it cannot be told."""
 
 
 class Resolver:
@@ -85,7 +65,7 @@ class Resolver:
             else:
                 following = self.result(found.thing, int(step[1:-1] or 0))
             wrapped = step in language.wrapper_methods and isinstance(found.thing, Instance)
-            found = following if found.sure and not wrapped else _unsure(following)
+            found = following if found.sure and not wrapped else unsure(following)
         return found
 
     def member(self, thing: object, name: str, use: Use = "value") -> Found:
@@ -175,13 +155,13 @@ class Resolver:
 
     def _returned(self, function: Symbol, position: int) -> Found:
         file, definition = function.file, function.definition
-        declared = _first(
+        declared = preferred(
             self.evaluate(file, function.scope, each, use="type") for each in definition.results[position:][:1]
         )
-        if position or _inside(declared):
+        if position or is_inside(declared):
             return declared
-        seen = _agreed([self.evaluate(file, function.scope, each) for each in definition.returns])
-        return _first([declared, _unsure(seen) if definition.results else seen])
+        seen = agreed([self.evaluate(file, function.scope, each) for each in definition.returns])
+        return preferred([declared, unsure(seen) if definition.results else seen])
 
     def _name(self, file: File, scope: int, name: str, line: int, use: Use) -> Found:
         language = file.language
@@ -205,7 +185,7 @@ class Resolver:
                 line = 0
         own = self._self(file, scope) if language.implicit_self else None
         found = own and self.member(own.thing, name, use)
-        return found if _inside(found) else self._top_level(file, name, line) or self._unbound(file, name)
+        return found if is_inside(found) else self._top_level(file, name, line) or self._unbound(file, name)
 
     def _local(self, function: Symbol, name: str, entries: list[Entry], line: int) -> Found:
         file = function.file
@@ -215,7 +195,7 @@ class Resolver:
         # What the caller passed may still be there.
         fixture = fixture_for(self._index, function, name)
         assigned = not line or any(line_of(each) < line for each in entries)
-        return _unsure(found if found and assigned else fixture and self.result(fixture))
+        return unsure(found if found and assigned else fixture and self.result(fixture))
 
     def _qualified(self, file: File, namespace: str, steps: list[str]) -> tuple[Meaning, list[str]] | None:
         """What a chain that starts with a namespace names in it, and the steps that remain."""
@@ -247,9 +227,9 @@ class Resolver:
     def _among(self, file: File, entries: list[Entry], line: int = 0) -> Found:
         ranked = [each for each in in_force(file, entries, line) if (file, each) not in self._open]
         meanings = [self._once((file, each), partial(self._entry, file, each)) for each in ranked]
-        if line and meanings and isinstance(ranked[0], Binding) and not _inside(meanings[0]):
+        if line and meanings and isinstance(ranked[0], Binding) and not is_inside(meanings[0]):
             return meanings[0] if len(set(meanings)) == 1 or file.language.block_scoped else None
-        return _agreed(meanings)
+        return agreed(meanings)
 
     def _entry(self, file: File, entry: Entry) -> Found:
         if isinstance(entry, Symbol):
@@ -263,8 +243,8 @@ class Resolver:
     def _top_level(self, file: File, name: str, line: int = 0) -> Found:
         if (TOP, name) in file.names:
             found = self._in_scope(file, TOP, name, line)
-            return Meaning(Bag(file, name)) if name in file.owners and not _inside(found) else found
-        return self._once((file, name), lambda: _first(self._shared(file, name)))
+            return Meaning(Bag(file, name)) if name in file.owners and not is_inside(found) else found
+        return self._once((file, name), lambda: preferred(self._shared(file, name)))
 
     def _shared(self, file: File, name: str) -> Iterator[Found]:
         if file.language.shares == "everything" and (seen := seen_from(self._index, file, name)):
@@ -281,7 +261,7 @@ class Resolver:
             self._index.file, paths
         )
         defining = sorted((each for each in files if each.defines(name)), key=lambda each: each.holds_tests)
-        return _agreed([self._in_scope(each, TOP, name) for each in defining])
+        return agreed([self._in_scope(each, TOP, name) for each in defining])
 
     def _is_class_file(self, path: str, name: str) -> bool:
         return self._index.paths[path].class_files and basename(path).partition(".")[0] == name
@@ -298,8 +278,8 @@ class Resolver:
         elif name == "default" and module.paths and self._is_class_file(module.paths[0], basename(module.stem)):
             found = self._in_package(module.paths, basename(module.stem))
         else:
-            found = _first(self._top_level(self._index.file(path), name) for path in module.paths)
-        if _inside(found):
+            found = preferred(self._top_level(self._index.file(path), name) for path in module.paths)
+        if is_inside(found):
             return found
         for modules in self._modules.values():
             if inner := modules.at(join(module.stem, name)):
@@ -341,27 +321,3 @@ class Resolver:
         ):
             return self.result(method)
         return found
-
-
-def _inside(found: Found) -> bool:
-    return found is not None and found.thing is not Outside.OUTSIDE
-
-
-def _unsure(found: Found) -> Found:
-    return found and found._replace(sure=False)
-
-
-def _first(candidates: Iterable[Found]) -> Found:
-    """The first that is in the repository, or else one from outside."""
-    outside = None
-    for found in candidates:
-        if _inside(found):
-            return found
-        outside = outside or found
-    return outside
-
-
-def _agreed(candidates: Sequence[Found]) -> Found:
-    """The first, which is sure only if all the others are the same."""
-    found = _first(candidates)
-    return found if len(set(candidates)) == 1 else _unsure(found)

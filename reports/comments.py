@@ -1,9 +1,10 @@
 """What Tercet posts on a pull request."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from reports import escape, markers, wording
-from reports.layout import Page, Writer, blocks
+from reports.page import Page
+from reports.writer import Writer, blocks
 from review.finding import Finding
 from review.record import Review
 from review.rules import Rules
@@ -16,21 +17,32 @@ _LIST_LENGTHS = (50, 25, 12, 6, 3, 1, 0)
 
 def summary(review: Review, threads: Mapping[str, str], rules: Rules | None = None) -> str:
     """The one comment that is edited in place. `threads` has the address of each inline finding, by its id."""
-    for most in _LIST_LENGTHS:
-        write = Writer(most)
+
+    def body(write: Writer) -> str:
         page = Page(review, write, threads, team=rules or Rules()).render()
         whole = f"Shortened. `tercet show {review.id} --format markdown` prints it all." if write.shortened else ""
-        body = blocks(markers.SUMMARY, page, whole)
-        if _fits(body):
+        return blocks(markers.SUMMARY, page, whole)
+
+    return fitted(body)
+
+
+def fitted(body: Callable[[Writer], str]) -> str:
+    """With the longest lists that GitHub will take."""
+    for most in _LIST_LENGTHS:
+        if _fits(text := body(Writer(most))):
             break
-    return body
+    return text
 
 
 def inline(finding: Finding) -> str:
+    return thread_opening(finding, markers.for_finding(finding.id), "Not a problem? Reply `/tercet dismiss reason`.")
+
+
+def thread_opening(finding: Finding, marks: str, *hints: str) -> str:
     write = Writer(most=1)
-    text = blocks(markers.for_finding(finding.id), write.title(finding), write.explanation(finding))
-    source = f"{write.line(wording.source(finding))} · {escape.code(finding.id)}"
-    footer = f"<sub>Tercet · {source} · Not a problem? Reply `/tercet dismiss reason`.</sub>"
+    text = blocks(marks, write.title(finding), write.explanation(finding))
+    facts = "Tercet", write.line(wording.source(finding)), escape.code(finding.id), *hints
+    footer = f"<sub>{' · '.join(facts)}</sub>"
     if finding.fix is None or finding.side == "old":
         return blocks(text, footer)
     fix = "".join(f"{line}\n" for line in wording.lines(finding.fix))

@@ -1,7 +1,7 @@
 """What is behind a finding: its code, its rule, who reported it, the ruling on it, and what that cost."""
 
 from reports import escape, wording
-from reports.layout import Writer, blocks
+from reports.writer import Writer, blocks
 from review.finding import Finding
 from review.usage import Call
 from review.value import Value
@@ -53,15 +53,22 @@ def text(explained: Explanation) -> str:
 def _facts(explained: Explanation) -> list[tuple[str, str]]:
     finding, dismissal = explained.finding, explained.finding.dismissal
     facts = {
-        "Rule": f"`{finding.check}`" if finding.check else "None: this is the specialist's own judgement",
+        "Rule": _rule(finding),
         "Specialist": ", ".join(finding.specialists),
         "Ruling": _ruling(finding),
         "Dismissed": f"By {dismissal.author}: {dismissal.reason}" if dismissal else "",
         "Fixed in": (finding.fixed_in or "")[:7],
         "Reported by": "A static check, at no cost" if finding.static else _call(explained.reported),
+        "Imported": ", ".join(finding.imported),
         "Verified by": _call(explained.ruled),
     }
     return [(label, fact) for label, fact in facts.items() if fact]
+
+
+def _rule(finding: Finding) -> str:
+    if finding.check:
+        return f"`{finding.check}`"
+    return "" if finding.foreign else "None: this is the specialist's own judgement"
 
 
 def _ruling(finding: Finding) -> str:

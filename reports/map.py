@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
+from review.wording import count, plural
+
 MOST_MATCHED = 10
-MOST_NAMED = 3
 
 
 class Row(NamedTuple):
@@ -47,14 +48,14 @@ def document(answer: Answer) -> dict[str, object]:
 
 def listing(answer: Answer, noun: str, *, of_change: bool = False) -> str:
     """`noun` names one result."""
-    count = f"{counted(len(answer.results), noun)} in {counted(len({row.path for row in answer.results}), 'file')}."
-    total = count if answer.results else f"No {_plural(noun)} found."
+    found = f"{count(len(answer.results), noun)} in {count(len({row.path for row in answer.results}), 'file')}."
+    total = found if answer.results else f"No {plural(noun)} found."
     return joined([_subject(answer, of_change), *_groups(answer), [total, *gaps(answer.incomplete)]])
 
 
 def summary(status: Status) -> str:
-    languages = ", ".join(f"{name} {count:,}" for name, count in status.languages.items())
-    lines = [f"{counted(status.files, 'file')}: {languages}." if languages else "No code that the map reads."]
+    languages = ", ".join(f"{name} {files:,}" for name, files in status.languages.items())
+    lines = [f"{count(status.files, 'file')}: {languages}." if languages else "No code that the map reads."]
     if status.parsed is not None:
         lines.append(f"Parsed {status.parsed:,}; {status.files - status.parsed:,} needed no parsing.")
     elif status.files:
@@ -67,16 +68,10 @@ def summary(status: Status) -> str:
     return joined([[*lines, *gaps(status.incomplete)]])
 
 
-def some(names: Iterable[str]) -> str:
-    ordered = sorted(names)
-    rest = f" and {len(ordered) - MOST_NAMED:,} more" if len(ordered) > MOST_NAMED else ""
-    return ", ".join(ordered[:MOST_NAMED]) + rest
-
-
 def _subject(answer: Answer, of_change: bool) -> list[str]:
     names = [f"{row.path}::{row.symbol} (line {row.line})" if row.symbol else row.path for row in answer.matched]
     if of_change:
-        heading = f"The change touches {counted(len(names), 'symbol')}{':' if names else '.'}"
+        heading = f"The change touches {count(len(names), 'symbol')}{':' if names else '.'}"
     elif len(names) > 1:
         heading = (
             f"The name matches {len(names):,} symbols, and the answer covers them all. To pick one, give it whole:"
@@ -104,11 +99,3 @@ def joined(blocks: Iterable[list[str]]) -> str:
     from reports.escape import visible  # JSON need not load rich.
 
     return "\n\n".join("\n".join(visible(line).replace("\n", r"\n") for line in block) for block in blocks if block)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else _plural(noun)}"
-
-
-def _plural(noun: str) -> str:
-    return f"{noun[:-1]}ies" if noun.endswith("y") else noun + ("es" if noun.endswith("s") else "s")

@@ -1,6 +1,7 @@
 """A whole review as a Markdown file."""
 
-from reports.layout import Page, Writer
+from reports.page import Page
+from reports.writer import Writer
 from review.record import Review
 
 

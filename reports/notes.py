@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from reports import escape, markers, wording
-from reports.layout import Writer, blocks
+from reports.writer import Writer, blocks
 from review.record import Question, Review
 
 STUCK = "GitHub did not let Tercet dismiss its earlier review, which no longer applies. A maintainer can dismiss it."

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from reports import escape
 from reports.comments import LIMIT
-from reports.layout import Writer, blocks
+from reports.writer import Writer, blocks
 from review.memory import Lesson
 from review.record import Answer, Review
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
 
-from reports.map import counted, gaps, joined
+from reports.map import gaps, joined
+from review.wording import count
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ def flows_text(found: Flows) -> str:
     blocks = [
         [
             f"{row.kind}  {_where(row)}",
-            f"  reaches {counted(row.definitions, 'definition')} in {counted(row.files, 'file')}",
+            f"  reaches {count(row.definitions, 'definition')} in {count(row.files, 'file')}",
             *([f"  {' > '.join(row.steps)}"] if row.steps else []),
         ]
         for row in found.results
@@ -150,7 +151,7 @@ def architecture_text(found: Architecture) -> str:
     blocks = [
         [
             each.name,
-            f"  {counted(len(each.files), 'file')}, around {', '.join(each.files[:3])}",
+            f"  {count(len(each.files), 'file')}, around {', '.join(each.files[:3])}",
             f"  links: {each.links_inside:,} inside, {each.links_in:,} in, {each.links_out:,} out",
         ]
         for each in found.communities
@@ -163,7 +164,7 @@ def architecture_text(found: Architecture) -> str:
 
 def mermaid(found: Architecture) -> str:
     ids = {each.name: f"c{number}" for number, each in enumerate(found.communities)}
-    nodes = [f'{ids[c.name]}["{_label(c.name)}<br>{counted(len(c.files), "file")}"]' for c in found.communities]
+    nodes = [f'{ids[c.name]}["{_label(c.name)}<br>{count(len(c.files), "file")}"]' for c in found.communities]
     edges = [f"{ids[each.source]} -->|{each.links}| {ids[each.target]}" for each in found.coupling]
     return "\n    ".join(["flowchart LR", *nodes, *edges])
 
@@ -199,4 +200,4 @@ def _where(spot: Spot) -> str:
 
 def _total(shown: int, total: int, noun: str) -> str:
     rest = f" The first {shown:,} are listed; raise --limit for more." if shown < total else ""
-    return f"{counted(total, noun)}.{rest}"
+    return f"{count(total, noun)}.{rest}"

@@ -5,13 +5,13 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from reports import comments, escape, markers, wording
-from reports.layout import Page, Writer, blocks
+from reports import comments, markers
+from reports.page import Page
+from reports.writer import blocks
 from review.finding import Finding
 from review.record import Review
 from review.value import digest
 
-LIST_LENGTHS = (50, 25, 12, 6, 3, 1, 0)
 LEAST_LETTERS = 6
 
 
@@ -24,18 +24,14 @@ class Thread(NamedTuple):
 
 def page(review: Review, threads: Mapping[str, str]) -> str:
     """Short enough for a comment, and so for a job summary."""
-    for most in LIST_LENGTHS:
-        body = blocks(markers.SUMMARY, Page(review, Writer(most), threads, resumable=False).render())
-        if len(body.encode()) < comments.LIMIT:
-            break
-    return body
+    return comments.fitted(
+        lambda write: blocks(markers.SUMMARY, Page(review, write, threads, resumable=False).render())
+    )
 
 
 def inline(finding: Finding) -> str:
-    marker, _, text = comments.inline(finding).rpartition("\n\n<sub>")[0].partition("\n\n")
     quoted = f"<!-- tercet:code {finding.severity} {' '.join(sorted(marks(finding)))} -->"
-    footer = f"<sub>Tercet · {escape.line(wording.source(finding))} · {escape.code(finding.id)}</sub>"
-    return blocks(f"{marker}\n{quoted}", text, footer)
+    return comments.thread_opening(finding, f"{markers.for_finding(finding.id)}\n{quoted}")
 
 
 def thread(body: str) -> Thread | None:

@@ -6,8 +6,7 @@ from pathlib import PurePosixPath
 
 from review.diff import FileDiff
 from review.finding import Finding, Ruling
-from review.globs import matches
-from review.packing import TESTS
+from review.paths import is_test
 from review.placing import Placement
 from review.record import Review
 
@@ -106,7 +105,7 @@ def _serious(finding: Finding) -> bool:
 
 def _may_mend(file: FileDiff, finding: Finding) -> bool:
     """Whether a push to another file could be the fix: the finding names that file, or calls what it changes."""
-    if finding.specialist == "tests" and matches(file.path, TESTS):
+    if finding.specialist == "tests" and is_test(file.path):
         return True
     if PurePosixPath(file.path).name in finding.message:
         return True

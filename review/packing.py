@@ -1,19 +1,14 @@
 """Pack files into batches that fit the model: riskiest first, neighbours together, nothing cut."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from posixpath import dirname
 
 from review.diff import FileDiff
-from review.globs import matches
 from review.listing import show_header, show_hunk
+from review.paths import is_doc, is_risky, is_test
 from review.reach import Reach
-
-DOCS = ("*.md", "*.rst", "*.adoc", "LICENSE*", "CHANGES*", "CHANGELOG*", "AUTHORS*", "README*", "docs/**/*.txt")
-TESTS = ("test/", "tests/", "__tests__/", "spec/", "testdata/", "test_*", "*_test.*", "*.test.*", "*.spec.*")
-RISKY = r"auth|login|passw|secret|token|session|crypt|permission|secur|payment|billing|sql|migrat|workflows/"
 
 
 @dataclass(frozen=True)
@@ -54,11 +49,11 @@ def _ordered(files: list[FileDiff], reach: Reach) -> list[FileDiff]:
 
 
 def _risk(path: str) -> int:
-    if matches(path, DOCS):
+    if is_doc(path):
         return 3
-    if matches(path, TESTS):
+    if is_test(path):
         return 2
-    return 0 if re.search(RISKY, path, re.IGNORECASE) else 1
+    return 0 if is_risky(path) else 1
 
 
 def _parts(file: FileDiff, size: int) -> list[str]:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from pydantic import BaseModel, SecretStr
 
-from integrations.base_rules import base_rules
 from integrations.forge import Forge
 from integrations.git import history
 from integrations.git.process import Git
@@ -18,11 +17,12 @@ from integrations.github.forge import GitHubForge
 from integrations.models.conversation import Request
 from integrations.models.prices import Model
 from integrations.postgres.database import open_database
-from integrations.rules_file import RULES_NAMES, parse_rules
+from integrations.rules.default_branch import base_rules
+from integrations.rules.load import RULES_NAMES, parse_rules
 from reports.diagnosis import Check
 from review.errors import BadInput, TercetError
 from service import forges, models
-from service.logs import describe
+from service.logs import explain
 from service.settings import Settings, environment, parse, reveal, variable
 
 OLDEST_GIT = (2, 31)
@@ -80,12 +80,8 @@ async def _try(name: str, probe: Awaitable[str]) -> Check:
 
 
 def _failed(name: str, error: Exception) -> Check:
-    if isinstance(error, TercetError):
-        detail = str(error)
-    elif isinstance(error, TimeoutError):
-        detail = f"No answer came in {PATIENCE_SECONDS} seconds. Check the network and the service's load."
-    else:
-        detail = "An internal error: {cause} at {at}. Please report it.".format(**describe(error))
+    late = f"No answer came in {PATIENCE_SECONDS} seconds. Check the network and the service's load."
+    detail = late if isinstance(error, TimeoutError) else explain(error)
     return Check(name=name, status="failed", detail=detail)
 
 

@@ -39,6 +39,13 @@ def describe(error: BaseException) -> dict[str, str]:
     return {"cause": type(error).__name__, "at": " > ".join(f"{Path(f.filename).name}:{f.lineno}" for f in frames)}
 
 
+def explain(error: BaseException) -> str:
+    """For a person, in the place of a traceback."""
+    if isinstance(error, TercetError):
+        return str(error)
+    return "An internal error: {cause} at {at}. Please report it.".format(**describe(error))
+
+
 class _Forward(logging.Handler):
     """The libraries' errors, in our form."""
 

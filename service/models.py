@@ -66,7 +66,7 @@ def fix_model(settings: Settings) -> Model:
         return reviewing_model(settings)
     name = settings.model if one_model else settings.fix_model
     if settings.provider != "openai":
-        settings = settings.model_copy(update={"context_tokens": None})
+        settings = settings.but(context_tokens=None)
     return _describe(settings, name, settings.fix_model_price, "TERCET_FIX_MODEL_PRICE")
 
 

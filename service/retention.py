@@ -1,7 +1,6 @@
 """Deletes what is bulky and no longer needed. Records, the audit trail and unfinished reviews are never touched."""
 
 import asyncio
-import fcntl
 import shutil
 import time
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import structlog
 
+from integrations.locks import try_lock
 from integrations.postgres.database import Queries
 from service import stats
 from service.reviews import UNFINISHED
@@ -99,9 +99,7 @@ def _idle_mirrors(home: Path, age: timedelta) -> list[Path]:
 async def _prune_mirror(database: Queries, mirror: Path, age: timedelta) -> bool:
     """The lock's file stays, since a fetch may be waiting on it. That fetch then builds the mirror anew."""
     with (mirror / "writer").open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not try_lock(lock.fileno()):
             return False
         if await database.row(
             f"""SELECT 1 FROM reviews WHERE repository_id IN (

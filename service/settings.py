@@ -9,19 +9,18 @@ from typing import Annotated, Any, Literal, Self
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 
 from integrations.git.text import decode
 from review.errors import BadInput
+from review.value import Value
 
 UNPREFIXED = ("anthropic_", "openai_", "github_token", "github_api_url")
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 NotNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class Settings(Value):
     anthropic_api_key: SecretStr | None = Field(None, description="The key for Anthropic's API.")
     anthropic_base_url: str | None = Field(None, description="Another address for Anthropic's API.")
     github_token: SecretStr | None = Field(None, description="A token that may read code and write to pull requests.")

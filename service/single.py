@@ -1,6 +1,7 @@
 """One review through the same graph, with no database server."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from agents.budget import Budget
@@ -28,20 +29,34 @@ class Posting(NamedTuple):
     """Whether a token that may not write is an error."""
 
 
-async def review_code(
-    settings: Settings,
-    models: Models | None,
-    change: Change,
-    code: Code,
-    budget: Budget,
-    *,
-    prior: Review | None = None,
-    imports: Sequence[Import] = (),
-    post_to: Posting | None = None,
-    progress: Callable[[str, bool], None] = lambda activity, done: None,
-    failed: Callable[[Review], None] = lambda review: None,
+@dataclass(frozen=True)
+class Extras:
+    """What some single runs add to the plain review of a change."""
+
+    prior: Review | None = None
+    imports: Sequence[Import] = ()
+    post_to: Posting | None = None
+    progress: Callable[[str, bool], None] = lambda activity, done: None
+    failed: Callable[[Review], None] = lambda review: None
+    """Is given all that there is of a review that raises."""
+
+
+PLAIN = Extras()
+
+
+async def review_once(
+    settings: Settings, change: Change, source: Source, exclude: tuple[str, ...] = (), extras: Extras = PLAIN
 ) -> Review:
-    """The run is archived, also when it raises. `failed` is then given all that there is of it."""
+    async with open_code(source, settings.home, exclude, settings.tier) as code, open_models(settings) as models:
+        if code.rules.fault and not extras.post_to:
+            raise BadInput(f"The rules on {change.target} are broken. {code.rules.fault}")
+        return await review_code(settings, models, change, code, Budget(settings.review_budget_usd), extras)
+
+
+async def review_code(
+    settings: Settings, models: Models | None, change: Change, code: Code, budget: Budget, extras: Extras = PLAIN
+) -> Review:
+    """The run is archived, also when it raises."""
     review = Review(change=masked_change(change))
     history = History(settings.home, review)
     desk = models.desk(code, history, budget) if models else None
@@ -50,41 +65,21 @@ async def review_code(
         desk=desk,
         checks_suffice=settings.static_only,
         max_revisions=settings.max_revisions,
-        prior=prior,
-        imports=imports,
-        progress=progress,
+        prior=extras.prior,
+        imports=extras.imports,
+        progress=extras.progress,
     )
     try:
         review = await advance(review, context)
-        if post_to and settings.mode != "shadow":
-            review = await _post(review, post_to, settings, code.rules)
+        if extras.post_to and settings.mode != "shadow":
+            review = await _post(review, extras.post_to, settings, code.rules)
     except TercetError as error:
         review = review.but(status="failed", reason=str(error), calls=tuple(desk.caller.calls if desk else ()))
         history.archive(review)
-        failed(review)
+        extras.failed(review)
         raise
     history.archive(review)
     return review
-
-
-async def review_once(
-    settings: Settings,
-    change: Change,
-    source: Source,
-    *,
-    exclude: tuple[str, ...] = (),
-    imports: Sequence[Import] = (),
-    post_to: Posting | None = None,
-    progress: Callable[[str, bool], None] = lambda activity, done: None,
-    failed: Callable[[Review], None] = lambda review: None,
-) -> Review:
-    async with open_code(source, settings.home, exclude, settings.tier) as code, open_models(settings) as models:
-        if code.rules.fault and not post_to:
-            raise BadInput(f"The rules on {change.target} are broken. {code.rules.fault}")
-        budget = Budget(settings.review_budget_usd)
-        return await review_code(
-            settings, models, change, code, budget, imports=imports, post_to=post_to, progress=progress, failed=failed
-        )
 
 
 async def _post(review: Review, to: Posting, settings: Settings, rules: Rules) -> Review:

@@ -8,7 +8,7 @@ from integrations.postgres.database import Queries
 from review.change import Repository
 from review.errors import BadInput
 from review.record import Review
-from service import audit, changes, pauses, repositories, reviews, schedule
+from service import changes, pauses, repositories, reviews, schedule, trail
 
 
 class Target(NamedTuple):
@@ -47,7 +47,7 @@ async def retry(database: Queries, review_id: str, actor: str) -> Review:
         new = tracked and await changes.start_review(session, repository_id, tracked.change, replacing=old.id)
         if not new:
             raise BadInput(f"{label} is closed, or has a newer review than {old.id}. `tercet list` shows it.")
-        await audit.record(session, old.id, "retry", actor, review=new.id)
+        await trail.record(session, old.id, "retry", actor, review=new.id)
     return new
 
 

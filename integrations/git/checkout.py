@@ -18,9 +18,12 @@ from review.value import storable
 
 @asynccontextmanager
 async def open_checkout(
-    path: Path, *, base: str | None = None, head: str | None = None, staged: bool = False
+    path: Path, *, base: str | None = None, head: str | None = None, staged: bool = False, index: str | None = None
 ) -> AsyncIterator[tuple[Change, Source]]:
-    """Without `head`, the change takes in the index (`staged`) or all work that is not ignored."""
+    """Without `head`, the change takes in the index (`staged`) or all work that is not ignored.
+
+    `index` names another index than the usual one, as git does to a hook for `git commit -a`.
+    """
     if staged and head is not None:
         raise BadInput("--staged reviews the index and --head reviews a commit. Give only one of them.")
     layout = await history.locate(Git(path))
@@ -44,7 +47,8 @@ async def open_checkout(
         elif base is not None:
             raise BadInput(f"This branch has no commits yet to compare with {base!r}. Omit --base.")
         if head is None and layout.index:
-            tree = await snapshot(layout.git, layout.index, objects.scratch, staged=staged)
+            staging = layout.git.folder / index if index else layout.index
+            tree = await snapshot(layout.git, staging, objects.scratch, staged=staged)
             if not tip or tree != tip.tree:
                 change = change.but(head=tree)
         yield change, GitSource(objects, base=start, head=change.head, trusted=trusted)

@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import fcntl
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +12,7 @@ from integrations.git import history
 from integrations.git.objects import borrow
 from integrations.git.process import Git, Result
 from integrations.git.source import GitSource
+from integrations.locks import try_lock
 from review.change import Change
 from review.errors import AccessDenied, BadInput, Outage, TercetError
 from review.source import Source
@@ -50,7 +50,7 @@ class Mirror:
         base = change.base
         if not target or head != change.head:
             async with self._locked() as git:
-                target = await self._update(git.configured(self._fetch_settings(token)), change)
+                target = await self._update(git.configured(remote_settings(self._url, token)), change)
             base = await history.merge_base(self._git, target, change.head)
         if not base:
             raise await history.no_merge_base(self._git, change.target, change.label)
@@ -100,12 +100,6 @@ class Mirror:
             return TercetError(f"Cannot write to {self._folder}: {fault[0]}. Make room, or move TERCET_HOME.")
         return Outage("github", f"git cannot fetch: {result.reason}. Check the network and any proxy.")
 
-    def _fetch_settings(self, token: str | None) -> dict[str, str]:
-        if not token:
-            return FETCH_SETTINGS
-        login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-        return FETCH_SETTINGS | {f"http.{self._url}.extraHeader": f"Authorization: Basic {login}"}
-
     @asynccontextmanager
     async def _locked(self) -> AsyncIterator[Git]:
         """The sole right to write. Git inherits the lock, so a fetch that outlives us still holds it."""
@@ -115,7 +109,7 @@ class Mirror:
         except OSError as error:
             raise BadInput(f"Cannot write to {self._folder}: {error.strerror}. Fix it, or move TERCET_HOME.") from None
         with lock:
-            while not _try_lock(lock.fileno()):  # noqa: ASYNC110 (another process cannot set an event)
+            while not try_lock(lock.fileno()):  # noqa: ASYNC110 (another process cannot set an event)
                 await asyncio.sleep(LOCK_POLL_SECONDS)
             git = replace(self._git, keep_open=(lock.fileno(),))
             await asyncio.to_thread(self._sweep)
@@ -131,15 +125,14 @@ class Mirror:
                 file.unlink(missing_ok=True)
 
 
+def remote_settings(url: str, token: str | None) -> dict[str, str]:
+    if not token:
+        return FETCH_SETTINGS
+    login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    return FETCH_SETTINGS | {f"http.{url}.extraHeader": f"Authorization: Basic {login}"}
+
+
 def _refs(change: Change) -> tuple[str, str]:
     """Branch names are hashed, or a deleted `release` would block a later `release/2`."""
     head = f"refs/changes/{digest(change.key)}" if change.number is None else f"refs/pull/{change.number}/head"
     return f"refs/targets/{digest(change.target or '')}", head
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 from integrations.models.conversation import Reply, Request, schema_of
 from integrations.models.failures import Failures
-from integrations.models.messages import Json, Transcript, history
+from integrations.models.messages import Events, Json, history, instructions
 from review.errors import TercetError
 from review.usage import Usage
-from review.value import storable
 
 if TYPE_CHECKING:
     from anthropic import APIStatusError, AsyncAnthropic, AsyncAnthropicBedrock, AsyncAnthropicVertex
@@ -86,22 +85,22 @@ class Claude:
     async def _stream(self, sdk: "Sdk", body: Json, started: Callable[[Usage], None]) -> Reply:
         from anthropic import AsyncStream
 
-        transcript = Transcript()
+        gathered = Events()
         async with sdk.messages.with_streaming_response.create(**body, stream=True) as response:
             # As `object`, events stay plain JSON, which spares building a model for every few tokens.
             events = await response.parse(to=AsyncStream[object])
             try:
                 async for event in events:
-                    began = transcript.began
-                    transcript.add(cast(Json, event))
-                    if transcript.began and not began:
-                        started(transcript.usage().but(output_tokens=0))
-                reply = transcript.reply()
+                    began = gathered.began
+                    gathered.add(cast(Json, event))
+                    if gathered.began and not began:
+                        started(gathered.usage().but(output_tokens=0))
+                reply = gathered.reply()
             except self._garbage():
-                if transcript.began:
+                if gathered.began:
                     raise self._failures.garbled(body["model"]) from None
                 raise self._failures.wrong_address() from None
-        if not transcript.began:
+        if not gathered.began:
             raise self._failures.wrong_address()
         return reply
 
@@ -138,8 +137,8 @@ def _body(request: Request, max_tokens: int) -> Json:
         "messages": history(request),
         "output_config": {"effort": request.effort, "format": form},
     }
-    if request.system.strip():
-        body["system"] = storable(request.system)
+    if system := instructions(request):
+        body["system"] = system
     if request.tools:
         body["tools"] = [
             {"name": tool.name, "description": tool.description, "input_schema": dict(tool.parameters)}

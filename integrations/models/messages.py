@@ -26,6 +26,12 @@ DELTA_FIELDS = {
 }
 
 
+def instructions(request: Request) -> list[Json]:
+    """They are cached with a change anyway, and a breakpoint of their own lets the next change read them."""
+    blocks = _texts(request.system)
+    return [each | {"cache_control": {"type": "ephemeral"}} for each in blocks] if request.shared else blocks
+
+
 def history(request: Request) -> list[Json]:
     """Each turn only appends, which keeps both the cache and the thinking blocks' signatures valid."""
     prefix = _texts(request.shared, request.window)
@@ -63,7 +69,7 @@ def _answered(turn: Turn, said: list[Json]) -> list[Json]:
     return results + _texts(turn.text) or _texts("Continue.")
 
 
-class Transcript:
+class Events:
     """Gathers the events of one stream."""
 
     def __init__(self) -> None:

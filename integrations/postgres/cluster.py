@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
-from integrations.postgres.locks import is_locked, locked
+from integrations.locks import is_locked, locked
 from integrations.postgres.server import Server
 from review.errors import BadInput, TercetError
 

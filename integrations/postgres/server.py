@@ -17,7 +17,7 @@ from urllib.parse import quote
 
 from psycopg import pq
 
-from integrations.postgres.locks import is_locked, locked
+from integrations.locks import is_locked, locked
 from integrations.postgres.programs import Programs, find_programs
 from review.errors import BadInput, TercetError
 

@@ -11,10 +11,9 @@ from mcp.types import ToolAnnotations
 
 from checks.secrets import mask
 from reports.compact import capped
-from review.errors import TercetError
 from service.assistant import prompts
 from service.assistant.tools import Tool, Tools
-from service.logs import describe
+from service.logs import explain
 
 INSTRUCTIONS = (
     "Tercet reviews changes to this repository and maps its code. No tool edits it. "
@@ -41,10 +40,8 @@ def _guarded(tool: Tool) -> Tool:
     async def call(**arguments: object) -> str:
         try:
             return await asyncio.to_thread(_shown, await tool(**arguments))
-        except TercetError as error:
-            raise ToolError(_shown(str(error))) from None
         except Exception as error:
-            raise ToolError("An internal error: {cause} at {at}. Please report it.".format(**describe(error))) from None
+            raise ToolError(_shown(explain(error))) from None
 
     return call
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from posixpath import dirname
 from typing import Annotated
 
 from pydantic import Field
@@ -13,12 +12,12 @@ from integrations.git import history
 from integrations.git.checkout import open_checkout
 from integrations.git.process import Git
 from reports.compact import lessons_text, review_text
-from reports.map import Answer, listing
+from reports.map import listing
 from reports.structure import architecture_text
 from review.errors import BadInput
-from service import map_answers, structure
 from service.assistant.workspace import Workspace, ref
-from service.mapping import Mapped, cache_folder, open_change, open_map
+from service.mapping import answers, structure
+from service.mapping.opening import Mapped, cache_folder, open_change, open_map
 from service.settings import Settings
 
 Symbol = Annotated[str, Field(max_length=500, description="name, Class.name or path::Class.name")]
@@ -45,7 +44,7 @@ class Tools:
         from service.single import review_once
 
         keyless = not (self.settings.has_model or self.settings.static_only)
-        settings = self.settings.model_copy(update={"model": "none"}) if keyless else self.settings
+        settings = self.settings.but(model="none") if keyless else self.settings
         async with open_checkout(self.workspace.root, base=ref(base), staged=staged) as (change, source):
             return review_text(await review_once(settings, change, source), [NO_KEY] if keyless else [])
 
@@ -57,29 +56,29 @@ class Tools:
             raise BadInput("`base` names a change. Give either a symbol or a base.")
         if symbol:
             name = self.workspace.symbol(symbol)
-            return await self._ask(lambda mapped: _listing(map_answers.impact(mapped, name, depth), "call"))
+            return await self._ask(lambda mapped: listing(answers.impact(mapped, name, depth), "call"))
 
         def of_change() -> str:
             with open_change(self.workspace.root, ref(base), None, cache_folder(self.settings.home)) as change:
-                return _listing(map_answers.impact_of_change(change, depth), "call", of_change=True)
+                return listing(answers.impact_of_change(change, depth), "call", of_change=True)
 
         return await asyncio.to_thread(of_change)
 
     async def callers(self, symbol: Symbol) -> str:
         """The calls to a function, method or class, each with how certain it is."""
         name = self.workspace.symbol(symbol)
-        return await self._ask(lambda mapped: _listing(map_answers.about(mapped, name, Atlas.callers), "call"))
+        return await self._ask(lambda mapped: listing(answers.about(mapped, name, Atlas.callers), "call"))
 
     async def tests(self, symbol: Symbol) -> str:
         """The tests that reach a symbol, directly or through other calls. Runs none of them."""
         name = self.workspace.symbol(symbol)
-        return await self._ask(lambda mapped: _listing(map_answers.about(mapped, name, Atlas.tests), "test"))
+        return await self._ask(lambda mapped: listing(answers.about(mapped, name, Atlas.tests), "test"))
 
     async def search(
         self, words: Annotated[str, Field(max_length=200)], limit: Annotated[int, Field(ge=1, le=100)] = 20
     ) -> str:
         """Find definitions whose name holds every word, in any letter case."""
-        return await self._ask(lambda mapped: _listing(map_answers.search(mapped, words, limit), "definition"))
+        return await self._ask(lambda mapped: listing(answers.search(mapped, words, limit), "definition"))
 
     async def architecture(self) -> str:
         """The main parts of the codebase, and how they depend on each other."""
@@ -123,19 +122,6 @@ class Tools:
 
         def ask() -> str:
             with open_map(self.workspace.root, None, cache_folder(self.settings.home)) as mapped:
-                # Git still lists the files of a folder that a link has replaced.
-                for folder in {dirname(path) for path in mapped.atlas.index.tree.files()}:
-                    if not self.workspace.holds(folder):
-                        raise BadInput(f"{folder} now links out of the repository. Stage that change, or undo it.")
                 return question(mapped)
 
         return await asyncio.to_thread(ask)
-
-
-def _listing(answer: Answer, noun: str, *, of_change: bool = False) -> str:
-    """A line that the map has cut may end in half a secret, which masking would not recognise."""
-    rows = [
-        row if len(row.text) < map_answers.LONGEST_LINE else row._replace(text="[a long line, left out]")
-        for row in answer.results
-    ]
-    return listing(answer._replace(results=tuple(rows)), noun, of_change=of_change)

@@ -24,7 +24,7 @@ class Workspace:
     def path(self, given: str) -> str:
         """The file need not exist, since an agent may be about to write it."""
         path = PurePosixPath(given)
-        if "\0" in given or path.is_absolute() or ".." in path.parts or not self.holds(given):
+        if "\0" in given or path.is_absolute() or ".." in path.parts or not self._holds(given):
             raise BadInput(f"{given!r} is not a path inside the repository. Write it from the top, as in src/cart.py.")
         return str(path)
 
@@ -32,7 +32,7 @@ class Workspace:
         self.path(given.strip().rpartition("::")[0] or given)
         return given
 
-    def holds(self, path: str) -> bool:
+    def _holds(self, path: str) -> bool:
         return Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
 
 

@@ -22,11 +22,11 @@ from review.scores import scores
 from review.value import digest
 from service.auditing.survey import Survey, scope, survey
 from service.history import History, write_whole
-from service.mapping import cache_folder, open_map
+from service.mapping.opening import cache_folder, open_map
 from service.models import open_models
 from service.planning import plan
 from service.settings import Settings
-from service.single import review_code
+from service.single import Extras, review_code
 
 WITHIN_GATES = "beyond the budget, with the coverage gates met"
 
@@ -47,8 +47,8 @@ class Auditor:
         limit = self.settings.review_budget_usd
         budget = Budget(limit, name=f"the audit's budget of ${limit:g}")
         async with self._open() as (change, code, found), open_models(self.settings) as models:
-            prior = self._last({each.path for each in found.subjects})
-            review = await review_code(self.settings, models, change, code, budget, prior=prior, progress=self.progress)
+            extras = Extras(prior=self._last({each.path for each in found.subjects}), progress=self.progress)
+            review = await review_code(self.settings, models, change, code, budget, extras)
         if review.model:
             self._record(self.focus).parent.mkdir(exist_ok=True)
             write_whole(self._record(self.focus), review.model_dump_json())

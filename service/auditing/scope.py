@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from codemap.index import Symbol
 from codemap.network import Network, file_of
 from review.errors import BadInput
 from review.globs import matches
-from review.packing import RISKY
+from review.paths import is_risky
 
 MUCH_USED = 5
 """Other files that call into a file."""
@@ -15,27 +16,13 @@ MUCH_USED = 5
 
 def focused(network: Network, focus: Sequence[str]) -> list[str]:
     """Everything, or what each focus names together with the files that call it or that it calls."""
-    index = network.atlas.index
     if not focus:
-        return sorted(index.paths)
+        return sorted(network.atlas.index.paths)
     chosen: set[str] = set()
     for each in focus:
-        paths = _by_path(each, index.paths)
-        symbols = [] if paths else network.atlas.find(each)
-        paths = paths or {symbol.file.path for symbol in symbols} or _by_phrase(network, each)
-        if not paths:
-            raise BadInput(f"No path, symbol or text matches {each!r}. Check --focus; `tercet map search` finds names.")
-        for symbol in symbols or [symbol for path in paths for symbol in index.file(path).symbols]:
-            within = (
-                [inner for inner in symbol.file.symbols if symbol in inner.file.around(inner.scope)]
-                if symbols
-                else [symbol]
-            )
-            for inner in within:
-                chosen |= {
-                    file_of(other).path for other in (*network.callers.get(inner, ()), *network.callees.get(inner, ()))
-                }
-        chosen |= paths
+        paths, symbols = _named(network, each)
+        near = (other for s in symbols for other in (*network.callers.get(s, ()), *network.callees.get(s, ())))
+        chosen |= paths | {file_of(other).path for other in near}
     return sorted(chosen)
 
 
@@ -47,8 +34,20 @@ def high_risk(network: Network, paths: Collection[str], flagged: Collection[str]
         path
         for path in paths
         if not network.atlas.index.file(path).holds_tests
-        if re.search(RISKY, path, re.IGNORECASE) or path in flagged or dependants[path] >= MUCH_USED
+        if is_risky(path) or path in flagged or dependants[path] >= MUCH_USED
     }
+
+
+def _named(network: Network, focus: str) -> tuple[set[str], list[Symbol]]:
+    """The files that a focus names, and the definitions in them that it is about."""
+    index = network.atlas.index
+    paths = _by_path(focus, index.paths)
+    if not paths and (found := network.atlas.find(focus)):
+        within = [inner for each in found for inner in each.file.symbols if each in inner.file.around(inner.scope)]
+        return {each.file.path for each in found}, within
+    if not (paths := paths or _by_phrase(network, focus)):
+        raise BadInput(f"No path, symbol or text matches {focus!r}. Check --focus; `tercet map search` finds names.")
+    return paths, [symbol for path in paths for symbol in index.file(path).symbols]
 
 
 def _by_path(focus: str, paths: Collection[str]) -> set[str]:

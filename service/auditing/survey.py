@@ -11,7 +11,7 @@ from codemap.network import Network
 from integrations.git.whole import WholeFiles
 from review.audit import Measure, Subject
 from service.auditing.scope import focused, high_risk
-from service.mapping import Mapped
+from service.mapping.opening import Mapped
 
 
 class Survey(NamedTuple):

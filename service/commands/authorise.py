@@ -4,7 +4,7 @@ from typing import Literal
 
 from integrations.github import access
 from integrations.github.forge import GitHubForge
-from integrations.rules_file import load_rules
+from integrations.rules.load import load_rules
 from review.change import Change
 from review.finding import Finding
 from review.record import Review

@@ -1,7 +1,7 @@
 """Cases from a repository's own history: the commits that later fixes and reverts trace back to, and controls."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,12 +9,12 @@ from checks.secrets import mask
 from codemap.language import language_of
 from integrations.git import history
 from integrations.git.checkout import open_checkout
+from integrations.git.history import Layout
 from integrations.git.process import Git
 from review.diff import FileDiff
 from review.errors import TercetError
 from review.evaluation import Case
-from review.globs import matches
-from review.packing import DOCS, TESTS
+from review.paths import is_doc, is_test
 from review.value import storable
 
 FIX = r"\b(fix(e[sd])?|bug(fix)?|hotfix|regression|crash|revert)\b"
@@ -22,9 +22,10 @@ NOT_A_BUG = (
     r"\b(typos?|docs?|docstrings?|comments?|lint\w*|format\w*|style"
     r"|tests?|ci|flaky|spelling|mypy|typing|types?|deps|readme)\b"
 )
+CODE = r"\s*(?!#|//|/?\*)\S.*\w"
 MOST_COMMITS = 2_000
-LARGEST_FIX, LARGEST_CHANGE = 40, 600
-"""In changed lines. A large fix is mostly other things, and blaming it says little."""
+LARGEST_FIX, SMALLEST_CONTROL, LARGEST_CHANGE, LONGEST_LABEL = 40, 10, 600, 10
+"""In lines."""
 
 
 class Commit(NamedTuple):
@@ -33,15 +34,30 @@ class Commit(NamedTuple):
     subject: str
     size: int
 
+    @property
+    def is_fix(self) -> bool:
+        return bool(re.search(FIX, self.subject, re.I) and not re.search(NOT_A_BUG, self.subject, re.I))
+
+    @property
+    def is_pointed(self) -> bool:
+        """A large fix is mostly other things, and blaming it says little."""
+        return self.size <= LARGEST_FIX or self.subject.lower().startswith("revert")
+
+
+class Origin(NamedTuple):
+    """Where lines that a fix removes were written."""
+
+    commit: str
+    path: str
+    lines: list[int]
+
 
 async def mine(path: Path, most_bugs: int, progress: Callable[[int, int], None]) -> list[Case]:
     """Up to `most_bugs` bugs, newest first, and half as many controls."""
     layout = await history.locate(Git(path))
     commits = await _commits(layout.git)
-    by_id = {commit.id: commit for commit in commits}
-    fixes = [
-        each for each in commits if re.search(FIX, each.subject, re.I) and not re.search(NOT_A_BUG, each.subject, re.I)
-    ]
+    small = {each.id: each for each in commits if each.size <= LARGEST_CHANGE}
+    fixes = [each for each in commits if each.is_fix]
     bugs: dict[str, Case] = {}
     blamed: set[str] = set()
     reached = 0
@@ -50,108 +66,73 @@ async def mine(path: Path, most_bugs: int, progress: Callable[[int, int], None])
             break
         progress(done, len(fixes))
         reached = commits.index(fix)
-        for origin, file, lines in await _origins(layout.git, path, fix):
-            blamed.add(origin)
-            small = fix.size <= LARGEST_FIX or fix.subject.lower().startswith("revert")
-            if (
-                small
-                and (cause := by_id.get(origin))
-                and cause.size <= LARGEST_CHANGE
-                and origin not in bugs
-                and not any(each.fix == fix.id for each in bugs.values())
-            ):
-                label = {
-                    "path": file,
-                    "line": lines[0],
-                    "end_line": lines[-1],
-                    "what": mask(fix.subject),
-                    "fix": fix.id,
-                }
-                bugs[origin] = _case(layout.name, cause, "bug").but(**label)
+        origins = await _origins(layout, fix) if fix.id in small else []
+        blamed |= {each.commit for each in origins}
+        cause = next((each for each in origins if each.commit in small and each.commit not in bugs), None)
+        if cause and fix.is_pointed:
+            bugs[cause.commit] = _bug(_control(layout, small[cause.commit]), cause, fix)
     # Only a commit that is older than some of the fixes traced has had the chance to be blamed.
-    aged = commits[reached // 2 :]
+    spared = [each for each in commits[reached // 2 :] if each.id not in blamed and not each.is_fix]
+    return [*bugs.values(), *await _controls(layout, spared, max(len(bugs) // 2, 1))]
+
+
+async def _controls(layout: Layout, commits: Sequence[Commit], most: int) -> list[Case]:
     controls: list[Case] = []
-    for each in aged:
-        if len(controls) >= max(len(bugs) // 2, 1):
+    for each in commits:
+        if len(controls) == most:
             break
-        if (
-            each.id not in blamed
-            and each not in fixes
-            and 10 <= each.size <= LARGEST_CHANGE
-            and await _source_files(path, each)
-        ):
-            controls.append(_case(layout.name, each, "control"))
-    return [*bugs.values(), *controls]
+        if SMALLEST_CONTROL <= each.size <= LARGEST_CHANGE and await _source_files(layout, each):
+            controls.append(_control(layout, each))
+    return controls
 
 
-def _case(repository: str, commit: Commit, kind: str) -> Case:
-    case = Case(
-        id=f"{Path(repository).name}-{commit.id[:8]}",
-        repo=repository,
-        base=commit.parent,
-        head=commit.id,
-        kind="control",
-    )
-    return case.but(kind=kind)
+def _control(layout: Layout, commit: Commit) -> Case:
+    name = f"{Path(layout.name).name}-{commit.id[:8]}"
+    return Case(id=name, repo=layout.name, base=commit.parent, head=commit.id, kind="control")
+
+
+def _bug(case: Case, cause: Origin, fix: Commit) -> Case:
+    first, last = cause.lines[0], cause.lines[-1]
+    return case.but(kind="bug", path=cause.path, line=first, end_line=last, what=mask(fix.subject), fix=fix.id)
 
 
 async def _commits(git: Git) -> list[Commit]:
-    log = await git.output(
-        "log",
-        "--no-merges",
-        f"-{MOST_COMMITS}",
-        "--no-renames",
-        "--no-show-signature",
-        "--shortstat",
-        "--format=%x00%H %P%n%s",
-    )
+    options = "--no-merges", "--no-renames", "--no-show-signature", "--shortstat", "--format=%x00%H %P%n%s"
+    log = await git.output("log", f"-{MOST_COMMITS}", *options)
     commits = []
     for entry in log.decode(errors="replace").split("\0")[1:]:
         ids, subject, stat = entry.split("\n", 2)
         if len(pair := ids.split()) == 2:
-            commits.append(
-                Commit(pair[0], pair[1], storable(subject), sum(map(int, re.findall(r"(\d+) (?:ins|del)", stat))))
-            )
+            size = sum(map(int, re.findall(r"(\d+) (?:ins|del)", stat)))
+            commits.append(Commit(pair[0], pair[1], storable(subject), size))
     return commits
 
 
-async def _source_files(path: Path, commit: Commit) -> list[FileDiff]:
+async def _source_files(layout: Layout, commit: Commit) -> list[FileDiff]:
     try:
-        async with open_checkout(path, base=commit.parent, head=commit.id) as (_, source):
-            return [
-                file for file in await source.diff() if language_of(file.path) and not matches(file.path, TESTS + DOCS)
-            ]
+        async with open_checkout(layout.git.folder, base=commit.parent, head=commit.id) as (_, source):
+            diff = await source.diff()
     except TercetError:
         return []
+    return [file for file in diff if language_of(file.path) and not (is_test(file.path) or is_doc(file.path))]
 
 
-async def _origins(git: Git, path: Path, fix: Commit) -> list[tuple[str, str, list[int]]]:
-    """The commits that wrote the lines which a fix removes, most lines first, with the first run of them there."""
+async def _origins(layout: Layout, fix: Commit) -> list[Origin]:
+    """Those with the most lines first, each with its first run of them."""
     found: dict[tuple[str, str], list[int]] = {}
-    for file in await _source_files(path, fix) if fix.size <= LARGEST_CHANGE else ():
-        removed = [
-            line.old for line in file.lines() if line.mark == "-" and re.match(r"\s*(?!#|//|/?\*)\S.*\w", line.text)
-        ]
-        ranges = [f"-L{line},{line}" for line in removed]
-        if not ranges:
-            continue
-        blame = await git.run(
-            "-c",
-            "core.quotePath=false",
-            "blame",
-            "-w",
-            "--line-porcelain",
-            "--no-textconv",
-            *ranges,
-            fix.parent,
-            "--",
-            file.old_path or file.path,
-        )
-        for commit, line, name in re.findall(
-            r"(?ms)^([0-9a-f]{40,64}) (\d+) \d+.*?^filename ([^\n]+)", blame.output.decode(errors="replace")
-        ):
+    for file in await _source_files(layout, fix):
+        for commit, line, name in await _blame(layout.git, fix, file):
             found.setdefault((commit, name), []).append(int(line))
     ranked = sorted(found.items(), key=lambda each: -len(each[1]))
-    return [
-        (commit, name, [line for line in sorted(lines) if line < min(lines) + 10]) for (commit, name), lines in ranked
-    ]
+    return [Origin(*place, [n for n in sorted(lines) if n < min(lines) + LONGEST_LABEL]) for place, lines in ranked]
+
+
+async def _blame(git: Git, fix: Commit, file: FileDiff) -> list[tuple[str, str, str]]:
+    """For each line of code that the fix removes: the commit that wrote it, and its number and file there."""
+    ranges = [f"-L{line.old},{line.old}" for line in file.lines() if line.mark == "-" and re.match(CODE, line.text)]
+    if not ranges:
+        return []
+    options = "-w", "--line-porcelain", "--no-textconv", *ranges
+    git = git.configured({"core.quotePath": "false"})
+    blame = await git.run("blame", *options, fix.parent, "--", file.old_path or file.path)
+    return re.findall(r"(?ms)^([0-9a-f]{40,64}) (\d+) \d+.*?^filename ([^\n]+)", blame.output.decode(errors="replace"))

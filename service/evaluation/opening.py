@@ -38,7 +38,7 @@ async def open_evaluation(
     if judge and settings.static_only:
         raise BadInput("--judge needs a model, and --model none turns them all off. Use one of the two.")
     judging = judge and reviewing_model(
-        settings if judge == settings.model else settings.model_copy(update={"model": judge, "model_price": None})
+        settings if judge == settings.model else settings.but(model=judge, model_price=None)
     )
     replaying = not settings.static_only and (replay or not settings.has_model)
     offline = Models(Replay(), reviewing_model(settings), fix_model(settings)) if replaying else None

@@ -9,7 +9,7 @@ from reports import remembered
 from reports import stats as figures
 from reports.document import Json, document
 from review.record import Answer, Status
-from service import audit, stats
+from service import stats, trail
 from service.reviews import Stored
 from service.tokens import Token
 from service.web import acting, browsing
@@ -63,7 +63,7 @@ async def list_reviews(
 async def get_review(daemon: Running, review_id: str) -> Json:
     """One review, with its audit trail as `events`."""
     stored = await browsing.review(daemon.database, review_id)
-    events = await audit.trail(daemon.database, stored.review.id)
+    events = await trail.events(daemon.database, stored.review.id)
     return _document(stored, full=True) | {"events": [each.model_dump(mode="json") for each in events]}
 
 

@@ -7,7 +7,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reports import charts, html
 from review.record import Answer, Review, Status, now
-from service import audit, decisions, holds, reviews, stats
+from service import decisions, holds, reviews, stats, trail
 from service.daemon import Daemon
 from service.reviews import Stored
 from service.web import acting, browsing
@@ -110,7 +110,7 @@ async def _review(
         refusal.status_code if refusal else 200,
         review=_as_it_stands(stored).with_dismissals(await decisions.dismissals(database, *change)),
         latest=await reviews.latest(database, *change),
-        events=await audit.trail(database, stored.review.id),
+        events=await trail.events(database, stored.review.id),
         refusal=refusal and refusal.detail,
         typed=typed,
         done=done,

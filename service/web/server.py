@@ -26,6 +26,8 @@ async def serving(app: FastAPI, host: str, port: int) -> AsyncIterator[int]:
     except OSError as error:
         cause = (error.strerror or "").partition(" (")[0]
         raise BadInput(f"Cannot listen on {host}:{port}: {cause}. Set TERCET_LISTEN to another address.") from None
+    # asyncio leaves this off for a socket made here, and each answer's body then waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
         app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_graceful_shutdown=2
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from integrations.rules_file import parse_rules
+from integrations.rules.load import parse_rules
 
 HOOKS = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
 

@@ -1,6 +1,6 @@
 import os
 
-from integrations.postgres.locks import locked
+from integrations.locks import locked
 from service import retention
 from service.settings import Settings
 from tests.fakes.model import report

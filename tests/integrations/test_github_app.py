@@ -99,7 +99,7 @@ async def test_a_token_finds_an_owners_repositories_and_reopens_only_what_moved(
     for number in range(2):
         github.create(f"maintainer/notes-{number}", {}, private=bool(number))
     wide = settings(github, tmp_path, github_token=github.token, repos=("nobody/*", "ACME/*", "maintainer/*"))
-    named, opened = wide.model_copy(update={"repos": ("acme/shop",)}), {}
+    named, opened = wide.but(repos=("acme/shop",)), {}
     async with open_github(wide) as client:
         found = names(await open_forges(wide, client))
         assert found == ["acme/shop", "maintainer/notes-0", "maintainer/notes-1", "nobody/* failed"]

@@ -134,7 +134,7 @@ async def test_no_argument_leaves_the_repository_or_acts_as_an_option(shop, tmp_
 
         (shop.path / "tests").rename(tmp_path / "moved")
         (shop.path / "tests").symlink_to(outside)
-        assert "links out of the repository" in await ask(client, "search", words="hidden", fails=True)
+        assert "No definitions found" in await ask(client, "search", words="hidden")
     assert not (tmp_path / "written").exists()
 
 

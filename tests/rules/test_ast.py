@@ -2,7 +2,7 @@ import pytest
 
 from checks.patterns import ast_hits
 from checks.run import run_checks
-from integrations.rules_file import parse_rules
+from integrations.rules.load import parse_rules
 from review.diff import FileDiff, Hunk, Line
 from tests.checks.conftest import change  # noqa: F401
 

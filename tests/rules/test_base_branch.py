@@ -2,7 +2,7 @@ import pytest
 
 from checks.run import run_checks
 from integrations.git.checkout import open_checkout
-from integrations.rules_file import load_rules
+from integrations.rules.load import load_rules
 from review.guidance import MAX_GUIDANCE_CHARS
 from tests.repos import Repo
 

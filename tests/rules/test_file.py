@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from integrations.rules_file import parse_rules
+from integrations.rules.load import parse_rules
 from review.rules import Rules, RulesFile, Thresholds
 from tests.rules import schema
 

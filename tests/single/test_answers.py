@@ -137,3 +137,12 @@ def test_one_flaw_seen_by_all_is_one_finding_and_a_rerun_sends_nothing(tercet, m
     again = tercet.review(shop.path)
     assert [each["also"] for each in first["findings"]] == [["quality", "tests"]]
     assert (again["findings"], again["usage"]["cost_usd"], len(model.calls)) == (first["findings"], 0, sent)
+
+
+def test_the_next_change_reads_the_instructions_from_the_cache(tercet, model, shop):
+    for words in ("some words\n", "other words\n"):
+        model.calls.clear()
+        shop.commit({"data.txt": words * 1_000})
+        tercet.review(shop.path)
+    lead, follower = model.calls[0].usage, model.calls[-1].usage
+    assert 0 < lead.cache_read_tokens < follower.cache_read_tokens

@@ -54,6 +54,9 @@ class FakeModel:
         """Script a role, or with "*" every role that has no script. A list's last answer repeats."""
         self._scripts[role] = list(answer) if isinstance(answer, list) else [answer]
 
+    def expire_cache(self):
+        self._cache.clear()
+
     def billed_input(self):
         """Input so far, in tokens at the base price."""
         usages = [call.usage for call in self.calls]

@@ -25,8 +25,8 @@ from reports.structure import (
     Node,
     Ranked,
 )
-from service.map_answers import gaps_in, impact_of_change, shown
-from service.mapping import Mapped, MappedChange
+from service.mapping.answers import gaps_in, impact_of_change, shown
+from service.mapping.opening import Mapped, MappedChange
 
 LIMIT = 20
 

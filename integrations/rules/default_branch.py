@@ -1,14 +1,14 @@
 """The rules on a repository's default branch, with no change in hand."""
 
-import base64
 import re
 from pathlib import Path
 
 from integrations.forge import Forge
+from integrations.git.mirror import remote_settings
 from integrations.git.process import Git
 from integrations.github.forge import GitHubForge
 from integrations.github.payloads import Repo
-from integrations.rules_file import load_rules
+from integrations.rules.load import load_rules
 from review.change import Change
 from review.errors import BadInput
 from review.rules import Rules
@@ -28,8 +28,7 @@ async def base_rules(forge: Forge) -> Rules:
 async def _default_branch(forge: GitHubForge) -> tuple[str, str] | None:
     """Its name and commit, or None in an empty repository."""
     url = (await forge.github.call("GET", f"/repos/{forge.repository.name}", Repo)).clone_url
-    login = base64.b64encode(f"x-access-token:{await forge.github.identity.token()}".encode()).decode()
-    settings = {"credential.helper": "", f"http.{url}.extraHeader": f"Authorization: Basic {login}"}
+    settings = remote_settings(url, await forge.github.identity.token())
     # In the root folder, so that the settings of a repository that happens to be the current one do not apply.
     listed = await Git(Path("/"), settings=settings).run("ls-remote", "--symref", "--", url, "HEAD")
     if listed.code:

@@ -7,8 +7,8 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from integrations.rules_values import TIDY, check_whole, nearest, quoted
-from integrations.rules_yaml import is_empty, line_of, plain
+from integrations.rules.nodes import is_empty, line_of, plain
+from integrations.rules.values import TIDY, check_whole, nearest, quoted
 from review.rules import Rule, RulesFile, Section, Specialist
 from review.value import storable
 

@@ -31,6 +31,7 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the review.")]
 OutputOption = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it to this file.")]
 TraceOption = Annotated[bool, typer.Option("--trace", help="Also show each step and model call.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="List the batches and their cost, and call no model.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -11,9 +11,10 @@ from codemap.atlas import DOUBT, Atlas, Site
 from codemap.build import build
 from codemap.index import File, Index, Symbol
 from integrations.git.text import decode, decode_path
-from reports.map import Answer, Row, Status, some
+from reports.map import Answer, Row, Status
 from review.errors import BadInput
-from service.mapping import Mapped, MappedChange, may_be_code
+from review.wording import some
+from service.mapping.opening import Mapped, MappedChange, may_be_code
 
 LONGEST_LINE = 200
 
@@ -75,7 +76,7 @@ def impact_of_change(change: MappedChange, depth: int) -> Answer:
     unmapped = [each.path for each in change.diff if may_be_code(each.path) and not _mapped(each.path, before, after)]
     gaps = [*found.incomplete, *gaps_in(before.index, ())]
     if unmapped:
-        gaps.append(f"Changed, but in no language that the map reads: {some(unmapped)}.")
+        gaps.append(f"Changed, but in no language that the map reads: {_some_paths(unmapped)}.")
     if stranded:
         gaps.append("Calls to removed symbols are listed only for files that the change leaves alone.")
     gone = _rows(before.index, map(_site, removed))
@@ -153,21 +154,25 @@ def _shortened(line: str) -> str:
 def gaps_in(index: Index, names: Sequence[str]) -> Iterator[str]:
     yield from _faults({file.path: file.facts.fault for file in index.loaded if file.facts.fault})
     if index.cut_short:
-        yield f"Not followed to the end: {some(index.cut_short)}."
+        yield f"Not followed to the end: {some(sorted(index.cut_short))}."
     yield from _unmapped_mentions(index, names)
     if names and (large := [path for path in index.paths if not index.tree.readable(path)]):
-        yield f"Too large or unreadable, so not searched: {some(map(shown, large))}."
+        yield f"Too large or unreadable, so not searched: {_some_paths(large)}."
 
 
 def _faults(faults: dict[str, str]) -> Iterator[str]:
     for fault in sorted(set(faults.values())):
-        yield f"Not fully read ({fault}): {some(shown(path) for path in faults if faults[path] == fault)}."
+        yield f"Not fully read ({fault}): {_some_paths(path for path in faults if faults[path] == fault)}."
 
 
 def _unmapped_mentions(index: Index, names: Sequence[str]) -> Iterator[str]:
     others = [path for path in index.tree.files() if path not in index.paths and may_be_code(path)]
     if names and (found := index.tree.mentioning(names, others)):
-        yield f"Also named in files that the map cannot read: {some(map(shown, found))}."
+        yield f"Also named in files that the map cannot read: {_some_paths(found)}."
+
+
+def _some_paths(paths: Iterable[str]) -> str:
+    return some(sorted(map(shown, paths)))
 
 
 def _all_symbols(mapped: Mapped) -> list[Symbol]:

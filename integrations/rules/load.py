@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from integrations.git.text import decode
-from integrations.rules_reader import Reader
-from integrations.rules_yaml import Unreadable, compose
+from integrations.rules.nodes import Unreadable, compose
+from integrations.rules.reader import Reader
 from review.errors import BadInput
 from review.guidance import MAX_GUIDANCE_CHARS, Guide, folders_above, shorten
 from review.rules import Rules, RulesFile

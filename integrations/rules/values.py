@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-from integrations.rules_ast import DIALECTS, Query, check_query
+from integrations.rules.ast_grep import DIALECTS, Query, check_query
 from review.globs import matches
 from review.languages import ENDINGS, language_named
 from review.panel import STANDING

@@ -5,10 +5,8 @@ import json
 from integrations.postgres.database import Queries
 from reports.trail import Event
 
-__all__ = ["Event", "record", "trail"]
 
-
-async def trail(database: Queries, review_id: str) -> list[Event]:
+async def events(database: Queries, review_id: str) -> list[Event]:
     """Oldest first: the review's own events, its change's until the next review, and its repository's while it ran."""
     rows = await database.rows(
         """SELECT at, kind, actor, detail FROM (

@@ -1,0 +1,1 @@
+"""A team's rules file and guides. Start at `load.py`."""
