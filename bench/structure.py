@@ -24,9 +24,7 @@ def main():
             shutil.rmtree(folder / "index")
             cost = measure(folder, *TERCET, command, "--json")
             assert json.loads(cost.output)["total"] > 0
-            met.append(
-                check(f"{command} in {cost.seconds:.1f} s, against that", cost.seconds / build, at_most=2)
-            )
+            met.append(check(f"{command} in {cost.seconds:.1f} s, against that", cost.seconds / build, at_most=2))
     return all(met)
 
 

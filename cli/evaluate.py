@@ -97,7 +97,5 @@ async def _mine(repository: Path, limit: int, output: Path | None) -> None:
     bugs = sum(case.kind == "bug" for case in found)
     if not bugs:
         raise BadInput(f"No fix in {repository} traces back to an earlier commit. If the clone is shallow, deepen it.")
-    write(
-        json.dumps([case.model_dump(exclude_none=True) for case in found], indent=1, ensure_ascii=False) + "\n", output
-    )
+    write(json.dumps([case.model_dump(exclude_none=True) for case in found], indent=1, ensure_ascii=False), output)
     note(f"Bugs: {bugs}. Controls: {len(found) - bugs}. They come from commit subjects and blame, so read them first.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.output import JsonOption, as_json
+from cli.output import JsonOption, as_json, write
 from reports.map import Answer, Status, document, listing, summary
 from review.errors import BadInput
 
@@ -152,11 +152,6 @@ def show(answer: Answer, noun: str, json: bool, *, of_change: bool = False) -> N
 
 def _show_status(found: Status, json: bool) -> None:
     write(as_json(found._asdict()) if json else summary(found))
-
-
-def write(text: str) -> None:
-    sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))
-    sys.stdout.flush()
 
 
 @contextmanager

@@ -92,7 +92,7 @@ def print_review(
     else:
         text = markdown.report(review, resumable=resumable)
         text += f"\n\n{escape.fence(trail.listing(events))}" if events else ""
-    return write(text.rstrip("\n") + "\n", output)
+    return write(text, output)
 
 
 def write_reports(review: "Review", folder: Path) -> None:
@@ -100,24 +100,27 @@ def write_reports(review: "Review", folder: Path) -> None:
     from reports import sarif, unattended, wording
     from reports.annotations import annotations
 
-    write(as_json(sarif.log(review)) + "\n", folder / "review.sarif")
-    write(unattended.page(review, {}) + "\n", folder / "summary.md")
+    write(as_json(sarif.log(review)), folder / "review.sarif")
+    write(unattended.page(review, {}), folder / "summary.md")
     write(annotations(review), folder / "annotations.txt")
-    write(f"{wording.verdict(review) or ''}\n", folder / "verdict")
+    write(wording.verdict(review) or "", folder / "verdict")
 
 
 def print_plan(plan: "Plan", form: Format, output: Path | None) -> None:
     from reports.plan import document, text
 
-    write((as_json(document(plan)) if form == Format.json else text(plan)) + "\n", output)
+    write(as_json(document(plan)) if form == Format.json else text(plan), output)
 
 
-def write(text: str, output: Path | None) -> None:
+def write(text: str, output: Path | None = None) -> None:
+    """As UTF-8 whatever the locale, with its last line ended."""
+    data = (text.rstrip("\n") + "\n" if text else "").encode(errors="replace")
     if output is None:
-        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
         return
     try:
-        output.write_text(text, encoding="utf-8")
+        output.write_bytes(data)
     except OSError as error:
-        sys.stdout.buffer.write(text.encode())
+        write(text)
         raise BadInput(f"Cannot write to {output}: {error.strerror}. The result went to stdout instead.") from None

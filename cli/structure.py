@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from cli.map import Home, Repo, Rev, opened, write
-from cli.output import JsonOption, as_json
+from cli.map import Home, Repo, Rev, opened
+from cli.output import JsonOption, as_json, write
 from review.errors import BadInput
 
 Limit = Annotated[int, Option(min=1, help="The most to list.")]

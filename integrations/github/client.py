@@ -7,8 +7,6 @@ from copy import copy
 from pathlib import Path
 from typing import Protocol, Self, TypeVar
 
-from pydantic import TypeAdapter
-
 from integrations.github.failures import Forbidden
 from integrations.github.pace import Pace
 from integrations.github.payloads import User, Viewer
@@ -53,7 +51,7 @@ class GitHub:
         return await self.identity.login(self)
 
     async def call(self, method: str, url: str, answer: type[V], body: Mapping[str, object] | None = None) -> V:
-        return (await self.send(method, url, body)).parse(TypeAdapter(answer))
+        return (await self.send(method, url, body)).parse(answer)
 
     async def send(
         self,

@@ -4,8 +4,6 @@ import re
 from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
-from pydantic import TypeAdapter
-
 from integrations.github.client import GitHub
 from review.value import Value
 
@@ -27,7 +25,7 @@ class Listing(Generic[V]):
         """`under` names the field that holds the list, where GitHub wraps it in an object."""
         self._github = github
         self._url = f"{path}?{urlencode({**query, 'per_page': PAGE_SIZE})}"
-        self._shape = TypeAdapter(shape)
+        self._shape = shape
         self._under = under
         self._pages: dict[str, Page[V]] = {}
 

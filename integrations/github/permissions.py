@@ -1,6 +1,6 @@
 """What the token or the App lacks on a repository, as far as reading can tell."""
 
-from pydantic import AliasPath, Field, TypeAdapter
+from pydantic import AliasPath, Field
 
 from integrations.github.app import Installation
 from integrations.github.failures import Forbidden
@@ -33,7 +33,7 @@ async def _missing_from_token(forge: GitHubForge, *, posts: bool, gates: bool) -
     """GitHub does not say what a fine-grained token may write."""
     name = forge.repository.name
     response = await forge.github.send("GET", f"/repos/{name}")
-    access = response.parse(TypeAdapter(_Access))
+    access = response.parse(_Access)
     lists = {"contents": "commits", "pull_requests": "pulls"} | ({"statuses": "commits/HEAD/statuses"} if gates else {})
     faults = [
         f"The token may not read the {scope.replace('_', ' ')} of {name}. Give it the permission {scope}."

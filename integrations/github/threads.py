@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import AliasPath, Field, TypeAdapter
+from pydantic import AliasPath, Field
 
 from integrations.github.endpoints import Endpoints
 from integrations.github.failures import UNSTATED_WAIT_SECONDS, Forbidden
@@ -56,7 +56,7 @@ async def resolve(at: Endpoints, thread: str) -> None:
 
 def _checked(response: Response) -> _Answer:
     """GraphQL answers 200 to a request that it refuses."""
-    answer = response.parse(TypeAdapter(_Answer))
+    answer = response.parse(_Answer)
     kinds = sorted({str(error.get("type", "no reason given")) for error in answer.errors})
     if "RATE_LIMITED" in kinds:
         raise Outage("github", "GitHub's GraphQL rate limit is reached.", UNSTATED_WAIT_SECONDS)

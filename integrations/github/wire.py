@@ -8,7 +8,8 @@ import time
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from functools import cache
+from typing import Any, NamedTuple, TypeVar, cast
 from urllib.parse import urlsplit
 
 from github import Github
@@ -45,9 +46,10 @@ class Response(NamedTuple):
     headers: Mapping[str, str]
     text: str
 
-    def parse(self, shape: TypeAdapter[T], under: str = "") -> T:
+    def parse(self, shape: type[T], under: str = "") -> T:
+        reader: TypeAdapter[T] = _reader(cast("type", shape))
         try:
-            return shape.validate_python(json.loads(self.text)[under]) if under else shape.validate_json(self.text)
+            return reader.validate_python(json.loads(self.text)[under]) if under else reader.validate_json(self.text)
         except (ValueError, KeyError, TypeError):
             raise Outage("github", "The answer is not from GitHub's API. Check GITHUB_API_URL and any proxy.") from None
 
@@ -114,6 +116,11 @@ class Wire:
             raise Outage("github", f"No answer from {self.api_url} ({type(error).__name__}). {cure}") from None
         except RuntimeError:
             raise BadInput(f"{self.api_url} redirects elsewhere. Set GITHUB_API_URL to the final address.") from None
+
+
+@cache
+def _reader(shape: type) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
 
 
 def _checked_url(api_url: str) -> str:
