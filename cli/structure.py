@@ -23,14 +23,19 @@ def hubs(limit: Limit = 20, repo: Repo = None, rev: Rev = None, json: JsonOption
 
 
 def dead_code(
-    limit: Limit = 50, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None
+    possible: Annotated[bool, Option("--all", help="Also list what a framework or another project may use.")] = False,
+    limit: Limit = 50,
+    repo: Repo = None,
+    rev: Rev = None,
+    json: JsonOption = False,
+    home: Home = None,
 ) -> None:
     """List the definitions that nothing seems to use, the surest first."""
     from reports.structure import dead_code_text
     from service.mapping.structure import dead_code
 
     with opened(repo, rev, home) as mapped:
-        found = dead_code(mapped, limit)
+        found = dead_code(mapped, limit, possible=possible)
     write(as_json(asdict(found)) if json else dead_code_text(found))
 
 

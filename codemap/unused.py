@@ -87,14 +87,14 @@ def _is_expression(symbol: Symbol, lines: Sequence[str]) -> bool:
 
 def _doubt(symbol: Symbol, name: bytes, mentions: Mentions, may_override: bool) -> str | None:
     definition = symbol.definition
-    if name in mentions.in_tests:
-        return "only tests name it"
     if marks := [each for each in definition.decorators if not PLAIN_DECORATORS.match(each)]:
         return f"{marks[0].partition('(')[0]} may register it"
     if may_override:
         return "it may override a method of a class from outside"
     if definition.kind == "class" and definition.bases:
         return f"a framework may find it as a subclass of {definition.bases[0]}"
+    if name in mentions.in_tests:
+        return "only tests name it"
     if part := mentions.built_from(name):
         return f'its name may be put together from "{part}"'
     return None

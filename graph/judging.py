@@ -57,7 +57,7 @@ async def fix(review: Review, context: Context) -> Noted:
             raise
         # The verdict stands without fixes, so it does not wait for their model.
         return review.but(notices=(*review.notices, f"No fixes could be written. {outage}")), "the model is down"
-    return review.with_findings(tried), f"{sum(each.fix is not None for each in tried)} of {len(tried)} fixed"
+    return review.with_findings(tried), f"{sum(each.fix is not None for each in tried)} of {len(tried)} written"
 
 
 def _may_revise(review: Review, context: Context) -> bool:

@@ -49,6 +49,7 @@ class Dead(Spot):
 class DeadCode:
     results: tuple[Dead, ...]
     total: int
+    left_out: int
     incomplete: tuple[str, ...]
 
 
@@ -131,7 +132,10 @@ def dead_code_text(found: DeadCode) -> str:
         [confidence.capitalize(), *(f"  {_where(row)}: {row.reason}" for row in rows)]
         for confidence, rows in groupby(found.results, lambda row: row.confidence)
     ]
-    return joined([*blocks, [_total(len(found.results), found.total, "unused definition")], gaps(found.incomplete)])
+    totals = [_total(len(found.results), found.total, "unused definition")]
+    if found.left_out:
+        totals.append(f"--all adds {found.left_out:,} that a test, a framework or another project may use.")
+    return joined([*blocks, totals, gaps(found.incomplete)])
 
 
 def flows_text(found: Flows) -> str:

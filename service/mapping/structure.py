@@ -82,11 +82,12 @@ def large(mapped: Mapped, limit: int = LIMIT) -> Large:
     )
 
 
-def dead_code(mapped: Mapped, limit: int = LIMIT) -> DeadCode:
+def dead_code(mapped: Mapped, limit: int, *, possible: bool) -> DeadCode:
     build(mapped.atlas.index, mapped.store)
     found = sorted(unused(mapped.atlas), key=lambda each: (DOUBT[each.confidence], place(each.symbol)))
-    rows = (Dead(*_spot(each.symbol), each.confidence, each.reason) for each in found[:limit])
-    return DeadCode(tuple(rows), len(found), _gaps(mapped))
+    wanted = [each for each in found if possible or each.confidence != "possible"]
+    rows = (Dead(*_spot(each.symbol), each.confidence, each.reason) for each in wanted[:limit])
+    return DeadCode(tuple(rows), len(wanted), len(found) - len(wanted), _gaps(mapped))
 
 
 def flows(mapped: Mapped, limit: int = LIMIT) -> Flows:

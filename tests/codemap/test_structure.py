@@ -88,7 +88,10 @@ def test_a_folder_name_stays_text_in_a_diagram_and_an_export(ask, code):
 
 def test_dead_code_is_sure_only_of_private_names_that_nothing_mentions(ask, code):
     write(code, ATTIC)
-    found = ask("dead-code", "--json").json["results"]
+    surest = ask("dead-code", "--json").json
+    assert (len(surest["results"]), surest["left_out"]) == (6, 9)
+    assert "--all adds 9 " in ask("dead-code").out
+    found = ask("dead-code", "--all", "--json").json["results"]
     assert {row["symbol"]: row["confidence"] for row in found} == {
         **dict.fromkeys(["_forgotten", "stale", "dusty", "A.rusty"], "certain"),
         **dict.fromkeys(["forgotten", "A"], "likely"),
