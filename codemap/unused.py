@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from codemap.atlas import Atlas, Confidence
 from codemap.index import File, Symbol
+from codemap.meaning import Bag
 from codemap.mentions import Mentions, words
 from integrations.git.text import decode
 
@@ -43,7 +44,8 @@ def unused(atlas: Atlas) -> Iterator[Unused]:
                 continue
             lines = lines or (decode(atlas.index.tree.read(file.path) or b"") or "").split("\n")
             if others <= _own_mentions(symbol, name, lines) and not _is_expression(symbol, lines):
-                doubt = _doubt(symbol, name, mentions, atlas.resolver.holder(symbol) in open_classes)
+                holder = atlas.resolver.holder(symbol)
+                doubt = _doubt(symbol, name, mentions, holder, holder in open_classes)
                 yield Unused(symbol, "possible", doubt) if doubt else _by_reach(symbol, lines)
 
 
@@ -85,12 +87,16 @@ def _is_expression(symbol: Symbol, lines: Sequence[str]) -> bool:
     return not (SCRIPT_DECLARATION.match(head) and words(symbol.name)[0] in words(head.partition("=")[0]))
 
 
-def _doubt(symbol: Symbol, name: bytes, mentions: Mentions, may_override: bool) -> str | None:
+def _doubt(
+    symbol: Symbol, name: bytes, mentions: Mentions, holder: Symbol | Bag | None, may_override: bool
+) -> str | None:
     definition = symbol.definition
     if marks := [each for each in definition.decorators if not PLAIN_DECORATORS.match(each)]:
         return f"{marks[0].partition('(')[0]} may register it"
     if may_override:
         return "it may override a method of a class from outside"
+    if isinstance(holder, Bag):
+        return "it is stored on an object that other code may be handed"
     if definition.kind == "class" and definition.bases:
         return f"a framework may find it as a subclass of {definition.bases[0]}"
     if name in mentions.in_tests:

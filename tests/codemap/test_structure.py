@@ -47,6 +47,7 @@ TABLE = [_as_value, globals()["_visit_" + input()]]
     "tests/test_attic.py": "from attic import _tested",
     "go/a.go": "package a\n// stale is old.\nfunc stale() {}\nfunc Shared() {}\nfunc init() {}\n",
     "a.js": "function dusty() {}\nexport function offered() {}\nuse(function passed() {});\nuse({ onLoad() {} });\n",
+    "wasm.js": "const imports = {};\nimports._copy = function () {};\ninstantiate(imports);\n",
     "A.java": "class A {\n private void rusty() {}\n private void readObject() {}\n @Override\n void run() {}\n}\n",
 }
 
@@ -89,14 +90,14 @@ def test_a_folder_name_stays_text_in_a_diagram_and_an_export(ask, code):
 def test_dead_code_is_sure_only_of_private_names_that_nothing_mentions(ask, code):
     write(code, ATTIC)
     surest = ask("dead-code", "--json").json
-    assert (len(surest["results"]), surest["left_out"]) == (6, 9)
-    assert "--all adds 9 " in ask("dead-code").out
+    assert (len(surest["results"]), surest["left_out"]) == (6, 10)
+    assert "--all adds 10 " in ask("dead-code").out
     found = ask("dead-code", "--all", "--json").json["results"]
     assert {row["symbol"]: row["confidence"] for row in found} == {
         **dict.fromkeys(["_forgotten", "stale", "dusty", "A.rusty"], "certain"),
         **dict.fromkeys(["forgotten", "A"], "likely"),
         **dict.fromkeys(["_tested", "_visit_leaf", "_hooked", "Mixin._mixed_in", "Plugin"], "possible"),
-        **dict.fromkeys(["Shared", "offered", "buy", "home"], "possible"),
+        **dict.fromkeys(["Shared", "offered", "buy", "home", "imports._copy"], "possible"),
     }
 
 
