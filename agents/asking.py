@@ -3,9 +3,9 @@
 import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from typing import Annotated, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from agents.budget import OverBudget
 from agents.caller import Caller, Order, Purpose
@@ -19,9 +19,6 @@ MOST_LOOKUP_TURNS = 4
 MOST_REPAIRS = 2
 
 Form = TypeVar("Form", bound=BaseModel)
-Choice = TypeVar("Choice")
-AnyCase = Annotated[Choice, BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)]
-"""Providers do not hold a model to the letter case of an enum."""
 
 
 class NoAnswer(TercetError):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from agents.asking import AnyCase, Inquiry, NoAnswer
+from agents.asking import Inquiry, NoAnswer
 from agents.caller import Purpose
 from agents.desk import Desk, changed_file, find_quote
 from agents.prompts import prompt
@@ -19,7 +19,7 @@ from review.packing import Batch
 from review.placing import Placement, locate
 from review.record import Assessment, Review
 from review.rules import Specialist, Tier
-from review.value import Text, Value
+from review.value import AnyCase, Text, Value
 
 AUDIT = "This is an audit of existing code, shown as if it were all new. Report its flaws however old they are."
 EFFORT: dict[Tier, Effort] = {"fast": "low", "standard": "medium", "strict": "high"}

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from agents.asking import AnyCase, Inquiry, NoAnswer
+from agents.asking import Inquiry, NoAnswer
 from agents.caller import Purpose
 from agents.desk import Desk, changed_file, find_quote
 from agents.prompts import prompt
@@ -16,7 +16,7 @@ from review.finding import Finding, Ruling
 from review.listing import show_hunk_near, show_lines, show_path, show_prose
 from review.placing import Placement
 from review.record import Review
-from review.value import Text
+from review.value import AnyCase, Text
 
 MOST_FINDINGS = 10
 """In one call."""

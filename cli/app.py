@@ -1,6 +1,7 @@
 """The `tercet` command. Each command imports what it needs when it runs, so that `--help` loads no SDK."""
 
 import gc
+import io
 import sys
 from typing import Annotated
 
@@ -54,6 +55,9 @@ def build() -> typer.Typer:
 def run(arguments: list[str]) -> None:
     # The SDKs create a million long-lived objects as they load, and the default threshold scans them over and over.
     gc.set_threshold(200_000, 20, 20)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that is not UTF-8 must not lose a whole review over one character.
+        sys.stdout.reconfigure(errors="replace")
     try:
         if arguments[:1] == ["map"]:
             # Loading the other commands would take longer than most of the map's answers.

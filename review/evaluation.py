@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from review.record import Review, Verdict
 from review.usage import Usage
-from review.value import Text, Value
+from review.value import AnyCase, Text, Value
 
 Stage = Literal["not shown to the model", "not found", "quote rejected", "merged away", "refuted", "over the cap"]
 NEAR = 3
@@ -20,7 +20,7 @@ class Case(Value):
     repo: Text
     base: Text
     head: Text
-    kind: Literal["bug", "control"]
+    kind: AnyCase[Literal["bug", "control"]]
     path: Text | None = None
     line: int | None = None
     end_line: int | None = None

@@ -1,7 +1,7 @@
 """The base of every value that is stored or crosses a module border."""
 
 import hashlib
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
@@ -20,6 +20,10 @@ def storable(text: str) -> str:
 
 Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
 """A string that came from outside."""
+
+Choice = TypeVar("Choice")
+AnyCase = Annotated[Choice, BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)]
+"""Neither people nor models keep to the letter case of a choice."""
 
 
 def digest(*parts: str, length: int = 16) -> str:

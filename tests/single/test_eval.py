@@ -34,7 +34,7 @@ def pair(shop, model):
     model.on("quality", report(BUG))
     return [
         label(shop, "bug", BUGGY, path="stats.py", line=2, what="Divides by zero"),
-        label(shop, "fine", SOUND, kind="control"),
+        label(shop, "fine", SOUND, kind="Control"),
     ]
 
 
