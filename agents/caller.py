@@ -92,6 +92,8 @@ class Caller:
                     raise self._outages[request.model]
                 likely = purpose.priced(Usage(input_tokens=place.tokens * 2 // 3, output_tokens=LEAST_OUTPUT))
                 call = purpose.call().but(usage=likely, estimated=True)
+                # Reserving proves that this worker still has the review, so nothing slow may follow it.
+                await self._provider.prepare()
                 amount = await self._journal.reserve(call, min(amount, need.enough), amount)
                 if amount < need.most:
                     longest = int((amount - price.worst(place.tokens, 0)) / price.worst(0, 1))

@@ -32,6 +32,9 @@ class Claude:
         self._sdk: Sdk | None = None
         self._loading = asyncio.Lock()
 
+    async def prepare(self) -> None:
+        await self._loaded()
+
     async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
         sdk = await self._loaded()
         import anthropic

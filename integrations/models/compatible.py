@@ -49,6 +49,9 @@ class Compatible:
             default_headers={"Authorization": f"Bearer {key}"},
         )
 
+    async def prepare(self) -> None:
+        _ = self._sdk.chat.completions.with_streaming_response  # The SDK imports this part at first use.
+
     async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
         import httpx2
         import openai

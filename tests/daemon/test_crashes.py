@@ -70,6 +70,13 @@ def test_row_25_a_worker_that_wakes_after_losing_its_job_posts_nothing(daemon, r
     assert daemon.show(pull)["status"] == "done"
 
 
+def test_the_sdk_is_set_up_before_a_call_is_reserved(daemon, repo):
+    repo.open_pull(SOUND)
+    assert "ANTHROPIC_API_KEY" in daemon("serve", "--once", ANTHROPIC_API_KEY="no\N{EN DASH}key").err
+    assert daemon.sql("SELECT status FROM reviews") == [("queued",)]
+    assert daemon.sql("SELECT * FROM calls") == []
+
+
 def test_row_26_a_first_start_reviews_only_the_backlog(daemon, repo):
     pulls = [repo.open_pull(SOUND, fork=True) for _ in range(140)]
     assert "TERCET_BACKLOG" in daemon.poll(TERCET_BACKLOG=2).err
