@@ -11,6 +11,7 @@ from agents.budget import Budget, Need
 from agents.prefix import Place, Prefix
 from agents.transcript import Journal, Transcript, masked, prefix_key, show_reply, show_request
 from integrations.models.conversation import Provider, Reply, Request
+from integrations.models.fence import fenced
 from integrations.models.prices import Model
 from review.errors import AccessDenied, Outage
 from review.usage import Call, Usage
@@ -48,6 +49,10 @@ class Order:
     usable: Callable[[Reply], Awaitable[bool]]
 
 
+class _AnsweredMeanwhile(Exception):
+    """The answer reached the cache while its request waited to be sent."""
+
+
 class Caller:
     """Makes the calls of one review."""
 
@@ -70,6 +75,8 @@ class Caller:
         while model not in self._outages:
             try:
                 return await self._send(order)
+            except _AnsweredMeanwhile:
+                return await self.fill(order)
             except Outage as outage:
                 if (pause := next(pauses, None)) and _passes_quickly(outage):
                     await asyncio.sleep(max(pause * random.uniform(0.5, 1), outage.retry_after or 0))
@@ -92,8 +99,6 @@ class Caller:
                     raise self._outages[request.model]
                 likely = purpose.priced(Usage(input_tokens=place.tokens * 2 // 3, output_tokens=LEAST_OUTPUT))
                 call = purpose.call().but(usage=likely, estimated=True)
-                # Reserving proves that this worker still has the review, so nothing slow may follow it.
-                await self._provider.prepare()
                 amount = await self._journal.reserve(call, min(amount, need.enough), amount)
                 if amount < need.most:
                     longest = int((amount - price.worst(place.tokens, 0)) / price.worst(0, 1))
@@ -108,7 +113,8 @@ class Caller:
         """Whatever happens, what was billed is settled and recorded."""
         began, reply, keep = time.monotonic(), None, False
         try:
-            reply = masked(await self._provider.complete(order.request, max_tokens, place.started))
+            with fenced(lambda: self._ensure_needed(order)):
+                reply = masked(await self._provider.complete(order.request, max_tokens, place.started))
             keep = await order.usable(reply)
         finally:
             seconds = time.monotonic() - began
@@ -119,6 +125,12 @@ class Caller:
             self.budget.spent += call.usage.cost_usd
             await self._record(call, order, reply, keep=keep)
         return reply, call
+
+    async def _ensure_needed(self, order: Order) -> None:
+        """A frozen worker and the one that took over from it may each wake to find the other's work done."""
+        if await self._journal.cached(order.key):
+            raise _AnsweredMeanwhile
+        await self._journal.ensure_owned()
 
     async def _record(self, call: Call, order: Order, reply: Reply | None, *, keep: bool) -> None:
         self.calls.append(call)

@@ -20,6 +20,9 @@ class Journal(Protocol):
 
     async def cached(self, key: str) -> Reply | None: ...
 
+    async def ensure_owned(self) -> None:
+        """Raises `Superseded` if the review has passed to another worker."""
+
     async def reserve(self, if_lost: Call, least: float, most: float) -> float:
         """Hold money under the caps that reviews share, until the call is recorded. Returns how much."""
 

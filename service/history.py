@@ -33,6 +33,9 @@ class History:
         except (FileNotFoundError, ValidationError):
             return None
 
+    async def ensure_owned(self) -> None:
+        """Nobody takes over a single run."""
+
     async def reserve(self, if_lost: Call, least: float, most: float) -> float:
         """A single run shares no cap with others."""
         return most

@@ -17,6 +17,9 @@ class StoredJournal:
         row = await self._database.row("SELECT reply FROM answers WHERE key = %(key)s", key=key)
         return Reply.model_validate(row["reply"]) if row else None
 
+    async def ensure_owned(self) -> None:
+        await self._job.ensure_owned()
+
     async def reserve(self, if_lost: Call, least: float, most: float) -> float:
         return await ledger.reserve(self._database, self._settings, self._job, if_lost, least, most)
 

@@ -55,7 +55,6 @@ async def reserve(database: Queries, settings: Settings, job: Job, if_lost: Call
             monthly=monthly,
         )
         if row["granted"] is not None:
-            await job.ensure_owned()
             return float(row["granted"])
         for left, period, cap in ((row["left_this_month"], "monthly", monthly), (row["left_today"], "daily", daily)):
             if left < least:

@@ -5,6 +5,7 @@ import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
+from integrations.models import fence
 from integrations.models.conversation import Reply, Request, schema_of
 from integrations.models.failures import Failures
 from integrations.models.messages import Events, Json, history, instructions
@@ -31,9 +32,6 @@ class Claude:
         self._deadline_seconds = deadline_seconds
         self._sdk: Sdk | None = None
         self._loading = asyncio.Lock()
-
-    async def prepare(self) -> None:
-        await self._loaded()
 
     async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
         sdk = await self._loaded()
@@ -117,9 +115,15 @@ class Claude:
 
 
 def transport(url: "URL | None") -> dict[str, Any]:
+    import anthropic
     import httpx2
 
-    return {"base_url": url, "max_retries": 0, "timeout": httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS)}
+    return {
+        "base_url": url,
+        "max_retries": 0,
+        "timeout": httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
+        "http_client": anthropic.DefaultAsyncHttpxClient(event_hooks=fence.hooks()),
+    }
 
 
 def _said(error: "APIStatusError") -> str | None:

@@ -1,7 +1,6 @@
 """Claude on Amazon Bedrock and on Google's Vertex AI, with the credentials that each cloud's SDK finds."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from integrations.models.claude import Claude, transport
@@ -19,18 +18,9 @@ class Cloud(Claude):
         super().__init__(failures.key)
         self._failures, self._region, self._private_url = failures, region, base_url
 
-    async def prepare(self) -> None:
-        with self._explained():
-            await super().prepare()
-
     async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
-        with self._explained():
-            return await super().complete(request, max_tokens, started)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
         try:
-            yield
+            return await super().complete(request, max_tokens, started)
         except TercetError:
             raise
         except Exception as error:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 import structlog
 
+from integrations.models import fence
 from integrations.models.chat import Chunks, body
 from integrations.models.claude import CONNECT_SECONDS
 from integrations.models.conversation import Reply, Request
@@ -27,7 +28,7 @@ class Compatible:
     def __init__(self, base_url: str, api_key: str | None = None, *, deadline_seconds: float = 1800) -> None:
         require_extra("openai", "openai")
         import httpx2
-        from openai import AsyncOpenAI
+        from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
         self._failures = Failures(
             "OPENAI_API_KEY",
@@ -47,10 +48,8 @@ class Compatible:
             # A small server is silent while it reads a prompt or serves others, so only the deadline bounds the wait.
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             default_headers={"Authorization": f"Bearer {key}"},
+            http_client=DefaultAsyncHttpxClient(event_hooks=fence.hooks()),
         )
-
-    async def prepare(self) -> None:
-        _ = self._sdk.chat.completions.with_streaming_response  # The SDK imports this part at first use.
 
     async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
         import httpx2

@@ -80,9 +80,6 @@ class RequestRejected(TercetError):
 
 
 class Provider(Protocol):
-    async def prepare(self) -> None:
-        """Do the slow part of a first call ahead of it, so that `complete` sends at once."""
-
     async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
         """Send the request once, with no retry. Raises `Outage`, `AccessDenied` or `RequestRejected`.
 

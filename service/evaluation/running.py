@@ -31,9 +31,6 @@ from service.single import review_code
 class Replay:
     """Stands where a provider would, so that only cached answers are used."""
 
-    async def prepare(self) -> None:
-        pass
-
     async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
         raise AccessDenied("model", "an answer is not cached, and replay calls no model")
 

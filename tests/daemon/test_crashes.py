@@ -70,11 +70,23 @@ def test_row_25_a_worker_that_wakes_after_losing_its_job_posts_nothing(daemon, r
     assert daemon.show(pull)["status"] == "done"
 
 
-def test_the_sdk_is_set_up_before_a_call_is_reserved(daemon, repo):
-    repo.open_pull(SOUND)
-    assert "ANTHROPIC_API_KEY" in daemon("serve", "--once", ANTHROPIC_API_KEY="no\N{EN DASH}key").err
-    assert daemon.sql("SELECT status FROM reviews") == [("queued",)]
-    assert daemon.sql("SELECT * FROM calls") == []
+def test_an_answer_that_is_recorded_while_its_call_waits_is_not_paid_again(daemon, repo, model):
+    first = repo.open_pull(SOUND)
+    daemon.poll()
+    daemon.sql("CREATE TABLE late AS TABLE answers; DELETE FROM answers")
+    twin = repo.open_pull(SOUND, title=first.title)
+    process = daemon.start()
+    # Loading the SDK comes between a process's first reservation and its first request.
+    eventually(lambda: daemon.sql("SELECT * FROM reservations"))
+    process.send_signal(signal.SIGSTOP)
+    daemon.sql("INSERT INTO answers TABLE late")
+    sent = len(model.calls)
+
+    process.send_signal(signal.SIGCONT)
+    eventually(lambda: twin.comments)
+
+    assert (daemon.show(twin)["verdict"], len(model.calls)) == ("APPROVE", sent)
+    assert daemon.sql("SELECT * FROM reservations") == []
 
 
 def test_row_26_a_first_start_reviews_only_the_backlog(daemon, repo):

@@ -7,7 +7,8 @@ from dataclasses import replace
 import pytest
 
 from integrations.models.conversation import RequestRejected, Turn
-from review.errors import AccessDenied, BadInput, Outage
+from integrations.models.fence import fenced
+from review.errors import AccessDenied, BadInput, Outage, Superseded
 from service.models import open_models
 from service.settings import load
 from tests.fakes.model import Error, Raw, Stop, Tools, report
@@ -66,6 +67,18 @@ def test_a_review_with_lookups_and_a_fix(tercet, model, use, tmp_path, name, rev
     assert any("def average" in result for call in model.calls for result in call.results)
     assert review["usage"]["input_tokens"] == sum(call.usage.input_tokens for call in model.calls)
     assert (review["usage"]["cost_usd"] > 0) == (name != "openai")
+
+
+@EVERY
+async def test_a_request_that_its_fence_stops_never_arrives(model, use, name):
+    async def lost():
+        raise Superseded("Another worker has it.")
+
+    async with open_models(use(name)) as models:
+        with pytest.raises(Superseded), fenced(lost):
+            await ask(models.provider, model=models.model.name)
+        assert (await ask(models.provider, model=models.model.name)).stop == "answered"
+    assert len(model.calls) == 1
 
 
 @EVERY

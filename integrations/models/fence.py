@@ -1,0 +1,46 @@
+"""A last check before a model request leaves, after all that is slow: imports, credentials and connecting."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from httpx2 import Request
+
+_trace: ContextVar[Callable[[str, object], Awaitable[None]] | None] = ContextVar("trace", default=None)
+
+
+@contextmanager
+def fenced(check: Callable[[], Awaitable[None]]) -> Iterator[None]:
+    """`check` is awaited just before each request's body is sent, and stops it by raising. Nothing is then billed."""
+    objections: list[Exception] = []
+
+    async def trace(event: str, _: object) -> None:
+        if event.endswith("send_request_body.started"):
+            try:
+                await check()
+            except Exception as objection:
+                objections.append(objection)
+                raise
+
+    token = _trace.set(trace)
+    try:
+        yield
+    except Exception:
+        if objections:
+            # The SDKs would pass it off as a broken connection.
+            raise objections[0] from None
+        raise
+    finally:
+        _trace.reset(token)
+
+
+def hooks() -> dict[str, list[Callable[..., Any]]]:
+    """The `event_hooks` of an HTTP client that heeds `fenced`."""
+
+    async def attach(request: "Request") -> None:
+        if trace := _trace.get():
+            request.extensions["trace"] = trace
+
+    return {"request": [attach]}
