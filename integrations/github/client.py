@@ -7,10 +7,11 @@ from copy import copy
 from pathlib import Path
 from typing import Protocol, Self, TypeVar
 
+from integrations.github.connection import Stale
 from integrations.github.failures import Forbidden
 from integrations.github.pace import Pace
 from integrations.github.payloads import User, Viewer
-from integrations.github.wire import Guard, Request, Response, Stale, Wire
+from integrations.github.wire import Guard, Request, Response, Wire
 from review.errors import AccessDenied, BadInput, Outage
 from review.value import Value
 

@@ -15,21 +15,17 @@ from urllib.parse import urlsplit
 from github import Github
 from pydantic import TypeAdapter
 
+from integrations.github.connection import Connection
 from integrations.github.failures import failure
 from review.errors import BadInput, Outage
 
 API_VERSION = "2022-11-28"
-TIMEOUT_SECONDS = 30
 FRESH_SECONDS = 1
 
 T = TypeVar("T")
 
 Guard = Callable[[], Awaitable[object]]
 """Awaited before a write, which it stops by raising."""
-
-
-class Stale(Exception):
-    """The write was not sent, because the right to it may have passed on since it was checked."""
 
 
 @dataclass(frozen=True)
@@ -57,13 +53,12 @@ class Response(NamedTuple):
 class Wire:
     def __init__(self, api_url: str) -> None:
         self.api_url = _checked_url(api_url)
-        # PyGithub's own retry resends writes, and its own waits block a thread.
+        self._connection = Connection(self.api_url)
+        # PyGithub's own waits block a thread.
         self._requester = Github(
             base_url=self.api_url,
             api_version=API_VERSION,
             user_agent="tercet",
-            timeout=TIMEOUT_SECONDS,
-            retry=None,
             lazy=True,
             seconds_between_requests=0,
             seconds_between_writes=0,
@@ -76,7 +71,7 @@ class Wire:
 
     async def close(self) -> None:
         await asyncio.to_thread(self._thread.shutdown, cancel_futures=True)
-        self._requester.close()
+        self._connection.close()
 
     async def send(self, request: Request, fence: Guard | None = None) -> Response:
         """`fence` runs at the head of the line, so it must make no request of its own."""
@@ -107,10 +102,11 @@ class Wire:
         headers = {"Accept": "application/vnd.github+json"}
         headers |= {"If-None-Match": request.etag} if request.etag else {}
         headers |= {"Authorization": f"Bearer {request.token}"} if request.token else {}
-        if time.monotonic() > deadline:
-            raise Stale
+        self._connection.deadline = deadline
         try:
-            return Response(*self._requester.requestJson(request.method, url, headers=headers, input=request.body))
+            return Response(
+                *self._requester.requestJson(request.method, url, None, headers, request.body, self._connection)
+            )
         except OSError as error:
             cure = "Check the network and GITHUB_API_URL."
             raise Outage("github", f"No answer from {self.api_url} ({type(error).__name__}). {cure}") from None

@@ -1,5 +1,6 @@
 import asyncio
 import time
+from http.client import HTTPConnection
 
 import pytest
 
@@ -8,14 +9,18 @@ from integrations.github.pace import Pace
 from review.errors import Outage, Superseded
 
 
-async def test_a_worker_frozen_after_its_check_is_checked_again_and_posts_nothing(pull, forge, monkeypatch):
+@pytest.mark.parametrize(("checking", "connecting"), [(0.1, 0), (0, 0.1)])
+async def test_a_worker_frozen_after_its_check_is_checked_again_and_posts_nothing(
+    pull, forge, monkeypatch, checking, connecting
+):
     monkeypatch.setattr(wire, "FRESH_SECONDS", 0.05)
-    answers = [True, False]
+    answers, connect = [True, False], HTTPConnection.endheaders
+    monkeypatch.setattr(HTTPConnection, "endheaders", lambda self: (connect(self), time.sleep(connecting)))
 
     async def owned():
         if not answers.pop(0):
             raise Superseded("lost")
-        await asyncio.sleep(0.1)
+        await asyncio.sleep(checking)
 
     with pytest.raises(Superseded):
         await forge.discussion(await forge.change(1)).guarded(fence=owned).post_comment("Late")

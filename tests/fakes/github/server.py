@@ -182,7 +182,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def read_body(self):
         if self.headers.get("Transfer-Encoding") != "chunked":
-            return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            length = int(self.headers.get("Content-Length", 0))
+            if len(body := self.rfile.read(length)) < length:
+                raise ConnectionAbortedError
+            return body
         chunks = []
         while size := int(self.rfile.readline() or b"0", 16):
             chunks.append(self.rfile.read(size + 2)[:size])
