@@ -44,8 +44,7 @@ def unused(atlas: Atlas) -> Iterator[Unused]:
                 continue
             lines = lines or (decode(atlas.index.tree.read(file.path) or b"") or "").split("\n")
             if others <= _own_mentions(symbol, name, lines) and not _is_expression(symbol, lines):
-                holder = atlas.resolver.holder(symbol)
-                doubt = _doubt(symbol, name, mentions, holder, holder in open_classes)
+                doubt = _doubt(symbol, name, mentions, atlas.resolver.holder(symbol), open_classes)
                 yield Unused(symbol, "possible", doubt) if doubt else _by_reach(symbol, lines)
 
 
@@ -88,12 +87,12 @@ def _is_expression(symbol: Symbol, lines: Sequence[str]) -> bool:
 
 
 def _doubt(
-    symbol: Symbol, name: bytes, mentions: Mentions, holder: Symbol | Bag | None, may_override: bool
+    symbol: Symbol, name: bytes, mentions: Mentions, holder: Symbol | Bag | None, open_classes: set[Symbol]
 ) -> str | None:
     definition = symbol.definition
     if marks := [each for each in definition.decorators if not PLAIN_DECORATORS.match(each)]:
         return f"{marks[0].partition('(')[0]} may register it"
-    if may_override:
+    if holder in open_classes:
         return "it may override a method of a class from outside"
     if isinstance(holder, Bag):
         return "it is stored on an object that other code may be handed"

@@ -41,7 +41,8 @@ def test_every_link_leads_somewhere():
             target = page.parent / path if path else page
             headings = re.findall(r"(?m)^#+ (.+)", target.read_text()) if anchor and target.exists() else []
             anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
-            broken += [(page.name, path, anchor)] * (not target.exists() or bool(anchor and anchor not in anchors))
+            if not target.exists() or (anchor and anchor not in anchors):
+                broken.append((page.name, path, anchor))
     assert broken == []
 
 
