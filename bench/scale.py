@@ -62,6 +62,9 @@ def history():
         times = []
         for total in (1_000, 100_000):
             store_reviews(tercet, total)
+            # A daemon folds its tallies every few minutes. A year's worth at once misleads the planner.
+            tercet.poll()
+            tercet.sql("VACUUM ANALYZE tallies")
             times.append((fastest(tercet.poll), fastest(listing)))
             print(f"{total:,} reviews: a poll {times[-1][0]:.3f} s, `list` {times[-1][1]:.3f} s", flush=True)
     return [
