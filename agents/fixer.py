@@ -5,22 +5,22 @@ import re
 
 from pydantic import BaseModel
 
-from agents.asking import Inquiry, NoAnswer
-from agents.caller import Purpose
-from agents.desk import Desk, changed_file
+from agents.calls.caller import Purpose
+from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.context import AgentContext, changed_file
 from agents.prompts import prompt
 from checks.secrets import MASK_MARK
 from checks.syntax import can_parse, parse_error
 from integrations.models.conversation import Request
 from review.diff import FileDiff
 from review.finding import Finding
-from review.listing import show_hunk_near, show_lines, show_path, show_prose
+from review.prompt.render import show_hunk_near, show_lines, show_path, show_prose
 from review.value import Text
 
 IMPORT = r"(import|from|use|using|#include|require|package)\b|(const|var|let) .*require\(|\t(\w+ )?\"[\w./-]+\"$"
-MOST_IMPORTS = 60
+MAX_IMPORTS = 60
 REACH = 30
-LONGEST_FIX = 4_000
+MAX_FIX_LENGTH = 4_000
 
 
 class Fix(BaseModel):
@@ -34,13 +34,13 @@ def fixable(finding: Finding) -> bool:
     return anchored and wanted and can_parse(finding.path)
 
 
-async def fix(desk: Desk, finding: Finding, round_: int) -> Finding:
+async def fix(context: AgentContext, finding: Finding, round_: int) -> Finding:
     tried = finding.but(fix_tried=True)
-    text = await desk.source.read(finding.path)
+    text = await context.source.read(finding.path)
     # A grammar that lags behind its language refuses the file as it is, and so could vouch for no fix.
     if text is None or await asyncio.to_thread(parse_error, finding.path, text) is not None:
         return tried
-    lines, file = text.split("\n"), await changed_file(desk.source, finding.path)
+    lines, file = text.split("\n"), await changed_file(context.source, finding.path)
 
     async def fault(answer: Fix) -> str | None:
         if answer.replacement is None:
@@ -48,17 +48,19 @@ async def fix(desk: Desk, finding: Finding, round_: int) -> Finding:
         new = _lines(answer.replacement)
         if new == lines[finding.line - 1 : finding.end_line]:
             return "the replacement changes nothing."
-        if MASK_MARK in answer.replacement or len(answer.replacement) > LONGEST_FIX:
+        if MASK_MARK in answer.replacement or len(answer.replacement) > MAX_FIX_LENGTH:
             return "the replacement is too long, or holds a secret."
         applied = "\n".join([*lines[: finding.line - 1], *new, *lines[finding.end_line :]])
         error = await asyncio.to_thread(parse_error, finding.path, applied)
         return error and f"with the replacement applied, the file does not parse: {error}"
 
     request = Request(
-        model=desk.fix_model.name, system=prompt("fixer"), form=Fix, task=_task(finding, text, file), effort="low"
+        model=context.fix_model.name, system=prompt("fixer"), form=Fix, task=_task(finding, text, file), effort="low"
     )
     try:
-        answered = await Inquiry(request, Fix, None, fault).ask(desk.caller, Purpose("fixer", round_, desk.fix_model))
+        answered = await Inquiry(request, Fix, None, fault).ask(
+            context.caller, Purpose("fixer", round_, context.fix_model)
+        )
     except NoAnswer:
         return tried
     replacement = answered.answer.replacement
@@ -75,7 +77,7 @@ def _task(finding: Finding, text: str, file: FileDiff | None) -> str:
     first = finding.line - REACH
     code = show_lines(text, first, finding.end_line + REACH)
     above = enumerate(text.split("\n")[: max(first - 1, 0)], 1)
-    head = "".join([f"{number} {line[:200]}\n" for number, line in above if re.match(IMPORT, line)][:MOST_IMPORTS])
+    head = "".join([f"{number} {line[:200]}\n" for number, line in above if re.match(IMPORT, line)][:MAX_IMPORTS])
     described = show_prose(f"{finding.title}\n{finding.message}", 3_000)
     hunk = show_hunk_near(file, finding.line, "new", reach=12) if file and file.hunks else ""
     sections = [

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from agents.asking import Inquiry
-from agents.caller import Purpose
-from agents.desk import Desk
+from agents.calls.caller import Purpose
+from agents.calls.inquiry import Inquiry
+from agents.context import AgentContext
 from agents.prompts import prompt
 from integrations.models.conversation import Request
 from review.evaluation import Case, Claim
-from review.listing import show_path, show_prose
+from review.prompt.render import show_path, show_prose
 
 
 class Matches(BaseModel):
     matching: list[int]
 
 
-async def same_bug(desk: Desk, case: Case, claims: Sequence[Claim]) -> list[Claim]:
+async def same_bug(context: AgentContext, case: Case, claims: Sequence[Claim]) -> list[Claim]:
     """Raises `NoAnswer`."""
     listed = [
         f"Claim {number}, {show_path(each.path)} line {each.line}:\n{show_prose(each.text, 1_500)}"
@@ -29,6 +29,8 @@ async def same_bug(desk: Desk, case: Case, claims: Sequence[Claim]) -> list[Clai
     async def out_of_range(answer: Matches) -> str | None:
         return None if all(1 <= each <= len(claims) for each in answer.matching) else "there is no such claim."
 
-    request = Request(model=desk.model.name, system=prompt("judge"), form=Matches, task=task, effort="low")
-    answered = await Inquiry(request, Matches, None, out_of_range).ask(desk.caller, Purpose("judge", 0, desk.model))
+    request = Request(model=context.model.name, system=prompt("judge"), form=Matches, task=task, effort="low")
+    answered = await Inquiry(request, Matches, None, out_of_range).ask(
+        context.caller, Purpose("judge", 0, context.model)
+    )
     return [each for number, each in enumerate(claims, 1) if number in answered.answer.matching]

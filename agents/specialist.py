@@ -5,18 +5,18 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from agents.asking import Inquiry, NoAnswer
-from agents.caller import Purpose
-from agents.desk import Desk, changed_file, find_quote
+from agents.calls.caller import Purpose
+from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.context import AgentContext, changed_file, find_quote
 from agents.prompts import prompt
 from integrations.models.conversation import Effort, Request
 from integrations.tasks import all_of
-from review.coverage import unassessed
 from review.finding import Dropped, Finding
-from review.listing import show_lines, show_path, show_prose
-from review.merging import finding_id
-from review.packing import Batch
-from review.placing import Placement, locate
+from review.findings.duplicates import finding_id
+from review.findings.locate import Placement, locate
+from review.policy.coverage import unassessed
+from review.prompt.batches import Batch
+from review.prompt.render import show_lines, show_path, show_prose
 from review.record import Assessment, Review
 from review.rules import Specialist, Tier
 from review.value import AnyCase, Text, Value
@@ -24,8 +24,8 @@ from review.value import AnyCase, Text, Value
 AUDIT = "This is an audit of existing code, shown as if it were all new. Report its flaws however old they are."
 EFFORT: dict[Tier, Effort] = {"fast": "low", "standard": "medium", "strict": "high"}
 UNTOUCHED = "a suggestion about untouched code"
-MOST_LEADS = 20
-MOST_OTHER_FILES = 15
+MAX_LEADS = 20
+MAX_OTHER_FILES = 15
 
 
 class Claim(BaseModel):
@@ -50,7 +50,9 @@ class Reading(Value):
     dropped: tuple[Dropped, ...] = ()
 
 
-async def read(desk: Desk, review: Review, specialist: Specialist, batches: Sequence[Batch]) -> list[Reading]:
+async def read(
+    context: AgentContext, review: Review, specialist: Specialist, batches: Sequence[Batch]
+) -> list[Reading]:
     """Read each batch that holds a file which this specialist has yet to assess."""
     wanted = unassessed(review, specialist)
     patches = {file.path: file.patch for file in review.files}
@@ -58,34 +60,36 @@ async def read(desk: Desk, review: Review, specialist: Specialist, batches: Sequ
     for number, batch in enumerate(batches):
         if own := {path: patches[path] for path in batch.paths if path in wanted}:
             blank = Assessment(specialist=specialist.name, patches=own)
-            readings.append(_read_batch(desk, review, specialist, batch, number, blank))
+            readings.append(_read_batch(context, review, specialist, batch, number, blank))
     return await all_of(readings)
 
 
 async def _read_batch(
-    desk: Desk, review: Review, specialist: Specialist, batch: Batch, number: int, blank: Assessment
+    context: AgentContext, review: Review, specialist: Specialist, batch: Batch, number: int, blank: Assessment
 ) -> Reading:
     request = Request(
-        model=desk.model.name,
+        model=context.model.name,
         system=prompt("specialist"),
         form=Report,
-        shared=_change(desk, review, batch),
+        shared=_change(context, review, batch),
         window=review.memory.window,
-        effort=EFFORT[desk.code.rules.tier],
-        task=await _task(desk, review, specialist, batch),
+        effort=EFFORT[context.inputs.rules.tier],
+        task=await _task(context, review, specialist, batch),
     )
 
     async def misquotes(report: Report) -> str | None:
         serious = [claim for claim in report.findings if claim.severity != "suggestion"]
-        lost = [c.title for c in serious if not await find_quote(desk.source, c.path, c.quote, c.line)]
+        lost = [c.title for c in serious if not await find_quote(context.source, c.path, c.quote, c.line)]
         return f"no file at the given path holds the quote of {lost}. Copy adjacent lines exactly." if lost else None
 
     try:
-        purpose = Purpose(specialist.name, review.revisions, desk.model, batch=number)
-        answered = await Inquiry(request, Report, desk.toolbox, misquotes).ask(desk.caller, purpose)
+        purpose = Purpose(specialist.name, review.revisions, context.model, batch=number)
+        answered = await Inquiry(request, Report, context.toolbox, misquotes).ask(context.caller, purpose)
     except NoAnswer as failure:
         return Reading(assessment=blank.but(failure=str(failure)))
-    placed = [await _place(desk, review, specialist.name, claim, answered.call) for claim in answered.answer.findings]
+    placed = [
+        await _place(context, review, specialist.name, claim, answered.call) for claim in answered.answer.findings
+    ]
     findings = [each for each in placed if isinstance(each, Finding)]
     claims = {each.id: each.severity for each in findings}
     if {*claims.values()} == {"suggestion"} and any(each.severity != "suggestion" for each in answered.answer.findings):
@@ -102,10 +106,10 @@ async def _read_batch(
     )
 
 
-async def _place(desk: Desk, review: Review, name: str, claim: Claim, call: str) -> Finding | Dropped:
+async def _place(context: AgentContext, review: Review, name: str, claim: Claim, call: str) -> Finding | Dropped:
     title = " ".join((claim.title.strip() or claim.message).split())[:200]
-    found = await find_quote(desk.source, claim.path, claim.quote, claim.line)
-    if found is None or (claim.severity == "suggestion" and await _untouched(desk, review, *found)):
+    found = await find_quote(context.source, claim.path, claim.quote, claim.line)
+    if found is None or (claim.severity == "suggestion" and await _untouched(context, review, *found)):
         reason = UNTOUCHED if found else "its quote is not in the file"
         return Dropped(
             specialist=name, path=claim.path[:500], line=claim.line, title=title, quote=claim.quote[:500], reason=reason
@@ -125,24 +129,24 @@ async def _place(desk: Desk, review: Review, name: str, claim: Claim, call: str)
     )
 
 
-async def _untouched(desk: Desk, review: Review, path: str, at: Placement) -> bool:
+async def _untouched(context: AgentContext, review: Review, path: str, at: Placement) -> bool:
     """Whether these lines are outside the change, or were already there for an earlier review to see."""
     if at.place == "outside":
         return True
-    before = await desk.source.read_at(review.since, path) if review.since else None
+    before = await context.source.read_at(review.since, path) if review.since else None
     return before is not None and (locate(at.quote, at.line, None, before) is None) == (at.side == "old")
 
 
-def _change(desk: Desk, review: Review, batch: Batch) -> str:
+def _change(context: AgentContext, review: Review, batch: Batch) -> str:
     change = review.change
-    if (elsewhere := len(review.files) - len(batch.paths)) > MOST_OTHER_FILES:
+    if (elsewhere := len(review.files) - len(batch.paths)) > MAX_OTHER_FILES:
         others = [f"{elsewhere} files"]
     else:
         others = [show_path(file.path) for file in review.files if file.path not in batch.paths]
     described = show_prose(f"{change.title}\n{change.description}", 2_000)
     sections = [
         AUDIT if change.whole else "",
-        desk.guidance(batch.paths),
+        context.guidance(batch.paths),
         review.memory.lessons,
         described and f"The author's description:\n{described}",
         others and f"Also changed, and not shown here: {', '.join(others)}",
@@ -152,29 +156,30 @@ def _change(desk: Desk, review: Review, batch: Batch) -> str:
     return "\n\n".join(section for section in sections if section)
 
 
-async def _task(desk: Desk, review: Review, specialist: Specialist, batch: Batch) -> str:
+async def _task(context: AgentContext, review: Review, specialist: Specialist, batch: Batch) -> str:
     leads = [lead for lead in review.leads if lead.specialist == specialist.name and lead.path in batch.paths]
     told = (each for each in review.findings if each.dismissal or (each.stands and each.recheck != "edited"))
     known = [each for each in told if each.path in batch.paths]
     sections = [f"You are the {specialist.name} specialist. {specialist.brief}"]
     if leads:
-        rows = [
-            f"- {show_path(lead.path)} line {lead.line}: {lead.title} ({lead.check})" for lead in leads[:MOST_LEADS]
-        ]
+        rows = [f"- {show_path(lead.path)} line {lead.line}: {lead.title} ({lead.check})" for lead in leads[:MAX_LEADS]]
         sections.append("\n".join(["Leads from static checks. Report one only if it really fails here:", *rows]))
     if known:
         rows = [f"- {show_path(each.path)} line {each.line}: {each.title}" for each in known]
         sections.append("\n".join(["Reported already. Leave these out of your findings and your score:", *rows]))
     if follow_up := review.follow_ups.get(specialist.name):
-        sections += [f"Round {review.revisions + 1}. {follow_up}", await _surroundings(desk, batch, review.revisions)]
+        sections += [
+            f"Round {review.revisions + 1}. {follow_up}",
+            await _surroundings(context, batch, review.revisions),
+        ]
     return "\n\n".join(filter(None, sections))
 
 
-async def _surroundings(desk: Desk, batch: Batch, round_: int) -> str:
+async def _surroundings(context: AgentContext, batch: Batch, round_: int) -> str:
     """The code around each file's changes, wider with every round."""
-    shown, room = [], desk.batch_size // 4
+    shown, room = [], context.batch_size // 4
     for path in batch.paths:
-        file, text = await changed_file(desk.source, path), await desk.source.read(path)
+        file, text = await changed_file(context.source, path), await context.source.read(path)
         if file and text and file.added and file.status != "added":
             lines = show_lines(text, min(file.added) - 25 * round_, max(file.added) + 25 * round_)
             if len(lines) <= room:

@@ -5,20 +5,20 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from agents.asking import Inquiry, NoAnswer
-from agents.caller import Purpose
-from agents.desk import Desk, changed_file, find_quote
+from agents.calls.caller import Purpose
+from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.context import AgentContext, changed_file, find_quote
 from agents.prompts import prompt
 from integrations.models.conversation import Request
 from integrations.tasks import all_of
-from review.carrying import rechecked
 from review.finding import Finding, Ruling
-from review.listing import show_hunk_near, show_lines, show_path, show_prose
-from review.placing import Placement
+from review.findings.carry_over import rechecked
+from review.findings.locate import Placement
+from review.prompt.render import show_hunk_near, show_lines, show_path, show_prose
 from review.record import Review
 from review.value import AnyCase, Text
 
-MOST_FINDINGS = 10
+MAX_FINDINGS = 10
 """In one call."""
 RECHECK = {
     "stayed": "Reported before the push of {head}, which may have mended it elsewhere. Refute it only if that is so, "
@@ -26,7 +26,7 @@ RECHECK = {
     "edited": "Reported before the push of {head}. Refute it if that push mends it. If the flaw remains, confirm it "
     "and quote the lines that now hold it. These lines have been edited or removed:",
 }
-LEAST_EVIDENCE = 8
+MIN_EVIDENCE_LENGTH = 8
 """In letters and digits."""
 
 
@@ -67,32 +67,32 @@ class _Checked(NamedTuple):
         return self.finding.but(ruling=self.ruling)
 
 
-async def verify(desk: Desk, review: Review, findings: Sequence[Finding]) -> list[Verified]:
+async def verify(context: AgentContext, review: Review, findings: Sequence[Finding]) -> list[Verified]:
     groups: list[list[tuple[Finding, list[str]]]] = []
     for finding in sorted(findings, key=lambda each: (each.path, each.line)):
-        case = await _case(desk, review, finding)
+        case = await _case(context, review, finding)
         size = sum(map(len, case)) + sum(len(part) for _, parts in groups[-1] for part in parts) if groups else 0
-        if not groups or len(groups[-1]) == MOST_FINDINGS or size > desk.batch_size:
+        if not groups or len(groups[-1]) == MAX_FINDINGS or size > context.batch_size:
             groups.append([])
         groups[-1].append((finding, case))
-    return [each for group in await all_of(_verify(desk, review, group) for group in groups) for each in group]
+    return [each for group in await all_of(_verify(context, review, group) for group in groups) for each in group]
 
 
-async def _verify(desk: Desk, review: Review, group: Sequence[tuple[Finding, list[str]]]) -> list[Verified]:
+async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[Finding, list[str]]]) -> list[Verified]:
     opening = "You are the verifier." + (f" Round {review.revisions + 1}." if review.revisions else "")
-    team = desk.guidance([finding.path for finding, _ in group])
+    team = context.guidance([finding.path for finding, _ in group])
     # Findings in one hunk share it.
     cases = dict.fromkeys(part for _, case in group for part in case)
     sections = [opening, team, review.memory.lessons, review.follow_ups.get("verifier"), *cases]
     task = "\n\n".join(filter(None, sections))
-    request = Request(model=desk.model.name, system=prompt("verifier"), form=Opinions, task=task)
+    request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
 
     async def check(opinions: Opinions, call: str | None = None) -> list[_Checked]:
         by_id = {opinion.id: opinion for opinion in opinions.rulings}
         results = []
         for finding, _ in group:
             opinion = by_id.get(finding.id)
-            evidence = await _evidence(desk, finding, opinion) if opinion else None
+            evidence = await _evidence(context, finding, opinion) if opinion else None
             ruling = _ruling(finding, opinion, evidence) if opinion else None
             ruling = ruling and ruling.but(round=review.revisions, call=call)
             results.append(_Checked(finding, ruling, evidence, opinion.same_as if opinion else None))
@@ -103,8 +103,8 @@ async def _verify(desk: Desk, review: Review, group: Sequence[tuple[Finding, lis
         return f"{void} got no ruling, or one whose evidence is not in the file named." if void else None
 
     try:
-        purpose = Purpose("verifier", review.revisions, desk.model)
-        answered = await Inquiry(request, Opinions, desk.toolbox, gaps).ask(desk.caller, purpose)
+        purpose = Purpose("verifier", review.revisions, context.model)
+        answered = await Inquiry(request, Opinions, context.toolbox, gaps).ask(context.caller, purpose)
     except NoAnswer:
         checked = [_Checked(finding) for finding, _ in group]
     else:
@@ -120,11 +120,11 @@ def _ruling(finding: Finding, opinion: Opinion, evidence: Placement | None) -> R
     return ruling.but(kind="preexisting") if opinion.ruling == "confirmed" and not caused else ruling
 
 
-async def _evidence(desk: Desk, finding: Finding, opinion: Opinion) -> Placement | None:
+async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -> Placement | None:
     # Evidence that an edited flaw remains becomes its new quote, so it must be from the same file.
     moves = finding.recheck == "edited" and opinion.ruling != "refuted"
     for path in dict.fromkeys([finding.path] if moves else [opinion.evidence_path or finding.path, finding.path]):
-        found = await find_quote(desk.source, path, opinion.evidence or "", finding.line)
+        found = await find_quote(context.source, path, opinion.evidence or "", finding.line)
         if found and _substantial(opinion.evidence or "", found[1].quote):
             return found[1]
     return None
@@ -133,12 +133,12 @@ async def _evidence(desk: Desk, finding: Finding, opinion: Opinion) -> Placement
 def _substantial(evidence: str, lines: str) -> bool:
     """A bracket or a keyword is in every file. Short evidence counts only as a whole line."""
     quoted, whole = (sum(map(str.isalnum, text)) for text in (evidence, lines))
-    return quoted > 0 and quoted >= min(whole, LEAST_EVIDENCE)
+    return quoted > 0 and quoted >= min(whole, MIN_EVIDENCE_LENGTH)
 
 
-async def _case(desk: Desk, review: Review, finding: Finding) -> list[str]:
+async def _case(context: AgentContext, review: Review, finding: Finding) -> list[str]:
     """A finding's hunk, more of its file in each later round, and then the finding."""
-    file, text = await changed_file(desk.source, finding.path), await desk.source.read(finding.path)
+    file, text = await changed_file(context.source, finding.path), await context.source.read(finding.path)
     path, code = show_path(finding.path), []
     if file and file.hunks:
         code.append(
@@ -161,4 +161,4 @@ async def _case(desk: Desk, review: Review, finding: Finding) -> list[str]:
         parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]
     elif finding.ruling and finding.ruled("uncertain"):
         parts += ["Left open last round. Settle it now:", show_prose(finding.ruling.reason, 1_000)]
-    return [*(each[: desk.batch_size // 4] for each in code), "\n".join([*parts, "</finding>"])]
+    return [*(each[: context.batch_size // 4] for each in code), "\n".join([*parts, "</finding>"])]

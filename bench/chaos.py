@@ -12,7 +12,7 @@ from collections import Counter
 from itertools import cycle
 
 from bench.rig import check, rig, start_replica
-from reports import markers
+from reports.pull_request import markers
 from tests.fakes.model import Error, report
 from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE
 

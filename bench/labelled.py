@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.cost import SPECIALISTS, lines_sent
 from bench.rig import check, rig
-from service.evaluation.files import find_clone, read_cases
+from service.oneshot.evaluation.files import find_clone, read_cases
 from tests.fakes.github.store import git_environment
 from tests.fakes.model import finding, report
 

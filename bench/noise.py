@@ -11,8 +11,8 @@ from pathlib import Path
 from checks.catalogue import book_for
 from integrations.git.checkout import open_checkout
 from review.errors import BadInput
+from service.oneshot.run import review_once
 from service.settings import Settings
-from service.single import review_once
 
 
 def commits(clone, wanted):
@@ -45,7 +45,7 @@ async def measure(clones, wanted, settings):
             leads.update(lead.check for lead in review.leads)
             if review.verdict not in ("APPROVE", None):
                 print(f"{clone} {head[:10]} {review.verdict}: {review.reason}", flush=True)
-                for finding in review.standing:
+                for finding in review.open_findings:
                     print(f"    {finding.check}: {finding.label}\n        {finding.quote.strip()[:160]}")
     print(f"{verdicts.total()} commits: {dict(verdicts)}\nLeads that block nothing: {dict(leads.most_common())}")
     print(f"{time.process_time() / max(verdicts.total(), 1):.2f} CPU seconds a review, in this process")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from review.diff import FileDiff
 from review.finding import Finding, Hit, Ruling
-from review.merging import finding_id
-from review.placing import at_lines
+from review.findings.duplicates import finding_id
+from review.findings.locate import at_lines
 
 
 def as_findings(hits: Iterable[Hit], masked_diff: Sequence[FileDiff]) -> list[Finding]:

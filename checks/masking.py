@@ -12,7 +12,7 @@ from review.diff import FileDiff, Hunk, Line
 from review.source import Match, Source
 from review.tree import Tree
 
-_LONGEST_HEADING = 80
+_MAX_HEADING_LENGTH = 80
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def _mask_hunk(hunk: Hunk, found: DiffSecrets) -> Hunk:
 
 def _mask_heading(heading: str) -> str:
     # Git cuts a long heading short, and half a secret matches no format. A lone word may end a key.
-    if len(heading.encode()) >= _LONGEST_HEADING or heading.rstrip("=").replace("+", "").replace("/", "").isalnum():
+    if len(heading.encode()) >= _MAX_HEADING_LENGTH or heading.rstrip("=").replace("+", "").replace("/", "").isalnum():
         heading = heading.rpartition(" ")[0]
     return _mask_fragment(heading)
 

@@ -8,9 +8,9 @@ from codemap.facts import NO_CALL
 from codemap.index import Symbol
 from codemap.network import Network
 from review.audit import Evidence, Measure, graded
-from review.wording import count
+from review.english import count
 
-LONGEST_FUNCTION = 100
+MAX_FUNCTION_LINES = 100
 COPIED_LINES = 8
 MUCH_USED = 3
 NOT_LOGIC = r"(#|//|/?\*|import\b|from\b|use\b|using\b)|.{0,3}$"
@@ -24,7 +24,7 @@ def measures(network: Network, texts: Mapping[str, str], spots: Mapping[str, Seq
 
     lines = sum(text.count("\n") for text in texts.values())
     functions = [each for each in network.functions if each.file.path in texts]
-    oversized = sorted((each for each in functions if _length(each) > LONGEST_FUNCTION), key=_length, reverse=True)
+    oversized = sorted((each for each in functions if _length(each) > MAX_FUNCTION_LINES), key=_length, reverse=True)
     tests = [each for file in network.files for each in file.symbols if file.holds_tests or each.is_test]
     tested = network.reached_from([*tests, *(file for file in network.files if file.holds_tests)])
     # A decorator runs as soon as a test imports what it decorates.

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from integrations.rules.ast_grep import search
 from review.diff import FileDiff
+from review.english import count
 from review.finding import RANK, Hit
 from review.rules import Rule, compile_pattern
-from review.wording import count
 
 MAX_HITS = 3
 """For one rule in one file. The last one counts the rest."""

@@ -9,16 +9,16 @@ from codemap.facts import Call, Parameter
 from codemap.index import File, Symbol
 from codemap.meaning import Outside
 from review.diff import FileDiff
+from review.english import some
 from review.finding import Hit
-from review.wording import some
 
-MOST_SYMBOLS = 40
+MAX_SYMBOLS = 40
 STRICT = ("Python", "Go", "Java", "TypeScript", "TSX")
 """Languages in which the map counts arguments reliably, and a call with the wrong number fails."""
 
 
 def reference_hits(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> list[Hit]:
-    return [hit for hit in islice(_Comparison(before, after, diff).hits(), MOST_SYMBOLS) if hit]
+    return [hit for hit in islice(_Comparison(before, after, diff).hits(), MAX_SYMBOLS) if hit]
 
 
 class _Comparison:

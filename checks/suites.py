@@ -10,9 +10,9 @@ from checks.catalogue import Book, Spot
 from checks.code import ParsedFile, lines_of
 from checks.secrets import mask
 from review.diff import FileDiff
+from review.english import count
 from review.finding import Hit
 from review.paths import is_test
-from review.wording import count
 
 _WORD = r"[A-Za-z_]\w{2,}"
 _DEFINED = r"\b(?:def|class|function|func(?: \([^)]*\))?|const|type|(?:public|protected)[\w<>\[\], ]*) (\w+)"

@@ -14,7 +14,21 @@ from review.errors import AccessDenied, BadInput, TercetError
 
 
 def build() -> typer.Typer:
-    from cli import audit, daemon, doctor, evaluate, explain, init, mcp, memory, review, stats, steering, stored, tokens
+    from cli import (
+        audit,
+        daemon,
+        doctor,
+        evaluate,
+        explain,
+        init,
+        mcp,
+        memory,
+        operations,
+        review,
+        reviews,
+        stats,
+        tokens,
+    )
 
     app = _group(
         "Tercet reviews pull requests: three specialists, one verifier, and code that decides.", completes=True
@@ -24,13 +38,13 @@ def build() -> typer.Typer:
     app.command()(audit.audit)
     app.command()(daemon.serve)
     app.command()(daemon.demo)
-    app.command("list")(stored.list_reviews)
-    app.command()(stored.show)
-    app.command()(stored.resume)
-    app.command()(steering.retry)
-    app.command()(steering.cancel)
-    app.command()(steering.pause)
-    app.command()(steering.unpause)
+    app.command("list")(reviews.list_reviews)
+    app.command()(reviews.show)
+    app.command()(reviews.resume)
+    app.command()(operations.retry)
+    app.command()(operations.cancel)
+    app.command()(operations.pause)
+    app.command()(operations.unpause)
     app.command()(stats.stats)
     app.command()(explain.explain)
     app.command()(mcp.mcp)

@@ -45,11 +45,11 @@ async def audit(
     """
     from rich.console import Console
 
-    from reports.progress import Progress
+    from reports.commands.progress import Progress
     from review.audit import Gates
     from review.plan import Plan
-    from service.auditing.auditor import Auditor
     from service.logs import start_logging
+    from service.oneshot.audit.run import Auditor
 
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)

@@ -27,7 +27,7 @@ async def serve(
 ) -> None:
     """Watch repositories and review their changes."""
     stop = asyncio.Event() if once else _stop_signal()
-    from service.daemon import open_daemon
+    from service.daemon.app import open_daemon
     from service.logs import start_logging
 
     start_logging()
@@ -36,7 +36,7 @@ async def serve(
         async with open_daemon(settings) as daemon:
             await daemon.run_once()
     else:
-        from service import serving
+        from service.web import serve as serving
 
         await serving.serve(settings, stop)
 
@@ -47,11 +47,11 @@ async def demo(
     serve: Annotated[bool, Option("--serve", help="Then leave the console running, and say how to sign in.")] = False,
 ) -> int:
     """Build a sample repository and review its three branches."""
-    from reports import terminal
-    from service import reviews
-    from service.daemon import open_daemon
+    from reports.formats import terminal
+    from service.daemon.app import open_daemon
+    from service.demo import build_sample
     from service.logs import start_logging
-    from service.sample import build_sample
+    from service.store import reviews
 
     start_logging(logging.WARNING, readable=True)
     folder = settings.home / "demo" / "shop"
@@ -78,8 +78,8 @@ async def demo(
 
 
 async def _show_console(settings: Settings) -> None:
-    from service import tokens
-    from service.daemon import open_daemon
+    from service.daemon.app import open_daemon
+    from service.store import tokens
     from service.web.app import build_app
     from service.web.server import serving
 

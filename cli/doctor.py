@@ -24,7 +24,7 @@ async def doctor(
     """
     from rich.console import Console
 
-    from reports import diagnosis
+    from reports.commands import doctor as diagnosis
     from service.doctor import examine
     from service.logs import start_logging
 

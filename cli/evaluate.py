@@ -37,8 +37,8 @@ async def evaluate(
 
     Exits 0 when every case was reviewed, and 4 when some were not. Run it again to go on.
     """
-    from reports import evaluation as report
-    from service.evaluation.files import read_cases, read_run
+    from reports.commands import evaluation as report
+    from service.oneshot.evaluation.files import read_cases, read_run
 
     if sum(each is not None for each in (cases, mine, compare)) != 1:
         raise BadInput("Give a file of cases, or --mine REPO, or --compare RUN RUN.")
@@ -54,10 +54,10 @@ async def evaluate(
 
     from rich.console import Console
 
-    from reports.progress import Progress
+    from reports.commands.progress import Progress
     from reports.wording import dollars
-    from service.evaluation.opening import open_evaluation
     from service.logs import start_logging
+    from service.oneshot.evaluation.setup import open_evaluation
 
     start_logging(logging.WARNING, readable=True)
     async with open_evaluation(
@@ -90,7 +90,7 @@ async def evaluate(
 async def _mine(repository: Path, limit: int, output: Path | None) -> None:
     from rich.console import Console
 
-    from service.evaluation.mining import mine
+    from service.oneshot.evaluation.mine import mine
 
     with Console(stderr=True).status("Reading the history") as status:
         found = await mine(repository, limit, lambda done, total: status.update(f"Tracing fix {done + 1} of {total}"))

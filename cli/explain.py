@@ -6,7 +6,7 @@ from typer import Argument
 
 from cli.flags import STORAGE, command
 from cli.output import say
-from cli.stored import database_of
+from cli.reviews import database_of
 from service.settings import Settings
 
 
@@ -17,8 +17,8 @@ async def explain(
     finding: Annotated[str | None, Argument(help="A finding's id. Without it, every open finding.")] = None,
 ) -> None:
     """Show the code, ruling, cost, prompt and raw answer behind a finding."""
-    from reports import explanation
-    from service import explaining
+    from reports.commands import explain as explanation
+    from service.actions import explain as explaining
 
     explained = explaining.from_history(settings.home, review, finding)
     if explained is None:

@@ -3,29 +3,20 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from cli.map_options import Home, Repo, Rev, opened
+from cli.map_structure import COMMANDS
 from cli.output import JsonOption, as_json, write
-from reports.map import Answer, Status, document, listing, summary
+from reports.commands.map import Answer, Status, document, listing, summary
 from review.errors import BadInput
 
-if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
-
-    from service.mapping.opening import Mapped
-
 Name = Annotated[str, Argument(metavar="SYMBOL", help="name, Class.name or path::Class.name.")]
-Repo = Annotated[Path | None, Option(metavar="PATH", help="The code; by default the repository around this folder.")]
-Rev = Annotated[str | None, Option(metavar="REF", help="A branch, tag or commit; by default the working tree.")]
-Home = Annotated[Path | None, Option(metavar="PATH", help="The folder for data and caches. [TERCET_HOME]")]
 
 
 def register(group: Typer) -> Typer:
-    from cli.structure import COMMANDS
-
     for command in (build, status, callers, callees, list_tests, importers, subclasses, impact, search, *COMMANDS):
         group.command(command.__name__.removeprefix("list_").replace("_", "-"))(command)
     return group
@@ -34,7 +25,7 @@ def register(group: Typer) -> Typer:
 def build(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """Parse every file ahead of time, on all cores. No question needs this."""
     from codemap.build import build
-    from service.mapping.answers import status
+    from service.map.symbols import status
 
     with opened(repo, rev, home) as mapped, _progress() as progress:
         mapped.store.remove_other_versions()
@@ -44,7 +35,7 @@ def build(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Ho
 
 def status(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """Show the languages found, and how much is in the cache."""
-    from service.mapping.answers import status
+    from service.map.symbols import status
 
     with opened(repo, rev, home) as mapped:
         _show_status(status(mapped), json)
@@ -53,7 +44,7 @@ def status(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: H
 def callers(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the calls to a symbol."""
     from codemap.atlas import Atlas
-    from service.mapping.answers import about
+    from service.map.symbols import about
 
     with opened(repo, rev, home) as mapped:
         show(about(mapped, symbol, Atlas.callers), "call", json)
@@ -61,7 +52,7 @@ def callers(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption =
 
 def callees(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List what a symbol calls in this repository."""
-    from service.mapping.answers import callees
+    from service.map.symbols import callees
 
     with opened(repo, rev, home) as mapped:
         show(callees(mapped, symbol), "callee", json)
@@ -70,7 +61,7 @@ def callees(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption =
 def list_tests(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the tests that reach a symbol."""
     from codemap.atlas import Atlas
-    from service.mapping.answers import about
+    from service.map.symbols import about
 
     with opened(repo, rev, home) as mapped:
         show(about(mapped, symbol, Atlas.tests), "test", json)
@@ -84,7 +75,7 @@ def importers(
     home: Home = None,
 ) -> None:
     """List the imports of a file or a symbol."""
-    from service.mapping.answers import importers
+    from service.map.symbols import importers
 
     with opened(repo, rev, home) as mapped:
         show(importers(mapped, name), "import", json)
@@ -93,7 +84,7 @@ def importers(
 def subclasses(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the classes that inherit from a class, directly or not."""
     from codemap.atlas import Atlas
-    from service.mapping.answers import about
+    from service.map.symbols import about
 
     with opened(repo, rev, home) as mapped:
         show(about(mapped, symbol, Atlas.subclasses), "subclass", json)
@@ -110,8 +101,8 @@ def impact(
     home: Home = None,
 ) -> None:
     """List the callers of a symbol or of a change, their callers, and so on."""
-    from service.mapping.answers import impact, impact_of_change
-    from service.mapping.opening import cache_folder, open_change
+    from service.map.load import cache_folder, open_change
+    from service.map.symbols import impact, impact_of_change
 
     if symbol is not None and (base or head):
         raise BadInput("--base and --head name a change. Leave out the symbol, or use --rev.")
@@ -134,16 +125,10 @@ def search(
     home: Home = None,
 ) -> None:
     """Find definitions by a part of their name."""
-    from service.mapping.answers import search
+    from service.map.symbols import search
 
     with opened(repo, rev, home) as mapped:
         show(search(mapped, text, limit), "definition", json)
-
-
-def opened(repo: Path | None, rev: str | None, home: Path | None) -> "AbstractContextManager[Mapped]":
-    from service.mapping.opening import cache_folder, open_map
-
-    return open_map(repo, rev, cache_folder(home))
 
 
 def show(answer: Answer, noun: str, json: bool, *, of_change: bool = False) -> None:

@@ -19,10 +19,10 @@ async def mcp(settings: Settings, repo: RepoOption = None) -> None:
     """Serve reviews, the code map and the team's lessons to a coding agent, by MCP over stdio."""
     if not find_spec("mcp"):
         raise BadInput("This needs the `mcp` extra. In Tercet's folder and environment, run: pip install '.[mcp]'")
-    from service.assistant.server import build
-    from service.assistant.tools import Tools
-    from service.assistant.workspace import Workspace
     from service.logs import start_logging
+    from service.mcp.server import build
+    from service.mcp.tools import Tools
+    from service.mcp.workspace import Workspace
 
     server = build(Tools(settings, await Workspace.around((repo or Path()).expanduser())))
     start_logging(logging.WARNING)

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from cli.flags import STORAGE, command
 from cli.output import JsonOption, as_json, say
-from cli.stored import database_of
+from cli.reviews import database_of
 from review.errors import BadInput
 from service.settings import Settings
 
@@ -18,8 +18,8 @@ RepoOption = Annotated[str | None, Option(metavar="OWNER/NAME|PATH", help="The r
 async def list_memory(settings: Settings, repo: RepoOption = None, json: JsonOption = False) -> None:
     """Show the lessons in force, and the window of past reviews that the next review will see."""
     from memory.store import StoredMemory
-    from reports import remembered
-    from service import repositories
+    from reports.commands import memory as remembered
+    from service.store import repositories
 
     async with database_of(settings) as database:
         chosen = [await repositories.find(database, repo)] if repo else await repositories.known(database)
@@ -38,7 +38,8 @@ async def add(
     path: Annotated[list[str] | None, Option(metavar="GLOB", help="Only for these files. Repeatable.")] = None,
 ) -> None:
     """Teach a lesson."""
-    from service import decisions, repositories
+    from service.actions import decisions
+    from service.store import repositories
 
     async with database_of(settings) as database:
         repository = await repositories.find(database, repo)

@@ -15,7 +15,7 @@ from review.errors import BadInput
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from reports.trail import Event
+    from reports.commands.events import Event
     from review.plan import Plan
     from review.record import Review
 
@@ -68,8 +68,10 @@ def print_review(
 ) -> None:
     from rich.console import Console
 
-    from reports import escape, markdown, sarif, terminal, trail
-    from reports.document import document
+    from reports import escape
+    from reports.commands import events as trail
+    from reports.formats import markdown, sarif, terminal
+    from reports.formats.json_review import document
 
     if form == Format.text and output is None:
         say(terminal.report(review, resumable=resumable, trace=trace))
@@ -86,7 +88,7 @@ def print_review(
     elif form == Format.sarif:
         text = as_json(sarif.log(review))
     elif form == Format.html:
-        from reports import html
+        from reports.web import html
 
         text = html.report(review)
     else:
@@ -97,17 +99,18 @@ def print_review(
 
 def write_reports(review: "Review", folder: Path) -> None:
     """What a CI job needs. The verdict comes last, so that it vouches for the rest."""
-    from reports import sarif, unattended, wording
-    from reports.annotations import annotations
+    from reports.formats import sarif
+    from reports.formats.annotations import annotations
+    from reports.pull_request import oneshot
 
     write(as_json(sarif.log(review)), folder / "review.sarif")
-    write(unattended.page(review, {}), folder / "summary.md")
+    write(oneshot.page(review, {}), folder / "summary.md")
     write(annotations(review), folder / "annotations.txt")
-    write(wording.verdict(review) or "", folder / "verdict")
+    write(review.current_verdict or "", folder / "verdict")
 
 
 def print_plan(plan: "Plan", form: Format, output: Path | None) -> None:
-    from reports.plan import document, text
+    from reports.commands.plan import document, text
 
     write(as_json(document(plan)) if form == Format.json else text(plan), output)
 

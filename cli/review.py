@@ -66,7 +66,7 @@ async def review(
 
     from cli.targets import Target
     from integrations.foreign.load import load
-    from reports.progress import Progress
+    from reports.commands.progress import Progress
     from review.change import Change
     from review.record import Review
     from service.logs import start_logging
@@ -89,7 +89,7 @@ async def review(
             async with wanted.open(settings) as (change, source, forge):
                 # A change that is past a limit is refused before the SDKs load.
                 await source.diff()
-                from service.single import Extras, Posting, review_once
+                from service.oneshot.run import Extras, Posting, review_once
 
                 progress.update("open the change", done=True)
                 posting = Posting(forge, required=post) if forge and posts else None
@@ -117,11 +117,11 @@ def _check_posting(settings: Settings, wanted: "Target", *, posts: bool) -> None
 
 
 async def _plan(settings: Settings, wanted: "Target", exclude: tuple[str, ...]) -> "Plan":
-    from agents.code import open_code
-    from service.planning import plan
+    from agents.inputs import open_inputs
+    from service.oneshot.plan import plan
 
     async with (
         wanted.open(settings) as (change, source, _),
-        open_code(source, settings.home, exclude, settings.tier) as code,
+        open_inputs(source, settings.home, exclude, settings.tier) as inputs,
     ):
-        return await plan(settings, change, code)
+        return await plan(settings, change, inputs)

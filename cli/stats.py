@@ -7,7 +7,7 @@ from typer import Option
 from cli.flags import STORAGE, command
 from cli.memory import RepoOption
 from cli.output import JsonOption, as_json, say
-from cli.stored import database_of, warn_of_holds
+from cli.reviews import database_of, warn_of_holds
 from service.settings import Settings
 
 
@@ -19,9 +19,9 @@ async def stats(
     json: JsonOption = False,
 ) -> None:
     """Show verdicts, findings fixed and dismissed, times and cost, by repository."""
-    from reports.stats import document, table
-    from service import repositories
-    from service.stats import recent
+    from reports.commands.stats import document, table
+    from service.store import repositories
+    from service.store.stats import recent
 
     async with database_of(settings) as database:
         found = await recent(database, days, (await repositories.find(database, repo)).id if repo else None)

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from cli.flags import STORAGE, command
 from cli.output import JsonOption, as_json, note, say
-from cli.stored import database_of
+from cli.reviews import database_of
 from service.settings import Settings
 
 
@@ -26,7 +26,7 @@ async def create(
     role: Annotated[Role, Option(case_sensitive=False, help="`decide` may answer, dismiss and forget.")] = Role.view,
 ) -> None:
     """Issue a token, and print it once."""
-    from service import tokens
+    from service.store import tokens
 
     async with database_of(settings) as database:
         say(await tokens.create(database, name, role.value))
@@ -36,7 +36,7 @@ async def create(
 @command(*STORAGE)
 async def list_tokens(settings: Settings, json: JsonOption = False) -> None:
     """List the tokens, without their secrets."""
-    from service import tokens
+    from service.store import tokens
 
     async with database_of(settings) as database:
         issued = await tokens.issued(database)
@@ -54,7 +54,7 @@ async def list_tokens(settings: Settings, json: JsonOption = False) -> None:
 @command(*STORAGE)
 async def revoke(settings: Settings, name: NameArgument) -> None:
     """End a token, and every session that it opened."""
-    from service import tokens
+    from service.store import tokens
 
     async with database_of(settings) as database:
         await tokens.revoke(database, name)

@@ -14,7 +14,7 @@ from codemap.resolve import Resolver
 
 DOUBT: dict[Confidence, int] = {"certain": 0, "likely": 1, "possible": 2}
 TEST_DEPTH = 3
-MOST_FOLLOWED = 40
+MAX_FOLLOWED = 40
 
 
 class Site(NamedTuple):
@@ -77,9 +77,9 @@ class Atlas:
                     sites.append(site := site._replace(confidence=weakest(so_far, site.confidence), depth=level))
                     if site.symbol and site.symbol not in seen and site.confidence != "possible" and not _test_of(site):
                         reached.setdefault(site.symbol, site.confidence)
-            if len(reached) > MOST_FOLLOWED and level < depth:
-                self.index.cut_short.add(f"callers beyond the first {MOST_FOLLOWED} at depth {level}")
-            frontier = dict(list(reached.items())[:MOST_FOLLOWED])
+            if len(reached) > MAX_FOLLOWED and level < depth:
+                self.index.cut_short.add(f"callers beyond the first {MAX_FOLLOWED} at depth {level}")
+            frontier = dict(list(reached.items())[:MAX_FOLLOWED])
             seen |= reached.keys()
         return _ordered(sites)
 

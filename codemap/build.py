@@ -15,7 +15,7 @@ from codemap.language import language_of
 from codemap.store import Store, pack
 from review.errors import TercetError
 
-MOST_SECONDS = 30.0
+MAX_SECONDS = 30.0
 """Of CPU for one file, so that a busy machine loses nothing."""
 FILES_PER_WORKER = 50
 """Fewer would not repay its start."""
@@ -23,7 +23,7 @@ FILES_PER_WRITE = 200
 
 
 def build(
-    index: Index, store: Store, progress: Callable[[int, int], None] | None = None, most_seconds: float = MOST_SECONDS
+    index: Index, store: Store, progress: Callable[[int, int], None] | None = None, most_seconds: float = MAX_SECONDS
 ) -> int:
     """Returns how many files it parsed. `progress` is told how many are done, and of how many."""
     by_key = {index.key(path): path for path in index.paths}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
-LONGEST = 2_000
+MAX_LENGTH = 2_000
 _PLAIN = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")
 _ARGUMENTS = re.compile(r"""\((?:[^()"'`#/]++|"[^"\\\n]*+"|'[^'\\\n]*+'|\([^()"'`#/]*+\))*+\)""")
 _PLAIN_CALLS = re.compile(rf"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|{_ARGUMENTS.pattern})*+")
@@ -37,7 +37,7 @@ def chain(text: str) -> str:
         text = inner + text[bracketed.end() :]
     parts: list[str] = []
     depth, joined = 0, True
-    for token in _TOKEN.finditer(text if len(text) <= LONGEST else ""):
+    for token in _TOKEN.finditer(text if len(text) <= MAX_LENGTH else ""):
         kind = token.lastgroup
         if depth or kind == "open":
             if not depth:
@@ -65,7 +65,7 @@ def argument_chain(text: str, literal_types: Mapping[str, str]) -> str:
 
 def type_chain(text: str, wrappers: Collection[str]) -> str:
     """`Optional[Cart]`, `*shop.Cart` and `Promise<Cart>` all stand for a cart."""
-    cleaned = _TYPE_NOISE.sub(" ", text[:LONGEST]).replace("::", ".").lstrip("( ")
+    cleaned = _TYPE_NOISE.sub(" ", text[:MAX_LENGTH]).replace("::", ".").lstrip("( ")
     if not (match := _TYPE.match(re.sub(r"(?<=\w)\\", ".", cleaned))):
         return "?"
     name, inner = match.groups()

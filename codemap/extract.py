@@ -26,8 +26,8 @@ from tree_sitter import Node, Query, QueryCursor
 from codemap.chains import argument_chain, chain, type_chain
 from codemap.facts import NO_CALL, SPREAD, TOP, Binding, Call, Definition, Facts, Import, Parameter
 from codemap.language import FOLDER, Language
-from integrations.git.text import decode
 from integrations.grammars import Grammar, grammar_for, load, parse
+from integrations.text import decode
 
 DEFINITIONS = ("function", "class", "test", "scope")
 PARAMETERS = ("required", "optional", "rest", "rest_keywords", "keywords_only")
@@ -45,8 +45,8 @@ ROLES = (
     "keyword",
     "spread",
 )
-LONGEST_SIGNATURE = 240
-MOST_RETURNS = 3
+MAX_SIGNATURE_LENGTH = 240
+MAX_RETURNS = 3
 _COMMENT = re.compile(rb"#|/[/*]|\\\r?\n")
 
 Match = tuple[int, dict[str, list[Node]]]
@@ -138,17 +138,17 @@ class _Reader:
             values = dict.fromkeys(filter(_says_something, map(chain, returned.get(index, ()))))
             definitions.append(
                 Definition(
-                    name=self._part(match, "name").strip("\"'`")[:LONGEST_SIGNATURE],
+                    name=self._part(match, "name").strip("\"'`")[:MAX_SIGNATURE_LENGTH],
                     kind=kind,  # type: ignore[arg-type]
                     scope=self._parents[index],
                     line=named.start_point[0] + 1,
                     end_line=node.end_point[0] + 1,
-                    signature=" ".join(header.decode(errors="replace").split()).rstrip(":{ ")[:LONGEST_SIGNATURE],
+                    signature=" ".join(header.decode(errors="replace").split()).rstrip(":{ ")[:MAX_SIGNATURE_LENGTH],
                     owner=self._type(match, "owner").removesuffix("()"),
                     parameters=tuple(parameters.get(index, ())),
                     bases=tuple(type_chain(each, ()).removesuffix("()") for each in extended),
                     decorators=tuple(decorators.get(index, ())),
-                    returns=tuple(values)[:MOST_RETURNS],
+                    returns=tuple(values)[:MAX_RETURNS],
                     results=(declared,)
                     if declared
                     else tuple(type_chain(each, wrappers) for each in results.get(index, ())),
@@ -170,7 +170,7 @@ class _Reader:
             around = self._scope(start)
             index = around if around != TOP and start < headers[around] else bisect_right(self._starts, start)
             text = self._settings[pattern].get("decorator") or self._text(captures["decorator"][0])
-            decorators[index].append(" ".join(text.split())[:LONGEST_SIGNATURE])
+            decorators[index].append(" ".join(text.split())[:MAX_SIGNATURE_LENGTH])
         return decorators
 
     def _parameters(self) -> tuple[dict[int, list[Parameter]], list[Binding]]:

@@ -9,7 +9,7 @@ from codemap.atlas import Atlas
 from codemap.facts import NO_CALL, Call
 from codemap.index import File, Symbol
 from codemap.network import Caller, Network, implied, place
-from integrations.git.text import decode
+from integrations.text import decode
 
 VERBS = "get|post|put|patch|delete|head|options|route|websocket"
 DECORATORS = {

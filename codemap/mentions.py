@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from codemap.index import Index
-from integrations.git.text import decode
+from integrations.text import decode
 
 DOCUMENTS = re.compile(r"(?i)\.(md|mdx|rst|adoc)$|(^|/)docs?/.*\.txt$")
 NO_USES = (".po", ".pot", ".mo", ".lock", ".map", ".png", ".jpg", ".gif", ".gz", ".zip", ".pyc")

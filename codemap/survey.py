@@ -8,12 +8,12 @@ from itertools import islice
 from codemap.atlas import Atlas, Site
 from codemap.index import Symbol
 from review.diff import FileDiff
-from review.reach import Reach, Reached
+from review.impact import Reach, Reached
 
-MOST_SYMBOLS = 60
-MOST_TRACED = 15
+MAX_SYMBOLS = 60
+MAX_TRACED = 15
 """How many functions with no direct test are followed through their callers."""
-MOST_FOLLOWED = 6
+MAX_FOLLOWED = 6
 SHOWN = 2
 
 
@@ -40,7 +40,7 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
     # Only what was there before can have callers that the change does not show.
     found.sort(key=lambda each: each.definition.line in added[each.file.path])
     symbols, links, calling, traced = [], set(), set(), 0
-    for symbol in found[:MOST_SYMBOLS]:
+    for symbol in found[:MAX_SYMBOLS]:
         path, sites = symbol.file.path, [site for site in atlas.callers(symbol) if site.confidence != "possible"]
         outside = [
             site for site in sites if site.line not in added.get(site.file.path, ()) and not site.file.holds_tests
@@ -50,7 +50,7 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
         tests: list[Site] | None = atlas.tests(symbol, depth=1)
         if not tests:
             traced += 1
-            tests = _traced_tests(atlas, symbol) if traced <= MOST_TRACED else None
+            tests = _traced_tests(atlas, symbol) if traced <= MAX_TRACED else None
         symbols.append(
             Reached(
                 path=path,
@@ -61,21 +61,21 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
                 tests=None if tests is None else list(dict.fromkeys(site.file.path for site in tests))[:SHOWN],
             )
         )
-    incomplete = len(found) > MOST_SYMBOLS or bool(atlas.index.cut_short)
+    incomplete = len(found) > MAX_SYMBOLS or bool(atlas.index.cut_short)
     return Reach(symbols=symbols, calling_files=len(calling), links=sorted(links), incomplete=incomplete)
 
 
 def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
     """Follows a few callers. That there is no test is said only when every trail has ended."""
     trail, open_ended = [symbol], False
-    for each in islice(trail, MOST_FOLLOWED):
+    for each in islice(trail, MAX_FOLLOWED):
         if tests := atlas.tests(each, depth=1):
             return tests
         sites = atlas.callers(each)
         known = [site.symbol for site in sites if site.symbol and site.confidence != "possible"]
         open_ended = open_ended or len(known) < len(sites) or _called_unseen(atlas, each, len(sites))
         trail += [caller for caller in dict.fromkeys(known) if caller not in trail]
-    return None if open_ended or len(trail) > MOST_FOLLOWED else []
+    return None if open_ended or len(trail) > MAX_FOLLOWED else []
 
 
 def _called_unseen(atlas: Atlas, symbol: Symbol, calls: int) -> bool:

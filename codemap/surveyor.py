@@ -13,7 +13,7 @@ from codemap.index import Index
 from codemap.store import Store
 from review.source import Source
 
-MOST_FILES = 80
+MAX_FILES = 80
 """For one name. A review parses what it needs, and never waits for a whole index."""
 
 Answer = TypeVar("Answer")
@@ -49,4 +49,4 @@ class Surveyor:
     def _atlas(self, *, before: bool) -> Atlas:
         tree = self._source.tree(before=before)
         assert tree
-        return Atlas(Index(self._opened.enter_context(tree), self._store, MOST_FILES))
+        return Atlas(Index(self._opened.enter_context(tree), self._store, MAX_FILES))

@@ -10,7 +10,7 @@ from codemap.atlas import Atlas, Confidence
 from codemap.index import File, Symbol
 from codemap.meaning import Bag
 from codemap.mentions import Mentions, words
-from integrations.git.text import decode
+from integrations.text import decode
 
 CALLED_BY_CONVENTION = re.compile(
     r"__\w+__|_\w*[^\W_]_|__(construct|destruct|get|set|isset|unset|call|callStatic|invoke|toString|clone|sleep|wakeup"
@@ -21,7 +21,7 @@ CALLED_BY_CONVENTION = re.compile(
 PLAIN_DECORATORS = re.compile(r"\W*(\w+\.)*(staticmethod|classmethod|property|cached_property|dataclass|inline)\b")
 SCRIPT_DECLARATION = re.compile(r"\s*((async |abstract )?(function|class)|const|let|var|interface|type|enum)\b")
 COMMENT = re.compile(r"\s*(//(?!export|go:)|#|/?\*)")
-MOST_OWN_MENTIONS = 8
+MAX_OWN_MENTIONS = 8
 
 
 class Unused(NamedTuple):
@@ -40,7 +40,7 @@ def unused(atlas: Atlas) -> Iterator[Unused]:
         for symbol in filter(names.__contains__, file.symbols):
             [name] = names[symbol]
             others = mentions.in_code[name] - defined[name]
-            if others > MOST_OWN_MENTIONS or name in mentions.in_documents:
+            if others > MAX_OWN_MENTIONS or name in mentions.in_documents:
                 continue
             lines = lines or (decode(atlas.index.tree.read(file.path) or b"") or "").split("\n")
             if others <= _own_mentions(symbol, name, lines) and not _is_expression(symbol, lines):

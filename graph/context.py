@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from agents.code import Code
-from agents.desk import Desk
+from agents.context import AgentContext
+from agents.inputs import ReviewInputs
 from review.change import Change
 from review.finding import Dismissal
-from review.foreign import Import
+from review.findings.imported import Import
 from review.record import Recollection, Review
 from review.rules import Specialist
 
@@ -21,8 +21,8 @@ class Memory(Protocol):
 
 @dataclass(frozen=True)
 class Context:
-    code: Code
-    desk: Desk | None
+    inputs: ReviewInputs
+    agents: AgentContext | None
     """None when there is no model to ask."""
     checks_suffice: bool = False
     """With `--model none`, files that only the static checks have seen count as reviewed."""
@@ -37,4 +37,4 @@ class Context:
 
     def panel(self, review: Review) -> list[Specialist]:
         """Fixed when the review was prepared, whatever has become of the rules while it waited."""
-        return [each for each in self.code.specialists if each.name in review.scores]
+        return [each for each in self.inputs.specialists if each.name in review.scores]

@@ -31,5 +31,5 @@ def traced(node: str, review: Review, began: float, note: str) -> Step:
 
 
 def update(review: Review, context: Context, *steps: Step) -> Update:
-    calls = tuple(context.desk.caller.calls) if context.desk else review.calls
+    calls = tuple(context.agents.caller.calls) if context.agents else review.calls
     return {"review": review.but(calls=calls, trace=review.trace + steps).model_dump(mode="json")}

@@ -7,11 +7,12 @@ from langgraph.runtime import Runtime
 from langgraph.types import Send
 
 from graph.context import Context
-from graph.judging import decide, fix, revise, verify
-from graph.reading import assess, merge, prepare
+from graph.nodes.assess import assess, merge
+from graph.nodes.decide import decide, fix, revise, verify
+from graph.nodes.prepare import prepare
+from graph.nodes.publish import brief, publish, remember, wait
 from graph.state import Assignment, State
-from graph.telling import brief, publish, remember, wait
-from review.coverage import unassessed
+from review.policy.coverage import unassessed
 
 VERSION = 1
 """Raise it when a node or the state changes. An older review then goes on from its record, not its checkpoint."""
@@ -39,7 +40,7 @@ def wire() -> StateGraph[State, Context, Any, Any]:
 
 def begin(state: State) -> Literal["prepare", "revise", "decide"]:
     """A review that has been read already only needs deciding again."""
-    return after_answer(state) if state.review.trace else "prepare"
+    return after_answer(state) if state.review.was_read else "prepare"
 
 
 def to_specialists(state: State, runtime: Runtime[Context]) -> list[Send] | Literal["verify"]:

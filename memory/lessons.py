@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from review.finding import Dismissal, Finding
 from review.globs import literal, matches
-from review.listing import show_path, show_prose
 from review.memory import Lesson
+from review.prompt.render import show_path, show_prose
 from review.record import Decision, Review
 
-MOST_CHARACTERS = 3_200
+MAX_CHARACTERS = 3_200
 """About 800 tokens."""
-LONGEST_LESSON = 600
-MOST_PATHS = 20
+MAX_LESSON_LENGTH = 600
+MAX_PATHS = 20
 
 
 def from_dismissal(review: Review, finding: Finding, dismissal: Dismissal) -> Lesson:
@@ -22,7 +22,7 @@ def from_dismissal(review: Review, finding: Finding, dismissal: Dismissal) -> Le
 def from_decision(review: Review, decision: Decision) -> Lesson | None:
     """A bare answer about no particular finding teaches nothing, and a request to revise is not yet an answer."""
     asked = {question.finding for question in review.questions}
-    findings = [each for each in review.standing if each.id in asked]
+    findings = [each for each in review.open_findings if each.id in asked]
     if decision.answer == "revise" or not (findings or decision.note):
         return None
     verb = "Approved a change despite" if decision.answer == "approve" else "Requested changes over"
@@ -38,12 +38,12 @@ def chosen(newest_first: Iterable[Lesson], paths: Sequence[str]) -> str:
     text = "Lessons from this repository's maintainers. Heed them where they apply:"
     for lesson in sorted(fitting, key=lambda each: not each.paths):
         scope = f" about {', '.join(map(show_path, lesson.paths[:3]))}" if lesson.paths else ""
-        line = f"\n{lesson.author}{scope}:\n{show_prose(lesson.text, LONGEST_LESSON)}"
-        if len(text) + len(line) <= MOST_CHARACTERS:
+        line = f"\n{lesson.author}{scope}:\n{show_prose(lesson.text, MAX_LESSON_LENGTH)}"
+        if len(text) + len(line) <= MAX_CHARACTERS:
             text += line
     return text if fitting else ""
 
 
 def _lesson(kind: str, review: Review, author: str, text: str, paths: Iterable[str]) -> Lesson:
-    scope = [literal(path) for path in dict.fromkeys(paths)][:MOST_PATHS]
+    scope = [literal(path) for path in dict.fromkeys(paths)][:MAX_PATHS]
     return Lesson(kind=kind, text=text, paths=scope, author=author, source=review.change.label)

@@ -11,7 +11,7 @@ from review.memory import Entry, Lesson
 from review.record import Recollection, Review
 from review.value import digest
 
-MOST_CONSIDERED = 2_000
+MAX_CONSIDERED = 2_000
 
 
 class StoredMemory:
@@ -22,7 +22,7 @@ class StoredMemory:
     async def recall(self, change: Change, paths: Sequence[str]) -> Recollection:
         # What came of its own earlier heads reaches a review as open findings.
         others = [each for each in await self.latest() if each.change != f"#{change.number}"]
-        lessons = await self.lessons(MOST_CONSIDERED)
+        lessons = await self.lessons(MAX_CONSIDERED)
         return Recollection(window=window(others), lessons=await asyncio.to_thread(chosen, lessons, paths))
 
     async def remember(self, review: Review) -> None:

@@ -3,24 +3,24 @@
 import re
 from collections.abc import Sequence
 
-from review.listing import show_prose
 from review.memory import Entry
+from review.prompt.render import show_prose
 from review.record import Review
 
 REVIEWS = 5
-MOST_FINDINGS = 3
-MOST_CHARACTERS = 2_400
+MAX_FINDINGS = 3
+MAX_CHARACTERS = 2_400
 """About 600 tokens."""
 
 
 def entry(review: Review) -> Entry:
     assert review.verdict
-    confirmed = [each for each in review.standing if each.ruled("confirmed")]
+    confirmed = [each for each in review.open_findings if each.ruled("confirmed")]
     return Entry(
         review=review.id,
         change=f"#{review.change.number}" if review.change.number else review.change.head[:7],
         verdict=review.verdict,
-        findings=[f"{each.severity} in {_plain(each.path)}: {each.title[:100]}" for each in confirmed[:MOST_FINDINGS]],
+        findings=[f"{each.severity} in {_plain(each.path)}: {each.title[:100]}" for each in confirmed[:MAX_FINDINGS]],
         decisions=[f"{each.author} answered {each.answer}" for each in review.decisions[-2:]],
         at=review.created_at,
     )
@@ -30,7 +30,7 @@ def window(newest_first: Sequence[Entry]) -> str:
     text = "The latest reviews in this repository, as background only:"
     for each in newest_first[:REVIEWS]:
         lines = show_prose("\n- ".join([f"{each.change}: {each.verdict}", *each.findings, *each.decisions]), 1_200)
-        if len(text) + len(lines) >= MOST_CHARACTERS:
+        if len(text) + len(lines) >= MAX_CHARACTERS:
             break
         text += f"\n{lines}"
     return text if newest_first else ""

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import Literal
 
+from review.english import count
 from review.finding import Dismissal, Finding
 from review.record import Answer, Decision, Review, Status, Verdict
-from review.wording import count
 
 _VERDICTS: dict[Verdict, str] = {
     "APPROVE": "Approved",
@@ -29,13 +29,8 @@ DECIDED: dict[Answer, str] = {
 PREEXISTING = "Not caused by this change, and not counted"
 
 
-def verdict(review: Review) -> Verdict | None:
-    """The verdict that holds. A review that ended otherwise may still carry one from an earlier round."""
-    return None if review.status in ("skipped", "superseded", "failed") else review.verdict
-
-
 def headline(review: Review) -> str:
-    held = verdict(review)
+    held = review.current_verdict
     return _VERDICTS[held] if held else _STATUSES[review.status]
 
 
@@ -45,7 +40,7 @@ def caveats(review: Review) -> list[str]:
     if review.status in ("skipped", "failed"):
         said.append("There is no verdict, and this is not an approval.")
     if review.model is None:
-        said.append("No model read this change." + (" Only the static checks ran." if verdict(review) else ""))
+        said.append("No model read this change." + (" Only the static checks ran." if review.current_verdict else ""))
     return said
 
 
@@ -55,17 +50,17 @@ def scores(review: Review) -> str:
             return "did not finish"
         return "n/a" if score is None else f"{score}/10"
 
-    if verdict(review) is None:
+    if review.current_verdict is None:
         return ""
     return " · ".join(f"{name.capitalize()} {shown(name, score)}" for name, score in review.scores.items())
 
 
 def progress(review: Review) -> str:
     """What has become of the findings since the review before."""
-    if review.since is None or verdict(review) is None:
+    if review.since is None or review.current_verdict is None:
         return ""
-    carried = sum(finding.carried for finding in review.standing)
-    tally = {"fixed": len(fixed(review)), "still open": carried, "new": len(review.standing) - carried}
+    carried = sum(finding.carried for finding in review.open_findings)
+    tally = {"fixed": len(fixed(review)), "still open": carried, "new": len(review.open_findings) - carried}
     told = ", ".join(f"{number:,} {state}" for state, number in tally.items()) if any(tally.values()) else "nothing new"
     return f"Since {'the last review' if review.since == review.change.head else review.since[:7]}: {told}."
 

@@ -70,7 +70,7 @@ class Claim(NamedTuple):
 
 def claims(review: Review, max_comments: int) -> list[Claim]:
     """Those that got furthest come first."""
-    inline = [each for each in review.standing if each.place != "outside"]
+    inline = [each for each in review.open_findings if each.place != "outside"]
     over = {each.id for each in inline[max_comments:]}
     found = []
     for each in review.findings:

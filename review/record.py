@@ -10,7 +10,7 @@ from pydantic import Field
 from review.audit import Audit
 from review.change import Change
 from review.finding import Dismissal, Dropped, Finding, Hit, Severity
-from review.reach import Reach
+from review.impact import Reach
 from review.usage import Call, Usage
 from review.value import Text, Value, digest
 
@@ -145,7 +145,17 @@ class Review(Value):
     trace: tuple[Step, ...] = ()
 
     @property
-    def standing(self) -> list[Finding]:
+    def current_verdict(self) -> Verdict | None:
+        """The verdict that holds. A review that ended otherwise may still carry one from an earlier round."""
+        return None if self.status in ("skipped", "superseded", "failed") else self.verdict
+
+    @property
+    def was_read(self) -> bool:
+        """Whether the graph has begun on it, so that a later run only needs to decide again."""
+        return bool(self.trace)
+
+    @property
+    def open_findings(self) -> list[Finding]:
         """The findings that count, worst first."""
         return sorted((finding for finding in self.findings if finding.stands), key=lambda finding: finding.order)
 
@@ -179,7 +189,9 @@ class Review(Value):
 
     def decision(self, answer: Answer, author: str, note: str = "") -> Decision:
         """A decision on this review as it stands."""
-        covers = [key for question in self.questions for key in question.keys] + [each.key for each in self.standing]
+        covers = [key for question in self.questions for key in question.keys] + [
+            each.key for each in self.open_findings
+        ]
         return Decision(answer=answer, author=author, note=note, round=self.revisions, patch=self.patch, covers=covers)
 
     @property

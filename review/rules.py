@@ -10,8 +10,8 @@ from pydantic import ConfigDict, Field
 from review.change import Change
 from review.finding import Severity
 from review.globs import matches
-from review.guidance import Guide, fit, folders_above
 from review.languages import languages_of
+from review.prompt.guidance import Guide, fit, folders_above
 from review.value import Value, digest
 
 Tier = Literal["fast", "standard", "strict"]

@@ -19,7 +19,7 @@ from integrations.models.prices import Model
 from integrations.postgres.database import open_database
 from integrations.rules.default_branch import base_rules
 from integrations.rules.load import RULES_NAMES, parse_rules
-from reports.diagnosis import Check
+from reports.commands.doctor import Check
 from review.errors import BadInput, TercetError
 from service import forges, models
 from service.logs import explain
@@ -29,7 +29,7 @@ OLDEST_GIT = (2, 31)
 """The first that takes settings from the environment."""
 PATIENCE_SECONDS = 120
 PROBE_TOKENS = 200
-SHORTEST_SECRET = 8
+MIN_SECRET_LENGTH = 8
 
 
 class Skipped(Exception):
@@ -45,7 +45,7 @@ async def examine(flags: Mapping[str, object], env_file: Path | None) -> AsyncIt
     secrets = [value.get_secret_value() for _, value in settings if isinstance(value, SecretStr)]
     async for check in _checks(settings, faults):
         for secret in secrets:
-            if len(secret) >= SHORTEST_SECRET:
+            if len(secret) >= MIN_SECRET_LENGTH:
                 check = check.but(name=check.name.replace(secret, "[secret]"))
                 check = check.but(detail=check.detail.replace(secret, "[secret]"))
         yield check

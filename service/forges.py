@@ -9,10 +9,10 @@ from integrations.forge import Forge
 from integrations.git.local import LocalForge
 from integrations.github import permissions
 from integrations.github.app import App
-from integrations.github.client import GitHub
 from integrations.github.discovery import owned_by
 from integrations.github.forge import GitHubForge
-from integrations.github.pace import Pace
+from integrations.github.http.client import GitHub
+from integrations.github.http.rate_limit import Pace
 from review.errors import BadInput, TercetError
 from service.settings import Settings, reveal
 

@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from agents.budget import Budget
-from agents.caller import Caller
-from agents.code import Code
-from agents.desk import Desk
-from agents.transcript import Journal
+from agents.calls.budget import Budget
+from agents.calls.caller import Caller
+from agents.calls.journal import Journal
+from agents.context import AgentContext
+from agents.inputs import ReviewInputs
 from integrations.models.claude import Claude
 from integrations.models.clouds import Bedrock, Vertex
 from integrations.models.compatible import Compatible
@@ -28,8 +28,10 @@ class Models:
     model: Model
     fix_model: Model
 
-    def desk(self, code: Code, journal: Journal, budget: Budget, earlier: Sequence[Call] = ()) -> Desk:
-        return Desk(code, Caller(self.provider, journal, budget, earlier), self.model, self.fix_model)
+    def agents(
+        self, inputs: ReviewInputs, journal: Journal, budget: Budget, earlier: Sequence[Call] = ()
+    ) -> AgentContext:
+        return AgentContext(inputs, Caller(self.provider, journal, budget, earlier), self.model, self.fix_model)
 
 
 @asynccontextmanager

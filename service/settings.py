@@ -11,7 +11,7 @@ from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 
-from integrations.git.text import decode
+from integrations.text import decode
 from review.errors import BadInput
 from review.value import Value
 

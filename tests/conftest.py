@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.fakes.model import FakeModel
+from tests.repos import Repo
 from tests.tester import Tercet
 
 pytest_plugins = ["tests.postgres", "tests.fakes.github.fixtures"]
@@ -46,3 +47,23 @@ def daemon(tercet, database_url, github, repo):
     }
     yield tercet
     tercet.stop_all()
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """A checkout on the branch `change`, with nothing changed yet."""
+    repo = Repo(tmp_path / "shop")
+    repo.commit({"cart.py": "def checkout(prices):\n    assert prices, 'the cart is empty'\n"})
+    repo.branch("change")
+    return repo
+
+
+@pytest.fixture
+def online(tercet, github):
+    tercet.env |= {"GITHUB_API_URL": github.url, "GITHUB_TOKEN": github.token}
+    return tercet
+
+
+@pytest.fixture
+def short_pauses(monkeypatch):
+    monkeypatch.setattr("agents.calls.caller.PAUSES", (0.01, 0.01))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from review.panel import STANDING
+from review.policy.panel import CORE_SPECIALISTS
 from review.rules import Specialist
 
 
@@ -18,7 +18,7 @@ def prompt(name: str) -> str:
 def specialists() -> tuple[Specialist, ...]:
     """One for each file in `specialists/`, the standing three first."""
     names = sorted(path.stem for path in (Path(__file__).parent / "specialists").glob("*.md"))
-    return tuple(map(_specialist, dict.fromkeys([*STANDING, *names])))
+    return tuple(map(_specialist, dict.fromkeys([*CORE_SPECIALISTS, *names])))
 
 
 def _specialist(name: str) -> Specialist:

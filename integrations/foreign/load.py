@@ -6,11 +6,11 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from integrations.foreign import open_code_review, sarif
-from integrations.git.text import decode
+from integrations.text import decode
 from review.errors import BadInput
-from review.foreign import Import
+from review.findings.imported import Import
 
-MOST_BYTES = 50_000_000
+MAX_BYTES = 50_000_000
 WANTED = "--import takes SARIF 2.1.0 or OpenCodeReview's JSON."
 
 
@@ -34,11 +34,11 @@ def load(path: Path) -> list[Import]:
 def _document(path: Path) -> object:
     try:
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check --import.") from None
-    if len(data) > MOST_BYTES:
-        raise BadInput(f"{path} is past the limit of {MOST_BYTES // 1_000_000} MB. Run its tool on fewer files.")
+    if len(data) > MAX_BYTES:
+        raise BadInput(f"{path} is past the limit of {MAX_BYTES // 1_000_000} MB. Run its tool on fewer files.")
     if not data.strip():
         raise BadInput(f"{path} is empty. Check that its tool ran.")
     try:

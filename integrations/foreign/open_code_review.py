@@ -3,7 +3,7 @@
 from pydantic import AliasPath, Field
 
 from review.finding import Severity
-from review.foreign import Claim, Import
+from review.findings.imported import Claim, Import
 from review.value import Value
 
 TOOL = "OpenCodeReview"

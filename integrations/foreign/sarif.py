@@ -9,7 +9,7 @@ from pydantic import AliasPath, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
 from review.finding import Severity
-from review.foreign import Claim, Import
+from review.findings.imported import Claim, Import
 from review.value import Value
 
 SECURITY_TOOLS = ("bandit", "gitleaks", "gosec", "trivy", "zizmor")

@@ -11,7 +11,7 @@ from typing import Literal
 
 from integrations.git.hunks import KINDS, describe_mode, read_hunks, too_many_bytes, too_many_files
 from integrations.git.objects import Objects, unreadable
-from integrations.git.text import decode, decode_narrow, decode_path
+from integrations.text import decode, decode_narrow, decode_path
 from review.diff import MAX_DIFF_BYTES, MAX_FILE_BYTES, MAX_FILES, FileDiff, Hunk
 
 STATUSES: dict[str, Literal["added", "modified", "deleted", "renamed"]] = {"A": "added", "D": "deleted", "R": "renamed"}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from integrations.git.process import Git
-from integrations.git.text import decode_narrow, decode_path
+from integrations.text import decode_narrow, decode_path
 from review.errors import BadInput, TercetError
 
 USUAL_DEFAULTS = ("main", "master", "trunk", "develop")

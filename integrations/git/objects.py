@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from integrations.git.process import Git, stop
-from integrations.git.text import decode_path
+from integrations.text import decode_path
 from review.diff import MAX_DIFF_BYTES, MAX_FILE_BYTES
 from review.errors import BadInput, TercetError
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from integrations.git.hunks import BrokenHunk, too_many_bytes, too_many_files
 from integrations.git.patch_files import read_files
-from integrations.git.text import decode_narrow, wide_encoding
+from integrations.text import decode_narrow, wide_encoding
 from review.change import Change
 from review.diff import MAX_DIFF_BYTES, MAX_FILES, FileDiff
 from review.errors import BadInput

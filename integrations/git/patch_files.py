@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from integrations.git.hunks import HEADER, KINDS, BrokenHunk, describe_mode, read_hunks
-from integrations.git.text import decode_path
+from integrations.text import decode_path
 from review.diff import MAX_FILE_BYTES, FileDiff
 from review.value import digest
 

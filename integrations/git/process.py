@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from integrations.git.text import decode_narrow
+from integrations.text import decode_narrow
 from review.errors import BadInput, TercetError
 
 # These say where git and its settings are, and how to reach a server. Other GIT_* variables are dropped.

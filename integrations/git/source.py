@@ -8,8 +8,8 @@ from posixpath import dirname, join, normpath
 
 from integrations.git.compare import compare
 from integrations.git.objects import Objects, path_parts, unreadable
-from integrations.git.text import WIDE_MARKS, decode, decode_path
 from integrations.git.trees import CommitTree
+from integrations.text import WIDE_MARKS, decode, decode_path
 from review.diff import MAX_FILE_BYTES, FileDiff
 from review.errors import BadInput
 from review.source import Match

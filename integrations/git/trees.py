@@ -17,7 +17,7 @@ from subprocess import DEVNULL
 
 from integrations.git.objects import unreadable
 from integrations.git.process import Git, Result
-from integrations.git.text import WIDE_MARKS, decode_narrow, decode_path, wide_encoding
+from integrations.text import WIDE_MARKS, decode_narrow, decode_path, wide_encoding
 from review.diff import MAX_FILE_BYTES
 from review.errors import BadInput
 
@@ -26,10 +26,10 @@ SETTLED_NANOSECONDS = 2_000_000_000
 """A file that is younger could change again within one tick of the clock, so its hash is not remembered."""
 SMALL_BYTES = 4_000_000
 """Searching this much in memory is quicker than starting git."""
-MOST_HELD_BYTES = 32_000_000
+MAX_HELD_BYTES = 32_000_000
 GREPS_PER_LOAD = 2
 """Reading all the files into memory costs about as much as this many searches by git."""
-MOST_WORDS = 500
+MAX_WORDS = 500
 UNREAD = "0" * 40
 """The id of a file on disk that is too large or cannot be opened."""
 UNHASHED = ""
@@ -71,14 +71,14 @@ class CommitTree:
         words = [word for word in words if word and "\n" not in word and "\0" not in word]
         readable = {path for path in paths if path in sizes}
         self._searches += 1
-        held = SMALL_BYTES if self._searches <= GREPS_PER_LOAD else MOST_HELD_BYTES
+        held = SMALL_BYTES if self._searches <= GREPS_PER_LOAD else MAX_HELD_BYTES
         if sum(map(sizes.__getitem__, readable)) <= held:
             return _holding(words, readable, self._text)
         endings = {splitext(path)[1] for path in readable}
         globs = [f"*{each}" for each in endings] if all(each[1:].isalnum() for each in endings) else []
         found = _holding(words, readable & self._wide, self._text)
-        for start in range(0, len(words), MOST_WORDS):
-            found |= self._grep(["-w", "-F"], map(_bytes, words[start : start + MOST_WORDS]), globs) & readable
+        for start in range(0, len(words), MAX_WORDS):
+            found |= self._grep(["-w", "-F"], map(_bytes, words[start : start + MAX_WORDS]), globs) & readable
         return found
 
     def close(self) -> None:

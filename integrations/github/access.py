@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import structlog
 
-from integrations.github.client import GitHub
-from integrations.github.failures import Forbidden, NotFound
+from integrations.github.http.client import GitHub
+from integrations.github.http.errors import Forbidden, NotFound
 from review.value import Value
 
 

@@ -13,10 +13,10 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from pydantic import AliasPath, Field
 
-from integrations.git.text import decode
-from integrations.github.client import GitHub
-from integrations.github.failures import NotFound
-from integrations.github.listing import Listing
+from integrations.github.http.client import GitHub
+from integrations.github.http.errors import NotFound
+from integrations.github.http.pagination import Listing
+from integrations.text import decode
 from review.errors import AccessDenied, BadInput
 from review.value import Value
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from integrations.github.endpoints import Endpoints
-from integrations.github.failures import NotFound
+from integrations.github.http.errors import NotFound
 
 
 async def add_label(at: Endpoints, name: str) -> None:

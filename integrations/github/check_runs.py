@@ -3,7 +3,7 @@
 from pydantic import AliasPath, Field
 
 from integrations.github.endpoints import Endpoints
-from integrations.github.listing import Listing
+from integrations.github.http.pagination import Listing
 from integrations.github.payloads import StatusState
 from integrations.github.statuses import CONTEXT, acceptable
 from review.value import Text, Value

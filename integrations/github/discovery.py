@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from integrations.github.app import Installation
-from integrations.github.client import GitHub
-from integrations.github.failures import Forbidden, NotFound
-from integrations.github.listing import Listing
+from integrations.github.http.client import GitHub
+from integrations.github.http.errors import Forbidden, NotFound
+from integrations.github.http.pagination import Listing
 from integrations.github.payloads import Repo
 from review.errors import BadInput
 

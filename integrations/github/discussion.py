@@ -5,11 +5,11 @@ from copy import copy
 from dataclasses import replace
 from typing import Literal, Self
 
-from integrations.github.client import GitHub
 from integrations.github.endpoints import Endpoints
-from integrations.github.listing import Listing
+from integrations.github.http.client import GitHub
+from integrations.github.http.pagination import Listing
+from integrations.github.http.transport import Guard
 from integrations.github.payloads import Comment, InlineComment, PostedReview
-from integrations.github.wire import Guard
 from review.value import Value
 
 Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]

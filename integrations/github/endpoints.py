@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from integrations.github.client import GitHub
-from integrations.github.wire import Guard, Response
+from integrations.github.http.client import GitHub
+from integrations.github.http.transport import Guard, Response
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import Self
 
 from integrations.git.mirror import Mirror
 from integrations.github.app import App
-from integrations.github.client import GitHub
 from integrations.github.discussion import Discussion
-from integrations.github.failures import Forbidden, NotFound
-from integrations.github.listing import Listing
+from integrations.github.http.client import GitHub
+from integrations.github.http.errors import Forbidden, NotFound
+from integrations.github.http.pagination import Listing
 from integrations.github.payloads import Pull, Repo
 from review.change import Change, Repository
 from review.errors import AccessDenied, BadInput

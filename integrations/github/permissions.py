@@ -3,8 +3,8 @@
 from pydantic import AliasPath, Field
 
 from integrations.github.app import Installation
-from integrations.github.failures import Forbidden
 from integrations.github.forge import GitHubForge
+from integrations.github.http.errors import Forbidden
 from review.errors import Outage, TercetError
 from review.value import Value
 

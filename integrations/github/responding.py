@@ -1,13 +1,13 @@
 """The place of one remark: its thread, and the ways to answer it."""
 
+from integrations.github.comment_feed import IncomingComment
 from integrations.github.discussion import Discussion
-from integrations.github.failures import NotFound
-from integrations.github.feeds import Remark
 from integrations.github.forge import GitHubForge
+from integrations.github.http.errors import NotFound
 from integrations.github.payloads import Comment
 
 
-async def own_opening(forge: GitHubForge, remark: Remark) -> str:
+async def own_opening(forge: GitHubForge, remark: IncomingComment) -> str:
     """The comment that began the remark's thread, if this token wrote it."""
     if remark.thread in (None, remark.id):
         return ""
@@ -20,13 +20,13 @@ async def own_opening(forge: GitHubForge, remark: Remark) -> str:
     return first.body if first.author == await forge.github.login() else ""
 
 
-async def thumbs_up(discussion: Discussion, remark: Remark) -> None:
+async def thumbs_up(discussion: Discussion, remark: IncomingComment) -> None:
     """GitHub keeps one, however often it is sent."""
     url = f"{discussion.at.repo}/{remark.feed}/comments/{remark.id}/reactions"
     await discussion.at.write("POST", url, {"content": "+1"})
 
 
-async def reply_once(discussion: Discussion, remark: Remark, marker: str, text: str) -> None:
+async def reply_once(discussion: Discussion, remark: IncomingComment, marker: str, text: str) -> None:
     """A write that failed may have been stored, so look for the marker first."""
     login = await discussion.login()
     written = await discussion.inline_comments() if remark.thread else await discussion.comments()

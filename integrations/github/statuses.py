@@ -3,11 +3,11 @@
 import textwrap
 
 from integrations.github.endpoints import Endpoints
-from integrations.github.listing import Listing
+from integrations.github.http.pagination import Listing
 from integrations.github.payloads import CommitStatus, StatusState
 
 CONTEXT = "tercet"
-LONGEST = 140
+MAX_LENGTH = 140
 
 
 async def set_status(at: Endpoints, head: str, state: StatusState, description: str) -> None:
@@ -20,4 +20,4 @@ async def set_status(at: Endpoints, head: str, state: StatusState, description: 
 
 def acceptable(description: str) -> str:
     """GitHub refuses a long description, and one with a character that takes four bytes."""
-    return textwrap.shorten("".join(each for each in description if ord(each) <= 0xFFFF), LONGEST, placeholder="…")
+    return textwrap.shorten("".join(each for each in description if ord(each) <= 0xFFFF), MAX_LENGTH, placeholder="…")

@@ -5,8 +5,8 @@ from typing import Any
 from pydantic import AliasPath, Field
 
 from integrations.github.endpoints import Endpoints
-from integrations.github.failures import UNSTATED_WAIT_SECONDS, Forbidden
-from integrations.github.wire import Response
+from integrations.github.http.errors import UNSTATED_WAIT_SECONDS, Forbidden
+from integrations.github.http.transport import Response
 from review.errors import Outage
 from review.value import Value
 

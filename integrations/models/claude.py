@@ -5,7 +5,7 @@ import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
-from integrations.models import fence
+from integrations.models import before_send
 from integrations.models.conversation import Reply, Request, schema_of
 from integrations.models.failures import Failures
 from integrations.models.messages import Events, Json, history, instructions
@@ -122,7 +122,7 @@ def transport(url: "URL | None") -> dict[str, Any]:
         "base_url": url,
         "max_retries": 0,
         "timeout": httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
-        "http_client": anthropic.DefaultAsyncHttpxClient(event_hooks=fence.hooks()),
+        "http_client": anthropic.DefaultAsyncHttpxClient(event_hooks=before_send.hooks()),
     }
 
 

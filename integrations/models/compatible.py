@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 import structlog
 
-from integrations.models import fence
+from integrations.models import before_send
 from integrations.models.chat import Chunks, body
 from integrations.models.claude import CONNECT_SECONDS
 from integrations.models.conversation import Reply, Request
@@ -48,7 +48,7 @@ class Compatible:
             # A small server is silent while it reads a prompt or serves others, so only the deadline bounds the wait.
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             default_headers={"Authorization": f"Bearer {key}"},
-            http_client=DefaultAsyncHttpxClient(event_hooks=fence.hooks()),
+            http_client=DefaultAsyncHttpxClient(event_hooks=before_send.hooks()),
         )
 
     async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:

@@ -13,7 +13,7 @@ from review.value import storable
 if TYPE_CHECKING:
     from httpx2 import URL
 
-LONGEST_WAIT_SECONDS = 3600
+MAX_WAIT_SECONDS = 3600
 UNKNOWN_TO_BEDROCK = re.compile(r"model identifier is invalid|with on-demand throughput")
 
 
@@ -100,4 +100,4 @@ def _seconds(retry_after: str) -> float | None:
         seconds = float(retry_after)
     except ValueError:
         return None
-    return min(seconds, LONGEST_WAIT_SECONDS) if 0 <= seconds < math.inf else None
+    return min(seconds, MAX_WAIT_SECONDS) if 0 <= seconds < math.inf else None

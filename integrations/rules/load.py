@@ -4,11 +4,11 @@ import asyncio
 import re
 from collections.abc import Sequence
 
-from integrations.git.text import decode
 from integrations.rules.nodes import Unreadable, compose
 from integrations.rules.reader import Reader
+from integrations.text import decode
 from review.errors import BadInput
-from review.guidance import MAX_GUIDANCE_CHARS, Guide, folders_above, shorten
+from review.prompt.guidance import MAX_GUIDANCE_CHARS, Guide, folders_above, shorten
 from review.rules import Rules, RulesFile
 from review.source import Source
 

@@ -9,7 +9,7 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 from integrations.rules.ast_grep import DIALECTS, Query, check_query
 from review.globs import matches
 from review.languages import ENDINGS, language_named
-from review.panel import STANDING
+from review.policy.panel import CORE_SPECIALISTS
 from review.rules import Rule, Specialist, Thresholds, compile_pattern
 from review.value import storable
 
@@ -78,7 +78,7 @@ def specialist_name(text: str) -> str:
     name = "-".join(text.lower().split())
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,29}", name):
         raise ValueError(f"{quoted(text)} cannot be a name. Use up to 30 letters, digits and dashes.")
-    if name in (*STANDING, "verifier", "fixer", "judge"):
+    if name in (*CORE_SPECIALISTS, "verifier", "fixer", "judge"):
         raise ValueError(f'"{name}" is built in. Choose another name, or guide it under "rules".')
     return name
 

@@ -4,19 +4,19 @@ import structlog
 
 from checks.secrets import mask
 from integrations.github import responding
+from integrations.github.comment_feed import KINDS, Feed, IncomingComment
 from integrations.github.discussion import Discussion
-from integrations.github.feeds import KINDS, Feed, Remark
 from integrations.github.forge import GitHubForge
 from integrations.postgres.database import Database
-from reports import markers, replies
+from reports.pull_request import markers, replies
 from review.errors import AccessDenied, Outage, TercetError
-from service.commands.act import Scene, act
-from service.commands.authorise import identify
-from service.commands.inbox import Inbox
+from service.actions.permissions import identify
+from service.commands.handlers import CommandContext, act
 from service.commands.parse import commands
 from service.logs import describe
+from service.store.commands import Inbox
 
-MOST_ATTEMPTS = 5
+MAX_ATTEMPTS = 5
 
 
 class Listener:
@@ -54,7 +54,7 @@ class Listener:
         for kind, (_, latest) in read.items():
             await self._inbox.advance(kind, latest)
 
-    async def _attempt(self, remark: Remark) -> bool:
+    async def _attempt(self, remark: IncomingComment) -> bool:
         """False if it is to be tried again."""
         try:
             await self._handle(remark)
@@ -62,7 +62,7 @@ class Listener:
             if isinstance(error, Outage) and _stops_everything(error):
                 raise
             self._log(remark).error("command failed", **describe(error))
-            if isinstance(error, Outage) and await self._inbox.count_attempt(remark) < MOST_ATTEMPTS:
+            if isinstance(error, Outage) and await self._inbox.count_attempt(remark) < MAX_ATTEMPTS:
                 return False
             async with self._database.transaction() as session:
                 inbox = Inbox(session, self._repository)
@@ -71,7 +71,7 @@ class Listener:
                     await inbox.settle(remark, "stranger", done=False, reply=replies.FAILED)
         return True
 
-    async def _handle(self, remark: Remark) -> None:
+    async def _handle(self, remark: IncomingComment) -> None:
         change = await self._forge.change(remark.number)
         person = await identify(self._forge, change, remark.author)
         thread = markers.finding_id(await responding.own_opening(self._forge, remark))
@@ -81,13 +81,13 @@ class Listener:
             inbox = Inbox(session, self._repository)
             if not await inbox.claim(remark):
                 return
-            scene = Scene(session, self._repository, current or change, current is not None, person, thread)
+            scene = CommandContext(session, self._repository, current or change, current is not None, person, thread)
             outcomes = [await act(scene, command) for command in commands(remark.body)]
             done = any(each.done for each in outcomes)
             await inbox.settle(remark, person.standing, done=done, reply=replies.joined(e.reply for e in outcomes))
         self._log(remark).info("command", author=remark.author, done=done)
 
-    async def _acknowledge(self, remark: Remark) -> None:
+    async def _acknowledge(self, remark: IncomingComment) -> None:
         async with self._database.transaction() as session:
             if (taken := await Inbox(session, self._repository).take_acknowledgement(remark)) is None:
                 return
@@ -107,7 +107,7 @@ class Listener:
             except TercetError as error:
                 self._log(remark).warning("the command cannot be acknowledged", cause=str(error))
 
-    def _log(self, remark: Remark) -> structlog.typing.FilteringBoundLogger:
+    def _log(self, remark: IncomingComment) -> structlog.typing.FilteringBoundLogger:
         log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
         return log.bind(change=f"{self._forge.repository.name}#{remark.number}", comment=remark.key)
 

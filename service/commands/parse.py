@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from review.globs import matches
 
-MOST_COMMANDS = 10
+MAX_COMMANDS = 10
 
 _START = re.compile(r"^/tercet(?!\S)", re.IGNORECASE | re.MULTILINE)
 _SPAN = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|<!--.*?(?:-->|\Z)", re.DOTALL)
@@ -29,7 +29,7 @@ def commands(body: str) -> list[Command]:
     if body.startswith("<!-- tercet:") or "/tercet" not in body.lower():
         return []
     found = [first_word(text) for paragraph in _own_words(body) for text in _START.split(paragraph)[1:]]
-    return [Command(name.lower() or "help", text) for name, text in found[:MOST_COMMANDS]]
+    return [Command(name.lower() or "help", text) for name, text in found[:MAX_COMMANDS]]
 
 
 def first_word(text: str) -> tuple[str, str]:

@@ -5,16 +5,16 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Query, Request
 from pydantic import BaseModel, Field
 
-from reports import remembered
-from reports import stats as figures
-from reports.document import Json, document
+from reports.commands import memory
+from reports.commands import stats as figures
+from reports.formats.json_review import Json, document
 from review.record import Answer, Status
-from service import stats, trail
-from service.reviews import Stored
-from service.tokens import Token
-from service.web import acting, browsing
-from service.web.access import Running, bearer
-from service.web.browsing import PAGE, Cursor
+from service.store import events, stats
+from service.store.reviews import Stored
+from service.store.tokens import Token
+from service.web import actions, lookups
+from service.web.auth import Running, bearer
+from service.web.lookups import PAGE, Cursor
 
 Caller = Annotated[Token, Depends(bearer)]
 Limit = Annotated[int, Query(ge=1, le=100)]
@@ -55,44 +55,44 @@ async def list_reviews(
     limit: Limit = PAGE,
 ) -> Listing:
     """Reviews without their findings and files. `status=awaiting_human&order=oldest` is the inbox."""
-    page = await browsing.review_page(daemon.database, status, after, limit, oldest_first=order == "oldest")
+    page = await lookups.review_page(daemon.database, status, after, limit, oldest_first=order == "oldest")
     return Listing(items=[_document(each, full=False) for each in page.items], next=page.next)
 
 
 @router.get("/reviews/{review_id}")
 async def get_review(daemon: Running, review_id: str) -> Json:
     """One review, with its audit trail as `events`."""
-    stored = await browsing.review(daemon.database, review_id)
-    events = await trail.events(daemon.database, stored.review.id)
-    return _document(stored, full=True) | {"events": [each.model_dump(mode="json") for each in events]}
+    stored = await lookups.review(daemon.database, review_id)
+    trail = await events.events(daemon.database, stored.review.id)
+    return _document(stored, full=True) | {"events": [event.model_dump(mode="json") for event in trail]}
 
 
 @router.post("/reviews/{review_id}/answer", status_code=202)
 async def answer_review(daemon: Running, token: Caller, review_id: str, body: Answering) -> Json:
     """Answer a paused review, which a worker then takes on. An answer that comes too late gets 409."""
-    await acting.answer(daemon, token, review_id, body.answer, body.note, body.pause)
+    await actions.answer(daemon, token, review_id, body.answer, body.note, body.pause)
     return await get_review(daemon, review_id)
 
 
 @router.post("/reviews/{review_id}/findings/{finding_id}/dismiss", status_code=202)
 async def dismiss_finding(daemon: Running, token: Caller, review_id: str, finding_id: str, body: Dismissing) -> Json:
     """Dismiss a finding for the rest of its change's life. A worker then decides again."""
-    await acting.dismiss(daemon, token, review_id, finding_id, body.reason)
+    await actions.dismiss(daemon, token, review_id, finding_id, body.reason)
     return await get_review(daemon, review_id)
 
 
 @router.get("/lessons")
 async def list_lessons(daemon: Running, after: Cursor = None, limit: Limit = PAGE) -> Listing:
     """The lessons in force, newest first."""
-    page = await browsing.lesson_page(daemon.database, after, limit)
-    items = [each for repository, lesson in page.items for each in remembered.document({repository: [lesson]})]
+    page = await lookups.lesson_page(daemon.database, after, limit)
+    items = [each for repository, lesson in page.items for each in memory.document({repository: [lesson]})]
     return Listing(items=items, next=page.next)
 
 
 @router.delete("/lessons/{lesson_id}", status_code=204)
 async def forget_lesson(daemon: Running, token: Caller, lesson_id: str) -> None:
     """Keep a lesson out of all later reviews."""
-    await acting.forget(daemon, token, lesson_id)
+    await actions.forget(daemon, token, lesson_id)
 
 
 @router.get("/stats")

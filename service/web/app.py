@@ -4,16 +4,16 @@ from fastapi import FastAPI, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from service.daemon import Daemon
-from service.web import api, guard, health, metrics, pages, sessions, webhook
+from service.daemon.app import Daemon
+from service.web import api, health, metrics, middleware, pages, sign_in, webhook
 
 
 def build_app(daemon: Daemon) -> FastAPI:
     app = FastAPI(title="Tercet", version="1", docs_url=None, redoc_url=None, openapi_url=None)
     app.state.daemon = daemon
-    guard.protect(app)
+    middleware.protect(app)
     app.include_router(webhook.router(daemon), include_in_schema=False)
-    for routes in (sessions.router, pages.router, api.router):
+    for routes in (sign_in.router, pages.router, api.router):
         app.include_router(routes)
 
     @app.get("/healthz", include_in_schema=False)

@@ -5,9 +5,9 @@ from collections.abc import Coroutine
 from typing import Any, TypeVar
 
 from review.errors import Outage
-from service import holds, schedule
-from service.daemon import Daemon
+from service.daemon.app import Daemon
 from service.settings import Settings
+from service.store import outages, polls
 
 PATIENCE_SECONDS = 2
 
@@ -35,11 +35,11 @@ async def promptly(reading: Coroutine[Any, Any, T]) -> T:
 
 def poll_overdue_seconds(settings: Settings) -> float:
     """Two polls of an idle repository, and the time that another replica needs to take it over."""
-    return 2 * schedule.LONGEST_IDLE * settings.poll_seconds + settings.stall_seconds
+    return 2 * polls.MAX_IDLE_INTERVALS * settings.poll_seconds + settings.stall_seconds
 
 
 async def _faults(daemon: Daemon) -> list[str]:
-    causes = [each.cause for each in await holds.current(daemon.database) if each.denied]
+    causes = [each.cause for each in await outages.current(daemon.database) if each.denied]
     limit = poll_overdue_seconds(daemon.settings)
     [polls] = await daemon.database.rows(
         """SELECT extract(epoch FROM now() - max(polled_at))::float8 AS seconds, max(poll_error) AS error

@@ -10,8 +10,8 @@ from prometheus_client.utils import floatToGoString
 
 from integrations.github.forge import GitHubForge
 from review.errors import Outage
-from service import holds, ledger, stats
-from service.daemon import Daemon
+from service.daemon.app import Daemon
+from service.store import outages, spend, stats
 from service.web.health import poll_overdue_seconds, promptly
 
 SERVICES = ("model", "github", "budget")
@@ -53,7 +53,7 @@ async def _polls(daemon: Daemon) -> list[Metric]:
 
 
 async def _work(daemon: Daemon) -> list[Metric]:
-    work, current = await stats.workload(daemon.database), await holds.current(daemon.database)
+    work, current = await stats.workload(daemon.database), await outages.current(daemon.database)
     depths = {status: each.reviews for status, each in work.items()}
     ages = {status: each.oldest_seconds for status, each in work.items()}
     held = dict.fromkeys(SERVICES, False) | {each.service: each.active for each in current}
@@ -67,7 +67,7 @@ async def _work(daemon: Daemon) -> list[Metric]:
 
 
 async def _money(daemon: Daemon) -> list[Metric]:
-    spent, settings = await ledger.spent(daemon.database), daemon.settings
+    spent, settings = await spend.spent(daemon.database), daemon.settings
     caps = {"month": settings.monthly_budget_usd} | ({"day": cap} if (cap := settings.daily_budget_usd) else {})
     return [
         _gauges("spend_usd", "Spent in this period (UTC).", "period", {"day": spent.today, "month": spent.this_month}),

@@ -5,14 +5,15 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, HTTPException, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from reports import charts, html
+from reports.web import charts, html
 from review.record import Answer, Review, Status, now
-from service import decisions, holds, reviews, stats, trail
-from service.daemon import Daemon
-from service.reviews import Stored
-from service.web import acting, browsing
-from service.web.access import Reader, Running, Sender, Visitor
-from service.web.browsing import Cursor
+from service.actions import decisions
+from service.daemon.app import Daemon
+from service.store import events, outages, reviews, stats
+from service.store.reviews import Stored
+from service.web import actions, lookups
+from service.web.auth import Reader, Running, Sender, Visitor
+from service.web.lookups import Cursor
 
 OVERVIEW_DAYS = 30
 
@@ -24,14 +25,14 @@ Done = Literal["dismissed", "forgotten"] | None
 
 @router.get("/")
 async def inbox(daemon: Running, visitor: Reader, after: Cursor = None) -> Response:
-    page = await browsing.review_page(daemon.database, "awaiting_human", after, oldest_first=True)
+    page = await lookups.review_page(daemon.database, "awaiting_human", after, oldest_first=True)
     found = [each.review for each in page.items]
-    return _page("inbox", visitor, reviews=found, next=page.next, holds=await holds.current(daemon.database))
+    return _page("inbox", visitor, reviews=found, next=page.next, holds=await outages.current(daemon.database))
 
 
 @router.get("/reviews")
 async def listing(daemon: Running, visitor: Reader, status: Status | None = None, after: Cursor = None) -> Response:
-    page = await browsing.review_page(daemon.database, status, after)
+    page = await lookups.review_page(daemon.database, status, after)
     return _page("reviews", visitor, reviews=list(map(_as_it_stands, page.items)), next=page.next, status=status)
 
 
@@ -50,7 +51,7 @@ async def answer(
     note: Typed = "",
 ) -> Response:
     try:
-        await acting.answer(daemon, visitor.token, review_id, answer, note, pause)
+        await actions.answer(daemon, visitor.token, review_id, answer, note, pause)
     except HTTPException as refusal:
         return await _review(daemon, visitor, review_id, refusal, typed=note)
     return RedirectResponse(f"/reviews/{review_id}", 303)
@@ -59,7 +60,7 @@ async def answer(
 @router.post("/reviews/{review_id}/findings/{finding_id}/dismiss")
 async def dismiss(daemon: Running, visitor: Sender, review_id: str, finding_id: str, reason: Typed = "") -> Response:
     try:
-        await acting.dismiss(daemon, visitor.token, review_id, finding_id, reason)
+        await actions.dismiss(daemon, visitor.token, review_id, finding_id, reason)
     except HTTPException as refusal:
         return await _review(daemon, visitor, review_id, refusal, typed=reason)
     return RedirectResponse(f"/reviews/{review_id}?done=dismissed", 303)
@@ -75,20 +76,20 @@ async def overview(daemon: Running, visitor: Reader) -> Response:
         recent=recent,
         charts=charts.overview(recent, month, daemon.settings.monthly_budget_usd),
         workload=await stats.workload(database),
-        holds=await holds.current(database),
-        polls=await browsing.polls(database),
+        holds=await outages.current(database),
+        polls=await lookups.polls(database),
     )
 
 
 @router.get("/memory")
 async def memory(daemon: Running, visitor: Reader, after: Cursor = None, done: Done = None) -> Response:
-    page = await browsing.lesson_page(daemon.database, after)
+    page = await lookups.lesson_page(daemon.database, after)
     return _page("memory", visitor, lessons=page.items, next=page.next, done=done)
 
 
 @router.post("/memory/{lesson_id}/forget")
 async def forget(daemon: Running, visitor: Sender, lesson_id: str) -> Response:
-    await acting.forget(daemon, visitor.token, lesson_id)
+    await actions.forget(daemon, visitor.token, lesson_id)
     return RedirectResponse("/memory?done=forgotten", 303)
 
 
@@ -102,7 +103,7 @@ async def _review(
     done: Done = None,
 ) -> Response:
     database = daemon.database
-    stored = await browsing.review(database, review_id)
+    stored = await lookups.review(database, review_id)
     change = (stored.repository_id, stored.review.change.key)
     return _page(
         "review",
@@ -110,7 +111,7 @@ async def _review(
         refusal.status_code if refusal else 200,
         review=_as_it_stands(stored).with_dismissals(await decisions.dismissals(database, *change)),
         latest=await reviews.latest(database, *change),
-        events=await trail.events(database, stored.review.id),
+        events=await events.events(database, stored.review.id),
         refusal=refusal and refusal.detail,
         typed=typed,
         done=done,

@@ -9,11 +9,11 @@ from pydantic import ValidationError
 
 from integrations.github.payloads import Delivery
 from review.errors import Outage
-from service import schedule
-from service.daemon import Daemon
+from service.daemon.app import Daemon
 from service.settings import reveal
+from service.store import polls
 
-LARGEST_BODY = 5 * 2**20
+MAX_BODY_BYTES = 5 * 2**20
 
 
 def router(daemon: Daemon) -> APIRouter:
@@ -29,7 +29,7 @@ def router(daemon: Daemon) -> APIRouter:
             raise HTTPException(401, "The signature is wrong. Give GitHub the secret in TERCET_WEBHOOK_SECRET.")
         repository = _repository(body)
         try:
-            return {"woken": repository in daemon.forges and await schedule.wake(daemon.database, repository)}
+            return {"woken": repository in daemon.forges and await polls.wake(daemon.database, repository)}
         except Outage:
             raise HTTPException(503, "The database is down. A later poll will find the change.") from None
 
@@ -40,7 +40,7 @@ async def _bounded(request: Request) -> bytes:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > LARGEST_BODY:
+        if len(body) > MAX_BODY_BYTES:
             raise HTTPException(413, "The body is too large. The next poll will find the change.")
     return bytes(body)
 

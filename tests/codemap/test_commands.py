@@ -97,7 +97,7 @@ def test_an_answer_says_what_it_could_not_read(ask, shop):
 @pytest.mark.parametrize("small_bytes", [0, trees.SMALL_BYTES], ids=["git grep", "in memory"])
 def test_no_attribute_or_encoding_hides_a_caller_in_a_commit(ask, shop, monkeypatch, small_bytes):
     monkeypatch.setattr(trees, "SMALL_BYTES", small_bytes)
-    monkeypatch.setattr(trees, "MOST_HELD_BYTES", small_bytes)
+    monkeypatch.setattr(trees, "MAX_HELD_BYTES", small_bytes)
     wide = "from shop.cart import tax\r\ntax(2)\r\n".encode("utf-16")
     write(shop, {".gitattributes": "* binary\n", "wide é.PY": wide})
     commit(shop)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from review.change import Change
 from review.finding import Dismissal, Dropped, Finding, Ruling
-from review.questions import about_rules
+from review.policy.questions import about_rules
 from review.record import Assessment, Decision, FileState, Question, Review, Step
 from review.usage import Call, Usage
 

@@ -5,7 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from reports import comments, escape, terminal
+from reports import escape
+from reports.formats import terminal
+from reports.pull_request import comments
 from review.record import Decision, FileState, Question
 from tests.reports.samples import DISCOUNT, PAUSED
 from tests.reports.test_messages import printed

@@ -9,9 +9,11 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from reports import comments, markdown, markers, notes, terminal, wording
-from reports.document import document
-from reports.progress import Progress
+from reports import wording
+from reports.commands.progress import Progress
+from reports.formats import markdown, terminal
+from reports.formats.json_review import document
+from reports.pull_request import comments, markers, notes
 from review.rules import Rules
 from tests.reports.samples import BLOCKED, CLEAN, DISCOUNT, HUGE, NO_MODEL, PAUSED, RACE, SAMPLES, THREADS
 

@@ -1,6 +1,7 @@
-from reports import explanation, replies
-from reports.comments import LIMIT
-from reports.explanation import Exchange, Explanation
+from reports.commands import explain
+from reports.commands.explain import Exchange, Explanation
+from reports.pull_request import replies
+from reports.pull_request.comments import LIMIT
 from review.finding import Dismissal, Ruling
 from review.memory import Lesson
 from review.usage import Call
@@ -43,9 +44,9 @@ def test_explanations():
     )
     dismissal = Dismissal(author="maintainer", reason="Ask @someone.")
     static = DISCOUNT.but(check="team/no-floats", certain=True, ruling=None, call=None, dismissal=dismissal)
-    check("explanation.md", explanation.comment(found))
-    check("explanation.txt", explanation.text(found))
-    check("explanation-static.md", explanation.comment(Explanation(finding=static, review_id=BLOCKED.id)))
+    check("explanation.md", explain.comment(found))
+    check("explanation.txt", explain.text(found))
+    check("explanation-static.md", explain.comment(Explanation(finding=static, review_id=BLOCKED.id)))
 
 
 def test_many_long_replies_still_fit_one_comment():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from integrations.github.client import GitHub
 from integrations.github.forge import GitHubForge
+from integrations.github.http.client import GitHub
 from tests.fakes.github import FakeGitHub
 from tests.fakes.github.sample import CART, EDITED_CART
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from review.usage import Usage
 from tests.fakes.model.script import blocks, text_of
 
-SMALLEST_CACHED = 512
+MIN_CACHED_TOKENS = 512
 LOOKBACK_BLOCKS = 20
 PRICES = {
     # USD per million tokens: input, output, cache read, cache write.
@@ -47,7 +47,7 @@ def prefixes(body):
 
 def bill(prompt, cache):
     """The input's usage, and the keys that this request writes to the cache."""
-    marks = [at for at, prefix in enumerate(prompt) if prefix.marked and prefix.tokens >= SMALLEST_CACHED]
+    marks = [at for at, prefix in enumerate(prompt) if prefix.marked and prefix.tokens >= MIN_CACHED_TOKENS]
     reachable = [prefix for at in marks for prefix in prompt[max(0, at + 1 - LOOKBACK_BLOCKS) : at + 1]]
     read = max((prefix.tokens for prefix in reachable if prefix.key in cache), default=0)
     written = prompt[marks[-1]].tokens - read if marks else 0

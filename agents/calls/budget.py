@@ -1,0 +1,76 @@
+"""One review's budget. The worst case of a call is reserved before it is made, and settled after."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from itertools import count
+from typing import NamedTuple
+
+from review.errors import TercetError
+
+KEPT_FOR_VERIFYING = 0.15
+MAX_AT_ONCE = 9
+
+
+class OverBudget(TercetError):
+    pass
+
+
+class Need(NamedTuple):
+    """What a call can do with, in dollars."""
+
+    least: float
+    enough: float
+    most: float
+
+
+class Budget:
+    def __init__(self, limit: float, spent: float = 0.0, name: str | None = None) -> None:
+        self.exhausted = (name or f"the review's budget of ${limit:g}") + " ran out"
+        """What is said of work that it could not pay for."""
+        self.limit = limit
+        self.spent = spent
+        self._held: list[float] = []
+        self._waiting: dict[tuple[int, int], asyncio.Event] = {}
+        self._tickets = count()
+
+    @property
+    def allows_another_round(self) -> bool:
+        return self.left(reading=True) > self.limit * KEPT_FOR_VERIFYING
+
+    def left(self, *, reading: bool) -> float:
+        return self.limit * (1 - KEPT_FOR_VERIFYING * reading) - self.spent - sum(self._held)
+
+    @asynccontextmanager
+    async def reserve(self, need: Need, *, rank: int, reading: bool) -> AsyncIterator[float]:
+        """Hold an amount for one call, whose cost is to be added to `spent` before the block ends.
+
+        Lower ranks go first, so that when money is short the first batches are read by every
+        specialist rather than all batches by one. Calls cost far less than their worst case, so
+        one that does not fit waits for the others to settle before it makes do with less.
+        """
+        ticket = rank, next(self._tickets)
+        moved = self._waiting[ticket] = asyncio.Event()
+        try:
+            while ticket != min(self._waiting) or self._must_wait(need, reading):
+                moved.clear()
+                await moved.wait()
+        finally:
+            del self._waiting[ticket]
+            self._wake_next()
+        amount = min(need.most, max(self.left(reading=reading), 0))
+        if amount < need.least:
+            raise OverBudget(self.exhausted)
+        self._held.append(amount)
+        try:
+            yield amount
+        finally:
+            self._held.remove(amount)
+            self._wake_next()
+
+    def _must_wait(self, need: Need, reading: bool) -> bool:
+        return bool(self._held) and (len(self._held) >= MAX_AT_ONCE or self.left(reading=reading) < need.enough)
+
+    def _wake_next(self) -> None:
+        if self._waiting:
+            self._waiting[min(self._waiting)].set()

@@ -1,0 +1,147 @@
+"""The one way to a model: from the cache if possible, else under the budget, and always on record."""
+
+import asyncio
+import random
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from secrets import token_hex
+
+from agents.calls.budget import Budget, Need
+from agents.calls.journal import Journal, Transcript, masked, prefix_key, show_reply, show_request
+from agents.calls.prompt_cache import Place, Prefix
+from integrations.models.before_send import fenced
+from integrations.models.conversation import Provider, Reply, Request
+from integrations.models.prices import Model
+from review.errors import AccessDenied, Outage
+from review.usage import Call, Usage
+
+MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS = 1_000, 6_000, 12_000
+OUTPUT_TOKENS_PER_SECOND = 100
+"""A stream that breaks reports no output, but some has been billed."""
+PAUSES = (0.5, 2.0)
+MAX_PAUSE_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """Who is asking, and how urgently."""
+
+    role: str
+    round: int
+    model: Model
+    batch: int | None = None
+    """Set for specialists, whose reading must leave money for the verifier."""
+
+    def call(self) -> Call:
+        return Call(id=token_hex(8), role=self.role, round=self.round, model=self.model.name, usage=Usage(), seconds=0)
+
+    def priced(self, usage: Usage) -> Usage:
+        return usage.but(requests=1, cost_usd=self.model.price.cost(usage))
+
+
+@dataclass(frozen=True)
+class CallRequest:
+    request: Request
+    purpose: Purpose
+    key: str
+    """A usable reply is cached under this."""
+    usable: Callable[[Reply], Awaitable[bool]]
+
+
+class _AnsweredMeanwhile(Exception):
+    """The answer reached the cache while its request waited to be sent."""
+
+
+class Caller:
+    """Makes the calls of one review."""
+
+    def __init__(self, provider: Provider, journal: Journal, budget: Budget, earlier: Sequence[Call] = ()) -> None:
+        self.budget = budget
+        self.calls = list(earlier)
+        self._provider = provider
+        self._journal = journal
+        self._prefixes: dict[str, Prefix] = {}
+        self._outages: dict[str, Outage] = {}
+        self._in_flight: set[asyncio.Future[None]] = set()
+
+    async def call(self, order: CallRequest) -> tuple[Reply, Call]:
+        """Raises `OverBudget`, `RequestRejected` or `Outage`."""
+        if reply := await self._journal.cached(order.key):
+            call = order.purpose.call().but(replayed=True)
+            await self._record(call, order, reply, keep=False)
+            return reply, call
+        model, pauses = order.request.model, iter(PAUSES)
+        while model not in self._outages:
+            try:
+                return await self._send(order)
+            except _AnsweredMeanwhile:
+                return await self.call(order)
+            except Outage as outage:
+                if (pause := next(pauses, None)) and _passes_quickly(outage):
+                    await asyncio.sleep(max(pause * random.uniform(0.5, 1), outage.retry_after or 0))
+                else:
+                    self._outages.setdefault(model, outage)
+        # Raising cancels the other branches of the graph, so let the calls that are being paid for land first.
+        if self._in_flight:
+            await asyncio.wait(self._in_flight)
+        raise self._outages[model]
+
+    async def _send(self, order: CallRequest) -> tuple[Reply, Call]:
+        request, purpose, price = order.request, order.purpose, order.purpose.model.price
+        prefix = self._prefixes.setdefault(prefix_key(request), Prefix()) if request.shared else Prefix()
+        longest = min(MAX_OUTPUT_TOKENS, purpose.model.context_tokens // 4)
+        async with prefix.line_up(request) as place:
+            outputs = (min(each, longest) for each in (MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS))
+            need = Need(*(price.worst(place.tokens, output) for output in outputs))
+            async with self.budget.reserve(need, rank=purpose.batch or 0, reading=purpose.batch is not None) as amount:
+                if request.model in self._outages:
+                    raise self._outages[request.model]
+                likely = purpose.priced(Usage(input_tokens=place.tokens * 2 // 3, output_tokens=MIN_OUTPUT_TOKENS))
+                call = purpose.call().but(usage=likely, estimated=True)
+                amount = await self._journal.reserve(call, min(amount, need.enough), amount)
+                if amount < need.most:
+                    longest = int((amount - price.worst(place.tokens, 0)) / price.worst(0, 1))
+                self._in_flight.add(landed := asyncio.get_running_loop().create_future())
+                try:
+                    return await self._make(call, order, place, longest)
+                finally:
+                    self._in_flight.discard(landed)
+                    landed.set_result(None)
+
+    async def _make(self, call: Call, order: CallRequest, place: Place, max_tokens: int) -> tuple[Reply, Call]:
+        """Whatever happens, what was billed is settled and recorded."""
+        began, reply, keep = time.monotonic(), None, False
+        try:
+            with fenced(lambda: self._ensure_needed(order)):
+                reply = masked(await self._provider.complete(order.request, max_tokens, place.started))
+            keep = await order.usable(reply)
+        finally:
+            seconds = time.monotonic() - began
+            guess = min(max_tokens, int(seconds * OUTPUT_TOKENS_PER_SECOND))
+            usage = reply.usage if reply else place.billed.but(output_tokens=guess) if place.billed else Usage()
+            estimated = reply is None and place.billed is not None
+            call = call.but(usage=order.purpose.priced(usage), seconds=round(seconds, 3), estimated=estimated)
+            self.budget.spent += call.usage.cost_usd
+            await self._record(call, order, reply, keep=keep)
+        return reply, call
+
+    async def _ensure_needed(self, order: CallRequest) -> None:
+        """A frozen worker and the one that took over from it may each wake to find the other's work done."""
+        if await self._journal.cached(order.key):
+            raise _AnsweredMeanwhile
+        await self._journal.ensure_owned()
+
+    async def _record(self, call: Call, order: CallRequest, reply: Reply | None, *, keep: bool) -> None:
+        self.calls.append(call)
+        answer = show_reply(reply) if reply else "[no reply]"
+        cache = (order.key, reply.but(native=(), usage=Usage())) if reply and keep else None
+        await self._journal.record(Transcript(call=call, prompt=show_request(order.request), answer=answer), cache)
+
+
+def _passes_quickly(outage: Outage) -> bool:
+    return (
+        outage.service == "model"
+        and not isinstance(outage, AccessDenied)
+        and (outage.retry_after or 0) <= MAX_PAUSE_SECONDS
+    )

@@ -1,0 +1,63 @@
+"""Parallel requests do not share a cache write, so one goes ahead and the rest follow once it streams."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from agents.calls.journal import show_request
+from integrations.models.conversation import Request
+from review.usage import Usage
+
+OVERHEAD_TOKENS = 1_200
+"""Tools, schema and the provider's own framing."""
+
+
+class Prefix:
+    """The text that some requests open with."""
+
+    def __init__(self) -> None:
+        self.lead = asyncio.Lock()
+        self.tokens: int | None = None
+        """As the provider counted the first request."""
+
+    @asynccontextmanager
+    async def line_up(self, request: Request) -> AsyncIterator["Place"]:
+        await self.lead.acquire()
+        place = Place(self, request)
+        try:
+            if self.tokens is not None:
+                place.let_others_follow()
+            yield place
+        finally:
+            place.let_others_follow()
+
+
+class Place:
+    """One request's place in the line."""
+
+    def __init__(self, prefix: Prefix, request: Request) -> None:
+        self._prefix, self._ahead = prefix, True
+        self.billed: Usage | None = None
+        whole = _most_tokens(show_request(request))
+        self.tokens = whole + OVERHEAD_TOKENS
+        """The most input that it can be billed for."""
+        if prefix.tokens is not None:
+            own = whole - _most_tokens(request.system + request.shared + request.window)
+            self.tokens = min(self.tokens, prefix.tokens + own)
+
+    def started(self, usage: Usage) -> None:
+        self.billed = usage
+        if self._prefix.tokens is None:
+            # Some servers count only at the end.
+            self._prefix.tokens = usage.input_tokens or self.tokens
+        self.let_others_follow()
+
+    def let_others_follow(self) -> None:
+        if self._ahead:
+            self._ahead = False
+            self._prefix.lead.release()
+
+
+def _most_tokens(text: str) -> int:
+    """A safe bound without a tokeniser: code takes three bytes or more to the token."""
+    return len(text.encode()) // 2

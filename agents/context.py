@@ -1,0 +1,59 @@
+"""What every agent works with: the code, the models, and the caller that pays for them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from agents.calls.caller import Caller
+from agents.inputs import ReviewInputs
+from agents.tools import Toolbox
+from checks.secrets import mask
+from integrations.models.prices import Model
+from review.diff import FileDiff
+from review.findings.locate import Placement, locate
+from review.source import Source
+
+MAX_BATCH_SIZE = 90_000
+"""In characters. Models read longer prompts less carefully, and a short budget buys whole batches."""
+
+
+def batch_size(model: Model) -> int:
+    """About a third of the context, in characters. The rest is for instructions, lookups and the answer."""
+    return min(MAX_BATCH_SIZE, model.context_tokens)
+
+
+@dataclass(frozen=True)
+class AgentContext:
+    inputs: ReviewInputs
+    caller: Caller
+    model: Model
+    fix_model: Model
+
+    @property
+    def source(self) -> Source:
+        return self.inputs.source
+
+    def guidance(self, paths: Sequence[str]) -> str:
+        return mask(self.inputs.rules.guidance(paths))
+
+    @property
+    def batch_size(self) -> int:
+        return batch_size(self.model)
+
+    @cached_property
+    def toolbox(self) -> Toolbox | None:
+        return Toolbox(self.inputs, self.batch_size // 8) if self.source.browsable else None
+
+
+async def changed_file(source: Source, path: str) -> FileDiff | None:
+    return next((file for file in await source.diff() if path in (file.path, file.old_path)), None)
+
+
+async def find_quote(source: Source, path: str, quote: str, hint: int) -> tuple[str, Placement] | None:
+    """The real path and lines of a quote, if it exists."""
+    for spelling in dict.fromkeys([path, path.strip('"').removeprefix("./"), path.removeprefix("b/")]):
+        file = await changed_file(source, spelling)
+        real = file.path if file else spelling
+        if placement := locate(quote, hint, file, await source.read(real)):
+            return real, placement
+    return None

@@ -1,0 +1,43 @@
+"""The code under review, in each form that a review needs."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from agents.prompts import specialists
+from checks.masking import MaskedSource
+from checks.secrets import mask
+from codemap.surveyor import Surveyor
+from integrations.rules.load import load_rules
+from review.impact import Reach
+from review.policy.panel import panel
+from review.rules import Rules, Specialist, Tier
+from review.source import Source
+
+
+@dataclass(frozen=True)
+class ReviewInputs:
+    source: Source
+    """With secrets masked."""
+    unmasked: Source
+    """For the static checks alone."""
+    surveyor: Surveyor
+    rules: Rules
+    specialists: tuple[Specialist, ...]
+    """Those that the tier and the changed files call for."""
+    reach: Reach | None = None
+    """Set where it is known already."""
+
+
+@asynccontextmanager
+async def open_inputs(
+    source: Source, home: Path, exclude: tuple[str, ...] = (), tier: Tier | None = None
+) -> AsyncIterator[ReviewInputs]:
+    """`exclude` adds to the team's rules, and `tier` overrides them."""
+    paths = [file.path for file in await source.diff()]
+    rules = await load_rules(source, paths)
+    rules = rules.but(exclude=rules.exclude + exclude, tier=tier or rules.tier)
+    known = [*specialists(), *(each.but(brief=mask(each.brief)) for each in rules.specialists)]
+    async with aclosing(Surveyor(source, home / "codemap")) as surveyor:
+        yield ReviewInputs(MaskedSource(source), source, surveyor, rules, panel(known, rules.tier, paths))

@@ -1,0 +1,116 @@
+"""The commands that read and answer stored reviews. They work whether or not a daemon is running."""
+
+import getpass
+import logging
+from contextlib import AbstractAsyncContextManager
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from cli.flags import STORAGE, command
+from cli.output import Format, FormatOption, JsonOption, OutputOption, TraceOption, as_json, fail, print_review, say
+from review.errors import BadInput
+from service.settings import Settings, reveal
+
+if TYPE_CHECKING:
+    from integrations.postgres.database import Database
+
+Status = StrEnum("Status", ["queued", "running", "awaiting_human", "done", "skipped", "superseded", "failed"])
+
+
+class Answer(StrEnum):
+    approve = "approve"
+    request_changes = "request-changes"
+    revise = "revise"
+
+
+ReviewArgument = Annotated[str, Argument(help="A review's id, or OWNER/NAME#N for the latest of a pull request.")]
+
+
+def database_of(settings: Settings) -> AbstractAsyncContextManager["Database"]:
+    from integrations.postgres.database import open_database
+
+    return open_database(reveal(settings.database_url), settings.home)
+
+
+async def warn_of_holds(database: "Database") -> None:
+    from review.english import some
+    from service.actions import operations
+    from service.store import outages
+
+    for hold in await outages.current(database):
+        fail(f"Work is on hold. {hold.cause}" if hold.active or hold.denied else f"Work was last held: {hold.cause}")
+    if paused := [each.label for each in await operations.paused(database) if not each.key]:
+        fail(f"No new reviews start in {some(paused)} until `tercet unpause`.")
+
+
+@command(*STORAGE)
+async def list_reviews(
+    settings: Settings,
+    status: Annotated[Status | None, Option(case_sensitive=False, help="Only reviews in this state.")] = None,
+    limit: Annotated[int, Option(min=1, help="The most reviews to list.")] = 100,
+    json: JsonOption = False,
+) -> None:
+    """List the daemon's reviews, newest first."""
+    from reports.formats import terminal
+    from reports.formats.json_review import document
+    from service.store import reviews
+
+    async with database_of(settings) as database:
+        found = await reviews.newest(database, status and status.value, limit)
+        await warn_of_holds(database)
+    say(as_json([document(each, full=False) for each in found]) if json else terminal.listing(found))
+
+
+@command(*STORAGE)
+async def show(
+    settings: Settings,
+    review: ReviewArgument,
+    form: FormatOption = Format.text,
+    output: OutputOption = None,
+    trace: TraceOption = False,
+) -> None:
+    """Print one review."""
+    from service.oneshot.archive import archived
+    from service.store import events as trail
+    from service.store import reviews
+
+    if local := archived(settings.home, review):
+        return print_review(local, form, output, resumable=False, trace=trace)
+    async with database_of(settings) as database:
+        stored = await reviews.find(database, review)
+        events = await trail.events(database, stored.review.id) if trace else []
+    return print_review(stored.review, form, output, resumable=True, trace=trace, events=events)
+
+
+@command(*STORAGE)
+async def resume(
+    settings: Settings,
+    review: ReviewArgument,
+    answer: Annotated[Answer, Argument(case_sensitive=False)],
+    note: Annotated[str, Option(metavar="TEXT", help="Why; for revise, what to look at.")] = "",
+) -> None:
+    """Answer a review that is waiting for a person."""
+    from service.actions import decisions
+    from service.oneshot.archive import archived
+    from service.store import reviews
+
+    if archived(settings.home, review):
+        raise BadInput(
+            f"Review {review} was a single run of `tercet review`. Only the daemon's reviews can be resumed."
+        )
+    async with database_of(settings) as database:
+        paused, repository_id, _ = await reviews.find(database, review)
+        await decisions.answer(database, paused.id, answer.value, getpass.getuser(), note)
+        if repository_id.startswith("local:") and answer != Answer.revise:
+            from service.daemon.app import apply_local_answers
+            from service.logs import start_logging
+
+            start_logging(logging.WARNING, readable=True)
+            await apply_local_answers(settings, database, paused.change.repository)
+        now = (await reviews.load(database, paused.id)).review
+    if now.status == "done":
+        say(f"Review {now.id} is done: {now.verdict}. {now.reason}")
+    else:
+        say(f"Recorded. The daemon takes review {now.id} on from here, now or when it next runs.")

@@ -1,0 +1,1 @@
+"""The steps of a review. `graph/wiring.py` connects them."""

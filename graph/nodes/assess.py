@@ -1,0 +1,59 @@
+"""The nodes in which each specialist assesses the change, and their findings are merged."""
+
+import time
+
+from langgraph.runtime import Runtime
+
+from agents.specialist import Reading, read
+from graph.context import Context
+from graph.state import Assignment, Branch, State, Update
+from graph.step import traced, update
+from review.findings import duplicates
+from review.policy.coverage import unassessed
+from review.prompt.batches import Batch, pack
+from review.record import Assessment, Review
+from review.rules import Specialist
+
+
+async def batches_for(review: Review, context: Context, size: int) -> list[Batch]:
+    """Every specialist gets the same batches, and so shares a cached prefix with the others."""
+    wanted = set().union(*(unassessed(review, each) for each in context.panel(review)))
+    return pack((file for file in await context.inputs.source.diff() if file.path in wanted), size, review.reach)
+
+
+async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
+    context, began = runtime.context, time.monotonic()
+    review = Review.model_validate(state["review"])
+    specialist = next(each for each in context.panel(review) if each.name == state["specialist"])
+    context.progress(specialist.name, False)
+    if context.agents:
+        batches = await batches_for(review, context, context.agents.batch_size)
+        readings = await read(context.agents, review, specialist, batches)
+    else:
+        readings = [_without_model(review, specialist, context)]
+    context.progress(specialist.name, True)
+    outcomes = dict.fromkeys(each.assessment.failure or f"score {each.assessment.score}" for each in readings)
+    branch = Branch(readings=readings, step=traced(specialist.name, review, began, ", ".join(outcomes)))
+    return {"branches": [branch.model_dump(mode="json")]}
+
+
+async def merge(state: State, runtime: Runtime[Context]) -> Update:
+    review, readings = state.review, [reading for branch in state.branches for reading in branch.readings]
+    findings, ids = duplicates.merge(review.findings, (each for reading in readings for each in reading.findings))
+    review = review.but(
+        findings=tuple(findings),
+        assessments=review.assessments + tuple(duplicates.renamed(each.assessment, ids) for each in readings),
+        dropped=tuple(dict.fromkeys([*review.dropped, *(each for reading in readings for each in reading.dropped)])),
+    )
+    return {**update(review, runtime.context, *(branch.step for branch in state.branches)), "branches": None}
+
+
+def _without_model(review: Review, specialist: Specialist, context: Context) -> Reading:
+    wanted = unassessed(review, specialist)
+    patches = {file.path: file.patch for file in review.files if file.path in wanted}
+    assessment = Assessment(specialist=specialist.name, patches=patches)
+    if context.checks_suffice:
+        return Reading(assessment=assessment.but(score=10))
+    return Reading(
+        assessment=assessment.but(failure="no model key is set (set ANTHROPIC_API_KEY, or use --model none)")
+    )

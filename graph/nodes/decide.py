@@ -1,0 +1,66 @@
+"""The nodes that judge what was found: verify, decide, revise what is in doubt, and fix what is not."""
+
+from collections import Counter
+
+from agents import fixer, verifier
+from graph.context import Context
+from graph.step import Noted, step
+from integrations.tasks import all_of
+from review.english import count
+from review.errors import Outage
+from review.findings.duplicates import fold
+from review.policy import decide as policy
+from review.policy.coverage import file_states
+from review.policy.revision import reopen_all, reopen_doubts, to_verify
+from review.policy.scores import scores
+from review.record import Review
+
+
+@step
+async def verify(review: Review, context: Context) -> Noted:
+    if not context.agents or not (findings := to_verify(review)):
+        return review, "nothing to verify"
+    verified = await verifier.verify(context.agents, review, findings)
+    review = review.with_findings(each.finding for each in verified)
+    review = fold(review, {each.finding.id: each.same_as for each in verified if each.same_as})
+    kinds = Counter(each.finding.ruling.kind if each.finding.ruling else "without a ruling" for each in verified)
+    return review, ", ".join(f"{number} {kind}" for kind, number in kinds.items())
+
+
+@step
+async def decide(review: Review, context: Context) -> Noted:
+    thresholds = context.inputs.rules.thresholds
+    review = review.with_dismissals(context.dismissals).but(rules_fault=context.inputs.rules.fault)
+    review = review.but(files=file_states(review, context.panel(review)), scores=scores(review, thresholds.passing))
+    outcome = policy.decide(review, thresholds, may_revise=_may_revise(review, context))
+    review = outcome.applied_to(review)
+    return review, "revise" if outcome.revise else outcome.verdict or review.status
+
+
+@step
+async def revise(review: Review, context: Context) -> Noted:
+    review = review.but(status="running", verdict=None, questions=())
+    if decision := review.granted:
+        return reopen_all(review, decision), f"asked for by {decision.author}"
+    review = reopen_doubts(review, context.inputs.rules.thresholds.passing)
+    return review, count(len(review.last_doubts), "doubt")
+
+
+@step
+async def fix(review: Review, context: Context) -> Noted:
+    if not context.agents or not (findings := [each for each in review.open_findings if fixer.fixable(each)]):
+        return review, "nothing to fix"
+    try:
+        tried = await all_of(fixer.fix(context.agents, finding, review.revisions) for finding in findings)
+    except Outage as outage:
+        if outage.service == "database":
+            raise
+        # The verdict stands without fixes, so it does not wait for their model.
+        return review.but(notices=(*review.notices, f"No fixes could be written. {outage}")), "the model is down"
+    return review.with_findings(tried), f"{sum(each.fix is not None for each in tried)} of {len(tried)} written"
+
+
+def _may_revise(review: Review, context: Context) -> bool:
+    granted = sum(decision.answer == "revise" for decision in review.decisions)
+    rounds_remain = review.revisions < context.max_revisions + granted
+    return rounds_remain and context.agents is not None and context.agents.caller.budget.allows_another_round

@@ -1,0 +1,57 @@
+"""A folder as a `Source` whose diff adds some of its files whole, so that an audit is a review like any other."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
+
+from integrations.text import decode
+from review.diff import FileDiff, Hunk, Line
+from review.source import Match
+from review.tree import Tree
+from review.value import storable
+
+
+class WholeFiles:
+    browsable = True
+
+    def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
+        self._tree = tree
+        self._diff = tuple(map(self._added, paths))
+
+    async def diff(self) -> Sequence[FileDiff]:
+        return self._diff
+
+    async def read(self, path: str, *, before: bool = False) -> str | None:
+        return None if before else self.text(path)
+
+    async def read_at(self, commit: str, path: str) -> str | None:
+        return None
+
+    async def read_trusted(self, path: str) -> bytes | None:
+        """There is no change to distrust, so the folder's own rules hold."""
+        return self._tree.read(path)
+
+    async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
+        matches = (
+            Match(path, number, line[:500])
+            for path in self._tree.files()
+            if f"{path}/".startswith(f"{under.strip('/')}/".lstrip("/")) and text in (content := self.text(path) or "")
+            for number, line in enumerate(content.split("\n"), 1)
+            if text and text in line
+        )
+        return await asyncio.to_thread(list, islice(matches, limit))
+
+    def tree(self, *, before: bool = False) -> AbstractContextManager[Tree]:
+        return nullcontext(self._tree)
+
+    def text(self, path: str) -> str | None:
+        text = None if (content := self._tree.read(path)) is None else decode(content)
+        return text and storable(text.replace("\r\n", "\n"))
+
+    def _added(self, path: str) -> FileDiff:
+        blob, name = self._tree.files()[path], storable(path)
+        if (text := self.text(path)) is None:
+            return FileDiff(name, "added", content="binary" if self._tree.readable(path) else "too_large", blob=blob)
+        lines = tuple(Line("+", None, n, line) for n, line in enumerate(text.removesuffix("\n").split("\n"), 1))
+        return FileDiff(name, "added", (Hunk(lines),) if text else (), blob=blob)

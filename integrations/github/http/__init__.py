@@ -1,0 +1,1 @@
+"""Paced requests to GitHub's API, and what its errors mean. Start at `client.py`."""

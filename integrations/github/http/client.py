@@ -1,0 +1,129 @@
+"""Paced requests to GitHub, in the name of a token, an App or one of its installations."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from copy import copy
+from pathlib import Path
+from typing import Protocol, Self, TypeVar
+
+from integrations.github.http.connection import Stale
+from integrations.github.http.errors import Forbidden
+from integrations.github.http.rate_limit import Pace
+from integrations.github.http.transport import Guard, Request, Response, Wire
+from integrations.github.payloads import User, Viewer
+from review.errors import AccessDenied, BadInput, Outage
+from review.value import Value
+
+MAX_CHECKS = 5
+
+V = TypeVar("V", bound=Value)
+
+
+class Identity(Protocol):
+    async def token(self) -> str | None: ...
+
+    async def renew(self, refused: str | None, denial: AccessDenied) -> str:
+        """A token in place of one that GitHub has refused. Raises if there can be no other."""
+
+    async def login(self, github: "GitHub") -> str: ...
+
+
+class GitHub:
+    def __init__(self, api_url: str, identity: Identity | str | None, mirrors: Path, pace: Pace | None = None) -> None:
+        self.identity = Token(identity) if isinstance(identity, str | None) else identity
+        self.mirrors = mirrors
+        self.remaining: int | None = None
+        """What is left of the REST rate limit, as GitHub last said."""
+        self._wire, self._pace = Wire(api_url), pace or Pace()
+        self.api_url, self.graphql_url = self._wire.api_url, self._wire.graphql_url
+
+    def acting_as(self, identity: Identity) -> Self:
+        """It shares this one's connection and pace."""
+        other = copy(self)
+        other.identity = identity
+        return other
+
+    async def close(self) -> None:
+        await self._wire.close()
+
+    async def login(self) -> str:
+        """The name under which our comments appear."""
+        return await self.identity.login(self)
+
+    async def call(self, method: str, url: str, answer: type[V], body: Mapping[str, object] | None = None) -> V:
+        return (await self.send(method, url, body)).parse(answer)
+
+    async def send(
+        self,
+        method: str,
+        url: str,
+        body: Mapping[str, object] | None = None,
+        etag: str | None = None,
+        *,
+        polling: bool = False,
+    ) -> Response:
+        """A request that changes nothing which people see. One that is `polling` gives way to the others."""
+        await (self._pace.poll() if polling else self._pace.read())
+        response = await self._authorised(method, url, body, etag)
+        if method == "GET" and (left := response.headers.get("x-ratelimit-remaining", "")).isdecimal():
+            self.remaining = int(left)
+        return response
+
+    async def write(
+        self, method: str, url: str, body: Mapping[str, object] | None, guard: Guard | None, fence: Guard | None
+    ) -> Response:
+        """After the wait for a turn comes `guard`, and then `fence`, whose word holds only for a moment.
+
+        Never retried once sent: a write that failed may have been stored, and only the caller can tell.
+        """
+        await self._pace.write()
+        for _ in range(MAX_CHECKS):
+            if guard:
+                await guard()
+            with suppress(Stale):
+                return await self._authorised(method, url, body, None, fence)
+        raise Outage("github", "This machine or its database is too slow to write to GitHub safely. Check their load.")
+
+    async def _authorised(
+        self, method: str, url: str, body: Mapping[str, object] | None, etag: str | None, fence: Guard | None = None
+    ) -> Response:
+        token = await self.identity.token()
+        try:
+            return await self._wire.send(Request(method, url, body, etag, token), fence)
+        except AccessDenied as denial:
+            token = await self.identity.renew(token, denial)
+        return await self._wire.send(Request(method, url, body, etag, token), fence)
+
+
+class Token:
+    """One that the operator gave, or none."""
+
+    def __init__(self, token: str | None) -> None:
+        self._token = (token or "").strip() or None
+        self._login: str | None = None
+        # The HTTP library would quote a malformed header, token and all, in its error.
+        if not re.fullmatch(r"[!-~]*", self._token or ""):
+            raise BadInput("GITHUB_TOKEN holds a space or a character that no token has. Copy it again.")
+
+    async def token(self) -> str | None:
+        return self._token
+
+    async def renew(self, refused: str | None, denial: AccessDenied) -> str:
+        raise denial
+
+    async def login(self, github: GitHub) -> str:
+        if self._login is None:
+            try:
+                self._login = (await github.call("GET", "/user", User)).login
+            except Forbidden:
+                self._login = await _bot_login(github)
+        return self._login
+
+
+async def _bot_login(github: GitHub) -> str:
+    """An installation's token may not call `/user`. GraphQL knows it, perhaps without REST's suffix."""
+    viewer = await github.call("POST", github.graphql_url, Viewer, {"query": "{ viewer { login } }"})
+    if viewer.login is None:
+        raise AccessDenied("github", "GitHub will not say whose token this is. Set GITHUB_TOKEN to another.")
+    return f"{viewer.login.removesuffix('[bot]')}[bot]"

@@ -1,0 +1,130 @@
+"""The results of evaluations: one run, or two side by side."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any
+
+from reports import escape, wording
+from review.english import count
+from review.evaluation import Result, Run, interval
+from review.usage import Usage
+
+
+def document(run: Run) -> dict[str, Any]:
+    usage = _usage(run.results)
+    shares = {
+        name: {"count": hits, "of": total, "interval": [round(each, 3) for each in interval(hits, total)]}
+        for name, (hits, total) in _shares(run.results).items()
+    }
+    return {
+        "schema": 1,
+        "model": run.model,
+        "judge": run.judge,
+        **shares,
+        "comments_per_change": round(_mean([each.comments for each in run.results]), 2),
+        "input_tokens": usage.input_tokens,
+        "output_tokens": usage.output_tokens,
+        "cost_usd": round(usage.cost_usd, 6),
+        "seconds": round(sum(each.seconds for each in run.results), 2),
+        "lost": dict(Counter(each.lost_at for each in run.results if each.lost_at)),
+        "cases": [
+            {
+                "id": each.case.id,
+                "kind": each.case.kind,
+                "review": each.review,
+                "verdict": each.verdict,
+                "caught": each.caught if each.case.kind == "bug" else None,
+                "lost_at": each.lost_at,
+                "comments": each.comments,
+                "cost_usd": round(each.usage.cost_usd, 6),
+                "seconds": each.seconds,
+            }
+            for each in run.results
+        ],
+        "unfinished": run.unfinished,
+    }
+
+
+def text(run: Run) -> str:
+    matched = f"by meaning, judged by {run.judge}" if run.judge else "by lines"
+    missed = [(each.case.id, each.lost_at, f"tercet show {each.review}") for each in run.results if each.lost_at]
+    blocked = [
+        (each.case.id, f"tercet show {each.review}")
+        for each in run.results
+        if _blocked(each) and each.case.kind == "control"
+    ]
+    return _sections(
+        [f"{count(len(run.results), 'change')} reviewed with {run.model}. Bugs are matched {matched}."],
+        _headed("Not finished, and counted neither way", list(run.unfinished.items())),
+        _table(list(_figures(run.results).items())),
+        _headed("Missed bugs, and the stage that lost each", missed),
+        _headed("Blocked controls", blocked),
+    )
+
+
+def comparison(names: Sequence[str], first: Run, second: Run) -> str:
+    """Over the cases that both finished."""
+    others = {each.case: each for each in second.results}
+    pairs = [(each, others[each.case]) for each in first.results if each.case in others]
+    left, right = _figures([each for each, _ in pairs]), _figures([each for _, each in pairs])
+    rows = [("", *names), ("Model", first.model, second.model), *((name, left[name], right[name]) for name in left)]
+    moved = [(a.case.id, _outcome(a), _outcome(b)) for a, b in pairs if _outcome(a) != _outcome(b)]
+    return _sections(
+        [f"{count(len(pairs), 'change')} in both runs."], _table(rows), _headed("Cases that differ", moved)
+    )
+
+
+def _shares(results: Sequence[Result]) -> dict[str, tuple[int, int]]:
+    bugs = [each for each in results if each.case.kind == "bug"]
+    controls = [each for each in results if each.case.kind == "control"]
+    return {
+        "bugs_caught": (sum(each.caught for each in bugs), len(bugs)),
+        "bugs_caught_and_stopped": (sum(each.caught and each.verdict != "APPROVE" for each in bugs), len(bugs)),
+        "controls_blocked": (sum(map(_blocked, controls)), len(controls)),
+        "escalations": (sum(each.verdict == "NEEDS_HUMAN" for each in results), len(results)),
+    }
+
+
+def _figures(results: Sequence[Result]) -> dict[str, str]:
+    def share(hits: int, total: int) -> str:
+        return "{} of {} (95%: {:.0%} to {:.0%})".format(hits, total, *interval(hits, total)) if total else "no cases"
+
+    usage, each_cost = _usage(results), _mean([each.usage.cost_usd for each in results])
+    return {
+        **{name.replace("_", " ").capitalize(): share(*pair) for name, pair in _shares(results).items()},
+        "Comments per change": f"{_mean([each.comments for each in results]):.1f}",
+        "Tokens": f"{usage.input_tokens:,} in, {usage.output_tokens:,} out",
+        "Cost": f"{wording.dollars(usage.cost_usd)}, {wording.dollars(each_cost)} per change",
+        "Time per change": f"{_mean([each.seconds for each in results]):.1f} s",
+    }
+
+
+def _blocked(result: Result) -> bool:
+    return result.verdict == "REQUEST_CHANGES"
+
+
+def _outcome(result: Result) -> str:
+    return ", ".join(filter(None, [result.verdict or "skipped", "caught" if result.caught else result.lost_at]))
+
+
+def _usage(results: Sequence[Result]) -> Usage:
+    return sum((each.usage for each in results), Usage())
+
+
+def _mean(values: Sequence[float]) -> float:
+    return fmean(values) if values else 0
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    cells = [[escape.flat(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def _headed(heading: str, rows: Sequence[Sequence[str]]) -> list[str]:
+    return [heading, *(f"  {line}" for line in _table(rows))] if rows else []
+
+
+def _sections(*sections: list[str]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)

@@ -1,0 +1,94 @@
+"""What is behind a finding: its code, its rule, who reported it, the ruling on it, and what that cost."""
+
+from reports import escape, wording
+from reports.formats.markdown_writer import Writer, blocks
+from review.finding import Finding
+from review.usage import Call
+from review.value import Value
+
+
+class Exchange(Value):
+    call: Call
+    prompt: str
+    answer: str
+
+
+class Explanation(Value):
+    finding: Finding
+    review_id: str
+    reported: Exchange | None = None
+    ruled: Exchange | None = None
+
+
+def comment(explained: Explanation) -> str:
+    """Prompts stay off the pull request: they hold the team's memory."""
+    finding, write = explained.finding, Writer(most=1)
+    evidence = write.code(finding.ruling.evidence) if finding.ruling else ""
+    return blocks(
+        write.title(finding),
+        write.where(finding),
+        write.code(finding.quote),
+        write.prose(finding.message),
+        "\n".join(f"- **{label}:** {write.line(text)}" for label, text in _facts(explained)),
+        evidence and blocks("The ruling rests on:", evidence),
+        f"<sub>`tercet explain {explained.review_id} {finding.id}` also prints any prompt and raw answer.</sub>",
+    )
+
+
+def text(explained: Explanation) -> str:
+    finding = explained.finding
+    evidence = finding.ruling.evidence if finding.ruling else ""
+    parts = [
+        f"{wording.severity(finding)}: {finding.title}\n{finding.where} · finding {finding.id}",
+        _indented(finding.quote),
+        finding.message,
+        "\n".join(f"{label + ':':<13}{fact}" for label, fact in _facts(explained)),
+        evidence and f"The ruling rests on:\n{_indented(evidence)}",
+    ]
+    for each in filter(None, (explained.reported, explained.ruled)):
+        parts += [f"── Prompt: {each.call.role} ──", each.prompt, f"── Raw answer: {each.call.role} ──", each.answer]
+    return escape.visible(blocks(*parts))
+
+
+def _facts(explained: Explanation) -> list[tuple[str, str]]:
+    finding, dismissal = explained.finding, explained.finding.dismissal
+    facts = {
+        "Rule": _rule(finding),
+        "Specialist": ", ".join(finding.specialists),
+        "Ruling": _ruling(finding),
+        "Dismissed": f"By {dismissal.author}: {dismissal.reason}" if dismissal else "",
+        "Fixed in": (finding.fixed_in or "")[:7],
+        "Reported by": "A static check, at no cost" if finding.static else _call(explained.reported),
+        "Imported": ", ".join(finding.imported),
+        "Verified by": _call(explained.ruled),
+    }
+    return [(label, fact) for label, fact in facts.items() if fact]
+
+
+def _rule(finding: Finding) -> str:
+    if finding.check:
+        return f"`{finding.check}`"
+    return "" if finding.foreign else "None: this is the specialist's own judgement"
+
+
+def _ruling(finding: Finding) -> str:
+    if finding.certain:
+        return "Certain, whatever a model says"
+    if finding.ruling is None:
+        return "None: suggestions are not verified" if finding.severity == "suggestion" else "The verifier gave none"
+    kind = wording.PREEXISTING if finding.ruled("preexisting") else finding.ruling.kind.capitalize()
+    return f"{kind}. {finding.ruling.reason}".strip()
+
+
+def _call(exchange: Exchange | None) -> str:
+    if exchange is None:
+        return ""
+    call, usage = exchange.call, exchange.call.usage
+    if call.replayed:
+        return f"{call.model}, from the cache, at no cost"
+    tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+    return f"{call.model}, in a call that cost {wording.dollars(usage.cost_usd)} ({tokens})"
+
+
+def _indented(code: str) -> str:
+    return "\n".join(f"    {line}" for line in wording.lines(code))

@@ -1,0 +1,207 @@
+"""The shape of a whole repository, for people and for other tools."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from itertools import groupby
+
+from reports.commands.map import gaps, joined
+from review.english import count
+
+
+@dataclass(frozen=True)
+class Spot:
+    path: str
+    line: int
+    symbol: str | None
+    """None for a whole file."""
+
+
+@dataclass(frozen=True)
+class Ranked(Spot):
+    count: int
+
+
+@dataclass(frozen=True)
+class Hubs:
+    hubs: tuple[Ranked, ...]
+    """Counts callers."""
+    bridges: tuple[Ranked, ...]
+    """Counts the other communities that call it."""
+    incomplete: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Large:
+    functions: tuple[Ranked, ...]
+    classes: tuple[Ranked, ...]
+    files: tuple[Ranked, ...]
+    incomplete: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Dead(Spot):
+    confidence: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class DeadCode:
+    results: tuple[Dead, ...]
+    total: int
+    left_out: int
+    incomplete: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Flow(Spot):
+    kind: str
+    definitions: int
+    files: int
+    steps: tuple[str, ...]
+    """The shortest way to what the change touches, or else to the farthest definition."""
+
+
+@dataclass(frozen=True)
+class Flows:
+    results: tuple[Flow, ...]
+    total: int
+    of_change: bool
+    incomplete: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Community:
+    name: str
+    files: tuple[str, ...]
+    """The most linked first."""
+    links_inside: int
+    links_in: int
+    links_out: int
+
+
+@dataclass(frozen=True)
+class Coupling:
+    source: str
+    target: str
+    links: int
+
+
+@dataclass(frozen=True)
+class Architecture:
+    communities: tuple[Community, ...]
+    coupling: tuple[Coupling, ...]
+    total: int
+    incomplete: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Node(Spot):
+    id: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Edge:
+    source: str
+    target: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Export:
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+    incomplete: tuple[str, ...]
+
+
+def hubs_text(found: Hubs) -> str:
+    hubs = _ranking("Most called, by callers outside tests", found.hubs)
+    bridges = _ranking("Bridges, by the other communities that call them", found.bridges)
+    return joined([hubs or ["No calls found."], bridges, gaps(found.incomplete)])
+
+
+def large_text(found: Large) -> str:
+    parts = ("functions", found.functions), ("classes", found.classes), ("files", found.files)
+    blocks = [_ranking(f"Largest {noun}, in lines", rows) for noun, rows in parts]
+    return joined([*blocks, [] if found.files else ["No code found outside tests."], gaps(found.incomplete)])
+
+
+def dead_code_text(found: DeadCode) -> str:
+    blocks = [
+        [confidence.capitalize(), *(f"  {_where(row)}: {row.reason}" for row in rows)]
+        for confidence, rows in groupby(found.results, lambda row: row.confidence)
+    ]
+    totals = [_total(len(found.results), found.total, "unused definition")]
+    if found.left_out:
+        totals.append(f"--all adds {found.left_out:,} that a test, a framework or another project may use.")
+    return joined([*blocks, totals, gaps(found.incomplete)])
+
+
+def flows_text(found: Flows) -> str:
+    blocks = [
+        [
+            f"{row.kind}  {_where(row)}",
+            f"  reaches {count(row.definitions, 'definition')} in {count(row.files, 'file')}",
+            *([f"  {' > '.join(row.steps)}"] if row.steps else []),
+        ]
+        for row in found.results
+    ]
+    total = _total(len(found.results), found.total, "touched flow" if found.of_change else "flow")
+    return joined([*blocks, [total], gaps(found.incomplete)])
+
+
+def architecture_text(found: Architecture) -> str:
+    blocks = [
+        [
+            each.name,
+            f"  {count(len(each.files), 'file')}, around {', '.join(each.files[:3])}",
+            f"  links: {each.links_inside:,} inside, {each.links_in:,} in, {each.links_out:,} out",
+        ]
+        for each in found.communities
+    ]
+    coupling = [f"  {each.links:>6,}  {each.source} -> {each.target}" for each in found.coupling]
+    total = _total(len(found.communities), found.total, "community") if found.total else "No file calls another."
+    heading = ["Strongest coupling, in links from a caller to a callee"] if coupling else []
+    return joined([*blocks, [*heading, *coupling], [total], gaps(found.incomplete)])
+
+
+def mermaid(found: Architecture) -> str:
+    ids = {each.name: f"c{number}" for number, each in enumerate(found.communities)}
+    nodes = [f'{ids[c.name]}["{_label(c.name)}<br>{count(len(c.files), "file")}"]' for c in found.communities]
+    edges = [f"{ids[each.source]} -->|{each.links}| {ids[each.target]}" for each in found.coupling]
+    return "\n    ".join(["flowchart LR", *nodes, *edges])
+
+
+def graphml(found: Export) -> str:
+    from networkx import MultiDiGraph, generate_graphml
+
+    graph: MultiDiGraph[str] = MultiDiGraph()
+    for node in found.nodes:
+        fields = {key: value for key, value in asdict(node).items() if key != "id" and value is not None}
+        graph.add_node(node.id, **{key: _xml(each) if isinstance(each, str) else each for key, each in fields.items()})
+    for number, edge in enumerate(found.edges):
+        graph.add_edge(edge.source, edge.target, key=f"e{number}", kind=edge.kind)
+    return "\n".join(generate_graphml(graph))
+
+
+def _label(text: str) -> str:
+    return re.sub(r"[^\w /.+()-]", lambda match: f"#{ord(match[0])};", text)
+
+
+def _xml(text: str) -> str:
+    """XML has no way to write most control characters."""
+    return re.sub("[\x00-\x1f\ufffe\uffff]", lambda match: ascii(match[0])[1:-1], text)
+
+
+def _ranking(heading: str, rows: Sequence[Ranked]) -> list[str]:
+    return [heading, *(f"  {row.count:>6,}  {_where(row)}" for row in rows)] if rows else []
+
+
+def _where(spot: Spot) -> str:
+    return f"{spot.path}:{spot.line}  {spot.symbol}" if spot.symbol else spot.path
+
+
+def _total(shown: int, total: int, noun: str) -> str:
+    rest = f" The first {shown:,} are listed; raise --limit for more." if shown < total else ""
+    return f"{count(total, noun)}.{rest}"

@@ -1,0 +1,1 @@
+"""A whole review in each output format."""

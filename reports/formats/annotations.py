@@ -1,0 +1,33 @@
+"""A review as GitHub Actions' workflow commands, one on each line."""
+
+from reports import escape, wording
+from review.finding import Finding, Severity
+from review.record import Review
+
+COMMANDS: dict[Severity, str] = {"critical": "error", "warning": "warning", "suggestion": "notice"}
+IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+IN_PROPERTY = IN_MESSAGE | {":": "%3A", ",": "%2C"}
+
+
+def annotations(review: Review) -> str:
+    """The verdict and the worst findings come first, since GitHub shows only ten of each kind."""
+    kind = {"failed": "error", "awaiting_human": "warning"}.get(review.status, "notice")
+    outcome = " ".join([review.reason, *wording.caveats(review), *review.notices])
+    return _command(kind, outcome, title=f"Tercet: {wording.headline(review)}") + "".join(
+        map(_finding, review.open_findings)
+    )
+
+
+def _finding(finding: Finding) -> str:
+    lines = {"line": str(finding.line), "endLine": str(finding.end_line)} if finding.side == "new" else {}
+    title = escape.flat(finding.title)
+    return _command(COMMANDS[finding.weight], wording.account(finding), file=finding.path, **lines, title=title)
+
+
+def _command(name: str, message: str, **properties: str) -> str:
+    listed = ",".join(f"{key}={_escaped(value, IN_PROPERTY)}" for key, value in properties.items())
+    return f"::{name} {listed}::{_escaped(message, IN_MESSAGE)}\n"
+
+
+def _escaped(text: str, escapes: dict[str, str]) -> str:
+    return escape.visible(text).translate(str.maketrans(escapes))

@@ -1,0 +1,132 @@
+"""The public JSON. Every field is spelt out, so that an internal rename cannot change it."""
+
+from typing import Any
+
+from reports import audit
+from review.finding import Dropped, Finding
+from review.record import Decision, Question, Review
+from review.usage import Call, Usage
+
+Json = dict[str, Any]
+
+
+def document(review: Review, *, full: bool = True) -> Json:
+    """Without `full`, the lists that grow with the change are left out."""
+    change = review.change
+    outline = {
+        "schema": 1,
+        "id": review.id,
+        "repository": change.repository,
+        "number": change.number,
+        "branch": change.branch,
+        "base": change.base,
+        "head": change.head,
+        "since": review.since,
+        "title": change.title,
+        "author": change.author,
+        "url": change.url,
+        "created_at": review.created_at.isoformat(),
+        "status": review.status,
+        "verdict": review.verdict,
+        "reason": review.reason,
+        "model": review.model,
+        "revisions": review.revisions,
+        "scores": dict(review.scores),
+        "questions": [_question(question) for question in review.questions],
+        "decisions": [_decision(decision) for decision in review.decisions],
+        "inherited_decisions": [_decision(decision) for decision in review.inherited],
+        "notices": list(review.notices),
+        "usage": _usage(review.usage),
+    }
+    return outline | _lists(review) if full else outline
+
+
+def _lists(review: Review) -> Json:
+    return {
+        "findings": [_finding(finding) for finding in review.open_findings],
+        "set_aside": [_finding(finding) for finding in review.findings if not finding.stands],
+        "dropped": [_dropped(claim) for claim in review.dropped],
+        "files": [{"path": file.path, "state": file.state, "reason": file.reason} for file in review.files],
+        **({"audit": audit.document(review.audit)} if review.audit else {}),
+        "reach": [
+            {"path": each.path, "line": each.line, "symbol": each.name, "callers": each.callers, "tests": each.tests}
+            for each in review.reach.symbols
+        ],
+        "trace": [
+            {"node": step.node, "round": step.round, "seconds": step.seconds, "note": step.note}
+            for step in review.trace
+        ],
+        "calls": [_call(call) for call in review.calls],
+    }
+
+
+def _finding(finding: Finding) -> Json:
+    ruling, dismissal = finding.ruling, finding.dismissal
+    return {
+        "id": finding.id,
+        "specialist": finding.specialist,
+        "also": list(finding.also),
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.line,
+        "end_line": finding.end_line,
+        "side": finding.side,
+        "title": finding.title,
+        "message": finding.message,
+        "quote": finding.quote,
+        "fix": finding.fix,
+        "check": finding.check,
+        **({"imported": list(finding.imported)} if finding.imported else {}),
+        "ruling": {"kind": ruling.kind, "reason": ruling.reason, "evidence": ruling.evidence} if ruling else None,
+        "carried": finding.carried,
+        "fixed_in": finding.fixed_in,
+        "dismissal": {"author": dismissal.author, "reason": dismissal.reason} if dismissal else None,
+    }
+
+
+def _dropped(claim: Dropped) -> Json:
+    return {
+        "specialist": claim.specialist,
+        "path": claim.path,
+        "line": claim.line,
+        "title": claim.title,
+        "quote": claim.quote,
+        "reason": claim.reason,
+    }
+
+
+def _question(question: Question) -> Json:
+    return {
+        "kind": question.kind,
+        "text": question.text,
+        "why": question.why,
+        "finding": question.finding,
+        "paths": list(question.paths),
+    }
+
+
+def _decision(decision: Decision) -> Json:
+    return {"answer": decision.answer, "author": decision.author, "note": decision.note, "at": decision.at.isoformat()}
+
+
+def _call(call: Call) -> Json:
+    return {
+        "id": call.id,
+        "role": call.role,
+        "round": call.round,
+        "model": call.model,
+        "seconds": call.seconds,
+        "replayed": call.replayed,
+        "usage": _usage(call.usage),
+    }
+
+
+def _usage(usage: Usage) -> Json:
+    return {
+        "requests": usage.requests,
+        "input_tokens": usage.input_tokens,
+        "cache_read_tokens": usage.cache_read_tokens,
+        "cache_write_tokens": usage.cache_write_tokens,
+        "output_tokens": usage.output_tokens,
+        "cost_usd": round(usage.cost_usd, 6),
+    }

@@ -1,0 +1,10 @@
+"""A whole review as a Markdown file."""
+
+from reports.formats.markdown_sections import Page
+from reports.formats.markdown_writer import Writer
+from review.record import Review
+
+
+def report(review: Review, *, resumable: bool = True) -> str:
+    """A review that is not `resumable` shows its questions without the commands that would answer them."""
+    return Page(review, Writer(), resumable=resumable).render() + "\n"

@@ -1,0 +1,96 @@
+"""Markdown from text that others wrote, within a comment's room."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from reports import escape, wording
+from review.english import count
+from review.finding import Finding
+
+Item = TypeVar("Item")
+
+NAMED_PATHS = 10
+
+
+def blocks(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part)
+
+
+def section(title: str, *parts: str) -> str:
+    return blocks(f"### {title}", *parts) if any(parts) else ""
+
+
+@dataclass
+class Writer:
+    """Escapes text, and shortens it first when there is a limit, so that no cut falls inside Markdown."""
+
+    most: int | None = None
+    """The most items in any list. None shortens nothing and folds nothing."""
+    shortened: bool = False
+
+    def first(self, items: Sequence[Item], limit: int | None) -> Sequence[Item]:
+        kept = items if self.most is None else items[:limit]
+        self.shortened |= len(kept) < len(items)
+        return kept
+
+    def clip(self, text: str, length: int) -> str:
+        return text if len(self.first(text, length)) == len(text) else f"{text[:length]}… (shortened)"
+
+    def line(self, text: str) -> str:
+        return escape.line(self.clip(text, 600))
+
+    def prose(self, text: str) -> str:
+        return escape.prose(self.clip(text, 3000))
+
+    def path(self, path: str) -> str:
+        return escape.code(self.clip(path, 300))
+
+    def code(self, text: str, language: str = "") -> str:
+        lines = wording.lines(text)
+        shown = [self.clip(line, 240) for line in self.first(lines, 20)]
+        rest = f"… and {count(len(lines) - len(shown), 'more line')}." if len(shown) < len(lines) else ""
+        return blocks(escape.fence("\n".join(shown), language), rest) if lines else ""
+
+    def each(self, items: Sequence[Item], write: Callable[[Item], str]) -> list[str]:
+        shown = [write(item) for item in self.first(items, self.most)]
+        left = len(items) - len(shown)
+        return [*shown, f"… and {left:,} more, left out for length."] if left else shown
+
+    def bullets(self, items: Sequence[Item], write: Callable[[Item], str]) -> str:
+        return "\n".join(f"- {item}" for item in self.each(items, write))
+
+    def paths(self, paths: Sequence[str]) -> str:
+        shown = self.first(paths, min(self.most or 1, NAMED_PATHS))
+        rest = f" and {len(paths) - len(shown):,} more" if len(shown) < len(paths) else ""
+        return ", ".join(map(self.path, shown)) + rest
+
+    def fold(self, title: str, *parts: str) -> str:
+        """`title` goes into HTML, so it must be Tercet's own words."""
+        if self.most is None or not any(parts):
+            return section(title, *parts)
+        return blocks(f"<details><summary>{title}</summary>", *parts, "</details>")
+
+    def title(self, finding: Finding) -> str:
+        return f"**{wording.severity(finding)}:** {self.line(finding.title)}"
+
+    def where(self, finding: Finding) -> str:
+        return self.path(finding.where) + (" (removed code)" if finding.side == "old" else "")
+
+    def explanation(self, finding: Finding) -> str:
+        doubt = wording.open_question(finding)
+        others = "; ".join(finding.other_failures)
+        return blocks(
+            self.prose(finding.message),
+            others and f"Also: {self.line(others)}.",
+            doubt and f"Open question: {self.line(doubt)}",
+        )
+
+    def finding(self, finding: Finding, tag: str) -> str:
+        fix = self.code(wording.fix_diff(finding), "diff")
+        return blocks(
+            self.title(finding),
+            f"{self.where(finding)} · {self.line(wording.source(finding))} · {tag}",
+            self.explanation(finding),
+            blocks("Suggested fix:", fix) if fix else self.code(finding.quote),
+        )

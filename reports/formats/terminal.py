@@ -1,0 +1,222 @@
+"""Reviews on a terminal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.segment import Segment
+from rich.syntax import Syntax
+from rich.text import Text
+
+from reports import audit, escape, wording
+from review.english import some
+from review.finding import Finding
+from review.record import Review
+
+_COLOURS: dict[str | None, str] = {
+    "APPROVE": "green",
+    "REQUEST_CHANGES": "red",
+    "NEEDS_HUMAN": "yellow",
+    "critical": "red",
+    "warning": "yellow",
+    "suggestion": "cyan",
+}
+_NAMED_PATHS = 5
+
+
+@dataclass(frozen=True)
+class _Wrapped:
+    """Text that wraps under a hanging indent. Rich's tables and padding would fill each line with spaces."""
+
+    text: Text
+    lead: str = ""
+    lead_style: str = "dim"
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        width = max(options.max_width - len(self.lead), 10)
+        lines = self.text.wrap(console, width, justify="default", overflow="fold", tab_size=4, no_wrap=False)
+        for index, line in enumerate(lines):
+            whole = Text.assemble((" " * len(self.lead) if index else self.lead, self.lead_style), line)
+            whole.rstrip()
+            yield _Unbroken(whole)
+
+
+@dataclass(frozen=True)
+class _Unbroken:
+    """A line that rich does not wrap. Only `Console.print(..., crop=False)` keeps what is wider than the console."""
+
+    text: Text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from self.text.render(console)
+        yield Segment.line()
+
+
+def report(review: Review, *, resumable: bool = True, trace: bool = False) -> RenderableType:
+    paused = review.current_verdict == "NEEDS_HUMAN"
+    commands = [_Unbroken(Text(f"  {command}")) for command in wording.commands(review)]
+    footer = " · ".join([*wording.effort(review), f"review {review.id}"])
+    return Group(
+        *([_say(review.shortfall, "bold red"), Text()] if review.shortfall else ()),
+        *_opening(review),
+        *_section("Coverage", map(_item, audit.coverage(review.audit)) if review.audit else ()),
+        *_section("Decisions", _decisions(review)),
+        *(part for finding in review.open_findings for part in _finding(finding, wording.age(review, finding))),
+        *_section("Fixed", (_item(f"{f.where}: {f.title}") for f in wording.fixed(review))),
+        *_section("Dismissed", _dismissed(review)),
+        *_section("Notices", map(_item, review.notices)),
+        *_section(wording.PREEXISTING, (_item(f"{f.where}: {f.title}") for f in wording.ruled(review, "preexisting"))),
+        *_section("Reach", map(_item, _reach(review))),
+        *_section("Measures", _measures(review)),
+        *_section("Not read", _unread(review)),
+        *_section("Excluded", _excluded(review)),
+        *_section("To decide", _questions(review) if paused else ()),
+        *_section("To answer, run one of these", commands if paused and resumable else ()),
+        *_section("Steps", _steps(review) if trace else ()),
+        *_section("Model calls", _calls(review) if trace else ()),
+        Text(),
+        _say(footer, "dim"),
+    )
+
+
+def listing(reviews: Iterable[Review]) -> RenderableType:
+    rows = [
+        (review.id, _outcome(review), f"{review.created_at:%Y-%m-%d %H:%M}", review.change.label) for review in reviews
+    ]
+    return Group(*_table(("ID", "OUTCOME", "CREATED (UTC)", "CHANGE"), rows)) if rows else Text("No reviews.")
+
+
+def _outcome(review: Review) -> str:
+    return wording.headline(review) + (" (no model)" if review.current_verdict and review.model is None else "")
+
+
+def _say(text: str, style: str = "", lead: str = "") -> _Wrapped:
+    return _Wrapped(escape.terminal(text, style), lead)
+
+
+def _item(text: str) -> _Wrapped:
+    return _say(escape.flat(text), lead="  - ")
+
+
+def _section(title: str, parts: Iterable[RenderableType]) -> list[RenderableType]:
+    body = list(parts)
+    return [Text(), _say(title, "bold"), *body] if body else []
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[RenderableType]:
+    """Only the last column gives way, by wrapping."""
+    cells = [[escape.flat(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(cell_len(row[column]) for row in cells) for column in range(len(header) - 1)]
+    for index, row in enumerate(cells if rows else ()):
+        lead = "".join(cell + " " * (width + 2 - cell_len(cell)) for cell, width in zip(row, widths, strict=False))
+        yield _Wrapped(Text(row[-1], "" if index else "dim"), indent + lead, "" if index else "dim")
+
+
+def _opening(review: Review) -> Iterator[RenderableType]:
+    colour = _COLOURS.get(review.current_verdict, "")
+    label, commit = review.change.label, review.change.head[:7]
+    change = escape.flat(label if label.endswith(f"@{commit}") else f"{label} at {commit}")
+    yield _Wrapped(Text.assemble((wording.headline(review), f"bold {colour}"), (f" · {change}", "dim")))
+    if review.reason:
+        yield _say(review.reason)
+    if progress := wording.progress(review):
+        yield _say(progress)
+    yield from (_say(caveat, "yellow") for caveat in wording.caveats(review))
+    if scores := wording.scores(review):
+        yield Text()
+        yield _say(scores)
+
+
+def _decisions(review: Review) -> Iterator[RenderableType]:
+    for decision in review.all_decisions:
+        note = f": {decision.note}" if decision.note.strip() else "."
+        yield _item(f"{decision.author} {wording.decided(review, decision)}{note}")
+
+
+def _dismissed(review: Review) -> Iterator[RenderableType]:
+    for finding, dismissal in wording.dismissed(review):
+        reason = f": {dismissal.reason}" if dismissal.reason.strip() else "."
+        yield _item(f"{finding.where}: {finding.title.rstrip('.')}. Dismissed by {dismissal.author}{reason}")
+
+
+def _finding(finding: Finding, age: str) -> Iterator[RenderableType]:
+    label = (f"{wording.severity(finding)}: ", f"bold {_COLOURS[finding.weight]}")
+    removed = " (removed code)" if finding.side == "old" else ""
+    yield Text()
+    yield _Wrapped(Text.assemble(label, (escape.flat(finding.title), "bold")))
+    facts = [f"{finding.where}{removed}", wording.source(finding), age, f"ID {finding.id}"]
+    yield _say(escape.flat(" · ".join(filter(None, facts))), "dim", "  ")
+    yield from _code(finding)
+    yield _say(finding.message, lead="  ")
+    if others := "; ".join(finding.other_failures):
+        yield _say(f"Also: {others}.", lead="  ")
+    if doubt := wording.open_question(finding):
+        yield _say(f"Open question: {doubt}", lead="  ")
+    if diff := wording.fix_diff(finding):
+        yield _say("Suggested fix:", "dim", "  ")
+        yield from (_say(line, "green" if line[0] == "+" else "red", "    ") for line in diff.split("\n"))
+
+
+def _code(finding: Finding) -> Iterator[RenderableType]:
+    lines = wording.lines(escape.visible(finding.quote))
+    code = "\n".join(lines)
+    syntax = Syntax(code, Syntax.guess_lexer(finding.path), theme="ansi_dark", background_color="default")
+    width = len(str(finding.line + len(lines)))
+    for number, line in enumerate(syntax.highlight(code).split(allow_blank=True)[: len(lines)], finding.line):
+        yield _Wrapped(line, f"  {number:>{width}} │ ")
+
+
+def _reach(review: Review) -> Iterator[str]:
+    if radius := wording.blast_radius(review):
+        yield radius
+    if untested := [each.name for each in review.reach.untested]:
+        yield f"{wording.UNTESTED} {some(untested, _NAMED_PATHS)}."
+
+
+def _measures(review: Review) -> Iterator[RenderableType]:
+    for measure in review.audit.measures if review.audit else ():
+        yield _item(audit.heading(measure))
+        yield from (_say(escape.flat(each), "dim", "      ") for each in audit.evidence(measure))
+
+
+def _unread(review: Review) -> Iterator[RenderableType]:
+    for name, failure in review.failures.items():
+        yield _item(f"The {name} specialist did not finish: {failure}")
+    for cause, paths in wording.paths_by_reason(review, "unreviewed").items():
+        yield _item(f"{', '.join(paths)}: {cause}")
+
+
+def _excluded(review: Review) -> Iterator[RenderableType]:
+    for rule, paths in wording.paths_by_reason(review, "excluded").items():
+        rest = f" and {len(paths) - _NAMED_PATHS:,} more" if len(paths) > _NAMED_PATHS else ""
+        yield _item(f"{', '.join(paths[:_NAMED_PATHS])}{rest}: {rule}")
+
+
+def _questions(review: Review) -> Iterator[RenderableType]:
+    for question in review.questions:
+        yield _item(question.text)
+        if question.paths and question.kind != "unread" and not question.finding:
+            yield _say(escape.flat(", ".join(question.paths)), lead="    ")
+        yield _say(f"Why it is unsettled: {question.why}", "dim", "    ")
+
+
+def _steps(review: Review) -> Iterator[RenderableType]:
+    rows = [(str(step.round), step.node, f"{step.seconds:.2f}", step.note) for step in review.trace]
+    return _table(("ROUND", "STEP", "SECONDS", "NOTE"), rows, "  ")
+
+
+def _calls(review: Review) -> Iterator[RenderableType]:
+    rows = [
+        (
+            str(call.round),
+            call.role,
+            f"{call.usage.input_tokens:,}",
+            f"{call.usage.cache_read_tokens:,}",
+            f"{call.usage.output_tokens:,}",
+            "replayed" if call.replayed else f"${call.usage.cost_usd:.4f}",
+            call.model,
+        )
+        for call in review.calls
+    ]
+    return _table(("ROUND", "ROLE", "INPUT", "CACHED", "OUTPUT", "COST", "MODEL"), rows, "  ")

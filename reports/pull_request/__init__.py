@@ -1,0 +1,1 @@
+"""What Tercet writes on a pull request."""

@@ -1,0 +1,67 @@
+"""What Tercet posts on a pull request."""
+
+from collections.abc import Callable, Mapping
+
+from reports import escape, wording
+from reports.formats.markdown_sections import Page
+from reports.formats.markdown_writer import Writer, blocks
+from reports.pull_request import markers
+from review.english import count
+from review.finding import Finding
+from review.record import Review
+from review.rules import Rules
+
+LIMIT = 65_536
+"""GitHub refuses a longer body. It is held in bytes here, which is safe however characters are counted."""
+_LIST_LENGTHS = (50, 25, 12, 6, 3, 1, 0)
+
+
+def summary(review: Review, threads: Mapping[str, str], rules: Rules | None = None) -> str:
+    """The one comment that is edited in place. `threads` has the address of each inline finding, by its id."""
+
+    def body(write: Writer) -> str:
+        page = Page(review, write, threads, team=rules or Rules()).render()
+        whole = f"Shortened. `tercet show {review.id} --format markdown` prints it all." if write.shortened else ""
+        return blocks(markers.SUMMARY, page, whole)
+
+    return fitted(body)
+
+
+def fitted(body: Callable[[Writer], str]) -> str:
+    """With the longest lists that GitHub will take."""
+    for most in _LIST_LENGTHS:
+        if _fits(text := body(Writer(most))):
+            break
+    return text
+
+
+def inline(finding: Finding) -> str:
+    return thread_opening(finding, markers.for_finding(finding.id), "Not a problem? Reply `/tercet dismiss reason`.")
+
+
+def thread_opening(finding: Finding, marks: str, *hints: str) -> str:
+    write = Writer(most=1)
+    text = blocks(marks, write.title(finding), write.explanation(finding))
+    facts = "Tercet", write.line(wording.source(finding)), escape.code(finding.id), *hints
+    footer = f"<sub>{' · '.join(facts)}</sub>"
+    if finding.fix is None or finding.side == "old":
+        return blocks(text, footer)
+    fix = "".join(f"{line}\n" for line in wording.lines(finding.fix))
+    body = blocks(text, escape.fence(fix, "suggestion"), footer)
+    # One click commits the block as it stands, so it must be the whole fix, with nothing spelt out.
+    if _fits(body) and escape.visible(fix) == fix:
+        return body
+    return blocks(text, "Suggested fix:", write.code(wording.fix_diff(finding), "diff"), footer)
+
+
+def review_body(review: Review, new: int, *, binding: bool = False) -> str:
+    """The line above `new` inline comments. A `binding` one is a request for changes or an approval."""
+    head = escape.code(review.change.head[:7])
+    found = f"{count(new, 'new finding')} on {head}." if new else f"The summary has the details of {head}."
+    line = " ".join([f"Tercet: {wording.headline(review)}. {found}", *wording.caveats(review)])
+    # On the marker's own line, the text would belong to an HTML block and not be read as Markdown.
+    return blocks(f"{markers.for_review(review.id)}\n{line}", markers.for_verdict(review) if binding else "")
+
+
+def _fits(body: str) -> bool:
+    return len(body.encode()) < LIMIT

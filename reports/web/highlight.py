@@ -1,0 +1,41 @@
+"""Code as lines of classed pieces. It makes no markup, so the templates' escaping covers every character."""
+
+from functools import lru_cache
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from pygments.lexer import Lexer
+from pygments.lexers import find_lexer_class_for_filename
+from pygments.token import STANDARD_TYPES
+
+from reports import escape, wording
+
+MAX_LENGTH = 4_000
+"""Some lexers take quadratic time, and the code is a stranger's."""
+
+
+class Piece(NamedTuple):
+    kind: str
+    """Pygments' short class name, or empty."""
+    text: str
+
+
+def highlighted(code: str, path: str) -> list[list[Piece]]:
+    plain = wording.lines(escape.visible(code))
+    lexer = _lexer(PurePosixPath(path).name) if len(code) <= MAX_LENGTH else None
+    lines: list[list[Piece]] = [[]]
+    for token, text in lexer.get_tokens("\n".join(plain) + "\n") if lexer else ():
+        for index, part in enumerate(text.split("\n")):
+            if index:
+                lines.append([])
+            if part:
+                lines[-1].append(Piece(STANDARD_TYPES.get(token, ""), part))
+    # A lexer may drop what it does not understand.
+    intact = ["".join(piece.text for piece in line) for line in lines[:-1]] == plain
+    return lines[:-1] if intact else [[Piece("", line)] for line in plain]
+
+
+@lru_cache(256)
+def _lexer(name: str) -> Lexer | None:
+    found = find_lexer_class_for_filename(name)
+    return found(stripnl=False, startinline=True) if found else None

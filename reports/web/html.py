@@ -1,0 +1,103 @@
+"""HTML: the console's pages, and a review as one file."""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from reports import audit, escape, wording
+from reports.commands import events as trail
+from reports.commands import stats
+from reports.web.highlight import highlighted
+from review.english import count
+from review.record import Review, Step, now
+
+TEMPLATES = Path(__file__).parent.parent / "templates"
+_INLINE_CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
+
+
+class Round(NamedTuple):
+    number: int
+    steps: list[Step]
+    seconds: float
+    cost_usd: float
+
+
+def report(review: Review, *, resumable: bool = False, events: Sequence[trail.Event] = ()) -> str:
+    """A file that loads nothing and runs nothing."""
+    style = stylesheet()
+    allowed = b64encode(sha256(style.encode()).digest()).decode()
+    commands = wording.commands(review) if resumable else []
+    return page("report", review=review, events=events, commands=commands, style=Markup(style), style_hash=allowed)
+
+
+def page(template: str, /, **values: object) -> str:
+    return _environment().get_template(f"{template}.html").render(values)
+
+
+@cache
+def stylesheet() -> str:
+    return (TEMPLATES / "style.css").read_text(encoding="utf-8")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(audit=audit)
+    environment.globals.update(wording=wording, count=count, highlighted=highlighted, rounds=_rounds, tone=_tone)
+    environment.tests.update(web_address=_is_web_address)
+    environment.filters.update(
+        ago=_ago,
+        utc=lambda at: f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+        dollars=wording.dollars,
+        duration=stats.duration,
+        gist=trail.gist,
+        split_code=_INLINE_CODE.split,
+    )
+    return environment
+
+
+def _shown(value: object) -> object:
+    return escape.visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _is_web_address(url: str | None) -> bool:
+    return bool(url and re.match(r"https?://", url, re.IGNORECASE))
+
+
+def _tone(review: Review) -> str:
+    tones = {"APPROVE": "good", "REQUEST_CHANGES": "bad", "NEEDS_HUMAN": "ask", "failed": "bad"}
+    return tones.get(review.current_verdict or review.status, "quiet")
+
+
+def _ago(at: datetime) -> str:
+    seconds = (now() - at).total_seconds()
+    units = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+    return next((f"{count(int(seconds // size), unit)} ago" for unit, size in units if seconds >= size), "just now")
+
+
+def _rounds(review: Review) -> list[Round]:
+    rounds = []
+    for number in sorted({step.round for step in review.trace}):
+        steps = [step for step in review.trace if step.round == number]
+        cost = sum(call.usage.cost_usd for call in review.calls if call.round == number)
+        # The specialists read side by side.
+        reading = max((step.seconds for step in steps if step.node in review.scores), default=0)
+        rest = sum(step.seconds for step in steps if step.node not in review.scores)
+        rounds.append(Round(number + 1, steps, reading + rest, cost))
+    return rounds

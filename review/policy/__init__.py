@@ -1,0 +1,1 @@
+"""From assessments and findings to a verdict. Start at `decide.py`."""

@@ -1,0 +1,107 @@
+"""The whole policy. Models advise; this function decides."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from review.finding import Finding
+from review.policy import questions, reasons
+from review.policy.revision import doubts
+from review.policy.scores import scores, unexplained
+from review.record import Question, Review, Status, Verdict
+from review.rules import Thresholds
+
+STATUS: dict[Verdict | None, Status] = {None: "skipped", "NEEDS_HUMAN": "awaiting_human"}
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict | None
+    """None when there is nothing to review, or not yet a verdict."""
+    reason: str
+    questions: tuple[Question, ...] = ()
+    revise: bool = False
+
+    def applied_to(self, review: Review) -> Review:
+        status = "running" if self.revise else STATUS.get(self.verdict, "done")
+        return review.but(status=status, verdict=self.verdict, reason=self.reason, questions=self.questions)
+
+
+def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outcome:
+    """The first rule that matches wins. `may_revise` says that rounds and budget remain."""
+    nothing_to_read = all(file.state == "excluded" and not file.sensitive for file in review.files)
+    if nothing_to_read and not (review.open_findings or review.rules_fault):
+        return Outcome(None, reasons.skipped(review))
+
+    open_doubts = doubts(review, thresholds.passing)
+    if open_doubts and may_revise and open_doubts != review.last_doubts:
+        return Outcome(None, "Revising to settle what is in doubt.", revise=True)
+
+    score = scores(review, thresholds.passing)
+    urgent, remaining = _urgent(review, score, thresholds), _remaining(review, thresholds)
+    blocking = [finding for finding in review.open_findings if _blocks(finding, score, thresholds.passing)]
+    present = {key for each in urgent + remaining for key in each.keys} | {finding.key for finding in blocking}
+    answered = review.answered
+
+    def escalate() -> Outcome:
+        asked = _unanswered(urgent + remaining, answered)
+        return Outcome("NEEDS_HUMAN", reasons.escalated(review, asked), asked)
+
+    if _unanswered(urgent, answered):
+        return escalate()
+    for decision in review.all_decisions:
+        if decision.answer == "request-changes" and (decision.patch == review.patch or present & {*decision.covers}):
+            return Outcome("REQUEST_CHANGES", reasons.decided(decision))
+    if unaccepted := [finding for finding in blocking if finding.key not in answered]:
+        return Outcome("REQUEST_CHANGES", reasons.blocked(unaccepted))
+    if _unanswered(remaining, answered):
+        return escalate()
+    for decision in reversed(review.all_decisions):
+        if decision.answer == "approve" and present & {*decision.covers}:
+            return Outcome("APPROVE", reasons.decided(decision))
+    return Outcome("APPROVE", reasons.approved(review))
+
+
+def _urgent(review: Review, score: Mapping[str, int | None], thresholds: Thresholds) -> list[Question]:
+    """Security is below the threshold, or a critical finding is still uncertain."""
+    asked = []
+    if _below(score.get("security"), thresholds.escalate):
+        serious = [
+            each for each in review.open_findings if each.weight != "suggestion" and "security" in each.specialists
+        ]
+        asked += [questions.about_security(each) for each in serious if each.ruled("confirmed")]
+        asked += [_about_unruled(review, each) for each in serious if each.awaits_ruling]
+        low = unexplained(review, thresholds.escalate)
+        asked += [questions.about_score(each) for each in low if each.specialist == "security"]
+    doubted = [each for each in review.open_findings if each.severity == "critical" and each.ruled("uncertain")]
+    return asked + [questions.about_doubt(each) for each in doubted]
+
+
+def _blocks(finding: Finding, score: Mapping[str, int | None], passing: int) -> bool:
+    """A score is below passing on this confirmed finding."""
+    confirmed = finding.severity != "suggestion" and finding.ruled("confirmed")
+    return confirmed and any(_below(score.get(name), passing) for name in finding.specialists)
+
+
+def _remaining(review: Review, thresholds: Thresholds) -> list[Question]:
+    """Everything else that forbids an approval."""
+    return [
+        *questions.about_rules(review.rules_fault),
+        *questions.about_unread(review),
+        *(_about_unruled(review, each) for each in review.open_findings if each.awaits_ruling),
+        *(questions.about_score(each) for each in unexplained(review, thresholds.passing)),
+        *questions.about_sensitive(review.files),
+    ]
+
+
+def _about_unruled(review: Review, finding: Finding) -> Question:
+    question = questions.about_doubt(finding)
+    if finding.imported and not review.model:
+        return question.but(why=f"{finding.imported[0]} reported it, and there was no model to verify it.")
+    return question
+
+
+def _below(score: int | None, threshold: int) -> bool:
+    return score is not None and score < threshold
+
+
+def _unanswered(asked: list[Question], answered: set[str]) -> tuple[Question, ...]:
+    return tuple(dict.fromkeys(each for each in asked if not (each.keys and {*each.keys} <= answered)))

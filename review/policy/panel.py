@@ -1,0 +1,20 @@
+"""Which specialists sit on a review."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from review.rules import Specialist, Tier
+
+CORE_SPECIALISTS = ("security", "quality", "tests")
+"""They sit on every review, and score null where they have nothing to judge."""
+
+
+def panel(known: Sequence[Specialist], tier: Tier, paths: Sequence[str]) -> tuple[Specialist, ...]:
+    """A team's specialist comes last in `known`, and so replaces a built-in one of its name."""
+    tiers = get_args(Tier)
+    return tuple(
+        each
+        for each in {each.name: each for each in known}.values()
+        if each.name in CORE_SPECIALISTS
+        or (tiers.index(each.tier) <= tiers.index(tier) and any(map(each.judges, paths)))
+    )

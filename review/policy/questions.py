@@ -1,0 +1,80 @@
+"""The questions that a review can put to a person. `decide` says which of them are asked."""
+
+from collections.abc import Iterable, Mapping
+
+from review.english import count, some
+from review.finding import Finding
+from review.record import Assessment, FileState, Question, Review
+from review.value import digest
+
+
+def about_security(finding: Finding) -> Question:
+    backing = "A static check is certain of it" if finding.certain else "The verifier confirmed it"
+    return Question(
+        kind="security",
+        text=f"May this merge with a security flaw: {finding.label}?",
+        why=f"{backing}, and serious security findings always go to a person. A push that mends it ends the wait.",
+        finding=finding.id,
+        keys=(finding.key,),
+    )
+
+
+def about_doubt(finding: Finding) -> Question:
+    if finding.ruling:
+        kind, why = "uncertain", f"The verifier could not settle it: {finding.ruling.reason}"
+    else:
+        kind, why = "unruled", "It was reported, but the verifier gave no usable ruling on it."
+    text = f"Is this real: {finding.label}?"
+    return Question(kind=kind, text=text, why=why, finding=finding.id, keys=(finding.key,))
+
+
+def about_score(assessment: Assessment) -> Question:
+    name, paths = assessment.specialist, list(assessment.patches)
+    return Question(
+        kind="unexplained",
+        text=f"Is there a {name} problem in {some(paths)}?",
+        why=f"The {name} specialist gave {assessment.score}/10 but showed no finding to back it.",
+        paths=paths,
+        keys=assessment.keys,
+    )
+
+
+def about_unread(review: Review) -> list[Question]:
+    unread = {file.path: file.patch for file in review.files if file.state == "unreviewed"}
+    causes = {file.reason for file in review.files if file.state == "unreviewed"}
+    for failed in (each for each in review.assessments if each.failure):
+        unread |= failed.patches
+    if not unread and not review.failures:
+        return []
+    return [
+        Question(
+            kind="unread",
+            text=f"May {count(len(unread), 'file')} merge unreviewed: {some(list(unread))}?",
+            why=f"Tercet passes nothing that it has not read. Cause: {'; '.join(sorted(filter(None, causes)))}.",
+            paths=list(unread),
+            keys=_keys("unread", unread),
+        )
+    ]
+
+
+def about_sensitive(files: Iterable[FileState]) -> list[Question]:
+    touched = {file.path: file.patch for file in files if file.sensitive}
+    question = Question(
+        kind="sensitive",
+        text=f"Is the change to {some(list(touched))} acceptable?",
+        why="The team has marked this as sensitive, so a person signs off every change to it.",
+        paths=list(touched),
+        keys=_keys("sensitive", touched),
+    )
+    return [question] if touched else []
+
+
+def about_rules(fault: str | None) -> list[Question]:
+    if fault is None:
+        return []
+    text = "May this merge although the team's rules could not all be applied?"
+    return [Question(kind="rules", text=text, why=fault, keys=(digest("rules", fault),))]
+
+
+def _keys(kind: str, patches: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(digest(kind, path, patch) for path, patch in patches.items())

@@ -1,0 +1,69 @@
+"""A revision settles doubts. It reopens only the part in question, and says what is asked."""
+
+from review.finding import Finding
+from review.policy.scores import unexplained
+from review.prompt.render import show_prose
+from review.record import Assessment, Decision, Review
+from review.value import digest
+
+
+def doubts(review: Review, passing: int) -> tuple[str, ...]:
+    """Names each doubt and its state, so that a revision that changed nothing can be seen."""
+    findings = [
+        each.key for each in review.open_findings if each.ruled("uncertain") and each.key not in review.answered
+    ]
+    low = [digest(each.specialist, str(each.score), *each.patches) for each in _doubted_scores(review, passing)]
+    return tuple(sorted(findings + low))
+
+
+def to_verify(review: Review) -> list[Finding]:
+    """Findings that a push may have mended, that have no ruling, or that an earlier round left uncertain."""
+    answered = review.answered
+    return [
+        each
+        for each in review.open_findings
+        if each.recheck or (each.key not in answered and (each.awaits_ruling or _left_open(each, review.revisions)))
+    ]
+
+
+def _left_open(finding: Finding, round_: int) -> bool:
+    return finding.ruling is not None and finding.ruling.kind == "uncertain" and finding.ruling.round < round_
+
+
+def reopen_doubts(review: Review, passing: int) -> Review:
+    """An unexplained score goes back to its specialist; an uncertain finding goes back to the verifier."""
+    low = _doubted_scores(review, passing)
+    reopened: dict[str, set[str]] = {}
+    for each in low:
+        reopened.setdefault(each.specialist, set()).update(each.patches)
+    kept = (each.only(each.patches.keys() - reopened.get(each.specialist, set())) for each in review.assessments)
+    return review.but(
+        revisions=review.revisions + 1,
+        last_doubts=doubts(review, passing),
+        assessments=tuple(each for each in kept if each.patches),
+        follow_ups={
+            each.specialist: f"You gave {each.score}/10 here but showed no finding with a quote that exists. Look "
+            f"again, with the code around the change. Report what is wrong, or else give {passing} or more."
+            for each in low
+        },
+    )
+
+
+def reopen_all(review: Review, decision: Decision) -> Review:
+    """A person's note goes to every specialist and to the verifier, and what was not read is tried again."""
+    ask = f"A maintainer has read the review so far and asks for another look:\n{show_prose(decision.note, 2_000)}"
+    return review.but(
+        revisions=review.revisions + 1,
+        last_doubts=(),
+        assessments=(),
+        findings=tuple(each if _settled(each, review) else each.but(ruling=None) for each in review.findings),
+        follow_ups=dict.fromkeys([*review.scores, "verifier"], ask),
+    )
+
+
+def _doubted_scores(review: Review, passing: int) -> list[Assessment]:
+    return [each for each in unexplained(review, passing) if not {*each.keys} <= review.answered]
+
+
+def _settled(finding: Finding, review: Review) -> bool:
+    return bool(finding.static or finding.fixed_in or finding.dismissal or finding.key in review.answered)

@@ -1,0 +1,43 @@
+"""A specialist's score: its lowest assessment, capped by its worst standing finding. Nothing is averaged."""
+
+from collections.abc import Mapping
+
+from review.finding import RANK, Finding, Severity
+from review.record import Assessment, Review
+
+CAP: dict[Severity, int] = {"critical": 3, "warning": 6, "suggestion": 10}
+
+
+def scores(review: Review, passing: int) -> dict[str, int | None]:
+    standing = {finding.id: finding for finding in review.open_findings}
+    bounds: dict[str, list[int]] = {name: [] for name in review.scores}
+    for assessment in review.assessments:
+        if (score := _adjusted(assessment, standing, passing)) is not None:
+            bounds.setdefault(assessment.specialist, []).append(score)
+    for finding in standing.values():
+        if finding.weight != "suggestion":
+            bounds.setdefault(finding.specialist, []).append(CAP[finding.weight])
+    lowest = {name: min(found, default=None) for name, found in bounds.items()}
+    # A specialist that failed has no good score, though what it did find still counts against the change.
+    return lowest | {name: None for name in review.failures if (low := lowest.get(name)) is None or low >= passing}
+
+
+def unexplained(review: Review, passing: int) -> list[Assessment]:
+    return [each for each in review.assessments if each.score is not None and each.score < passing and not each.claims]
+
+
+def _adjusted(assessment: Assessment, standing: Mapping[str, Finding], passing: int) -> int | None:
+    """The score as given, less what the verifier or a person has taken away from its reasons."""
+    if assessment.score is None or not assessment.claims:
+        return assessment.score
+    remaining = {
+        claimed: max(severity, standing[claimed].weight, key=RANK.__getitem__)
+        for claimed, severity in assessment.claims.items()
+        if claimed in standing
+    }
+    if not remaining:
+        return 10
+    worst = min(remaining.values(), key=RANK.__getitem__)
+    if worst == "suggestion":
+        return max(assessment.score, passing)
+    return min(assessment.score, CAP[worst]) if remaining == assessment.claims else CAP[worst]

@@ -1,0 +1,1 @@
+"""Fits code and guidance into a prompt."""

@@ -1,0 +1,1 @@
+"""What people and operators do, whether through a comment, the console or the command line."""

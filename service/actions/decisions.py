@@ -1,0 +1,94 @@
+"""What people decide: answers, dismissals and lessons. Comments and commands alike come through here."""
+
+from collections.abc import Sequence
+
+from checks.secrets import mask
+from integrations.postgres import queue
+from integrations.postgres.database import Queries
+from memory import lessons
+from memory.store import StoredMemory
+from reports.wording import DECIDED
+from review.errors import BadInput
+from review.finding import Dismissal, Finding
+from review.memory import Lesson
+from review.record import Answer, Review
+from service.store import reviews
+
+
+async def answer(database: Queries, review_id: str, given: Answer, author: str, note: str = "") -> Review:
+    """Record the answer and queue the review to act on it. Raises `BadInput` if it cannot be taken."""
+    if given == "revise" and not note.strip():
+        raise BadInput("A revision needs a note that tells the specialists what to look at.")
+    async with database.transaction() as session:
+        review, repository_id, answered = await reviews.load(session, review_id, lock=True)
+        _ensure_waiting(review, answered)
+        decision = review.decision(given, author, mask(note.strip()))
+        await session.run(
+            "INSERT INTO decisions (review_id, pause, decision) VALUES (%(id)s, %(pause)s, %(decision)s)",
+            id=review.id,
+            pause=len(review.decisions),
+            decision=decision.model_dump_json(),
+        )
+        if lesson := lessons.from_decision(review, decision):
+            await StoredMemory(session, repository_id).teach(lesson)
+        await reviews.save(session, review.but(status="queued"))
+        await queue.enqueue(session, repository_id, review.change.key, review.id, quick=given != "revise")
+    return review
+
+
+async def dismiss(database: Queries, review_id: str, finding_id: str, author: str, reason: str) -> Finding:
+    """Dismiss a finding for the rest of its change's life, and have the latest review decided again."""
+    if not reason.strip():
+        raise BadInput("A dismissal needs a reason. Later reviews learn from it.")
+    dismissal = Dismissal(author=author, reason=mask(reason.strip()))
+    async with database.transaction() as session:
+        review, repository_id, _ = await reviews.load(session, review_id, lock=True)
+        finding = next((each for each in review.findings if each.id == finding_id), None)
+        if finding is None or not (finding.stands or finding.dismissal):
+            raise BadInput(f"There is no open finding {finding_id} on {review.change.label}.")
+        key = review.change.key
+        if not await session.run(
+            """INSERT INTO dismissals (repository_id, change_key, finding_id, dismissal)
+               VALUES (%(repository)s, %(key)s, %(finding)s, %(dismissal)s) ON CONFLICT DO NOTHING""",
+            repository=repository_id,
+            key=key,
+            finding=finding_id,
+            dismissal=dismissal.model_dump_json(),
+        ):
+            first = (await dismissals(session, repository_id, key))[finding_id]
+            raise BadInput(f"Too late: {first.author} already dismissed this finding.")
+        await StoredMemory(session, repository_id).teach(lessons.from_dismissal(review, finding, dismissal))
+        if latest := await reviews.latest(session, repository_id, key):
+            await queue.enqueue(session, repository_id, key, latest.id, quick=latest.verdict is not None)
+    return finding
+
+
+async def dismissals(database: Queries, repository_id: str, change_key: str) -> dict[str, Dismissal]:
+    """By the finding's id."""
+    rows = await database.rows(
+        "SELECT finding_id, dismissal FROM dismissals WHERE repository_id = %(id)s AND change_key = %(key)s",
+        id=repository_id,
+        key=change_key,
+    )
+    return {row["finding_id"]: Dismissal.model_validate(row["dismissal"]) for row in rows}
+
+
+async def teach(
+    database: Queries, repository_id: str, author: str, text: str, paths: Sequence[str] = (), source: str | None = None
+) -> Lesson:
+    if not 0 < len(text.strip()) <= lessons.MAX_LESSON_LENGTH:
+        raise BadInput(f"A lesson needs some text, and at most {lessons.MAX_LESSON_LENGTH} characters of it.")
+    lesson = Lesson(kind="remark", text=mask(text.strip()), paths=paths, author=author, source=source)
+    await StoredMemory(database, repository_id).teach(lesson)
+    return lesson
+
+
+def _ensure_waiting(review: Review, answered: Review) -> None:
+    if review.status == "superseded":
+        raise BadInput(f"Review {review.id} is superseded: {review.change.label} has moved on or was closed.")
+    waiting = review.verdict == "NEEDS_HUMAN" and review.status != "failed"
+    if answered.decisions and (not waiting or len(answered.decisions) > len(review.decisions)):
+        first = answered.decisions[-1]
+        raise BadInput(f"Too late: {first.author} already {DECIDED[first.answer]}, and the first answer stands.")
+    if not waiting:
+        raise BadInput(f"Review {review.id} is not waiting for an answer: it is {review.status}.")

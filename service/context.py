@@ -1,0 +1,31 @@
+"""Builds the context of a graph run, for the daemon, a single review and a plan alike."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import TypedDict, Unpack
+
+from agents.context import AgentContext
+from agents.inputs import ReviewInputs
+from graph.context import Context, Memory
+from review.finding import Dismissal
+from review.findings.imported import Import
+from review.record import Review
+from service.settings import Settings
+
+
+class OptionalParts(TypedDict, total=False):
+    """The fields of `Context` that only some kinds of run have."""
+
+    prior: Review | None
+    dismissals: Mapping[str, Dismissal]
+    imports: Sequence[Import]
+    memory: Memory
+    publish: Callable[[Review], Awaitable[None]]
+    progress: Callable[[str, bool], None]
+
+
+def build_context(
+    settings: Settings, inputs: ReviewInputs, agents: AgentContext | None, **optional: Unpack[OptionalParts]
+) -> Context:
+    return Context(
+        inputs, agents, checks_suffice=settings.static_only, max_revisions=settings.max_revisions, **optional
+    )

@@ -1,0 +1,1 @@
+"""The outer loop: poll, record, queue, work. Start at `app.py`."""

@@ -1,0 +1,172 @@
+"""Runs one queued review through the graph, and says what becomes of its job."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import structlog
+
+from agents.inputs import ReviewInputs, open_inputs
+from graph.context import Context
+from graph.run import advance
+from graph.wiring import VERSION
+from integrations.forge import Forge
+from integrations.github.forge import GitHubForge
+from integrations.postgres.checkpoints import Checkpoints
+from integrations.postgres.connect import naming_outages
+from integrations.postgres.database import Database
+from integrations.postgres.job import Job
+from memory.store import StoredMemory
+from review.errors import AccessDenied, Outage, Superseded, TercetError, TooLarge
+from review.record import Review
+from review.rules import Rules
+from service.actions import decisions
+from service.context import build_context
+from service.daemon.notifier import page
+from service.logs import describe
+from service.models import Models
+from service.publish.publisher import Publisher
+from service.settings import Settings
+from service.store import changes, outages, reviews, spend
+from service.store.calls import StoredJournal
+
+MAX_ATTEMPTS = 4
+RETRY_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Worker:
+    settings: Settings
+    database: Database
+    models: Models | None
+    forges: Mapping[str, Forge]
+
+    async def __call__(self, job: Job) -> float | None:
+        with structlog.contextvars.bound_contextvars(review=job.review_id):
+            try:
+                repository_id = (await reviews.load(self.database, job.review_id)).repository_id
+                forge = self.forges.get(repository_id)
+                return await _Run(self, job, forge).attempt() if forge else RETRY_SECONDS
+            except Superseded:
+                return None
+            except Outage as outage:
+                log = structlog.get_logger()
+                (log.error if isinstance(outage, AccessDenied) else log.warning)("waiting", cause=str(outage))
+                # Longer than everyone's wait, so that a review which alone provokes the outage lets others by.
+                return outages.backoff(job.attempt + 1) if outage.service != "database" else 1
+            except Exception as error:
+                # Even parking it failed. Without a wait, the job would be taken again at once, for ever.
+                structlog.get_logger().error("the review is stuck", **describe(error))
+                return outages.backoff(job.attempt + 1)
+
+
+class _Run:
+    def __init__(self, worker: Worker, job: Job, forge: Forge) -> None:
+        self._settings, self._database, self._models = worker.settings, worker.database, worker.models
+        self._job, self._forge, self._repository = job, forge, forge.repository.id
+        self._github = forge if isinstance(forge, GitHubForge) else None
+        self._rules = Rules()
+
+    async def attempt(self) -> float | None:
+        await spend.settle_lost(self._database)
+        failed = await reviews.begin_attempt(self._database, self._job.review_id)
+        try:
+            review = await self._load()
+            if review.status == "failed" or failed >= MAX_ATTEMPTS:
+                await self._fail("Its worker died on every attempt.")
+            elif review.status != "superseded":
+                with naming_outages():
+                    await self._review(review)
+                failed = 0
+        except Outage as outage:
+            await self._wait_out(outage)
+            raise
+        except Superseded:
+            if await self._job.still_owned():
+                await changes.close(self._database, self._repository, review.change.key, review.id)
+        except Exception as error:
+            failed += 1
+            structlog.get_logger().error("attempt failed", attempt=failed, **describe(error))
+            cause = str(error) if isinstance(error, TercetError) else "An internal error; see the log."
+            if failed < MAX_ATTEMPTS and not isinstance(error, TooLarge):
+                await self._queue_again(f"Attempt {failed} of {MAX_ATTEMPTS} failed. {cause}")
+                return RETRY_SECONDS * failed
+            await self._fail(cause)
+        finally:
+            if await self._job.still_owned():
+                await reviews.end_attempt(self._database, self._job.review_id, failed)
+        return None
+
+    async def _wait_out(self, outage: Outage) -> None:
+        if outage.service == "database":
+            return
+        # GitHub may be failing this repository alone. Only the poller, which sees them all, can tell.
+        if outage.service != "github" or outage.retry_after is not None:
+            await outages.extend(self._database, outage)
+        await self._queue_again(f"Waiting. {outage}")
+
+    async def _queue_again(self, why: str) -> None:
+        if (review := await self._load()).status in ("queued", "running"):
+            await self._save(review.but(status="queued", reason=review.reason if review.was_read else why))
+
+    async def _review(self, review: Review) -> None:
+        async with self._forge.checkout(review.change) as (change, source):
+            review = review.but(change=change, status="running" if review.status == "queued" else review.status)
+            checkpoints = Checkpoints(self._database, self._job.ensure_owned)
+            if review.graph not in (None, VERSION):
+                await checkpoints.adelete_thread(review.id)
+            await self._save(review := review.but(graph=VERSION, reason=review.reason if review.was_read else ""))
+            async with open_inputs(source, self._settings.home, tier=self._settings.tier) as inputs:
+                self._rules = inputs.rules
+                if review.status == "running" and (publisher := self._publisher()):
+                    await publisher.begin(review)
+                answered = (await reviews.load(self._database, review.id)).answered
+                review = await advance(answered, await self._context(review, inputs), checkpoints)
+        await self._save(review)
+        if any(call.usage.output_tokens and not call.estimated for call in review.calls[len(answered.calls) :]):
+            await outages.recovered(self._database, "model", "budget")
+        cost = round(review.usage.cost_usd, 4)
+        structlog.get_logger().info(review.status, change=change.label, verdict=review.verdict, cost_usd=cost)
+
+    async def _context(self, review: Review, inputs: ReviewInputs) -> Context:
+        journal = StoredJournal(self._database, self._settings, self._job)
+        budget, change = await spend.budget(self._database, self._settings, review.id), review.change.key
+        prior = None if review.was_read else await reviews.latest(self._database, self._repository, change, read=True)
+        return build_context(
+            self._settings,
+            inputs,
+            self._models.agents(inputs, journal, budget, review.calls) if self._models else None,
+            prior=prior,
+            dismissals=await decisions.dismissals(self._database, self._repository, change),
+            memory=StoredMemory(self._database, self._repository),
+            publish=self._publish,
+        )
+
+    async def _publish(self, review: Review) -> None:
+        # Saved first, so that whatever is posted is on record even if the worker dies in the middle.
+        await self._save(review if review.status == "failed" else review.but(status="running"))
+        if publisher := self._publisher():
+            await publisher.publish(review)
+        await self._job.ensure_owned()
+        await page(self._database, self._repository, review, self._github, self._settings, self._rules)
+
+    def _publisher(self) -> Publisher | None:
+        return Publisher(self._github, self._settings, self._rules, self._job.ensure_owned) if self._github else None
+
+    async def _fail(self, cause: str) -> None:
+        review = await self._load()
+        if review.status != "failed":
+            review = review.but(status="failed", verdict=None, reason=f"The review could not be finished. {cause}")
+        try:
+            await self._publish(review)
+        except Outage:
+            raise
+        except TercetError as error:
+            structlog.get_logger().error("the failure could not be posted", cause=str(error))
+
+    async def _load(self) -> Review:
+        return (await reviews.load(self._database, self._job.review_id)).review
+
+    async def _save(self, review: Review) -> None:
+        await self._job.ensure_owned()
+        if not await reviews.save(self._database, review):
+            raise Superseded(f"Review {review.id} has been superseded.")

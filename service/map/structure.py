@@ -1,0 +1,170 @@
+"""Questions about a whole repository's shape. Tests are left out of all but the export."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from codemap.atlas import DOUBT
+from codemap.build import build
+from codemap.communities import communities, links
+from codemap.flows import Entry, entries, walk
+from codemap.index import File, Symbol
+from codemap.network import Caller, Network, file_of, place
+from codemap.unused import unused
+from reports.commands.map_structure import (
+    Architecture,
+    Community,
+    Coupling,
+    Dead,
+    DeadCode,
+    Edge,
+    Export,
+    Flow,
+    Flows,
+    Hubs,
+    Large,
+    Node,
+    Ranked,
+)
+from service.map.load import Mapped, MappedChange
+from service.map.symbols import gaps_in, impact_of_change, shown
+
+LIMIT = 20
+
+
+def architecture(mapped: Mapped, limit: int = LIMIT) -> Architecture:
+    """The largest communities, and the strongest coupling among them."""
+    weights = links(_network(mapped))
+    groups = communities(weights)
+    home = {file: name for name, files in groups.items() for file in files}
+    between: Counter[tuple[str, str]] = Counter()
+    linked: Counter[File] = Counter()
+    for (source, target), count in weights.items():
+        between[home[source], home[target]] += count
+        linked.update({source: count, target: count})
+    names = list(groups)[:limit]
+    across = sorted((-count, a, b) for (a, b), count in between.items() if a != b)
+    found = (
+        Community(
+            shown(name),
+            tuple(shown(file.path) for file in sorted(groups[name], key=lambda file: -linked[file])),
+            links_inside=between[name, name],
+            links_in=sum(between[other, name] for other in groups if other != name),
+            links_out=sum(between[name, other] for other in groups if other != name),
+        )
+        for name in names
+    )
+    coupling = [Coupling(shown(a), shown(b), -count) for count, a, b in across if a in names and b in names]
+    return Architecture(tuple(found), tuple(coupling[:limit]), len(groups), _gaps(mapped))
+
+
+def hubs(mapped: Mapped, limit: int = LIMIT) -> Hubs:
+    network = _network(mapped)
+    home = {file: name for name, files in communities(links(network)).items() for file in files}
+    callers = {symbol: found - {symbol} for symbol, found in network.callers.items() if not symbol.file.holds_tests}
+    called: dict[Caller, int] = {symbol: len(found) for symbol, found in callers.items()}
+    bridging: dict[Caller, int] = {
+        symbol: len({home.get(file_of(each)) for each in found} - {home.get(symbol.file)})
+        for symbol, found in callers.items()
+    }
+    return Hubs(_ranked(called, limit), _ranked(bridging, limit), _gaps(mapped))
+
+
+def large(mapped: Mapped, limit: int = LIMIT) -> Large:
+    index = mapped.atlas.index
+    build(index, mapped.store)
+    files = [file for file in index.everything() if not file.holds_tests]
+    lines: dict[str, dict[Caller, int]] = {"function": {}, "class": {}}
+    for symbol in (each for file in files for each in file.symbols if each.definition.kind in lines):
+        lines[symbol.definition.kind][symbol] = symbol.definition.end_line - symbol.definition.line + 1
+    whole: dict[Caller, int] = {file: len((index.tree.read(file.path) or b"").splitlines()) for file in files}
+    return Large(
+        _ranked(lines["function"], limit), _ranked(lines["class"], limit), _ranked(whole, limit), _gaps(mapped)
+    )
+
+
+def dead_code(mapped: Mapped, limit: int, *, possible: bool) -> DeadCode:
+    build(mapped.atlas.index, mapped.store)
+    found = sorted(unused(mapped.atlas), key=lambda each: (DOUBT[each.confidence], place(each.symbol)))
+    wanted = [each for each in found if possible or each.confidence != "possible"]
+    rows = (Dead(*_spot(each.symbol), each.confidence, each.reason) for each in wanted[:limit])
+    return DeadCode(tuple(rows), len(wanted), len(found) - len(wanted), _gaps(mapped))
+
+
+def flows(mapped: Mapped, limit: int = LIMIT) -> Flows:
+    network = _network(mapped)
+    walks = ((entry, walk(network, entry)) for entry in entries(network))
+    found = [_flow(entry, reached, next(reversed(reached), None)) for entry, reached in walks]
+    return _widest(found, limit, _gaps(mapped), of_change=False)
+
+
+def flows_of_change(change: MappedChange, limit: int = LIMIT) -> Flows:
+    network, impact = _network(change.after), impact_of_change(change, depth=0)
+    touched = {(row.path, row.symbol) for row in impact.matched}
+    changed = {each for file in network.files for each in file.symbols if _spot(each)[::2] in touched}
+    added = {diff.path: diff.added for diff in change.diff}
+    found = []
+    for entry in entries(network):
+        reached = walk(network, entry)
+        nearest = next((each for each in reached if each in changed), None)
+        if nearest or any(entry.line <= line <= entry.end_line for line in added.get(entry.file.path, ())):
+            found.append(_flow(entry, reached, nearest))
+    return _widest(found, limit, impact.incomplete, of_change=True)
+
+
+def export(mapped: Mapped, limit: int | None = None) -> Export:
+    """With a `limit`, the nodes that have the most edges."""
+    network = _network(mapped, with_tests=True)
+    symbols = [each for file in network.files for each in file.symbols if each.definition.kind != "scope"]
+    edges: list[tuple[Caller, Caller, str]] = []
+    for symbol in symbols:
+        edges.append((symbol.file.named_around(symbol.definition.scope) or symbol.file, symbol, "contains"))
+        edges += ((each, symbol, "calls") for each in sorted(network.callers.get(symbol, ()), key=place))
+    degree = Counter(end for source, target, _ in edges for end in (source, target))
+    everything: list[Caller] = [*network.files, *symbols]
+    kept = sorted(everything, key=lambda each: (-degree[each], place(each)))[:limit]
+    ids = {each: f"n{number}" for number, each in enumerate(sorted(kept, key=place))}
+    cut = [f"Only {len(ids):,} of {len(everything):,} nodes are exported."] if len(ids) < len(everything) else []
+    return Export(
+        tuple(Node(*_spot(e), ids[e], "file" if isinstance(e, File) else e.definition.kind) for e in ids),
+        tuple(
+            Edge(ids[source], ids[target], kind) for source, target, kind in edges if source in ids and target in ids
+        ),
+        (*cut, *_gaps(mapped)),
+    )
+
+
+def _network(mapped: Mapped, *, with_tests: bool = False) -> Network:
+    build(mapped.atlas.index, mapped.store)
+    return Network(mapped.atlas, with_tests=with_tests)
+
+
+def _flow(entry: Entry, reached: Mapping[Caller, Caller | None], end: Caller | None) -> Flow:
+    steps: list[str] = []
+    while end is not None:
+        steps.insert(0, end.qualified if isinstance(end, Symbol) else entry.name)
+        end = reached[end]
+    files = {entry.file, *map(file_of, reached)}
+    definitions = sum(isinstance(each, Symbol) for each in reached)
+    return Flow(
+        shown(entry.file.path), entry.line, shown(entry.name), entry.kind, definitions, len(files), tuple(steps)
+    )
+
+
+def _widest(found: list[Flow], limit: int, gaps: tuple[str, ...], *, of_change: bool) -> Flows:
+    ordered = sorted(found, key=lambda each: (-each.definitions, each.path, each.line))
+    return Flows(tuple(ordered[:limit]), len(found), of_change, gaps)
+
+
+def _ranked(counts: Mapping[Caller, int], limit: int) -> tuple[Ranked, ...]:
+    ordered = sorted(filter(counts.get, counts), key=lambda each: (-counts[each], place(each)))
+    return tuple(Ranked(*_spot(each), counts[each]) for each in ordered[:limit])
+
+
+def _spot(caller: Caller) -> tuple[str, int, str | None]:
+    if isinstance(caller, File):
+        return shown(caller.path), 1, None
+    return shown(caller.file.path), caller.definition.line, caller.qualified
+
+
+def _gaps(mapped: Mapped) -> tuple[str, ...]:
+    return tuple(gaps_in(mapped.atlas.index, ()))

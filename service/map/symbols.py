@@ -1,0 +1,209 @@
+"""Questions to the code map as people put them, by name, and the answers as plain rows."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from functools import cache
+from posixpath import normpath
+
+from codemap.atlas import DOUBT, Atlas, Site
+from codemap.build import build
+from codemap.index import File, Index, Symbol
+from integrations.text import decode, decode_path
+from reports.commands.map import Answer, Row, Status
+from review.english import some
+from review.errors import BadInput
+from service.map.load import Mapped, MappedChange, may_be_code
+
+MAX_LINE_LENGTH = 200
+
+
+def about(mapped: Mapped, name: str, question: Callable[[Atlas, Symbol], Iterable[Site]]) -> Answer:
+    """`question` is one of `Atlas.callers` and its kin. It is put for every symbol that has the name."""
+    symbols = find(mapped, name)
+    sites = [site for symbol in symbols for site in question(mapped.atlas, symbol)]
+    return answer(mapped.atlas.index, symbols, sites)
+
+
+def callees(mapped: Mapped, name: str) -> Answer:
+    symbols = find(mapped, name)
+    sites = [site for symbol in symbols for site in mapped.atlas.callees(symbol)]
+    return answer(mapped.atlas.index, symbols, sites, names=())
+
+
+def impact(mapped: Mapped, name: str, depth: int) -> Answer:
+    return about(mapped, name, lambda atlas, symbol: atlas.impact([symbol], depth))
+
+
+def importers(mapped: Mapped, name: str) -> Answer:
+    index = mapped.atlas.index
+    if (path := normpath(name)) not in index.paths:
+        return about(mapped, name, Atlas.importers)
+    build(index, mapped.store)
+    found = answer(index, (), mapped.atlas.importers(index.file(path)))
+    return found._replace(matched=(Row(shown(path), 1, None, "certain"),))
+
+
+def search(mapped: Mapped, text: str, limit: int) -> Answer:
+    """Definitions whose full name holds every word, in any letter case. The closest names come first."""
+    if not (words := text.lower().split()):
+        raise BadInput("There is nothing to search for. Give a part of a name.")
+    found = [each for each in _all_symbols(mapped) if all(word in each.qualified.lower() for word in words)]
+    found.sort(key=lambda each: (words[-1] not in each.name.lower(), each.file.holds_tests, len(each.name)))
+    index = mapped.atlas.index
+    cut = [f"Only the first {limit} of {len(found):,} are listed. Raise --limit."] if len(found) > limit else []
+    return Answer((), _rows(index, map(_site, found[:limit])), (*cut, *gaps_in(index, ())))
+
+
+def impact_of_change(change: MappedChange, depth: int) -> Answer:
+    """What is gone has callers only in the old tree, so those in untouched files are taken from there."""
+    before, after = change.before.atlas, change.after.atlas
+    changed: list[Symbol] = []
+    removed: list[Symbol] = []
+    for diff in change.diff:
+        old_path = diff.old_path or diff.path
+        new = after.index.file(diff.path).symbols if diff.path in after.index.paths else []
+        old = before.index.file(old_path).symbols if old_path in before.index.paths else []
+        kept = {each.qualified for each in new if diff.path == old_path}
+        cut = [line.old for line in diff.lines() if line.mark == "-" and line.old]
+        shrunk = {each.qualified for each in _holding(old, cut)}
+        changed += dict.fromkeys([*_holding(new, diff.added), *(each for each in new if each.qualified in shrunk)])
+        removed += [each for each in old if each.qualified not in kept and each.definition.kind != "scope"]
+    touched = {diff.old_path or diff.path for diff in change.diff}
+    stranded = [site for site in before.impact(removed, depth) if site.file.path not in touched]
+    found = answer(after.index, changed, [*after.impact(changed, depth), *stranded])
+    unmapped = [each.path for each in change.diff if may_be_code(each.path) and not _mapped(each.path, before, after)]
+    gaps = [*found.incomplete, *gaps_in(before.index, ())]
+    if unmapped:
+        gaps.append(f"Changed, but in no language that the map reads: {_some_paths(unmapped)}.")
+    if stranded:
+        gaps.append("Calls to removed symbols are listed only for files that the change leaves alone.")
+    gone = _rows(before.index, map(_site, removed))
+    return Answer((*found.matched, *gone), found.results, tuple(dict.fromkeys(gaps)))
+
+
+def status(mapped: Mapped, parsed: int | None = None) -> Status:
+    index, store = mapped.atlas.index, mapped.store
+    faults = {path: store.fault(index.key(path)) for path in index.paths}
+    return Status(
+        files=len(faults),
+        cached=sum(fault is not None for fault in faults.values()),
+        parsed=parsed,
+        languages=dict(Counter(language.name for language in index.paths.values()).most_common()),
+        incomplete=tuple(_faults({path: fault for path, fault in faults.items() if fault})),
+        cache=shown(str(store.path)) if store.lasting else None,
+        cache_bytes=store.size(),
+    )
+
+
+def find(mapped: Mapped, name: str) -> list[Symbol]:
+    """Raises `BadInput` with the nearest names."""
+    index = mapped.atlas.index
+    path, _, qualified = name.strip().removesuffix("()").rpartition("::")
+    if not qualified.rpartition(".")[2]:
+        raise BadInput(f"{name!r} is not a symbol. Write it as name, Class.name or path::Class.name.")
+    if found := mapped.atlas.find(f"{normpath(path)}::{qualified}" if path else qualified):
+        return found
+    if not index.paths:
+        raise BadInput("There is no code here in a language that the map reads. Check --repo.")
+    if "/" in name and (missing := normpath(path or name)) not in index.paths:
+        raise BadInput(f"{missing} is not a file in the map. {_nearest(missing, {p: p for p in index.paths})}")
+    last = qualified.rpartition(".")[2]
+    symbols = index.defining(last) or _all_symbols(mapped)
+    names = {each.name.lower(): each.qualified if each.name == last else each.name for each in symbols}
+    gaps = " ".join(_unmapped_mentions(index, [last]))
+    raise BadInput(f"The map has no symbol {name!r}. {_nearest(last.lower(), names)} {gaps}".rstrip())
+
+
+def answer(
+    index: Index, symbols: Sequence[Symbol], sites: Iterable[Site], names: Sequence[str] | None = None
+) -> Answer:
+    """One row for each line. `names` are looked for in unmapped files; by default, the symbols' own."""
+    best: dict[tuple[str, int], Site] = {}
+    for site in sorted(sites, key=lambda each: (DOUBT[each.confidence], each.depth)):
+        best.setdefault((site.file.path, site.line), site)
+    ordered = sorted(best.values(), key=lambda each: (each.depth, DOUBT[each.confidence], each.file.path, each.line))
+    gaps = gaps_in(index, sorted({each.name for each in symbols}) if names is None else names)
+    return Answer(_rows(index, map(_site, symbols)), _rows(index, ordered), tuple(gaps))
+
+
+def _rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:
+    @cache
+    def lines(path: str) -> list[str]:
+        return (decode(index.tree.read(path) or b"") or "").split("\n")
+
+    return tuple(
+        Row(
+            shown(site.file.path),
+            site.line,
+            site.symbol.qualified if site.symbol else None,
+            site.confidence,
+            site.depth,
+            _shortened("".join(lines(site.file.path)[site.line - 1 : site.line]).strip()),
+        )
+        for site in sites
+    )
+
+
+def _shortened(line: str) -> str:
+    """Between words, since half a secret could no longer be recognised and masked."""
+    return line if len(line) <= MAX_LINE_LENGTH else line[: MAX_LINE_LENGTH + 1].rpartition(" ")[0]
+
+
+def gaps_in(index: Index, names: Sequence[str]) -> Iterator[str]:
+    yield from _faults({file.path: file.facts.fault for file in index.loaded if file.facts.fault})
+    if index.cut_short:
+        yield f"Not followed to the end: {some(sorted(index.cut_short))}."
+    yield from _unmapped_mentions(index, names)
+    if names and (large := [path for path in index.paths if not index.tree.readable(path)]):
+        yield f"Too large or unreadable, so not searched: {_some_paths(large)}."
+
+
+def _faults(faults: dict[str, str]) -> Iterator[str]:
+    for fault in sorted(set(faults.values())):
+        yield f"Not fully read ({fault}): {_some_paths(path for path in faults if faults[path] == fault)}."
+
+
+def _unmapped_mentions(index: Index, names: Sequence[str]) -> Iterator[str]:
+    others = [path for path in index.tree.files() if path not in index.paths and may_be_code(path)]
+    if names and (found := index.tree.mentioning(names, others)):
+        yield f"Also named in files that the map cannot read: {_some_paths(found)}."
+
+
+def _some_paths(paths: Iterable[str]) -> str:
+    return some(sorted(map(shown, paths)))
+
+
+def _all_symbols(mapped: Mapped) -> list[Symbol]:
+    build(mapped.atlas.index, mapped.store)
+    files: list[File] = mapped.atlas.index.everything()
+    return [each for file in files for each in file.symbols if each.definition.kind != "scope"]
+
+
+def _nearest(wanted: str, names: dict[str, str]) -> str:
+    close = [names[each] for each in get_close_matches(wanted, names, n=5)]
+    return f"The nearest: {', '.join(close)}." if close else "Try `tercet map search`."
+
+
+def _holding(symbols: Sequence[Symbol], lines: Iterable[int]) -> list[Symbol]:
+    """The innermost definition at each line."""
+    owners = {
+        line: each
+        for each in symbols
+        if each.definition.kind != "scope"
+        for line in range(each.definition.line, each.definition.end_line + 1)
+    }
+    return [owners[line] for line in sorted(lines) if line in owners]
+
+
+def _mapped(path: str, *atlases: Atlas) -> bool:
+    return any(path in atlas.index.paths for atlas in atlases)
+
+
+def _site(symbol: Symbol) -> Site:
+    return Site(symbol.file, symbol.definition.line, symbol, "certain")
+
+
+def shown(path: str) -> str:
+    return decode_path(os.fsencode(path))

@@ -1,0 +1,64 @@
+"""What `tercet review` keeps in place of a database: a folder for each run, and the cache of answers."""
+
+import json
+import os
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from agents.calls.journal import Transcript
+from integrations.models.conversation import Reply
+from reports.formats import markdown
+from reports.formats.json_review import document
+from review.errors import BadInput
+from review.record import Review
+from review.usage import Call
+
+
+class History:
+    """The journal and the archive of one run."""
+
+    def __init__(self, home: Path, review: Review) -> None:
+        self.folder = home / "history" / f"{review.created_at:%Y%m%d-%H%M%S}-{review.id}"
+        self._answers = home / "answers"
+        try:
+            for folder in (self.folder, self._answers):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInput(f"Cannot write to {home}: {error.strerror}. Set TERCET_HOME to another folder.") from None
+
+    async def cached(self, key: str) -> Reply | None:
+        try:
+            return Reply.model_validate_json((self._answers / f"{key}.json").read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+
+    async def ensure_owned(self) -> None:
+        """Nobody takes over a single run."""
+
+    async def reserve(self, if_lost: Call, least: float, most: float) -> float:
+        """A single run shares no cap with others."""
+        return most
+
+    async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None:
+        if cache:
+            write_whole(self._answers / f"{cache[0]}.json", cache[1].model_dump_json())
+        with (self.folder / "calls.jsonl").open("a", encoding="utf-8") as calls:
+            calls.write(transcript.model_dump_json() + "\n")
+
+    def archive(self, review: Review) -> None:
+        write_whole(self.folder / "record.json", review.model_dump_json())
+        write_whole(self.folder / "result.json", json.dumps(document(review), indent=2, ensure_ascii=False))
+        write_whole(self.folder / "report.md", markdown.report(review, resumable=False))
+
+
+def archived(home: Path, review_id: str) -> Review | None:
+    records = (home / "history").glob(f"*-{review_id}/record.json") if review_id.isalnum() else ()
+    return next((Review.model_validate_json(record.read_bytes()) for record in records), None)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Whole or not at all, since runs share the cache."""
+    partial = path.with_suffix(f".{os.getpid()}")
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(path)

@@ -1,0 +1,45 @@
+"""All that an audit knows before a model reads anything."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from checks.catalogue import categories
+from checks.code import scan
+from checks.measures import measures
+from codemap.build import build
+from codemap.network import Network
+from integrations.git.folder_source import WholeFiles
+from review.audit import Measure, Subject
+from service.map.load import Mapped
+from service.oneshot.audit.scope import focused, high_risk
+
+
+class Survey(NamedTuple):
+    subjects: list[Subject]
+    measures: tuple[Measure, ...]
+
+
+def scope(mapped: Mapped, focus: Sequence[str]) -> tuple[Network, WholeFiles]:
+    build(mapped.atlas.index, mapped.store)
+    network = Network(mapped.atlas)
+    return network, WholeFiles(mapped.atlas.index.tree, focused(network, focus))
+
+
+def survey(network: Network, source: WholeFiles, paths: Collection[str]) -> Survey:
+    """`paths` are the files in scope that no rule excludes."""
+    files = [file for file in network.files if file.path in paths]
+    texts = {file.path: source.text(file.path) or "" for file in files}
+    product = {file.path: texts[file.path] for file in files if not file.holds_tests}
+    spots = {path: scan(path, text) for path, text in product.items()}
+    flagged = [path for path in spots if any(categories()[e.category].specialist == "security" for e in spots[path])]
+    risky = high_risk(network, texts, flagged)
+    subjects = [
+        Subject(
+            path=file.path,
+            lines=len(texts[file.path].splitlines()),
+            symbols=sum(each.kind != "scope" for each in file.facts.definitions),
+            high_risk=file.path in risky,
+        )
+        for file in files
+    ]
+    return Survey(subjects, measures(network, product, spots))

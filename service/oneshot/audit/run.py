@@ -1,0 +1,106 @@
+"""Reviews the files in scope, building on the last audit of the same folder."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Collection
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from agents.calls.budget import Budget
+from agents.inputs import ReviewInputs, open_inputs
+from graph.nodes.prepare import triaged
+from review.audit import Audit, Gates, coverage
+from review.change import Change
+from review.errors import BadInput
+from review.impact import Reach
+from review.plan import Plan
+from review.policy.decide import decide
+from review.policy.scores import scores
+from review.record import Review
+from review.value import digest
+from service.map.load import cache_folder, open_map
+from service.models import open_models
+from service.oneshot.archive import History, write_whole
+from service.oneshot.audit.inventory import Survey, scope, survey
+from service.oneshot.plan import plan
+from service.oneshot.run import Extras, review_code
+from service.settings import Settings
+
+WITHIN_GATES = "beyond the budget, with the coverage gates met"
+
+
+@dataclass(frozen=True)
+class Auditor:
+    settings: Settings
+    folder: Path
+    focus: tuple[str, ...]
+    exclude: tuple[str, ...]
+    progress: Callable[[str, bool], None] = lambda activity, done: None
+
+    async def plan(self) -> Plan:
+        async with self._open() as (change, inputs, _):
+            return await plan(self.settings, change, inputs)
+
+    async def audit(self, gates: Gates) -> Review:
+        limit = self.settings.review_budget_usd
+        budget = Budget(limit, name=f"the audit's budget of ${limit:g}")
+        async with self._open() as (change, inputs, found), open_models(self.settings) as models:
+            extras = Extras(prior=self._last({each.path for each in found.subjects}), progress=self.progress)
+            review = await review_code(self.settings, models, change, inputs, budget, extras)
+        if review.model:
+            self._record(self.focus).parent.mkdir(exist_ok=True)
+            write_whole(self._record(self.focus), review.model_dump_json())
+        read = {file.path for file in review.files if file.state == "reviewed"}
+        audit = Audit(focus=self.focus, coverage=coverage(found.subjects, read, gates), measures=found.measures)
+        review = review.but(audit=audit) if audit.shortfall else _within_gates(review.but(audit=audit), inputs, budget)
+        History(self.settings.home, review).archive(review)
+        return review
+
+    @asynccontextmanager
+    async def _open(self) -> AsyncIterator[tuple[Change, ReviewInputs, Survey]]:
+        self.progress("map the code", False)
+        with open_map(self.folder, None, cache_folder(self.settings.home)) as mapped:
+            network, source = await asyncio.to_thread(scope, mapped, self.focus)
+            head = digest(*(file.patch for file in await source.diff()), length=40)
+            change = Change(repository=str(self.folder), head=head, whole=True)
+            async with open_inputs(source, self.settings.home, self.exclude, self.settings.tier) as inputs:
+                if inputs.rules.fault:
+                    raise BadInput(f"The rules in {self.folder} are broken. {inputs.rules.fault}")
+                paths = {file.path for file in await triaged(change, inputs) if file.state != "excluded"}
+                found = await asyncio.to_thread(survey, network, source, paths)
+                self.progress("map the code", True)
+                reach = Reach(urgent=[each.path for each in found.subjects if each.high_risk])
+                # Sensitive paths call for a person's sign-off of a change, and an audit changes nothing.
+                yield change, replace(inputs, reach=reach, rules=inputs.rules.but(sensitive=())), found
+
+    def _record(self, focus: tuple[str, ...]) -> Path:
+        return self.settings.home / "audits" / f"{digest(str(self.folder), *focus)}.json"
+
+    def _last(self, paths: Collection[str]) -> Review | None:
+        """What the last audit of this focus, or else of everything, had finished of these files."""
+        for focus in (self.focus, ()):
+            try:
+                last = Review.model_validate_json(self._record(focus).read_bytes())
+            except (OSError, ValidationError):
+                continue
+            read = {file.path for file in last.files if file.state == "reviewed" and file.path in paths}
+            return last.but(
+                assessments=tuple(each.only(read) for each in last.assessments),
+                findings=tuple(each for each in last.findings if each.path in paths and not each.fixed_in),
+            )
+        return None
+
+
+def _within_gates(review: Review, inputs: ReviewInputs, budget: Budget) -> Review:
+    """With the gates met, what only the budget left unread is excluded, and the review is decided again."""
+    left = {file.path for file in review.files if file.state == "unreviewed" and file.reason == budget.exhausted}
+    if not left:
+        return review
+    files = tuple(
+        each.but(state="excluded", reason=WITHIN_GATES) if each.path in left else each for each in review.files
+    )
+    review = review.but(files=files, assessments=tuple(e for e in review.assessments if e.failure != budget.exhausted))
+    outcome = decide(review, inputs.rules.thresholds, may_revise=False)
+    return outcome.applied_to(review.but(scores=scores(review, inputs.rules.thresholds.passing)))

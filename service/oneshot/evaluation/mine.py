@@ -1,0 +1,138 @@
+"""Cases from a repository's own history: the commits that later fixes and reverts trace back to, and controls."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from checks.secrets import mask
+from codemap.language import language_of
+from integrations.git import history
+from integrations.git.checkout import open_checkout
+from integrations.git.history import Layout
+from integrations.git.process import Git
+from review.diff import FileDiff
+from review.errors import TercetError
+from review.evaluation import Case
+from review.paths import is_doc, is_test
+from review.value import storable
+
+FIX = r"\b(fix(e[sd])?|bug(fix)?|hotfix|regression|crash|revert)\b"
+NOT_A_BUG = (
+    r"\b(typos?|docs?|docstrings?|comments?|lint\w*|format\w*|style"
+    r"|tests?|ci|flaky|spelling|mypy|typing|types?|deps|readme)\b"
+)
+CODE = r"\s*(?!#|//|/?\*)\S.*\w"
+MAX_COMMITS = 2_000
+MAX_FIX_LINES, MIN_CONTROL_LINES, MAX_CHANGE_LINES, MAX_LABEL_LINES = 40, 10, 600, 10
+"""In lines."""
+
+
+class Commit(NamedTuple):
+    id: str
+    parent: str
+    subject: str
+    size: int
+
+    @property
+    def is_fix(self) -> bool:
+        return bool(re.search(FIX, self.subject, re.I) and not re.search(NOT_A_BUG, self.subject, re.I))
+
+    @property
+    def is_pointed(self) -> bool:
+        """A large fix is mostly other things, and blaming it says little."""
+        return self.size <= MAX_FIX_LINES or self.subject.lower().startswith("revert")
+
+
+class Origin(NamedTuple):
+    """Where lines that a fix removes were written."""
+
+    commit: str
+    path: str
+    lines: list[int]
+
+
+async def mine(path: Path, most_bugs: int, progress: Callable[[int, int], None]) -> list[Case]:
+    """Up to `most_bugs` bugs, newest first, and half as many controls."""
+    layout = await history.locate(Git(path))
+    commits = await _commits(layout.git)
+    small = {each.id: each for each in commits if each.size <= MAX_CHANGE_LINES}
+    fixes = [each for each in commits if each.is_fix]
+    bugs: dict[str, Case] = {}
+    blamed: set[str] = set()
+    reached = 0
+    for done, fix in enumerate(fixes):
+        if len(bugs) >= most_bugs:
+            break
+        progress(done, len(fixes))
+        reached = commits.index(fix)
+        origins = await _origins(layout, fix) if fix.id in small else []
+        blamed |= {each.commit for each in origins}
+        cause = next((each for each in origins if each.commit in small and each.commit not in bugs), None)
+        if cause and fix.is_pointed:
+            bugs[cause.commit] = _bug(_control(layout, small[cause.commit]), cause, fix)
+    # Only a commit that is older than some of the fixes traced has had the chance to be blamed.
+    spared = [each for each in commits[reached // 2 :] if each.id not in blamed and not each.is_fix]
+    return [*bugs.values(), *await _controls(layout, spared, max(len(bugs) // 2, 1))]
+
+
+async def _controls(layout: Layout, commits: Sequence[Commit], most: int) -> list[Case]:
+    controls: list[Case] = []
+    for each in commits:
+        if len(controls) == most:
+            break
+        if MIN_CONTROL_LINES <= each.size <= MAX_CHANGE_LINES and await _source_files(layout, each):
+            controls.append(_control(layout, each))
+    return controls
+
+
+def _control(layout: Layout, commit: Commit) -> Case:
+    name = f"{Path(layout.name).name}-{commit.id[:8]}"
+    return Case(id=name, repo=layout.name, base=commit.parent, head=commit.id, kind="control")
+
+
+def _bug(case: Case, cause: Origin, fix: Commit) -> Case:
+    first, last = cause.lines[0], cause.lines[-1]
+    return case.but(kind="bug", path=cause.path, line=first, end_line=last, what=mask(fix.subject), fix=fix.id)
+
+
+async def _commits(git: Git) -> list[Commit]:
+    options = "--no-merges", "--no-renames", "--no-show-signature", "--shortstat", "--format=%x00%H %P%n%s"
+    log = await git.output("log", f"-{MAX_COMMITS}", *options)
+    commits = []
+    for entry in log.decode(errors="replace").split("\0")[1:]:
+        ids, subject, stat = entry.split("\n", 2)
+        if len(pair := ids.split()) == 2:
+            size = sum(map(int, re.findall(r"(\d+) (?:ins|del)", stat)))
+            commits.append(Commit(pair[0], pair[1], storable(subject), size))
+    return commits
+
+
+async def _source_files(layout: Layout, commit: Commit) -> list[FileDiff]:
+    try:
+        async with open_checkout(layout.git.folder, base=commit.parent, head=commit.id) as (_, source):
+            diff = await source.diff()
+    except TercetError:
+        return []
+    return [file for file in diff if language_of(file.path) and not (is_test(file.path) or is_doc(file.path))]
+
+
+async def _origins(layout: Layout, fix: Commit) -> list[Origin]:
+    """Those with the most lines first, each with its first run of them."""
+    found: dict[tuple[str, str], list[int]] = {}
+    for file in await _source_files(layout, fix):
+        for commit, line, name in await _blame(layout.git, fix, file):
+            found.setdefault((commit, name), []).append(int(line))
+    ranked = sorted(found.items(), key=lambda each: -len(each[1]))
+    return [Origin(*place, [n for n in sorted(lines) if n < min(lines) + MAX_LABEL_LINES]) for place, lines in ranked]
+
+
+async def _blame(git: Git, fix: Commit, file: FileDiff) -> list[tuple[str, str, str]]:
+    """For each line of code that the fix removes: the commit that wrote it, and its number and file there."""
+    ranges = [f"-L{line.old},{line.old}" for line in file.lines() if line.mark == "-" and re.match(CODE, line.text)]
+    if not ranges:
+        return []
+    options = "-w", "--line-porcelain", "--no-textconv", *ranges
+    git = git.configured({"core.quotePath": "false"})
+    blame = await git.run("blame", *options, fix.parent, "--", file.old_path or file.path)
+    return re.findall(r"(?ms)^([0-9a-f]{40,64}) (\d+) \d+.*?^filename ([^\n]+)", blame.output.decode(errors="replace"))

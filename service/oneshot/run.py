@@ -1,0 +1,96 @@
+"""One review through the same graph, with no database server."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from agents.calls.budget import Budget
+from agents.inputs import ReviewInputs, open_inputs
+from checks.masking import masked_change
+from graph.run import advance
+from review.change import Change
+from review.errors import BadInput, TercetError
+from review.findings.imported import Import
+from review.record import Review
+from review.rules import Rules
+from review.source import Source
+from service.context import build_context
+from service.models import Models, open_models
+from service.oneshot.archive import History
+from service.settings import Settings
+
+if TYPE_CHECKING:
+    from integrations.github.forge import GitHubForge
+
+
+class Posting(NamedTuple):
+    forge: "GitHubForge"
+    required: bool
+    """Whether a token that may not write is an error."""
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What some single runs add to the plain review of a change."""
+
+    prior: Review | None = None
+    imports: Sequence[Import] = ()
+    post_to: Posting | None = None
+    progress: Callable[[str, bool], None] = lambda activity, done: None
+    failed: Callable[[Review], None] = lambda review: None
+    """Is given all that there is of a review that raises."""
+
+
+PLAIN = Extras()
+
+
+async def review_once(
+    settings: Settings, change: Change, source: Source, exclude: tuple[str, ...] = (), extras: Extras = PLAIN
+) -> Review:
+    async with open_inputs(source, settings.home, exclude, settings.tier) as inputs, open_models(settings) as models:
+        if inputs.rules.fault and not extras.post_to:
+            raise BadInput(f"The rules on {change.target} are broken. {inputs.rules.fault}")
+        return await review_code(settings, models, change, inputs, Budget(settings.review_budget_usd), extras)
+
+
+async def review_code(
+    settings: Settings,
+    models: Models | None,
+    change: Change,
+    inputs: ReviewInputs,
+    budget: Budget,
+    extras: Extras = PLAIN,
+) -> Review:
+    """The run is archived, also when it raises."""
+    review = Review(change=masked_change(change))
+    history = History(settings.home, review)
+    agents = models.agents(inputs, history, budget) if models else None
+    context = build_context(
+        settings, inputs, agents, prior=extras.prior, imports=extras.imports, progress=extras.progress
+    )
+    try:
+        review = await advance(review, context)
+        if extras.post_to and settings.mode != "shadow":
+            review = await _post(review, extras.post_to, settings, inputs.rules)
+    except TercetError as error:
+        review = review.but(status="failed", reason=str(error), calls=tuple(agents.caller.calls if agents else ()))
+        history.archive(review)
+        extras.failed(review)
+        raise
+    history.archive(review)
+    return review
+
+
+async def _post(review: Review, to: Posting, settings: Settings, rules: Rules) -> Review:
+    from integrations.github.http.errors import Forbidden
+    from service.publish.earlier_threads import with_earlier_ids
+    from service.publish.publisher import Publisher
+
+    try:
+        review = await with_earlier_ids(to.forge.discussion(review.change), review)
+        await Publisher(to.forge, settings, rules, single=True).publish(review)
+    except Forbidden as refusal:
+        if to.required:
+            raise
+        return review.but(notices=(*review.notices, f"The review could not be posted. {refusal}"))
+    return review

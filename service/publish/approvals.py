@@ -1,0 +1,93 @@
+"""Requests for changes and approvals: taking one, and taking it back."""
+
+from dataclasses import dataclass
+
+import structlog
+
+from integrations.github.discussion import Discussion, Event
+from integrations.github.payloads import PostedReview
+from reports.pull_request import comments, markers, notes
+from review.record import Review
+from service.publish.optional import REFUSALS, optional
+from service.settings import Settings
+
+
+@dataclass(frozen=True)
+class Approvals:
+    discussion: Discussion
+    review: Review
+    settings: Settings
+
+    async def due(self) -> Event | None:
+        """The request for changes or the approval that is yet to be sent."""
+        wanted, change = self._wanted(), self.review.change
+        # GitHub refuses both on the token's own pull request.
+        if wanted is None or (await self.discussion.login()).lower() == (change.author or "").lower():
+            return None
+        taken = await self._taken()
+        # A person who dismissed this very verdict has had the last word on it.
+        if any(markers.states_verdict(each.body, self.review) for each in taken):
+            return None
+        if not taken:
+            return wanted
+        last = taken[-1]
+        if last.state == "CHANGES_REQUESTED":
+            # GitHub counts an account's latest stance, so ours would lift a block that the token's owner wrote.
+            return wanted if wanted == "APPROVE" and _is_ours(last) else None
+        return None if (wanted, last.state, last.commit) == ("APPROVE", "APPROVED", change.head) else wanted
+
+    async def take(self) -> None:
+        if event := await self.due():
+            body = comments.review_body(self.review, 0, binding=True)
+            with optional("approve" if event == "APPROVE" else "request changes"):
+                await self.discussion.post_review(self.review.change.head, body, (), event)
+
+    async def withdraw_stale(self) -> bool:
+        """Returns whether one still counts because GitHub would not dismiss it."""
+        taken = await self._taken()
+        refused = [each for each in taken if self._is_stale(each) and not await self._withdraw(each)]
+        return bool(refused) and refused[-1] == taken[-1] and not await self.due()
+
+    async def withdraw_earlier_approvals(self) -> None:
+        for each in await self._taken():
+            if _is_ours(each) and each.state == "APPROVED" and each.commit != self.review.change.head:
+                await self._withdraw(each)
+
+    def _wanted(self) -> Event | None:
+        verdict = self.review.current_verdict
+        if verdict == "APPROVE" and self.settings.send_approvals and self.review.model is not None:
+            return "APPROVE"
+        return "REQUEST_CHANGES" if verdict == "REQUEST_CHANGES" and self.settings.mode == "gate" else None
+
+    def _is_stale(self, posted: PostedReview) -> bool:
+        if not _is_ours(posted) or posted.state == "DISMISSED":
+            return False
+        if posted.state == "APPROVED":
+            return self._wanted() != "APPROVE"
+        return not (self.settings.mode == "gate" and self._still_blocks())
+
+    def _still_blocks(self) -> bool:
+        """A failed review shows no fix, and a question does not excuse a confirmed finding."""
+        review = self.review
+        confirmed = any(each.ruled("confirmed") and each.weight != "suggestion" for each in review.open_findings)
+        verdict = review.current_verdict
+        return review.status == "failed" or verdict == "REQUEST_CHANGES" or (verdict == "NEEDS_HUMAN" and confirmed)
+
+    async def _taken(self) -> list[PostedReview]:
+        """The token's stances, oldest first, with those that its owner wrote by hand."""
+        login, stances = await self.discussion.login(), ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
+        return [each for each in await self.discussion.reviews() if each.author == login and each.state in stances]
+
+    async def _withdraw(self, posted: PostedReview) -> bool:
+        head = self.review.change.head
+        message = notes.unapproved(head) if posted.state == "APPROVED" else notes.unblocked(head)
+        try:
+            await self.discussion.dismiss_review(posted, message)
+        except REFUSALS as refusal:
+            structlog.get_logger().warning("could not dismiss an earlier review", cause=str(refusal))
+            return False
+        return True
+
+
+def _is_ours(posted: PostedReview) -> bool:
+    return markers.review_id(posted.body) is not None

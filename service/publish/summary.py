@@ -1,0 +1,18 @@
+"""The summary: one comment on each pull request, edited in place."""
+
+from integrations.github.discussion import Discussion
+from integrations.github.payloads import Comment
+from reports.pull_request import markers
+
+
+async def find(discussion: Discussion) -> Comment | None:
+    login = await discussion.login()
+    ours = (each for each in await discussion.comments() if each.author == login and markers.is_summary(each.body))
+    return next(ours, None)
+
+
+async def post(discussion: Discussion, body: str, earlier: Comment | None) -> None:
+    if earlier is None:
+        await discussion.post_comment(body)
+    elif earlier.body.strip() != body.strip():
+        await discussion.edit_comment(earlier, body)

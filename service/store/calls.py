@@ -1,0 +1,47 @@
+"""The daemon's record of model calls, and its cache of answers."""
+
+from agents.calls.journal import Transcript
+from integrations.models.conversation import Reply
+from integrations.postgres.database import Database
+from integrations.postgres.job import Job
+from review.usage import Call
+from service.settings import Settings
+from service.store import spend
+
+
+class StoredJournal:
+    def __init__(self, database: Database, settings: Settings, job: Job) -> None:
+        self._database, self._settings, self._job = database, settings, job
+
+    async def cached(self, key: str) -> Reply | None:
+        row = await self._database.row("SELECT reply FROM answers WHERE key = %(key)s", key=key)
+        return Reply.model_validate(row["reply"]) if row else None
+
+    async def ensure_owned(self) -> None:
+        await self._job.ensure_owned()
+
+    async def reserve(self, if_lost: Call, least: float, most: float) -> float:
+        return await spend.reserve(self._database, self._settings, self._job, if_lost, least, most)
+
+    async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None:
+        """In one statement, so that a crash cannot leave an answer that was paid for and not kept."""
+        await self._database.run(
+            """WITH kept AS (
+                   INSERT INTO answers (key, reply) SELECT %(key)s, %(reply)s WHERE %(key)s::text IS NOT NULL
+                   ON CONFLICT DO NOTHING
+               ), made AS (
+                   INSERT INTO calls (id, review_id, call, cost_usd) VALUES (%(id)s, %(review)s, %(call)s, %(cost)s)
+                   ON CONFLICT (id) DO UPDATE SET call = %(call)s, cost_usd = %(cost)s
+               ), settled AS (
+                   DELETE FROM reservations WHERE call_id = %(id)s
+               )
+               INSERT INTO transcripts (call_id, prompt, answer) VALUES (%(id)s, %(prompt)s, %(answer)s)""",
+            key=cache[0] if cache else None,
+            reply=cache[1].model_dump_json() if cache else None,
+            id=transcript.call.id,
+            review=self._job.review_id,
+            call=transcript.call.model_dump_json(),
+            cost=transcript.call.usage.cost_usd,
+            prompt=transcript.prompt,
+            answer=transcript.answer,
+        )

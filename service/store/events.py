@@ -1,0 +1,35 @@
+"""The audit trail. Triggers write nearly all of it, and the database lets nothing change it."""
+
+import json
+
+from integrations.postgres.database import Queries
+from reports.commands.events import Event
+
+
+async def events(database: Queries, review_id: str) -> list[Event]:
+    """Oldest first: the review's own events, its change's until the next review, and its repository's while it ran."""
+    rows = await database.rows(
+        """SELECT at, kind, actor, detail FROM (
+               SELECT * FROM events WHERE review_id = %(id)s
+               UNION ALL
+               SELECT events.* FROM reviews own JOIN events USING (repository_id)
+               WHERE own.id = %(id)s AND events.review_id IS NULL AND at >= own.created_at
+                   AND events.change_key IN (own.change_key, '')
+                   AND CASE events.change_key WHEN '' THEN at <= own.updated_at ELSE at < ALL (
+                       SELECT created_at FROM reviews WHERE repository_id = own.repository_id
+                           AND change_key = own.change_key AND position > own.position) END
+           ) found ORDER BY id""",
+        id=review_id,
+    )
+    return [Event(**row) for row in rows]
+
+
+async def record(session: Queries, review_id: str, kind: str, actor: str, **detail: str) -> None:
+    """For an action that changes no row by which a trigger could tell it."""
+    await session.run(
+        "SELECT audit(repository_id, change_key, id, %(kind)s, %(actor)s, %(detail)s) FROM reviews WHERE id = %(id)s",
+        id=review_id,
+        kind=kind,
+        actor=actor,
+        detail=json.dumps(detail),
+    )

@@ -1,0 +1,85 @@
+"""The money of all replicas: what is reserved, what has been spent, and the caps on both."""
+
+import asyncio
+import math
+from typing import NamedTuple
+
+from agents.calls.budget import Budget
+from integrations.postgres.database import Queries
+from integrations.postgres.job import Job
+from review.errors import Outage
+from review.usage import Call
+from service.settings import Settings
+
+
+class Spent(NamedTuple):
+    today: float
+    this_month: float
+    reserved: float
+
+
+async def budget(database: Queries, settings: Settings, review_id: str) -> Budget:
+    """One worker at a time has a change, so its own two caps need no lock. A person's "revise" renews the first."""
+    [row] = await database.rows(
+        """SELECT coalesce(sum(cost_usd), 0) AS change, coalesce(sum(cost_usd) FILTER (
+                      WHERE sibling.id = own.id AND calls.at > ALL (
+                          SELECT at FROM decisions WHERE review_id = own.id AND decision->>'answer' = 'revise')
+                  ), 0) AS review
+           FROM reviews own JOIN reviews sibling USING (repository_id, change_key)
+           JOIN calls ON calls.review_id = sibling.id WHERE own.id = %(id)s""",
+        id=review_id,
+    )
+    limit, cap = settings.review_budget_usd, settings.pull_request_budget_usd
+    if (room := cap - (row["change"] - row["review"])) < limit:
+        return Budget(max(room, 0), row["review"], name=f"the pull request's budget of ${cap:g}")
+    return Budget(limit, row["review"])
+
+
+async def reserve(database: Queries, settings: Settings, job: Job, if_lost: Call, least: float, most: float) -> float:
+    """Waits while other calls hold what is needed. Raises `Outage` when it is spent."""
+    daily, monthly = settings.daily_budget_usd or math.inf, settings.monthly_budget_usd
+    while True:
+        await job.ensure_owned()
+        [row] = await database.rows(
+            """SELECT * FROM reserve(
+                   ROW(%(call)s, %(review)s, %(most)s, %(lost)s::json, %(job)s, %(attempt)s)::reservations,
+                   %(least)s, %(daily)s, %(monthly)s)""",
+            call=if_lost.id,
+            review=job.review_id,
+            most=most,
+            lost=if_lost.model_dump_json(),
+            job=job.id,
+            attempt=job.attempt,
+            least=least,
+            daily=daily,
+            monthly=monthly,
+        )
+        if row["granted"] is not None:
+            return float(row["granted"])
+        for left, period, cap in ((row["left_this_month"], "monthly", monthly), (row["left_today"], "daily", daily)):
+            if left < least:
+                cure = f"Work goes on when it renews, or when TERCET_{period.upper()}_BUDGET_USD is raised."
+                raise Outage("budget", f"The {period} budget of ${cap:g} has too little left for a call. {cure}")
+        await asyncio.sleep(0.25)
+
+
+async def settle_lost(database: Queries) -> int:
+    """Charge the calls of dead workers at an estimate, since their true cost never arrives, and free the rest."""
+    return await database.run(
+        """WITH lost AS (
+               DELETE FROM reservations WHERE NOT EXISTS (
+                   SELECT FROM procrastinate_jobs WHERE id = job_id AND attempts = job_attempt AND status = 'doing')
+               RETURNING *)
+           INSERT INTO calls (id, review_id, call, cost_usd)
+           SELECT call_id, review_id, if_lost, least(usd, (if_lost->'usage'->>'cost_usd')::float8) FROM lost
+           ON CONFLICT DO NOTHING"""
+    )
+
+
+async def spent(database: Queries) -> Spent:
+    [row] = await database.rows(
+        """SELECT coalesce(sum(usd) FILTER (WHERE day = (now() AT TIME ZONE 'UTC')::date), 0) AS today,
+                  coalesce(sum(usd), 0) AS this_month, (SELECT coalesce(sum(usd), 0) FROM reservations) AS reserved
+           FROM spend WHERE day >= date_trunc('month', now() AT TIME ZONE 'UTC')"""
+    )
+    return Spent(**row)

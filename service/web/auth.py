@@ -1,0 +1,74 @@
+"""Who is asking: a bearer token for the API, a session cookie for the pages."""
+
+import hmac
+from typing import Annotated, NamedTuple
+from urllib.parse import quote, urlencode
+
+from fastapi import Depends, Form, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from service.daemon.app import Daemon
+from service.store import tokens
+from service.store.tokens import Token
+
+COOKIE = "tercet_session"
+_BEARER = HTTPBearer(auto_error=False, description="From `tercet token create NAME`.")
+
+
+class Visitor(NamedTuple):
+    token: Token
+    session: str
+
+    @property
+    def csrf(self) -> str:
+        return hmac.new(self.session.encode(), b"csrf", "sha256").hexdigest()
+
+    @property
+    def decides(self) -> bool:
+        return self.token.role == "decide"
+
+
+async def _daemon(request: Request) -> Daemon:
+    daemon: Daemon = request.app.state.daemon
+    return daemon
+
+
+Running = Annotated[Daemon, Depends(_daemon)]
+
+
+async def bearer(daemon: Running, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> Token:
+    """Never the cookie, so that no other site can act through the API."""
+    if given and (token := await tokens.by_secret(daemon.database, given.credentials)):
+        return token
+    cause = "This token is unknown or revoked." if given else "This needs the header `Authorization: Bearer TOKEN`."
+    raise HTTPException(401, f"{cause} `tercet token create NAME` issues one.", {"WWW-Authenticate": "Bearer"})
+
+
+async def _visitor(daemon: Running, request: Request) -> Visitor:
+    if (session := request.cookies.get(COOKIE)) and (token := await tokens.by_session(daemon.database, session)):
+        request.state.visitor = visitor = Visitor(token, session)
+        return visitor
+    if request.method != "GET":
+        raise HTTPException(401, "You are not signed in, so nothing was done. Sign in and try again.")
+    back = urlencode({"next": quote(request.scope["path"])})
+    raise HTTPException(303, "Sign in first.", {"Location": f"/sign-in?{back}"})
+
+
+Reader = Annotated[Visitor, Depends(_visitor)]
+
+
+async def same_origin(request: Request) -> None:
+    """It also covers signing in, where there is no session yet to tie a form to."""
+    if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+        raise HTTPException(403, "This form came from another site, so nothing was done.")
+
+
+async def _sender(request: Request, visitor: Reader, csrf: Annotated[str, Form()] = "") -> Visitor:
+    await same_origin(request)
+    if not hmac.compare_digest(csrf.encode(errors="replace"), visitor.csrf.encode()):
+        raise HTTPException(403, "This form is not from your session, so nothing was done. Reload the page.")
+    return visitor
+
+
+Sender = Annotated[Visitor, Depends(_sender)]
+"""A visitor who has sent one of their own session's forms."""

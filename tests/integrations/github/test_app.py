@@ -1,0 +1,134 @@
+import asyncio
+
+import pytest
+
+from integrations.github import app as apps
+from integrations.github.check_runs import set_check
+from integrations.github.http.errors import Forbidden, NotFound
+from review.errors import AccessDenied, BadInput, Outage
+from service.forges import missing_permissions, open_forges, open_github
+from service.settings import Settings
+from tests.fakes.github import FakeGitHub
+
+
+@pytest.fixture
+def app(github):
+    return github.install_app("acme")
+
+
+@pytest.fixture
+async def installed(app, connect):
+    return await connect(apps.App(str(app.id), app.key))
+
+
+def settings(github, home, **given):
+    unpaced = {"github_reads_per_minute": 0, "github_writes_per_minute": 0}
+    return Settings(github_api_url=github.url, home=home, **unpaced, **given)
+
+
+def names(results):
+    return [each[0] + " failed" if isinstance(each, tuple) else each.repository.name for each in results]
+
+
+async def test_a_lapsed_token_is_replaced_once_for_all_callers_and_for_git(app, pull, installed):
+    app.expire_tokens()
+    change, *_ = await asyncio.gather(*(installed.change(1) for _ in range(8)))
+    assert len(app.tokens) == 2
+
+    app.expire_tokens()
+    async with installed.checkout(change) as (_, source):
+        assert [file.path for file in await source.diff()] == ["cart.py"]
+    assert len(app.tokens) == 3
+
+
+async def test_an_ageing_token_is_replaced_before_it_is_refused(github, app, connect, monkeypatch):
+    monkeypatch.setattr(apps, "TOKEN_SECONDS", 0)
+    await (await connect(apps.App(str(app.id), app.key))).open_changes()
+
+    assert len(app.tokens) == 2
+    assert 401 not in [each.status for each in github.requests]
+
+
+async def test_a_check_run_fails_closed_and_is_safe_to_repeat(github, repo, pull, installed):
+    at = installed.discussion(await installed.change(1)).at
+    github.fail("POST", "/check-runs$", 502, stored=True)
+    with pytest.raises(Outage):
+        await set_check(at, pull.head, "pending", "Reviewing")
+
+    for state, text in [("pending", "Reviewing"), ("error", "Failed"), ("error", "Failed"), ("pending", "Again")]:
+        await set_check(at, pull.head, state, text)
+
+    assert [(run["status"], run["conclusion"]) for run in repo.check_runs] == [
+        ("completed", "failure"),
+        ("in_progress", None),
+    ]
+    assert len(github.writes) == 3
+
+
+async def test_a_key_is_taken_in_any_usual_form_and_a_bad_one_is_not_quoted(app, connect, tmp_path):
+    (file := tmp_path / "key.pem").write_bytes(b"\xef\xbb\xbf" + app.key.replace("\n", "\r\n").encode())
+    for key in (str(file), app.key.replace("\n", "\\n"), app.key.replace("\n", " ")):
+        assert await (await connect(apps.App(str(app.id), key))).github.login() == "tercet-app[bot]"
+    for key in (app.key[40:], app.key[:200] + app.key[300:], "missing.pem"):
+        with pytest.raises(BadInput, match="TERCET_GITHUB_APP_KEY") as raised:
+            apps.App("1", key)
+        assert key[:60] not in str(raised.value)
+    with pytest.raises(AccessDenied, match="TERCET_GITHUB_APP_ID"):
+        await connect(apps.App("1", app.key))
+
+
+async def test_an_app_on_an_enterprise_server_follows_its_installations(tmp_path):
+    with FakeGitHub(tmp_path / "enterprise", prefix="/api/v3") as server:
+        app, opened = server.install_app("acme", "maintainer"), {}
+        shop, old, *_ = [server.create(each, {}) for each in ("acme/shop", "acme/old", "maintainer/notes", "other/x")]
+        old.archived = True
+        given = settings(server, tmp_path, github_app_id=str(app.id), github_app_key=app.key)
+        async with open_github(given) as client:
+            first = await open_forges(given, client, opened)
+            assert names(first) == ["acme/shop", "maintainer/notes"]
+
+            server.fail("GET", "/installation/repositories", 502)
+            assert (await open_forges(given, client, opened))[:2] == first
+
+            shop.rename("acme/store")
+            app.installations.popitem()
+            assert names(await open_forges(given, client, opened)) == ["acme/store"]
+
+
+async def test_a_token_finds_an_owners_repositories_and_reopens_only_what_moved(github, repo, pull, tmp_path):
+    for number in range(2):
+        github.create(f"maintainer/notes-{number}", {}, private=bool(number))
+    wide = settings(github, tmp_path, github_token=github.token, repos=("nobody/*", "ACME/*", "maintainer/*"))
+    named, opened = wide.but(repos=("acme/shop",)), {}
+    async with open_github(wide) as client:
+        found = names(await open_forges(wide, client))
+        assert found == ["acme/shop", "maintainer/notes-0", "maintainer/notes-1", "nobody/* failed"]
+
+        (forge,) = await open_forges(named, client, opened)
+        sent = len(github.requests)
+        assert (await open_forges(named, client, opened), len(github.requests)) == ([forge], sent)
+
+        repo.rename("acme/store")
+        await forge.open_changes()
+        assert names(await open_forges(named, client, opened)) == ["acme/store"]
+
+        github.create("acme/shop", {}).open_pull({"a.py": "a\n"})
+        with pytest.raises(NotFound, match="another repository"):
+            await forge.open_changes()
+
+
+async def test_missing_permissions_are_found_by_reading(github, app, pull, forge, connect, tmp_path):
+    gate = settings(github, tmp_path, mode="gate")
+    del app.permissions["checks"]
+    blind = await connect(github.issue_token("tercet", lacks=["contents=read"]))
+
+    assert await missing_permissions(forge, gate) == []
+    (of_app,) = await missing_permissions(await connect(apps.App(str(app.id), app.key)), gate)
+    (of_token,) = await missing_permissions(blind, gate)
+
+    assert "checks: write" in of_app
+    assert "contents" in of_token
+    assert github.writes == []
+    with pytest.raises(Forbidden, match="refused to let git fetch"):
+        async with blind.checkout(await blind.change(1)):
+            pass

@@ -1,0 +1,24 @@
+import pytest
+
+from review.diff import FileDiff, Hunk, Line
+from review.findings.locate import locate
+
+LINES = (Line(" ", 1, 1, "begin()"), Line("-", 2, None, "check(user)"), Line("+", None, 2, "pay(a, b)"))
+FILE = FileDiff("a.py", "modified", (Hunk((*LINES, Line(" ", 3, 3, "end()"))),))
+TEXT = "begin()\npay(a, b)\nend()\nfar()\n"
+
+
+@pytest.mark.parametrize(
+    ("quote", "expected"),
+    [
+        ("pay( a,b )", (2, 2, "pay(a, b)", "new", "changed")),
+        ("2+pay(a, b)\n3 end()", (2, 3, "pay(a, b)\nend()", "new", "changed")),
+        ("check(user)", (2, 2, "check(user)", "old", "changed")),
+        ("end()\nfar()", (3, 3, "end()", "new", "context")),
+        ("far()", (4, 4, "far()", "new", "outside")),
+        ("invented()", None),
+        (" \n", None),
+    ],
+)
+def test_the_quote_fixes_the_line_whatever_the_hint(quote, expected):
+    assert locate(quote, 999, FILE, TEXT) == expected
