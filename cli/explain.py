@@ -7,6 +7,7 @@ from typer import Argument
 from cli.flags import STORAGE, command
 from cli.output import say
 from cli.reviews import database_of
+from service.names import as_stored
 from service.settings import Settings
 
 
@@ -17,11 +18,11 @@ async def explain(
     finding: Annotated[str | None, Argument(help="A finding's id. Without it, every open finding.")] = None,
 ) -> None:
     """Show the code, ruling, cost, prompt and raw answer behind a finding."""
-    from reports.commands import explain as explanation
-    from service.actions import explain as explaining
+    from reports.commands.explain import text
+    from service.actions.explain import from_database, from_history
 
-    explained = explaining.from_history(settings.home, review, finding)
+    explained = from_history(settings.home, review, finding)
     if explained is None:
         async with database_of(settings) as database:
-            explained = await explaining.from_database(database, review, finding)
-    say("\n\n\n".join(map(explanation.text, explained)) or f"The review {review} has no open findings.")
+            explained = await from_database(database, as_stored(review, settings), finding)
+    say("\n\n\n".join(map(text, explained)) or f"The review {review} has no open findings.")

@@ -17,6 +17,7 @@ NEVER_FLAGS = (
     "openai_api_key",
     "github_token",
     "github_app_key",
+    "gitea_token",
     "webhook_secret",
     "vertex_token",
     "repos",

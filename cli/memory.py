@@ -9,6 +9,7 @@ from cli.flags import STORAGE, command
 from cli.output import JsonOption, as_json, say
 from cli.reviews import database_of
 from review.errors import BadInput
+from service.names import as_stored
 from service.settings import Settings
 
 RepoOption = Annotated[str | None, Option(metavar="OWNER/NAME|PATH", help="The repository.")]
@@ -18,16 +19,20 @@ RepoOption = Annotated[str | None, Option(metavar="OWNER/NAME|PATH", help="The r
 async def list_memory(settings: Settings, repo: RepoOption = None, json: JsonOption = False) -> None:
     """Show the lessons in force, and the window of past reviews that the next review will see."""
     from memory.store import StoredMemory
-    from reports.commands import memory as remembered
+    from reports.commands import memory as report
     from service.store import repositories
 
     async with database_of(settings) as database:
-        chosen = [await repositories.find(database, repo)] if repo else await repositories.known(database)
-        memories = {each.name: StoredMemory(database, each.id) for each in chosen}
-        held: remembered.Held = {
+        chosen = (
+            [await repositories.find(database, as_stored(repo, settings))]
+            if repo
+            else await repositories.known(database)
+        )
+        memories = {repository.name: StoredMemory(database, repository.id) for repository in chosen}
+        held: report.Held = {
             name: [*await memory.lessons(), *await memory.latest()] for name, memory in memories.items()
         }
-    say(as_json(remembered.document(held)) if json else remembered.listing(held))
+    say(as_json(report.document(held)) if json else report.listing(held))
 
 
 @command(*STORAGE)
@@ -42,7 +47,7 @@ async def add(
     from service.store import repositories
 
     async with database_of(settings) as database:
-        repository = await repositories.find(database, repo)
+        repository = await repositories.find(database, repo and as_stored(repo, settings))
         lesson = await decisions.teach(database, repository.id, getpass.getuser(), text, path or ())
     say(f"Remembered as lesson {lesson.id}.")
 

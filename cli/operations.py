@@ -11,6 +11,7 @@ from cli.output import fail, say
 from cli.reviews import ReviewArgument, database_of
 from review.english import some
 from review.errors import BadInput
+from service.names import as_stored
 from service.settings import Settings
 
 TargetArgument = Annotated[
@@ -28,14 +29,15 @@ async def retry(
     from service.actions import operations
     from service.store import reviews
 
-    if failed == (review is not None):
+    if failed == bool(review):
         raise BadInput("Name one review, or pass --failed for all of them.")
     refused = False
     async with database_of(settings) as database:
-        chosen = await operations.failed(database) if review is None else [(await reviews.find(database, review))[0].id]
-        for each in chosen:
+        named = review and await reviews.find(database, as_stored(review, settings))
+        chosen = [named.review.id] if named else await reviews.failed(database)
+        for review_id in chosen:
             try:
-                new = await operations.retry(database, each, getpass.getuser())
+                new = await operations.retry(database, review_id, getpass.getuser())
             except BadInput as error:
                 refused = True
                 fail(str(error))
@@ -53,7 +55,8 @@ async def cancel(settings: Settings, review: ReviewArgument) -> None:
     from service.store import reviews
 
     async with database_of(settings) as database:
-        ended = await operations.cancel(database, (await reviews.find(database, review)).review.id, getpass.getuser())
+        stored = await reviews.find(database, as_stored(review, settings))
+        ended = await operations.cancel(database, stored.review.id, getpass.getuser())
     _tell(f"Cancelled review {ended.id} of {ended.change.label}. A push or `tercet retry {ended.id}` starts another.")
 
 
@@ -64,9 +67,9 @@ async def pause(settings: Settings, target: TargetArgument = None) -> None:
     from service.store import pauses
 
     async with database_of(settings) as database:
-        for each in await operations.targets(database, target):
-            new = await pauses.pause(database, each.repository.id, each.key, getpass.getuser())
-            _tell(f"Paused {each.label}." if new else f"{each.label} was paused already.")
+        for found in await operations.targets(database, target and as_stored(target, settings)):
+            new = await pauses.pause(database, found.repository.id, found.key, getpass.getuser())
+            _tell(f"Paused {found.label}." if new else f"{found.label} was paused already.")
 
 
 @command(*STORAGE)
@@ -75,12 +78,12 @@ async def unpause(settings: Settings, target: TargetArgument = None) -> None:
     from service.actions import operations
 
     async with database_of(settings) as database:
-        chosen = await operations.targets(database, target)
-        for each in chosen:
-            lifted = await operations.unpause(database, each, getpass.getuser())
-            _tell(f"Unpaused {each.label}." if lifted else f"{each.label} had no pause of its own.")
-        concerned = {each.repository.id for each in chosen}
-        if left := [each.label for each in await operations.paused(database) if each.repository.id in concerned]:
+        chosen = await operations.targets(database, target and as_stored(target, settings))
+        for found in chosen:
+            lifted = await operations.unpause(database, found, getpass.getuser())
+            _tell(f"Unpaused {found.label}." if lifted else f"{found.label} had no pause of its own.")
+        concerned = {found.repository.id for found in chosen}
+        if left := [found.label for found in await operations.paused(database) if found.repository.id in concerned]:
             _tell(f"Still paused: {some(left)}.")
 
 

@@ -20,7 +20,7 @@ from cli.output import (
     write_reports,
 )
 from review.errors import BadInput, TercetError
-from service.settings import Settings
+from service.settings import Settings, token_variable
 
 if TYPE_CHECKING:
     from cli.targets import Target
@@ -39,7 +39,7 @@ ReportsOption = Annotated[
 @command(*MODEL)
 async def review(
     settings: Settings,
-    target: Annotated[str | None, Argument(help="A checkout, a pull request's URL, or OWNER/NAME#N.")] = None,
+    target: Annotated[str | None, Argument(help="A checkout, a pull request's URL, or [gitea:]OWNER/NAME#N.")] = None,
     base: Annotated[str | None, Option(metavar="REF", help="Compare with this, not the default branch.")] = None,
     head: Annotated[str | None, Option(metavar="REF", help="Review this commit, not the working tree.")] = None,
     staged: Annotated[bool, Option("--staged", help="Review what is staged.")] = False,
@@ -86,13 +86,13 @@ async def review(
     try:
         with Progress(Console(stderr=True)) as progress:
             progress.update("open the change")
-            async with wanted.open(settings) as (change, source, forge):
+            async with wanted.open(settings) as (change, source, host):
                 # A change that is past a limit is refused before the SDKs load.
                 await source.diff()
                 from service.oneshot.run import Extras, Posting, review_once
 
                 progress.update("open the change", done=True)
-                posting = Posting(forge, required=post) if forge and posts else None
+                posting = Posting(host, required=post) if host and posts else None
                 extras = Extras(imports=foreign, post_to=posting, progress=progress.update, failed=reached.append)
                 result = await review_once(settings, change, source, tuple(exclude or ()), extras)
     except TercetError as error:
@@ -110,8 +110,12 @@ async def review(
 
 
 def _check_posting(settings: Settings, wanted: "Target", *, posts: bool) -> None:
-    if posts and not (wanted.pull_request and (settings.github_token or settings.github_app_id)):
-        raise BadInput("--post needs a pull request and a token. Name one as OWNER/NAME#N, and set GITHUB_TOKEN.")
+    pull = wanted.pull_request(settings)
+    if posts and not (pull and settings.signs_in_to(pull.forge)):
+        token = token_variable(pull.forge) if pull else "GITHUB_TOKEN or GITEA_TOKEN"
+        raise BadInput(
+            f"--post needs a pull request and a token. Name one as {pull or 'OWNER/NAME#N'}, and set {token}."
+        )
     if posts and settings.vouching and not settings.has_model:
         raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or set ANTHROPIC_API_KEY.")
 

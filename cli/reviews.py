@@ -11,6 +11,7 @@ from typer import Argument, Option
 from cli.flags import STORAGE, command
 from cli.output import Format, FormatOption, JsonOption, OutputOption, TraceOption, as_json, fail, print_review, say
 from review.errors import BadInput
+from service.names import as_stored
 from service.settings import Settings, reveal
 
 if TYPE_CHECKING:
@@ -25,7 +26,9 @@ class Answer(StrEnum):
     revise = "revise"
 
 
-ReviewArgument = Annotated[str, Argument(help="A review's id, or OWNER/NAME#N for the latest of a pull request.")]
+ReviewArgument = Annotated[
+    str, Argument(help="A review's id, or [gitea:]OWNER/NAME#N for the latest of a pull request.")
+]
 
 
 def database_of(settings: Settings) -> AbstractAsyncContextManager["Database"]:
@@ -41,7 +44,7 @@ async def warn_of_holds(database: "Database") -> None:
 
     for hold in await outages.current(database):
         fail(f"Work is on hold. {hold.cause}" if hold.active or hold.denied else f"Work was last held: {hold.cause}")
-    if paused := [each.label for each in await operations.paused(database) if not each.key]:
+    if paused := [target.label for target in await operations.paused(database) if not target.key]:
         fail(f"No new reviews start in {some(paused)} until `tercet unpause`.")
 
 
@@ -60,7 +63,7 @@ async def list_reviews(
     async with database_of(settings) as database:
         found = await reviews.newest(database, status and status.value, limit)
         await warn_of_holds(database)
-    say(as_json([document(each, full=False) for each in found]) if json else terminal.listing(found))
+    say(as_json([document(review, full=False) for review in found]) if json else terminal.listing(found))
 
 
 @command(*STORAGE)
@@ -73,15 +76,14 @@ async def show(
 ) -> None:
     """Print one review."""
     from service.oneshot.archive import archived
-    from service.store import events as trail
-    from service.store import reviews
+    from service.store import events, reviews
 
     if local := archived(settings.home, review):
         return print_review(local, form, output, resumable=False, trace=trace)
     async with database_of(settings) as database:
-        stored = await reviews.find(database, review)
-        events = await trail.events(database, stored.review.id) if trace else []
-    return print_review(stored.review, form, output, resumable=True, trace=trace, events=events)
+        stored = await reviews.find(database, as_stored(review, settings))
+        trail = await events.events(database, stored.review.id) if trace else []
+    return print_review(stored.review, form, output, resumable=True, trace=trace, events=trail)
 
 
 @command(*STORAGE)
@@ -101,7 +103,7 @@ async def resume(
             f"Review {review} was a single run of `tercet review`. Only the daemon's reviews can be resumed."
         )
     async with database_of(settings) as database:
-        paused, repository_id, _ = await reviews.find(database, review)
+        paused, repository_id, _ = await reviews.find(database, as_stored(review, settings))
         await decisions.answer(database, paused.id, answer.value, getpass.getuser(), note)
         if repository_id.startswith("local:") and answer != Answer.revise:
             from service.daemon.app import apply_local_answers

@@ -8,6 +8,7 @@ from cli.flags import STORAGE, command
 from cli.memory import RepoOption
 from cli.output import JsonOption, as_json, say
 from cli.reviews import database_of, warn_of_holds
+from service.names import as_stored
 from service.settings import Settings
 
 
@@ -24,6 +25,7 @@ async def stats(
     from service.store.stats import recent
 
     async with database_of(settings) as database:
-        found = await recent(database, days, (await repositories.find(database, repo)).id if repo else None)
+        repository = await repositories.find(database, as_stored(repo, settings)) if repo else None
+        found = await recent(database, days, repository.id if repository else None)
         await warn_of_holds(database)
     say(as_json(document(found)) if json else table(found))

@@ -1,36 +1,28 @@
 """What `tercet review` was pointed at: a checkout, a range, a patch or a pull request."""
 
 import os
-import re
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import urlsplit
+from typing import NamedTuple
 
+from integrations.forge import Host
 from integrations.git.checkout import open_checkout
 from integrations.git.patch import open_patch
 from review.change import Change
 from review.diff import MAX_DIFF_BYTES
 from review.errors import BadInput
 from review.source import Source
+from service import names
 from service.settings import Settings
-
-if TYPE_CHECKING:
-    from integrations.github.forge import GitHubForge
-
-PULL_REQUEST = (
-    r"(?P<host>)(?P<name>[\w.-]+/[\w.-]+)#(?P<number>\d{1,9})",
-    r"https?://(?P<host>[^/@]+)/(?P<name>[\w.-]+/[\w.-]+)/pull/(?P<number>\d{1,9})([/?#].*)?",
-)
 
 
 class Opened(NamedTuple):
     change: Change
     source: Source
-    forge: "GitHubForge | None" = None
+    host: Host | None = None
 
 
 @dataclass(frozen=True)
@@ -41,14 +33,13 @@ class Target:
     staged: bool = False
     diff: str | None = None
 
-    @property
-    def pull_request(self) -> re.Match[str] | None:
-        matches = (re.fullmatch(pattern, self.name or "") for pattern in PULL_REQUEST)
-        return None if Path(self.name or ".").exists() else next(filter(None, matches), None)
+    def pull_request(self, settings: Settings) -> names.Name | None:
+        name = None if Path(self.name or ".").exists() else names.parse(self.name or "", settings)
+        return name if name and name.number is not None else None
 
     @asynccontextmanager
     async def open(self, settings: Settings) -> AsyncIterator[Opened]:
-        pull = self.pull_request
+        pull = self.pull_request(settings)
         if (self.diff or pull) and (self.base or self.head or self.staged or (self.diff and pull)):
             raise BadInput("A patch or a pull request is a whole change. Leave out --base, --head and --staged.")
         if self.staged and self.head:
@@ -67,21 +58,17 @@ class Target:
 
 
 @asynccontextmanager
-async def _open_pull_request(settings: Settings, pull: re.Match[str]) -> AsyncIterator[Opened]:
-    from integrations.github.forge import GitHubForge
-    from service.forges import open_github
+async def _open_pull_request(settings: Settings, pull: names.Name) -> AsyncIterator[Opened]:
+    from service.forges import open_forges
 
-    api = urlsplit(settings.github_api_url).netloc
-    if pull["host"].lower().removeprefix("www.") not in ("", api, api.removeprefix("api.")):
-        raise BadInput(f"That pull request is on {pull['host']}, but the API is at {api}. Set GITHUB_API_URL.")
-    async with open_github(settings) as github:
-        forge = await GitHubForge.open(github, pull["name"])
-        async with forge.checkout(await forge.change(int(pull["number"]))) as (change, source):
-            yield Opened(change, source, forge)
+    async with open_forges(settings) as forges:
+        host = await forges.server(pull.forge).open(pull.path)
+        async with host.checkout(await host.change(pull.number or 0)) as (change, source):
+            yield Opened(change, source, host)
 
 
 def _read_patch(name: str) -> bytes:
-    """One byte past the limit is enough to refuse it."""
+    """Reads up to one byte past the limit, which is enough to refuse it."""
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             return file.read(MAX_DIFF_BYTES + 1)

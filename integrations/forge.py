@@ -1,18 +1,104 @@
-"""Where changes come from."""
+"""Everything that Tercet does on a forge. CONTRIBUTING.md tells how to add one.
 
-from collections.abc import Sequence
+A call raises `Outage` if the forge is down, and `NotFound`, `Forbidden` or `Rejected` if it refuses.
+A write is never retried here: one that failed may have been stored, and only the caller can tell.
+"""
+
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import Protocol
+from datetime import datetime
+from typing import Literal, Protocol
 
 from review.change import Change, Repository
+from review.errors import ForgeKind, TercetError
 from review.source import Source
+from review.value import Text, Value
+
+STATUS_CONTEXT = "tercet"
+"""The name of the status that a branch's protection requires."""
+MARKER_START = "<!-- tercet:"
+"""Every comment that Tercet writes starts with this."""
+
+StatusState = Literal["pending", "success", "failure", "error"]
+Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]
+FeedKind = Literal["issues", "pulls"]
+"""The conversation, and the threads on lines of code."""
+Feature = Literal["suggestions", "threads", "dismissals"]
+"""What a forge may lack: one-click fixes, replying in and resolving a thread, and dismissing a review."""
+Check = Callable[[], Awaitable[object]]
+"""Awaited before a write, which it stops by raising."""
+
+
+class NotFound(TercetError):
+    """It does not exist, or the token may not see it: a forge does not say which."""
+
+
+class Forbidden(TercetError):
+    """The token is good but lacks a permission. Other repositories may be fine, so this is no outage."""
+
+
+class Rejected(TercetError):
+    """The forge understood a write and would not take it."""
+
+
+class Comment(Value):
+    id: int
+    author: str | None
+    """None when the account is gone."""
+    url: str
+    body: Text = ""
+
+
+class PostedReview(Comment):
+    state: str
+    """APPROVED, CHANGES_REQUESTED or DISMISSED for a verdict. Any other word is no verdict."""
+    commit: str | None
+
+
+class InlineComment(Comment):
+    review: int | None
+    reply_to: int | None
+    """The first comment of its thread, unless it is that comment."""
+    commit: str
+    """The head that it was written about."""
+
+
+class Draft(Value):
+    """An inline comment that is yet to be posted."""
+
+    path: str
+    line: int
+    end_line: int
+    side: Literal["new", "old"]
+    body: str
+
+
+class IncomingComment(Value):
+    """A comment on a pull request, as a person first wrote it."""
+
+    feed: FeedKind
+    id: int
+    number: int
+    author: str
+    body: Text
+    thread: int | None = None
+    """The first comment of its thread. None in the conversation."""
+    at: datetime
+
+    @property
+    def key(self) -> str:
+        return f"{self.feed}-{self.id}"
 
 
 class Forge(Protocol):
-    """One repository, on GitHub or on disk."""
+    """One repository, on a server or on disk."""
 
     @property
     def repository(self) -> Repository: ...
+
+    @property
+    def host(self) -> "Host | None":
+        """The same repository as a place where people talk. None on disk."""
 
     async def open_changes(self) -> Sequence[Change]:
         """Every open change, drafts too, most recently updated first. Cheap when nothing has moved."""
@@ -20,5 +106,127 @@ class Forge(Protocol):
     async def current(self, change: Change) -> Change | None:
         """The change as it is this moment, or None if it has been closed."""
 
+    async def default_branch(self) -> Change | None:
+        """The tip of the default branch, as an empty change. None in an empty repository."""
+
     def checkout(self, change: Change) -> AbstractAsyncContextManager[tuple[Change, Source]]:
         """The change with its merge base filled in, and its code. No work tree is made."""
+
+
+class Host(Forge, Protocol):
+    """A repository on a server, with pull requests and people."""
+
+    @property
+    def kind(self) -> ForgeKind:
+        """Its outages are kept under this name."""
+
+    @property
+    def lacks(self) -> frozenset[Feature]:
+        """What Tercet must do without here."""
+
+    @property
+    def idle(self) -> bool:
+        """Whether the last poll found no open pull request."""
+
+    @property
+    def outdated(self) -> bool:
+        """Whether its name no longer leads straight to it, so that it should be opened again."""
+
+    @property
+    def rate_limit_remaining(self) -> int | None: ...
+
+    async def change(self, number: int) -> Change:
+        """A pull request, open or not."""
+
+    def discussion(
+        self, number: int, *, still_current: Check | None = None, still_owner: Check | None = None
+    ) -> "Discussion":
+        """Each write first asks whether it is `still_current`, and last whether this process is `still_owner`.
+
+        Only the first may make a request to the forge.
+        """
+
+    def comment_feeds(self) -> Sequence["CommentFeed"]:
+        """New feeds. Keep them, and read them after each `open_changes`: they are cheap when nothing has moved."""
+
+    async def can_write(self, login: str) -> bool:
+        """Whether the person may push to the repository. False if the forge will not say."""
+
+    async def in_team(self, login: str, team: str) -> bool:
+        """Whether the person is in `org/team`. False if the forge will not say."""
+
+    async def missing_permissions(self, *, posts: bool, gates: bool) -> list[str]:
+        """What the token lacks, each with its cure. Finding out changes nothing on the forge."""
+
+
+class Discussion(Protocol):
+    """What is written on one pull request. Lists are oldest first."""
+
+    async def login(self) -> str:
+        """The name under which Tercet's comments appear."""
+
+    async def comments(self) -> Sequence[Comment]: ...
+
+    async def reviews(self) -> Sequence[PostedReview]: ...
+
+    async def inline_comments(self) -> Sequence[InlineComment]: ...
+
+    async def inline_comment(self, comment_id: int) -> InlineComment | None: ...
+
+    async def post_comment(self, body: str) -> None: ...
+
+    async def edit_comment(self, comment: Comment, body: str) -> None: ...
+
+    async def post_review(self, head: str, body: str, drafts: Sequence[Draft], event: Event = "COMMENT") -> None:
+        """Posts the drafts together. Raises `Rejected` if any one of them is unacceptable."""
+
+    async def withdraw_review(self, review: PostedReview, message: str) -> None:
+        """Makes a verdict count no more. Without `dismissals`, this works only on one that has no inline comments."""
+
+    async def post_inline(self, head: str, draft: Draft) -> None: ...
+
+    async def edit_inline(self, comment: InlineComment, body: str) -> None: ...
+
+    async def reply(self, thread: int, body: str) -> None:
+        """Replies in the thread that begins with this comment. Needs `threads`."""
+
+    async def resolve_threads(self, first_comments: Sequence[int]) -> None:
+        """Resolves the threads that begin with these comments. Needs `threads`."""
+
+    async def thumbs_up(self, comment: IncomingComment) -> None:
+        """Reacts to a comment. Doing so again changes nothing."""
+
+    async def set_status(self, head: str, state: StatusState, description: str) -> None:
+        """Sets the gate. Writes nothing if the commit has that status already."""
+
+    async def add_label(self, name: str) -> None: ...
+
+    async def remove_label(self, name: str) -> None: ...
+
+    async def request_review(self, reviewer: str) -> None:
+        """Asks a login, or `org/team`, for a review. One at a time, since one bad name fails a whole request."""
+
+
+class CommentFeed(Protocol):
+    """One kind of comment, on every pull request of a repository."""
+
+    @property
+    def kind(self) -> FeedKind: ...
+
+    async def read(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
+        """People's unedited comments since then, and the time of the latest comment of any sort. None if there is none.
+
+        Whoever has write access can edit a comment, and it still bears its first author's name.
+        """
+
+
+class Server(Protocol):
+    """One forge's server, and Tercet's identity on it."""
+
+    async def open(self, path: str) -> Host:
+        """Opens `owner/name`. Raises `BadInput` if there is no such repository."""
+
+    async def owned_by(self, owner: str) -> Sequence[Host]:
+        """The repositories of a user or an organisation that Tercet may see, less the archived ones."""
+
+    async def close(self) -> None: ...

@@ -1,13 +1,14 @@
 """What is under review: a change, and the repository that it belongs to."""
 
+from review.errors import BadInput
 from review.value import Text, Value
 
 
 class Repository(Value):
     id: str
-    """Survives a rename: `github:HOST:NUMBER` or `local:PATH`."""
+    """Survives a rename: `FORGE:HOST:NUMBER` or `local:PATH`."""
     name: Text
-    """`owner/name`, or the path of a local repository."""
+    """`owner/name` on GitHub, `gitea:owner/name`, or the path of a local repository."""
 
 
 class Change(Value):
@@ -37,6 +38,12 @@ class Change(Value):
     def key(self) -> str:
         """Names the change within its repository, whatever its head."""
         return str(self.number) if self.number is not None else self.branch or self.head
+
+    @property
+    def pull_number(self) -> int:
+        if self.number is None:
+            raise BadInput(f"{self.label} is not a pull request. Name one as OWNER/NAME#N.")
+        return self.number
 
     @property
     def label(self) -> str:

@@ -2,7 +2,10 @@
 
 from typing import Literal
 
-Service = Literal["model", "github", "database", "budget"]
+ForgeKind = Literal["github", "gitea"]
+FORGES: dict[ForgeKind, str] = {"github": "GitHub", "gitea": "Gitea"}
+"""What people call each forge."""
+Service = ForgeKind | Literal["model", "database", "budget"]
 
 
 class TercetError(Exception):
@@ -28,6 +31,11 @@ class Outage(TercetError):
         super().__init__(message)
         self.service: Service = service
         self.retry_after = retry_after
+
+    @property
+    def concerns_all(self) -> bool:
+        """Whether all work that needs the service must wait. A forge's server error may be one repository's own."""
+        return self.service not in FORGES or self.retry_after is not None or isinstance(self, AccessDenied)
 
 
 class AccessDenied(Outage):

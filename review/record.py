@@ -178,6 +178,9 @@ class Review(Value):
         """A person's request for a revision that has not begun."""
         return next((each for each in self.decisions if (each.answer, each.round) == ("revise", self.revisions)), None)
 
+    def finding(self, finding_id: str | None) -> Finding | None:
+        return next((finding for finding in self.findings if finding.id == finding_id), None)
+
     def with_findings(self, changed: Iterable[Finding]) -> "Review":
         by_id = {finding.id: finding for finding in (*self.findings, *changed)}
         return self.but(findings=tuple(by_id.values()))

@@ -10,18 +10,18 @@ from pathlib import Path
 
 from pydantic import BaseModel, SecretStr
 
-from integrations.forge import Forge
+from integrations.forge import Feature, Forge
 from integrations.git import history
 from integrations.git.process import Git
-from integrations.github.forge import GitHubForge
 from integrations.models.conversation import Request
 from integrations.models.prices import Model
 from integrations.postgres.database import open_database
 from integrations.rules.default_branch import base_rules
 from integrations.rules.load import RULES_NAMES, parse_rules
 from reports.commands.doctor import Check
-from review.errors import BadInput, TercetError
-from service import forges, models
+from review.errors import FORGES, BadInput, TercetError
+from service import models
+from service.forges import open_forges
 from service.logs import explain
 from service.settings import Settings, environment, parse, reveal, variable
 
@@ -30,6 +30,11 @@ OLDEST_GIT = (2, 31)
 PATIENCE_SECONDS = 120
 PROBE_TOKENS = 200
 MIN_SECRET_LENGTH = 8
+WITHOUT: dict[Feature, str] = {
+    "suggestions": "no one-click suggestions, so fixes are shown as diffs",
+    "threads": "no replying or resolving in threads, so a settled finding's comment is edited",
+    "dismissals": "no right to dismiss reviews, so a verdict that no longer holds is deleted",
+}
 
 
 class Skipped(Exception):
@@ -108,8 +113,8 @@ def _read_settings(flags: Mapping[str, object], env_file: Path | None) -> tuple[
 
 
 def _unknown(name: str, known: list[str]) -> str:
-    """The prefix is left out of the comparison, or every name would look like every other."""
-    stems = {each.removeprefix("TERCET_"): each for each in known}
+    """Suggests the nearest setting. With the prefix compared too, every name would look like every other."""
+    stems = {setting.removeprefix("TERCET_"): setting for setting in known}
     nearest = get_close_matches(name.removeprefix("TERCET_"), stems, n=1, cutoff=0.5)
     cure = f"Did you mean {stems[nearest[0]]}?" if nearest else "Unset it; docs/settings.md lists the settings."
     return f"{name} is not a setting, and has no effect. {cure}"
@@ -127,10 +132,10 @@ def _home(home: Path) -> str:
 
 async def _database(settings: Settings) -> str:
     async with open_database(reveal(settings.database_url), settings.home) as database:
-        [row] = await database.rows("SHOW server_version")
+        version = await database.server_version()
     place = "at TERCET_DATABASE_URL" if settings.database_url else "as a private cluster"
     schema = "brought up to date" if database.applied else "up to date"
-    return f"PostgreSQL {row['server_version'].split()[0]} {place}, schema {schema}"
+    return f"PostgreSQL {version} {place}, schema {schema}"
 
 
 async def _git() -> str:
@@ -169,31 +174,31 @@ async def _repositories(settings: Settings) -> AsyncIterator[Check]:
         return
     async with AsyncExitStack() as stack:
         try:
-            opened = await forges.open_forges(settings, await stack.enter_async_context(forges.open_github(settings)))
+            opened, failures = await (await stack.enter_async_context(open_forges(settings))).open_watched()
         except Exception as error:
             yield _failed("repositories", error)
             return
-        if not opened:
+        if not (opened or failures):
             yield _failed("repositories", BadInput("None was found. Give the App or the token access to one."))
         for forge in opened:
-            if isinstance(forge, tuple):
-                yield _failed(f"access to {forge[0]}", forge[1])
-            else:
-                yield await _try(f"access to {forge.repository.name}", _access(forge, settings))
-                yield await _try(f"rules of {forge.repository.name}", _base_rules(forge))
+            yield await _try(f"access to {forge.repository.name}", _access(forge, settings))
+            yield await _try(f"rules of {forge.repository.name}", _base_rules(forge))
+        for name, cause in failures:
+            yield _failed(f"access to {name}", cause)
 
 
 async def _access(forge: Forge, settings: Settings) -> str:
-    if not isinstance(forge, GitHubForge):
+    if not (host := forge.host):
         return "a local repository, which needs no token"
-    if missing := await forges.missing_permissions(forge, settings):
+    if missing := await host.missing_permissions(posts=settings.mode != "shadow", gates=settings.mode == "gate"):
         raise BadInput("\n".join(missing))
-    return "GitHub shows no missing permission"
+    without = [instead for feature, instead in WITHOUT.items() if feature in host.lacks]
+    return "\n".join([f"{FORGES[host.kind]} shows no missing permission", *without])
 
 
 async def _base_rules(forge: Forge) -> str:
     if fault := (await base_rules(forge)).fault:
-        raise BadInput(f"{fault}\nMend this on the default branch.")
+        raise BadInput(f"{fault}\nFix this on the default branch.")
     return "no fault on the default branch"
 
 

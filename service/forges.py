@@ -1,67 +1,113 @@
-"""From the names in the settings to forges."""
+"""From names to forges. Nothing else in Tercet knows which forges there are."""
 
-import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from integrations.forge import Forge
+from pydantic import ValidationError
+
+from integrations.forge import Forge, Server
 from integrations.git.local import LocalForge
-from integrations.github import permissions
+from integrations.gitea.server import GiteaServer
 from integrations.github.app import App
-from integrations.github.discovery import owned_by
-from integrations.github.forge import GitHubForge
-from integrations.github.http.client import GitHub
 from integrations.github.http.rate_limit import Pace
-from review.errors import BadInput, TercetError
-from service.settings import Settings, reveal
+from integrations.github.server import GitHubServer
+from integrations.payloads import Delivery
+from review.errors import FORGES, BadInput, ForgeKind, TercetError
+from service import names
+from service.settings import Settings, reveal, token_variable
 
-Opened = dict[str, list[Forge]]
-"""What each name has stood for."""
+
+class Failure(NamedTuple):
+    name: str
+    error: TercetError
+
+
+class Forges:
+    """Connects to each server when it is first needed, so that a wrong setting for one stops no other."""
+
+    def __init__(self, settings: Settings, exits: AsyncExitStack) -> None:
+        self._settings, self._exits = settings, exits
+        self._servers: dict[ForgeKind, Server] = {}
+        self._opened: dict[str, Sequence[Forge]] = {}
+        """What each name has stood for."""
+
+    def server(self, kind: ForgeKind) -> Server:
+        if kind not in self._servers:
+            self._servers[kind] = _connect(kind, self._settings)
+            self._exits.push_async_callback(self._servers[kind].close)
+        return self._servers[kind]
+
+    async def open_watched(self) -> tuple[list[Forge], list[Failure]]:
+        """Opens what the settings name, each repository once.
+
+        Called again, it keeps the forges that have not moved. A name that fails keeps its own, unless it is now wrong.
+        """
+        failures = []
+        try:
+            wanted = self._settings.repos or await self._installed()
+        except TercetError as error:
+            wanted, failures = (), [Failure("the App's installations", error)]
+        else:
+            self._opened = {name: forges for name, forges in self._opened.items() if name in wanted}
+        for name in wanted:
+            try:
+                self._opened[name] = await self._open(name, self._opened.get(name, []))
+            except TercetError as error:
+                failures.append(Failure(name, error))
+                if isinstance(error, BadInput):
+                    self._opened.pop(name, None)
+        return [
+            *{forge.repository.id: forge for forges in self._opened.values() for forge in forges}.values()
+        ], failures
+
+    async def _installed(self) -> tuple[str, ...]:
+        github = self.server("github")
+        owners = await github.installed_owners() if isinstance(github, GitHubServer) else []
+        return tuple(f"{owner}/*" for owner in owners)
+
+    async def _open(self, text: str, before: Sequence[Forge]) -> Sequence[Forge]:
+        """`text` is a path if there is such a folder, and else on a forge."""
+        if (folder := _folder(text)) is not None:
+            return before or [await LocalForge.open(folder)]
+        name = names.parse(text, self._settings)
+        if name is None or name.number is not None:
+            raise BadInput(f"{text!r} is no folder, nor a repository's name. Write OWNER/NAME or gitea:OWNER/NAME.")
+        server = self.server(name.forge)
+        if not self._settings.signs_in_to(name.forge):
+            other = f", or write gitea:{name.path}" if name.forge == "github" and self._settings.gitea_url else ""
+            cure = f"Set {token_variable(name.forge)}{other}."
+            raise BadInput(f"{name} is no folder, and watching it on {FORGES[name.forge]} needs a token. {cure}")
+        sound = {forge.repository: forge for forge in before if forge.host and not forge.host.outdated}
+        if not name.path.endswith("/*"):
+            return [*sound.values()] or [await server.open(name.path)]
+        return [sound.get(forge.repository, forge) for forge in await server.owned_by(name.path.removesuffix("/*"))]
 
 
 @asynccontextmanager
-async def open_github(settings: Settings) -> AsyncIterator[GitHub]:
-    pace = Pace(settings.github_reads_per_minute, settings.github_writes_per_minute)
-    identity = _app(settings) or reveal(settings.github_token)
-    github = GitHub(settings.github_api_url, identity, settings.home / "mirrors", pace)
+async def open_forges(settings: Settings) -> AsyncIterator[Forges]:
+    async with AsyncExitStack() as exits:
+        yield Forges(settings, exits)
+
+
+def delivered_for(payload: bytes | str) -> list[str]:
+    """The ids that the repository in a webhook's payload may have. None for an event that concerns no repository."""
     try:
-        yield github
-    finally:
-        await github.close()
-
-
-async def open_forges(
-    settings: Settings, github: GitHub, opened: Opened | None = None
-) -> list[Forge | tuple[str, TercetError]]:
-    """Each repository once, and each name that failed with its error.
-
-    `opened` is reused and brought up to date. A name that fails keeps its forges, unless it is now wrong.
-    """
-    opened = {} if opened is None else opened
-    failures: list[tuple[str, TercetError]] = []
-    try:
-        names = settings.repos or await _installed(github)
-    except TercetError as error:
-        names, failures = (), [("the App's installations", error)]
-    else:
-        for gone in opened.keys() - set(names):
-            del opened[gone]
-    for name in names:
-        try:
-            opened[name] = await _open(name, github, opened.get(name, []))
-        except TercetError as error:
-            failures.append((name, error))
-            if isinstance(error, BadInput):
-                opened.pop(name, None)
-    return [*{forge.repository.id: forge for forges in opened.values() for forge in forges}.values(), *failures]
-
-
-async def missing_permissions(forge: Forge, settings: Settings) -> list[str]:
-    """Each with its cure. Nothing is written to find them."""
-    if not isinstance(forge, GitHubForge):
+        repository = Delivery.model_validate_json(payload).repository
+    except ValidationError:
         return []
-    return await permissions.missing(forge, posts=settings.mode != "shadow", gates=settings.mode == "gate")
+    return [repository.key(kind) for kind in FORGES]
+
+
+def _connect(kind: ForgeKind, settings: Settings) -> Server:
+    mirrors = settings.home / "mirrors"
+    match kind:
+        case "github":
+            pace = Pace(settings.github_reads_per_minute, settings.github_writes_per_minute)
+            return GitHubServer(settings.github_api_url, _app(settings) or reveal(settings.github_token), mirrors, pace)
+        case "gitea":
+            return GiteaServer(settings.gitea_site, reveal(settings.gitea_token), mirrors)
 
 
 def _app(settings: Settings) -> App | None:
@@ -69,29 +115,6 @@ def _app(settings: Settings) -> App | None:
     if bool(app_id) != bool(key):
         raise BadInput("A GitHub App needs both TERCET_GITHUB_APP_ID and TERCET_GITHUB_APP_KEY. Set both or neither.")
     return App(app_id, key) if app_id and key else None
-
-
-async def _installed(github: GitHub) -> tuple[str, ...]:
-    owners = await github.identity.installations(github) if isinstance(github.identity, App) else {}
-    return tuple(f"{owner}/*" for owner in owners)
-
-
-async def _open(name: str, github: GitHub, before: list[Forge]) -> list[Forge]:
-    """`name` is a path if there is such a folder, and else on GitHub, by name or address."""
-    if (folder := _folder(name)) is not None:
-        return before or [await LocalForge.open(folder)]
-    if not await github.identity.token():
-        raise BadInput(f"{name} is no folder, and watching it on GitHub needs a token. Set GITHUB_TOKEN.")
-    name = re.sub(r"^https?://[^/]+/|(\.git)?/?$", "", name)
-    sound = {each.repo: each for each in before if isinstance(each, GitHubForge) and not each.outdated}
-    if not (everything := re.fullmatch(r"([\w-]+)/\*", name, re.ASCII)):
-        return [*sound.values()] or [await GitHubForge.open(github, name)]
-    owner = everything[1]
-    if isinstance(github.identity, App):
-        if (installed := (await github.identity.installations(github)).get(owner.lower())) is None:
-            raise BadInput(f"The App is not installed for {owner}. Check the name, or install it there.")
-        github = installed
-    return [sound.get(repo) or GitHubForge(github, repo) for repo in await owned_by(github, owner)]
 
 
 def _folder(name: str) -> Path | None:

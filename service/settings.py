@@ -4,18 +4,19 @@ import io
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator, model_validator
 
 from integrations.text import decode
-from review.errors import BadInput
+from review.errors import BadInput, ForgeKind
 from review.value import Value
 
-UNPREFIXED = ("anthropic_", "openai_", "github_token", "github_api_url")
+UNPREFIXED = ("anthropic_", "openai_", "github_token", "github_api_url", "gitea_")
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 NotNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -27,13 +28,17 @@ class Settings(Value):
     github_api_url: str = Field("https://api.github.com", description="GitHub's API.")
     github_app_id: str | None = Field(None, description="A GitHub App to act as, in place of a token.")
     github_app_key: SecretStr | None = Field(None, description="The App's private key, or the path of its file.")
+    gitea_url: str | None = Field(None, description="Gitea's front page, such as https://git.example.com.")
+    gitea_token: SecretStr | None = Field(None, description="An access token of Tercet's account on Gitea.")
     webhook_secret: SecretStr | None = Field(None, description="Turns on /webhook, which only wakes the poller.")
     openai_api_key: SecretStr | None = Field(
         None, description="The key for an OpenAI-compatible server, if it has one."
     )
     openai_base_url: str | None = Field(None, description="That server, such as http://127.0.0.1:8080/v1.")
 
-    repos: tuple[str, ...] = Field((), description="What to watch: OWNER/NAME or a path, separated by commas.")
+    repos: tuple[str, ...] = Field(
+        (), description="What to watch: OWNER/NAME, gitea:OWNER/NAME or a path, separated by commas."
+    )
     home: Path = Field(default_factory=lambda: user_data_path("tercet"), description="The folder for data and caches.")
     database_url: SecretStr | None = Field(None, description="PostgreSQL. Without it, a private cluster is used.")
     listen: str = Field("127.0.0.1:8420", description="The daemon's HTTP address, as HOST:PORT.")
@@ -83,7 +88,7 @@ class Settings(Value):
 
     @property
     def has_model(self) -> bool:
-        """Other providers find their own credentials, or need none."""
+        """Whether there is a model to ask. Providers other than Anthropic find their own credentials, or need none."""
         return not self.static_only and (self.provider != "anthropic" or self.anthropic_api_key is not None)
 
     @property
@@ -92,14 +97,32 @@ class Settings(Value):
         return "TERCET_MODE=gate" if self.mode == "gate" else "TERCET_SEND_APPROVALS" if self.send_approvals else None
 
     @property
+    def gitea_site(self) -> str:
+        """GITEA_URL, less any `/api/v1`. The error does not quote it, since it may hold a password."""
+        if not self.gitea_url:
+            raise BadInput("GITEA_URL is not set. Set it to Gitea's front page, such as https://git.example.com.")
+        with suppress(ValidationError):
+            url = HttpUrl(self.gitea_url)
+            if not (url.username or url.password or url.query or url.fragment):
+                return str(url).rstrip("/").removesuffix("/api/v1")
+        raise BadInput("GITEA_URL must look like https://git.example.com, with no user or password in it.")
+
+    @property
     def address(self) -> tuple[str, int]:
         host, _, port = self.listen.rpartition(":")
         return host.strip("[]"), int(port)
 
+    def signs_in_to(self, forge: ForgeKind) -> bool:
+        match forge:
+            case "github":
+                return bool(self.github_token or self.github_app_id)
+            case "gitea":
+                return bool(self.gitea_token)
+
     @field_validator("repos", mode="before")
     @classmethod
     def _split(cls, value: Any) -> Any:
-        return [each.strip() for each in re.split(r"[,\n]", value) if each.strip()] if isinstance(value, str) else value
+        return [name.strip() for name in re.split(r"[,\n]", value) if name.strip()] if isinstance(value, str) else value
 
     @field_validator("mode", "provider", "tier", mode="before")
     @classmethod
@@ -129,6 +152,10 @@ def variable(name: str) -> str:
     return (name if name.startswith(UNPREFIXED) else f"tercet_{name}").upper()
 
 
+def token_variable(forge: ForgeKind) -> str:
+    return variable(f"{forge}_token")
+
+
 def reveal(secret: SecretStr | None) -> str | None:
     return secret.get_secret_value() if secret else None
 
@@ -138,7 +165,7 @@ def load(flags: Mapping[str, object], env_file: Path | None = None) -> Settings:
 
 
 def environment(env_file: Path | None) -> dict[str, str]:
-    """A variable that is empty counts as not set."""
+    """The variables, over those in the env file. One that is empty counts as not set."""
     return _filled(_read_env_file(env_file) if env_file else {}) | _filled(os.environ)
 
 

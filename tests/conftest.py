@@ -8,7 +8,7 @@ from tests.tester import Tercet
 
 pytest_plugins = ["tests.postgres", "tests.fakes.github.fixtures"]
 
-FOREIGN = ("ANTHROPIC_", "OPENAI_", "GITHUB_", "LANGSMITH_", "LANGCHAIN_", "TERCET_")
+FOREIGN = ("ANTHROPIC_", "OPENAI_", "GITHUB_", "GITEA_", "GITLAB_", "LANGSMITH_", "LANGCHAIN_", "TERCET_")
 
 
 @pytest.fixture(autouse=True)

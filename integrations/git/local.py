@@ -16,6 +16,8 @@ from review.source import Source
 
 
 class LocalForge:
+    host = None
+
     def __init__(self, layout: Layout) -> None:
         self.repository = Repository(id=f"local:{layout.name}", name=layout.name)
         self._layout = layout
@@ -42,6 +44,10 @@ class LocalForge:
         branches = await history.list_branches(self._layout.git)
         branch = branches.get(f"{LOCAL}{change.branch}")
         return await self._change(branch, self._target(branches)) if branch else None
+
+    async def default_branch(self) -> Change:
+        # A checkout takes its rules from the default branch, whatever the head.
+        return Change(repository=self.repository.name, head="HEAD", base="HEAD")
 
     @asynccontextmanager
     async def checkout(self, change: Change) -> AsyncIterator[tuple[Change, Source]]:

@@ -14,7 +14,7 @@ from integrations.git.process import Git, Result
 from integrations.git.source import GitSource
 from integrations.locks import try_lock
 from review.change import Change
-from review.errors import AccessDenied, BadInput, Outage, TercetError
+from review.errors import FORGES, AccessDenied, BadInput, ForgeKind, Outage, TercetError
 from review.source import Source
 from review.value import digest
 
@@ -35,7 +35,8 @@ LOCK_POLL_SECONDS = 0.05
 
 
 class Mirror:
-    def __init__(self, folder: Path, url: str) -> None:
+    def __init__(self, folder: Path, url: str, forge: ForgeKind) -> None:
+        self._forge = forge
         self._folder = folder.absolute()
         self._url = url
         self._git = Git(self._folder, {"GIT_DIR": "."})
@@ -43,19 +44,29 @@ class Mirror:
 
     @asynccontextmanager
     async def open(self, change: Change, token: str | None) -> AsyncIterator[tuple[Change, Source]]:
-        """A change whose `base` is known has been opened before, and opens again without the network."""
+        """Fetches a change and opens its code. One whose `base` is known opens again without the network."""
         if not change.target or not re.fullmatch(r"[0-9a-f]{40}", change.head):
             raise BadInput(f"{change.label} names no target branch or no head commit, so it cannot be fetched.")
         target, head = await self._tips(change) if change.base else (None, None)
         base = change.base
         if not target or head != change.head:
             async with self._locked() as git:
-                target = await self._update(git.configured(remote_settings(self._url, token)), change)
+                target = await self._update(git.configured(_remote_settings(self._url, token)), change)
             base = await history.merge_base(self._git, target, change.head)
         if not base:
             raise await history.no_merge_base(self._git, change.target, change.label)
         async with borrow(self._folder / "objects") as objects:
             yield change.but(base=base), GitSource(objects, base=base, head=change.head, trusted=target)
+
+    async def default_branch(self, repository: str, token: str | None) -> Change | None:
+        """The tip of the remote's default branch, as an empty change. None in an empty repository."""
+        # In the root folder, so that the settings of a repository that happens to be the current one do not apply.
+        git = Git(Path("/"), settings=_remote_settings(self._url, token))
+        listed = await git.run("ls-remote", "--symref", "--", self._url, "HEAD")
+        if listed.code:
+            raise BadInput(f"git cannot read {self._url}: {listed.reason}. Check that the token may read contents.")
+        found = re.match(r"ref: refs/heads/(\S+)\tHEAD\n(\w+)\tHEAD", listed.output.decode(errors="replace"))
+        return Change(repository=repository, branch=found[1], target=found[1], head=found[2]) if found else None
 
     async def _update(self, git: Git, change: Change) -> str:
         """Fetch the target, which may have moved unannounced, and the head if it is new. Returns the target's tip."""
@@ -70,13 +81,15 @@ class Mirror:
             if not fetched and not await self._fetch(git, *wanted):
                 raise BadInput(f"{change.repository} has no branch {change.target}. Give the change another target.")
             if not await self._fetch(git, f"+{change.head}:{head_ref}"):
-                raise Outage("github", f"GitHub does not serve commit {change.head[:7]} of {change.label} yet.")
+                raise Outage(
+                    self._forge, f"{FORGES[self._forge]} does not serve commit {change.head[:7]} of {change.label} yet."
+                )
             target, _ = await self._tips(change)
         assert target
         return target
 
     async def _tips(self, change: Change) -> tuple[str | None, str | None]:
-        """Refs are written last, so unlike a commit's presence they prove that a fetch was completed."""
+        """The target and head that have been fetched. Refs are written last, so only they prove a whole fetch."""
         if not self._ready.exists():
             return None, None
         target_ref, head_ref = _refs(change)
@@ -85,7 +98,7 @@ class Mirror:
         return tips.get(target_ref), tips.get(head_ref)
 
     async def _fetch(self, git: Git, *refspecs: str) -> bool:
-        """False if the remote lacks one of them."""
+        """Fetches the refs. False if the remote lacks one of them."""
         quiet = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head")
         result = await git.run("fetch", *quiet, "--", self._url, *refspecs)
         if result.code and not ABSENT.search(result.errors):
@@ -95,10 +108,10 @@ class Mirror:
     def _failure(self, result: Result) -> TercetError:
         if REFUSED.search(result.errors):
             cure = "Check that the token is valid and may read the repository's contents."
-            return AccessDenied("github", f"GitHub refused to let git fetch {self._url}. {cure}")
+            return AccessDenied(self._forge, f"{FORGES[self._forge]} refused to let git fetch {self._url}. {cure}")
         if fault := DISK_FAULT.search(result.errors):
             return TercetError(f"Cannot write to {self._folder}: {fault[0]}. Make room, or move TERCET_HOME.")
-        return Outage("github", f"git cannot fetch: {result.reason}. Check the network and any proxy.")
+        return Outage(self._forge, f"git cannot fetch: {result.reason}. Check the network and any proxy.")
 
     @asynccontextmanager
     async def _locked(self) -> AsyncIterator[Git]:
@@ -125,7 +138,12 @@ class Mirror:
                 file.unlink(missing_ok=True)
 
 
-def remote_settings(url: str, token: str | None) -> dict[str, str]:
+def folder_name(repository_id: str) -> str:
+    """The name of a repository's mirror. GitHub's go without the forge's name."""
+    return f"{repository_id.removeprefix('github:').replace(':', '-')}.git"
+
+
+def _remote_settings(url: str, token: str | None) -> dict[str, str]:
     if not token:
         return FETCH_SETTINGS
     login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
@@ -133,6 +151,6 @@ def remote_settings(url: str, token: str | None) -> dict[str, str]:
 
 
 def _refs(change: Change) -> tuple[str, str]:
-    """Branch names are hashed, or a deleted `release` would block a later `release/2`."""
+    """The refs of a target and a head. Names are hashed, or a deleted `release` would block a later `release/2`."""
     head = f"refs/changes/{digest(change.key)}" if change.number is None else f"refs/pull/{change.number}/head"
     return f"refs/targets/{digest(change.target or '')}", head

@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import structlog
 
+from integrations.forge import Forbidden, NotFound
 from integrations.github.http.client import GitHub
-from integrations.github.http.errors import Forbidden, NotFound
 from review.value import Value
 
 
@@ -25,18 +25,7 @@ async def can_write(github: GitHub, repository: str, login: str) -> bool:
     return given.permission in ("admin", "write")
 
 
-async def is_named(github: GitHub, login: str, names: tuple[str, ...]) -> bool:
-    """`names` holds logins, and teams as `org/team`."""
-    plain = [name.removeprefix("@").lower() for name in names]
-    if login.lower() in plain:
-        return True
-    for team in plain:
-        if "/" in team and await _is_member(github, login, team):
-            return True
-    return False
-
-
-async def _is_member(github: GitHub, login: str, team: str) -> bool:
+async def in_team(github: GitHub, login: str, team: str) -> bool:
     organisation, slug = (quote(part, safe="") for part in team.split("/", 1))
     try:
         found = await github.call("GET", f"/orgs/{organisation}/teams/{slug}/memberships/{quote(login)}", _Membership)

@@ -13,8 +13,8 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from pydantic import AliasPath, Field
 
+from integrations.forge import NotFound
 from integrations.github.http.client import GitHub
-from integrations.github.http.errors import NotFound
 from integrations.github.http.pagination import Listing
 from integrations.text import decode
 from review.errors import AccessDenied, BadInput
@@ -66,7 +66,9 @@ class App:
         except NotFound:
             raise BadInput("GitHub knows no such App. Check TERCET_GITHUB_APP_ID and GITHUB_API_URL.") from None
         return {
-            each.owner.lower(): self._client(github, each) for each in found if each.owner and not each.suspended_at
+            installed.owner.lower(): self._client(github, installed)
+            for installed in found
+            if installed.owner and not installed.suspended_at
         }
 
     async def installed_on(self, github: GitHub, repository: str) -> GitHub:

@@ -2,35 +2,13 @@
 
 import re
 from datetime import UTC, datetime
-from typing import Literal
 
 from pydantic import AliasPath, Field
 
+from integrations.forge import FeedKind, IncomingComment
 from integrations.github.http.client import GitHub
 from integrations.github.http.pagination import PAGE_SIZE, Listing
 from integrations.github.payloads import Comment
-from review.value import Text, Value
-
-Kind = Literal["issues", "pulls"]
-"""The conversation, and the threads on lines of code."""
-KINDS: tuple[Kind, ...] = ("issues", "pulls")
-
-
-class IncomingComment(Value):
-    """A comment on a pull request, as a person first wrote it."""
-
-    feed: Kind
-    id: int
-    number: int
-    author: str
-    body: Text
-    thread: int | None = None
-    """The first comment of its thread. None in the conversation."""
-    at: datetime
-
-    @property
-    def key(self) -> str:
-        return f"{self.feed}-{self.id}"
 
 
 class _Entry(Comment):
@@ -39,9 +17,8 @@ class _Entry(Comment):
     created_at: datetime
     updated_at: datetime
 
-    def as_remark(self, feed: Kind) -> IncomingComment | None:
+    def as_incoming(self, feed: FeedKind) -> IncomingComment | None:
         pull = re.search(r"/pull/(\d+)(?:/files)?#", self.url)
-        # Whoever has write access can edit a comment, and it still bears its first author's name.
         if pull is None or self.author is None or self.account == "Bot" or self.updated_at != self.created_at:
             return None
         thread = (self.in_reply_to_id or self.id) if feed == "pulls" else None
@@ -49,8 +26,8 @@ class _Entry(Comment):
         return IncomingComment(**place, author=self.author, body=self.body, at=self.created_at)
 
 
-class Feed:
-    def __init__(self, github: GitHub, repository: str, kind: Kind) -> None:
+class GitHubFeed:
+    def __init__(self, github: GitHub, repository: str, kind: FeedKind) -> None:
         self.kind = kind
         self._github = github
         self._path = f"/repos/{repository}/{kind}/comments"
@@ -59,14 +36,13 @@ class Feed:
         self._entries: list[_Entry] = []
 
     async def read(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
-        """The remarks since then, and the time of the latest comment of any kind. None if there is none."""
         # An ETag belongs to one address, so the old one is kept for as long as its answer is short.
         if self._listing is None or (since != self._since and len(self._entries) > PAGE_SIZE // 2):
             stamp = f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
             self._listing, self._since = Listing(self._github, self._path, list[_Entry], since=stamp), since
         self._entries = await self._listing.read(polling=True)
-        recent = [each for each in self._entries if each.updated_at >= since]
+        recent = [entry for entry in self._entries if entry.updated_at >= since]
         if not recent:
             return None
-        remarks = [remark for each in recent if (remark := each.as_remark(self.kind))]
-        return remarks, max(each.updated_at for each in recent)
+        comments = [comment for entry in recent if (comment := entry.as_incoming(self.kind))]
+        return comments, max(entry.updated_at for entry in recent)

@@ -2,18 +2,18 @@
 
 from contextlib import suppress
 
+from integrations.forge import Forbidden, NotFound
 from integrations.github.app import Installation
 from integrations.github.http.client import GitHub
-from integrations.github.http.errors import Forbidden, NotFound
 from integrations.github.http.pagination import Listing
-from integrations.github.payloads import Repo
+from integrations.payloads import Repo
 from review.errors import BadInput
 
 
 async def owned_by(github: GitHub, owner: str) -> list[Repo]:
-    """Those that the client may see and that are not archived."""
-    found = {each.id: each for each in await _visible(github, owner) if not each.archived}
-    return [each for each in found.values() if each.full_name.lower().startswith(f"{owner.lower()}/")]
+    """The owner's repositories that the client may see, less the archived ones."""
+    found = {repo.id: repo for repo in await _visible(github, owner) if not repo.archived}
+    return [repo for repo in found.values() if repo.full_name.lower().startswith(f"{owner.lower()}/")]
 
 
 async def _visible(github: GitHub, owner: str) -> list[Repo]:

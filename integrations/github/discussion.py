@@ -1,74 +1,106 @@
-"""What is written on one pull request."""
+"""What is written on one pull request on GitHub."""
 
-from collections.abc import Sequence
-from copy import copy
-from dataclasses import replace
-from typing import Literal, Self
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import quote
 
-from integrations.github.endpoints import Endpoints
+from integrations import forge
+from integrations.forge import Check, Draft, Event, IncomingComment, NotFound, StatusState
+from integrations.github import statuses, threads
+from integrations.github.app import Installation
 from integrations.github.http.client import GitHub
 from integrations.github.http.pagination import Listing
-from integrations.github.http.transport import Guard
+from integrations.github.http.transport import Response
 from integrations.github.payloads import Comment, InlineComment, PostedReview
-from review.value import Value
-
-Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]
 
 
-class Draft(Value):
-    """An inline comment that is yet to be posted."""
-
-    path: str
-    line: int
-    end_line: int
-    side: Literal["new", "old"]
-    body: str
-
-
-class Discussion:
-    def __init__(self, github: GitHub, repository: str, number: int) -> None:
-        self.at = Endpoints(github, repository, number)
-
-    def guarded(self, guard: Guard | None = None, *, fence: Guard | None = None) -> Self:
-        other = copy(self)
-        other.at = replace(self.at, guard=guard or self.at.guard, fence=fence or self.at.fence)
-        return other
+@dataclass(frozen=True)
+class GitHubDiscussion:
+    github: GitHub
+    repository: str
+    number: int
+    still_current: Check | None = None
+    still_owner: Check | None = None
 
     async def login(self) -> str:
-        return await self.at.github.login()
+        return await self.github.login()
 
     async def comments(self) -> list[Comment]:
-        return await Listing(self.at.github, f"{self.at.issue}/comments", list[Comment]).read()
+        return await Listing(self.github, f"{self._issue}/comments", list[Comment]).read()
 
     async def reviews(self) -> list[PostedReview]:
-        return await Listing(self.at.github, f"{self.at.pull}/reviews", list[PostedReview]).read()
+        return await Listing(self.github, f"{self._pull}/reviews", list[PostedReview]).read()
 
     async def inline_comments(self) -> list[InlineComment]:
-        return await Listing(self.at.github, f"{self.at.pull}/comments", list[InlineComment]).read()
+        return await Listing(self.github, f"{self._pull}/comments", list[InlineComment]).read()
+
+    async def inline_comment(self, comment_id: int) -> InlineComment | None:
+        with suppress(NotFound):
+            return await self.github.call("GET", f"{self._repo}/pulls/comments/{comment_id}", InlineComment)
+        return None
 
     async def post_comment(self, body: str) -> None:
-        await self.at.write("POST", f"{self.at.issue}/comments", {"body": body})
+        await self._write("POST", f"{self._issue}/comments", {"body": body})
 
-    async def edit_comment(self, comment: Comment, body: str) -> None:
-        await self.at.write("PATCH", f"{self.at.repo}/issues/comments/{comment.id}", {"body": body})
+    async def edit_comment(self, comment: forge.Comment, body: str) -> None:
+        await self._write("PATCH", f"{self._repo}/issues/comments/{comment.id}", {"body": body})
 
     async def post_review(self, head: str, body: str, drafts: Sequence[Draft], event: Event = "COMMENT") -> None:
-        """Raises `Rejected` if any one of the drafts is unacceptable."""
-        review = {"commit_id": head, "event": event, "body": body, "comments": [_placed(each) for each in drafts]}
-        await self.at.write("POST", f"{self.at.pull}/reviews", review)
+        review = {"commit_id": head, "event": event, "body": body, "comments": list(map(_placed, drafts))}
+        await self._write("POST", f"{self._pull}/reviews", review)
 
-    async def dismiss_review(self, review: PostedReview, message: str) -> None:
-        await self.at.write("PUT", f"{self.at.pull}/reviews/{review.id}/dismissals", {"message": message})
+    async def withdraw_review(self, review: forge.PostedReview, message: str) -> None:
+        await self._write("PUT", f"{self._pull}/reviews/{review.id}/dismissals", {"message": message})
 
     async def post_inline(self, head: str, draft: Draft) -> None:
-        await self.at.write("POST", f"{self.at.pull}/comments", {"commit_id": head, **_placed(draft)})
+        await self._write("POST", f"{self._pull}/comments", {"commit_id": head, **_placed(draft)})
 
-    async def edit_inline(self, comment: InlineComment, body: str) -> None:
-        await self.at.write("PATCH", f"{self.at.repo}/pulls/comments/{comment.id}", {"body": body})
+    async def edit_inline(self, comment: forge.InlineComment, body: str) -> None:
+        await self._write("PATCH", f"{self._repo}/pulls/comments/{comment.id}", {"body": body})
 
-    async def reply(self, comment_id: int, body: str) -> None:
-        """`comment_id` must be the first comment of its thread."""
-        await self.at.write("POST", f"{self.at.pull}/comments/{comment_id}/replies", {"body": body})
+    async def reply(self, thread: int, body: str) -> None:
+        await self._write("POST", f"{self._pull}/comments/{thread}/replies", {"body": body})
+
+    async def resolve_threads(self, first_comments: Sequence[int]) -> None:
+        unresolved = await threads.unresolved(self.github, self.repository, self.number)
+        for first in unresolved.keys() & set(first_comments):
+            await threads.resolve(self.github, self._write, unresolved[first])
+
+    async def thumbs_up(self, comment: IncomingComment) -> None:
+        await self._write("POST", f"{self._repo}/{comment.feed}/comments/{comment.id}/reactions", {"content": "+1"})
+
+    async def set_status(self, head: str, state: StatusState, description: str) -> None:
+        show = statuses.set_check_run if isinstance(self.github.identity, Installation) else statuses.set_status
+        await show(self.github, self._write, self._repo, head, state, description)
+
+    async def add_label(self, name: str) -> None:
+        await self._write("POST", f"{self._issue}/labels", {"labels": [name]})
+
+    async def remove_label(self, name: str) -> None:
+        with suppress(NotFound):
+            await self._write("DELETE", f"{self._issue}/labels/{quote(name, safe='')}", None)
+
+    async def request_review(self, reviewer: str) -> None:
+        _, is_team, name = reviewer.rpartition("/")
+        await self._write(
+            "POST", f"{self._pull}/requested_reviewers", {"team_reviewers" if is_team else "reviewers": [name]}
+        )
+
+    @property
+    def _repo(self) -> str:
+        return f"/repos/{self.repository}"
+
+    @property
+    def _issue(self) -> str:
+        return f"{self._repo}/issues/{self.number}"
+
+    @property
+    def _pull(self) -> str:
+        return f"{self._repo}/pulls/{self.number}"
+
+    async def _write(self, method: str, url: str, body: Mapping[str, object] | None) -> Response:
+        return await self.github.write(method, url, body, self.still_current, self.still_owner)
 
 
 def _placed(draft: Draft) -> dict[str, object]:

@@ -1,47 +1,42 @@
 """One repository on GitHub, whose changes are its pull requests."""
 
-import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Self
+from typing import Final, Self, get_args
 
-from integrations.git.mirror import Mirror
-from integrations.github.app import App
-from integrations.github.discussion import Discussion
+from integrations.forge import Check, Feature, FeedKind, Forbidden, NotFound
+from integrations.git.mirror import Mirror, folder_name
+from integrations.github import access, permissions
+from integrations.github.comment_feed import GitHubFeed
+from integrations.github.discussion import GitHubDiscussion
 from integrations.github.http.client import GitHub
-from integrations.github.http.errors import Forbidden, NotFound
 from integrations.github.http.pagination import Listing
-from integrations.github.payloads import Pull, Repo
+from integrations.payloads import Pull, Repo
 from review.change import Change, Repository
 from review.errors import AccessDenied, BadInput
 from review.source import Source
 
 
 class GitHubForge:
+    kind: Final = "github"
+    lacks: frozenset[Feature] = frozenset()
+
     def __init__(self, github: GitHub, repo: Repo) -> None:
         self.github, self.repo = github, repo
-        self.repository = Repository(id=repo.key, name=repo.full_name)
+        self.repository = Repository(id=repo.key(self.kind), name=repo.full_name)
         self.idle = False
-        """Whether the last poll found no open pull request."""
         self.outdated = False
-        """Whether its name no longer leads straight to it, so that it should be opened again."""
         self._pulls = f"/repos/{repo.full_name}/pulls"
         self._open = Listing(github, self._pulls, list[Pull], state="open", sort="updated", direction="desc")
-        self._mirror = Mirror(github.mirrors / f"{repo.host.replace(':', '-')}-{repo.id}.git", repo.clone_url)
+        self._mirror = Mirror(github.mirrors / folder_name(self.repository.id), repo.clone_url, self.kind)
 
-    @classmethod
-    async def open(cls, github: GitHub, name: str) -> Self:
-        if not re.fullmatch(r"[\w-]+/(?!\.\.?$)[\w.-]+", name, re.ASCII):
-            raise BadInput(f"{name!r} is not the name of a GitHub repository. Write it as OWNER/NAME.")
-        if isinstance(github.identity, App):
-            github = await github.identity.installed_on(github, name)
-        try:
-            return cls(github, await github.call("GET", f"/repos/{name}", Repo))
-        except NotFound:
-            cure = (
-                "that the token may read it" if await github.identity.token() else "set GITHUB_TOKEN if it is private"
-            )
-            raise BadInput(f"GitHub shows no repository {name}. Check the name, and {cure}.") from None
+    @property
+    def host(self) -> Self:
+        return self
+
+    @property
+    def rate_limit_remaining(self) -> int | None:
+        return self.github.remaining
 
     async def open_changes(self) -> Sequence[Change]:
         try:
@@ -56,11 +51,10 @@ class GitHubForge:
         return [pull.as_change(self.repository.name) for pull in pulls.values()]
 
     async def current(self, change: Change) -> Change | None:
-        pull = await self._pull(_number(change))
+        pull = await self._pull(change.pull_number)
         return pull.as_change(self.repository.name) if pull.state == "open" else None
 
     async def change(self, number: int) -> Change:
-        """A pull request, open or not."""
         return (await self._pull(number)).as_change(self.repository.name)
 
     @asynccontextmanager
@@ -77,8 +71,25 @@ class GitHubForge:
                 opened = await stack.enter_async_context(self._mirror.open(change, renewed))
             yield opened
 
-    def discussion(self, change: Change) -> Discussion:
-        return Discussion(self.github, self.repository.name, _number(change))
+    async def default_branch(self) -> Change | None:
+        return await self._mirror.default_branch(self.repository.name, await self.github.identity.token())
+
+    def discussion(
+        self, number: int, *, still_current: Check | None = None, still_owner: Check | None = None
+    ) -> GitHubDiscussion:
+        return GitHubDiscussion(self.github, self.repository.name, number, still_current, still_owner)
+
+    def comment_feeds(self) -> list[GitHubFeed]:
+        return [GitHubFeed(self.github, self.repository.name, kind) for kind in get_args(FeedKind)]
+
+    async def can_write(self, login: str) -> bool:
+        return await access.can_write(self.github, self.repository.name, login)
+
+    async def in_team(self, login: str, team: str) -> bool:
+        return await access.in_team(self.github, login, team)
+
+    async def missing_permissions(self, *, posts: bool, gates: bool) -> list[str]:
+        return await permissions.missing(self.github, self.repository.name, posts=posts, gates=gates)
 
     async def _pull(self, number: int) -> Pull:
         try:
@@ -90,13 +101,5 @@ class GitHubForge:
         return pull
 
     def _check_home(self, pull: Pull) -> None:
-        """An old name redirects only until another repository takes it."""
-        self.outdated |= (pull.home.id, pull.home.full_name) != (self.repo.id, self.repo.full_name)
-        if pull.home.id != self.repo.id:
-            raise NotFound(f"{self.repository.name} is now the name of another repository. Check --repo.")
-
-
-def _number(change: Change) -> int:
-    if change.number is None:
-        raise BadInput(f"{change.label} is not a pull request. Name one as OWNER/NAME#N.")
-    return change.number
+        self.outdated |= pull.has_left(self.repo)
+        pull.ensure_in(self.repo)

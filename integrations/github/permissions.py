@@ -2,9 +2,9 @@
 
 from pydantic import AliasPath, Field
 
+from integrations.forge import Forbidden
 from integrations.github.app import Installation
-from integrations.github.forge import GitHubForge
-from integrations.github.http.errors import Forbidden
+from integrations.github.http.client import GitHub
 from review.errors import Outage, TercetError
 from review.value import Value
 
@@ -14,44 +14,43 @@ class _Access(Value):
     push: bool = Field(True, validation_alias=AliasPath("permissions", "push"))
 
 
-async def missing(forge: GitHubForge, *, posts: bool, gates: bool) -> list[str]:
-    if not isinstance(installation := forge.github.identity, Installation):
-        return await _missing_from_token(forge, posts=posts, gates=gates)
+async def missing(github: GitHub, name: str, *, posts: bool, gates: bool) -> list[str]:
+    if not isinstance(installation := github.identity, Installation):
+        return await _missing_from_token(github, name, posts=posts, gates=gates)
     needed = {"contents": "read", "pull_requests": "write" if posts else "read"} | (
         {"checks": "write"} if gates else {}
     )
     given = await installation.permissions()
     return [
-        f"The App lacks {scope}: {level} on {forge.repository.name}. "
+        f"The App lacks {scope}: {level} on {name}. "
         "Add it in the App's settings, and accept the change where it is installed."
         for scope, level in needed.items()
         if given.get(scope) not in (level, "write")
     ]
 
 
-async def _missing_from_token(forge: GitHubForge, *, posts: bool, gates: bool) -> list[str]:
-    """GitHub does not say what a fine-grained token may write."""
-    name = forge.repository.name
-    response = await forge.github.send("GET", f"/repos/{name}")
+async def _missing_from_token(github: GitHub, name: str, *, posts: bool, gates: bool) -> list[str]:
+    """Tries each read that a review needs. GitHub does not say what a fine-grained token may write."""
+    response = await github.send("GET", f"/repos/{name}")
     access = response.parse(_Access)
     lists = {"contents": "commits", "pull_requests": "pulls"} | ({"statuses": "commits/HEAD/statuses"} if gates else {})
     faults = [
         f"The token may not read the {scope.replace('_', ' ')} of {name}. Give it the permission {scope}."
         for scope, path in lists.items()
-        if await _is_forbidden(forge, f"/repos/{name}/{path}?per_page=1")
+        if await _is_forbidden(github, f"/repos/{name}/{path}?per_page=1")
     ]
     if posts and (scopes := response.headers.get("x-oauth-scopes")) is not None:
         enough = {"repo"} if access.private else {"repo", "public_repo"}
-        if not enough & {each.strip() for each in scopes.split(",")}:
+        if not enough & {scope.strip() for scope in scopes.split(",")}:
             faults.append(f"The token may not post on {name}. Give it the scope repo.")
-    if gates and not access.push and not (await forge.github.login()).endswith("[bot]"):
+    if gates and not access.push and not (await github.login()).endswith("[bot]"):
         faults.append(f"The token's account may not set commit statuses on {name}. Give it write access.")
     return faults
 
 
-async def _is_forbidden(forge: GitHubForge, url: str) -> bool:
+async def _is_forbidden(github: GitHub, url: str) -> bool:
     try:
-        await forge.github.send("GET", url)
+        await github.send("GET", url)
     except Outage:
         raise
     except TercetError as error:

@@ -4,8 +4,9 @@ from typing import Any
 
 from pydantic import AliasPath, Field
 
-from integrations.github.endpoints import Endpoints
-from integrations.github.http.errors import UNSTATED_WAIT_SECONDS, Forbidden
+from integrations.forge import Forbidden
+from integrations.github.http.client import GitHub, Write
+from integrations.github.http.errors import UNSTATED_WAIT_SECONDS
 from integrations.github.http.transport import Response
 from review.errors import Outage
 from review.value import Value
@@ -36,26 +37,26 @@ class _Answer(Value):
     page: _Page | None = Field(None, validation_alias=AliasPath("data", "repository", "pullRequest", "reviewThreads"))
 
 
-async def unresolved(at: Endpoints) -> dict[int, str]:
+async def unresolved(github: GitHub, repository: str, number: int) -> dict[int, str]:
     """The id of each open thread, by the id of its first comment."""
-    owner, name = at.repository.split("/")
+    owner, name = repository.split("/")
     found: dict[int, str] = {}
     after = None
     while True:
-        query = {"query": _LIST, "variables": {"owner": owner, "name": name, "number": at.number, "after": after}}
-        page = _checked(await at.github.send("POST", at.github.graphql_url, query)).page
-        found |= {each.first: each.id for each in (page.nodes if page else ()) if each.first and not each.resolved}
+        query = {"query": _LIST, "variables": {"owner": owner, "name": name, "number": number, "after": after}}
+        page = _checked(await github.send("POST", github.graphql_url, query)).page
+        found |= {node.first: node.id for node in (page.nodes if page else ()) if node.first and not node.resolved}
         if not (page and page.more):
             return found
         after = page.end
 
 
-async def resolve(at: Endpoints, thread: str) -> None:
-    _checked(await at.write("POST", at.github.graphql_url, {"query": _RESOLVE, "variables": {"threadId": thread}}))
+async def resolve(github: GitHub, write: Write, thread: str) -> None:
+    _checked(await write("POST", github.graphql_url, {"query": _RESOLVE, "variables": {"threadId": thread}}))
 
 
 def _checked(response: Response) -> _Answer:
-    """GraphQL answers 200 to a request that it refuses."""
+    """Parses an answer, and raises its errors: GraphQL answers 200 to a request that it refuses."""
     answer = response.parse(_Answer)
     kinds = sorted({str(error.get("type", "no reason given")) for error in answer.errors})
     if "RATE_LIMITED" in kinds:

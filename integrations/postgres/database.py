@@ -41,6 +41,17 @@ class Queries(ABC):
         """Returns how many rows the statement touched."""
         return max((await self._execute(sql, params)).rowcount, 0)
 
+    async def ping(self) -> None:
+        """Raises `Outage` if the connection is gone. Within a transaction, that means its locks are gone too."""
+        await self.run("SELECT")
+
+    async def server_version(self) -> str:
+        [row] = await self.rows("SHOW server_version")
+        return str(row["server_version"]).split()[0]
+
+    async def has_table(self, name: str) -> bool:
+        return bool(await self.rows("SELECT WHERE to_regclass(%(name)s) IS NOT NULL", name=name))
+
     async def _execute(self, sql: str, params: dict[str, object]) -> psycopg.AsyncCursor[dict[str, Any]]:
         with naming_outages():
             async with self._borrow() as connection:

@@ -28,18 +28,20 @@ def summary(review: Review, threads: Mapping[str, str], rules: Rules | None = No
 
 
 def fitted(body: Callable[[Writer], str]) -> str:
-    """With the longest lists that GitHub will take."""
-    for most in _LIST_LENGTHS:
-        if _fits(text := body(Writer(most))):
+    """Writes a body with the longest lists that fit in a comment."""
+    for length in _LIST_LENGTHS:
+        if _fits(text := body(Writer(length))):
             break
     return text
 
 
-def inline(finding: Finding) -> str:
-    return thread_opening(finding, markers.for_finding(finding.id), "Not a problem? Reply `/tercet dismiss reason`.")
+def inline(finding: Finding, *, one_click: bool = True) -> str:
+    hint = "Not a problem? Reply `/tercet dismiss reason`."
+    return thread_opening(finding, markers.for_finding(finding.id), hint, one_click=one_click)
 
 
-def thread_opening(finding: Finding, marks: str, *hints: str) -> str:
+def thread_opening(finding: Finding, marks: str, *hints: str, one_click: bool) -> str:
+    """A finding as an inline comment. Its fix is a suggestion where the forge has `one_click`, and else a diff."""
     write = Writer(most=1)
     text = blocks(marks, write.title(finding), write.explanation(finding))
     facts = "Tercet", write.line(wording.source(finding)), escape.code(finding.id), *hints
@@ -49,7 +51,7 @@ def thread_opening(finding: Finding, marks: str, *hints: str) -> str:
     fix = "".join(f"{line}\n" for line in wording.lines(finding.fix))
     body = blocks(text, escape.fence(fix, "suggestion"), footer)
     # One click commits the block as it stands, so it must be the whole fix, with nothing spelt out.
-    if _fits(body) and escape.visible(fix) == fix:
+    if one_click and _fits(body) and escape.visible(fix) == fix:
         return body
     return blocks(text, "Suggested fix:", write.code(wording.fix_diff(finding), "diff"), footer)
 

@@ -8,20 +8,36 @@ from urllib.parse import quote
 from reports import escape, wording
 from reports.formats.markdown_writer import Writer, blocks
 from reports.pull_request import markers
+from review.finding import Finding
 from review.record import Question, Review
 
-STUCK = "GitHub did not let Tercet dismiss its earlier review, which no longer applies. A maintainer can dismiss it."
 LISTED_QUESTIONS = 5
 
 
 def status(review: Review) -> str:
-    """Plain text, with what matters first, since GitHub shows only the start."""
+    """The gate's description: plain text, with what matters first, since a forge shows only the start."""
     unread = "No model read this change." if review.current_verdict and review.model is None else ""
     return escape.flat(f"{wording.headline(review)}. {unread} {review.reason}")
 
 
 def fixed(head: str) -> str:
     return blocks(f"Fixed in {escape.code(head[:7])}.", markers.CLOSED)
+
+
+def settled(opening: str, finding: Finding) -> str:
+    """A thread's first comment with its outcome on top, for a forge where Tercet cannot reply or resolve."""
+    marks, _, text = opening.partition("\n\n")
+    if finding.dismissal:
+        outcome = f"Dismissed by {Writer(1).path(finding.dismissal.author)}."
+    else:
+        outcome = f"Fixed in {escape.code((finding.fixed_in or '')[:7])}."
+    return blocks(marks, f"> **{outcome}** You can resolve this conversation.", text, markers.CLOSED)
+
+
+def stuck(forge: str) -> str:
+    return (
+        f"{forge} did not let Tercet dismiss its earlier review, which no longer applies. A maintainer can dismiss it."
+    )
 
 
 def unblocked(head: str) -> str:
@@ -43,7 +59,7 @@ def reminder(review: Review, questions: Sequence[Question]) -> str:
 
 
 def chat(review: Review, questions: Sequence[Question], *, again: bool) -> str:
-    """In Slack's markup."""
+    """The call for a person, in Slack's markup."""
     change = review.change
     name = f"<{quote(change.url, safe=':/')}|{_inert(change.label)}>" if change.url else _inert(change.label)
     title = f": {_inert(change.title)}" if change.title else ""
@@ -61,6 +77,6 @@ def chat(review: Review, questions: Sequence[Question], *, again: bool) -> str:
 
 
 def _inert(text: str) -> str:
-    """A zero-width space stops the mentions and links that chat servers find in plain text."""
+    """Makes text safe for a chat. A zero-width space stops the mentions and links that servers find in plain text."""
     short = Writer(1).clip(escape.flat(text), 300)
     return re.sub(r"@|:(?=//)|\](?=\()|www(?=\.)", "\\g<0>\u200b", html.escape(short, quote=False))

@@ -23,15 +23,15 @@ class Thread(NamedTuple):
 
 
 def page(review: Review, threads: Mapping[str, str]) -> str:
-    """Short enough for a comment, and so for a job summary."""
+    """The summary, short enough for a comment, and so for a job summary."""
     return comments.fitted(
         lambda write: blocks(markers.SUMMARY, Page(review, write, threads, resumable=False).render())
     )
 
 
-def inline(finding: Finding) -> str:
+def inline(finding: Finding, *, one_click: bool = True) -> str:
     quoted = f"<!-- tercet:code {finding.severity} {' '.join(sorted(marks(finding)))} -->"
-    return comments.thread_opening(finding, f"{markers.for_finding(finding.id)}\n{quoted}")
+    return comments.thread_opening(finding, f"{markers.for_finding(finding.id)}\n{quoted}", one_click=one_click)
 
 
 def thread(body: str) -> Thread | None:
@@ -40,7 +40,7 @@ def thread(body: str) -> Thread | None:
 
 
 def marks(finding: Finding) -> frozenset[str]:
-    """One for each quoted line, since a model may quote more or less of the same code. A bracket tells nothing."""
+    """A hash of each telling line that a finding quotes, since a model may quote more or less of the same code."""
     lines = ["".join(line.split()) for line in finding.quote.split("\n")]
     telling = [line for line in lines if sum(map(str.isalnum, line)) >= MIN_LETTERS] or ["".join(lines)]
     return frozenset(digest(finding.path, finding.side, line, length=8) for line in telling)

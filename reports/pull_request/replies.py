@@ -77,7 +77,9 @@ def which_finding(usage: str, review: Review) -> str:
     if not review.open_findings:
         return f"The review of `{review.change.head[:7]}` has no open findings."
     write = Writer(most=12)
-    listed = write.bullets(review.open_findings, lambda each: f"{escape.code(each.id)} {write.line(each.label)}")
+    listed = write.bullets(
+        review.open_findings, lambda finding: f"{escape.code(finding.id)} {write.line(finding.label)}"
+    )
     return blocks(f"Which finding? Reply in its thread, or write `/tercet {usage}` with one of these:", listed)
 
 

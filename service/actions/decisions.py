@@ -13,6 +13,7 @@ from review.finding import Dismissal, Finding
 from review.memory import Lesson
 from review.record import Answer, Review
 from service.store import reviews
+from service.store.decisions import add_answer, add_dismissal, dismissals
 
 
 async def answer(database: Queries, review_id: str, given: Answer, author: str, note: str = "") -> Review:
@@ -23,12 +24,7 @@ async def answer(database: Queries, review_id: str, given: Answer, author: str, 
         review, repository_id, answered = await reviews.load(session, review_id, lock=True)
         _ensure_waiting(review, answered)
         decision = review.decision(given, author, mask(note.strip()))
-        await session.run(
-            "INSERT INTO decisions (review_id, pause, decision) VALUES (%(id)s, %(pause)s, %(decision)s)",
-            id=review.id,
-            pause=len(review.decisions),
-            decision=decision.model_dump_json(),
-        )
+        await add_answer(session, review, decision)
         if lesson := lessons.from_decision(review, decision):
             await StoredMemory(session, repository_id).teach(lesson)
         await reviews.save(session, review.but(status="queued"))
@@ -43,34 +39,17 @@ async def dismiss(database: Queries, review_id: str, finding_id: str, author: st
     dismissal = Dismissal(author=author, reason=mask(reason.strip()))
     async with database.transaction() as session:
         review, repository_id, _ = await reviews.load(session, review_id, lock=True)
-        finding = next((each for each in review.findings if each.id == finding_id), None)
+        finding = review.finding(finding_id)
         if finding is None or not (finding.stands or finding.dismissal):
             raise BadInput(f"There is no open finding {finding_id} on {review.change.label}.")
         key = review.change.key
-        if not await session.run(
-            """INSERT INTO dismissals (repository_id, change_key, finding_id, dismissal)
-               VALUES (%(repository)s, %(key)s, %(finding)s, %(dismissal)s) ON CONFLICT DO NOTHING""",
-            repository=repository_id,
-            key=key,
-            finding=finding_id,
-            dismissal=dismissal.model_dump_json(),
-        ):
+        if not await add_dismissal(session, repository_id, key, finding_id, dismissal):
             first = (await dismissals(session, repository_id, key))[finding_id]
             raise BadInput(f"Too late: {first.author} already dismissed this finding.")
         await StoredMemory(session, repository_id).teach(lessons.from_dismissal(review, finding, dismissal))
         if latest := await reviews.latest(session, repository_id, key):
             await queue.enqueue(session, repository_id, key, latest.id, quick=latest.verdict is not None)
     return finding
-
-
-async def dismissals(database: Queries, repository_id: str, change_key: str) -> dict[str, Dismissal]:
-    """By the finding's id."""
-    rows = await database.rows(
-        "SELECT finding_id, dismissal FROM dismissals WHERE repository_id = %(id)s AND change_key = %(key)s",
-        id=repository_id,
-        key=change_key,
-    )
-    return {row["finding_id"]: Dismissal.model_validate(row["dismissal"]) for row in rows}
 
 
 async def teach(

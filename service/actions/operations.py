@@ -21,13 +21,13 @@ class Target(NamedTuple):
 
 
 async def cancel(database: Queries, review_id: str, actor: str) -> Review:
-    """The review fails, so no poll starts it again, and a worker publishes that, which turns a gate red."""
+    """Fails the review, so that no poll starts it again. A worker publishes that, which turns a gate red."""
     async with database.transaction() as session:
         review, repository_id, _ = await reviews.load(session, review_id, lock=True)
         if review.status not in ("queued", "running", "awaiting_human"):
             raise BadInput(f"Review {review.id} has already ended ({review.status}), so there is nothing to cancel.")
         review = review.but(status="failed", verdict=None, questions=(), reason=f"Cancelled by {actor}.")
-        await session.run("UPDATE reviews SET cancelled_by = %(actor)s WHERE id = %(id)s", actor=actor, id=review.id)
+        await reviews.mark_cancelled(session, review.id, actor)
         await reviews.save(session, review)
         await queue.cancel(session, repository_id, review.change.key)
         await queue.enqueue(session, repository_id, review.change.key, review.id, quick=True)
@@ -35,7 +35,7 @@ async def cancel(database: Queries, review_id: str, actor: str) -> Review:
 
 
 async def retry(database: Queries, review_id: str, actor: str) -> Review:
-    """Returns the new review. The failed one stays on record."""
+    """Queues a new review in place of a failed one, which stays on record."""
     async with database.transaction() as session:
         old, repository_id, _ = await reviews.load(session, review_id)
         key, label = old.change.key, old.change.label
@@ -51,36 +51,23 @@ async def retry(database: Queries, review_id: str, actor: str) -> Review:
     return new
 
 
-async def failed(database: Queries) -> list[str]:
-    """The failed and cancelled reviews that are the latest of an open change."""
-    rows = await database.rows(
-        "SELECT id FROM changes JOIN reviews ON id = review_id WHERE open AND status = 'failed' ORDER BY position"
-    )
-    return [row["id"] for row in rows]
-
-
 async def targets(database: Queries, name: str | None) -> list[Target]:
-    """With no name, every repository."""
+    """The change or the repository that `name` stands for. With no name, every repository."""
     if name is None:
         if watched := await repositories.known(database):
-            return [Target(each) for each in watched]
+            return [Target(repository) for repository in watched]
         raise BadInput("Tercet has not watched any repository. Check TERCET_HOME and TERCET_DATABASE_URL.")
-    if pull := re.fullmatch(r"([\w-]+/[\w.-]+)#0*([0-9]+)", name):
+    if pull := re.fullmatch(r"((?:\w+:)?[\w.-]+/[\w.-]+)#0*([0-9]+)", name):
         return [Target(await repositories.find(database, pull[1]), pull[2])]
     return [Target(await repositories.find(database, name))]
 
 
 async def unpause(database: Queries, target: Target, actor: str) -> bool:
-    """False if it was not paused."""
-    async with database.transaction() as session:
-        await session.run("SELECT set_config('tercet.actor', %(actor)s, true)", actor=actor)
-        lifted = await pauses.unpause(session, target.repository.id, target.key)
+    """Lifts a pause, and has its repository polled at once. False if it was not paused."""
+    lifted = await pauses.unpause(database, target.repository.id, target.key, actor)
     await polls.wake(database, target.repository.id)
     return lifted
 
 
 async def paused(database: Queries) -> list[Target]:
-    rows = await database.rows(
-        "SELECT id, name, change_key FROM pauses JOIN repositories ON id = repository_id ORDER BY name, change_key"
-    )
-    return [Target(Repository(id=row["id"], name=row["name"]), row["change_key"]) for row in rows]
+    return [Target(repository, key) for repository, key in await pauses.all_paused(database)]

@@ -14,8 +14,8 @@ from review.errors import BadInput
 from review.finding import Finding
 from review.globs import literal
 from review.record import Answer, Review
-from service.actions import decisions, explain
-from service.actions.permissions import Person, needs_another
+from service.actions import decisions, explain, permissions
+from service.actions.permissions import Person
 from service.commands.parse import Command, first_word, leading_glob
 from service.store import changes, pauses, reviews
 
@@ -38,7 +38,7 @@ class CommandContext:
     session: Queries
     repository: str
     change: Change
-    """As GitHub has it now."""
+    """As the forge has it now."""
     is_open: bool
     person: Person
     thread: str | None
@@ -48,95 +48,96 @@ class CommandContext:
         return await reviews.latest(self.session, self.repository, self.change.key, read=read)
 
 
-async def act(scene: CommandContext, command: Command) -> Outcome:
-    if scene.person.standing == "stranger":
-        return Outcome(False, replies.STRANGER)
+async def act(context: CommandContext, command: Command) -> Outcome:
+    if stranger := permissions.refusal_to_command(context.person):
+        return Outcome(False, stranger)
     if command.name not in ACTIONS:
         nearest = get_close_matches(command.name[:40], ACTIONS, n=1, cutoff=0)[0]
         return Outcome(False, replies.unknown(command.name, nearest))
     try:
-        async with scene.session.transaction():
-            return Outcome(True, await ACTIONS[command.name](scene, command.text))
+        async with context.session.transaction():
+            return Outcome(True, await ACTIONS[command.name](context, command.text))
     except Refused as refusal:
         return Outcome(False, str(refusal))
     except BadInput as error:
         return Outcome(False, replies.refused(str(error)))
 
 
-async def _answer(given: Answer, scene: CommandContext, text: str) -> str:
-    _require(scene.person.standing == "member", replies.MEMBERS_ONLY)
-    _require(given == "request-changes" or not scene.person.interested, replies.OWN_ESCALATION)
-    _require(scene.is_open, replies.CLOSED)
-    (sha, note), head = first_word(text), scene.change.head
+async def _answer(given: Answer, context: CommandContext, text: str) -> str:
+    _refuse(permissions.refusal_to_answer(context.person, given))
+    _require(context.is_open, replies.CLOSED)
+    (sha, note), head = first_word(text), context.change.head
     _require(len(sha) >= MIN_SHA_LENGTH and head.startswith(sha.lower()), replies.wrong_commit(given, text, head))
-    review = await scene.latest()
+    review = await context.latest()
     if review is None or review.change.head != head:
         raise Refused(replies.unreviewed(head))
-    await decisions.answer(scene.session, review.id, given, scene.person.login, note)
+    await decisions.answer(context.session, review.id, given, context.person.login, note)
     return ""
 
 
-async def _dismiss(scene: CommandContext, text: str) -> str:
-    _require(scene.person.standing == "member", replies.MEMBERS_ONLY)
-    review = await _last_read(scene)
-    finding, reason = _meant(scene, review, text)
+async def _dismiss(context: CommandContext, text: str) -> str:
+    _refuse(permissions.refusal_to_decide(context.person))
+    review = await _last_read(context)
+    finding, reason = _meant(context, review, text)
     if finding is None:
         raise Refused(replies.which_finding("dismiss ID reason", review))
-    _require(not (scene.person.interested and needs_another(review, finding)), replies.OWN_FINDING)
-    await decisions.dismiss(scene.session, review.id, finding.id, scene.person.login, reason)
+    _refuse(permissions.refusal_to_dismiss(context.person, finding.id, [review]))
+    await decisions.dismiss(context.session, review.id, finding.id, context.person.login, reason)
     return ""
 
 
-async def _remember(scene: CommandContext, text: str) -> str:
-    _require(scene.person.standing == "member", replies.MEMBERS_ONLY)
-    review = await scene.latest(read=True)
-    if review and (finding := _by_id(review, scene.thread)):
+async def _remember(context: CommandContext, text: str) -> str:
+    _refuse(permissions.refusal_to_decide(context.person))
+    review = await context.latest(read=True)
+    if review and (finding := review.finding(context.thread)):
         glob: str | None = literal(finding.path)
     else:
         glob, text = leading_glob(text, [file.path for file in review.files] if review else [])
     paths = [glob] if glob else []
-    lesson = await decisions.teach(scene.session, scene.repository, scene.person.login, text, paths, scene.change.label)
+    lesson = await decisions.teach(
+        context.session, context.repository, context.person.login, text, paths, context.change.label
+    )
     return replies.remembered(lesson)
 
 
-async def _explain(scene: CommandContext, text: str) -> str:
-    review = await _last_read(scene)
-    finding, _ = _meant(scene, review, text)
+async def _explain(context: CommandContext, text: str) -> str:
+    review = await _last_read(context)
+    finding, _ = _meant(context, review, text)
     if finding is None:
         raise Refused(replies.which_finding("explain ID", review))
-    return explanation_comment(await explain.stored(scene.session, review, finding))
+    return explanation_comment(await explain.stored(context.session, review, finding))
 
 
-async def _review(scene: CommandContext, _: str) -> str:
-    session, change = scene.session, scene.change
-    _require(scene.is_open, replies.CLOSED)
+async def _review(context: CommandContext, _: str) -> str:
+    session, change = context.session, context.change
+    _require(context.is_open, replies.CLOSED)
     _require(not change.draft, replies.DRAFT)
-    _require(pauses.WHOLE_REPOSITORY not in await pauses.paused(session, scene.repository), replies.ALL_PAUSED)
-    latest = await scene.latest()
+    _require(pauses.WHOLE_REPOSITORY not in await pauses.paused(session, context.repository), replies.ALL_PAUSED)
+    latest = await context.latest()
     if latest and latest.change.head == change.head:
         _require(latest.status not in ("queued", "running"), replies.under_way(change.head))
-        _require(scene.person.standing == "member" or not latest.requested, replies.ONCE_A_COMMIT)
+        _refuse(permissions.refusal_to_review_again(context.person, latest))
     replacing = latest.id if latest else None
-    started = await changes.start_review(session, scene.repository, change, replacing=replacing, requested=True)
+    started = await changes.start_review(session, context.repository, change, replacing=replacing, requested=True)
     _require(started is not None, replies.under_way(change.head))
     return ""
 
 
-async def _pause(scene: CommandContext, _: str) -> str:
-    await pauses.pause(scene.session, scene.repository, scene.change.key, scene.person.login)
+async def _pause(context: CommandContext, _: str) -> str:
+    await pauses.pause(context.session, context.repository, context.change.key, context.person.login)
     return replies.PAUSED
 
 
-async def _unpause(scene: CommandContext, _: str) -> str:
-    lifted = await pauses.unpause(scene.session, scene.repository, scene.change.key)
-    if pauses.WHOLE_REPOSITORY in await pauses.paused(scene.session, scene.repository):
+async def _unpause(context: CommandContext, _: str) -> str:
+    lifted = await pauses.unpause(context.session, context.repository, context.change.key)
+    if pauses.WHOLE_REPOSITORY in await pauses.paused(context.session, context.repository):
         return replies.ALL_PAUSED
     _require(lifted, replies.NOT_PAUSED)
     return ""
 
 
-async def _help(scene: CommandContext, _: str) -> str:
-    return replies.manual(scene.change.head)
+async def _help(context: CommandContext, _: str) -> str:
+    return replies.manual(context.change.head)
 
 
 ACTIONS: dict[str, Callable[[CommandContext, str], Awaitable[str]]] = {
@@ -153,24 +154,25 @@ ACTIONS: dict[str, Callable[[CommandContext, str], Awaitable[str]]] = {
 }
 
 
+def _refuse(refusal: str | None) -> None:
+    if refusal:
+        raise Refused(refusal)
+
+
 def _require(holds: bool, refusal: str) -> None:
     if not holds:
         raise Refused(refusal)
 
 
-async def _last_read(scene: CommandContext) -> Review:
-    if review := await scene.latest(read=True):
+async def _last_read(context: CommandContext) -> Review:
+    if review := await context.latest(read=True):
         return review
-    raise Refused(replies.unreviewed(scene.change.head))
+    raise Refused(replies.unreviewed(context.change.head))
 
 
-def _meant(scene: CommandContext, review: Review, text: str) -> tuple[Finding | None, str]:
+def _meant(context: CommandContext, review: Review, text: str) -> tuple[Finding | None, str]:
     """The finding that the text names, or else the thread's, and the rest of the text."""
     word, rest = first_word(text)
-    if named := _by_id(review, word.lower()):
+    if named := review.finding(word.lower()):
         return named, rest
-    return _by_id(review, scene.thread), text
-
-
-def _by_id(review: Review, finding_id: str | None) -> Finding | None:
-    return next((each for each in review.findings if each.id == finding_id), None)
+    return review.finding(context.thread), text

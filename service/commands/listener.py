@@ -3,13 +3,10 @@
 import structlog
 
 from checks.secrets import mask
-from integrations.github import responding
-from integrations.github.comment_feed import KINDS, Feed, IncomingComment
-from integrations.github.discussion import Discussion
-from integrations.github.forge import GitHubForge
+from integrations.forge import Discussion, Host, IncomingComment
 from integrations.postgres.database import Database
 from reports.pull_request import markers, replies
-from review.errors import AccessDenied, Outage, TercetError
+from review.errors import Outage, TercetError
 from service.actions.permissions import identify
 from service.commands.handlers import CommandContext, act
 from service.commands.parse import commands
@@ -20,97 +17,110 @@ MAX_ATTEMPTS = 5
 
 
 class Listener:
-    def __init__(self, database: Database, forge: GitHubForge) -> None:
-        self._database, self._forge, self._repository = database, forge, forge.repository.id
+    def __init__(self, database: Database, host: Host) -> None:
+        self.host, self._database, self._repository = host, database, host.repository.id
         self._inbox = Inbox(database, self._repository)
-        self._feeds = [Feed(forge.github, forge.repository.name, kind) for kind in KINDS]
+        self._feeds = host.comment_feeds()
         self._was_idle: bool | None = None
 
     async def poll(self) -> None:
         # One last look follows the last close, for a command that came just before it.
-        if not self._forge.idle or self._was_idle is False:
+        if not self.host.idle or self._was_idle is False:
             await self._collect()
         elif self._was_idle is None:
-            for kind in KINDS:
-                await self._inbox.cursor(kind)
-        self._was_idle = self._forge.idle
+            for feed in self._feeds:
+                await self._inbox.cursor(feed.kind)
+        self._was_idle = self.host.idle
         # A command that is to be tried again keeps its place on its pull request, since the first answer wins.
         delayed: set[int] = set()
-        for remark in await self._inbox.waiting("new"):
-            if remark.number not in delayed and not await self._attempt(remark):
-                delayed.add(remark.number)
-        for remark in await self._inbox.waiting("handled"):
+        for comment in await self._inbox.waiting("new"):
+            if comment.number not in delayed and not await self._attempt(comment):
+                delayed.add(comment.number)
+        for comment in await self._inbox.waiting("handled"):
             try:
-                await self._acknowledge(remark)
+                await self._acknowledge(comment)
             except Outage as outage:
-                if _stops_everything(outage):
+                if outage.concerns_all:
                     raise
-                self._log(remark).warning("the acknowledgement waits", cause=str(outage))
+                self._log(comment).warning("the acknowledgement waits", cause=str(outage))
 
     async def _collect(self) -> None:
         read = {feed.kind: got for feed in self._feeds if (got := await feed.read(await self._inbox.cursor(feed.kind)))}
-        remarks = [each for found, _ in read.values() for each in found if commands(each.body)]
-        await self._inbox.add(each.but(body=mask(each.body)) for each in sorted(remarks, key=lambda r: (r.at, r.id)))
+        found = [comment for comments, _ in read.values() for comment in comments if commands(comment.body)]
+        found.sort(key=lambda comment: (comment.at, comment.id))
+        await self._inbox.add(comment.but(body=mask(comment.body)) for comment in found)
         for kind, (_, latest) in read.items():
             await self._inbox.advance(kind, latest)
 
-    async def _attempt(self, remark: IncomingComment) -> bool:
-        """False if it is to be tried again."""
+    async def _attempt(self, comment: IncomingComment) -> bool:
+        """Acts on a comment. False if it is to be tried again."""
         try:
-            await self._handle(remark)
+            await self._handle(comment)
         except Exception as error:
-            if isinstance(error, Outage) and _stops_everything(error):
+            if isinstance(error, Outage) and error.concerns_all:
                 raise
-            self._log(remark).error("command failed", **describe(error))
-            if isinstance(error, Outage) and await self._inbox.count_attempt(remark) < MAX_ATTEMPTS:
+            self._log(comment).error("command failed", **describe(error))
+            if isinstance(error, Outage) and await self._inbox.count_attempt(comment) < MAX_ATTEMPTS:
                 return False
             async with self._database.transaction() as session:
                 inbox = Inbox(session, self._repository)
-                if await inbox.claim(remark):
+                if await inbox.claim(comment):
                     # The writer's rights may be just what could not be learnt.
-                    await inbox.settle(remark, "stranger", done=False, reply=replies.FAILED)
+                    await inbox.settle(comment, "stranger", done=False, reply=replies.FAILED)
         return True
 
-    async def _handle(self, remark: IncomingComment) -> None:
-        change = await self._forge.change(remark.number)
-        person = await identify(self._forge, change, remark.author)
-        thread = markers.finding_id(await responding.own_opening(self._forge, remark))
+    async def _handle(self, comment: IncomingComment) -> None:
+        change = await self.host.change(comment.number)
+        person = await identify(self.host, change, comment.author)
+        thread = await self._finding_of_thread(comment)
         # Asked last, so that a push has the least time in which to slip past a decision.
-        current = await self._forge.current(change)
+        current = await self.host.current(change)
         async with self._database.transaction() as session:
             inbox = Inbox(session, self._repository)
-            if not await inbox.claim(remark):
+            if not await inbox.claim(comment):
                 return
-            scene = CommandContext(session, self._repository, current or change, current is not None, person, thread)
-            outcomes = [await act(scene, command) for command in commands(remark.body)]
-            done = any(each.done for each in outcomes)
-            await inbox.settle(remark, person.standing, done=done, reply=replies.joined(e.reply for e in outcomes))
-        self._log(remark).info("command", author=remark.author, done=done)
+            context = CommandContext(session, self._repository, current or change, current is not None, person, thread)
+            outcomes = [await act(context, command) for command in commands(comment.body)]
+            done = any(outcome.done for outcome in outcomes)
+            reply = replies.joined(outcome.reply for outcome in outcomes)
+            await inbox.settle(comment, person.role, done=done, reply=reply)
+        self._log(comment).info("command", author=comment.author, done=done)
 
-    async def _acknowledge(self, remark: IncomingComment) -> None:
+    async def _acknowledge(self, comment: IncomingComment) -> None:
         async with self._database.transaction() as session:
-            if (taken := await Inbox(session, self._repository).take_acknowledgement(remark)) is None:
+            if (taken := await Inbox(session, self._repository).take_acknowledgement(comment)) is None:
                 return
             done, reply = taken
             # The claim lasts as long as the transaction, which the database ends if this replica is frozen.
-            discussion = Discussion(self._forge.github, self._forge.repository.name, remark.number).guarded(
-                fence=lambda: session.run("SELECT")
-            )
+            discussion = self.host.discussion(comment.number, still_owner=session.ping)
             try:
                 if reply:
-                    text = replies.addressed(remark.author, reply)
-                    await responding.reply_once(discussion, remark, replies.marker(remark.key), text)
+                    await self._reply_once(discussion, comment, reply)
                 if done:
-                    await responding.thumbs_up(discussion, remark)
+                    await discussion.thumbs_up(comment)
             except Outage:
                 raise
             except TercetError as error:
-                self._log(remark).warning("the command cannot be acknowledged", cause=str(error))
+                self._log(comment).warning("the command cannot be acknowledged", cause=str(error))
 
-    def _log(self, remark: IncomingComment) -> structlog.typing.FilteringBoundLogger:
+    async def _finding_of_thread(self, comment: IncomingComment) -> str | None:
+        """The id of the finding whose thread the comment stands in."""
+        if comment.thread is None or comment.thread == comment.id:
+            return None
+        discussion = self.host.discussion(comment.number)
+        first = await discussion.inline_comment(comment.thread)
+        return markers.finding_id(first.body) if first and first.author == await discussion.login() else None
+
+    async def _reply_once(self, discussion: Discussion, comment: IncomingComment, reply: str) -> None:
+        """Replies in the comment's thread where the forge can, and else in the conversation."""
+        thread = None if "threads" in self.host.lacks else comment.thread
+        marker, login = replies.marker(comment.key), await discussion.login()
+        # A write that failed may have been stored.
+        written = await discussion.inline_comments() if thread else await discussion.comments()
+        if not any(earlier.author == login and earlier.body.startswith(marker) for earlier in written):
+            body = f"{marker}\n\n{replies.addressed(comment.author, reply)}"
+            await (discussion.reply(thread, body) if thread else discussion.post_comment(body))
+
+    def _log(self, comment: IncomingComment) -> structlog.typing.FilteringBoundLogger:
         log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
-        return log.bind(change=f"{self._forge.repository.name}#{remark.number}", comment=remark.key)
-
-
-def _stops_everything(outage: Outage) -> bool:
-    return outage.service != "github" or outage.retry_after is not None or isinstance(outage, AccessDenied)
+        return log.bind(change=f"{self.host.repository.name}#{comment.number}", comment=comment.key)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
+from integrations.forge import MARKER_START
 from review.globs import matches
 
 MAX_COMMANDS = 10
@@ -26,7 +27,7 @@ class Command(NamedTuple):
 
 def commands(body: str) -> list[Command]:
     # With a person's token, only the marker tells Tercet's comments from that person's.
-    if body.startswith("<!-- tercet:") or "/tercet" not in body.lower():
+    if body.startswith(MARKER_START) or "/tercet" not in body.lower():
         return []
     found = [first_word(text) for paragraph in _own_words(body) for text in _START.split(paragraph)[1:]]
     return [Command(name.lower() or "help", text) for name, text in found[:MAX_COMMANDS]]
@@ -52,7 +53,7 @@ def leading_glob(text: str, known: Collection[str]) -> tuple[str | None, str]:
 
 
 def _own_words(body: str) -> Iterator[str]:
-    """The paragraphs that GitHub shows as the writer's own: not quoted, not code and not hidden."""
+    """The paragraphs that a forge shows as the writer's own: not quoted, not code and not hidden."""
     lines = re.split(r"\r\n?|\n", body.removeprefix("\ufeff"))
     quoting = 0
     for token, following in pairwise(MarkdownIt().disable("inline").parse("\n".join(lines))):

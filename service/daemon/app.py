@@ -8,7 +8,6 @@ from pathlib import Path
 import structlog
 
 from integrations.git.local import LocalForge
-from integrations.github.forge import GitHubForge
 from integrations.postgres import queue
 from integrations.postgres.consumer import Consumer
 from integrations.postgres.database import Database, open_database
@@ -18,7 +17,7 @@ from service.daemon import retention
 from service.daemon.scheduler import Scheduler
 from service.daemon.watchlist import Watchlist
 from service.daemon.worker import Worker
-from service.forges import open_github
+from service.forges import open_forges
 from service.logs import describe
 from service.models import Models, open_models
 from service.settings import Settings, reveal
@@ -28,7 +27,7 @@ from service.store import outages, polls, spend
 class Daemon:
     def __init__(self, settings: Settings, database: Database, models: Models | None, watchlist: Watchlist) -> None:
         self.settings, self.database, self.watchlist, self.forges = settings, database, watchlist, watchlist.forges
-        self._watcher = Scheduler(settings, database, self.forges)
+        self._scheduler = Scheduler(settings, database, self.forges)
         worker = Worker(settings, database, models, self.forges)
         self._consumer = Consumer(
             database, worker, self._open_queues, concurrency=settings.concurrency, stall_seconds=settings.stall_seconds
@@ -38,16 +37,16 @@ class Daemon:
         """Poll once, then work until nothing can run."""
         if self.watchlist.outage and not self.forges:
             raise self.watchlist.outage
-        await self._watcher.poll_all()
+        await self._scheduler.poll_all()
         await first_of(self._consumer.run(), self._consumer.until_idle(), *self._chores())
         await retention.tidy(self.database, self.settings)
 
     async def run_until(self, stop: Awaitable[object]) -> None:
         async def poll_then_drain() -> None:
-            await first_of(stop, self._watcher.run(), *self._chores())
+            await first_of(stop, self._scheduler.run(), *self._chores())
             structlog.get_logger().info("stopping")
             with suppress(Outage, TimeoutError):
-                await asyncio.wait_for(polls.release(self.database, self._watcher.replica), 2)
+                await asyncio.wait_for(polls.release(self.database, self._scheduler.replica), 2)
             await self._consumer.drain(self.settings.drain_seconds)
 
         await first_of(self._consumer.run(), poll_then_drain())
@@ -60,13 +59,13 @@ class Daemon:
         ]
 
     async def _open_queues(self) -> list[str]:
-        """Acting on a person's word needs no model and no money, so it goes on when those are held."""
-        held = {each.service for each in await outages.current(self.database) if each.active}
+        """The queues that can run now. Acting on a person's word needs no model and no money, so it goes on."""
+        held = await outages.held(self.database)
         return [
             queue.queue_name(name, quick=quick)
             for name, forge in self.forges.items()
-            if not ("github" in held and isinstance(forge, GitHubForge))
-            for quick in ((True,) if held - {"github"} else (False, True))
+            if not (forge.host and forge.host.kind in held)
+            for quick in ((True,) if held & {"model", "budget"} else (False, True))
         ]
 
 
@@ -82,15 +81,17 @@ async def _every(seconds: float, name: str, chore: Callable[[], Awaitable[object
 @asynccontextmanager
 async def open_daemon(settings: Settings) -> AsyncIterator[Daemon]:
     if not settings.repos and not settings.github_app_id:
-        raise BadInput("There is nothing to watch. Pass --repo OWNER/NAME or a path, or set TERCET_REPOS.")
+        raise BadInput(
+            "There is nothing to watch. Pass --repo OWNER/NAME, gitea:OWNER/NAME or a path, or set TERCET_REPOS."
+        )
     url, connections = reveal(settings.database_url), settings.concurrency * 2 + 4
-    async with open_models(settings) as models, open_github(settings) as github:
+    async with open_models(settings) as models, open_forges(settings) as servers:
         if models is None and not settings.static_only:
             raise BadInput(
                 "There is no model key. Set ANTHROPIC_API_KEY, or pass --model none for static checks alone."
             )
         async with open_database(url, settings.home, connections=connections) as database:
-            watchlist = Watchlist(settings, github)
+            watchlist = Watchlist(servers)
             await watchlist.refresh(database)
             await outages.try_again_now(database)
             await queue.end_backoff(database)

@@ -2,15 +2,11 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from typing import Literal
 
 import structlog
 
 from integrations import slack
-from integrations.forge import Forge
-from integrations.github import attention
-from integrations.github.discussion import Discussion
-from integrations.github.forge import GitHubForge
+from integrations.forge import Discussion, Forge, Host
 from integrations.postgres.database import Database, Queries
 from reports.pull_request import markers, notes
 from review.record import Question, Review
@@ -19,59 +15,47 @@ from review.value import digest
 from service.publish.optional import optional
 from service.settings import Settings, reveal
 from service.store import reviews
+from service.store.notifications import Channel, Outbox, overdue
 
 LABEL = "tercet:needs-human"
-Channel = Literal["webhook", "label", "request", "comment-reminder", "webhook-reminder"]
-
-_OF_CHANGE = "repository_id = %(repository)s AND change_key = %(change)s"
-_DUE = """NOT sent AND (channel NOT IN ('comment-reminder', 'webhook-reminder')
-    OR (%(wait)s > 0 AND extract(epoch FROM now() - asked_at) >= %(wait)s))"""
 
 
-async def page(
-    database: Database, repository_id: str, review: Review, forge: GitHubForge | None, settings: Settings, rules: Rules
-) -> None:
-    """Call it after each publish, whatever the verdict. After an `Outage`, call it again."""
+async def notify(database: Database, forge: Forge, review: Review, settings: Settings, rules: Rules) -> None:
+    """Tells people of a review's open questions, or takes its label off. Call it after each publish."""
     if settings.mode == "shadow":
         return
-    pages = Notifications(database, repository_id, review, settings)
+    notifications = Notifications(database, forge.repository.id, review, settings)
     author = (review.change.author or "").lower()
-    approvers = [each for each in rules.approvers if each.lower() != author]
+    approvers = [approver for approver in rules.approvers if approver.lower() != author]
     channels: list[Channel] = ["webhook", "webhook-reminder"] if settings.notify_url else []
-    if forge:
+    if forge.host:
         channels += ["label", "comment-reminder", "request"] if approvers else ["label", "comment-reminder"]
-    await pages.plan(channels)
-    if pages.questions:
-        await pages.notify("webhook")
-    if forge and pages.questions:
-        await pages.flag(forge.discussion(review.change), approvers)
-    elif forge:
-        await pages.unflag(forge.discussion(review.change))
+    await notifications.plan(channels)
+    if notifications.questions:
+        await notifications.call_webhook("webhook")
+    if forge.host and notifications.questions:
+        await notifications.flag(forge.host, approvers)
+    elif forge.host:
+        await notifications.unflag(forge.host)
 
 
 async def remind(database: Database, forge: Forge, settings: Settings) -> None:
     """Sends the reminders that are due, and what the webhook failed to take before."""
     if settings.mode == "shadow":
         return
-    waiting = await database.rows(
-        f"""SELECT DISTINCT review_id FROM pages JOIN reviews ON reviews.id = review_id
-            WHERE pages.repository_id = %(repository)s AND status = 'awaiting_human' AND {_DUE}
-                AND (channel = 'comment-reminder' OR (%(hooked)s AND channel IN ('webhook', 'webhook-reminder')))""",
-        repository=forge.repository.id,
-        wait=settings.remind_seconds,
-        hooked=settings.notify_url is not None,
-    )
+    has_webhook = settings.notify_url is not None
     # A dead webhook must cost a poll one timeout, not one for each review.
-    answers = True
-    for row in waiting:
-        review, repository_id, answered = await reviews.load(database, row["review_id"])
+    webhook_works = True
+    for review_id in await overdue(database, forge.repository.id, settings.remind_seconds, has_webhook=has_webhook):
+        review, repository_id, answered = await reviews.load(database, review_id)
         current = await forge.current(review.change)
         if answered.decisions != review.decisions or current is None or current.head != review.change.head:
             continue
-        pages = Notifications(database, repository_id, review, settings)
-        answers = answers and await pages.notify("webhook") and await pages.notify("webhook-reminder")
-        if isinstance(forge, GitHubForge):
-            await pages.comment(forge.discussion(review.change))
+        notifications = Notifications(database, repository_id, review, settings)
+        for channel in ("webhook", "webhook-reminder"):
+            webhook_works = webhook_works and await notifications.call_webhook(channel)
+        if forge.host:
+            await notifications.post_reminder(forge.host)
 
 
 class Notifications:
@@ -79,31 +63,15 @@ class Notifications:
 
     def __init__(self, database: Database, repository_id: str, review: Review, settings: Settings) -> None:
         self._database, self._review, self._settings = database, review, settings
-        self._change = {"repository": repository_id, "change": review.change.key}
+        self._outbox = Outbox(repository_id, review.change.key, review.id)
         self.questions = review.questions if review.current_verdict == "NEEDS_HUMAN" else ()
 
     async def plan(self, channels: Sequence[Channel]) -> None:
         keys = sorted({key for question in self.questions for key in _keys(question)})
-        await self._database.run(
-            # A label may be on GitHub though its write failed, so its row stays until `unflag`.
-            f"""DELETE FROM pages WHERE {_OF_CHANGE} AND NOT sent AND channel <> 'label'
-                AND question_key <> ALL(%(keys)s::text[])""",
-            keys=keys,
-            **self._change,
-        )
-        await self._database.run(
-            """INSERT INTO pages (repository_id, change_key, channel, question_key, review_id)
-               SELECT %(repository)s, %(change)s, channel, key, %(review)s
-               FROM unnest(%(channels)s::text[]) AS channel, unnest(%(keys)s::text[]) AS key
-               ON CONFLICT ON CONSTRAINT pages_pkey DO UPDATE SET review_id = excluded.review_id""",
-            review=self._review.id,
-            channels=list(channels),
-            keys=keys,
-            **self._change,
-        )
+        await self._outbox.plan(self._database, channels, keys)
 
-    async def notify(self, channel: Channel) -> bool:
-        """False if the webhook failed. The message then stays due."""
+    async def call_webhook(self, channel: Channel) -> bool:
+        """Sends what is due. False if the webhook failed, and the message then stays due."""
         if url := reveal(self._settings.notify_url):
             try:
                 async with self._sending(channel) as (questions, _):
@@ -114,56 +82,46 @@ class Notifications:
                 return False
         return True
 
-    async def flag(self, discussion: Discussion, approvers: Sequence[str]) -> None:
+    async def flag(self, host: Host, approvers: Sequence[str]) -> None:
+        """Adds the label, and asks each approver for a review."""
         async with self._sending("label") as (questions, claim):
             if questions:
                 with optional("add the label"):
-                    await attention.add_label(_while_held(claim, discussion).at, LABEL)
+                    await self._discussion(host, claim).add_label(LABEL)
         async with self._sending("request") as (questions, claim):
             for approver in approvers if questions else ():
                 with optional(f"request a review from {approver}"):
-                    await attention.request_review(_while_held(claim, discussion).at, approver)
+                    await self._discussion(host, claim).request_review(approver)
 
-    async def unflag(self, discussion: Discussion) -> None:
-        """The label shows a state, so unlike a message it returns if the same question opens again."""
-        async with self._database.transaction() as session:
-            if await session.run(f"DELETE FROM pages WHERE {_OF_CHANGE} AND channel = 'label'", **self._change):
+    async def unflag(self, host: Host) -> None:
+        """Removes the label. It shows a state, so unlike a message it returns if the same question opens again."""
+        async with self._database.transaction() as claim:
+            if await self._outbox.forget_label(claim):
                 with optional("remove the label"):
-                    await attention.remove_label(_while_held(session, discussion).at, LABEL)
+                    await self._discussion(host, claim).remove_label(LABEL)
 
-    async def comment(self, discussion: Discussion) -> None:
+    async def post_reminder(self, host: Host) -> None:
         async with self._sending("comment-reminder") as (questions, claim):
             if not questions:
                 return
             marker = markers.for_reminder(digest(*(key for question in questions for key in _keys(question))))
+            discussion = self._discussion(host, claim)
             with optional("post the reminder"):
                 login, posted = await discussion.login(), await discussion.comments()
-                # A write that GitHub answered with an error may have been stored.
-                if not any(each.author == login and each.body.startswith(marker) for each in posted):
-                    reminder = f"{marker}\n{notes.reminder(self._review, questions)}"
-                    await _while_held(claim, discussion).post_comment(reminder)
+                # A write that the forge answered with an error may have been stored.
+                if not any(comment.author == login and comment.body.startswith(marker) for comment in posted):
+                    await discussion.post_comment(f"{marker}\n{notes.reminder(self._review, questions)}")
 
     @asynccontextmanager
     async def _sending(self, channel: Channel) -> AsyncIterator[tuple[list[Question], Queries]]:
-        """The questions that are due. Other replicas skip them meanwhile, and an error leaves them due."""
-        async with self._database.transaction() as session:
-            rows = await session.rows(
-                f"""UPDATE pages SET sent = true
-                    WHERE {_OF_CHANGE} AND channel = %(channel)s AND review_id = %(review)s AND {_DUE}
-                        AND (SELECT pg_try_advisory_xact_lock(hashtextextended(%(review)s || %(channel)s, 0)))
-                    RETURNING question_key""",
-                channel=channel,
-                review=self._review.id,
-                wait=self._settings.remind_seconds,
-                **self._change,
-            )
-            due = {row["question_key"] for row in rows}
-            yield [question for question in self.questions if due.intersection(_keys(question))], session
+        """Claims the questions that are due. Other replicas skip them meanwhile, and an error leaves them due."""
+        async with self._database.transaction() as claim:
+            due = await self._outbox.claim(claim, channel, self._settings.remind_seconds)
+            yield [question for question in self.questions if due.intersection(_keys(question))], claim
 
-
-def _while_held(claim: Queries, discussion: Discussion) -> Discussion:
-    """The database ends the transaction of a frozen replica, and with it the right to write."""
-    return discussion.guarded(fence=lambda: claim.run("SELECT"))
+    def _discussion(self, host: Host, claim: Queries) -> Discussion:
+        # The database ends the transaction of a frozen replica, and with it the right to write.
+        return host.discussion(self._review.change.pull_number, still_owner=claim.ping)
 
 
 def _keys(question: Question) -> tuple[str, ...]:

@@ -6,11 +6,10 @@ from secrets import token_hex
 
 import structlog
 
-from integrations.forge import Forge
-from integrations.github.forge import GitHubForge
+from integrations.forge import Forge, Host
 from integrations.postgres.database import Database
 from integrations.tasks import all_of
-from review.errors import AccessDenied, Outage
+from review.errors import Outage
 from service.commands.listener import Listener
 from service.daemon.notifier import remind
 from service.daemon.poller import poll
@@ -25,7 +24,7 @@ class Scheduler:
     def __init__(self, settings: Settings, database: Database, forges: Mapping[str, Forge]) -> None:
         self.replica = token_hex(4)
         self._settings, self._database, self._forges = settings, database, forges
-        self._listeners: dict[str, tuple[Forge, Listener]] = {}
+        self._listeners: dict[str, Listener] = {}
         self._polling: set[str] = set()
         self._freed = asyncio.Event()
 
@@ -33,37 +32,37 @@ class Scheduler:
         ids = iter(await self._reachable())
 
         async def lane() -> None:
-            for each in ids:
-                await self._poll(each, settle_seconds=0)
+            for repository_id in ids:
+                await self._poll(repository_id, settle_seconds=0)
 
         await all_of(lane() for _ in range(MAX_AT_ONCE))
 
     async def run(self) -> None:
-        async with asyncio.TaskGroup() as polls:
+        async with asyncio.TaskGroup() as tasks:
             while True:
                 self._freed.clear()
                 room = MAX_AT_ONCE - len(self._polling)
                 due = await self._claim(room)
-                for each in due:
-                    self._polling.add(each)
-                    polls.create_task(self._poll(each, self._settings.settle_seconds))
+                for repository_id in due:
+                    self._polling.add(repository_id)
+                    tasks.create_task(self._poll(repository_id, self._settings.settle_seconds))
                 if len(due) < room:
                     await asyncio.sleep(min(self._settings.poll_seconds / 4, 1))
                 else:
                     await self._freed.wait()
 
-    async def _claim(self, most: int) -> list[str]:
+    async def _claim(self, limit: int) -> list[str]:
         every, grace = self._settings.poll_seconds, self._settings.stall_seconds
         try:
             idle = await self._reachable() - self._polling
-            return await polls.claim(self._database, self.replica, idle, every=every, grace=grace, most=most)
+            return await polls.claim(self._database, self.replica, idle, every=every, grace=grace, limit=limit)
         except Outage as outage:
             structlog.get_logger().warning("polling waits", cause=str(outage))
             return []
 
     async def _reachable(self) -> set[str]:
-        held = any(each.active and each.service == "github" for each in await outages.current(self._database))
-        return {name for name, forge in self._forges.items() if not (held and isinstance(forge, GitHubForge))}
+        held = await outages.held(self._database)
+        return {name for name, forge in self._forges.items() if not (forge.host and forge.host.kind in held)}
 
     async def _poll(self, repository_id: str, settle_seconds: float) -> None:
         try:
@@ -76,31 +75,33 @@ class Scheduler:
             self._freed.set()
 
     async def _try(self, forge: Forge, settle_seconds: float) -> str | None:
-        """Returns what went wrong."""
+        """Polls one repository, and returns what went wrong."""
         try:
             await poll(self._database, forge, settle_seconds=settle_seconds, backlog=self._settings.backlog)
-            if isinstance(forge, GitHubForge):
+            if host := forge.host:
                 if self._settings.mode != "shadow":
-                    await self._listener(forge).poll()
-                await outages.recovered(self._database, "github")
+                    await self._listener(host).poll()
+                await outages.recovered(self._database, host.kind)
             await remind(self._database, forge, self._settings)
         except Exception as error:
             structlog.get_logger().error("poll failed", repository=forge.repository.name, **describe(error))
-            if isinstance(error, Outage) and error.service == "github" and await self._concerns_all(error, forge):
+            if isinstance(error, Outage) and forge.host and await self._concerns_all(error, forge.host):
                 await outages.extend(self._database, error)
             return describe(error)["cause"]
         return None
 
-    async def _concerns_all(self, outage: Outage, forge: Forge) -> bool:
-        """A server error may be one repository's own. It is GitHub's once every other one is failing too."""
-        if outage.retry_after is not None or isinstance(outage, AccessDenied):
+    async def _concerns_all(self, outage: Outage, host: Host) -> bool:
+        """Whether a whole forge is down. A server error may be one repository's own, until all others fail too."""
+        if outage.service != host.kind:
+            return False
+        if outage.concerns_all:
             return True
-        others = [name for name, each in self._forges.items() if isinstance(each, GitHubForge) and each is not forge]
-        query = "SELECT 1 FROM repositories WHERE id = ANY(%(ids)s) AND poll_error IS NULL LIMIT 1"
-        return not await self._database.row(query, ids=others)
+        hosts = filter(None, (forge.host for forge in self._forges.values()))
+        others = [other.repository.id for other in hosts if other.kind == host.kind and other is not host]
+        return not await polls.any_healthy(self._database, others)
 
-    def _listener(self, forge: GitHubForge) -> Listener:
-        known = self._listeners.get(forge.repository.id)
-        if known is None or known[0] is not forge:
-            known = self._listeners[forge.repository.id] = forge, Listener(self._database, forge)
-        return known[1]
+    def _listener(self, host: Host) -> Listener:
+        known = self._listeners.get(host.repository.id)
+        if known is None or known.host is not host:
+            known = self._listeners[host.repository.id] = Listener(self._database, host)
+        return known

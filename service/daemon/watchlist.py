@@ -5,37 +5,33 @@ import asyncio
 import structlog
 
 from integrations.forge import Forge
-from integrations.github.http.client import GitHub
 from integrations.postgres.database import Queries
-from review.errors import AccessDenied, BadInput, Outage, TercetError
-from service.forges import Opened, open_forges
+from review.errors import AccessDenied, BadInput, Outage
+from service.forges import Forges
 from service.logs import describe
-from service.settings import Settings
 from service.store import outages, repositories
 
 REFRESH_SECONDS = 600
 
 
 class Watchlist:
-    def __init__(self, settings: Settings, github: GitHub) -> None:
+    def __init__(self, servers: Forges) -> None:
         self.forges: dict[str, Forge] = {}
         """By repository id. Others hold this very dict, so it is changed in place."""
         self.outage: Outage | None = None
         """What kept the last refresh from being complete, if waiting can cure it."""
-        self._settings, self._github = settings, github
-        self._opened: Opened = {}
+        self._servers = servers
         self._started = False
 
     async def refresh(self, database: Queries) -> None:
-        """The first one raises if it opens nothing and waiting would not help."""
-        results = await open_forges(self._settings, self._github, self._opened)
-        failures: list[tuple[str, TercetError]] = [each for each in results if isinstance(each, tuple)]
-        found = {each.repository.id: each for each in results if not isinstance(each, tuple)}
-        outages = (each for _, each in failures if isinstance(each, Outage) and not isinstance(each, AccessDenied))
-        self.outage = next(outages, None)
+        """Opens what is new, and drops what is gone. The first call raises if waiting would open nothing."""
+        opened, failures = await self._servers.open_watched()
+        found = {forge.repository.id: forge for forge in opened}
+        passing = (error for _, error in failures if isinstance(error, Outage) and not isinstance(error, AccessDenied))
+        self.outage = next(passing, None)
         if not (self._started or found or self.outage):
-            cure = "Install the App on one, or check --repo and what the token may read."
-            raise failures[0][1] if failures else BadInput(f"GitHub shows no repository to watch. {cure}")
+            cure = "Check --repo and what the token may read, or install the App on one."
+            raise failures[0].error if failures else BadInput(f"The forge shows no repository to watch. {cure}")
         self._started = True
         for name, error in failures:
             structlog.get_logger().error("not opened", repository=name, cause=str(error))

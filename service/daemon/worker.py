@@ -10,23 +10,21 @@ from graph.context import Context
 from graph.run import advance
 from graph.wiring import VERSION
 from integrations.forge import Forge
-from integrations.github.forge import GitHubForge
 from integrations.postgres.checkpoints import Checkpoints
 from integrations.postgres.connect import naming_outages
 from integrations.postgres.database import Database
 from integrations.postgres.job import Job
 from memory.store import StoredMemory
-from review.errors import AccessDenied, Outage, Superseded, TercetError, TooLarge
+from review.errors import FORGES, AccessDenied, Outage, Superseded, TercetError, TooLarge
 from review.record import Review
 from review.rules import Rules
-from service.actions import decisions
 from service.context import build_context
-from service.daemon.notifier import page
+from service.daemon.notifier import notify
 from service.logs import describe
 from service.models import Models
 from service.publish.publisher import Publisher
 from service.settings import Settings
-from service.store import changes, outages, reviews, spend
+from service.store import changes, decisions, outages, reviews, spend
 from service.store.calls import StoredJournal
 
 MAX_ATTEMPTS = 4
@@ -54,7 +52,7 @@ class Worker:
                 # Longer than everyone's wait, so that a review which alone provokes the outage lets others by.
                 return outages.backoff(job.attempt + 1) if outage.service != "database" else 1
             except Exception as error:
-                # Even parking it failed. Without a wait, the job would be taken again at once, for ever.
+                # Even marking it as failed has failed. Without a wait, the job would be taken again at once, for ever.
                 structlog.get_logger().error("the review is stuck", **describe(error))
                 return outages.backoff(job.attempt + 1)
 
@@ -63,7 +61,6 @@ class _Run:
     def __init__(self, worker: Worker, job: Job, forge: Forge) -> None:
         self._settings, self._database, self._models = worker.settings, worker.database, worker.models
         self._job, self._forge, self._repository = job, forge, forge.repository.id
-        self._github = forge if isinstance(forge, GitHubForge) else None
         self._rules = Rules()
 
     async def attempt(self) -> float | None:
@@ -99,8 +96,8 @@ class _Run:
     async def _wait_out(self, outage: Outage) -> None:
         if outage.service == "database":
             return
-        # GitHub may be failing this repository alone. Only the poller, which sees them all, can tell.
-        if outage.service != "github" or outage.retry_after is not None:
+        # A forge may be failing this repository alone. Only the poller, which sees them all, can tell.
+        if outage.service not in FORGES or outage.retry_after is not None:
             await outages.extend(self._database, outage)
         await self._queue_again(f"Waiting. {outage}")
 
@@ -147,10 +144,11 @@ class _Run:
         if publisher := self._publisher():
             await publisher.publish(review)
         await self._job.ensure_owned()
-        await page(self._database, self._repository, review, self._github, self._settings, self._rules)
+        await notify(self._database, self._forge, review, self._settings, self._rules)
 
     def _publisher(self) -> Publisher | None:
-        return Publisher(self._github, self._settings, self._rules, self._job.ensure_owned) if self._github else None
+        host = self._forge.host
+        return Publisher(host, self._settings, self._rules, self._job.ensure_owned) if host else None
 
     async def _fail(self, cause: str) -> None:
         review = await self._load()

@@ -11,9 +11,12 @@ from integrations.postgres.cluster import private_cluster
 from integrations.postgres.connect import connect
 from integrations.postgres.database import Database
 from memory.store import MAX_CONSIDERED, StoredMemory
+from review.change import Repository
+from review.errors import FORGES
 from review.globs import matches
 from review.memory import Lesson
 from review.record import Review
+from service.names import Name
 from service.settings import Settings, reveal
 from service.store import repositories, reviews
 
@@ -33,38 +36,43 @@ class Watched(NamedTuple):
     """A checkout can be watched both by its path and on its forge."""
 
 
+class _Origin(NamedTuple):
+    host: str
+    path: str
+
+    def among(self, known: Sequence[Repository]) -> list[Repository]:
+        """The repositories that it may be. The host only tells namesakes apart, since SSH may use another name."""
+        wanted = {self.path.lower(), *(str(Name(forge, self.path)).lower() for forge in FORGES)}
+        named = [repository for repository in known if repository.name.lower() in wanted]
+        return [repository for repository in named if f":{self.host.lower()}:" in repository.id] or named
+
+
 @asynccontextmanager
 async def open_watched(settings: Settings, root: Path) -> AsyncIterator[Watched]:
-    names = [str(root), *await _origin(root)]
+    origin = await _origin(root)
+    names = [str(root), *filter(None, [origin.path])]
     async with _existing_database(settings) as database:
-        wanted = {name.lower() for name in names}
-        ids = [each.id for each in await repositories.known(database) if each.name.lower() in wanted]
-        if not ids:
+        known = await repositories.known(database)
+        local = [repository for repository in known if repository.name.lower() == str(root).lower()]
+        if not (ids := [repository.id for repository in (*local, *origin.among(known))]):
             raise NothingStored(f"Tercet has not watched {' or '.join(names)}, so it has no lessons or reviews of it.")
         yield Watched(database, ids)
 
 
 async def lessons(watched: Watched, paths: Sequence[str]) -> list[Lesson]:
-    """Those about particular files first, then the newest. With no paths, all of them."""
-    memories = [StoredMemory(watched.database, each) for each in watched.ids]
+    """The lessons for these paths: those about particular files first, then the newest. With no paths, all of them."""
+    memories = [StoredMemory(watched.database, repository_id) for repository_id in watched.ids]
     found = [lesson for memory in memories for lesson in await memory.lessons(MAX_CONSIDERED)]
-    fitting = [each for each in found if not (paths and each.paths) or any(matches(p, each.paths) for p in paths)]
-    return sorted(fitting, key=lambda each: (bool(each.paths), each.at), reverse=True)
+    fitting = [
+        lesson for lesson in found if not (paths and lesson.paths) or any(matches(p, lesson.paths) for p in paths)
+    ]
+    return sorted(fitting, key=lambda lesson: (bool(lesson.paths), lesson.at), reverse=True)
 
 
 async def latest(watched: Watched, change: int | str) -> tuple[Review, Review | None] | None:
     """The latest review of a pull request or a branch, and the latest that got as far as a verdict."""
-    row = await watched.database.row(
-        """SELECT repository_id, change_key FROM reviews
-           WHERE repository_id = ANY(%(ids)s) AND record -> 'change' ->> %(field)s::text = %(value)s
-           ORDER BY position DESC LIMIT 1""",
-        ids=watched.ids,
-        field="number" if isinstance(change, int) else "branch",
-        value=str(change),
-    )
-    if row is None:
+    if (key := await reviews.last_reviewed(watched.database, watched.ids, change)) is None:
         return None
-    key = row["repository_id"], row["change_key"]
     newest = await reviews.latest(watched.database, *key)
     return (newest, await reviews.latest(watched.database, *key, read=True)) if newest else None
 
@@ -79,14 +87,17 @@ async def _existing_database(settings: Settings) -> AsyncIterator[Database]:
         await (await connect(address)).close()
         database = Database(address, 1, ())
         async with database.pool:
-            if not await database.rows("SELECT WHERE to_regclass('repositories') IS NOT NULL"):
+            if not await database.has_table("repositories"):
                 raise NothingStored(NO_DATABASE)
             yield database
 
 
-async def _origin(root: Path) -> list[str]:
-    """Only `owner/name` is taken, since the rest of a remote's address may hold a password."""
+async def _origin(root: Path) -> _Origin:
+    """Takes only the host and `owner/name`, since the rest of a remote's address may hold a password."""
     url = (await Git(root).run("config", "--get", "remote.origin.url")).output.decode(errors="replace").strip()
     if url.startswith("/"):
-        return [url.rstrip("/")]
-    return re.findall(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", url)
+        return _Origin("", url.rstrip("/"))
+    found = re.search(
+        r"(?:([\w.-]+)(?::\d+)?[:/](?:[\w.-]+/)*?|^|/)([\w.-]+/[\w.-]+?)(?:\.git)?/?$", url.rpartition("@")[2]
+    )
+    return _Origin(found[1] or "", found[2]) if found else _Origin("", "")

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from agents.calls.journal import Transcript
 from integrations.models.conversation import Reply
+from reports.commands.explain import Exchange
 from reports.formats import markdown
 from reports.formats.json_review import document
 from review.errors import BadInput
@@ -55,6 +56,21 @@ class History:
 def archived(home: Path, review_id: str) -> Review | None:
     records = (home / "history").glob(f"*-{review_id}/record.json") if review_id.isalnum() else ()
     return next((Review.model_validate_json(record.read_bytes()) for record in records), None)
+
+
+def with_finding(home: Path, finding_id: str) -> Review | None:
+    """The latest run that has this finding."""
+    for path in sorted((home / "history").glob("*/record.json"), reverse=True):
+        if finding_id.encode() in (record := path.read_bytes()):
+            review = Review.model_validate_json(record)
+            if review.finding(finding_id):
+                return review
+    return None
+
+
+def exchanges(home: Path, review_id: str) -> list[Exchange]:
+    journals = (home / "history").glob(f"*-{review_id}/calls.jsonl")
+    return [Exchange.model_validate_json(line) for path in journals for line in path.read_bytes().splitlines()]
 
 
 def write_whole(path: Path, text: str) -> None:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from agents.calls.budget import Budget
 from agents.inputs import ReviewInputs, open_inputs
 from checks.masking import masked_change
 from graph.run import advance
+from integrations.forge import Forbidden, Host
 from review.change import Change
 from review.errors import BadInput, TercetError
 from review.findings.imported import Import
@@ -17,14 +18,13 @@ from review.source import Source
 from service.context import build_context
 from service.models import Models, open_models
 from service.oneshot.archive import History
+from service.publish.earlier_threads import with_earlier_ids
+from service.publish.publisher import Publisher
 from service.settings import Settings
-
-if TYPE_CHECKING:
-    from integrations.github.forge import GitHubForge
 
 
 class Posting(NamedTuple):
-    forge: "GitHubForge"
+    host: Host
     required: bool
     """Whether a token that may not write is an error."""
 
@@ -61,7 +61,7 @@ async def review_code(
     budget: Budget,
     extras: Extras = PLAIN,
 ) -> Review:
-    """The run is archived, also when it raises."""
+    """Runs the graph, and archives the run, also when it raises."""
     review = Review(change=masked_change(change))
     history = History(settings.home, review)
     agents = models.agents(inputs, history, budget) if models else None
@@ -82,13 +82,9 @@ async def review_code(
 
 
 async def _post(review: Review, to: Posting, settings: Settings, rules: Rules) -> Review:
-    from integrations.github.http.errors import Forbidden
-    from service.publish.earlier_threads import with_earlier_ids
-    from service.publish.publisher import Publisher
-
     try:
-        review = await with_earlier_ids(to.forge.discussion(review.change), review)
-        await Publisher(to.forge, settings, rules, single=True).publish(review)
+        review = await with_earlier_ids(to.host.discussion(review.change.pull_number), review)
+        await Publisher(to.host, settings, rules, single=True).publish(review)
     except Forbidden as refusal:
         if to.required:
             raise

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import structlog
 
-from integrations.github.discussion import Discussion, Event
-from integrations.github.payloads import PostedReview
+from integrations.forge import Discussion, Event, PostedReview
 from reports.pull_request import comments, markers, notes
 from review.record import Review
 from service.publish.optional import REFUSALS, optional
@@ -21,18 +20,18 @@ class Approvals:
     async def due(self) -> Event | None:
         """The request for changes or the approval that is yet to be sent."""
         wanted, change = self._wanted(), self.review.change
-        # GitHub refuses both on the token's own pull request.
+        # A forge refuses both on the token's own pull request.
         if wanted is None or (await self.discussion.login()).lower() == (change.author or "").lower():
             return None
         taken = await self._taken()
         # A person who dismissed this very verdict has had the last word on it.
-        if any(markers.states_verdict(each.body, self.review) for each in taken):
+        if any(markers.states_verdict(posted.body, self.review) for posted in taken):
             return None
         if not taken:
             return wanted
         last = taken[-1]
         if last.state == "CHANGES_REQUESTED":
-            # GitHub counts an account's latest stance, so ours would lift a block that the token's owner wrote.
+            # A forge counts an account's latest verdict, so ours would lift a block that the token's owner wrote.
             return wanted if wanted == "APPROVE" and _is_ours(last) else None
         return None if (wanted, last.state, last.commit) == ("APPROVE", "APPROVED", change.head) else wanted
 
@@ -43,15 +42,15 @@ class Approvals:
                 await self.discussion.post_review(self.review.change.head, body, (), event)
 
     async def withdraw_stale(self) -> bool:
-        """Returns whether one still counts because GitHub would not dismiss it."""
+        """Withdraws verdicts that no longer hold. Returns whether one still counts because the forge refused."""
         taken = await self._taken()
-        refused = [each for each in taken if self._is_stale(each) and not await self._withdraw(each)]
+        refused = [posted for posted in taken if self._is_stale(posted) and not await self._withdraw(posted)]
         return bool(refused) and refused[-1] == taken[-1] and not await self.due()
 
     async def withdraw_earlier_approvals(self) -> None:
-        for each in await self._taken():
-            if _is_ours(each) and each.state == "APPROVED" and each.commit != self.review.change.head:
-                await self._withdraw(each)
+        for posted in await self._taken():
+            if _is_ours(posted) and posted.state == "APPROVED" and posted.commit != self.review.change.head:
+                await self._withdraw(posted)
 
     def _wanted(self) -> Event | None:
         verdict = self.review.current_verdict
@@ -67,22 +66,26 @@ class Approvals:
         return not (self.settings.mode == "gate" and self._still_blocks())
 
     def _still_blocks(self) -> bool:
-        """A failed review shows no fix, and a question does not excuse a confirmed finding."""
+        """Whether a block should stay. A failed review shows no fix, and a question excuses no finding."""
         review = self.review
-        confirmed = any(each.ruled("confirmed") and each.weight != "suggestion" for each in review.open_findings)
+        confirmed = any(
+            finding.ruled("confirmed") and finding.weight != "suggestion" for finding in review.open_findings
+        )
         verdict = review.current_verdict
         return review.status == "failed" or verdict == "REQUEST_CHANGES" or (verdict == "NEEDS_HUMAN" and confirmed)
 
     async def _taken(self) -> list[PostedReview]:
-        """The token's stances, oldest first, with those that its owner wrote by hand."""
-        login, stances = await self.discussion.login(), ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
-        return [each for each in await self.discussion.reviews() if each.author == login and each.state in stances]
+        """The token's verdicts, oldest first, with those that its owner wrote by hand."""
+        login, verdicts = await self.discussion.login(), ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
+        return [
+            posted for posted in await self.discussion.reviews() if posted.author == login and posted.state in verdicts
+        ]
 
     async def _withdraw(self, posted: PostedReview) -> bool:
         head = self.review.change.head
         message = notes.unapproved(head) if posted.state == "APPROVED" else notes.unblocked(head)
         try:
-            await self.discussion.dismiss_review(posted, message)
+            await self.discussion.withdraw_review(posted, message)
         except REFUSALS as refusal:
             structlog.get_logger().warning("could not dismiss an earlier review", cause=str(refusal))
             return False

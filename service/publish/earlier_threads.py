@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from integrations.github.discussion import Discussion
+from integrations.forge import Discussion
 from reports.pull_request import oneshot
 from reports.pull_request.oneshot import Thread
 from review.finding import Finding
@@ -15,22 +15,22 @@ from review.value import digest
 async def with_earlier_ids(discussion: Discussion, review: Review) -> Review:
     # Anyone can paste a marker, so only our own comments count.
     login = await discussion.login()
-    ours = [each for each in await discussion.inline_comments() if each.author == login and each.reply_to is None]
-    threads = [thread for each in ours if (thread := oneshot.thread(each.body))]
+    ours = [comment for comment in await discussion.inline_comments() if comment.author == login]
+    threads = [thread for comment in ours if comment.reply_to is None and (thread := oneshot.thread(comment.body))]
     ids = _pair(review.open_findings, threads)
     taken = {thread.finding for thread in threads}
     for finding in review.findings:
         if finding.id in taken:
             ids.setdefault(finding.id, digest(finding.id, review.change.head, length=8))
     return review.but(
-        findings=tuple(each.but(id=ids.get(each.id, each.id)) for each in review.findings),
-        assessments=tuple(renamed(each, ids) for each in review.assessments),
-        questions=tuple(each.but(finding=ids.get(each.finding or "", each.finding)) for each in review.questions),
+        findings=tuple(finding.but(id=ids.get(finding.id, finding.id)) for finding in review.findings),
+        assessments=tuple(renamed(assessment, ids) for assessment in review.assessments),
+        questions=tuple(asked.but(finding=ids.get(asked.finding or "", asked.finding)) for asked in review.questions),
     )
 
 
 def _pair(findings: Sequence[Finding], threads: Sequence[Thread]) -> dict[str, str]:
-    """The best matches first, and one finding to a thread."""
+    """Maps new ids to old: the best matches first, and one finding to a thread."""
     matches = []
     for finding in findings:
         marks = oneshot.marks(finding)

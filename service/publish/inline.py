@@ -1,13 +1,12 @@
 """Inline comments: one for each finding, ever, and no more in one review than the team allows."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import structlog
 
-from integrations.github.discussion import Discussion, Draft, Event
-from integrations.github.http.errors import Rejected
-from integrations.github.payloads import Comment
+from integrations.forge import Comment, Discussion, Draft, Event, Rejected
 from reports import escape
 from reports.pull_request import comments, markers, oneshot
 from review.finding import Finding
@@ -19,22 +18,31 @@ class _Posted(NamedTuple):
     own: int
     """How many of the comments this review wrote."""
     announced: bool
-    """Whether this review's body is on GitHub."""
+    """Whether this review's body is on the forge."""
 
 
 async def post(
-    discussion: Discussion, review: Review, cap: int, summary: Comment | None, event: Event | None, *, single: bool
+    discussion: Discussion,
+    review: Review,
+    cap: int,
+    summary: Comment | None,
+    event: Event | None,
+    *,
+    single: bool,
+    one_click: bool,
 ) -> Mapping[str, str]:
-    """Returns the address of each finding's comment, whichever review wrote it.
+    """Posts what is due, and returns the address of each finding's comment, whichever review wrote it.
 
     The comments carry `event`, if they can, so that people get one notification.
     """
-    untold = [each for each in review.open_findings if each.place != "outside" and not _was_told(each, summary)]
+    untold = [
+        finding for finding in review.open_findings if finding.place != "outside" and not _was_told(finding, summary)
+    ]
 
     def due(posted: _Posted) -> list[Finding]:
-        return [each for each in untold if each.id not in posted.links][: max(cap - posted.own, 0)]
+        return [finding for finding in untold if finding.id not in posted.links][: max(cap - posted.own, 0)]
 
-    write = oneshot.inline if single else comments.inline
+    write = partial(oneshot.inline if single else comments.inline, one_click=one_click)
     posted = await _posted(discussion, review, single)
     if not (new := due(posted)):
         return posted.links
@@ -44,10 +52,10 @@ async def post(
         body = comments.review_body(review, len(new), binding=event is not None)
         try:
             await discussion.post_review(
-                review.change.head, body, [_draft(each, write(each)) for each in new], event or "COMMENT"
+                review.change.head, body, [_draft(finding, write(finding)) for finding in new], event or "COMMENT"
             )
         except Rejected:
-            # GitHub does not say which comment it refused, and may have kept part of the review.
+            # A forge does not say which comment it refused, and may have kept part of the review.
             await _post_singly(discussion, review, due(await _posted(discussion, review, single)), write)
     return (await _posted(discussion, review, single)).links
 
@@ -59,9 +67,11 @@ def _was_told(finding: Finding, summary: Comment | None) -> bool:
 async def _posted(discussion: Discussion, review: Review, single: bool) -> _Posted:
     # Anyone can paste a marker, so only our own comments count.
     login = await discussion.login()
-    origins = {each.id: markers.review_id(each.body) for each in await discussion.reviews() if each.author == login}
+    origins = {
+        posted.id: markers.review_id(posted.body) for posted in await discussion.reviews() if posted.author == login
+    }
     links: dict[str, str] = {}
-    own, standing = 0, {each.id for each in review.open_findings}
+    own, still_open = 0, {finding.id for finding in review.open_findings}
     for comment in await discussion.inline_comments():
         if comment.author == login and comment.reply_to is None and (finding := markers.finding_id(comment.body)):
             links.setdefault(finding, comment.url)
@@ -69,7 +79,7 @@ async def _posted(discussion: Discussion, review: Review, single: bool) -> _Post
             origin = origins.get(comment.review) if comment.review else None
             if single:
                 # Each run is a new review, and would otherwise post the next few that the cap held back.
-                own += finding in standing or comment.commit == review.change.head
+                own += finding in still_open or comment.commit == review.change.head
             else:
                 own += origin == review.id if origin else comment.commit == review.change.head
     return _Posted(links, own, announced=review.id in origins.values())

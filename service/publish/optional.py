@@ -5,14 +5,14 @@ from contextlib import contextmanager
 
 import structlog
 
-from integrations.github.http.errors import Forbidden, NotFound, Rejected
+from integrations.forge import Forbidden, NotFound, Rejected
 
 REFUSALS = (Forbidden, NotFound, Rejected)
 
 
 @contextmanager
 def optional(action: str) -> Iterator[None]:
-    """A refusal is logged. An outage still raises, so that the write is tried again."""
+    """Logs a refusal, and goes on. An outage still raises, so that the write is tried again."""
     try:
         yield
     except REFUSALS as refusal:

@@ -1,14 +1,11 @@
-"""What each mode writes, and in which order. GitHub holds the only state, so publishing again is always safe."""
+"""What each mode writes, and in which order. The forge holds the only state, so publishing again is always safe."""
 
 from functools import partial
 
-from integrations.github.discussion import Discussion
-from integrations.github.forge import GitHubForge
-from integrations.github.http.errors import Forbidden, NotFound
-from integrations.github.http.transport import Guard
+from integrations.forge import Check, Discussion, Forbidden, Host, NotFound
 from reports.pull_request import comments, notes, oneshot
 from review.change import Change
-from review.errors import Superseded
+from review.errors import FORGES, Superseded
 from review.record import Review
 from review.rules import Rules
 from service.publish import inline, status, summary, threads
@@ -17,17 +14,17 @@ from service.settings import Settings
 
 
 class Publisher:
-    """Its methods raise `Superseded` if the pull request has moved on. After an `Outage`, call them again."""
+    """Posts a review. Raises `Superseded` if the pull request has moved on. After an `Outage`, call it again."""
 
     def __init__(
-        self, forge: GitHubForge, settings: Settings, rules: Rules, guard: Guard | None = None, *, single: bool = False
+        self, host: Host, settings: Settings, rules: Rules, still_owner: Check | None = None, *, single: bool = False
     ) -> None:
         """A `single` run has no daemon to answer commands, and no record of the runs before it."""
         self._single = single
-        self._forge, self._settings, self._rules, self._guard = forge, settings, rules, guard
+        self._host, self._settings, self._rules, self._still_owner = host, settings, rules, still_owner
 
     async def begin(self, review: Review) -> None:
-        """Nothing may look green while this head is unread."""
+        """Marks the head as under review, so that nothing looks green while it is unread."""
         discussion = self._discussion(review.change)
         if self._settings.mode == "gate":
             await status.hold(discussion, review)
@@ -43,30 +40,34 @@ class Publisher:
                 await status.report(discussion, review)
         except (Forbidden, NotFound):
             # The comments are then the only way to tell people why the check never comes.
-            await self._speak(discussion, review)
+            await self._post_comments(discussion, review)
             raise
-        await self._speak(discussion, review)
+        await self._post_comments(discussion, review)
 
-    async def _speak(self, discussion: Discussion, review: Review) -> None:
-        stance = Approvals(discussion, review, self._settings)
+    async def _post_comments(self, discussion: Discussion, review: Review) -> None:
+        approvals, lacks = Approvals(discussion, review, self._settings), self._host.lacks
         earlier = await summary.find(discussion)
-        stuck = await stance.withdraw_stale()
-        due = await stance.due()
-        links = await inline.post(discussion, review, self._rules.max_comments, earlier, due, single=self._single)
+        stuck = await approvals.withdraw_stale()
+        due = await approvals.due()
+        # A review that holds comments can be withdrawn only by dismissing it.
+        event = None if "dismissals" in lacks else due
+        cap, one_click = self._rules.max_comments, "suggestions" not in lacks
+        links = await inline.post(discussion, review, cap, earlier, event, single=self._single, one_click=one_click)
         if due:
-            await stance.take()
+            await approvals.take()
         if earlier or not (review.status == "skipped" and self._rules.skips(review.change)):
-            shown = review.but(notices=(*review.notices, notes.STUCK)) if stuck else review
+            shown = review.but(notices=(*review.notices, notes.stuck(FORGES[self._host.kind]))) if stuck else review
             body = oneshot.page(shown, links) if self._single else comments.summary(shown, links, self._rules)
             await summary.post(discussion, body, earlier)
-        await threads.close_settled(discussion, review)
+        await threads.close_settled(discussion, review, lacks)
 
     def _discussion(self, change: Change) -> Discussion:
-        return self._forge.discussion(change).guarded(partial(self._may_write, change), fence=self._guard)
+        still_current = partial(self._ensure_current, change)
+        return self._host.discussion(change.pull_number, still_current=still_current, still_owner=self._still_owner)
 
-    async def _may_write(self, change: Change) -> None:
-        # GitHub accepts writes about an old head, so nothing else stops a stale review.
-        current = await self._forge.current(change)
+    async def _ensure_current(self, change: Change) -> None:
+        # A forge accepts writes about an old head, so nothing else stops a stale review.
+        current = await self._host.current(change)
         if current is None:
             raise Superseded(f"{change.label} is closed, so its review was not published.")
         if current.head != change.head:

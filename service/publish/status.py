@@ -1,10 +1,6 @@
-"""The commit status, or an App's check run. It fails closed: only an approval or a skip turns it green."""
+"""The gate. It fails closed: only an approval or a skip turns it green."""
 
-from integrations.github.app import Installation
-from integrations.github.check_runs import set_check
-from integrations.github.discussion import Discussion
-from integrations.github.payloads import StatusState
-from integrations.github.statuses import set_status
+from integrations.forge import Discussion, StatusState
 from reports.pull_request import notes
 from review.record import Review
 
@@ -14,8 +10,7 @@ async def hold(discussion: Discussion, review: Review) -> None:
 
 
 async def report(discussion: Discussion, review: Review) -> None:
-    show = set_check if isinstance(discussion.at.github.identity, Installation) else set_status
-    await show(discussion.at, review.change.head, _state(review), notes.status(review))
+    await discussion.set_status(review.change.head, _state(review), notes.status(review))
 
 
 def _state(review: Review) -> StatusState:

@@ -1,13 +1,16 @@
 """The summary: one comment on each pull request, edited in place."""
 
-from integrations.github.discussion import Discussion
-from integrations.github.payloads import Comment
+from integrations.forge import Comment, Discussion
 from reports.pull_request import markers
 
 
 async def find(discussion: Discussion) -> Comment | None:
     login = await discussion.login()
-    ours = (each for each in await discussion.comments() if each.author == login and markers.is_summary(each.body))
+    ours = (
+        comment
+        for comment in await discussion.comments()
+        if comment.author == login and markers.is_summary(comment.body)
+    )
     return next(ours, None)
 
 

@@ -2,8 +2,9 @@
 
 from agents.calls.journal import Transcript
 from integrations.models.conversation import Reply
-from integrations.postgres.database import Database
+from integrations.postgres.database import Database, Queries
 from integrations.postgres.job import Job
+from reports.commands.explain import Exchange
 from review.usage import Call
 from service.settings import Settings
 from service.store import spend
@@ -45,3 +46,9 @@ class StoredJournal:
             prompt=transcript.prompt,
             answer=transcript.answer,
         )
+
+
+async def exchanges(database: Queries, call_ids: list[str]) -> list[Exchange]:
+    """The prompts and answers of these calls, where they are still kept."""
+    query = "SELECT call, prompt, answer FROM calls JOIN transcripts ON call_id = id WHERE id = ANY(%(ids)s)"
+    return [Exchange.model_validate(row) for row in await database.rows(query, ids=call_ids)]

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from integrations.github.comment_feed import IncomingComment, Kind
+from integrations.forge import FeedKind, IncomingComment
 from integrations.postgres.database import Queries
-from service.actions.permissions import Standing
+
+Role = Literal["member", "author", "stranger"]
+"""A member has write access or is a named approver. `author` is an author who is no member."""
 
 OVERLAP = timedelta(minutes=1)
-"""Comments can show up late, and GitHub's clock is not ours."""
+"""Comments can show up late, and the forge's clock is not ours."""
 MAX_REPLIES_TO_AN_AUTHOR = 20
 MAX_STRANGERS_TOLD = 3
 
@@ -20,8 +22,8 @@ class Inbox(NamedTuple):
     database: Queries
     repository: str
 
-    async def cursor(self, feed: Kind) -> datetime:
-        """It begins when Tercet first saw one of the changes that are open."""
+    async def cursor(self, feed: FeedKind) -> datetime:
+        """Where to read a feed from. It begins when Tercet first saw one of the changes that are open."""
         query = "SELECT since FROM comment_cursors WHERE repository_id = %(id)s AND feed = %(feed)s"
         rows = await self.database.rows(query, id=self.repository, feed=feed) or await self.database.rows(
             """INSERT INTO comment_cursors (repository_id, feed, since)
@@ -36,7 +38,7 @@ class Inbox(NamedTuple):
         since: datetime = rows[0]["since"]
         return since
 
-    async def advance(self, feed: Kind, latest: datetime) -> None:
+    async def advance(self, feed: FeedKind, latest: datetime) -> None:
         await self.database.run(
             """UPDATE comment_cursors SET since = %(since)s
                WHERE repository_id = %(id)s AND feed = %(feed)s AND since < %(since)s""",
@@ -45,15 +47,15 @@ class Inbox(NamedTuple):
             since=latest - OVERLAP,
         )
 
-    async def add(self, remarks: Iterable[IncomingComment]) -> None:
-        for remark in remarks:
+    async def add(self, comments: Iterable[IncomingComment]) -> None:
+        for comment in comments:
             await self.database.run(
                 """INSERT INTO commands (repository_id, key, number, author, remark)
                    VALUES (%(id)s, %(key)s, %(number)s, %(author)s, %(remark)s) ON CONFLICT DO NOTHING""",
-                **self._place(remark),
-                number=remark.number,
-                author=remark.author,
-                remark=remark.model_dump_json(),
+                **self._place(comment),
+                number=comment.number,
+                author=comment.author,
+                remark=comment.model_dump_json(),
             )
 
     async def waiting(self, state: str) -> list[IncomingComment]:
@@ -65,49 +67,49 @@ class Inbox(NamedTuple):
         )
         return [IncomingComment.model_validate(row["remark"]) for row in rows]
 
-    async def count_attempt(self, remark: IncomingComment) -> int:
+    async def count_attempt(self, comment: IncomingComment) -> int:
         query = f"UPDATE commands SET attempts = attempts + 1 WHERE {_ONE} RETURNING attempts"
-        return int((await self.database.rows(query, **self._place(remark)))[0]["attempts"])
+        return int((await self.database.rows(query, **self._place(comment)))[0]["attempts"])
 
-    async def claim(self, remark: IncomingComment) -> bool:
-        """Within a transaction. A replica that comes second waits here, and is then told no."""
+    async def claim(self, comment: IncomingComment) -> bool:
+        """Claims a comment, within a transaction. A replica that comes second waits here, and is then told no."""
         query = f"UPDATE commands SET state = 'handled' WHERE {_ONE} AND state = 'new'"
-        return bool(await self.database.run(query, **self._place(remark)))
+        return bool(await self.database.run(query, **self._place(comment)))
 
-    async def settle(self, remark: IncomingComment, standing: Standing, *, done: bool, reply: str) -> None:
-        heard = await self._may_be_answered(remark, standing)
+    async def settle(self, comment: IncomingComment, role: Role, *, done: bool, reply: str) -> None:
+        heard = await self._may_be_answered(comment, role)
         await self.database.run(
-            f"""UPDATE commands SET standing = %(standing)s, done = %(done)s, reply = %(reply)s, state = %(state)s
+            f"""UPDATE commands SET standing = %(role)s, done = %(done)s, reply = %(reply)s, state = %(state)s
                 WHERE {_ONE}""",
-            **self._place(remark),
-            standing=standing,
+            **self._place(comment),
+            role=role,
             done=done,
             reply=reply if heard else "",
             state="handled" if heard else "acknowledged",
         )
 
-    async def take_acknowledgement(self, remark: IncomingComment) -> tuple[bool, str] | None:
-        """Within a transaction, which the caller commits once GitHub has it. None if another replica has taken it."""
+    async def take_acknowledgement(self, comment: IncomingComment) -> tuple[bool, str] | None:
+        """Claims the reaction and reply, in a transaction to commit once they are posted. None if they are taken."""
         row = await self.database.row(
             f"UPDATE commands SET state = 'acknowledged' WHERE {_ONE} AND state = 'handled' RETURNING done, reply",
-            **self._place(remark),
+            **self._place(comment),
         )
         return (row["done"], row["reply"]) if row else None
 
-    async def _may_be_answered(self, remark: IncomingComment, standing: Standing) -> bool:
-        """Anyone can comment on a public repository, and must not be able to flood it through Tercet."""
-        if standing == "member":
+    async def _may_be_answered(self, comment: IncomingComment, role: Role) -> bool:
+        """Whether to reply. Anyone can comment on a public repository, and must not flood it through Tercet."""
+        if role == "member":
             return True
         told = await self.database.rows(
             """SELECT author FROM commands WHERE repository_id = %(id)s AND number = %(number)s
-               AND standing = %(standing)s AND (done OR reply <> '')""",
+               AND standing = %(role)s AND (done OR reply <> '')""",
             id=self.repository,
-            number=remark.number,
-            standing=standing,
+            number=comment.number,
+            role=role,
         )
-        if standing == "author":
+        if role == "author":
             return len(told) < MAX_REPLIES_TO_AN_AUTHOR
-        return len(told) < MAX_STRANGERS_TOLD and remark.author not in (row["author"] for row in told)
+        return len(told) < MAX_STRANGERS_TOLD and comment.author not in (row["author"] for row in told)
 
-    def _place(self, remark: IncomingComment) -> dict[str, str]:
-        return {"id": self.repository, "key": remark.key}
+    def _place(self, comment: IncomingComment) -> dict[str, str]:
+        return {"id": self.repository, "key": comment.key}

@@ -1,4 +1,4 @@
-"""When a service is down, or the money has run out, all work on every replica waits."""
+"""When a service is down, or the money has run out, the work that needs it waits on every replica."""
 
 import random
 from datetime import datetime
@@ -24,7 +24,7 @@ def backoff(failures: int) -> float:
 
 
 async def extend(database: Queries, outage: Outage) -> None:
-    """The failures of reviews that ran side by side count as one."""
+    """Starts a hold, or doubles it. The failures of reviews that ran side by side count as one."""
     row = await database.row("SELECT failures FROM holds WHERE service = %(service)s", service=outage.service)
     await database.run(
         """INSERT INTO holds (service, until, failures, cause, demanded, denied)
@@ -45,10 +45,15 @@ async def recovered(database: Queries, *services: Service) -> None:
 
 
 async def try_again_now(database: Queries) -> None:
-    """A restart often brings the cure, such as a new key or a higher cap."""
+    """Ends the holds that no service asked for. A restart often brings the cure, such as a new key or a higher cap."""
     await database.run("UPDATE holds SET until = now() WHERE NOT demanded")
 
 
 async def current(database: Queries) -> list[Hold]:
     rows = await database.rows("SELECT service, until, cause, denied, until > now() AS active FROM holds")
     return [Hold(**row) for row in rows]
+
+
+async def held(database: Queries) -> set[str]:
+    """The services that are being left alone at this moment."""
+    return {hold.service for hold in await current(database) if hold.active}

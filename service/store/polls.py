@@ -1,6 +1,8 @@
 """Which replica polls which repository, and when."""
 
 from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
 
 from integrations.postgres.database import Queries
 
@@ -8,8 +10,15 @@ MAX_IDLE_INTERVALS = 5
 """As a multiple of the time between polls."""
 
 
+class Poll(NamedTuple):
+    repository: str
+    at: datetime | None
+    error: str | None
+    paused: bool
+
+
 async def claim(
-    database: Queries, replica: str, repository_ids: Collection[str], *, every: float, grace: float, most: int
+    database: Queries, replica: str, repository_ids: Collection[str], *, every: float, grace: float, limit: int
 ) -> list[str]:
     """Take the repositories that are due, and book their next poll.
 
@@ -26,14 +35,14 @@ async def claim(
            WHERE id IN (
                SELECT id FROM repositories WHERE id = ANY(%(ids)s) AND next_poll_at <= now() - make_interval(
                    secs => CASE WHEN coalesce(poller, %(replica)s) = %(replica)s THEN 0 ELSE %(grace)s END)
-               ORDER BY next_poll_at LIMIT %(most)s FOR NO KEY UPDATE SKIP LOCKED)
+               ORDER BY next_poll_at LIMIT %(limit)s FOR NO KEY UPDATE SKIP LOCKED)
            RETURNING id""",
         replica=replica,
         ids=list(repository_ids),
         every=float(every),
         grace=float(grace),
         longest=MAX_IDLE_INTERVALS,
-        most=most,
+        limit=limit,
     )
     return [row["id"] for row in rows]
 
@@ -56,3 +65,38 @@ async def wake(database: Queries, repository_id: str) -> bool:
 async def release(database: Queries, replica: str) -> None:
     query = "UPDATE repositories SET poller = NULL, next_poll_at = now() WHERE poller = %(replica)s"
     await database.run(query, replica=replica)
+
+
+async def latest(database: Queries) -> list[Poll]:
+    """The latest poll of every repository. Those that fail come first."""
+    rows = await database.rows(
+        """SELECT name AS repository, polled_at AS at, poll_error AS error,
+                  EXISTS (SELECT FROM pauses WHERE repository_id = id AND change_key = '') AS paused
+           FROM repositories ORDER BY poll_error IS NULL, name"""
+    )
+    return [Poll(**row) for row in rows]
+
+
+async def freshest(database: Queries, repository_ids: Collection[str]) -> tuple[float | None, str | None]:
+    """The seconds since any of these repositories was last polled with success, and one of their errors."""
+    [row] = await database.rows(
+        """SELECT extract(epoch FROM now() - max(polled_at))::float8 AS seconds, max(poll_error) AS error
+           FROM repositories WHERE id = ANY(%(ids)s)""",
+        ids=list(repository_ids),
+    )
+    return row["seconds"], row["error"]
+
+
+async def timestamps(database: Queries, repository_ids: Collection[str]) -> dict[str, float]:
+    """The time of each repository's last good poll, or of when watching it began, by its name."""
+    rows = await database.rows(
+        """SELECT name, extract(epoch FROM coalesce(polled_at, watched_since))::float8 AS at
+           FROM repositories WHERE id = ANY(%(ids)s)""",
+        ids=list(repository_ids),
+    )
+    return {row["name"]: row["at"] for row in rows}
+
+
+async def any_healthy(database: Queries, repository_ids: Collection[str]) -> bool:
+    query = "SELECT FROM repositories WHERE id = ANY(%(ids)s) AND poll_error IS NULL LIMIT 1"
+    return bool(await database.rows(query, ids=list(repository_ids)))

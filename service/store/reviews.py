@@ -1,17 +1,19 @@
 """Reviews as they are stored."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from integrations.postgres.database import Queries
 from review.errors import BadInput
-from review.record import Decision, Review
+from review.record import Decision, Review, Status
+from service.store.pagination import PAGE_SIZE, Page, next_position
 
 UNFINISHED = "('queued', 'running', 'awaiting_human')"
 SELECT = """
     SELECT reviews.*,
         (SELECT coalesce(json_agg(call ORDER BY at), '[]') FROM calls WHERE review_id = reviews.id) AS calls,
         (SELECT coalesce(json_agg(decision ORDER BY pause), '[]') FROM decisions WHERE review_id = reviews.id) AS given,
-        (SELECT cause FROM holds WHERE service <> 'github' ORDER BY until DESC LIMIT 1) AS held
+        (SELECT cause FROM holds WHERE service IN ('model', 'budget') ORDER BY until DESC LIMIT 1) AS held
     FROM reviews"""
 
 
@@ -31,7 +33,7 @@ async def load(database: Queries, review_id: str, *, lock: bool = False) -> Stor
 
 
 async def find(database: Queries, name: str) -> Stored:
-    """By id, or the latest review of `OWNER/NAME#N` or `REPOSITORY@BRANCH`."""
+    """Finds a review by its id, or the latest review of `OWNER/NAME#N` or `REPOSITORY@BRANCH`."""
     repository, mark, key = name.rpartition("#") if "#" in name else name.rpartition("@")
     if not mark:
         return await load(database, name.lower())
@@ -58,14 +60,67 @@ async def latest(database: Queries, repository_id: str, change_key: str, *, read
     return _stored(row).answered if row else None
 
 
-async def newest(database: Queries, status: str | None = None, most: int = 50) -> list[Review]:
+async def newest(database: Queries, status: str | None = None, limit: int = 50) -> list[Review]:
     where = "WHERE status = %(status)s" if status else ""
-    rows = await database.rows(f"{SELECT} {where} ORDER BY position DESC LIMIT %(most)s", status=status, most=most)
+    rows = await database.rows(f"{SELECT} {where} ORDER BY position DESC LIMIT %(limit)s", status=status, limit=limit)
     return [_stored(row).review for row in rows]
 
 
+async def page(
+    database: Queries, status: Status | None, after: int | None, limit: int = PAGE_SIZE, *, oldest_first: bool = False
+) -> Page[Stored]:
+    # As a parameter, a rare status would get the plan of a common one, which reads the whole table.
+    wanted = f"status = '{status}'" if status else "true"
+    beyond = "true" if after is None else f"position {'>' if oldest_first else '<'} %(after)s"
+    async with database.transaction() as session:
+        rows = await session.rows(
+            f"""SELECT id, position FROM reviews WHERE {wanted} AND {beyond}
+                ORDER BY position {"ASC" if oldest_first else "DESC"} LIMIT %(limit)s + 1""",
+            after=after,
+            limit=limit,
+        )
+        found = [await load(session, row["id"]) for row in rows[:limit]]
+    return Page(found, next_position(rows, limit))
+
+
+async def failed(database: Queries) -> list[str]:
+    """The ids of the failed and cancelled reviews that are the latest of an open change."""
+    rows = await database.rows(
+        "SELECT id FROM changes JOIN reviews ON id = review_id WHERE open AND status = 'failed' ORDER BY position"
+    )
+    return [row["id"] for row in rows]
+
+
+async def with_finding(database: Queries, finding_id: str) -> str | None:
+    """The id of the latest review that has this finding, unless a review has that id itself."""
+    row = await database.row(
+        """SELECT id FROM reviews WHERE NOT EXISTS (SELECT FROM reviews WHERE id = %(id)s)
+           AND EXISTS (SELECT FROM json_array_elements(record->'findings') AS finding WHERE finding->>'id' = %(id)s)
+           ORDER BY position DESC LIMIT 1""",
+        id=finding_id,
+    )
+    return row["id"] if row else None
+
+
+async def last_reviewed(database: Queries, repository_ids: Sequence[str], change: int | str) -> tuple[str, str] | None:
+    """The repository and key of the last change that was reviewed with this number, or from this branch."""
+    row = await database.row(
+        """SELECT repository_id, change_key FROM reviews
+           WHERE repository_id = ANY(%(ids)s) AND record -> 'change' ->> %(field)s::text = %(value)s
+           ORDER BY position DESC LIMIT 1""",
+        ids=list(repository_ids),
+        field="number" if isinstance(change, int) else "branch",
+        value=str(change),
+    )
+    return (row["repository_id"], row["change_key"]) if row else None
+
+
+async def mark_cancelled(database: Queries, review_id: str, actor: str) -> None:
+    await database.run("UPDATE reviews SET cancelled_by = %(actor)s WHERE id = %(id)s", actor=actor, id=review_id)
+
+
 async def save(database: Queries, review: Review) -> bool:
-    """False, and nothing is written, if the review has been superseded."""
+    """Stores the review. False, and nothing is written, if the review has been superseded."""
     return bool(
         await database.run(
             """UPDATE reviews SET status = %(status)s, verdict = %(verdict)s, record = %(record)s,
@@ -81,7 +136,7 @@ async def save(database: Queries, review: Review) -> bool:
 
 
 async def begin_attempt(database: Queries, review_id: str) -> int:
-    """How many have failed so far. One that never ended has killed its worker, unless the database restarted."""
+    """Returns how many attempts have failed. One that never ended killed its worker, unless the database restarted."""
     [row] = await database.rows(
         """UPDATE reviews SET running_since = now(),
                attempts = attempts + coalesce(running_since > pg_postmaster_start_time(), false)::int
@@ -97,7 +152,7 @@ async def end_attempt(database: Queries, review_id: str, failed: int) -> None:
 
 
 def record_of(review: Review) -> str:
-    """Calls have their own table, since they are paid for whether or not the review is saved again."""
+    """The review as JSON, less its calls: those are paid for whether or not the review is saved again."""
     return review.model_dump_json(exclude={"calls"})
 
 

@@ -9,12 +9,13 @@ from reports.commands import memory
 from reports.commands import stats as figures
 from reports.formats.json_review import Json, document
 from review.record import Answer, Status
-from service.store import events, stats
+from service.store import events, lessons, reviews, stats
+from service.store.pagination import PAGE_SIZE
 from service.store.reviews import Stored
 from service.store.tokens import Token
 from service.web import actions, lookups
 from service.web.auth import Running, bearer
-from service.web.lookups import PAGE, Cursor
+from service.web.lookups import Cursor
 
 Caller = Annotated[Token, Depends(bearer)]
 Limit = Annotated[int, Query(ge=1, le=100)]
@@ -52,10 +53,10 @@ async def list_reviews(
     status: Status | None = None,
     order: Literal["newest", "oldest"] = "newest",
     after: Cursor = None,
-    limit: Limit = PAGE,
+    limit: Limit = PAGE_SIZE,
 ) -> Listing:
     """Reviews without their findings and files. `status=awaiting_human&order=oldest` is the inbox."""
-    page = await lookups.review_page(daemon.database, status, after, limit, oldest_first=order == "oldest")
+    page = await reviews.page(daemon.database, status, after, limit, oldest_first=order == "oldest")
     return Listing(items=[_document(each, full=False) for each in page.items], next=page.next)
 
 
@@ -82,9 +83,9 @@ async def dismiss_finding(daemon: Running, token: Caller, review_id: str, findin
 
 
 @router.get("/lessons")
-async def list_lessons(daemon: Running, after: Cursor = None, limit: Limit = PAGE) -> Listing:
+async def list_lessons(daemon: Running, after: Cursor = None, limit: Limit = PAGE_SIZE) -> Listing:
     """The lessons in force, newest first."""
-    page = await lookups.lesson_page(daemon.database, after, limit)
+    page = await lessons.page(daemon.database, after, limit)
     items = [each for repository, lesson in page.items for each in memory.document({repository: [lesson]})]
     return Listing(items=items, next=page.next)
 

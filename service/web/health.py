@@ -22,7 +22,7 @@ async def faults(daemon: Daemon) -> list[str]:
 
 
 async def promptly(reading: Coroutine[Any, Any, T]) -> T:
-    """Unlike a timeout, this does not wait for the cancellation, which itself needs the database to answer."""
+    """Awaits a query for a short while. A timeout would wait for the cancellation, which needs the database too."""
     task = asyncio.create_task(reading)
     task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
     try:
@@ -39,14 +39,10 @@ def poll_overdue_seconds(settings: Settings) -> float:
 
 
 async def _faults(daemon: Daemon) -> list[str]:
-    causes = [each.cause for each in await outages.current(daemon.database) if each.denied]
+    causes = [hold.cause for hold in await outages.current(daemon.database) if hold.denied]
     limit = poll_overdue_seconds(daemon.settings)
-    [polls] = await daemon.database.rows(
-        """SELECT extract(epoch FROM now() - max(polled_at))::float8 AS seconds, max(poll_error) AS error
-           FROM repositories WHERE id = ANY(%(ids)s)""",
-        ids=list(daemon.forges),
-    )
-    if polls["seconds"] is None or polls["seconds"] > limit:
-        when = "yet" if polls["seconds"] is None else f"for {polls['seconds']:.0f} s"
-        causes.append(f"No poll has succeeded {when}. {polls['error'] or ''}".strip())
+    seconds, error = await polls.freshest(daemon.database, daemon.forges)
+    if seconds is None or seconds > limit:
+        when = "yet" if seconds is None else f"for {seconds:.0f} s"
+        causes.append(f"No poll has succeeded {when}. {error or ''}".strip())
     return causes

@@ -8,13 +8,12 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.utils import floatToGoString
 
-from integrations.github.forge import GitHubForge
-from review.errors import Outage
+from review.errors import FORGES, Outage
 from service.daemon.app import Daemon
-from service.store import outages, spend, stats
+from service.store import outages, polls, spend, stats
 from service.web.health import poll_overdue_seconds, promptly
 
-SERVICES = ("model", "github", "budget")
+SERVICES = ("model", *FORGES, "budget")
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,7 @@ async def _stored(daemon: Daemon) -> list[Metric]:
 
 
 async def _polls(daemon: Daemon) -> list[Metric]:
-    rows = await daemon.database.rows(
-        """SELECT name, extract(epoch FROM coalesce(polled_at, watched_since))::float8 AS at
-           FROM repositories WHERE id = ANY(%(ids)s)""",
-        ids=list(daemon.forges),
-    )
-    polled, overdue = {row["name"]: row["at"] for row in rows}, poll_overdue_seconds(daemon.settings)
+    polled, overdue = await polls.timestamps(daemon.database, daemon.forges), poll_overdue_seconds(daemon.settings)
     return [
         _gauges("last_poll_timestamp_seconds", "The last good poll, or when watching began.", "repository", polled),
         _gauge("poll_overdue_seconds", "The age at which a poll is overdue.", overdue),
@@ -54,10 +48,10 @@ async def _polls(daemon: Daemon) -> list[Metric]:
 
 async def _work(daemon: Daemon) -> list[Metric]:
     work, current = await stats.workload(daemon.database), await outages.current(daemon.database)
-    depths = {status: each.reviews for status, each in work.items()}
-    ages = {status: each.oldest_seconds for status, each in work.items()}
-    held = dict.fromkeys(SERVICES, False) | {each.service: each.active for each in current}
-    denied = dict.fromkeys(SERVICES, False) | {each.service: each.denied for each in current}
+    depths = {status: load.reviews for status, load in work.items()}
+    ages = {status: load.oldest_seconds for status, load in work.items()}
+    held = dict.fromkeys(SERVICES, False) | {hold.service: hold.active for hold in current}
+    denied = dict.fromkeys(SERVICES, False) | {hold.service: hold.denied for hold in current}
     return [
         _gauges("reviews", "Unfinished reviews.", "status", depths),
         _gauges("oldest_review_age_seconds", "The longest wait among unfinished reviews.", "status", ages),
@@ -91,8 +85,8 @@ def _history(figures: stats.Figures) -> list[Metric]:
 
 
 def _rate_limit(daemon: Daemon) -> list[Metric]:
-    left = (each.github.remaining for each in daemon.forges.values() if isinstance(each, GitHubForge))
-    known = [each for each in left if each is not None]
+    hosts = [forge.host for forge in daemon.forges.values() if forge.host and forge.host.kind == "github"]
+    known = [host.rate_limit_remaining for host in hosts if host.rate_limit_remaining is not None]
     return [_gauge("github_rate_limit_remaining", "Requests left, as GitHub last said.", min(known))] if known else []
 
 

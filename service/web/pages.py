@@ -7,9 +7,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reports.web import charts, html
 from review.record import Answer, Review, Status, now
-from service.actions import decisions
 from service.daemon.app import Daemon
-from service.store import events, outages, reviews, stats
+from service.store import decisions, events, lessons, outages, polls, reviews, stats
 from service.store.reviews import Stored
 from service.web import actions, lookups
 from service.web.auth import Reader, Running, Sender, Visitor
@@ -25,14 +24,14 @@ Done = Literal["dismissed", "forgotten"] | None
 
 @router.get("/")
 async def inbox(daemon: Running, visitor: Reader, after: Cursor = None) -> Response:
-    page = await lookups.review_page(daemon.database, "awaiting_human", after, oldest_first=True)
+    page = await reviews.page(daemon.database, "awaiting_human", after, oldest_first=True)
     found = [each.review for each in page.items]
     return _page("inbox", visitor, reviews=found, next=page.next, holds=await outages.current(daemon.database))
 
 
 @router.get("/reviews")
 async def listing(daemon: Running, visitor: Reader, status: Status | None = None, after: Cursor = None) -> Response:
-    page = await lookups.review_page(daemon.database, status, after)
+    page = await reviews.page(daemon.database, status, after)
     return _page("reviews", visitor, reviews=list(map(_as_it_stands, page.items)), next=page.next, status=status)
 
 
@@ -77,13 +76,13 @@ async def overview(daemon: Running, visitor: Reader) -> Response:
         charts=charts.overview(recent, month, daemon.settings.monthly_budget_usd),
         workload=await stats.workload(database),
         holds=await outages.current(database),
-        polls=await lookups.polls(database),
+        polls=await polls.latest(database),
     )
 
 
 @router.get("/memory")
 async def memory(daemon: Running, visitor: Reader, after: Cursor = None, done: Done = None) -> Response:
-    page = await lookups.lesson_page(daemon.database, after)
+    page = await lessons.page(daemon.database, after)
     return _page("memory", visitor, lessons=page.items, next=page.next, done=done)
 
 

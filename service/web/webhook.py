@@ -1,15 +1,14 @@
-"""GitHub's webhook. A delivery only brings a poll forward, so one that is lost or repeated does no harm."""
+"""The forges' webhook. A delivery only brings a poll forward, so one that is lost or repeated does no harm."""
 
 import hmac
 from typing import Annotated
 from urllib.parse import parse_qs
 
 from fastapi import APIRouter, Header, HTTPException, Request
-from pydantic import ValidationError
 
-from integrations.github.payloads import Delivery
 from review.errors import Outage
 from service.daemon.app import Daemon
+from service.forges import delivered_for
 from service.settings import reveal
 from service.store import polls
 
@@ -26,10 +25,10 @@ def router(daemon: Daemon) -> APIRouter:
         body = await _bounded(request)
         expected = f"sha256={hmac.new(secret.encode(), body, 'sha256').hexdigest()}"
         if not hmac.compare_digest(expected.encode(), x_hub_signature_256.encode()):
-            raise HTTPException(401, "The signature is wrong. Give GitHub the secret in TERCET_WEBHOOK_SECRET.")
-        repository = _repository(body)
+            raise HTTPException(401, "The signature is wrong. Give the forge the secret in TERCET_WEBHOOK_SECRET.")
+        watched = next(filter(daemon.forges.__contains__, delivered_for(_payload(body))), None)
         try:
-            return {"woken": repository in daemon.forges and await polls.wake(daemon.database, repository)}
+            return {"woken": watched is not None and await polls.wake(daemon.database, watched)}
         except Outage:
             raise HTTPException(503, "The database is down. A later poll will find the change.") from None
 
@@ -45,10 +44,8 @@ async def _bounded(request: Request) -> bytes:
     return bytes(body)
 
 
-def _repository(body: bytes) -> str:
-    """Empty for an event that concerns none. GitHub sends a form unless it is told to send JSON."""
-    try:
-        payload = parse_qs(body.decode(errors="replace"))["payload"][0] if body.startswith(b"payload=") else body
-        return Delivery.model_validate_json(payload).repository.key
-    except (ValidationError, KeyError):
-        return ""
+def _payload(body: bytes) -> bytes | str:
+    """The JSON, which a forge may have been told to wrap in a form."""
+    if body.startswith(b"payload="):
+        return parse_qs(body.decode(errors="replace")).get("payload", [""])[0]
+    return body

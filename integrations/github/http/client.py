@@ -1,23 +1,26 @@
 """Paced requests to GitHub, in the name of a token, an App or one of its installations."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from typing import Protocol, Self, TypeVar
 
+from integrations.forge import Check, Forbidden
 from integrations.github.http.connection import Stale
-from integrations.github.http.errors import Forbidden
 from integrations.github.http.rate_limit import Pace
-from integrations.github.http.transport import Guard, Request, Response, Wire
-from integrations.github.payloads import User, Viewer
+from integrations.github.http.transport import Request, Response, Transport
+from integrations.github.payloads import Viewer
+from integrations.payloads import User
 from review.errors import AccessDenied, BadInput, Outage
 from review.value import Value
 
 MAX_CHECKS = 5
 
 V = TypeVar("V", bound=Value)
+Write = Callable[[str, str, Mapping[str, object] | None], Awaitable[Response]]
+"""`GitHub.write`, with its checks filled in."""
 
 
 class Identity(Protocol):
@@ -35,8 +38,8 @@ class GitHub:
         self.mirrors = mirrors
         self.remaining: int | None = None
         """What is left of the REST rate limit, as GitHub last said."""
-        self._wire, self._pace = Wire(api_url), pace or Pace()
-        self.api_url, self.graphql_url = self._wire.api_url, self._wire.graphql_url
+        self._transport, self._pace = Transport(api_url), pace or Pace()
+        self.api_url, self.graphql_url = self._transport.api_url, self._transport.graphql_url
 
     def acting_as(self, identity: Identity) -> Self:
         """It shares this one's connection and pace."""
@@ -45,7 +48,7 @@ class GitHub:
         return other
 
     async def close(self) -> None:
-        await self._wire.close()
+        await self._transport.close()
 
     async def login(self) -> str:
         """The name under which our comments appear."""
@@ -71,29 +74,36 @@ class GitHub:
         return response
 
     async def write(
-        self, method: str, url: str, body: Mapping[str, object] | None, guard: Guard | None, fence: Guard | None
+        self,
+        method: str,
+        url: str,
+        body: Mapping[str, object] | None,
+        still_current: Check | None,
+        still_owner: Check | None,
     ) -> Response:
-        """After the wait for a turn comes `guard`, and then `fence`, whose word holds only for a moment.
-
-        Never retried once sent: a write that failed may have been stored, and only the caller can tell.
-        """
+        """Waits for a turn, checks `still_current`, and then `still_owner`, whose word holds only for a moment."""
         await self._pace.write()
         for _ in range(MAX_CHECKS):
-            if guard:
-                await guard()
+            if still_current:
+                await still_current()
             with suppress(Stale):
-                return await self._authorised(method, url, body, None, fence)
+                return await self._authorised(method, url, body, None, still_owner)
         raise Outage("github", "This machine or its database is too slow to write to GitHub safely. Check their load.")
 
     async def _authorised(
-        self, method: str, url: str, body: Mapping[str, object] | None, etag: str | None, fence: Guard | None = None
+        self,
+        method: str,
+        url: str,
+        body: Mapping[str, object] | None,
+        etag: str | None,
+        still_owner: Check | None = None,
     ) -> Response:
         token = await self.identity.token()
         try:
-            return await self._wire.send(Request(method, url, body, etag, token), fence)
+            return await self._transport.send(Request(method, url, body, etag, token), still_owner)
         except AccessDenied as denial:
             token = await self.identity.renew(token, denial)
-        return await self._wire.send(Request(method, url, body, etag, token), fence)
+        return await self._transport.send(Request(method, url, body, etag, token), still_owner)
 
 
 class Token:

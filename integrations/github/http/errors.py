@@ -4,21 +4,10 @@ import json
 import time
 from collections.abc import Mapping
 
+from integrations.forge import Forbidden, NotFound, Rejected
 from review.errors import AccessDenied, Outage, TercetError
 
 UNSTATED_WAIT_SECONDS = 60.0
-
-
-class NotFound(TercetError):
-    """It does not exist, or the token may not see it: GitHub does not say which."""
-
-
-class Forbidden(TercetError):
-    """The token is good but lacks a permission. Other repositories may be fine, so this is no outage."""
-
-
-class Rejected(TercetError):
-    """GitHub understood a write and would not take its content."""
 
 
 def failure(action: str, status: int, headers: Mapping[str, str], text: str) -> TercetError:
@@ -57,7 +46,7 @@ def _explanation(text: str) -> str:
     try:
         body = json.loads(text)
         # `errors` holds strings on some endpoints and objects on others, and may be absent.
-        details = [each.get("message", "") if isinstance(each, dict) else each for each in body.get("errors") or ()]
+        details = [item.get("message", "") if isinstance(item, dict) else item for item in body.get("errors") or ()]
         return " ".join(": ".join(filter(None, [body["message"], *details])).split())[:200]
     except (ValueError, KeyError, AttributeError, TypeError):
         return "no reason given"

@@ -16,8 +16,8 @@ MAX_WAIT_SECONDS = 10
 class _Window:
     """At most `most` turns in any span of `seconds`."""
 
-    def __init__(self, most: int, seconds: float) -> None:
-        self.turns: deque[float] = deque(maxlen=most)
+    def __init__(self, limit: int, seconds: float) -> None:
+        self.turns: deque[float] = deque(maxlen=limit)
         self._seconds = seconds
 
     def opens(self) -> float:
@@ -47,16 +47,16 @@ class Pace:
 
 def _steady(per_minute: float, burst: int) -> _Window:
     """A slow pace has a smaller burst, so that the pause after it stays short."""
-    most = max(1, min(burst, int(per_minute / 12)))
-    return _Window(most, most * 60 / per_minute)
+    limit = max(1, min(burst, int(per_minute / 12)))
+    return _Window(limit, limit * 60 / per_minute)
 
 
 async def _take_turn(windows: list[_Window]) -> None:
     now = time.monotonic()
-    wait = max([now, *(each.opens() for each in windows)]) - now
+    wait = max([now, *(window.opens() for window in windows)]) - now
     if wait > MAX_WAIT_SECONDS:
         raise Outage("github", f"Tercet is keeping to GitHub's limits. It goes on in about {wait:.0f} s.", wait)
-    for each in windows:
-        each.turns.append(now + wait)
+    for window in windows:
+        window.turns.append(now + wait)
     if wait:
         await asyncio.sleep(wait)

@@ -5,7 +5,7 @@ import json
 import math
 import re
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 from github import Github
 from pydantic import TypeAdapter
 
+from integrations.forge import Check
 from integrations.github.http.connection import Connection
 from integrations.github.http.errors import failure
 from review.errors import BadInput, Outage
@@ -23,9 +24,6 @@ API_VERSION = "2022-11-28"
 FRESH_SECONDS = 1
 
 T = TypeVar("T")
-
-Guard = Callable[[], Awaitable[object]]
-"""Awaited before a write, which it stops by raising."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ class Response(NamedTuple):
             raise Outage("github", "The answer is not from GitHub's API. Check GITHUB_API_URL and any proxy.") from None
 
 
-class Wire:
+class Transport:
     def __init__(self, api_url: str) -> None:
         self.api_url = _checked_url(api_url)
         self._connection = Connection(self.api_url)
@@ -73,13 +71,13 @@ class Wire:
         await asyncio.to_thread(self._thread.shutdown, cancel_futures=True)
         self._connection.close()
 
-    async def send(self, request: Request, fence: Guard | None = None) -> Response:
-        """`fence` runs at the head of the line, so it must make no request of its own."""
+    async def send(self, request: Request, still_owner: Check | None = None) -> Response:
+        """Sends a request in its turn. `still_owner` runs at the head of the line, so it must make no request."""
         async with self._line:
             # Timed from before the check, since a process can be frozen while a yes is on its way back.
-            deadline = time.monotonic() + FRESH_SECONDS if fence else math.inf
-            if fence:
-                await fence()
+            deadline = time.monotonic() + FRESH_SECONDS if still_owner else math.inf
+            if still_owner:
+                await still_owner()
             return await asyncio.wrap_future(self._thread.submit(self._send, request, deadline))
 
     def _send(self, request: Request, deadline: float) -> Response:

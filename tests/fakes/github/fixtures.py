@@ -2,8 +2,7 @@
 
 import pytest
 
-from integrations.github.forge import GitHubForge
-from integrations.github.http.client import GitHub
+from integrations.github.server import GitHubServer
 from tests.fakes.github import FakeGitHub
 from tests.fakes.github.sample import CART, EDITED_CART
 
@@ -26,15 +25,15 @@ def pull(repo):
 
 @pytest.fixture
 async def connect(github, repo, tmp_path):
-    clients = []
+    servers = []
 
     async def open_forge(token=github.token, name="acme/shop", url=github.url):
-        clients.append(GitHub(url, token, tmp_path / "mirrors"))
-        return await GitHubForge.open(clients[-1], name)
+        servers.append(GitHubServer(url, token, tmp_path / "mirrors"))
+        return await servers[-1].open(name)
 
     yield open_forge
-    for client in clients:
-        await client.close()
+    for server in servers:
+        await server.close()
 
 
 @pytest.fixture

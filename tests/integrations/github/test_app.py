@@ -2,11 +2,10 @@ import asyncio
 
 import pytest
 
+from integrations.forge import Forbidden, NotFound
 from integrations.github import app as apps
-from integrations.github.check_runs import set_check
-from integrations.github.http.errors import Forbidden, NotFound
 from review.errors import AccessDenied, BadInput, Outage
-from service.forges import missing_permissions, open_forges, open_github
+from service.forges import open_forges
 from service.settings import Settings
 from tests.fakes.github import FakeGitHub
 
@@ -26,8 +25,9 @@ def settings(github, home, **given):
     return Settings(github_api_url=github.url, home=home, **unpaced, **given)
 
 
-def names(results):
-    return [each[0] + " failed" if isinstance(each, tuple) else each.repository.name for each in results]
+def names(result):
+    forges, failures = result
+    return sorted([*(forge.repository.name for forge in forges), *(f"{failure.name} failed" for failure in failures)])
 
 
 async def test_a_lapsed_token_is_replaced_once_for_all_callers_and_for_git(app, pull, installed):
@@ -50,13 +50,13 @@ async def test_an_ageing_token_is_replaced_before_it_is_refused(github, app, con
 
 
 async def test_a_check_run_fails_closed_and_is_safe_to_repeat(github, repo, pull, installed):
-    at = installed.discussion(await installed.change(1)).at
+    discussion = installed.discussion(1)
     github.fail("POST", "/check-runs$", 502, stored=True)
     with pytest.raises(Outage):
-        await set_check(at, pull.head, "pending", "Reviewing")
+        await discussion.set_status(pull.head, "pending", "Reviewing")
 
     for state, text in [("pending", "Reviewing"), ("error", "Failed"), ("error", "Failed"), ("pending", "Again")]:
-        await set_check(at, pull.head, state, text)
+        await discussion.set_status(pull.head, state, text)
 
     assert [(run["status"], run["conclusion"]) for run in repo.check_runs] == [
         ("completed", "failure"),
@@ -79,38 +79,38 @@ async def test_a_key_is_taken_in_any_usual_form_and_a_bad_one_is_not_quoted(app,
 
 async def test_an_app_on_an_enterprise_server_follows_its_installations(tmp_path):
     with FakeGitHub(tmp_path / "enterprise", prefix="/api/v3") as server:
-        app, opened = server.install_app("acme", "maintainer"), {}
+        app = server.install_app("acme", "maintainer")
         shop, old, *_ = [server.create(each, {}) for each in ("acme/shop", "acme/old", "maintainer/notes", "other/x")]
         old.archived = True
         given = settings(server, tmp_path, github_app_id=str(app.id), github_app_key=app.key)
-        async with open_github(given) as client:
-            first = await open_forges(given, client, opened)
+        async with open_forges(given) as forges:
+            first = await forges.open_watched()
             assert names(first) == ["acme/shop", "maintainer/notes"]
 
             server.fail("GET", "/installation/repositories", 502)
-            assert (await open_forges(given, client, opened))[:2] == first
+            assert (await forges.open_watched())[0] == first[0]
 
             shop.rename("acme/store")
             app.installations.popitem()
-            assert names(await open_forges(given, client, opened)) == ["acme/store"]
+            assert names(await forges.open_watched()) == ["acme/store"]
 
 
 async def test_a_token_finds_an_owners_repositories_and_reopens_only_what_moved(github, repo, pull, tmp_path):
     for number in range(2):
         github.create(f"maintainer/notes-{number}", {}, private=bool(number))
     wide = settings(github, tmp_path, github_token=github.token, repos=("nobody/*", "ACME/*", "maintainer/*"))
-    named, opened = wide.but(repos=("acme/shop",)), {}
-    async with open_github(wide) as client:
-        found = names(await open_forges(wide, client))
+    async with open_forges(wide) as forges:
+        found = names(await forges.open_watched())
         assert found == ["acme/shop", "maintainer/notes-0", "maintainer/notes-1", "nobody/* failed"]
 
-        (forge,) = await open_forges(named, client, opened)
+    async with open_forges(wide.but(repos=("acme/shop",))) as forges:
+        (forge,), _ = await forges.open_watched()
         sent = len(github.requests)
-        assert (await open_forges(named, client, opened), len(github.requests)) == ([forge], sent)
+        assert (await forges.open_watched(), len(github.requests)) == (([forge], []), sent)
 
         repo.rename("acme/store")
         await forge.open_changes()
-        assert names(await open_forges(named, client, opened)) == ["acme/store"]
+        assert names(await forges.open_watched()) == ["acme/store"]
 
         github.create("acme/shop", {}).open_pull({"a.py": "a\n"})
         with pytest.raises(NotFound, match="another repository"):
@@ -118,13 +118,12 @@ async def test_a_token_finds_an_owners_repositories_and_reopens_only_what_moved(
 
 
 async def test_missing_permissions_are_found_by_reading(github, app, pull, forge, connect, tmp_path):
-    gate = settings(github, tmp_path, mode="gate")
     del app.permissions["checks"]
     blind = await connect(github.issue_token("tercet", lacks=["contents=read"]))
 
-    assert await missing_permissions(forge, gate) == []
-    (of_app,) = await missing_permissions(await connect(apps.App(str(app.id), app.key)), gate)
-    (of_token,) = await missing_permissions(blind, gate)
+    assert await (forge).missing_permissions(posts=True, gates=True) == []
+    (of_app,) = await (await connect(apps.App(str(app.id), app.key))).missing_permissions(posts=True, gates=True)
+    (of_token,) = await (blind).missing_permissions(posts=True, gates=True)
 
     assert "checks: write" in of_app
     assert "contents" in of_token

@@ -4,7 +4,7 @@ import pytest
 import requests
 from githubkit_schemas.v2022_11_28 import models
 
-from integrations.github.discussion import Draft
+from integrations.forge import Draft
 from tests.fakes.github.sample import EDITED_CART
 
 pytest_plugins = ["tests.fakes.github.fixtures"]
@@ -59,7 +59,7 @@ def test_every_answer_fits_githubs_schema(api, pull):
 
 
 async def test_every_write_of_the_client_fits_githubs_schema(github, pull, forge):
-    discussion = forge.discussion(await forge.change(1))
+    discussion = forge.discussion(1)
     draft = Draft(path="cart.py", line=4, end_line=5, side="old", body="Why?")
     await discussion.post_review(pull.head, "One note", [draft, draft.but(line=5, side="new")])
     await discussion.post_inline(pull.head, draft)

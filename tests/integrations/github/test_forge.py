@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
+from integrations.forge import Forbidden
 from integrations.github.http.client import GitHub
-from integrations.github.http.errors import Forbidden
 from integrations.github.http.pagination import Listing
 from integrations.github.payloads import Comment
 from review.errors import AccessDenied, BadInput, Outage
@@ -91,14 +91,14 @@ async def test_a_rebase_moves_the_merge_base(repo, pull, forge):
 async def test_a_renamed_repository_keeps_its_id_and_takes_writes(repo, pull, forge, connect):
     repo.rename("acme/store")
 
-    await forge.discussion(await forge.change(1)).post_comment("Still here")
+    await forge.discussion(1).post_comment("Still here")
 
     assert [comment.body for comment in pull.comments] == ["Still here"]
     assert (await connect(name="ACME/Shop")).repository == forge.repository.but(name="acme/store")
 
 
 async def test_concurrent_writes_each_arrive_once(pull, forge):
-    discussion = forge.discussion(await forge.change(1))
+    discussion = forge.discussion(1)
     notes = [f"note {number:02}" for number in range(40)]
 
     await asyncio.gather(*map(discussion.post_comment, notes))
@@ -162,7 +162,7 @@ async def test_a_missing_permission_is_named(github, pull, connect):
     forge = await connect(github.issue_token("tercet", lacks=["pull_requests=write"]))
 
     with pytest.raises(Forbidden, match="permission pull_requests: write"):
-        await forge.discussion(await forge.change(1)).post_comment("Hello")
+        await forge.discussion(1).post_comment("Hello")
 
 
 async def test_a_token_that_is_echoed_stays_out_of_the_message(github, forge):
@@ -177,8 +177,6 @@ async def test_a_token_that_is_echoed_stays_out_of_the_message(github, forge):
     [
         ({"name": "acme/nothing"}, "no repository acme/nothing"),
         ({"token": None}, "set GITHUB_TOKEN if it is private"),
-        ({"name": "shop"}, "OWNER/NAME"),
-        ({"name": "acme/.."}, "OWNER/NAME"),
         ({"token": "two\nlines"}, "^GITHUB_TOKEN holds a space"),
     ],
 )

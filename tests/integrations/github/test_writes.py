@@ -23,7 +23,7 @@ async def test_a_worker_frozen_after_its_check_is_checked_again_and_posts_nothin
         await asyncio.sleep(checking)
 
     with pytest.raises(Superseded):
-        await forge.discussion(await forge.change(1)).guarded(fence=owned).post_comment("Late")
+        await forge.discussion(1, still_owner=owned).post_comment("Late")
 
     assert pull.comments == []
 

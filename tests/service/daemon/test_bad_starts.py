@@ -9,6 +9,8 @@ import pytest
         ({"ANTHROPIC_API_KEY": ""}, "--model none"),
         ({"TERCET_REPOS": ""}, "--repo"),
         ({"TERCET_REPOS": "acme/missing"}, "acme/missing"),
+        ({"TERCET_REPOS": "shop"}, "OWNER/NAME"),
+        ({"TERCET_REPOS": "acme/.."}, "OWNER/NAME"),
         ({"TERCET_REPOS": "./missing"}, "missing"),
         ({"TERCET_DATABASE_URL": "postgresql://tercet:hunter2@127.0.0.1:1/tercet"}, "TERCET_DATABASE_URL"),
         ({"TERCET_CONCURRENCY": "many"}, "TERCET_CONCURRENCY"),

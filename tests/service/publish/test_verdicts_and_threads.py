@@ -1,6 +1,6 @@
 import pytest
 
-from integrations.github.http.errors import Forbidden
+from integrations.forge import Forbidden
 from review.errors import Outage, Superseded
 from review.finding import Dismissal
 from tests.service.publish.samples import finding, publisher, review_of

@@ -1,0 +1,1 @@
+"""Gitea, through its REST API. Start at `forge.py`."""

@@ -1,0 +1,117 @@
+"""One repository on Gitea, whose changes are its pull requests."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Final, Self
+
+from integrations.forge import Check, CommentFeed, Feature, Forbidden, NotFound
+from integrations.git.mirror import Mirror, folder_name
+from integrations.gitea import access
+from integrations.gitea.activity import Activity
+from integrations.gitea.client import Gitea
+from integrations.gitea.comment_feed import ConversationFeed, InlineFeed
+from integrations.gitea.discussion import GiteaDiscussion
+from integrations.gitea.payloads import Pull, Repo
+from review.change import Change, Repository
+from review.errors import AccessDenied, BadInput
+from review.source import Source
+
+
+class GiteaForge:
+    kind: Final = "gitea"
+    rate_limit_remaining = None
+
+    def __init__(self, gitea: Gitea, repo: Repo, mirrors: Path) -> None:
+        self.repository = Repository(id=repo.key(self.kind), name=f"{self.kind}:{repo.full_name}")
+        lacks: list[Feature] = ["suggestions", "threads"] if repo.is_admin else ["suggestions", "threads", "dismissals"]
+        self.lacks = frozenset(lacks)
+        self.idle = self.outdated = False
+        self._gitea, self._repo, self._path = gitea, repo, f"/repos/{repo.full_name}"
+        self._activity = Activity(gitea, self._path)
+        self._listed_version: int | None = None
+        self._open: list[Pull] = []
+        # Not `clone_url`: the token goes only to the address that the operator gave.
+        self._mirror = Mirror(mirrors / folder_name(self.repository.id), f"{gitea.url}/{repo.full_name}.git", self.kind)
+
+    @property
+    def host(self) -> Self:
+        return self
+
+    async def open_changes(self) -> Sequence[Change]:
+        try:
+            await self._list_if_moved()
+        except (NotFound, Forbidden):
+            self.outdated = True
+            # A repository has no list of pull requests until its first commit.
+            if not (await self._gitea.get(self._path, Repo)).empty:
+                raise
+        self.idle = not self._open
+        return [pull.as_change(self.repository.name) for pull in self._open]
+
+    async def current(self, change: Change) -> Change | None:
+        try:
+            pull = await self._pull(change.pull_number)
+        except BadInput:
+            # Gitea lets an admin delete a pull request. If it is the repository that has gone, this raises.
+            await self._gitea.send("GET", f"{self._path}/pulls", limit=1)
+            return None
+        return pull.as_change(self.repository.name) if pull.state == "open" else None
+
+    async def change(self, number: int) -> Change:
+        return (await self._pull(number)).as_change(self.repository.name)
+
+    async def default_branch(self) -> Change | None:
+        return await self._mirror.default_branch(self.repository.name, self._gitea.token)
+
+    @asynccontextmanager
+    async def checkout(self, change: Change) -> AsyncIterator[tuple[Change, Source]]:
+        async with AsyncExitStack() as stack:
+            try:
+                opened = await stack.enter_async_context(self._mirror.open(change, self._gitea.token))
+            except AccessDenied as denial:
+                # If the API takes the token, the fault is one repository's alone.
+                await self._gitea.send("GET", self._path)
+                raise Forbidden(str(denial)) from None
+            yield opened
+
+    def discussion(
+        self, number: int, *, still_current: Check | None = None, still_owner: Check | None = None
+    ) -> GiteaDiscussion:
+        return GiteaDiscussion(self._gitea, self._path, number, still_current, still_owner)
+
+    def comment_feeds(self) -> list[CommentFeed]:
+        return [
+            ConversationFeed(self._gitea, self._path, self._activity),
+            InlineFeed(self._gitea, self._path, self._activity),
+        ]
+
+    async def can_write(self, login: str) -> bool:
+        return await access.can_write(self._gitea, self._path, login)
+
+    async def in_team(self, login: str, team: str) -> bool:
+        return await access.in_team(self._gitea, login, team)
+
+    async def missing_permissions(self, *, posts: bool, gates: bool) -> list[str]:
+        return await access.missing_permissions(self._gitea, self._path, posts=posts or gates)
+
+    async def _list_if_moved(self) -> None:
+        for pull in await self._activity.check():
+            self._check_home(pull)
+        if self._listed_version != (version := self._activity.version):
+            # By age, so that an update between two pages does not shift the list.
+            pulls = await self._gitea.listing(f"{self._path}/pulls", list[Pull], state="open", sort="oldest")
+            self._open = sorted(pulls, key=lambda pull: (pull.updated_at, pull.number), reverse=True)
+            self._listed_version = version
+
+    async def _pull(self, number: int) -> Pull:
+        try:
+            pull = await self._gitea.get(f"{self._path}/pulls/{number}", Pull)
+        except NotFound:
+            raise BadInput(f"Gitea shows no pull request {self._repo.full_name}#{number}. Check the number.") from None
+        self._check_home(pull)
+        return pull
+
+    def _check_home(self, pull: Pull) -> None:
+        self.outdated |= pull.has_left(self._repo)
+        pull.ensure_in(self._repo)

@@ -1,0 +1,118 @@
+"""The parts of Gitea's answers that Tercet reads, beyond those in `integrations.payloads`."""
+
+from datetime import datetime
+
+from pydantic import AliasPath, Field
+
+from integrations import forge, payloads
+from integrations.forge import FeedKind, IncomingComment
+from review.value import Text, Value
+
+
+class Repo(payloads.Repo):
+    empty: bool
+    mirror: bool
+    has_pull_requests: bool
+    may_push: bool = Field(False, validation_alias=AliasPath("permissions", "push"))
+    is_admin: bool = Field(False, validation_alias=AliasPath("permissions", "admin"))
+
+    @property
+    def takes_pull_requests(self) -> bool:
+        return self.has_pull_requests and not self.mirror
+
+
+class Pull(payloads.Pull):
+    updated_at: datetime
+
+
+class Issue(Value):
+    """A pull request as the list of issues has it. That list costs Gitea no work in git."""
+
+    id: int
+    number: int
+    updated_at: datetime
+
+
+class Comment(payloads.Authored, forge.Comment):
+    account: int = Field(0, validation_alias=AliasPath("user", "id"))
+    """Below zero for a deleted account, and for Gitea Actions."""
+    original_author: Text = ""
+    """Set on a comment that was copied from another forge, which then bears the name of whoever copied it."""
+    pull_request_url: str = ""
+    created_at: datetime
+    updated_at: datetime
+
+    def as_incoming(self, feed: FeedKind, thread: int | None = None) -> IncomingComment | None:
+        """None unless it is on a pull request, and as a person first wrote it."""
+        number = self.pull_request_url.rpartition("/")[2]
+        by_person = self.account > 0 and not self.original_author
+        if not (number.isdecimal() and self.author and by_person and self.updated_at == self.created_at):
+            return None
+        place = {"feed": feed, "id": self.id, "number": int(number), "thread": thread}
+        return IncomingComment(**place, author=self.author, body=self.body, at=self.created_at)
+
+
+class CodeComment(Comment):
+    path: Text
+    position: int
+    original_position: int
+    """Its line before the change, where `position` is 0."""
+    commit_id: str
+    """The commit that last changed its line."""
+
+    @property
+    def place(self) -> tuple[str, int, int]:
+        return self.path, self.position, self.original_position
+
+
+class Review(payloads.Authored, forge.Comment):
+    state: str
+    commit_id: str
+    dismissed: bool
+    comments_count: int
+    updated_at: datetime
+
+    def as_posted(self) -> forge.PostedReview:
+        state = "DISMISSED" if self.dismissed else self.state.replace("REQUEST_CHANGES", "CHANGES_REQUESTED")
+        return forge.PostedReview(
+            id=self.id, author=self.author, url=self.url, body=self.body, state=state, commit=self.commit_id
+        )
+
+
+class Status(Value):
+    id: int
+    context: str
+    status: str
+    description: Text
+
+
+class Label(Value):
+    id: int
+    name: Text
+
+
+class Ref(Value):
+    sha: str = Field(validation_alias=AliasPath("object", "sha"))
+
+
+class Account(payloads.User):
+    id: int
+
+
+class Team(Value):
+    id: int
+    name: Text
+    permission: str
+    code: str = Field("none", validation_alias=AliasPath("units_map", "repo.code"))
+
+    @property
+    def administers(self) -> bool:
+        return self.permission in ("admin", "owner")
+
+    @property
+    def may_push(self) -> bool:
+        return self.administers or self.code == "write"
+
+
+class Permission(Value):
+    permission: str

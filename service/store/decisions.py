@@ -1,0 +1,41 @@
+"""People's answers and dismissals, as they are stored."""
+
+from integrations.postgres.database import Queries
+from review.finding import Dismissal
+from review.record import Decision, Review
+
+
+async def add_answer(database: Queries, review: Review, decision: Decision) -> None:
+    """Stores the answer to the pause that the review is in."""
+    await database.run(
+        "INSERT INTO decisions (review_id, pause, decision) VALUES (%(id)s, %(pause)s, %(decision)s)",
+        id=review.id,
+        pause=len(review.decisions),
+        decision=decision.model_dump_json(),
+    )
+
+
+async def add_dismissal(
+    database: Queries, repository_id: str, change_key: str, finding_id: str, dismissal: Dismissal
+) -> bool:
+    """Stores a dismissal. False if the finding has one already."""
+    return bool(
+        await database.run(
+            """INSERT INTO dismissals (repository_id, change_key, finding_id, dismissal)
+               VALUES (%(repository)s, %(key)s, %(finding)s, %(dismissal)s) ON CONFLICT DO NOTHING""",
+            repository=repository_id,
+            key=change_key,
+            finding=finding_id,
+            dismissal=dismissal.model_dump_json(),
+        )
+    )
+
+
+async def dismissals(database: Queries, repository_id: str, change_key: str) -> dict[str, Dismissal]:
+    """A change's dismissals, by the finding's id."""
+    rows = await database.rows(
+        "SELECT finding_id, dismissal FROM dismissals WHERE repository_id = %(id)s AND change_key = %(key)s",
+        id=repository_id,
+        key=change_key,
+    )
+    return {row["finding_id"]: Dismissal.model_validate(row["dismissal"]) for row in rows}

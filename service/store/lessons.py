@@ -1,0 +1,25 @@
+"""The lessons of all repositories together. One repository's are in `memory.store`."""
+
+from typing import NamedTuple
+
+from integrations.postgres.database import Queries
+from review.memory import Lesson
+from service.store.pagination import PAGE_SIZE, Page, next_position
+
+
+class Taught(NamedTuple):
+    repository: str
+    lesson: Lesson
+
+
+async def page(database: Queries, after: int | None, limit: int = PAGE_SIZE) -> Page[Taught]:
+    """The lessons in force, newest first."""
+    rows = await database.rows(
+        f"""SELECT name, lesson, position FROM lessons JOIN repositories ON repositories.id = repository_id
+            WHERE forgotten_at IS NULL {"" if after is None else "AND position < %(after)s"}
+            ORDER BY position DESC LIMIT %(limit)s + 1""",
+        after=after,
+        limit=limit,
+    )
+    found = [Taught(row["name"], Lesson.model_validate(row["lesson"])) for row in rows[:limit]]
+    return Page(found, next_position(rows, limit))
