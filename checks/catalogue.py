@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 import yaml
 
-from integrations.rules.ast_grep import dialect_of
 from review.finding import Hit
+from review.languages import dialect_of
 
 BOOKS = {
     **{name: name for name in ("python", "javascript", "go", "java")},

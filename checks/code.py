@@ -8,9 +8,9 @@ from ast_grep_py import SgNode, SgRoot
 
 from checks.catalogue import Book, CodeRule, Spot, book_for
 from checks.flow import Origin, arguments, origin
-from integrations.rules.ast_grep import dialect_of
 from review.diff import FileDiff
 from review.finding import Hit
+from review.languages import dialect_of
 from review.paths import is_test
 
 MAX_CHARS = 500_000

@@ -5,9 +5,11 @@ import re
 from checks.catalogue import Spot
 from review.diff import FileDiff
 from review.finding import Hit
+from review.languages import dialect_of
 from review.paths import is_test
 
-_MIGRATION = r"(?i)(?:migrat|alembic/|changelog/).*\.(?:sql|py|rb|[jt]s|go|java)$|(?:^|/)v?\d[^/]*\.sql$"
+_LANGUAGES = ("sql", "python", "ruby", "javascript", "typescript", "go", "java")
+_MIGRATION = r"(?i)migrat|alembic/|changelog/|(?:^|/)v?\d[^/]*\.sql$"
 _ROLLBACK_FILE = r"(?i)[./_](?:down|undo|rollback)\.sql$|/U\d[^/]*__"
 _DIRECTION = r"(?i)(?:--\s*\+?(?:goose|migrate)[ :]|(?:def|async|function|func) |exports\.)(up|down)(?:grade)?\b"
 _COMMENT = r"(?s)/\*.*?\*/|(?:--|#|//)[^\n]*"
@@ -19,6 +21,8 @@ _DESTRUCTIVE = (
 
 
 def is_migration(path: str) -> bool:
+    if dialect_of(path) not in _LANGUAGES:
+        return False
     return bool(re.search(_MIGRATION, path)) and not re.search(_ROLLBACK_FILE, path) and not is_test(path)
 
 

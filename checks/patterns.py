@@ -8,6 +8,7 @@ from integrations.rules.ast_grep import search
 from review.diff import FileDiff
 from review.english import count
 from review.finding import RANK, Hit
+from review.languages import dialects_of
 from review.rules import Rule, compile_pattern
 
 MAX_HITS = 3
@@ -33,7 +34,11 @@ def ast_hits(texts: Sequence[tuple[FileDiff, str]], rules: Sequence[Rule], secon
     """A rule that cannot finish is a finding too, or a change could hide behind a file that is slow to search."""
     work = [(file, text, [rule for rule in rules if rule.ast and rule.covers(file.path)]) for file, text in texts]
     asked = [(file, rule) for file, _, wanted in work for rule in wanted]
-    request = [(file.path, text, [rule.ast or "" for rule in wanted]) for file, text, wanted in work if wanted]
+    request = [
+        (text, [(rule.ast or "", dialects_of(file.path, rule.languages)) for rule in wanted])
+        for file, text, wanted in work
+        if wanted
+    ]
     answers = search(request, seconds) if request else []
     hits: list[Hit] = []
     for (file, rule), spans in zip(asked, answers, strict=False):

@@ -7,7 +7,6 @@ import tomllib
 import warnings
 from collections.abc import Callable
 from functools import partial
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import yaml
@@ -15,6 +14,7 @@ import yaml
 from checks.ruff import run_ruff
 from checks.secrets import mask
 from integrations.grammars import Grammar, grammar_for, parse
+from review.languages import dialect_of
 
 _JSONC_PATH = (
     r"\.jsonc$|(?:^|/)\.(?:vscode|devcontainer|zed)/|(?:^|/)(?:\.[^/]*|(?:[tj]sconfig|appsettings|launchsettings|"
@@ -61,14 +61,14 @@ def parse_error(path: str, text: str) -> str | None:
 
 
 def syntax_of(path: str) -> Syntax | None:
-    extension = PurePosixPath(path).suffix.lower()
-    if re.search(_JSONC_PATH, path.lower()) and extension in (".json", ".jsonc"):
+    dialect = dialect_of(path)
+    if re.search(_JSONC_PATH, path.lower()) and dialect == "json":
         return Syntax("JSON", _jsonc_flaw)
-    if extension == ".json":
+    if dialect == "json":
         return Syntax("JSON", _json_flaw, authoritative=True)
-    if extension == ".toml":
+    if dialect == "toml":
         return Syntax("TOML", _toml_flaw, authoritative=True)
-    if extension in (".yml", ".yaml"):
+    if dialect == "yaml":
         return Syntax("YAML", _yaml_flaw)
     if is_python(path):
         return Syntax("Python", _python_flaw, authoritative=True)
@@ -77,8 +77,7 @@ def syntax_of(path: str) -> Syntax | None:
 
 
 def is_python(path: str) -> bool:
-    grammar = grammar_for(path)
-    return grammar is not None and grammar.name == "Python"
+    return dialect_of(path) == "python"
 
 
 def is_template(text: str) -> bool:

@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from review.languages import dialect_of, endings_of
+
 FOLDER = Path(__file__).parent / "languages"
 
 
@@ -83,16 +85,13 @@ class Language:
 
 @cache
 def languages() -> dict[str, Language]:
-    """By file extension."""
-    found: dict[str, Language] = {}
-    for path in sorted(FOLDER.glob("*.toml")):
-        language = Language(**_data(path.stem))
-        found |= dict.fromkeys(language.extensions, language)
-    return found
+    """Load every language, by the dialect that its file is named after."""
+    dialects = sorted(path.stem for path in FOLDER.glob("*.toml"))
+    return {dialect: Language(extensions=endings_of(dialect), **_data(dialect)) for dialect in dialects}
 
 
 def _data(name: str) -> dict[str, Any]:
-    """With `like`, a language joins another's family and gives only what differs."""
+    """Read a language's data. With `like`, it joins another's family and gives only what differs."""
     data = tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
     return (_data(data.pop("like")) if "like" in data else {"family": data["name"]}) | data
 
@@ -100,4 +99,4 @@ def _data(name: str) -> dict[str, Any]:
 def language_of(path: str) -> Language | None:
     if path.endswith(".min.js"):
         return None  # Its names are a letter long, and would match everything.
-    return languages().get(path[path.rfind(".") :].lower())
+    return languages().get(dialect_of(path) or "")

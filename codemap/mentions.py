@@ -5,9 +5,9 @@ from collections import Counter
 
 from codemap.index import Index
 from integrations.text import decode
+from review.languages import is_asset, is_prose
 
-DOCUMENTS = re.compile(r"(?i)\.(md|mdx|rst|adoc)$|(^|/)docs?/.*\.txt$")
-NO_USES = (".po", ".pot", ".mo", ".lock", ".map", ".png", ".jpg", ".gif", ".gz", ".zip", ".pyc")
+TEXT_DOCUMENTS = re.compile(r"(?i)(^|/)docs?/.*\.txt$")
 _SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
 _JOINED = re.compile(rb"""["'`](\w{2,40})(?:["'] ?[.+] ?[\w$]|[$#]?\{|%s)""")
 
@@ -24,8 +24,8 @@ class Mentions:
         self.in_documents: set[bytes] = set()
         self._beginnings: set[bytes] = set()
         for path in index.tree.files():
-            text = "" if path.endswith(NO_USES) else decode(index.tree.read(path) or b"") or ""
-            if DOCUMENTS.search(path):
+            text = "" if is_asset(path) else decode(index.tree.read(path) or b"") or ""
+            if is_prose(path) or TEXT_DOCUMENTS.search(path):
                 self.in_documents.update(words(text))
             elif path in index.paths and index.file(path).holds_tests:
                 self.in_tests.update(words(text))

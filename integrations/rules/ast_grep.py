@@ -8,30 +8,14 @@ import re
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 Query = str | Mapping[str, Any]
 """A pattern, or a rule object."""
-DIALECTS = {
-    "c": "c h",
-    "cpp": "cc cpp cxx hh hpp hxx",
-    "csharp": "cs",
-    "go": "go",
-    "java": "java",
-    "javascript": "cjs js jsx mjs",
-    "kotlin": "kt kts",
-    "php": "php",
-    "python": "py pyi pyw",
-    "ruby": "gemspec rake rb",
-    "rust": "rs",
-    "typescript": "cts mts ts",
-    "tsx": "tsx",
-}
-
-
-def dialect_of(path: str) -> str | None:
-    ending = path.rpartition(".")[2].lower()
-    return next((dialect for dialect, endings in DIALECTS.items() if ending in endings.split()), None)
+Search = tuple[Query, Sequence[str]]
+"""A query, and the dialects to read the text in."""
+LANGUAGES = ("c", "cpp", "csharp", "go", "java", "javascript", "kotlin", "php", "python", "ruby", "rust", "typescript")
 
 
 def check_query(query: Query, language: str) -> None:
@@ -49,8 +33,8 @@ def check_query(query: Query, language: str) -> None:
         check_query(query, "tsx")
 
 
-def search(files: Sequence[tuple[str, str, Sequence[Query]]], seconds: float) -> list[list[tuple[int, int]]]:
-    """For each query of each (path, text, queries) in turn, the first and last line of every match.
+def search(files: Sequence[tuple[str, Sequence[Search]]], seconds: float) -> list[list[tuple[int, int]]]:
+    """For each search of each (text, searches) in turn, the first and last line of every match.
 
     The answer ends early at the query that ran out of time or crashed.
     """
@@ -84,14 +68,16 @@ def _find(root: Any, query: Query, dialect: str) -> list[tuple[int, int]]:
 
 
 def _answer() -> None:
-    for path, text, queries in json.load(sys.stdin):
-        dialect = dialect_of(path) or ""
-        root = _parse(text, dialect)
-        for query in queries:
-            try:
-                found = _find(root, query, dialect)
-            except ValueError:  # It was checked when it was read, so it is for a sister grammar, as JSX is.
-                found = []
+    for text, searches in json.load(sys.stdin):
+        roots: dict[str, Any] = {}
+        for query, dialects in searches:
+            found = []
+            for dialect in dialects:
+                if dialect not in roots:
+                    roots[dialect] = _parse(text, dialect)
+                # It was checked when it was read, so a query that fails is for a sister grammar, as JSX is.
+                with suppress(ValueError):
+                    found += _find(roots[dialect], query, dialect)
             print(json.dumps(found), flush=True)
 
 

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-from integrations.rules.ast_grep import DIALECTS, Query, check_query
+from integrations.rules.ast_grep import LANGUAGES, Query, check_query
 from review.globs import matches
 from review.languages import ENDINGS, language_named
 from review.policy.panel import CORE_SPECIALISTS
@@ -116,9 +116,8 @@ def check_whole(section: object) -> None:
 
 
 def _check_ast(query: Query, languages: Collection[str]) -> None:
-    known = sorted(DIALECTS.keys() & ENDINGS.keys())
-    if not languages or not set(languages) <= set(known):
-        raise ValueError(f'a rule with "ast" needs "languages". Choose from {", ".join(known)}.')
+    if not languages or not set(languages) <= set(LANGUAGES):
+        raise ValueError(f'a rule with "ast" needs "languages". Choose from {", ".join(LANGUAGES)}.')
     for name in languages:
         try:
             check_query(query, name)

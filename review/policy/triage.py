@@ -1,10 +1,10 @@
 """Account for every changed file before any is read: to be read, excluded by a rule, or unreadable."""
 
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 from review.diff import MAX_FILE_BYTES, FileDiff
 from review.globs import matches
+from review.languages import is_source
 from review.record import FileState
 from review.rules import Rules
 
@@ -16,11 +16,6 @@ BUILT_IN = {
     "vendored": ("/vendor/", "/third_party/", "node_modules/"),
     "generated": ("*.min.js", "*.min.css", "*.js.map", "*.css.map", "*.pb.go", "*_pb2.py", "*_pb2.pyi"),
 }
-SOURCE_ENDINGS = frozenset(
-    """bash bat c cc cfg cjs clj cmd cpp cs css cxx dart dockerfile ex exs go gradle groovy h hpp hs htm html ini java
-    js json jsx kt kts lua m makefile md mjs php pl ps1 py pyi r rb rs scala sh sql svelte swift tf toml ts tsx vue
-    xml yaml yml zsh""".split()  # noqa: SIM905
-)
 RULE_FILES = ("/.tercet.yml", "/.tercet.yaml", ".gitattributes", "agents.md", "claude.md", "review.md")
 """Files that steer reviews. They are never excluded, and an edit to one is pointed out."""
 
@@ -30,7 +25,10 @@ Exclusions = dict[str, tuple[str, ...]]
 def triage(
     diff: Sequence[FileDiff], rules: Rules, attributes: str, skipped: str | None = None
 ) -> tuple[FileState, ...]:
-    """`attributes` is the target branch's `.gitattributes`, and `skipped` names a rule that excludes it all."""
+    """Give each changed file its first state.
+
+    `attributes` is the target branch's `.gitattributes`, and `skipped` names a rule that excludes the whole change.
+    """
     exclusions = {
         **({skipped: ("*",)} if skipped else {}),
         **BUILT_IN,
@@ -75,17 +73,13 @@ def _excluding_rule(file: FileDiff, exclusions: Exclusions) -> str | None:
             return rule
     if file.content == "submodule":
         return "submodule"
-    if file.content == "binary" and (file.status == "deleted" or not _has_source_name(file.path)):
+    if file.content == "binary" and (file.status == "deleted" or not is_source(file.path)):
         return "binary"
     return None
 
 
 def _names(file: FileDiff) -> list[str]:
     return [file.path, file.old_path] if file.old_path else [file.path]
-
-
-def _has_source_name(path: str) -> bool:
-    return PurePosixPath(path).name.rpartition(".")[2].lower() in SOURCE_ENDINGS
 
 
 def _marked(attributes: str) -> Exclusions:

@@ -17,12 +17,9 @@ from integrations.git.process import Git
 from integrations.git.trees import CommitTree, FolderTree
 from review.diff import FileDiff
 from review.errors import BadInput
+from review.languages import may_be_code
 
 T = TypeVar("T")
-NOT_CODE = (
-    *(".md", ".rst", ".txt", ".adoc", ".po", ".pot", ".mo", ".csv", ".lock", ".log", ".css", ".map", ".pyc"),
-    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".ico", ".pdf", ".woff", ".woff2", ".ttf", ".zip", ".gz"),
-)
 
 
 class Mapped(NamedTuple):
@@ -43,10 +40,6 @@ def cache_folder(home: Path | None = None) -> Path:
     from platformdirs import user_data_path
 
     return user_data_path("tercet") / "codemap"
-
-
-def may_be_code(path: str) -> bool:
-    return not path.lower().endswith(NOT_CODE)
 
 
 @contextmanager

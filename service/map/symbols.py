@@ -14,7 +14,8 @@ from integrations.text import decode, decode_path
 from reports.commands.map import Answer, Row, Status
 from review.english import some
 from review.errors import BadInput
-from service.map.load import Mapped, MappedChange, may_be_code
+from review.languages import may_be_code
+from service.map.load import Mapped, MappedChange
 
 MAX_LINE_LENGTH = 200
 

@@ -30,6 +30,16 @@ async def test_a_teams_rules_match_added_code_and_not_comments(change):  # noqa:
     ]
 
 
+async def test_a_header_is_read_in_the_language_of_each_rule(change):  # noqa: F811
+    rules = b"""rules:
+      - {id: c, languages: c, ast: {kind: goto_statement}, message: No jumps.}
+      - {id: cpp, languages: cpp, ast: {kind: throw_statement}, message: No exceptions.}
+    """
+    header = "void f() {\n  goto end;\nend:\n  return;\n}\nvoid g() {\n  throw 1;\n}\n"
+    found = await run_checks(await change({"a.txt": "a\n"}, {"a.h": header}), (), parse_rules(rules, ".tercet.yml"))
+    assert [(hit.line, hit.check) for hit in found] == [(2, "rule/c"), (7, "rule/cpp")]
+
+
 @pytest.mark.parametrize(
     ("keys", "fault"),
     [
