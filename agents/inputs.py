@@ -38,6 +38,6 @@ async def open_inputs(
     paths = [file.path for file in await source.diff()]
     rules = await load_rules(source, paths)
     rules = rules.but(exclude=rules.exclude + exclude, tier=tier or rules.tier)
-    known = [*specialists(), *(each.but(brief=mask(each.brief)) for each in rules.specialists)]
+    known = [*specialists(), *(specialist.but(brief=mask(specialist.brief)) for specialist in rules.specialists)]
     async with aclosing(Surveyor(source, home / "codemap")) as surveyor:
         yield ReviewInputs(MaskedSource(source), source, surveyor, rules, panel(known, rules.tier, paths))

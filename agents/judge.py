@@ -20,17 +20,17 @@ class Matches(BaseModel):
 async def same_bug(context: AgentContext, case: Case, claims: Sequence[Claim]) -> list[Claim]:
     """Raises `NoAnswer`."""
     listed = [
-        f"Claim {number}, {show_path(each.path)} line {each.line}:\n{show_prose(each.text, 1_500)}"
-        for number, each in enumerate(claims, 1)
+        f"Claim {number}, {show_path(claim.path)} line {claim.line}:\n{show_prose(claim.text, 1_500)}"
+        for number, claim in enumerate(claims, 1)
     ]
     bug = f"The bug, {show_path(case.path or '')} line {case.line}:\n{show_prose(case.what or '', 1_500)}"
     task = "\n\n".join(["You are the judge.", bug, *listed])
 
     async def out_of_range(answer: Matches) -> str | None:
-        return None if all(1 <= each <= len(claims) for each in answer.matching) else "there is no such claim."
+        return None if all(1 <= number <= len(claims) for number in answer.matching) else "there is no such claim."
 
     request = Request(model=context.model.name, system=prompt("judge"), form=Matches, task=task, effort="low")
     answered = await Inquiry(request, Matches, None, out_of_range).ask(
         context.caller, Purpose("judge", 0, context.model)
     )
-    return [each for number, each in enumerate(claims, 1) if number in answered.answer.matching]
+    return [claim for number, claim in enumerate(claims, 1) if number in answered.answer.matching]

@@ -79,7 +79,11 @@ async def _read_batch(
 
     async def misquotes(report: Report) -> str | None:
         serious = [claim for claim in report.findings if claim.severity != "suggestion"]
-        lost = [c.title for c in serious if not await find_quote(context.source, c.path, c.quote, c.line)]
+        lost = [
+            claim.title
+            for claim in serious
+            if not await find_quote(context.source, claim.path, claim.quote, claim.line)
+        ]
         return f"no file at the given path holds the quote of {lost}. Copy adjacent lines exactly." if lost else None
 
     try:
@@ -87,22 +91,21 @@ async def _read_batch(
         answered = await Inquiry(request, Report, context.toolbox, misquotes).ask(context.caller, purpose)
     except NoAnswer as failure:
         return Reading(assessment=blank.but(failure=str(failure)))
-    placed = [
-        await _place(context, review, specialist.name, claim, answered.call) for claim in answered.answer.findings
-    ]
-    findings = [each for each in placed if isinstance(each, Finding)]
-    claims = {each.id: each.severity for each in findings}
-    if {*claims.values()} == {"suggestion"} and any(each.severity != "suggestion" for each in answered.answer.findings):
+    reported = answered.answer.findings
+    placed = [await _place(context, review, specialist.name, claim, answered.call) for claim in reported]
+    findings = [outcome for outcome in placed if isinstance(outcome, Finding)]
+    claims = {finding.id: finding.severity for finding in findings}
+    if {*claims.values()} == {"suggestion"} and any(claim.severity != "suggestion" for claim in reported):
         # The score rests on a serious claim that was dropped, so the suggestions must not excuse it.
         claims = {}
-    elif all(each.severity == "suggestion" for each in answered.answer.findings):
+    elif all(claim.severity == "suggestion" for claim in reported):
         # A suggestion that was only too late still explains the score.
-        late = (each for each in placed if isinstance(each, Dropped) and each.reason == UNTOUCHED)
-        claims |= {finding_id(each.path, each.line, each.specialist, each.title): "suggestion" for each in late}
+        late = (outcome for outcome in placed if isinstance(outcome, Dropped) and outcome.reason == UNTOUCHED)
+        claims |= {finding_id(drop.path, drop.line, drop.specialist, drop.title): "suggestion" for drop in late}
     return Reading(
         assessment=blank.but(score=answered.answer.score, claims=claims),
         findings=findings,
-        dropped=[each for each in placed if isinstance(each, Dropped)],
+        dropped=[outcome for outcome in placed if isinstance(outcome, Dropped)],
     )
 
 
@@ -158,14 +161,14 @@ def _change(context: AgentContext, review: Review, batch: Batch) -> str:
 
 async def _task(context: AgentContext, review: Review, specialist: Specialist, batch: Batch) -> str:
     leads = [lead for lead in review.leads if lead.specialist == specialist.name and lead.path in batch.paths]
-    told = (each for each in review.findings if each.dismissal or (each.stands and each.recheck != "edited"))
-    known = [each for each in told if each.path in batch.paths]
+    in_batch = (finding for finding in review.findings if finding.path in batch.paths)
+    known = [finding for finding in in_batch if finding.dismissal or (finding.stands and finding.recheck != "edited")]
     sections = [f"You are the {specialist.name} specialist. {specialist.brief}"]
     if leads:
         rows = [f"- {show_path(lead.path)} line {lead.line}: {lead.title} ({lead.check})" for lead in leads[:MAX_LEADS]]
         sections.append("\n".join(["Leads from static checks. Report one only if it really fails here:", *rows]))
     if known:
-        rows = [f"- {show_path(each.path)} line {each.line}: {each.title}" for each in known]
+        rows = [f"- {show_path(finding.path)} line {finding.line}: {finding.title}" for finding in known]
         sections.append("\n".join(["Reported already. Leave these out of your findings and your score:", *rows]))
     if follow_up := review.follow_ups.get(specialist.name):
         sections += [

@@ -71,7 +71,7 @@ class Definition(Lookup):
             first, last = symbol.definition.line, symbol.definition.end_line
             code = show_lines(await source.read(symbol.file.path) or "", first, min(last, first + 60))
             shown.append(f"{symbol.file.path}, lines {first} to {last}:\n{code}")
-        others = [f"Also {each.file.path}::{each.qualified}" for each in symbols[MAX_DEFINITIONS:]]
+        others = [f"Also {symbol.file.path}::{symbol.qualified}" for symbol in symbols[MAX_DEFINITIONS:]]
         return _listed(shown + others, "The map has no such definition. Try search.")
 
 

@@ -69,21 +69,22 @@ class _Checked(NamedTuple):
 
 async def verify(context: AgentContext, review: Review, findings: Sequence[Finding]) -> list[Verified]:
     groups: list[list[tuple[Finding, list[str]]]] = []
-    for finding in sorted(findings, key=lambda each: (each.path, each.line)):
+    for finding in sorted(findings, key=lambda finding: (finding.path, finding.line)):
         case = await _case(context, review, finding)
         size = sum(map(len, case)) + sum(len(part) for _, parts in groups[-1] for part in parts) if groups else 0
         if not groups or len(groups[-1]) == MAX_FINDINGS or size > context.batch_size:
             groups.append([])
         groups[-1].append((finding, case))
-    return [each for group in await all_of(_verify(context, review, group) for group in groups) for each in group]
+    results = await all_of(_verify(context, review, group) for group in groups)
+    return [verified for result in results for verified in result]
 
 
 async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[Finding, list[str]]]) -> list[Verified]:
     opening = "You are the verifier." + (f" Round {review.revisions + 1}." if review.revisions else "")
-    team = context.guidance([finding.path for finding, _ in group])
+    guidance = context.guidance([finding.path for finding, _ in group])
     # Findings in one hunk share it.
     cases = dict.fromkeys(part for _, case in group for part in case)
-    sections = [opening, team, review.memory.lessons, review.follow_ups.get("verifier"), *cases]
+    sections = [opening, guidance, review.memory.lessons, review.follow_ups.get("verifier"), *cases]
     task = "\n\n".join(filter(None, sections))
     request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
 
@@ -99,8 +100,8 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[F
         return results
 
     async def gaps(opinions: Opinions) -> str | None:
-        void = [each.finding.id for each in await check(opinions) if each.lacks_something]
-        return f"{void} got no ruling, or one whose evidence is not in the file named." if void else None
+        missing = [result.finding.id for result in await check(opinions) if result.lacks_something]
+        return f"{missing} got no ruling, or one whose evidence is not in the file named." if missing else None
 
     try:
         purpose = Purpose("verifier", review.revisions, context.model)
@@ -109,7 +110,7 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[F
         checked = [_Checked(finding) for finding, _ in group]
     else:
         checked = await check(answered.answer, answered.call)
-    return [Verified(each.applied(review.change.head), each.same_as) for each in checked]
+    return [Verified(result.applied(review.change.head), result.same_as) for result in checked]
 
 
 def _ruling(finding: Finding, opinion: Opinion, evidence: Placement | None) -> Ruling | None:
@@ -161,4 +162,4 @@ async def _case(context: AgentContext, review: Review, finding: Finding) -> list
         parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]
     elif finding.ruling and finding.ruled("uncertain"):
         parts += ["Left open last round. Settle it now:", show_prose(finding.ruling.reason, 1_000)]
-    return [*(each[: context.batch_size // 4] for each in code), "\n".join([*parts, "</finding>"])]
+    return [*(part[: context.batch_size // 4] for part in code), "\n".join([*parts, "</finding>"])]

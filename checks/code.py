@@ -76,8 +76,8 @@ def _is_precise(code: ParsedFile, rule: CodeRule, node: SgNode, source: Origin) 
     if rule.precise in ("always", "never") or is_test(code.path):
         return rule.precise == "always"
     if rule.precise == "unless-optional":
-        conditions = (each.field("condition") for each in node.ancestors())
-        return not any(each and re.search(_OPTION, each.text()) for each in conditions)
+        conditions = (ancestor.field("condition") for ancestor in node.ancestors())
+        return not any(condition and re.search(_OPTION, condition.text()) for condition in conditions)
     if rule.category == "sql-injection" and re.match(_QUOTED_VALUE, node.text()):
         return True
     if rule.category == "eval" and re.search(_NAMED_INPUT, node.text()):

@@ -28,7 +28,7 @@ class Origin(IntEnum):
 
 def arguments(call: SgNode) -> list[SgNode]:
     found = call.field("arguments")
-    return [each for each in found.named_children() if "comment" not in each.kind()] if found else []
+    return [child for child in found.named_children() if "comment" not in child.kind()] if found else []
 
 
 def origin(node: SgNode, book: Book) -> Origin:
@@ -76,13 +76,13 @@ def _container(node: SgNode) -> list[SgNode]:
 def _assigned(use: SgNode, book: Book) -> list[SgNode]:
     """The values that the enclosing function last gave this name. None count once it has been validated."""
     name, ancestors = use.text(), use.ancestors()
-    scope = next((each for each in ancestors if _SCOPE.fullmatch(each.kind())), ancestors[-1])
+    scope = next((outer for outer in ancestors if _SCOPE.fullmatch(outer.kind())), ancestors[-1])
     conditions = re.findall(_CONDITION, scope.text())
-    if any(name in re.findall(r"[\w$]+", each) and re.search(_VALIDATES, each) for each in conditions):
+    if any(name in re.findall(r"[\w$]+", condition) and re.search(_VALIDATES, condition) for condition in conditions):
         return []
     values: list[SgNode] = []
     for mention in scope.find_all(any=[{"kind": kind} for kind in book.names], regex=f"^{re.escape(name)}$"):
-        binding = next((each for each in mention.ancestors()[:2] if _BINDING.fullmatch(each.kind())), None)
+        binding = next((outer for outer in mention.ancestors()[:2] if _BINDING.fullmatch(outer.kind())), None)
         if not binding or binding.range().end.index > use.range().start.index:
             continue
         target = binding.field("left") or binding.field("name")

@@ -69,13 +69,15 @@ class MaskedSource:
 
     async def _mask_file(self, file: FileDiff) -> FileDiff:
         found = await find_secrets(self._source, file)
-        return await asyncio.to_thread(lambda: replace(file, hunks=tuple(_mask_hunk(h, found) for h in file.hunks)))
+        hunks = (_mask_hunk(hunk, found) for hunk in file.hunks)
+        return await asyncio.to_thread(lambda: replace(file, hunks=tuple(hunks)))
 
 
 async def find_secrets(source: Source, file: FileDiff) -> DiffSecrets:
     """Scan a file's diff. Only the whole file can tell whether a hunk lies inside a private key."""
     before = after = None
-    if source.browsable and await asyncio.to_thread(lambda: may_show_key("\n".join(x.text for x in file.lines()))):
+    texts = (line.text for line in file.lines())
+    if source.browsable and await asyncio.to_thread(lambda: may_show_key("\n".join(texts))):
         before = await source.read(file.old_path or file.path, before=True)
         after = await source.read(file.path)
     old = [{line.old: line.text for line in hunk.lines if line.old} for hunk in file.hunks]

@@ -19,18 +19,22 @@ NOT_LOGIC = r"(#|//|/?\*|import\b|from\b|use\b|using\b)|.{0,3}$"
 def measures(network: Network, texts: Mapping[str, str], spots: Mapping[str, Sequence[Spot]]) -> tuple[Measure, ...]:
     def spotted(category: str) -> list[Evidence]:
         return [
-            Evidence(path=path, line=s.line) for path, found in spots.items() for s in found if s.category == category
+            Evidence(path=path, line=spot.line)
+            for path, found in spots.items()
+            for spot in found
+            if spot.category == category
         ]
 
     lines = sum(text.count("\n") for text in texts.values())
-    functions = [each for each in network.functions if each.file.path in texts]
-    oversized = sorted((each for each in functions if _length(each) > MAX_FUNCTION_LINES), key=_length, reverse=True)
-    tests = [each for file in network.files for each in file.symbols if file.holds_tests or each.is_test]
+    functions = [symbol for symbol in network.functions if symbol.file.path in texts]
+    oversized = [symbol for symbol in functions if _length(symbol) > MAX_FUNCTION_LINES]
+    oversized.sort(key=_length, reverse=True)
+    tests = [symbol for file in network.files for symbol in file.symbols if file.holds_tests or symbol.is_test]
     tested = network.reached_from([*tests, *(file for file in network.files if file.holds_tests)])
     # A decorator runs as soon as a test imports what it decorates.
     decorators = {call.name for file in network.files for call in file.facts.calls if call.arguments == NO_CALL}
     untested = sorted(
-        (each for each in functions if each not in tested and each.name not in decorators),
+        (symbol for symbol in functions if symbol not in tested and symbol.name not in decorators),
         key=network.users,
         reverse=True,
     )
@@ -40,13 +44,17 @@ def measures(network: Network, texts: Mapping[str, str], spots: Mapping[str, Seq
         graded("Duplicated code", _copies(texts), lines, usual=5),
         graded(
             "Oversized functions",
-            (_about(each, count(_length(each), "line")) for each in oversized),
+            (_about(symbol, count(_length(symbol), "line")) for symbol in oversized),
             lines,
             usual=5,
         ),
         graded(
             "Much-used code that no test reaches",
-            (_about(each, count(users, "caller")) for each in untested if (users := network.users(each)) >= MUCH_USED),
+            (
+                _about(symbol, count(users, "caller"))
+                for symbol in untested
+                if (users := network.users(symbol)) >= MUCH_USED
+            ),
             lines,
             usual=2,
         ),

@@ -24,11 +24,11 @@ def is_migration(path: str) -> bool:
 
 def migration_hits(file: FileDiff, text: str) -> list[Hit]:
     """The way back is left alone, as it is there to drop what the way forward made."""
-    turns = [(turn.start(), turn[1].lower()) for turn in re.finditer(_DIRECTION, text)]
+    markers = [(marker.start(), marker[1].lower()) for marker in re.finditer(_DIRECTION, text)]
     bare = re.sub(_COMMENT, lambda comment: re.sub(r".", " ", comment[0]), text)
     lines = {
         text.count("\n", 0, found.start()) + 1
         for found in re.finditer(_DESTRUCTIVE, bare)
-        if next((way for start, way in reversed(turns) if start < found.start()), "up") == "up"
+        if next((direction for start, direction in reversed(markers) if start < found.start()), "up") == "up"
     }
     return [Spot("destructive-migration", line, line).hit(file.path) for line in sorted(lines & file.added)]

@@ -37,7 +37,7 @@ class _Comparison:
             if now and now.facts.fault:
                 continue
             old, new = _by_name(self._before.index.file(old_path)), _by_name(now)
-            overloads = Counter(each.qualified for each in (now.symbols if now else ()))
+            overloads = Counter(symbol.qualified for symbol in (now.symbols if now else ()))
             for name, symbol in old.items():
                 if name not in new:
                     if symbol.definition.line in removed and (not symbol.parent or symbol.parent.qualified in new):
@@ -73,14 +73,14 @@ class _Comparison:
         file = self._after.index.file(path)
         if site.call:
             calls = (
-                each
-                for each in file.calls.get(site.call.name, ())
-                if (each.line, each.chain) == (line, site.call.chain)
+                call
+                for call in file.calls.get(site.call.name, ())
+                if (call.line, call.chain) == (line, site.call.chain)
             )
-            targets = [self._after.target(file, each) for each in calls]
+            targets = [self._after.target(file, call) for call in calls]
         else:
-            targets = [self._after.resolver.imported(file, each) for each in file.facts.imports if each.line == line]
-        return f"{path}:{line}" if any(not each or each.thing is Outside.OUTSIDE for each in targets) else None
+            targets = [self._after.resolver.imported(file, entry) for entry in file.facts.imports if entry.line == line]
+        return f"{path}:{line}" if any(not target or target.thing is Outside.OUTSIDE for target in targets) else None
 
     def _may_live_on(self, symbol: Symbol, now: File | None) -> bool:
         """As a variable, an import, something inherited from a dependency, or in a way that the map cannot follow."""
@@ -91,9 +91,9 @@ class _Comparison:
             return True
         changed = (self._after.index.file(path) for path in self._added if path in self._after.index.paths)
         for file in changed:
-            named = [(each.name, each.line) for each in file.facts.bindings]
-            named += [(each.name, each.line) for each in file.facts.imports]
-            named += [(each.name, each.line) for each in file.facts.definitions]
+            named = [(binding.name, binding.line) for binding in file.facts.bindings]
+            named += [(entry.name, entry.line) for entry in file.facts.imports]
+            named += [(definition.name, definition.line) for definition in file.facts.definitions]
             if any(name.rpartition(".")[2] == symbol.name and line in self._added[file.path] for name, line in named):
                 return True
         return False
@@ -128,10 +128,10 @@ class _Comparison:
 def _by_name(file: File | None) -> dict[str, Symbol]:
     """What other code can name: nothing inside a function, and no test."""
     return {
-        each.qualified: each
-        for each in (file.symbols if file else ())
-        if each.definition.kind in ("function", "class") and not each.is_test
-        if all(outer.definition.kind in ("class", "scope") for outer in each.file.around(each.definition.scope))
+        symbol.qualified: symbol
+        for symbol in (file.symbols if file else ())
+        if symbol.definition.kind in ("function", "class") and not symbol.is_test
+        if all(outer.definition.kind in ("class", "scope") for outer in symbol.file.around(symbol.definition.scope))
     }
 
 
@@ -153,11 +153,11 @@ def _fits(call: Call, symbol: Symbol) -> bool:
     parameters: Sequence[Parameter] = symbol.definition.parameters
     if symbol.is_member and parameters and parameters[0].name in symbol.file.language.self_names:
         parameters = parameters[1:]
-    kinds = {each.kind for each in parameters}
-    positional = [each.name for each in parameters if each.kind in ("required", "optional")]
+    kinds = {parameter.kind for parameter in parameters}
+    positional = [parameter.name for parameter in parameters if parameter.kind in ("required", "optional")]
     filled = {*positional[: call.arguments], *call.keywords}
     return (
         (call.arguments <= len(positional) or "rest" in kinds)
-        and ("rest_keywords" in kinds or {*call.keywords} <= {each.name for each in parameters})
-        and all(each.name in filled for each in parameters if each.kind in ("required", "keyword"))
+        and ("rest_keywords" in kinds or {*call.keywords} <= {parameter.name for parameter in parameters})
+        and all(parameter.name in filled for parameter in parameters if parameter.kind in ("required", "keyword"))
     )

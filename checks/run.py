@@ -28,9 +28,10 @@ async def run_checks(source: Source, excluded: Collection[str], rules: Rules | N
     files = [file for file in await source.diff() if file.hunks]
     skipped = frozenset(excluded)
     scans = [(file, await find_secrets(source, file)) for file in files]
-    hits = await asyncio.to_thread(lambda: [*leak_hits(scans), *(hit for f in files for hit in conflict_hits(f))])
+    hits = await asyncio.to_thread(lambda: [*leak_hits(scans), *(hit for file in files for hit in conflict_hits(file))])
     if rules:
-        hits += await asyncio.to_thread(list, pattern_hits([f for f in files if f.path not in skipped], rules.rules))
+        included = [file for file in files if file.path not in skipped]
+        hits += await asyncio.to_thread(list, pattern_hits(included, rules.rules))
     if source.browsable:
         # A conflict breaks the syntax too, and that need not be said twice.
         passed_over = skipped | {hit.path for hit in hits if hit.check == "conflict-markers"}

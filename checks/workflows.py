@@ -43,7 +43,7 @@ def workflow_hits(file: FileDiff, text: str) -> list[Hit]:
         rating, audit = found["determinations"], found["ident"]
         if audit not in _AUDITS or rating["confidence"] == "Low":
             continue
-        place = next(each for each in found["locations"] if each["symbolic"]["kind"] == "Primary")
+        place = next(location for location in found["locations"] if location["symbolic"]["kind"] == "Primary")
         start, end = (place["concrete"]["location"][point] for point in ("start_point", "end_point"))
         if (line := start["row"] + 1) not in file.added:
             continue

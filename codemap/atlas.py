@@ -45,9 +45,11 @@ class Atlas:
         if path and path not in self.index.paths:
             path, qualified = "", name.replace("::", ".")
         found = self.index.file(path).symbols if path else self.index.defining(qualified.rpartition(".")[2])
-        found = [each for each in found if each.definition.kind != "scope"]
-        exact = [each for each in found if each.qualified == qualified]
-        return exact if path and exact else [each for each in found if f".{each.qualified}".endswith(f".{qualified}")]
+        found = [symbol for symbol in found if symbol.definition.kind != "scope"]
+        exact = [symbol for symbol in found if symbol.qualified == qualified]
+        if path and exact:
+            return exact
+        return [symbol for symbol in found if f".{symbol.qualified}".endswith(f".{qualified}")]
 
     def callers(self, symbol: Symbol) -> list[Site]:
         if symbol not in self._callers:
@@ -101,11 +103,13 @@ class Atlas:
     def subclasses(self, symbol: Symbol) -> list[Site]:
         sites, frontier, seen = [], [(symbol, 1)], {symbol}
         for base, depth in frontier:
-            for each in (each for file in self.index.mentioning(base.name, base.file.path) for each in file.symbols):
-                if each.definition.kind == "class" and each not in seen and base in self.resolver.ancestry(each):
-                    seen.add(each)
-                    frontier.append((each, depth + 1))
-                    sites.append(_at(each, "certain")._replace(depth=depth))
+            files = self.index.mentioning(base.name, base.file.path)
+            classes = (defined for file in files for defined in file.symbols if defined.definition.kind == "class")
+            for candidate in classes:
+                if candidate not in seen and base in self.resolver.ancestry(candidate):
+                    seen.add(candidate)
+                    frontier.append((candidate, depth + 1))
+                    sites.append(_at(candidate, "certain")._replace(depth=depth))
         return _ordered(sites)
 
     def importers(self, thing: Symbol | File) -> list[Site]:
@@ -129,7 +133,8 @@ class Atlas:
 
 
 def _test_of(site: Site) -> Symbol | None:
-    return next((each for each in site.file.around(site.symbol.scope) if each.is_test), None) if site.symbol else None
+    enclosing = site.file.around(site.symbol.scope) if site.symbol else ()
+    return next((outer for outer in enclosing if outer.is_test), None)
 
 
 def _at(symbol: Symbol, confidence: Confidence) -> Site:

@@ -43,14 +43,15 @@ class Callers:
     def _constructions(
         self, constructor: Symbol, classes: list[Symbol]
     ) -> Iterator[tuple[File, Call, Instance, Confidence]]:
-        for each in classes:
-            if self._resolver.holder(constructor) == each or (each.scope, constructor.name) not in each.file.names:
-                yield from ((file, call, Instance(each), confidence) for file, call, confidence in self.of(each))
-            for name in each.file.language.constructor_calls:
-                for call in each.file.calls.get(name, ()):
-                    found = self._named(each.file, call)
-                    if found and isinstance(found.thing, Instance) and found.thing.of == each:
-                        yield each.file, call, found.thing, "certain"
+        for class_ in classes:
+            is_own = self._resolver.holder(constructor) == class_
+            if is_own or (class_.scope, constructor.name) not in class_.file.names:
+                yield from ((file, call, Instance(class_), confidence) for file, call, confidence in self.of(class_))
+            for name in class_.file.language.constructor_calls:
+                for call in class_.file.calls.get(name, ()):
+                    found = self._named(class_.file, call)
+                    if found and isinstance(found.thing, Instance) and found.thing.of == class_:
+                        yield class_.file, call, found.thing, "certain"
 
     def _candidates(self, symbol: Symbol) -> Iterator[tuple[File, Call]]:
         """The calls of its name, and of each other name that it is given."""
@@ -83,9 +84,11 @@ class Callers:
         return file is not symbol.file and self._means(file, TOP, "default", symbol)
 
     def _aliases(self, file: File, symbol: Symbol, name: str) -> Iterator[str]:
-        imported = (each for each in file.facts.imports if (each.member or "default") == name != each.name)
-        assigned = (each for each in file.facts.bindings if each.chain.rpartition(".")[2] == name)
-        for scope, alias in [(each.scope, each.name) for each in imported] + [(e.scope, e.name) for e in assigned]:
+        imported = (entry for entry in file.facts.imports if (entry.member or "default") == name != entry.name)
+        assigned = (binding for binding in file.facts.bindings if binding.chain.rpartition(".")[2] == name)
+        names = [(entry.scope, entry.name) for entry in imported]
+        names += [(binding.scope, binding.name) for binding in assigned]
+        for scope, alias in names:
             if self._means(file, scope, alias, symbol):
                 yield alias.rpartition(".")[2]
 
@@ -124,7 +127,8 @@ class Callers:
         if found == FOREIGN:
             return "possible" if symbol.is_member and call.name == symbol.name else None
         if tied:
-            return "possible" if any(each == symbol or self._overrides(symbol, each) for each in tied) else None
+            among_tied = any(overload == symbol or self._overrides(symbol, overload) for overload in tied)
+            return "possible" if among_tied else None
         if not isinstance(other := found.thing, Symbol):
             return None
         if _same(symbol, other):
@@ -159,7 +163,9 @@ class Callers:
         if language.structural:
             # Only an interface has its methods inside it.
             wanted = [
-                each.name for each in base.file.symbols if each.definition.kind == "function" and each.parent == base
+                member.name
+                for member in base.file.symbols
+                if member.definition.kind == "function" and member.parent == base
             ]
             return bool(wanted) and all(self._resolver.member(holder, name) for name in wanted)
         return base in self._resolver.ancestry(holder) and (not language.overloads or alike(symbol, other))
@@ -173,14 +179,16 @@ class Callers:
         rivals = self._namesakes(symbol)
         if symbol.file.language.overloads:
             rivals = fitting(rivals, call)
-        alone = all(each == symbol or self._overrides(each, symbol) or self._overrides(symbol, each) for each in rivals)
+        alone = all(
+            rival == symbol or self._overrides(rival, symbol) or self._overrides(symbol, rival) for rival in rivals
+        )
         return "likely" if alone else "possible"
 
     def _namesakes(self, symbol: Symbol) -> list[Symbol]:
         if symbol not in self._known_namesakes:
             found = self._index.defining(symbol.name, symbol.file.path)
             others = [
-                each for each in found if each.is_member and not each.file.holds_tests and not _same(each, symbol)
+                other for other in found if other.is_member and not other.file.holds_tests and not _same(other, symbol)
             ]
             self._known_namesakes[symbol] = [symbol, *others]
         return self._known_namesakes[symbol]

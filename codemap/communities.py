@@ -13,7 +13,7 @@ MAX_IN_A_NAME = 2
 
 def links(network: Network) -> Counter[tuple[File, File]]:
     """For each two files outside tests, how many pairs of caller and callee lead from the one to the other."""
-    pairs = ((file_of(caller), each.file) for caller, callees in network.callees.items() for each in callees)
+    pairs = ((file_of(caller), callee.file) for caller, callees in network.callees.items() for callee in callees)
     return Counter((a, b) for a, b in pairs if a is not b and not (a.holds_tests or b.holds_tests))
 
 
@@ -35,7 +35,7 @@ def communities(weights: Counter[tuple[File, File]]) -> dict[str, list[File]]:
         strength = {files[number].path: sum(edge["weight"] for edge in graph[number].values()) for number in group}
         name, centre = _name(strength), max(strength, key=strength.__getitem__)
         choices = name, f"{name} ({splitext(basename(centre))[0]})", f"{name} ({centre})"
-        named[next(each for each in choices if each not in named)] = [files[number] for number in group]
+        named[next(choice for choice in choices if choice not in named)] = [files[number] for number in group]
     return named
 
 

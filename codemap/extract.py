@@ -95,7 +95,7 @@ class _Reader:
         roles: dict[int, str] = {}
         for match in matches:
             if (role := roles.get(match[0])) is None:
-                role = roles[match[0]] = next((each for each in ROLES if each in match[1]), "")
+                role = roles[match[0]] = next((name for name in ROLES if name in match[1]), "")
             self._by_role[role].append(match)
         found = self._nest()
         parameters, typed = self._parameters()
@@ -105,7 +105,8 @@ class _Reader:
     def _nest(self) -> list[tuple[str, Match]]:
         """The definitions in order. Of two patterns that match one node, the earlier in the query file wins."""
         by_span: dict[tuple[int, int], tuple[str, Match]] = {}
-        for kind, match in sorted(((k, m) for k in DEFINITIONS for m in self._by_role[k]), key=lambda each: each[1][0]):
+        found = ((role, match) for role in DEFINITIONS for match in self._by_role[role])
+        for kind, match in sorted(found, key=lambda pair: pair[1][0]):
             node = match[1][kind][0]
             by_span.setdefault((node.start_byte, -node.end_byte), (kind, match))
         for start, end in sorted(by_span):
@@ -146,12 +147,12 @@ class _Reader:
                     signature=" ".join(header.decode(errors="replace").split()).rstrip(":{ ")[:MAX_SIGNATURE_LENGTH],
                     owner=self._type(match, "owner").removesuffix("()"),
                     parameters=tuple(parameters.get(index, ())),
-                    bases=tuple(type_chain(each, ()).removesuffix("()") for each in extended),
+                    bases=tuple(type_chain(base, ()).removesuffix("()") for base in extended),
                     decorators=tuple(decorators.get(index, ())),
                     returns=tuple(values)[:MAX_RETURNS],
                     results=(declared,)
                     if declared
-                    else tuple(type_chain(each, wrappers) for each in results.get(index, ())),
+                    else tuple(type_chain(result, wrappers) for result in results.get(index, ())),
                 )
             )
         return tuple(definitions)
@@ -177,9 +178,9 @@ class _Reader:
         parameters: defaultdict[int, list[Parameter]] = defaultdict(list)
         bindings, keywords_only = [], set()
         found = {
-            (m[1].get("name") or m[1][role])[0].start_byte: (role, m)
+            (match[1].get("name") or match[1][role])[0].start_byte: (role, match)
             for role in PARAMETERS
-            for m in self._by_role[role]
+            for match in self._by_role[role]
         }
         for start, (role, match) in sorted(found.items()):
             scope, name = self._scope(start), self._part(match, "name").lstrip("$")
@@ -227,7 +228,7 @@ class _Reader:
 
     def _count(self, arguments: Node, start: int, end: int) -> int:
         if _COMMENT.search(self._code, start, end):
-            return sum(not each.is_extra for each in arguments.named_children)
+            return sum(not child.is_extra for child in arguments.named_children)
         return arguments.named_child_count
 
     def _value(self, match: Match) -> str:
@@ -240,7 +241,7 @@ class _Reader:
         return _chain(self._code[start : min(end, start + 2_001)])
 
     def _values(self, arguments: Node) -> tuple[str, ...]:
-        texts = (self._text(each) for each in arguments.named_children if not each.is_extra)
+        texts = (self._text(child) for child in arguments.named_children if not child.is_extra)
         return tuple(argument_chain(text, self._language.literal_types) for text in texts)
 
     def _bindings(self) -> list[Binding]:

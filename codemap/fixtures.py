@@ -14,20 +14,20 @@ def fixture_for(index: Index, user: Symbol, name: str) -> Symbol | None:
         return None
     shared = (index.file(path) for path in _above(user.file.path, language.fixture_file) if path in index.paths)
     for file in (user.file, *shared):
-        for each in file.fixtures.get(name, ()):
-            if each != user and each.definition.scope in (TOP, user.definition.scope):
-                return each
+        for fixture in file.fixtures.get(name, ()):
+            if fixture != user and fixture.definition.scope in (TOP, user.definition.scope):
+                return fixture
     return None
 
 
 def tests_using(index: Index, fixture: Symbol) -> list[Symbol]:
     names = [name for name, found in fixture.file.fixtures.items() if fixture in found]
     return [
-        each
+        test
         for name in names
         for file in index.mentioning(name, fixture.file.path)
-        for each in file.symbols
-        if each.takes(name) and each.is_test and fixture_for(index, each, name) == fixture
+        for test in file.symbols
+        if test.takes(name) and test.is_test and fixture_for(index, test, name) == fixture
     ]
 
 

@@ -39,7 +39,8 @@ def entries(network: Network) -> Iterator[Entry]:
                 yield Entry(kind, symbol.qualified, file, symbol.definition.line, symbol.definition.end_line, (symbol,))
         lines = (decode(network.atlas.index.tree.read(file.path) or b"") or "").split("\n")
         guard = next((number for number, line in enumerate(lines, 1) if _MAIN_GUARD.match(line)), None)
-        if (guard or basename(file.path) == "__main__.py") and not any(each.name == "main" for each in file.symbols):
+        is_script = guard or basename(file.path) == "__main__.py"
+        if is_script and not any(symbol.name == "main" for symbol in file.symbols):
             yield Entry("main", basename(file.path), file, guard or 1, len(lines), (file,))
         for call in file.facts.calls:
             if call.name in URL_TABLES or ROUTERS.fullmatch(call.name):
@@ -51,16 +52,16 @@ def walk(network: Network, entry: Entry) -> dict[Caller, Caller | None]:
     before: dict[Caller, Caller | None] = dict.fromkeys(entry.starts)
     queue = list(before)
     for caller in queue:
-        for each in sorted({*network.callees.get(caller, ()), *_run_with(caller)} - before.keys(), key=place):
-            before[each] = caller
-            queue.append(each)
+        for callee in sorted({*network.callees.get(caller, ()), *_run_with(caller)} - before.keys(), key=place):
+            before[callee] = caller
+            queue.append(callee)
     return before
 
 
 def _run_with(caller: Caller) -> list[Symbol]:
     if isinstance(caller, Symbol) and caller.definition.kind == "class":
-        return [each for each in implied(caller) if each.name in caller.file.language.constructors]
-    return [each for each in implied(caller) if each.definition.kind == "function"]
+        return [symbol for symbol in implied(caller) if symbol.name in caller.file.language.constructors]
+    return [symbol for symbol in implied(caller) if symbol.definition.kind == "function"]
 
 
 def _kind(symbol: Symbol) -> str | None:
@@ -81,13 +82,16 @@ def _route(atlas: Atlas, file: File, call: Call, lines: Sequence[str]) -> Iterat
     if not found or call.arguments == NO_CALL or not (call.name in URL_TABLES or "/" in found["path"][:8]):
         return
     name = f"{call.name} {found['path']}".strip()
-    if inline := next((s for s in file.symbols if s.definition.line == call.line and s.scope != call.scope), None):
-        inside = (atlas.target(file, each) for each in file.facts.calls if inline in file.around(each.scope))
-        starts = [each.thing for each in inside if each and isinstance(each.thing, Symbol)]
+    on_line = (symbol for symbol in file.symbols if symbol.definition.line == call.line)
+    if inline := next((symbol for symbol in on_line if symbol.scope != call.scope), None):
+        inside = (atlas.target(file, inner) for inner in file.facts.calls if inline in file.around(inner.scope))
+        starts = [target.thing for target in inside if target and isinstance(target.thing, Symbol)]
         yield Entry("route", name, file, call.line, inline.definition.end_line, tuple(starts))
         return
     chains = re.findall(r"(?<![\w\"'])[A-Za-z_][\w.]*", re.split(r"[()=]", found["rest"])[0])
-    named = (atlas.resolver.evaluate(file, call.scope, each.removesuffix(".as_view"), call.line) for each in chains)
-    if handlers := [each.thing for each in named if each and isinstance(each.thing, Symbol)]:
-        methods = [each for view in handlers for each in view.file.symbols if each.is_member and each.parent == view]
+    named = (atlas.resolver.evaluate(file, call.scope, chain.removesuffix(".as_view"), call.line) for chain in chains)
+    if handlers := [target.thing for target in named if target and isinstance(target.thing, Symbol)]:
+        methods = [
+            symbol for view in handlers for symbol in view.file.symbols if symbol.is_member and symbol.parent == view
+        ]
         yield Entry("route", name, file, call.line, call.line, (*handlers, *methods))

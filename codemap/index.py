@@ -28,15 +28,15 @@ class File:
                 names.setdefault((symbol.definition.scope, symbol.name), []).append(symbol)
         for entry in self.facts.imports:
             names.setdefault((entry.scope, entry.name), []).append(entry)
-        for binding in sorted(self.facts.bindings, key=lambda each: each.reassigns):
+        for binding in sorted(self.facts.bindings, key=lambda binding: binding.reassigns):
             homes = (
-                each.scope
-                for each in self.around(binding.scope)
-                if (each.scope, binding.name) in names or each.takes(binding.name)
+                outer.scope
+                for outer in self.around(binding.scope)
+                if (outer.scope, binding.name) in names or outer.takes(binding.name)
             )
             entries = names.setdefault((next(homes, TOP) if binding.reassigns else binding.scope, binding.name), [])
             # `const f = () => {}` and `const m = require("m")` are more than variables.
-            repeats = any(not isinstance(each, Binding) and line_of(each) == binding.line for each in entries)
+            repeats = any(not isinstance(other, Binding) and line_of(other) == binding.line for other in entries)
             if self.language.methods_apart or not repeats:
                 entries.append(binding)
         return names
@@ -59,7 +59,7 @@ class File:
         for binding in self.facts.bindings:
             owner, _, name = binding.name.partition(".")
             if name and owner in self.language.self_names:
-                classes = (each.scope for each in self.around(binding.scope) if each.definition.kind == "class")
+                classes = (outer.scope for outer in self.around(binding.scope) if outer.definition.kind == "class")
                 attributes.setdefault((next(classes, TOP), name), []).append(binding)
         return attributes
 
@@ -74,7 +74,7 @@ class File:
 
     @cached_property
     def owners(self) -> set[str]:
-        holders = {each.name.rpartition(".")[0] for each in self.facts.bindings if each.scope == TOP}
+        holders = {binding.name.rpartition(".")[0] for binding in self.facts.bindings if binding.scope == TOP}
         return {owner for owner, _ in self.owned} | holders - {""}
 
     @cached_property
@@ -92,7 +92,7 @@ class File:
 
     def defines(self, name: str) -> bool:
         """At the top level, and not merely by importing it."""
-        return any(not isinstance(each, Import) for each in self.names.get((TOP, name), ()))
+        return any(not isinstance(entry, Import) for entry in self.names.get((TOP, name), ()))
 
     def around(self, scope: int) -> Iterator["Symbol"]:
         """The definitions that enclose a scope, innermost first."""
@@ -102,7 +102,7 @@ class File:
 
     def named_around(self, scope: int) -> "Symbol | None":
         """The innermost definition that is more than a scope."""
-        return next((each for each in self.around(scope) if each.definition.kind != "scope"), None)
+        return next((outer for outer in self.around(scope) if outer.definition.kind != "scope"), None)
 
 
 class Symbol(NamedTuple):
@@ -144,16 +144,16 @@ class Symbol(NamedTuple):
         return bool(named or self.marked(language.test_decorators)) and not self.marked(language.fixture_decorators)
 
     def takes(self, name: str) -> bool:
-        return any(each.name == name for each in self.definition.parameters)
+        return any(parameter.name == name for parameter in self.definition.parameters)
 
     def marked(self, decorators: Collection[str]) -> bool:
-        names = (re.findall(r"\w+", each.partition("(")[0])[-1:] for each in self.definition.decorators)
+        names = (re.findall(r"\w+", decorator.partition("(")[0])[-1:] for decorator in self.definition.decorators)
         return any(name in decorators for last in names for name in last)
 
     @property
     def qualified(self) -> str:
-        outer = [each.name for each in self.file.around(self.definition.scope) if each.definition.kind != "scope"]
-        return ".".join(filter(None, [*reversed(outer), self.owner_elsewhere.strip("?"), self.name]))
+        names = [outer.name for outer in self.file.around(self.definition.scope) if outer.definition.kind != "scope"]
+        return ".".join(filter(None, [*reversed(names), self.owner_elsewhere.strip("?"), self.name]))
 
 
 Entry = Symbol | Binding | Import
@@ -226,6 +226,10 @@ class Index:
         if self._definitions is not None:
             found = self._definitions.get(name, [])
         else:
-            found = [each for file in self.mentioning(name, near) for each in file.symbols if each.name == name]
+            found = [symbol for file in self.mentioning(name, near) for symbol in file.symbols if symbol.name == name]
         family = (language := language_of(near)) and language.family
-        return [e for e in found if e.definition.kind != "scope" and family in (None, e.file.language.family)]
+        return [
+            symbol
+            for symbol in found
+            if symbol.definition.kind != "scope" and family in (None, symbol.file.language.family)
+        ]

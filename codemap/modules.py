@@ -33,15 +33,15 @@ class Modules:
     def beside(self, path: str) -> list[str]:
         """The files of its package, those in its own folder first."""
         folder = dirname(path)
-        others = (each for each in self._by_package.get(self._package(folder), ()) if each != folder)
-        return [found for each in (folder, *others) for found in self._by_folder.get(each, ())]
+        others = (other for other in self._by_package.get(self._package(folder), ()) if other != folder)
+        return [found for place in (folder, *others) for found in self._by_folder.get(place, ())]
 
     def at(self, stem: str) -> Module | None:
         stem = "" if stem == "." else stem
         is_package = self._language.shares == "folder" and stem in self._by_folder
-        for each in (stem, *(join(stem, name) for name in self._language.index_files)):
-            if each in self._by_stem and not is_package:
-                return Module(stem, tuple(self._by_stem[each]))
+        for candidate in (stem, *(join(stem, name) for name in self._language.index_files)):
+            if candidate in self._by_stem and not is_package:
+                return Module(stem, tuple(self._by_stem[candidate]))
         if stem in self._by_folder:
             return Module(stem, tuple(self.beside(join(stem, ""))) if self._language.shares != "nothing" else ())
         return None
@@ -80,9 +80,9 @@ class Modules:
     def _named_exactly(self, path: str, importer: str) -> Module | None:
         """A header, rather than a source file of the same stem elsewhere."""
         stem, ending = splitext(path)
-        stems = [each for each in self._by_last_name.get(basename(stem), ()) if f"/{each}".endswith(f"/{stem}")]
-        found = [each for each in stems if ending and each + ending in self._index.paths]
-        return self.at(max(found, key=lambda each: len(commonpath([each, importer])))) if found else None
+        stems = [known for known in self._by_last_name.get(basename(stem), ()) if f"/{known}".endswith(f"/{stem}")]
+        found = [known for known in stems if ending and known + ending in self._index.paths]
+        return self.at(max(found, key=lambda known: len(commonpath([known, importer])))) if found else None
 
     def _search(self, path: str, importer: str) -> Module | None:
         marker, files = self._language.package_marker, self._index.tree.files()
@@ -94,7 +94,7 @@ class Modules:
         found = [module for stem in stems if (module := self.at(stem)) and (module.paths or module.stem == path)]
         return max(
             found,
-            key=lambda each: (shared_folders(each.stem, importer), -len(each.stem)),
+            key=lambda module: (shared_folders(module.stem, importer), -len(module.stem)),
             default=None,
         )
 
@@ -131,4 +131,4 @@ class Modules:
         }
         named = [(found[1], dirname(path)) for path, text in texts.items() if (found := re.search(pattern, text))]
         named += [(name.replace("-", "_"), root) for name, root in named if "-" in name]
-        return sorted(named, key=lambda each: -len(each[0]))
+        return sorted(named, key=lambda package: -len(package[0]))

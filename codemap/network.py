@@ -38,26 +38,31 @@ class Network:
     def functions(self) -> list[Symbol]:
         """Those outside tests."""
         return [
-            s for file in self.files if not file.holds_tests for s in file.symbols if s.definition.kind == "function"
+            symbol
+            for file in self.files
+            if not file.holds_tests
+            for symbol in file.symbols
+            if symbol.definition.kind == "function"
         ]
 
     def users(self, symbol: Symbol) -> int:
         """How many functions outside tests call it."""
-        return sum(not file_of(each).holds_tests for each in self.callers.get(symbol, ()))
+        return sum(not file_of(caller).holds_tests for caller in self.callers.get(symbol, ()))
 
     def reached_from(self, starts: Iterable[Caller]) -> set[Caller]:
         """Errs on the side of reaching: an unknown receiver may be any function of that name, or an override."""
         named: defaultdict[str, list[Symbol]] = defaultdict(list)
-        for each in self.functions:
-            named[each.name].append(each)
+        for symbol in self.functions:
+            named[symbol.name].append(symbol)
         reached = set(queue := list(starts))
         for caller in queue:
             callees = self.callees.get(caller, set())
-            names = self.unresolved.get(caller, set()) | {each.name for each in callees if each.is_member}
-            for each in (*callees, *(each for name in names for each in named.pop(name, ())), *implied(caller)):
-                if each not in reached:
-                    reached.add(each)
-                    queue.append(each)
+            names = self.unresolved.get(caller, set()) | {callee.name for callee in callees if callee.is_member}
+            namesakes = [symbol for name in names for symbol in named.pop(name, ())]
+            for symbol in (*callees, *namesakes, *implied(caller)):
+                if symbol not in reached:
+                    reached.add(symbol)
+                    queue.append(symbol)
         return reached
 
 
@@ -70,14 +75,16 @@ def implied(caller: Caller) -> list[Symbol]:
     if isinstance(caller, File):
         return []
     held, end = [], caller.definition.end_line
-    for each in caller.file.symbols[caller.scope + 1 :]:
-        if each.definition.line > end:
+    for symbol in caller.file.symbols[caller.scope + 1 :]:
+        if symbol.definition.line > end:
             break
         special = (
-            each.name.startswith("__") or each.name in each.file.language.constructors or each.definition.decorators
+            symbol.name.startswith("__")
+            or symbol.name in symbol.file.language.constructors
+            or symbol.definition.decorators
         )
         if caller.definition.kind != "class" or special:
-            held.append(each)
+            held.append(symbol)
     return held
 
 

@@ -16,8 +16,8 @@ def overloads(resolver: Resolver, method: Symbol) -> list[Symbol]:
         return [method]
     classes = [holder] if method.name in method.file.language.constructors else resolver.ancestry(holder)
     found: list[Symbol] = []
-    for each in filter(None, classes):
-        named = [entry for entry in each.file.names.get((each.scope, method.name), ()) if isinstance(entry, Symbol)]
+    for class_ in filter(None, classes):
+        named = [entry for entry in class_.file.names.get((class_.scope, method.name), ()) if isinstance(entry, Symbol)]
         found += [entry for entry in named if not any(alike(entry, other) for other in found)]
     return found or [method]
 
@@ -32,7 +32,7 @@ def fitting(candidates: list[Symbol], call: Call) -> list[Symbol]:
     """By the number of arguments. If none fits, the call is broken, and could be meant for any."""
 
     def fits(method: Symbol) -> bool:
-        kinds = [each.kind for each in method.definition.parameters]
+        kinds = [parameter.kind for parameter in method.definition.parameters]
         return kinds.count("required") <= call.arguments and ("rest" in kinds or call.arguments <= len(kinds))
 
     return list(filter(fits, candidates)) or candidates
@@ -41,8 +41,8 @@ def fitting(candidates: list[Symbol], call: Call) -> list[Symbol]:
 def closest(resolver: Resolver, candidates: list[Symbol], file: File, call: Call) -> list[Symbol]:
     """By the types of the arguments, as far as they can be told."""
     given = [_types_of(resolver, file, call, value) for value in call.values]
-    scores = {each: sum(map(_score, given, _parameter_types(each))) for each in candidates}
-    return [each for each in candidates if scores[each] == max(scores.values())]
+    scores = {method: sum(map(_score, given, _parameter_types(method))) for method in candidates}
+    return [method for method in candidates if scores[method] == max(scores.values())]
 
 
 def _score(given: list[str], wanted: str) -> float:
@@ -56,11 +56,12 @@ def _types_of(resolver: Resolver, file: File, call: Call, value: str) -> list[st
     found = resolver.evaluate(file, call.scope, value, call.line)
     if found and isinstance(found.thing, Instance):
         classes = list(filter(None, resolver.ancestry(found.thing.of)))
-        return [each.name for each in classes] + [_last(base) for each in classes for base in each.definition.bases]
+        bases = [_last(base) for class_ in classes for base in class_.definition.bases]
+        return [class_.name for class_ in classes] + bases
     if value.endswith("()"):
         maker = resolver.evaluate(file, call.scope, value[:-2], call.line, "call")
         if maker and isinstance(maker.thing, Symbol):
-            return [name for each in maker.thing.definition.results if (name := _last(each))]
+            return [name for result in maker.thing.definition.results if (name := _last(result))]
         return [] if "." in value else [_last(value)]
     for around in file.around(call.scope):
         for entry in in_force(file, visible(file, around.scope, value, call.line, "value"), call.line):
@@ -76,7 +77,7 @@ def _parameter_types(method: Symbol) -> list[str]:
         for entry in method.file.names.get((method.scope, parameter.name), ())
         if isinstance(entry, Binding) and entry.declared
     }
-    return [declared.get(each.name, "") for each in method.definition.parameters]
+    return [declared.get(parameter.name, "") for parameter in method.definition.parameters]
 
 
 def _last(chain: str) -> str:

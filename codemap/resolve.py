@@ -44,7 +44,7 @@ class Resolver:
     def evaluate(self, file: File, scope: int, chain: str, line: int = 0, use: Use = "value") -> Found:
         """With a `line`, a variable means what was last put into it above that line."""
         language = file.language
-        exports = next((each for each in language.export_owners if chain.startswith(f"{each}.")), "")
+        exports = next((owner for owner in language.export_owners if chain.startswith(f"{owner}.")), "")
         for method in file.language.unwrapping_methods:
             chain = chain.replace(f".{method}()", "")
         first, *steps = re.findall(r"\(\d?\)|[^.()]+", chain.removeprefix(exports)) or ["?"]
@@ -115,10 +115,10 @@ class Resolver:
         """A class, then its bases in the order that they are searched. None stands for one that is not in the map."""
         if symbol not in self._ancestry:
             self._ancestry[symbol] = [symbol]
-            line: list[Symbol | None] = [symbol]
+            lineage: list[Symbol | None] = [symbol]
             for base in symbol.definition.bases:
                 found = self.evaluate(symbol.file, symbol.definition.scope, base, symbol.definition.line)
-                line += (
+                lineage += (
                     self.ancestry(found.thing)
                     if found and isinstance(found.thing, Symbol) and found.thing != symbol
                     else [None]
@@ -126,13 +126,13 @@ class Resolver:
             for block in symbol.file.symbols:
                 if block.definition.kind == "scope" and block.definition.owner == symbol.name:
                     traits = (
-                        self.evaluate(block.file, block.definition.scope, each) for each in block.definition.bases
+                        self.evaluate(block.file, block.definition.scope, trait) for trait in block.definition.bases
                     )
-                    line += (each.thing for each in traits if each and isinstance(each.thing, Symbol))
+                    lineage += (trait.thing for trait in traits if trait and isinstance(trait.thing, Symbol))
             # A base that two others share comes after both.
             self._ancestry[symbol] = [
                 symbol,
-                *reversed(dict.fromkeys(each for each in reversed(line) if each != symbol)),
+                *reversed(dict.fromkeys(ancestor for ancestor in reversed(lineage) if ancestor != symbol)),
             ]
         return self._ancestry[symbol]
 
@@ -156,11 +156,11 @@ class Resolver:
     def _returned(self, function: Symbol, position: int) -> Found:
         file, definition = function.file, function.definition
         declared = preferred(
-            self.evaluate(file, function.scope, each, use="type") for each in definition.results[position:][:1]
+            self.evaluate(file, function.scope, result, use="type") for result in definition.results[position:][:1]
         )
         if position or is_inside(declared):
             return declared
-        seen = agreed([self.evaluate(file, function.scope, each) for each in definition.returns])
+        seen = agreed([self.evaluate(file, function.scope, chain) for chain in definition.returns])
         return preferred([declared, unsure(seen) if definition.results else seen])
 
     def _name(self, file: File, scope: int, name: str, line: int, use: Use) -> Found:
@@ -178,7 +178,7 @@ class Resolver:
                 entries = visible(file, around.scope, name, line, use)
                 if language.block_scoped:
                     # In `cart := cart.New()`, the right side is the outer one.
-                    entries = [each for each in entries if (file, each) not in self._open]
+                    entries = [entry for entry in entries if (file, entry) not in self._open]
                 if entries or (around.takes(name) and is_variable(file, use)):
                     return self._local(around, name, entries, line)
             if around.definition.kind != "scope":
@@ -190,11 +190,12 @@ class Resolver:
     def _local(self, function: Symbol, name: str, entries: list[Entry], line: int) -> Found:
         file = function.file
         found = self._among(file, entries, line)
-        if not function.takes(name) or (found and any(isinstance(each, Binding) and each.declared for each in entries)):
+        declared = any(isinstance(entry, Binding) and entry.declared for entry in entries)
+        if not function.takes(name) or (found and declared):
             return found or (Meaning(Bag(file, name), sure=False) if name in file.owners else None)
         # What the caller passed may still be there.
         fixture = fixture_for(self._index, function, name)
-        assigned = not line or any(line_of(each) < line for each in entries)
+        assigned = not line or any(line_of(entry) < line for entry in entries)
         return unsure(found if found and assigned else fixture and self.result(fixture))
 
     def _qualified(self, file: File, namespace: str, steps: list[str]) -> tuple[Meaning, list[str]] | None:
@@ -225,8 +226,8 @@ class Resolver:
         return self._among(file, file.names.get((scope, name), []), line)
 
     def _among(self, file: File, entries: list[Entry], line: int = 0) -> Found:
-        ranked = [each for each in in_force(file, entries, line) if (file, each) not in self._open]
-        meanings = [self._once((file, each), partial(self._entry, file, each)) for each in ranked]
+        ranked = [entry for entry in in_force(file, entries, line) if (file, entry) not in self._open]
+        meanings = [self._once((file, entry), partial(self._entry, file, entry)) for entry in ranked]
         if line and meanings and isinstance(ranked[0], Binding) and not is_inside(meanings[0]):
             return meanings[0] if len(set(meanings)) == 1 or file.language.block_scoped else None
         return agreed(meanings)
@@ -260,17 +261,19 @@ class Resolver:
         files = [self._index.file(path) for path in paths if self._is_class_file(path, name)] or map(
             self._index.file, paths
         )
-        defining = sorted((each for each in files if each.defines(name)), key=lambda each: each.holds_tests)
-        return agreed([self._in_scope(each, TOP, name) for each in defining])
+        defining = sorted((file for file in files if file.defines(name)), key=lambda file: file.holds_tests)
+        return agreed([self._in_scope(file, TOP, name) for file in defining])
 
     def _is_class_file(self, path: str, name: str) -> bool:
         return self._index.paths[path].class_files and basename(path).partition(".")[0] == name
 
     def _anywhere(self, file: File, name: str) -> Found:
         """Where all files share their names, a name that only one of them defines is likely that one."""
-        found = [each for each in self._index.defining(name, near=file.path) if not each.is_member]
-        found = [each for each in found if not each.marked(each.file.language.private_decorators)]
-        return Meaning(found[0], sure=False) if len({each.file for each in found}) == 1 else None if found else OUTSIDE
+        found = [symbol for symbol in self._index.defining(name, near=file.path) if not symbol.is_member]
+        found = [symbol for symbol in found if not symbol.marked(symbol.file.language.private_decorators)]
+        if not found:
+            return OUTSIDE
+        return Meaning(found[0], sure=False) if len({symbol.file for symbol in found}) == 1 else None
 
     def _of_module(self, module: Module, name: str) -> Found:
         if len(module.paths) > 1 and self._index.paths[module.paths[0]].shares != "nothing":
@@ -289,16 +292,16 @@ class Resolver:
 
     def _of_class(self, instance: Instance, name: str, use: Use) -> Found:
         ancestry = self.ancestry(instance.of)
-        for each in filter(None, ancestry[instance.inherited_only :]):
-            file = each.file
-            entries = visible(file, each.scope, name, 0, use)
-            assigned = file.attributes.get((each.scope, name), []) if is_variable(file, use) else []
+        for ancestor in filter(None, ancestry[instance.inherited_only :]):
+            file = ancestor.file
+            entries = visible(file, ancestor.scope, name, 0, use)
+            assigned = file.attributes.get((ancestor.scope, name), []) if is_variable(file, use) else []
             if entries or assigned:
                 return self._as_attribute(self._among(file, entries) or self._among(file, [*assigned]))
-            if found := next(self._declared_apart(each, name), None):
+            if found := next(self._declared_apart(ancestor, name), None):
                 return Meaning(found)
-            if each != instance.of and each.name == name and file.language.structural:
-                return Meaning(Instance(each))  # An embedded struct is also a field.
+            if ancestor != instance.of and ancestor.name == name and file.language.structural:
+                return Meaning(Instance(ancestor))  # An embedded struct is also a field.
         return OUTSIDE if None in ancestry and instance.inherited_only else None
 
     def _declared_apart(self, symbol: Symbol, name: str) -> Iterator[Symbol]:
@@ -309,9 +312,9 @@ class Resolver:
             for path in self.modules(file).beside(file.path):
                 yield from self._index.file(path).owned.get((symbol.name, name), ())
         elif file.language.shares == "everything":
-            for each in self._index.defining(name, near=file.path):
-                if each.qualified.split(".")[-2:-1] == [symbol.name]:
-                    yield each
+            for member in self._index.defining(name, near=file.path):
+                if member.qualified.split(".")[-2:-1] == [symbol.name]:
+                    yield member
 
     def _as_attribute(self, found: Found) -> Found:
         if (

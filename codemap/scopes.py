@@ -21,19 +21,19 @@ def visible(file: File, scope: int, name: str, line: int, use: Use) -> list[Entr
         # A type parameter is a binding of which nothing is known.
         return is_variable(file, use) or (binding.chain == "?" and name[:1].isupper())
 
-    return [each for each in file.names.get((scope, name), ()) if not isinstance(each, Binding) or counts(each)]
+    return [entry for entry in file.names.get((scope, name), ()) if not isinstance(entry, Binding) or counts(entry)]
 
 
 def in_force(file: File, entries: list[Entry], line: int) -> list[Entry]:
     """Those that the name may stand for, the likeliest first."""
-    entries = [each for each in entries if not (isinstance(each, Binding) and each.chain in _NOTHING)]
-    declared: list[Entry] = [each for each in entries if isinstance(each, Binding) and each.declared]
+    entries = [entry for entry in entries if not (isinstance(entry, Binding) and entry.chain in _NOTHING)]
+    declared: list[Entry] = [entry for entry in entries if isinstance(entry, Binding) and entry.declared]
     if declared and not file.language.block_scoped:
         return declared
-    defined = [each for each in entries if isinstance(each, Symbol)]
-    others = [each for each in entries if not isinstance(each, Symbol)]
+    defined = [entry for entry in entries if isinstance(entry, Symbol)]
+    others = [entry for entry in entries if not isinstance(entry, Symbol)]
     if line:
-        above = [each for each in others if each.line <= line] or ([] if defined else others)
+        above = [entry for entry in others if entry.line <= line] or ([] if defined else others)
         # Of several definitions the last wins, as an overload's implementation does.
         return sorted([*above, *defined[-1:]], key=line_of, reverse=True)
     return declared or [*defined[-1:], *others]

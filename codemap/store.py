@@ -94,7 +94,7 @@ class Store:
 
 
 def pack(facts: Facts) -> bytes:
-    definitions = [(*each[:7], tuple(map(tuple, each.parameters)), *each[8:]) for each in facts.definitions]
+    definitions = [(*row[:7], tuple(map(tuple, row.parameters)), *row[8:]) for row in facts.definitions]
     rest = [list(map(tuple, rows)) for rows in (facts.calls, facts.bindings, facts.imports)]
     return zlib.compress(marshal.dumps((definitions, *rest, facts.fault)), 1)
 
@@ -102,7 +102,7 @@ def pack(facts: Facts) -> bytes:
 def unpack(packed: bytes) -> Facts:
     definitions, calls, bindings, imports, fault = _rows(packed)
     return Facts(
-        tuple(Definition._make((*each[:7], tuple(map(Parameter._make, each[7])), *each[8:])) for each in definitions),
+        tuple(Definition._make((*row[:7], tuple(map(Parameter._make, row[7])), *row[8:])) for row in definitions),
         tuple(map(Call._make, calls)),
         tuple(map(Binding._make, bindings)),
         tuple(map(Import._make, imports)),
@@ -134,6 +134,6 @@ def _version() -> str:
     here = Path(__file__).parent
     makers = [*(here / name for name in ("chains.py", "extract.py", "facts.py", "store.py")), *here.glob("languages/*")]
     # The grammars' versions are read from folder names, which is far quicker than `importlib.metadata`.
-    grammars = sorted(each.name for each in Path(sysconfig.get_path("platlib")).glob("tree_sitter*.dist-info"))
-    parts = [repr((sys.version_info[:2], grammars)).encode(), *(each.read_bytes() for each in sorted(makers))]
+    grammars = sorted(folder.name for folder in Path(sysconfig.get_path("platlib")).glob("tree_sitter*.dist-info"))
+    parts = [repr((sys.version_info[:2], grammars)).encode(), *(file.read_bytes() for file in sorted(makers))]
     return hashlib.sha256(b"".join(parts)).hexdigest()[:8]

@@ -35,10 +35,13 @@ def changed_functions(atlas: Atlas, diff: FileDiff) -> list[Symbol]:
 def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
     added = {file.path: file.added for file in diff}
     found = [
-        each for file in diff for each in changed_functions(atlas, file) if not (each.file.holds_tests or each.is_test)
+        symbol
+        for file in diff
+        for symbol in changed_functions(atlas, file)
+        if not (symbol.file.holds_tests or symbol.is_test)
     ]
     # Only what was there before can have callers that the change does not show.
-    found.sort(key=lambda each: each.definition.line in added[each.file.path])
+    found.sort(key=lambda symbol: symbol.definition.line in added[symbol.file.path])
     symbols, links, calling, traced = [], set(), set(), 0
     for symbol in found[:MAX_SYMBOLS]:
         path, sites = symbol.file.path, [site for site in atlas.callers(symbol) if site.confidence != "possible"]
@@ -67,15 +70,15 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
 
 def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
     """Follows a few callers. That there is no test is said only when every trail has ended."""
-    trail, open_ended = [symbol], False
-    for each in islice(trail, MAX_FOLLOWED):
-        if tests := atlas.tests(each, depth=1):
+    queue, open_ended = [symbol], False
+    for current in islice(queue, MAX_FOLLOWED):
+        if tests := atlas.tests(current, depth=1):
             return tests
-        sites = atlas.callers(each)
+        sites = atlas.callers(current)
         known = [site.symbol for site in sites if site.symbol and site.confidence != "possible"]
-        open_ended = open_ended or len(known) < len(sites) or _called_unseen(atlas, each, len(sites))
-        trail += [caller for caller in dict.fromkeys(known) if caller not in trail]
-    return None if open_ended or len(trail) > MAX_FOLLOWED else []
+        open_ended = open_ended or len(known) < len(sites) or _called_unseen(atlas, current, len(sites))
+        queue += [caller for caller in dict.fromkeys(known) if caller not in queue]
+    return None if open_ended or len(queue) > MAX_FOLLOWED else []
 
 
 def _called_unseen(atlas: Atlas, symbol: Symbol, calls: int) -> bool:

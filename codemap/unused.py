@@ -66,8 +66,8 @@ def _is_plain(symbol: Symbol) -> bool:
 
 def _with_outside_bases(atlas: Atlas, files: Sequence[File]) -> set[Symbol]:
     """With their mixins, whose methods the outside base may call too."""
-    lines = (atlas.resolver.ancestry(each) for file in files for each in file.symbols if each.definition.bases)
-    return {each for line in lines if None in line for each in line if each}
+    lineages = (atlas.resolver.ancestry(symbol) for file in files for symbol in file.symbols if symbol.definition.bases)
+    return {ancestor for lineage in lineages if None in lineage for ancestor in lineage if ancestor}
 
 
 def _own_mentions(symbol: Symbol, name: bytes, lines: Sequence[str]) -> int:
@@ -90,7 +90,7 @@ def _doubt(
     symbol: Symbol, name: bytes, mentions: Mentions, holder: Symbol | Bag | None, open_classes: set[Symbol]
 ) -> str | None:
     definition = symbol.definition
-    if marks := [each for each in definition.decorators if not PLAIN_DECORATORS.match(each)]:
+    if marks := [decorator for decorator in definition.decorators if not PLAIN_DECORATORS.match(decorator)]:
         return f"{marks[0].partition('(')[0]} may register it"
     if holder in open_classes:
         return "it may override a method of a class from outside"

@@ -37,4 +37,4 @@ class Context:
 
     def panel(self, review: Review) -> list[Specialist]:
         """Fixed when the review was prepared, whatever has become of the rules while it waited."""
-        return [each for each in self.inputs.specialists if each.name in review.scores]
+        return [specialist for specialist in self.inputs.specialists if specialist.name in review.scores]

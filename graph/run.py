@@ -52,5 +52,5 @@ def _next_input(review: Review, context: Context, snapshot: StateSnapshot) -> An
     if not snapshot.interrupts:
         return {"review": reached.but(decisions=review.decisions).model_dump(mode="json"), "branches": None}
     # By the pause's id, so that no answer can reach a later pause.
-    decisions = [each.model_dump(mode="json") for each in review.decisions]
+    decisions = [decision.model_dump(mode="json") for decision in review.decisions]
     return Command(resume={snapshot.interrupts[0].id: {"decisions": decisions}})

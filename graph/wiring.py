@@ -45,7 +45,8 @@ def begin(state: State) -> Literal["prepare", "revise", "decide"]:
 
 def to_specialists(state: State, runtime: Runtime[Context]) -> list[Send] | Literal["verify"]:
     review = state.review.model_dump(mode="json")
-    busy = [each.name for each in runtime.context.panel(state.review) if unassessed(state.review, each)]
+    panel = runtime.context.panel(state.review)
+    busy = [specialist.name for specialist in panel if unassessed(state.review, specialist)]
     return [Send("assess", Assignment(review=review, specialist=name)) for name in busy] or "verify"
 
 

@@ -22,21 +22,23 @@ def from_dismissal(review: Review, finding: Finding, dismissal: Dismissal) -> Le
 def from_decision(review: Review, decision: Decision) -> Lesson | None:
     """A bare answer about no particular finding teaches nothing, and a request to revise is not yet an answer."""
     asked = {question.finding for question in review.questions}
-    findings = [each for each in review.open_findings if each.id in asked]
+    findings = [finding for finding in review.open_findings if finding.id in asked]
     if decision.answer == "revise" or not (findings or decision.note):
         return None
     verb = "Approved a change despite" if decision.answer == "approve" else "Requested changes over"
-    subject = "; ".join(f"“{each.title[:100]}”" for each in findings[:2]) or "a question from Tercet"
-    paths = [each.path for each in findings] + [path for question in review.questions for path in question.paths]
+    subject = "; ".join(f"“{finding.title[:100]}”" for finding in findings[:2]) or "a question from Tercet"
+    paths = [finding.path for finding in findings] + [path for question in review.questions for path in question.paths]
     text = f"{verb} {subject}{f': {decision.note}' if decision.note else '.'}"
     return _lesson("decision", review, decision.author, text, paths)
 
 
 def chosen(newest_first: Iterable[Lesson], paths: Sequence[str]) -> str:
     """The lessons for these files, under the cap: those about particular paths first, then the newest."""
-    fitting = [each for each in newest_first if not each.paths or any(matches(path, each.paths) for path in paths)]
+    fitting = [
+        lesson for lesson in newest_first if not lesson.paths or any(matches(path, lesson.paths) for path in paths)
+    ]
     text = "Lessons from this repository's maintainers. Heed them where they apply:"
-    for lesson in sorted(fitting, key=lambda each: not each.paths):
+    for lesson in sorted(fitting, key=lambda lesson: not lesson.paths):
         scope = f" about {', '.join(map(show_path, lesson.paths[:3]))}" if lesson.paths else ""
         line = f"\n{lesson.author}{scope}:\n{show_prose(lesson.text, MAX_LESSON_LENGTH)}"
         if len(text) + len(line) <= MAX_CHARACTERS:

@@ -21,7 +21,7 @@ class StoredMemory:
 
     async def recall(self, change: Change, paths: Sequence[str]) -> Recollection:
         # What came of its own earlier heads reaches a review as open findings.
-        others = [each for each in await self.latest() if each.change != f"#{change.number}"]
+        others = [past for past in await self.latest() if past.change != f"#{change.number}"]
         lessons = await self.lessons(MAX_CONSIDERED)
         return Recollection(window=window(others), lessons=await asyncio.to_thread(chosen, lessons, paths))
 

@@ -15,21 +15,24 @@ MAX_CHARACTERS = 2_400
 
 def entry(review: Review) -> Entry:
     assert review.verdict
-    confirmed = [each for each in review.open_findings if each.ruled("confirmed")]
+    confirmed = [finding for finding in review.open_findings if finding.ruled("confirmed")]
     return Entry(
         review=review.id,
         change=f"#{review.change.number}" if review.change.number else review.change.head[:7],
         verdict=review.verdict,
-        findings=[f"{each.severity} in {_plain(each.path)}: {each.title[:100]}" for each in confirmed[:MAX_FINDINGS]],
-        decisions=[f"{each.author} answered {each.answer}" for each in review.decisions[-2:]],
+        findings=[
+            f"{finding.severity} in {_plain(finding.path)}: {finding.title[:100]}"
+            for finding in confirmed[:MAX_FINDINGS]
+        ],
+        decisions=[f"{decision.author} answered {decision.answer}" for decision in review.decisions[-2:]],
         at=review.created_at,
     )
 
 
 def window(newest_first: Sequence[Entry]) -> str:
     text = "The latest reviews in this repository, as background only:"
-    for each in newest_first[:REVIEWS]:
-        lines = show_prose("\n- ".join([f"{each.change}: {each.verdict}", *each.findings, *each.decisions]), 1_200)
+    for past in newest_first[:REVIEWS]:
+        lines = show_prose("\n- ".join([f"{past.change}: {past.verdict}", *past.findings, *past.decisions]), 1_200)
         if len(text) + len(lines) >= MAX_CHARACTERS:
             break
         text += f"\n{lines}"

@@ -10,9 +10,9 @@ SHOWN = 5
 
 def coverage(audit: Audit) -> list[str]:
     return [
-        f"{name.capitalize()}: {each.read:,} of {each.of:,} ({int(each.percent)}%)"
-        + ("" if each.gate is None else f", {'short of' if each.short else 'meets'} the {each.gate:g}% gate")
-        for name, each in audit.coverage.items()
+        f"{name.capitalize()}: {share.read:,} of {share.of:,} ({int(share.percent)}%)"
+        + ("" if share.gate is None else f", {'short of' if share.short else 'meets'} the {share.gate:g}% gate")
+        for name, share in audit.coverage.items()
     ]
 
 
@@ -31,24 +31,24 @@ def document(audit: Audit) -> dict[str, Any]:
         "shortfall": audit.shortfall,
         "coverage": {
             name.replace("-", "_").replace(" ", "_"): {
-                "read": each.read,
-                "of": each.of,
-                "percent": round(each.percent, 1),
-                "gate": each.gate,
+                "read": share.read,
+                "of": share.of,
+                "percent": round(share.percent, 1),
+                "gate": share.gate,
             }
-            for name, each in audit.coverage.items()
+            for name, share in audit.coverage.items()
         },
         "measures": [
             {
-                "name": each.name,
-                "count": len(each.evidence),
-                "grade": each.grade,
-                "evidence": [{"path": e.path, "line": e.line, "note": e.note} for e in each.evidence],
+                "name": measure.name,
+                "count": len(measure.evidence),
+                "grade": measure.grade,
+                "evidence": [{"path": item.path, "line": item.line, "note": item.note} for item in measure.evidence],
             }
-            for each in audit.measures
+            for measure in audit.measures
         ],
     }
 
 
-def _place(each: Evidence) -> str:
-    return f"{each.path}:{each.line} {each.note}".strip()
+def _place(item: Evidence) -> str:
+    return f"{item.path}:{item.line} {item.note}".strip()

@@ -30,18 +30,19 @@ PREEXISTING = "Not caused by this change, and not counted"
 
 
 def headline(review: Review) -> str:
-    held = review.current_verdict
-    return _VERDICTS[held] if held else _STATUSES[review.status]
+    verdict = review.current_verdict
+    return _VERDICTS[verdict] if verdict else _STATUSES[review.status]
 
 
 def caveats(review: Review) -> list[str]:
     """What a reader must know so as not to take the headline for more than it is."""
-    said = []
+    sentences = []
     if review.status in ("skipped", "failed"):
-        said.append("There is no verdict, and this is not an approval.")
+        sentences.append("There is no verdict, and this is not an approval.")
     if review.model is None:
-        said.append("No model read this change." + (" Only the static checks ran." if review.current_verdict else ""))
-    return said
+        checks = " Only the static checks ran." if review.current_verdict else ""
+        sentences.append("No model read this change." + checks)
+    return sentences
 
 
 def scores(review: Review) -> str:
@@ -61,8 +62,9 @@ def progress(review: Review) -> str:
         return ""
     carried = sum(finding.carried for finding in review.open_findings)
     tally = {"fixed": len(fixed(review)), "still open": carried, "new": len(review.open_findings) - carried}
-    told = ", ".join(f"{number:,} {state}" for state, number in tally.items()) if any(tally.values()) else "nothing new"
-    return f"Since {'the last review' if review.since == review.change.head else review.since[:7]}: {told}."
+    counts = ", ".join(f"{number:,} {state}" for state, number in tally.items())
+    summary = counts if any(tally.values()) else "nothing new"
+    return f"Since {'the last review' if review.since == review.change.head else review.since[:7]}: {summary}."
 
 
 def age(review: Review, finding: Finding) -> str:
@@ -71,8 +73,9 @@ def age(review: Review, finding: Finding) -> str:
 
 def fixed(review: Review) -> list[Finding]:
     """Those that this head mended."""
-    mended = (each for each in review.findings if each.fixed_in == review.change.head and not each.dismissal)
-    return sorted(mended, key=lambda finding: finding.order)
+    head = review.change.head
+    findings = (finding for finding in review.findings if finding.fixed_in == head and not finding.dismissal)
+    return sorted(findings, key=lambda finding: finding.order)
 
 
 def dismissed(review: Review) -> list[tuple[Finding, Dismissal]]:
@@ -139,10 +142,10 @@ def paths_by_reason(review: Review, state: Literal["excluded", "unreviewed"]) ->
 
 
 def blast_radius(review: Review) -> str:
-    called = [each for each in review.reach.symbols if each.callers]
+    called = [symbol for symbol in review.reach.symbols if symbol.callers]
     if not called:
         return ""
-    calls = f"{'at least ' if review.reach.incomplete else ''}{count(sum(each.callers for each in called), 'call')}"
+    calls = f"{'at least ' if review.reach.incomplete else ''}{count(sum(symbol.callers for symbol in called), 'call')}"
     files, functions = count(review.reach.calling_files, "file"), count(len(called), "changed function")
     return f"Blast radius: {functions}, with {calls} from untouched lines in {files}."
 

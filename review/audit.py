@@ -55,19 +55,21 @@ class Audit(Value):
     @property
     def shortfall(self) -> str | None:
         short = [
-            f"{each.read:,} of {each.of:,} {name} were read ({int(each.percent)}%; the gate is {each.gate:g}%)"
-            for name, each in self.coverage.items()
-            if each.short
+            f"{share.read:,} of {share.of:,} {name} were read ({int(share.percent)}%; the gate is {share.gate:g}%)"
+            for name, share in self.coverage.items()
+            if share.short
         ]
         return f"Coverage falls short: {', and '.join(short)}." if short else None
 
 
 def coverage(subjects: Iterable[Subject], read: Collection[str], gates: Gates) -> dict[str, Share]:
-    weights = [(each.path in read, (1, each.high_risk, each.lines, each.symbols)) for each in subjects]
+    weights = [(subject.path in read, (1, subject.high_risk, subject.lines, subject.symbols)) for subject in subjects]
     named = {"files": gates.files, "high-risk files": gates.high_risk, "lines": None, "symbols": None}
     return {
         name: Share(
-            read=sum(w[column] for done, w in weights if done), of=sum(w[column] for _, w in weights), gate=gate
+            read=sum(weight[column] for done, weight in weights if done),
+            of=sum(weight[column] for _, weight in weights),
+            gate=gate,
         )
         for column, (name, gate) in enumerate(named.items())
     }

@@ -70,14 +70,16 @@ class Claim(NamedTuple):
 
 def claims(review: Review, max_comments: int) -> list[Claim]:
     """Those that got furthest come first."""
-    inline = [each for each in review.open_findings if each.place != "outside"]
-    over = {each.id for each in inline[max_comments:]}
+    inline = [finding for finding in review.open_findings if finding.place != "outside"]
+    over = {finding.id for finding in inline[max_comments:]}
     found = []
-    for each in review.findings:
-        stage: Stage | None = "over the cap" if each.id in over else None if each.stands else "refuted"
-        found.append(Claim(each.path, each.line, each.end_line, f"{each.title}\n{each.message}", stage))
-        found += [Claim(each.path, was.line, was.end_line, was.title, "merged away") for was in each.absorbed]
-    found += [Claim(each.path, each.line, each.line, each.title, "quote rejected") for each in review.dropped]
+    for finding in review.findings:
+        stage: Stage | None = "over the cap" if finding.id in over else None if finding.stands else "refuted"
+        found.append(Claim(finding.path, finding.line, finding.end_line, f"{finding.title}\n{finding.message}", stage))
+        found += [Claim(finding.path, was.line, was.end_line, was.title, "merged away") for was in finding.absorbed]
+    found += [
+        Claim(dropped.path, dropped.line, dropped.line, dropped.title, "quote rejected") for dropped in review.dropped
+    ]
     order = [None, "over the cap", "refuted", "merged away", "quote rejected"]
     return sorted(found, key=lambda claim: order.index(claim.lost_at))
 
@@ -89,7 +91,7 @@ def on_its_lines(case: Case, claim: Claim) -> bool:
 
 def lost_at(found: Sequence[Claim], is_the_bug: Callable[[Claim], bool], *, shown: bool) -> Stage | None:
     return next(
-        (each.lost_at for each in found if is_the_bug(each)), "not found" if shown else "not shown to the model"
+        (claim.lost_at for claim in found if is_the_bug(claim)), "not found" if shown else "not shown to the model"
     )
 
 

@@ -127,7 +127,7 @@ class Finding(Value):
 
     @property
     def other_failures(self) -> list[str]:
-        return [each.title.rstrip(".") for each in self.absorbed if each.adds]
+        return [other.title.rstrip(".") for other in self.absorbed if other.adds]
 
     @property
     def label(self) -> str:

@@ -35,20 +35,22 @@ class Reach(Value):
 
     @property
     def untested(self) -> list[Reached]:
-        return [each for each in self.symbols if each.tests == ()]
+        return [symbol for symbol in self.symbols if symbol.tests == ()]
 
     def facts(self, paths: Collection[str], diff_size: int) -> str:
         """For the prompt of a batch, most called first, in under a tenth of its size."""
-        ours = [each for each in self.symbols if each.path in paths and (each.callers or each.tests is not None)]
+        ours = [
+            symbol for symbol in self.symbols if symbol.path in paths and (symbol.callers or symbol.tests is not None)
+        ]
         text, room = "From a static map, which can miss calls:", max(diff_size // 11, MIN_CHARACTERS)
         # Overloads of one function are said once.
-        for each in sorted({(e.path, e.name): e for e in ours}.values(), key=lambda each: -each.callers):
-            facts = (
-                [f"{count(each.callers, 'other call')} ({', '.join(map(_show, each.sites))})"] if each.callers else []
-            )
-            if each.tests is not None:
-                facts.append(f"tested in {', '.join(map(_show, each.tests))}" if each.tests else "no test found")
-            if len(text) + len(line := f"\n- {each.name}: {'; '.join(facts)}") <= room:
+        distinct = {(symbol.path, symbol.name): symbol for symbol in ours}
+        for symbol in sorted(distinct.values(), key=lambda symbol: -symbol.callers):
+            sites = ", ".join(map(_show, symbol.sites))
+            facts = [f"{count(symbol.callers, 'other call')} ({sites})"] if symbol.callers else []
+            if symbol.tests is not None:
+                facts.append(f"tested in {', '.join(map(_show, symbol.tests))}" if symbol.tests else "no test found")
+            if len(text) + len(line := f"\n- {symbol.name}: {'; '.join(facts)}") <= room:
                 text += line
         return text if ours else ""
 

@@ -162,7 +162,7 @@ class Review(Value):
     @property
     def failures(self) -> dict[str, str]:
         """Why a specialist did not finish, by its name."""
-        return {each.specialist: each.failure for each in self.assessments if each.failure}
+        return {assessment.specialist: assessment.failure for assessment in self.assessments if assessment.failure}
 
     @property
     def all_decisions(self) -> tuple[Decision, ...]:
@@ -176,7 +176,8 @@ class Review(Value):
     @property
     def granted(self) -> Decision | None:
         """A person's request for a revision that has not begun."""
-        return next((each for each in self.decisions if (each.answer, each.round) == ("revise", self.revisions)), None)
+        requests = (decision for decision in self.decisions if decision.answer == "revise")
+        return next((decision for decision in requests if decision.round == self.revisions), None)
 
     def with_findings(self, changed: Iterable[Finding]) -> "Review":
         by_id = {finding.id: finding for finding in (*self.findings, *changed)}
@@ -184,14 +185,13 @@ class Review(Value):
 
     def with_dismissals(self, dismissals: Mapping[str, Dismissal]) -> "Review":
         return self.with_findings(
-            each.but(dismissal=dismissals[each.id]) for each in self.findings if each.id in dismissals
+            finding.but(dismissal=dismissals[finding.id]) for finding in self.findings if finding.id in dismissals
         )
 
     def decision(self, answer: Answer, author: str, note: str = "") -> Decision:
         """A decision on this review as it stands."""
-        covers = [key for question in self.questions for key in question.keys] + [
-            each.key for each in self.open_findings
-        ]
+        covers = [key for question in self.questions for key in question.keys]
+        covers += [finding.key for finding in self.open_findings]
         return Decision(answer=answer, author=author, note=note, round=self.revisions, patch=self.patch, covers=covers)
 
     @property

@@ -130,13 +130,18 @@ class Rules(RulesFile):
         """What the team tells a model that reads these files."""
         lines = [f"Write titles and messages in {_spelled_out(self.language)}."] if self.language else []
         lines += [f"The stack: {self.stack}"] if self.stack else []
-        lines += [f"For {r.scope}: {r.guidance}" for r in self.rules if r.guidance and any(map(r.covers, paths))]
+        lines += [
+            f"For {rule.scope}: {rule.guidance}"
+            for rule in self.rules
+            if rule.guidance and any(map(rule.covers, paths))
+        ]
         folders = folders_above(paths)
         return fit(lines, [guide for guide in self.guides if guide.folder in folders])
 
     def fingerprint(self, path: str) -> str:
         """Changes whenever this file would be read differently."""
-        return digest(self.guidance([path]), self.tier, *(each.brief for each in self.specialists if each.judges(path)))
+        briefs = [specialist.brief for specialist in self.specialists if specialist.judges(path)]
+        return digest(self.guidance([path]), self.tier, *briefs)
 
 
 def compile_pattern(pattern: str) -> Any:

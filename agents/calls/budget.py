@@ -50,11 +50,11 @@ class Budget:
         one that does not fit waits for the others to settle before it makes do with less.
         """
         ticket = rank, next(self._tickets)
-        moved = self._waiting[ticket] = asyncio.Event()
+        woken = self._waiting[ticket] = asyncio.Event()
         try:
             while ticket != min(self._waiting) or self._must_wait(need, reading):
-                moved.clear()
-                await moved.wait()
+                woken.clear()
+                await woken.wait()
         finally:
             del self._waiting[ticket]
             self._wake_next()

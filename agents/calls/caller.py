@@ -90,9 +90,9 @@ class Caller:
     async def _send(self, order: CallRequest) -> tuple[Reply, Call]:
         request, purpose, price = order.request, order.purpose, order.purpose.model.price
         prefix = self._prefixes.setdefault(prefix_key(request), Prefix()) if request.shared else Prefix()
-        longest = min(MAX_OUTPUT_TOKENS, purpose.model.context_tokens // 4)
+        max_tokens = min(MAX_OUTPUT_TOKENS, purpose.model.context_tokens // 4)
         async with prefix.line_up(request) as place:
-            outputs = (min(each, longest) for each in (MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS))
+            outputs = (min(size, max_tokens) for size in (MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS))
             need = Need(*(price.worst(place.tokens, output) for output in outputs))
             async with self.budget.reserve(need, rank=purpose.batch or 0, reading=purpose.batch is not None) as amount:
                 if request.model in self._outages:
@@ -101,13 +101,13 @@ class Caller:
                 call = purpose.call().but(usage=likely, estimated=True)
                 amount = await self._journal.reserve(call, min(amount, need.enough), amount)
                 if amount < need.most:
-                    longest = int((amount - price.worst(place.tokens, 0)) / price.worst(0, 1))
-                self._in_flight.add(landed := asyncio.get_running_loop().create_future())
+                    max_tokens = int((amount - price.worst(place.tokens, 0)) / price.worst(0, 1))
+                self._in_flight.add(finished := asyncio.get_running_loop().create_future())
                 try:
-                    return await self._make(call, order, place, longest)
+                    return await self._make(call, order, place, max_tokens)
                 finally:
-                    self._in_flight.discard(landed)
-                    landed.set_result(None)
+                    self._in_flight.discard(finished)
+                    finished.set_result(None)
 
     async def _make(self, call: Call, order: CallRequest, place: Place, max_tokens: int) -> tuple[Reply, Call]:
         """Whatever happens, what was billed is settled and recorded."""

@@ -32,7 +32,7 @@ class Journal(Protocol):
 def show_request(request: Request) -> str:
     parts = [request.system, request.shared, request.window, request.task]
     for turn in request.turns:
-        parts += [f"[model]\n{show_reply(turn.reply)}", *(f"[result]\n{each}" for each in turn.results), turn.text]
+        parts += [f"[model]\n{show_reply(turn.reply)}", *(f"[result]\n{result}" for result in turn.results), turn.text]
     return "\n\n".join(filter(None, parts))
 
 
@@ -65,7 +65,7 @@ def masked(reply: Reply) -> Reply:
 
 def _mask_strings(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _mask_strings(each) for key, each in value.items()}
+        return {key: _mask_strings(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_mask_strings(each) for each in value]
+        return [_mask_strings(item) for item in value]
     return mask(value) if isinstance(value, str) else value

@@ -17,14 +17,14 @@ from review.rules import Specialist
 
 async def batches_for(review: Review, context: Context, size: int) -> list[Batch]:
     """Every specialist gets the same batches, and so shares a cached prefix with the others."""
-    wanted = set().union(*(unassessed(review, each) for each in context.panel(review)))
+    wanted = set().union(*(unassessed(review, specialist) for specialist in context.panel(review)))
     return pack((file for file in await context.inputs.source.diff() if file.path in wanted), size, review.reach)
 
 
 async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
     context, began = runtime.context, time.monotonic()
     review = Review.model_validate(state["review"])
-    specialist = next(each for each in context.panel(review) if each.name == state["specialist"])
+    specialist = next(member for member in context.panel(review) if member.name == state["specialist"])
     context.progress(specialist.name, False)
     if context.agents:
         batches = await batches_for(review, context, context.agents.batch_size)
@@ -32,18 +32,18 @@ async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
     else:
         readings = [_without_model(review, specialist, context)]
     context.progress(specialist.name, True)
-    outcomes = dict.fromkeys(each.assessment.failure or f"score {each.assessment.score}" for each in readings)
+    outcomes = dict.fromkeys(reading.assessment.failure or f"score {reading.assessment.score}" for reading in readings)
     branch = Branch(readings=readings, step=traced(specialist.name, review, began, ", ".join(outcomes)))
     return {"branches": [branch.model_dump(mode="json")]}
 
 
 async def merge(state: State, runtime: Runtime[Context]) -> Update:
     review, readings = state.review, [reading for branch in state.branches for reading in branch.readings]
-    findings, ids = duplicates.merge(review.findings, (each for reading in readings for each in reading.findings))
+    findings, ids = duplicates.merge(review.findings, (finding for reading in readings for finding in reading.findings))
     review = review.but(
         findings=tuple(findings),
-        assessments=review.assessments + tuple(duplicates.renamed(each.assessment, ids) for each in readings),
-        dropped=tuple(dict.fromkeys([*review.dropped, *(each for reading in readings for each in reading.dropped)])),
+        assessments=review.assessments + tuple(duplicates.renamed(reading.assessment, ids) for reading in readings),
+        dropped=tuple(dict.fromkeys([*review.dropped, *(claim for reading in readings for claim in reading.dropped)])),
     )
     return {**update(review, runtime.context, *(branch.step for branch in state.branches)), "branches": None}
 

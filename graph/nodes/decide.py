@@ -21,9 +21,9 @@ async def verify(review: Review, context: Context) -> Noted:
     if not context.agents or not (findings := to_verify(review)):
         return review, "nothing to verify"
     verified = await verifier.verify(context.agents, review, findings)
-    review = review.with_findings(each.finding for each in verified)
-    review = fold(review, {each.finding.id: each.same_as for each in verified if each.same_as})
-    kinds = Counter(each.finding.ruling.kind if each.finding.ruling else "without a ruling" for each in verified)
+    review = review.with_findings(result.finding for result in verified)
+    review = fold(review, {result.finding.id: result.same_as for result in verified if result.same_as})
+    kinds = Counter(result.finding.ruling.kind if result.finding.ruling else "without a ruling" for result in verified)
     return review, ", ".join(f"{number} {kind}" for kind, number in kinds.items())
 
 
@@ -48,7 +48,7 @@ async def revise(review: Review, context: Context) -> Noted:
 
 @step
 async def fix(review: Review, context: Context) -> Noted:
-    if not context.agents or not (findings := [each for each in review.open_findings if fixer.fixable(each)]):
+    if not context.agents or not (findings := [finding for finding in review.open_findings if fixer.fixable(finding)]):
         return review, "nothing to fix"
     try:
         tried = await all_of(fixer.fix(context.agents, finding, review.revisions) for finding in findings)
@@ -57,7 +57,7 @@ async def fix(review: Review, context: Context) -> Noted:
             raise
         # The verdict stands without fixes, so it does not wait for their model.
         return review.but(notices=(*review.notices, f"No fixes could be written. {outage}")), "the model is down"
-    return review.with_findings(tried), f"{sum(each.fix is not None for each in tried)} of {len(tried)} written"
+    return review.with_findings(tried), f"{sum(finding.fix is not None for finding in tried)} of {len(tried)} written"
 
 
 def _may_revise(review: Review, context: Context) -> bool:

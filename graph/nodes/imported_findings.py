@@ -26,13 +26,13 @@ MAX_TITLE_LENGTH, MAX_MESSAGE_LENGTH = 120, 2_000
 async def take_in(review: Review, imports: Sequence[Import], inputs: ReviewInputs) -> Review:
     findings: list[Finding] = []
     notices = []
-    for each in imports:
-        kept, dropped = await _ImportFilter(review, each, inputs).sift()
-        if _of_another_commit(each, review) and dropped[STALE] and not kept:
+    for run in imports:
+        kept, dropped = await _ImportFilter(review, run, inputs).sift()
+        if _of_another_commit(run, review) and dropped[STALE] and not kept:
             cure = "Run the tool again on this commit."
-            raise BadInput(mask(f"{_another_commit(each, review)}, and its findings do not fit this code. {cure}"))
+            raise BadInput(mask(f"{_another_commit(run, review)}, and its findings do not fit this code. {cure}"))
         findings += kept
-        notices.append(mask(_notice(review, each, len(kept), dropped)))
+        notices.append(mask(_notice(review, run, len(kept), dropped)))
     notices += [UNVERIFIED] if findings and not review.model else []
     return review.but(findings=tuple(merge(review.findings, findings)[0]), notices=(*review.notices, *notices))
 
@@ -58,8 +58,8 @@ class _ImportFilter:
                 outcomes += [EXCLUDED if path else UNTOUCHED] * len(claims)
             else:
                 outcomes += await self._sift_file(path, claims)
-        kept = [each for each in outcomes if isinstance(each, Finding)]
-        return kept, Counter(each for each in outcomes if isinstance(each, str))
+        kept = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
+        return kept, Counter(outcome for outcome in outcomes if isinstance(outcome, str))
 
     async def _sift_file(self, path: str, claims: Sequence[Claim]) -> list[Finding | str]:
         source, revision = self._inputs.unmasked, self._run.revision or ""
@@ -85,7 +85,7 @@ async def _changed_path(spellings: Sequence[str], review: Review, source: Source
         parts = path.split("/")
         # Another machine's checkout may be anywhere, so the longest ending that names a file is taken.
         endings = ["/".join(parts[start:]) for start in range(len(parts))] if re.match(r"/|\w:|\.\./", path) else [path]
-        below = [each for each in changed if each.endswith(f"/{path}")]
+        below = [other for other in changed if other.endswith(f"/{path}")]
         if changed.isdisjoint(endings) and not below:
             continue
         for ending in endings:
@@ -146,13 +146,13 @@ def _another_commit(run: Import, review: Review) -> str:
 
 
 def _notice(review: Review, run: Import, kept: int, dropped: Counter[str]) -> str:
-    said = [f"Imported {kept:,} of {count(len(run.claims), 'finding')} from {run.file} ({run.tool})."]
+    sentences = [f"Imported {kept:,} of {count(len(run.claims), 'finding')} from {run.file} ({run.tool})."]
     if dropped:
-        said.append(f"Dropped: {', '.join(f'{number:,} {reason}' for reason, number in dropped.items())}.")
+        sentences.append(f"Dropped: {', '.join(f'{number:,} {reason}' for reason, number in dropped.items())}.")
     if _of_another_commit(run, review):
-        said.append(f"{_another_commit(run, review)}, so only findings whose code is unchanged were kept.")
+        sentences.append(f"{_another_commit(run, review)}, so only findings whose code is unchanged were kept.")
     elif dropped[STALE]:
-        said.append("The file may be about another commit.")
+        sentences.append("The file may be about another commit.")
     if not run.complete:
-        said.append("The tool did not finish, so findings may be missing.")
-    return " ".join(said)
+        sentences.append("The tool did not finish, so findings may be missing.")
+    return " ".join(sentences)

@@ -92,10 +92,11 @@ async def _inherit(prior: Review, review: Review, context: Context) -> Review:
     pushed = [file for file in diff if file.path in changed]
     known = {file.path for file in prior.files}
     newcomers = [file for file in pushed if file.path not in known]
-    live = [each for each in prior.findings if not each.fixed_in]
-    findings = [each for each in prior.findings if each.fixed_in]
-    findings += carry_over.follow_checks([each for each in live if each.static], review.findings, review.change.head)
-    for finding in (each for each in live if not each.static):
+    live = [finding for finding in prior.findings if not finding.fixed_in]
+    findings = [finding for finding in prior.findings if finding.fixed_in]
+    static = [finding for finding in live if finding.static]
+    findings += carry_over.follow_checks(static, review.findings, review.change.head)
+    for finding in (finding for finding in live if not finding.static):
         if carried := carry_over.carry(finding, await _find(context.inputs.source, finding, newcomers), review, pushed):
             findings.append(carried)
     review = carry_over.inherit(prior, review).but(findings=distinct(findings))

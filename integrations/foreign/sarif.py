@@ -115,14 +115,14 @@ def read(document: object, file: str) -> list[Import]:
 
 def _import(run: _Run, file: str) -> Import:
     rules = {rule.id: rule for component in (*run.extensions, run.driver) for rule in component.rules}
-    problems = [each for each in run.results or () if each.kind not in ("pass", "notApplicable")]
+    problems = [result for result in run.results or () if result.kind not in ("pass", "notApplicable")]
     return Import(
         file=file,
         tool=run.driver.name,
         revision=run.revision,
-        complete=run.results is not None and all(each.execution_successful for each in run.invocations),
+        complete=run.results is not None and all(invocation.execution_successful for invocation in run.invocations),
         claims=tuple(
-            _claim(run, each, _rule(run, each, rules)) for each in problems if each.baseline_state != "absent"
+            _claim(run, result, _rule(run, result, rules)) for result in problems if result.baseline_state != "absent"
         ),
     )
 
@@ -136,7 +136,7 @@ def _rule(run: _Run, result: _Result, rules: dict[str, _Rule]) -> _Rule:
 def _claim(run: _Run, result: _Result, rule: _Rule) -> Claim:
     tool, region = run.driver.name, result.at.region
     source = "/".join(filter(None, [tool, rule.id.removeprefix(f"{tool}/")]))
-    danger = _danger(result, rule)
+    score = _danger(result, rule)
     return Claim(
         source=source,
         paths=_paths(run, result.at.artifact_location),
@@ -144,9 +144,9 @@ def _claim(run: _Run, result: _Result, rule: _Rule) -> Claim:
         end_line=max(region.start_line, region.end_line),
         quote=region.snippet.text,
         message=_text(result.message, rule),
-        severity=_severity(result.level or (rule.level if result.kind == "fail" else "none"), danger),
-        specialist="security" if danger else _specialist(source, result.properties.tags + rule.properties.tags),
-        suppressed=any(each.status == "accepted" for each in result.suppressions),
+        severity=_severity(result.level or (rule.level if result.kind == "fail" else "none"), score),
+        specialist="security" if score else _specialist(source, result.properties.tags + rule.properties.tags),
+        suppressed=any(suppression.status == "accepted" for suppression in result.suppressions),
     )
 
 
@@ -156,10 +156,10 @@ def _danger(result: _Result, rule: _Rule) -> float:
     return 0
 
 
-def _severity(level: str, danger: float) -> Severity:
+def _severity(level: str, score: float) -> Severity:
     """Linters call an unused import an error, so a level alone never makes a finding critical."""
-    if danger:
-        return "critical" if danger >= 9 else "warning" if danger >= 4 else "suggestion"
+    if score:
+        return "critical" if score >= 9 else "warning" if score >= 4 else "suggestion"
     return "warning" if level.lower() in ("error", "warning") else "suggestion"
 
 

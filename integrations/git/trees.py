@@ -75,7 +75,7 @@ class CommitTree:
         if sum(map(sizes.__getitem__, readable)) <= held:
             return _holding(words, readable, self._text)
         endings = {splitext(path)[1] for path in readable}
-        globs = [f"*{each}" for each in endings] if all(each[1:].isalnum() for each in endings) else []
+        globs = [f"*{ending}" for ending in endings] if all(ending[1:].isalnum() for ending in endings) else []
         found = _holding(words, readable & self._wide, self._text)
         for start in range(0, len(words), MAX_WORDS):
             found |= self._grep(["-w", "-F"], map(_bytes, words[start : start + MAX_WORDS]), globs) & readable
@@ -214,9 +214,9 @@ class FolderTree:
 
 def _holding(words: Collection[str], paths: Collection[str], text: Callable[[str], bytes]) -> set[str]:
     found: set[str] = set()
-    for word in (re.escape(_bytes(each)) for each in words if each):
+    for escaped in (re.escape(_bytes(word)) for word in words if word):
         # With the word first, the engine can skip ahead to it.
-        whole = re.compile(rb"%s(?!\w)(?<!\w%s)" % (word, word))
+        whole = re.compile(rb"%s(?!\w)(?<!\w%s)" % (escaped, escaped))
         found |= {path for path in paths if path not in found and whole.search(text(path))}
     return found
 

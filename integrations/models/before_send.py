@@ -14,23 +14,23 @@ _trace: ContextVar[Callable[[str, object], Awaitable[None]] | None] = ContextVar
 @contextmanager
 def fenced(check: Callable[[], Awaitable[None]]) -> Iterator[None]:
     """`check` is awaited just before each request's body is sent, and stops it by raising. Nothing is then billed."""
-    objections: list[Exception] = []
+    errors: list[Exception] = []
 
     async def trace(event: str, _: object) -> None:
         if event.endswith("send_request_body.started"):
             try:
                 await check()
             except Exception as objection:
-                objections.append(objection)
+                errors.append(objection)
                 raise
 
     token = _trace.set(trace)
     try:
         yield
     except Exception:
-        if objections:
+        if errors:
             # The SDKs would pass it off as a broken connection.
-            raise objections[0] from None
+            raise errors[0] from None
         raise
     finally:
         _trace.reset(token)

@@ -40,7 +40,7 @@ def body(request: Request, max_tokens: int, *, with_tools: bool) -> Json:
             {"name": tool.name, "description": tool.description, "parameters": dict(tool.parameters)}
             for tool in request.tools
         ]
-        sent["tools"] = [{"type": "function", "function": each} for each in functions]
+        sent["tools"] = [{"type": "function", "function": function} for function in functions]
     return sent
 
 

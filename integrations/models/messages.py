@@ -29,7 +29,7 @@ DELTA_FIELDS = {
 def instructions(request: Request) -> list[Json]:
     """They are cached with a change anyway, and a breakpoint of their own lets the next change read them."""
     blocks = _texts(request.system)
-    return [each | {"cache_control": {"type": "ephemeral"}} for each in blocks] if request.shared else blocks
+    return [block | {"cache_control": {"type": "ephemeral"}} for block in blocks] if request.shared else blocks
 
 
 def history(request: Request) -> list[Json]:
@@ -52,7 +52,9 @@ def _texts(*texts: str) -> list[Json]:
 
 
 def _said(reply: Reply) -> list[Json]:
-    calls = [{"type": "tool_use", "id": c.id, "name": c.name, "input": c.arguments} for c in reply.tool_calls]
+    calls = [
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments} for call in reply.tool_calls
+    ]
     blocks = list(reply.native) or _texts(reply.text) + calls
     # A message may be neither empty nor end in thinking.
     if not blocks or blocks[-1]["type"] in ("thinking", "redacted_thinking"):

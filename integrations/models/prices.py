@@ -34,8 +34,8 @@ class Price:
 
     def worst(self, input_tokens: int, output_tokens: int) -> float:
         """The most that a request of this size can cost, whatever the cache does."""
-        dearest = max(self.input, self.cache_read, self.cache_write)
-        return (input_tokens * dearest + output_tokens * self.output) / MILLION
+        highest_rate = max(self.input, self.cache_read, self.cache_write)
+        return (input_tokens * highest_rate + output_tokens * self.output) / MILLION
 
 
 @dataclass(frozen=True)

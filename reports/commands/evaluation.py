@@ -14,7 +14,7 @@ from review.usage import Usage
 def document(run: Run) -> dict[str, Any]:
     usage = _usage(run.results)
     shares = {
-        name: {"count": hits, "of": total, "interval": [round(each, 3) for each in interval(hits, total)]}
+        name: {"count": hits, "of": total, "interval": [round(bound, 3) for bound in interval(hits, total)]}
         for name, (hits, total) in _shares(run.results).items()
     }
     return {
@@ -22,25 +22,25 @@ def document(run: Run) -> dict[str, Any]:
         "model": run.model,
         "judge": run.judge,
         **shares,
-        "comments_per_change": round(_mean([each.comments for each in run.results]), 2),
+        "comments_per_change": round(_mean([result.comments for result in run.results]), 2),
         "input_tokens": usage.input_tokens,
         "output_tokens": usage.output_tokens,
         "cost_usd": round(usage.cost_usd, 6),
-        "seconds": round(sum(each.seconds for each in run.results), 2),
-        "lost": dict(Counter(each.lost_at for each in run.results if each.lost_at)),
+        "seconds": round(sum(result.seconds for result in run.results), 2),
+        "lost": dict(Counter(result.lost_at for result in run.results if result.lost_at)),
         "cases": [
             {
-                "id": each.case.id,
-                "kind": each.case.kind,
-                "review": each.review,
-                "verdict": each.verdict,
-                "caught": each.caught if each.case.kind == "bug" else None,
-                "lost_at": each.lost_at,
-                "comments": each.comments,
-                "cost_usd": round(each.usage.cost_usd, 6),
-                "seconds": each.seconds,
+                "id": result.case.id,
+                "kind": result.case.kind,
+                "review": result.review,
+                "verdict": result.verdict,
+                "caught": result.caught if result.case.kind == "bug" else None,
+                "lost_at": result.lost_at,
+                "comments": result.comments,
+                "cost_usd": round(result.usage.cost_usd, 6),
+                "seconds": result.seconds,
             }
-            for each in run.results
+            for result in run.results
         ],
         "unfinished": run.unfinished,
     }
@@ -48,11 +48,13 @@ def document(run: Run) -> dict[str, Any]:
 
 def text(run: Run) -> str:
     matched = f"by meaning, judged by {run.judge}" if run.judge else "by lines"
-    missed = [(each.case.id, each.lost_at, f"tercet show {each.review}") for each in run.results if each.lost_at]
+    missed = [
+        (result.case.id, result.lost_at, f"tercet show {result.review}") for result in run.results if result.lost_at
+    ]
     blocked = [
-        (each.case.id, f"tercet show {each.review}")
-        for each in run.results
-        if _blocked(each) and each.case.kind == "control"
+        (result.case.id, f"tercet show {result.review}")
+        for result in run.results
+        if _blocked(result) and result.case.kind == "control"
     ]
     return _sections(
         [f"{count(len(run.results), 'change')} reviewed with {run.model}. Bugs are matched {matched}."],
@@ -65,9 +67,9 @@ def text(run: Run) -> str:
 
 def comparison(names: Sequence[str], first: Run, second: Run) -> str:
     """Over the cases that both finished."""
-    others = {each.case: each for each in second.results}
-    pairs = [(each, others[each.case]) for each in first.results if each.case in others]
-    left, right = _figures([each for each, _ in pairs]), _figures([each for _, each in pairs])
+    others = {result.case: result for result in second.results}
+    pairs = [(result, others[result.case]) for result in first.results if result.case in others]
+    left, right = _figures([result for result, _ in pairs]), _figures([result for _, result in pairs])
     rows = [("", *names), ("Model", first.model, second.model), *((name, left[name], right[name]) for name in left)]
     moved = [(a.case.id, _outcome(a), _outcome(b)) for a, b in pairs if _outcome(a) != _outcome(b)]
     return _sections(
@@ -76,13 +78,13 @@ def comparison(names: Sequence[str], first: Run, second: Run) -> str:
 
 
 def _shares(results: Sequence[Result]) -> dict[str, tuple[int, int]]:
-    bugs = [each for each in results if each.case.kind == "bug"]
-    controls = [each for each in results if each.case.kind == "control"]
+    bugs = [result for result in results if result.case.kind == "bug"]
+    controls = [result for result in results if result.case.kind == "control"]
     return {
-        "bugs_caught": (sum(each.caught for each in bugs), len(bugs)),
-        "bugs_caught_and_stopped": (sum(each.caught and each.verdict != "APPROVE" for each in bugs), len(bugs)),
+        "bugs_caught": (sum(bug.caught for bug in bugs), len(bugs)),
+        "bugs_caught_and_stopped": (sum(bug.caught and bug.verdict != "APPROVE" for bug in bugs), len(bugs)),
         "controls_blocked": (sum(map(_blocked, controls)), len(controls)),
-        "escalations": (sum(each.verdict == "NEEDS_HUMAN" for each in results), len(results)),
+        "escalations": (sum(result.verdict == "NEEDS_HUMAN" for result in results), len(results)),
     }
 
 
@@ -90,13 +92,13 @@ def _figures(results: Sequence[Result]) -> dict[str, str]:
     def share(hits: int, total: int) -> str:
         return "{} of {} (95%: {:.0%} to {:.0%})".format(hits, total, *interval(hits, total)) if total else "no cases"
 
-    usage, each_cost = _usage(results), _mean([each.usage.cost_usd for each in results])
+    usage, mean_cost = _usage(results), _mean([result.usage.cost_usd for result in results])
     return {
         **{name.replace("_", " ").capitalize(): share(*pair) for name, pair in _shares(results).items()},
-        "Comments per change": f"{_mean([each.comments for each in results]):.1f}",
+        "Comments per change": f"{_mean([result.comments for result in results]):.1f}",
         "Tokens": f"{usage.input_tokens:,} in, {usage.output_tokens:,} out",
-        "Cost": f"{wording.dollars(usage.cost_usd)}, {wording.dollars(each_cost)} per change",
-        "Time per change": f"{_mean([each.seconds for each in results]):.1f} s",
+        "Cost": f"{wording.dollars(usage.cost_usd)}, {wording.dollars(mean_cost)} per change",
+        "Time per change": f"{_mean([result.seconds for result in results]):.1f} s",
     }
 
 
@@ -109,7 +111,7 @@ def _outcome(result: Result) -> str:
 
 
 def _usage(results: Sequence[Result]) -> Usage:
-    return sum((each.usage for each in results), Usage())
+    return sum((result.usage for result in results), Usage())
 
 
 def _mean(values: Sequence[float]) -> float:

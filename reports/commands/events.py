@@ -19,7 +19,7 @@ class Event(Value):
 
 
 def listing(events: Sequence[Event]) -> str:
-    lines = (f"  {each.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}  {each.kind:<10}  {gist(each)}" for each in events)
+    lines = (f"  {event.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}  {event.kind:<10}  {gist(event)}" for event in events)
     return "\n".join(["Audit trail (UTC)", *map(str.rstrip, lines)])
 
 

@@ -45,8 +45,9 @@ def text(explained: Explanation) -> str:
         "\n".join(f"{label + ':':<13}{fact}" for label, fact in _facts(explained)),
         evidence and f"The ruling rests on:\n{_indented(evidence)}",
     ]
-    for each in filter(None, (explained.reported, explained.ruled)):
-        parts += [f"── Prompt: {each.call.role} ──", each.prompt, f"── Raw answer: {each.call.role} ──", each.answer]
+    for exchange in filter(None, (explained.reported, explained.ruled)):
+        role = exchange.call.role
+        parts += [f"── Prompt: {role} ──", exchange.prompt, f"── Raw answer: {role} ──", exchange.answer]
     return escape.visible(blocks(*parts))
 
 

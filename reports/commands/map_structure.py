@@ -154,22 +154,22 @@ def flows_text(found: Flows) -> str:
 def architecture_text(found: Architecture) -> str:
     blocks = [
         [
-            each.name,
-            f"  {count(len(each.files), 'file')}, around {', '.join(each.files[:3])}",
-            f"  links: {each.links_inside:,} inside, {each.links_in:,} in, {each.links_out:,} out",
+            community.name,
+            f"  {count(len(community.files), 'file')}, around {', '.join(community.files[:3])}",
+            f"  links: {community.links_inside:,} inside, {community.links_in:,} in, {community.links_out:,} out",
         ]
-        for each in found.communities
+        for community in found.communities
     ]
-    coupling = [f"  {each.links:>6,}  {each.source} -> {each.target}" for each in found.coupling]
+    coupling = [f"  {pair.links:>6,}  {pair.source} -> {pair.target}" for pair in found.coupling]
     total = _total(len(found.communities), found.total, "community") if found.total else "No file calls another."
     heading = ["Strongest coupling, in links from a caller to a callee"] if coupling else []
     return joined([*blocks, [*heading, *coupling], [total], gaps(found.incomplete)])
 
 
 def mermaid(found: Architecture) -> str:
-    ids = {each.name: f"c{number}" for number, each in enumerate(found.communities)}
+    ids = {community.name: f"c{number}" for number, community in enumerate(found.communities)}
     nodes = [f'{ids[c.name]}["{_label(c.name)}<br>{count(len(c.files), "file")}"]' for c in found.communities]
-    edges = [f"{ids[each.source]} -->|{each.links}| {ids[each.target]}" for each in found.coupling]
+    edges = [f"{ids[pair.source]} -->|{pair.links}| {ids[pair.target]}" for pair in found.coupling]
     return "\n    ".join(["flowchart LR", *nodes, *edges])
 
 
@@ -179,7 +179,8 @@ def graphml(found: Export) -> str:
     graph: MultiDiGraph[str] = MultiDiGraph()
     for node in found.nodes:
         fields = {key: value for key, value in asdict(node).items() if key != "id" and value is not None}
-        graph.add_node(node.id, **{key: _xml(each) if isinstance(each, str) else each for key, each in fields.items()})
+        attributes = {key: _xml(value) if isinstance(value, str) else value for key, value in fields.items()}
+        graph.add_node(node.id, **attributes)
     for number, edge in enumerate(found.edges):
         graph.add_edge(edge.source, edge.target, key=f"e{number}", kind=edge.kind)
     return "\n".join(generate_graphml(graph))

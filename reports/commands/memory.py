@@ -11,15 +11,15 @@ Held = Mapping[str, Sequence[Lesson | Entry]]
 
 def document(held: Held) -> list[dict[str, Any]]:
     return [
-        {"repository": repository, **_fields(each), "at": each.at.isoformat()}
+        {"repository": repository, **_fields(item), "at": item.at.isoformat()}
         for repository, items in held.items()
-        for each in items
+        for item in items
     ]
 
 
 def listing(held: Held) -> str:
     sections = [
-        "\n".join([escape.flat(repository), *(line for each in items for line in _lines(each))])
+        "\n".join([escape.flat(repository), *(line for item in items for line in _lines(item))])
         for repository, items in held.items()
         if items
     ]
@@ -40,4 +40,4 @@ def _lines(item: Lesson | Entry) -> list[str]:
         details = [item.text]
     else:
         heading, details = f"review {item.review}  {item.change} {item.verdict}", [*item.findings, *item.decisions]
-    return [f"  {item.at:%Y-%m-%d}  {escape.flat(heading)}", *(f"    - {escape.flat(each)}" for each in details)]
+    return [f"  {item.at:%Y-%m-%d}  {escape.flat(heading)}", *(f"    - {escape.flat(detail)}" for detail in details)]

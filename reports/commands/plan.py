@@ -15,12 +15,12 @@ def document(plan: Plan) -> dict[str, Any]:
         "model": plan.review.model,
         "batches": [
             {
-                "paths": list(each.paths),
-                "specialists": list(each.specialists),
-                "estimated_tokens": each.tokens,
-                "estimated_cost_usd": round(each.cost_usd, 4),
+                "paths": list(batch.paths),
+                "specialists": list(batch.specialists),
+                "estimated_tokens": batch.tokens,
+                "estimated_cost_usd": round(batch.cost_usd, 4),
             }
-            for each in plan.batches
+            for batch in plan.batches
         ],
         "not_read": [{"path": file.path, "state": file.state, "reason": file.reason} for file in left_out],
         "estimated_cost_usd": round(plan.cost_usd, 4),

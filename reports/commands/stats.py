@@ -54,8 +54,8 @@ def document(stats: Stats) -> dict[str, object]:
         "since": str(stats.since),
         "days": stats.days,
         "total": plain(stats.total),
-        "repositories": [{"repository": name, **plain(each)} for name, each in stats.repositories.items()],
-        "daily": [{"day": str(day), **plain(each)} for day, each in stats.daily.items()],
+        "repositories": [{"repository": name, **plain(figures)} for name, figures in stats.repositories.items()],
+        "daily": [{"day": str(day), **plain(figures)} for day, figures in stats.daily.items()],
     }
 
 
@@ -74,10 +74,10 @@ def table(stats: Stats) -> str:
 
 
 def _row(name: str, figures: Figures) -> Sequence[str]:
-    verdicts = [figures.verdicts[each] for each in get_args(Verdict)]
+    verdicts = [figures.verdicts[verdict] for verdict in get_args(Verdict)]
     counts = [*verdicts, figures.endings["failed"], figures.findings["fixed"], figures.findings["dismissed"]]
-    times = [duration(each.mean_seconds) for each in (figures.to_review, figures.to_answer)]
-    return [escape.flat(name), *(f"{each:,}" for each in counts), *times, f"${figures.cost_usd:,.2f}"]
+    times = [duration(durations.mean_seconds) for durations in (figures.to_review, figures.to_answer)]
+    return [escape.flat(name), *(f"{number:,}" for number in counts), *times, f"${figures.cost_usd:,.2f}"]
 
 
 def duration(seconds: float | None) -> str:

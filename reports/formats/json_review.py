@@ -49,8 +49,14 @@ def _lists(review: Review) -> Json:
         "files": [{"path": file.path, "state": file.state, "reason": file.reason} for file in review.files],
         **({"audit": audit.document(review.audit)} if review.audit else {}),
         "reach": [
-            {"path": each.path, "line": each.line, "symbol": each.name, "callers": each.callers, "tests": each.tests}
-            for each in review.reach.symbols
+            {
+                "path": symbol.path,
+                "line": symbol.line,
+                "symbol": symbol.name,
+                "callers": symbol.callers,
+                "tests": symbol.tests,
+            }
+            for symbol in review.reach.symbols
         ],
         "trace": [
             {"node": step.node, "round": step.round, "seconds": step.seconds, "note": step.note}

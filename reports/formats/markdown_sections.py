@@ -80,7 +80,7 @@ class Page:
 
     def question(self, question: Question) -> str:
         write = self.write
-        finding = next((each for each in self.review.findings if each.id == question.finding), None)
+        finding = next((known for known in self.review.findings if known.id == question.finding), None)
         if finding:
             subject = blocks(write.where(finding), write.code(finding.quote))
         else:
@@ -89,9 +89,9 @@ class Page:
         return blocks(f"**{write.line(question.text)}**", subject, f"Why it is unsettled: {write.line(question.why)}")
 
     def findings(self) -> str:
-        write, standing = self.write, self.review.open_findings
-        inline = [finding for finding in standing if finding.id in self.threads]
-        rest = [finding for finding in standing if finding.id not in self.threads]
+        write, findings = self.write, self.review.open_findings
+        inline = [finding for finding in findings if finding.id in self.threads]
+        rest = [finding for finding in findings if finding.id not in self.threads]
         folds = write.most is not None and len(rest) > OPEN_FINDINGS
         # The worst few stay in sight, unless inline comments already show the worst.
         shown = (0 if inline else OPEN_FINDINGS) if folds else len(rest)
@@ -100,7 +100,7 @@ class Page:
             write.bullets(inline, self.linked),
             *write.each(rest[:shown], self.written),
             write.fold(_more(rest[shown:]), *write.each(rest[shown:], self.written)),
-            "<sub>Not a problem? Comment `/tercet dismiss ID reason`.</sub>" if self.team and standing else "",
+            "<sub>Not a problem? Comment `/tercet dismiss ID reason`.</sub>" if self.team and findings else "",
         )
 
     def written(self, finding: Finding) -> str:
@@ -118,8 +118,8 @@ class Page:
         return section("Fixed", self.write.bullets(wording.fixed(self.review), self.mention))
 
     def dismissed(self) -> str:
-        def one(each: tuple[Finding, Dismissal]) -> str:
-            finding, dismissal = each
+        def one(pair: tuple[Finding, Dismissal]) -> str:
+            finding, dismissal = pair
             reason = f": {self.write.line(dismissal.reason)}" if dismissal.reason.strip() else "."
             return f"{self.mention(finding)}. Dismissed by {self.write.path(dismissal.author)}{reason}"
 
@@ -130,8 +130,8 @@ class Page:
         return section("Notices", self.write.bullets(self.review.notices, self.write.line))
 
     def unread(self) -> str:
-        def failure(each: tuple[str, str]) -> str:
-            return f"The {self.write.line(each[0])} specialist did not finish: {self.write.line(each[1])}"
+        def failure(pair: tuple[str, str]) -> str:
+            return f"The {self.write.line(pair[0])} specialist did not finish: {self.write.line(pair[1])}"
 
         failures = self.write.bullets(list(self.review.failures.items()), failure)
         files = self.grouped(wording.paths_by_reason(self.review, "unreviewed"))
@@ -151,12 +151,13 @@ class Page:
             return ""
         bullets, line = self.write.bullets, self.write.line
         measures = (
-            blocks(f"**{audit.heading(each)}**", bullets(audit.evidence(each), line)) for each in found.measures
+            blocks(f"**{audit.heading(measure)}**", bullets(audit.evidence(measure), line))
+            for measure in found.measures
         )
         return blocks(section("Coverage", bullets(audit.coverage(found), line)), section("Measures", *measures))
 
     def reach(self) -> str:
-        names = [each.name for each in self.review.reach.untested]
+        names = [symbol.name for symbol in self.review.reach.untested]
         untested = f"{wording.UNTESTED} {self.write.paths(names)}." if names else ""
         return " ".join(filter(None, [wording.blast_radius(self.review), untested]))
 

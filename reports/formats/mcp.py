@@ -23,14 +23,14 @@ def review_text(review: Review, notes: Sequence[str] = ()) -> str:
         " · ".join([count(len(review.open_findings), "open finding"), *wording.effort(review)]),
         *_unread(review),
         *review.notices,
-        *(f"A person must decide: {each.text}" for each in review.questions if review.verdict == "NEEDS_HUMAN"),
+        *(f"A person must decide: {question.text}" for question in review.questions if review.verdict == "NEEDS_HUMAN"),
         *_reach(review),
     ]
     return "\n\n".join(["\n".join(flat(line) for line in lines if line), *map(_finding, review.open_findings)])
 
 
 def lessons_text(lessons: Sequence[Lesson]) -> str:
-    lines = [f"- {each.author}, for {', '.join(each.paths) or 'all files'}: {each.text}" for each in lessons]
+    lines = [f"- {lesson.author}, for {', '.join(lesson.paths) or 'all files'}: {lesson.text}" for lesson in lessons]
     return "\n".join(map(flat, [f"{count(len(lessons), 'lesson')}.", *lines]))
 
 
@@ -72,5 +72,5 @@ def _unread(review: Review) -> Iterator[str]:
 
 def _reach(review: Review) -> Iterator[str]:
     yield wording.blast_radius(review)
-    if untested := [each.name for each in review.reach.untested]:
+    if untested := [symbol.name for symbol in review.reach.untested]:
         yield f"{wording.UNTESTED} {some(untested)}."

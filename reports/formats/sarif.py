@@ -16,18 +16,18 @@ LEVELS: dict[Severity, str] = {"critical": "error", "warning": "warning", "sugge
 
 
 def log(review: Review) -> Json:
-    standing, change = review.open_findings, review.change
-    fingerprints = _fingerprints(standing)
+    findings, change = review.open_findings, review.change
+    fingerprints = _fingerprints(findings)
     run = {
         "tool": {
             "driver": {
                 "name": "Tercet",
                 "version": version("tercet"),
-                "rules": list({_rule_id(each): _rule(each) for each in standing}.values()),
+                "rules": list({_rule_id(finding): _rule(finding) for finding in findings}.values()),
             }
         },
         "invocations": [_invocation(review)],
-        "results": [_result(each, fingerprints[each.id]) for each in standing],
+        "results": [_result(finding, fingerprints[finding.id]) for finding in findings],
         "properties": {
             "review": review.id,
             "head": change.head,
@@ -40,7 +40,7 @@ def log(review: Review) -> Json:
     if change.url:
         repository = change.url.rpartition("/pull/")[0] or change.url
         run["versionControlProvenance"] = [{"repositoryUri": repository, "revisionId": change.head}]
-    if not (standing or _ended(review)):
+    if not (findings or _ended(review)):
         # An empty list would say that the code is clean, and close every earlier alert.
         del run["results"]
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
@@ -107,7 +107,7 @@ def _fingerprints(findings: Sequence[Finding]) -> dict[str, str]:
     """Made of the path and the code. Findings on equal code are told apart by their order in the file."""
     seen: Counter[str] = Counter()
     fingerprints = {}
-    for finding in sorted(findings, key=lambda each: (each.line, _rule_id(each))):
+    for finding in sorted(findings, key=lambda finding: (finding.line, _rule_id(finding))):
         code = digest(finding.path, finding.side, "".join(finding.quote.split()))
         seen[code] += 1
         fingerprints[finding.id] = f"{code}:{seen[code]}"

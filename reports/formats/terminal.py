@@ -63,7 +63,7 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
         *_section("Coverage", map(_item, audit.coverage(review.audit)) if review.audit else ()),
         *_section("Decisions", _decisions(review)),
         *(part for finding in review.open_findings for part in _finding(finding, wording.age(review, finding))),
-        *_section("Fixed", (_item(f"{f.where}: {f.title}") for f in wording.fixed(review))),
+        *_section("Fixed", (_item(f"{finding.where}: {finding.title}") for finding in wording.fixed(review))),
         *_section("Dismissed", _dismissed(review)),
         *_section("Notices", map(_item, review.notices)),
         *_section(wording.PREEXISTING, (_item(f"{f.where}: {f.title}") for f in wording.ruled(review, "preexisting"))),
@@ -170,14 +170,14 @@ def _code(finding: Finding) -> Iterator[RenderableType]:
 def _reach(review: Review) -> Iterator[str]:
     if radius := wording.blast_radius(review):
         yield radius
-    if untested := [each.name for each in review.reach.untested]:
+    if untested := [symbol.name for symbol in review.reach.untested]:
         yield f"{wording.UNTESTED} {some(untested, _NAMED_PATHS)}."
 
 
 def _measures(review: Review) -> Iterator[RenderableType]:
     for measure in review.audit.measures if review.audit else ():
         yield _item(audit.heading(measure))
-        yield from (_say(escape.flat(each), "dim", "      ") for each in audit.evidence(measure))
+        yield from (_say(escape.flat(line), "dim", "      ") for line in audit.evidence(measure))
 
 
 def _unread(review: Review) -> Iterator[RenderableType]:

@@ -83,14 +83,14 @@ def _verdicts(stats: Stats) -> Chart:
     ]
     approved, refused, asked = stats.total.verdicts.values()
     summary = f"{approved:,} approved, {refused:,} sent back, {asked:,} put to a person."
-    columns = {_day(day): list(each.verdicts.values()) for day, each in stats.daily.items()}
+    columns = {_day(day): list(figures.verdicts.values()) for day, figures in stats.daily.items()}
     return Chart("Verdicts", summary, "Day", series, columns)
 
 
 def _spend(month: Stats, budget_usd: float) -> Chart:
     first = month.since
     days = (first.replace(day=day + 1) for day in range(calendar.monthrange(first.year, first.month)[1]))
-    running = dict(zip(month.daily, accumulate(each.cost_usd for each in month.daily.values()), strict=True))
+    running = dict(zip(month.daily, accumulate(figures.cost_usd for figures in month.daily.values()), strict=True))
     columns = {_day(day): [running[day]] if day in running else [] for day in days}
     summary = f"{dollars(month.total.cost_usd)} of {dollars(budget_usd)} spent so far in {first:%B}."
     series = [Series("Spent so far", "ask")]
@@ -109,7 +109,9 @@ def _times(times: Durations) -> Chart:
 
 def _findings(stats: Stats) -> Chart:
     series, total = [Series("Fixed", "good"), Series("Dismissed", "bad striped")], stats.total.findings
-    columns = {_day(day): [each.findings["fixed"], each.findings["dismissed"]] for day, each in stats.daily.items()}
+    columns = {
+        _day(day): [figures.findings["fixed"], figures.findings["dismissed"]] for day, figures in stats.daily.items()
+    }
     summary = f"{total['fixed']:,} fixed by a later push, {total['dismissed']:,} dismissed."
     return Chart("Findings fixed and dismissed", summary, "Day", series, columns)
 

@@ -34,10 +34,10 @@ def inherit(prior: Review, review: Review) -> Review:
     return review.but(
         assessments=tuple(
             part
-            for each in prior.assessments
-            if each.specialist in review.scores and (part := each.only(settled)).patches
+            for assessment in prior.assessments
+            if assessment.specialist in review.scores and (part := assessment.only(settled)).patches
         ),
-        inherited=tuple(each for each in prior.all_decisions if each.answer in kept),
+        inherited=tuple(decision for decision in prior.all_decisions if decision.answer in kept),
         since=prior.change.head,
     )
 
@@ -64,15 +64,15 @@ def carry(
 def follow_checks(earlier: Sequence[Finding], current: Sequence[Finding], head: str) -> list[Finding]:
     """The static checks run afresh, so a hit that is gone is fixed, and one that remains keeps its identity."""
     waiting: dict[tuple[str | None, ...], list[Finding]] = {}
-    for finding in sorted(earlier, key=lambda each: each.line):
+    for finding in sorted(earlier, key=lambda finding: finding.line):
         waiting.setdefault(_identity(finding), []).append(finding)
     followed = []
     for finding in current:
         twins = waiting.get(_identity(finding))
         was = twins.pop(0) if twins else None
         followed.append(finding.but(id=was.id, carried=True, dismissal=was.dismissal) if was else finding)
-    gone = [each for twins in waiting.values() for each in twins if each.stands]
-    return followed + [each.but(carried=True, fixed_in=head) for each in gone]
+    gone = [finding for twins in waiting.values() for finding in twins if finding.stands]
+    return followed + [finding.but(carried=True, fixed_in=head) for finding in gone]
 
 
 def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | None, head: str) -> Finding:

@@ -43,13 +43,13 @@ def fold(review: Review, twins: Mapping[str, str]) -> Review:
     ids: dict[str, str] = {}
     for one, other in twins.items():
         pair = [finding for id_, finding in findings.items() if id_ in (ids.get(one, one), ids.get(other, other))]
-        if len(pair) == 2 and pair[0].path == pair[1].path and all(each.ruled("confirmed") for each in pair):
+        if len(pair) == 2 and pair[0].path == pair[1].path and all(finding.ruled("confirmed") for finding in pair):
             kept, gone = pair
             if gone.carried:
                 continue
             findings[kept.id] = _absorb(kept, findings.pop(gone.id))
             ids = {old: kept.id if new == gone.id else new for old, new in ids.items()} | {gone.id: kept.id}
-    assessments = tuple(renamed(each, ids) for each in review.assessments)
+    assessments = tuple(renamed(assessment, ids) for assessment in review.assessments)
     return review.but(findings=tuple(findings.values()), assessments=assessments)
 
 
@@ -84,7 +84,7 @@ def renamed(assessment: Assessment, ids: dict[str, str]) -> Assessment:
 def distinct(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """Where two have the same id, the older keeps it, since its thread is known by it."""
     taken: dict[str, Finding] = {}
-    for finding in sorted(findings, key=lambda each: not each.carried):
+    for finding in sorted(findings, key=lambda finding: not finding.carried):
         free = _with_free_id(finding, taken)
         taken[free.id] = free
     return tuple(taken.values())

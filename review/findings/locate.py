@@ -28,7 +28,7 @@ class Placement(NamedTuple):
 def locate(quote: str, hint: int, file: FileDiff | None, text: str | None) -> Placement | None:
     """Look in a file's diff and in its whole `text`, whichever exist. White space does not matter."""
     hunks = file.hunks if file else ()
-    new_sides = [list(enumerate(text.split("\n"), 1))] if text is not None else [_side(h, "new") for h in hunks]
+    new_sides = [list(enumerate(text.split("\n"), 1))] if text is not None else [_side(hunk, "new") for hunk in hunks]
     for needle in _readings(quote):
         found = [_on_new_side(span, hunks) for lines in new_sides for span in _occurrences(needle, lines)]
         found += [placement for hunk in hunks for placement in _on_removed_lines(needle, hunk)]

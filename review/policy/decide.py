@@ -38,7 +38,7 @@ def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outco
     score = scores(review, thresholds.passing)
     urgent, remaining = _urgent(review, score, thresholds), _remaining(review, thresholds)
     blocking = [finding for finding in review.open_findings if _blocks(finding, score, thresholds.passing)]
-    present = {key for each in urgent + remaining for key in each.keys} | {finding.key for finding in blocking}
+    present = {key for question in urgent + remaining for key in question.keys} | {finding.key for finding in blocking}
     answered = review.answered
 
     def escalate() -> Outcome:
@@ -65,14 +65,18 @@ def _urgent(review: Review, score: Mapping[str, int | None], thresholds: Thresho
     asked = []
     if _below(score.get("security"), thresholds.escalate):
         serious = [
-            each for each in review.open_findings if each.weight != "suggestion" and "security" in each.specialists
+            finding
+            for finding in review.open_findings
+            if finding.weight != "suggestion" and "security" in finding.specialists
         ]
-        asked += [questions.about_security(each) for each in serious if each.ruled("confirmed")]
-        asked += [_about_unruled(review, each) for each in serious if each.awaits_ruling]
+        asked += [questions.about_security(finding) for finding in serious if finding.ruled("confirmed")]
+        asked += [_about_unruled(review, finding) for finding in serious if finding.awaits_ruling]
         low = unexplained(review, thresholds.escalate)
-        asked += [questions.about_score(each) for each in low if each.specialist == "security"]
-    doubted = [each for each in review.open_findings if each.severity == "critical" and each.ruled("uncertain")]
-    return asked + [questions.about_doubt(each) for each in doubted]
+        asked += [questions.about_score(assessment) for assessment in low if assessment.specialist == "security"]
+    doubted = [
+        finding for finding in review.open_findings if finding.severity == "critical" and finding.ruled("uncertain")
+    ]
+    return asked + [questions.about_doubt(finding) for finding in doubted]
 
 
 def _blocks(finding: Finding, score: Mapping[str, int | None], passing: int) -> bool:
@@ -86,8 +90,8 @@ def _remaining(review: Review, thresholds: Thresholds) -> list[Question]:
     return [
         *questions.about_rules(review.rules_fault),
         *questions.about_unread(review),
-        *(_about_unruled(review, each) for each in review.open_findings if each.awaits_ruling),
-        *(questions.about_score(each) for each in unexplained(review, thresholds.passing)),
+        *(_about_unruled(review, finding) for finding in review.open_findings if finding.awaits_ruling),
+        *(questions.about_score(assessment) for assessment in unexplained(review, thresholds.passing)),
         *questions.about_sensitive(review.files),
     ]
 
@@ -104,4 +108,4 @@ def _below(score: int | None, threshold: int) -> bool:
 
 
 def _unanswered(asked: list[Question], answered: set[str]) -> tuple[Question, ...]:
-    return tuple(dict.fromkeys(each for each in asked if not (each.keys and {*each.keys} <= answered)))
+    return tuple(dict.fromkeys(question for question in asked if not (question.keys and {*question.keys} <= answered)))

@@ -13,8 +13,8 @@ def panel(known: Sequence[Specialist], tier: Tier, paths: Sequence[str]) -> tupl
     """A team's specialist comes last in `known`, and so replaces a built-in one of its name."""
     tiers = get_args(Tier)
     return tuple(
-        each
-        for each in {each.name: each for each in known}.values()
-        if each.name in CORE_SPECIALISTS
-        or (tiers.index(each.tier) <= tiers.index(tier) and any(map(each.judges, paths)))
+        specialist
+        for specialist in {specialist.name: specialist for specialist in known}.values()
+        if specialist.name in CORE_SPECIALISTS
+        or (tiers.index(specialist.tier) <= tiers.index(tier) and any(map(specialist.judges, paths)))
     )

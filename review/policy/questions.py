@@ -42,7 +42,7 @@ def about_score(assessment: Assessment) -> Question:
 def about_unread(review: Review) -> list[Question]:
     unread = {file.path: file.patch for file in review.files if file.state == "unreviewed"}
     causes = {file.reason for file in review.files if file.state == "unreviewed"}
-    for failed in (each for each in review.assessments if each.failure):
+    for failed in (assessment for assessment in review.assessments if assessment.failure):
         unread |= failed.patches
     if not unread and not review.failures:
         return []

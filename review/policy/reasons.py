@@ -9,11 +9,11 @@ from review.record import Decision, Question, Review
 
 def escalated(review: Review, questions: Sequence[Question]) -> str:
     first = questions[0]
-    finding = next((each.label for each in review.findings if each.id == first.finding), "")
+    label = next((finding.label for finding in review.findings if finding.id == first.finding), "")
     reason = {
-        "security": f"A security finding needs a person: {finding}.",
-        "uncertain": f"A critical finding could be neither confirmed nor refuted: {finding}.",
-        "unruled": f"A finding was not verified: {finding}.",
+        "security": f"A security finding needs a person: {label}.",
+        "uncertain": f"A critical finding could be neither confirmed nor refuted: {label}.",
+        "unruled": f"A finding was not verified: {label}.",
         "unexplained": first.why,
         "rules": f"The rules file on the base branch is broken. {first.why}",
         "unread": f"{count(len(first.paths), 'file')} could not be reviewed.",

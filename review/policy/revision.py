@@ -10,9 +10,14 @@ from review.value import digest
 def doubts(review: Review, passing: int) -> tuple[str, ...]:
     """Names each doubt and its state, so that a revision that changed nothing can be seen."""
     findings = [
-        each.key for each in review.open_findings if each.ruled("uncertain") and each.key not in review.answered
+        finding.key
+        for finding in review.open_findings
+        if finding.ruled("uncertain") and finding.key not in review.answered
     ]
-    low = [digest(each.specialist, str(each.score), *each.patches) for each in _doubted_scores(review, passing)]
+    low = [
+        digest(assessment.specialist, str(assessment.score), *assessment.patches)
+        for assessment in _doubted_scores(review, passing)
+    ]
     return tuple(sorted(findings + low))
 
 
@@ -20,9 +25,10 @@ def to_verify(review: Review) -> list[Finding]:
     """Findings that a push may have mended, that have no ruling, or that an earlier round left uncertain."""
     answered = review.answered
     return [
-        each
-        for each in review.open_findings
-        if each.recheck or (each.key not in answered and (each.awaits_ruling or _left_open(each, review.revisions)))
+        finding
+        for finding in review.open_findings
+        if finding.recheck
+        or (finding.key not in answered and (finding.awaits_ruling or _left_open(finding, review.revisions)))
     ]
 
 
@@ -34,17 +40,21 @@ def reopen_doubts(review: Review, passing: int) -> Review:
     """An unexplained score goes back to its specialist; an uncertain finding goes back to the verifier."""
     low = _doubted_scores(review, passing)
     reopened: dict[str, set[str]] = {}
-    for each in low:
-        reopened.setdefault(each.specialist, set()).update(each.patches)
-    kept = (each.only(each.patches.keys() - reopened.get(each.specialist, set())) for each in review.assessments)
+    for assessment in low:
+        reopened.setdefault(assessment.specialist, set()).update(assessment.patches)
+    kept = (
+        assessment.only(assessment.patches.keys() - reopened.get(assessment.specialist, set()))
+        for assessment in review.assessments
+    )
     return review.but(
         revisions=review.revisions + 1,
         last_doubts=doubts(review, passing),
-        assessments=tuple(each for each in kept if each.patches),
+        assessments=tuple(assessment for assessment in kept if assessment.patches),
         follow_ups={
-            each.specialist: f"You gave {each.score}/10 here but showed no finding with a quote that exists. Look "
-            f"again, with the code around the change. Report what is wrong, or else give {passing} or more."
-            for each in low
+            assessment.specialist: f"You gave {assessment.score}/10 here but showed no finding with a quote that "
+            "exists. Look again, with the code around the change. "
+            f"Report what is wrong, or else give {passing} or more."
+            for assessment in low
         },
     )
 
@@ -56,13 +66,15 @@ def reopen_all(review: Review, decision: Decision) -> Review:
         revisions=review.revisions + 1,
         last_doubts=(),
         assessments=(),
-        findings=tuple(each if _settled(each, review) else each.but(ruling=None) for each in review.findings),
+        findings=tuple(
+            finding if _settled(finding, review) else finding.but(ruling=None) for finding in review.findings
+        ),
         follow_ups=dict.fromkeys([*review.scores, "verifier"], ask),
     )
 
 
 def _doubted_scores(review: Review, passing: int) -> list[Assessment]:
-    return [each for each in unexplained(review, passing) if not {*each.keys} <= review.answered]
+    return [assessment for assessment in unexplained(review, passing) if not {*assessment.keys} <= review.answered]
 
 
 def _settled(finding: Finding, review: Review) -> bool:

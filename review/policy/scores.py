@@ -9,12 +9,12 @@ CAP: dict[Severity, int] = {"critical": 3, "warning": 6, "suggestion": 10}
 
 
 def scores(review: Review, passing: int) -> dict[str, int | None]:
-    standing = {finding.id: finding for finding in review.open_findings}
+    open_findings = {finding.id: finding for finding in review.open_findings}
     bounds: dict[str, list[int]] = {name: [] for name in review.scores}
     for assessment in review.assessments:
-        if (score := _adjusted(assessment, standing, passing)) is not None:
+        if (score := _adjusted(assessment, open_findings, passing)) is not None:
             bounds.setdefault(assessment.specialist, []).append(score)
-    for finding in standing.values():
+    for finding in open_findings.values():
         if finding.weight != "suggestion":
             bounds.setdefault(finding.specialist, []).append(CAP[finding.weight])
     lowest = {name: min(found, default=None) for name, found in bounds.items()}
@@ -23,17 +23,21 @@ def scores(review: Review, passing: int) -> dict[str, int | None]:
 
 
 def unexplained(review: Review, passing: int) -> list[Assessment]:
-    return [each for each in review.assessments if each.score is not None and each.score < passing and not each.claims]
+    return [
+        assessment
+        for assessment in review.assessments
+        if assessment.score is not None and assessment.score < passing and not assessment.claims
+    ]
 
 
-def _adjusted(assessment: Assessment, standing: Mapping[str, Finding], passing: int) -> int | None:
+def _adjusted(assessment: Assessment, open_findings: Mapping[str, Finding], passing: int) -> int | None:
     """The score as given, less what the verifier or a person has taken away from its reasons."""
     if assessment.score is None or not assessment.claims:
         return assessment.score
     remaining = {
-        claimed: max(severity, standing[claimed].weight, key=RANK.__getitem__)
+        claimed: max(severity, open_findings[claimed].weight, key=RANK.__getitem__)
         for claimed, severity in assessment.claims.items()
-        if claimed in standing
+        if claimed in open_findings
     }
     if not remaining:
         return 10

@@ -38,7 +38,8 @@ def _ordered(files: list[FileDiff], reach: Reach) -> list[FileDiff]:
         callers[symbol.path] += symbol.callers
     urgent = set(reach.urgent)
     rank = {
-        f.path: (-1 if f.path in urgent else _risk(f.path), -callers[f.path], dirname(f.path), f.path) for f in files
+        file.path: (-1 if file.path in urgent else _risk(file.path), -callers[file.path], dirname(file.path), file.path)
+        for file in files
     }
     related = {path: {path} for path in rank}
     for one, other in reach.links:

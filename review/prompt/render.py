@@ -40,9 +40,9 @@ def show_lines(text: str, first: int, last: int) -> str:
     return "\n".join(f"{number} {line}" for number, line in enumerate(lines, first))
 
 
-def show_prose(text: str, most: int) -> str:
+def show_prose(text: str, limit: int) -> str:
     """Somebody's own words, quoted line by line."""
-    shortened = text if len(text) <= most else text[:most] + " [shortened]"
+    shortened = text if len(text) <= limit else text[:limit] + " [shortened]"
     return "\n".join(f"> {line}" for line in shortened.strip().splitlines())
 
 
