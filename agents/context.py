@@ -18,7 +18,10 @@ MAX_BATCH_SIZE = 90_000
 
 
 def batch_size(model: Model) -> int:
-    """About a third of the context, in characters. The rest is for instructions, lookups and the answer."""
+    """The size of a batch in characters: about a third of the context.
+
+    The rest is for instructions, lookups and the answer.
+    """
     return min(MAX_BATCH_SIZE, model.context_tokens)
 
 

@@ -28,7 +28,7 @@ class Fix(BaseModel):
 
 
 def fixable(finding: Finding) -> bool:
-    """A fix that replaced a masked line would write the mask into the file."""
+    """Whether to ask for a fix. Masked lines get none, since the fix would write the mask into the file."""
     anchored = finding.side == "new" and finding.place != "outside" and MASK_MARK not in finding.quote
     wanted = finding.ruled("confirmed") and not finding.certain and not finding.fix_tried
     return anchored and wanted and can_parse(finding.path)

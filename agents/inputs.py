@@ -19,22 +19,22 @@ from review.source import Source
 @dataclass(frozen=True)
 class ReviewInputs:
     source: Source
-    """With secrets masked."""
+    """The code with secrets masked."""
     unmasked: Source
-    """For the static checks alone."""
+    """The code as it is, for the static checks alone."""
     surveyor: Surveyor
     rules: Rules
     specialists: tuple[Specialist, ...]
-    """Those that the tier and the changed files call for."""
+    """The specialists that the tier and the changed files call for."""
     reach: Reach | None = None
-    """Set where it is known already."""
+    """The change's blast radius, if it is known already."""
 
 
 @asynccontextmanager
 async def open_inputs(
     source: Source, home: Path, exclude: tuple[str, ...] = (), tier: Tier | None = None
 ) -> AsyncIterator[ReviewInputs]:
-    """`exclude` adds to the team's rules, and `tier` overrides them."""
+    """Yields the inputs of a review of `source`. `exclude` adds to the team's rules, and `tier` overrides them."""
     paths = [file.path for file in await source.diff()]
     rules = await load_rules(source, paths)
     rules = rules.but(exclude=rules.exclude + exclude, tier=tier or rules.tier)

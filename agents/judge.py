@@ -18,7 +18,7 @@ class Matches(BaseModel):
 
 
 async def same_bug(context: AgentContext, case: Case, claims: Sequence[Claim]) -> list[Claim]:
-    """Raises `NoAnswer`."""
+    """Returns the claims that a model takes to mean the case's bug. Raises `NoAnswer`."""
     listed = [
         f"Claim {number}, {show_path(claim.path)} line {claim.line}:\n{show_prose(claim.text, 1_500)}"
         for number, claim in enumerate(claims, 1)

@@ -19,7 +19,7 @@ from review.record import Review
 from review.value import AnyCase, Text
 
 MAX_FINDINGS = 10
-"""In one call."""
+"""The most findings that are verified in one call."""
 RECHECK = {
     "stayed": "Reported before the push of {head}, which may have mended it elsewhere. Refute it only if that is so, "
     "quoting the code that mends it. These lines are as they were:",
@@ -132,7 +132,10 @@ async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -
 
 
 def _substantial(evidence: str, lines: str) -> bool:
-    """A bracket or a keyword is in every file. Short evidence counts only as a whole line."""
+    """Whether evidence is long enough to count.
+
+    A bracket or a keyword is in every file, so short evidence counts only as a whole line.
+    """
     quoted, whole = (sum(map(str.isalnum, text)) for text in (evidence, lines))
     return quoted > 0 and quoted >= min(whole, MIN_EVIDENCE_LENGTH)
 

@@ -34,7 +34,7 @@ def breakage_hits(file: FileDiff, before: str | None, after: str) -> list[Hit]:
 
 
 def _may_be_meant(path: str, text: str) -> bool:
-    """A new file can be malformed on purpose: test data, a template, or JSON with comments."""
+    """Whether a new file may be malformed on purpose: test data, a template, or JSON with comments."""
     if is_python(path):
         is_data = is_test(path) and not PurePosixPath(path).name.startswith(("test_", "conftest"))
         return is_data or "{{" in path or ("template" in path.lower() and is_template(text))

@@ -14,7 +14,7 @@ from review.finding import Hit
 from review.paths import is_test
 
 MAX_CHARS = 500_000
-"""ast-grep cannot be interrupted, and lets no other thread run meanwhile."""
+"""Longer files are skipped: ast-grep cannot be interrupted, and lets no other thread run meanwhile."""
 _QUOTED_VALUE = r"""(?is)(?!.*(?:escape|quote|replace|sanit)).*(?:=|like)\s*'%?(?:"\s*\+|\$?\{|%[sv])"""
 _NAMED_INPUT = r"(?i)\((?:user_?)?input\)$"
 _CONFINED = r"(?i)starts_?with|HasPrefix|relative|IsLocal"

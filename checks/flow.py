@@ -32,7 +32,10 @@ def arguments(call: SgNode) -> list[SgNode]:
 
 
 def origin(node: SgNode, book: Book) -> Origin:
-    """Input that passes through any unknown function counts as a mere variable, since it may have been escaped."""
+    """Whether a value is a constant, a variable or an outsider's input.
+
+    Input that passes through any unknown function counts as a mere variable, since it may have been escaped.
+    """
     worst, waiting = Origin.CONSTANT, [node]
     seen: set[tuple[int, int, str]] = set()
     while waiting and len(seen) < _MAX_STEPS:

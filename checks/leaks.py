@@ -14,7 +14,7 @@ _CURE = "Revoke it, as it stays in the history, and load its replacement from th
 
 
 def leak_hits(scans: Sequence[tuple[FileDiff, DiffSecrets]]) -> Iterator[Hit]:
-    """A secret that the change also removes, from any file, has only moved."""
+    """Yields a hit for each added secret. A secret that the change also removes, from any file, has only moved."""
     removed = {
         secret.value for file, found in scans for line in file.lines() if line.mark == "-" for secret in found.on(line)
     }

@@ -57,7 +57,7 @@ class MaskedSource:
         return masked
 
     def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
-        """Not masked: whoever shows text that comes from the tree must mask it first."""
+        """The tree, not masked: whoever shows text that comes from it must mask it first."""
         return self._source.tree(before=before)
 
     async def read_trusted(self, path: str) -> bytes | None:

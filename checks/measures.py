@@ -70,7 +70,7 @@ def _about(symbol: Symbol, fact: str) -> Evidence:
 
 
 def _copies(texts: Mapping[str, str]) -> Iterator[Evidence]:
-    """Where a run of lines that was seen before begins."""
+    """Yields the start of each run of lines that was seen before."""
     seen: dict[tuple[str, ...], tuple[str, int]] = {}
     for path, text in texts.items():
         stripped = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1))

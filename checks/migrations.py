@@ -23,7 +23,10 @@ def is_migration(path: str) -> bool:
 
 
 def migration_hits(file: FileDiff, text: str) -> list[Hit]:
-    """The way back is left alone, as it is there to drop what the way forward made."""
+    """Hits for added statements that destroy data.
+
+    A rollback is left alone, as it is there to drop what the migration made.
+    """
     markers = [(marker.start(), marker[1].lower()) for marker in re.finditer(_DIRECTION, text)]
     bare = re.sub(_COMMENT, lambda comment: re.sub(r".", " ", comment[0]), text)
     lines = {

@@ -11,9 +11,9 @@ from review.finding import RANK, Hit
 from review.rules import Rule, compile_pattern
 
 MAX_HITS = 3
-"""For one rule in one file. The last one counts the rest."""
+"""The most hits for one rule in one file. The last one counts the rest."""
 AST_SECONDS = 20
-"""For all of a team's ast-grep rules in one review."""
+"""The time limit for all of a team's ast-grep rules in one review."""
 
 
 def pattern_hits(files: Sequence[FileDiff], rules: Sequence[Rule]) -> Iterator[Hit]:
@@ -30,7 +30,10 @@ def pattern_hits(files: Sequence[FileDiff], rules: Sequence[Rule]) -> Iterator[H
 
 
 def ast_hits(texts: Sequence[tuple[FileDiff, str]], rules: Sequence[Rule], seconds: float = AST_SECONDS) -> list[Hit]:
-    """A rule that cannot finish is a finding too, or a change could hide behind a file that is slow to search."""
+    """Hits for the added lines that match a team's ast-grep rules.
+
+    A rule that cannot finish is a finding too, or a change could hide behind a file that is slow to search.
+    """
     work = [(file, text, [rule for rule in rules if rule.ast and rule.covers(file.path)]) for file, text in texts]
     asked = [(file, rule) for file, _, wanted in work for rule in wanted]
     request = [(file.path, text, [rule.ast or "" for rule in wanted]) for file, text, wanted in work if wanted]

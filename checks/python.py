@@ -28,7 +28,10 @@ def python_hits(files: Collection[FileDiff], texts: Mapping[str, str]) -> list[H
 
 
 def said_once(hits: Sequence[Hit], linted: Sequence[Hit]) -> list[Hit]:
-    """Where ruff and a rule report the same fault on the same lines, ruff's hit stays unless the other is surer."""
+    """Joins the two lists without duplicates.
+
+    Where ruff and a rule report the same fault on the same lines, ruff's hit stays unless the other is surer.
+    """
     same = {f"ruff/{code}": f"code/{name}" for name, category in categories().items() for code in category.ruff}
     repeats = {
         theirs if (ours.strength, theirs.strength) == ("precise", "loose") else ours
@@ -41,7 +44,7 @@ def said_once(hits: Sequence[Hit], linted: Sequence[Hit]) -> list[Hit]:
 
 
 def _lint(texts: Mapping[str, str], codes: Collection[str]) -> list[Diagnostic]:
-    """One process for all files. If it fails, halving finds the file to go without."""
+    """Runs ruff on all files in one process. If it fails, halving finds the file to go without."""
     try:
         return run_ruff(texts, codes)
     except subprocess.SubprocessError as error:

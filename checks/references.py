@@ -28,7 +28,7 @@ class _Comparison:
         self._added = {file.path: file.added for file in diff}
 
     def hits(self) -> Iterator[Hit | None]:
-        """One for each symbol that is looked into."""
+        """Yields a hit, or None, for each symbol that is looked into."""
         for old_path, diff in self._by_old_path.items():
             removed = {line.old for line in diff.lines() if line.mark == "-"}
             if diff.status == "added" or old_path not in self._before.index.paths:
@@ -83,7 +83,11 @@ class _Comparison:
         return f"{path}:{line}" if any(not target or target.thing is Outside.OUTSIDE for target in targets) else None
 
     def _may_live_on(self, symbol: Symbol, now: File | None) -> bool:
-        """As a variable, an import, something inherited from a dependency, or in a way that the map cannot follow."""
+        """Whether a removed name may still resolve.
+
+        It may be a variable, an import, something inherited from a dependency, or defined in a way that the map cannot
+        follow.
+        """
         holder = self._before.resolver.holder(symbol)
         if isinstance(holder, Symbol) and None in self._before.resolver.ancestry(holder):
             return True
@@ -126,7 +130,7 @@ class _Comparison:
 
 
 def _by_name(file: File | None) -> dict[str, Symbol]:
-    """What other code can name: nothing inside a function, and no test."""
+    """The symbols that other code can name, by qualified name: nothing inside a function, and no test."""
     return {
         symbol.qualified: symbol
         for symbol in (file.symbols if file else ())

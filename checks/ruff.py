@@ -48,6 +48,6 @@ def run_ruff(files: Mapping[str, str], codes: Collection[str]) -> list[Diagnosti
 
 
 def _neutral_name(path: str) -> str:
-    """Keeps only what changes the meaning of a file: being a package or a stub."""
+    """A file name that keeps only what changes the meaning of a file: being a package or a stub."""
     name = PurePosixPath(path.lower())
     return ("__init__" if name.stem == "__init__" else "module") + (".pyi" if name.suffix == ".pyi" else ".py")

@@ -46,7 +46,10 @@ class Secret(NamedTuple):
 
     @property
     def mask(self) -> str:
-        """The hash tells two secrets apart. A password gets none, as it would let a guess be checked."""
+        """The label that replaces the secret.
+
+        Its hash tells two secrets apart. A password gets none, as it would let a guess be checked.
+        """
         shortest_unguessable = 32 if self.kind == CREDENTIAL else 20
         if self.kind in (PASSWORD, URL_PASSWORD) or len(self.value) < shortest_unguessable:
             return f"{MASK_MARK}{self.kind}]"
@@ -170,7 +173,7 @@ def _is_placeholder(value: str) -> bool:
 
 
 def _looks_random(value: str) -> bool:
-    """Names and words seldom switch between letters and digits."""
+    """Whether a value looks generated: names and words seldom switch between letters and digits."""
     return len(re.findall(r"[0-9]+", value)) >= 2 and re.search("[A-Za-z]", value) is not None and _entropy(value) >= 3
 
 

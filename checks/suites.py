@@ -22,7 +22,7 @@ class Case(NamedTuple):
     name: str
     lines: range
     text: str
-    """Without its name."""
+    """The test's code, without its name."""
 
 
 class Surroundings:
@@ -87,7 +87,7 @@ def deleted_hits(file: FileDiff, before: ParsedFile, surroundings: Surroundings)
 
 
 def unasserted_hits(file: FileDiff, after: ParsedFile) -> list[Hit]:
-    """For tests that are new, or from which an assertion was taken."""
+    """Hits for tests with no assertion, among those that are new or from which an assertion was taken."""
     book, stripped, previous = after.book, set(), 0
     for line in file.lines():
         previous = line.new or previous

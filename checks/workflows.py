@@ -37,7 +37,10 @@ def is_workflow(path: str) -> bool:
 
 
 def workflow_hits(file: FileDiff, text: str) -> list[Hit]:
-    """Raises `SubprocessError` if zizmor dies, stalls or cannot read the file."""
+    """Runs zizmor, and returns its hits on added lines.
+
+    Raises `SubprocessError` if zizmor dies, stalls or cannot read the file.
+    """
     hits = []
     for found in json.loads(_zizmor(text, "workflow.yml" if "/workflows/" in file.path else "action.yml")):
         rating, audit = found["determinations"], found["ident"]

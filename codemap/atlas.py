@@ -40,7 +40,7 @@ class Atlas:
         self._callers: dict[Symbol, list[Site]] = {}
 
     def find(self, name: str) -> list[Symbol]:
-        """`name`, `Class.name` or `path::Class.name`."""
+        """The symbols that match `name`, `Class.name` or `path::Class.name`."""
         path, _, qualified = name.rpartition("::")
         if path and path not in self.index.paths:
             path, qualified = "", name.replace("::", ".")
@@ -57,7 +57,7 @@ class Atlas:
         return self._callers[symbol]
 
     def callees(self, symbol: Symbol) -> list[Site]:
-        """Each site is where something that it calls is defined."""
+        """The definitions that a symbol calls, each as the site where it is defined."""
         file, sites = symbol.file, []
         for call in file.facts.calls:
             found = self.target(file, call) if symbol in file.around(call.scope) else None
@@ -86,7 +86,10 @@ class Atlas:
         return _ordered(sites)
 
     def tests(self, symbol: Symbol, depth: int = TEST_DEPTH) -> list[Site]:
-        """One site for each test. A call need not run, so each step beyond the test's own body adds doubt."""
+        """The tests that reach a symbol, one site each.
+
+        A call need not run, so each step beyond the test's own body adds doubt.
+        """
         best: dict[Symbol, Site] = {}
         for site in self.impact([symbol], depth):
             doubt: Confidence = "certain" if site.depth == 1 else "likely" if site.depth == 2 else "possible"

@@ -16,16 +16,16 @@ from codemap.store import Store, pack
 from review.errors import TercetError
 
 MAX_SECONDS = 30.0
-"""Of CPU for one file, so that a busy machine loses nothing."""
+"""The CPU time for one file. It is not wall time, so that a busy machine loses nothing."""
 FILES_PER_WORKER = 50
-"""Fewer would not repay its start."""
+"""The fewest files that repay the start of a worker."""
 FILES_PER_WRITE = 200
 
 
 def build(
     index: Index, store: Store, progress: Callable[[int, int], None] | None = None, most_seconds: float = MAX_SECONDS
 ) -> int:
-    """Returns how many files it parsed. `progress` is told how many are done, and of how many."""
+    """Fills the cache, and returns how many files it parsed. `progress` is told how many are done, and of how many."""
     by_key = {index.key(path): path for path in index.paths}
     paths = sorted(by_key[key] for key in store.missing(by_key))
     packed: dict[str, bytes] = {}
@@ -41,7 +41,10 @@ def build(
 
 
 class _Workers:
-    """Each holds one file at a time. A pool from the standard library cannot tell which file ended a worker."""
+    """Parser processes that each hold one file at a time.
+
+    A pool from the standard library cannot tell which file ended a worker.
+    """
 
     def __init__(self, index: Index, most_seconds: float) -> None:
         self._index, self._most_seconds = index, most_seconds

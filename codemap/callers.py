@@ -33,7 +33,7 @@ class Callers:
                 yield file, call, "possible" if call.arguments == NO_CALL else confidence
 
     def of_constructor(self, constructor: Symbol, classes: list[Symbol]) -> Iterator[Caller]:
-        """`classes` are its own and those below it."""
+        """Yields the calls that run a constructor. `classes` are its own class and the subclasses."""
         for file, call, made, confidence in self._constructions(constructor, classes):
             found, tied = self._chosen(file, call, self._resolver.member(made, constructor.name, "call"))
             if found and (constructor in tied or found.thing == constructor):
@@ -68,7 +68,10 @@ class Callers:
                         yield from ((file, call) for call in file.calls.get(called, ()))
 
     def _mentioning(self, name: str, symbol: Symbol) -> list[File]:
-        """Who imports a default export need only name its file, or for an index file not even that."""
+        """The files that may use the symbol under this name.
+
+        Code that imports a default export need only name its file, or for an index file not even that.
+        """
         path, language = symbol.file.path, symbol.file.language
         if name != "default" or not language.export_owners:
             return self._index.mentioning(name, path)
@@ -100,7 +103,7 @@ class Callers:
         return self._default(self._resolver.evaluate(file, call.scope, call.chain, call.line, "call"))
 
     def _default(self, found: Meaning | None) -> Meaning | None:
-        """To call a module is to call its default export."""
+        """Resolves a module to its default export, since to call a module is to call that."""
         passed = set()
         while found and isinstance(found.thing, Module) and found.thing not in passed:
             passed.add(found.thing)
@@ -141,7 +144,7 @@ class Callers:
         return self._through_base(file, call, symbol)
 
     def _starts_outside(self, file: File, call: Call) -> bool:
-        """What a dependency returns is seldom one of our own classes."""
+        """Whether a call's chain starts in a dependency. What a dependency returns is seldom one of our own classes."""
         return self._resolver.evaluate(file, call.scope, call.chain.partition("(")[0], call.line) == OUTSIDE
 
     def _through_base(self, file: File, call: Call, override: Symbol) -> Confidence | None:
@@ -195,13 +198,16 @@ class Callers:
 
 
 def _same(one: Symbol, other: Symbol) -> bool:
-    """One function may be written down several times, as with a signature for each way to call it."""
+    """Whether two symbols are one function.
+
+    It may be written down several times, as with a signature for each way to call it.
+    """
     if one.file is not other.file or one.file.language.overloads or one.owner_elsewhere:
         return one == other
     return (one.name, one.definition.scope, "") == (other.name, other.definition.scope, other.owner_elsewhere)
 
 
 def _twins(one: Symbol, other: Symbol) -> bool:
-    """In one package under one name, as for two operating systems."""
+    """Whether two symbols have one name in one package, as for two operating systems."""
     together = one.file.language.shares == "folder" and dirname(one.file.path) == dirname(other.file.path)
     return together and one.qualified == other.qualified

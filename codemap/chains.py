@@ -64,7 +64,7 @@ def argument_chain(text: str, literal_types: Mapping[str, str]) -> str:
 
 
 def type_chain(text: str, wrappers: Collection[str]) -> str:
-    """`Optional[Cart]`, `*shop.Cart` and `Promise<Cart>` all stand for a cart."""
+    """A type annotation as a chain. `Optional[Cart]`, `*shop.Cart` and `Promise<Cart>` all stand for a cart."""
     cleaned = _TYPE_NOISE.sub(" ", text[:MAX_LENGTH]).replace("::", ".").lstrip("( ")
     if not (match := _TYPE.match(re.sub(r"(?<=\w)\\", ".", cleaned))):
         return "?"

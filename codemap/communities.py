@@ -18,7 +18,7 @@ def links(network: Network) -> Counter[tuple[File, File]]:
 
 
 def communities(weights: Counter[tuple[File, File]]) -> dict[str, list[File]]:
-    """By name, the largest first. A file with no link is in none."""
+    """The groups of files by name, the largest first. A file with no link is in none."""
     from networkx import Graph
     from networkx.algorithms.community import louvain_communities
 
@@ -40,7 +40,7 @@ def communities(weights: Counter[tuple[File, File]]) -> dict[str, list[File]]:
 
 
 def _name(strength: Mapping[str, int]) -> str:
-    """The deepest folders whose files hold a good share of the links."""
+    """Names a group for the deepest folders whose files hold a good share of its links."""
     held: Counter[str] = Counter()
     for path, count in strength.items():
         held.update(dict.fromkeys(_folders(path), count))

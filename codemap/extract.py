@@ -232,7 +232,10 @@ class _Reader:
         return arguments.named_child_count
 
     def _value(self, match: Match) -> str:
-        """A chain has no arguments, and scanning past them is slow, so the last list of them is cut off."""
+        """The chain of a binding's value.
+
+        A chain has no arguments, and scanning past them is slow, so the last list of them is cut off.
+        """
         if "value" not in match[1]:
             return _chain(self._part(match, "value").encode())
         start, end = match[1]["value"][0].byte_range
@@ -245,7 +248,7 @@ class _Reader:
         return tuple(argument_chain(text, self._language.literal_types) for text in texts)
 
     def _bindings(self) -> list[Binding]:
-        """Of two patterns that bind one name, the one that says more wins."""
+        """The file's bindings. Of two patterns that bind one name, the one that says more wins."""
         bindings: dict[object, Binding] = {}
         for match in self._by_role["bind"]:
             captures, settings = match[1], self._settings[match[0]]

@@ -76,7 +76,7 @@ def _kind(symbol: Symbol) -> str | None:
 
 
 def _route(atlas: Atlas, file: File, call: Call, lines: Sequence[str]) -> Iterator[Entry]:
-    """A call such as `router.get("/cart", show)`, whose handler is named or written on the spot."""
+    """Yields the route of a call such as `router.get("/cart", show)`, whose handler is named or written inline."""
     text = " ".join(lines[call.line - 1 : call.line + 2])
     found = _ROUTE.match(text, text.find(f"{call.name}(") + len(call.name))
     if not found or call.arguments == NO_CALL or not (call.name in URL_TABLES or "/" in found["path"][:8]):

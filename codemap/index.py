@@ -91,7 +91,7 @@ class File:
         return bool(re.search(self.language.test_files, self.path))
 
     def defines(self, name: str) -> bool:
-        """At the top level, and not merely by importing it."""
+        """Whether the file defines the name at its top level, and not merely by importing it."""
         return any(not isinstance(entry, Import) for entry in self.names.get((TOP, name), ()))
 
     def around(self, scope: int) -> Iterator["Symbol"]:
@@ -172,9 +172,9 @@ def shared_folders(path: str, other: str) -> int:
 
 class Index:
     def __init__(self, tree: Tree, store: Store, most_files: int | None = None) -> None:
-        """`most_files` bounds how many files are read for one name."""
+        """`max_files` bounds how many files are read for one name."""
         self.cut_short: set[str] = set()
-        """The names that more files than that mention."""
+        """The names that more than `max_files` files mention."""
         self._most_files = most_files
         self._definitions: dict[str, list[Symbol]] | None = None
         self.tree, self._store = tree, store
@@ -204,7 +204,7 @@ class Index:
         return self._files[path]
 
     def everything(self) -> list[File]:
-        """Once all files are loaded, looking for a definition needs no search."""
+        """Loads and returns all files. From then on, looking for a definition needs no search."""
         files = [self.file(path) for path in self.paths]
         if self._definitions is None:
             self._definitions = {}
@@ -213,7 +213,7 @@ class Index:
         return files
 
     def mentioning(self, word: str, near: str = "") -> list[File]:
-        """If there are too many, those closest to the path `near`."""
+        """The files that hold a word. If there are too many, those closest to the path `near`."""
         if word not in self._mentions:
             self._mentions[word] = sorted(self.tree.mentioning([word], self.paths))
         paths = self._mentions[word]

@@ -19,7 +19,7 @@ def words(text: str) -> list[bytes]:
 class Mentions:
     def __init__(self, index: Index) -> None:
         self.in_code: Counter[bytes] = Counter()
-        """Outside tests and documents."""
+        """How often each word occurs outside tests and documents."""
         self.in_tests: set[bytes] = set()
         self.in_documents: set[bytes] = set()
         self._beginnings: set[bytes] = set()

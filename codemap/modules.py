@@ -18,7 +18,7 @@ class Module(NamedTuple):
 
 
 class Modules:
-    """For the files of one family of languages."""
+    """Finds modules for the files of one family of languages."""
 
     def __init__(self, index: Index, language: Language) -> None:
         self._index, self._language = index, language
@@ -47,7 +47,7 @@ class Modules:
         return None
 
     def find(self, name: str, importer: File) -> Module | None:
-        """None for a module from outside the repository."""
+        """The module that an import names, or None for one from outside the repository."""
         key = name, importer.path if self._language.relative_names else dirname(importer.path)
         if key not in self._found:
             self._found[key] = self._find(name, importer.path)
@@ -78,7 +78,7 @@ class Modules:
         return self._search(path, importer) if language.search_roots else None
 
     def _named_exactly(self, path: str, importer: str) -> Module | None:
-        """A header, rather than a source file of the same stem elsewhere."""
+        """The module with this very file name: a header, rather than a source file of the same stem elsewhere."""
         stem, ending = splitext(path)
         stems = [known for known in self._by_last_name.get(basename(stem), ()) if f"/{known}".endswith(f"/{stem}")]
         found = [known for known in stems if ending and known + ending in self._index.paths]

@@ -7,7 +7,7 @@ from codemap.index import File, Index, Symbol
 
 
 def declared_in(index: Index, namespace: str, name: str, near: File) -> Symbol | None:
-    """None unless exactly one file declares the name in that namespace."""
+    """The symbol of this name in a namespace. None unless exactly one file declares it there."""
     found = [
         symbol
         for symbol in index.defining(name, near=near.path)
@@ -26,7 +26,7 @@ def seen_from(index: Index, file: File, name: str) -> Symbol | None:
 
 
 def _opened_by(file: File) -> list[str]:
-    """Each namespace on its own, then all of them as if nested."""
+    """The namespaces that a file opens: each on its own, then all of them as if nested."""
     marks = (
         definition
         for definition in file.facts.definitions

@@ -14,7 +14,7 @@ Caller = Symbol | File
 
 class Network:
     def __init__(self, atlas: Atlas, *, with_tests: bool = True) -> None:
-        """Tests often make most of the calls, so leaving them out is much quicker."""
+        """Resolves every call. Tests often make most of the calls, so leaving them out is much quicker."""
         self.atlas = atlas
         self.files = [file for file in atlas.index.everything() if with_tests or not file.holds_tests]
         self.callees: defaultdict[Caller, set[Symbol]] = defaultdict(set)
@@ -36,7 +36,7 @@ class Network:
 
     @cached_property
     def functions(self) -> list[Symbol]:
-        """Those outside tests."""
+        """The functions outside tests."""
         return [
             symbol
             for file in self.files
@@ -50,7 +50,10 @@ class Network:
         return sum(not file_of(caller).holds_tests for caller in self.callers.get(symbol, ()))
 
     def reached_from(self, starts: Iterable[Caller]) -> set[Caller]:
-        """Errs on the side of reaching: an unknown receiver may be any function of that name, or an override."""
+        """All that may run from `starts`.
+
+        It errs on the side of reaching: an unknown receiver may be any function of that name, or an override.
+        """
         named: defaultdict[str, list[Symbol]] = defaultdict(list)
         for symbol in self.functions:
             named[symbol.name].append(symbol)
@@ -89,5 +92,5 @@ def implied(caller: Caller) -> list[Symbol]:
 
 
 def place(caller: Caller) -> tuple[str, int]:
-    """An order that is the same in every run."""
+    """A sort key that is the same in every run."""
     return (caller.path, TOP) if isinstance(caller, File) else (caller.file.path, caller.scope)

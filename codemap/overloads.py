@@ -10,7 +10,7 @@ from codemap.scopes import in_force, visible
 
 
 def overloads(resolver: Resolver, method: Symbol) -> list[Symbol]:
-    """Itself, the others in its class, and those inherited that none of these overrides."""
+    """The method, its overloads in its class, and those inherited that none of these overrides."""
     holder = resolver.holder(method)
     if not isinstance(holder, Symbol):
         return [method]
@@ -29,7 +29,7 @@ def alike(one: Symbol, other: Symbol) -> bool:
 
 
 def fitting(candidates: list[Symbol], call: Call) -> list[Symbol]:
-    """By the number of arguments. If none fits, the call is broken, and could be meant for any."""
+    """The candidates that fit the number of arguments. If none fits, the call is broken, and could be meant for any."""
 
     def fits(method: Symbol) -> bool:
         kinds = [parameter.kind for parameter in method.definition.parameters]
@@ -39,7 +39,7 @@ def fitting(candidates: list[Symbol], call: Call) -> list[Symbol]:
 
 
 def closest(resolver: Resolver, candidates: list[Symbol], file: File, call: Call) -> list[Symbol]:
-    """By the types of the arguments, as far as they can be told."""
+    """The candidates that best fit the types of the arguments, as far as those can be told."""
     given = [_types_of(resolver, file, call, value) for value in call.values]
     scores = {method: sum(map(_score, given, _parameter_types(method))) for method in candidates}
     return [method for method in candidates if scores[method] == max(scores.values())]
@@ -70,7 +70,7 @@ def _types_of(resolver: Resolver, file: File, call: Call, value: str) -> list[st
 
 
 def _parameter_types(method: Symbol) -> list[str]:
-    """Empty for a parameter that takes anything."""
+    """The type name of each parameter, empty for one that takes anything."""
     declared = {
         entry.name: _last(entry.chain)
         for parameter in method.definition.parameters

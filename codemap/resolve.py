@@ -42,7 +42,7 @@ class Resolver:
         return self._modules[file.language.family]
 
     def evaluate(self, file: File, scope: int, chain: str, line: int = 0, use: Use = "value") -> Found:
-        """With a `line`, a variable means what was last put into it above that line."""
+        """What a chain means in a scope. With a `line`, a variable means what was last put into it above that line."""
         language = file.language
         exports = next((owner for owner in language.export_owners if chain.startswith(f"{owner}.")), "")
         for method in file.language.unwrapping_methods:
@@ -144,7 +144,7 @@ class Resolver:
         return symbol.parent if symbol.is_member else None
 
     def _once(self, key: Hashable, work: Callable[[], Found]) -> Found:
-        """Also ends cycles: while an answer is being worked out, it is unknown."""
+        """Memoises `work`. This also ends cycles: while an answer is being worked out, it is unknown."""
         if key not in self._known and key not in self._open and len(self._open) < DEEPEST:
             self._open.add(key)
             try:
@@ -257,7 +257,7 @@ class Resolver:
                 yield self.member(module, name)
 
     def _in_package(self, paths: Sequence[str], name: str) -> Found:
-        """Two files may define one name, as for two operating systems."""
+        """What a name means in a package. Two files may define one name, as for two operating systems."""
         files = [self._index.file(path) for path in paths if self._is_class_file(path, name)] or map(
             self._index.file, paths
         )
@@ -268,7 +268,10 @@ class Resolver:
         return self._index.paths[path].class_files and basename(path).partition(".")[0] == name
 
     def _anywhere(self, file: File, name: str) -> Found:
-        """Where all files share their names, a name that only one of them defines is likely that one."""
+        """Looks a name up in all files.
+
+        Where all files share their names, a name that only one of them defines is likely that one.
+        """
         found = [symbol for symbol in self._index.defining(name, near=file.path) if not symbol.is_member]
         found = [symbol for symbol in found if not symbol.marked(symbol.file.language.private_decorators)]
         if not found:

@@ -25,7 +25,7 @@ def visible(file: File, scope: int, name: str, line: int, use: Use) -> list[Entr
 
 
 def in_force(file: File, entries: list[Entry], line: int) -> list[Entry]:
-    """Those that the name may stand for, the likeliest first."""
+    """The entries that the name may stand for, the likeliest first."""
     entries = [entry for entry in entries if not (isinstance(entry, Binding) and entry.chain in _NOTHING)]
     declared: list[Entry] = [entry for entry in entries if isinstance(entry, Binding) and entry.declared]
     if declared and not file.language.block_scoped:

@@ -16,7 +16,10 @@ from codemap.facts import Binding, Call, Definition, Facts, Import, Parameter
 
 
 class Store:
-    """For one thread at a time. A damaged file is replaced; one that cannot be used gives way to memory."""
+    """The cache of facts, for one thread at a time.
+
+    A damaged file is replaced; one that cannot be used gives way to memory.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / f"facts-{_version()}.sqlite"
@@ -39,7 +42,7 @@ class Store:
         return None
 
     def fault(self, key: str) -> str | None:
-        """None for facts that are not here."""
+        """Why a blob's facts are incomplete, if they are. None for facts that are not here."""
         with suppress(zlib.error, ValueError, EOFError, TypeError):
             return None if (packed := self._column("facts", key)) is None else str(_rows(packed)[-1])
         return None
@@ -130,7 +133,7 @@ def _connect(path: Path | str) -> sqlite3.Connection:
 
 @cache
 def _version() -> str:
-    """Any edit to how facts are made starts a new cache."""
+    """A hash of the code that makes facts, so that any edit to it starts a new cache."""
     here = Path(__file__).parent
     makers = [*(here / name for name in ("chains.py", "extract.py", "facts.py", "store.py")), *here.glob("languages/*")]
     # The grammars' versions are read from folder names, which is far quicker than `importlib.metadata`.

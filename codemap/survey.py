@@ -69,7 +69,10 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
 
 
 def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
-    """Follows a few callers. That there is no test is said only when every trail has ended."""
+    """Looks for tests through a few callers.
+
+    Returns an empty list only when every path has ended, and None if some remain open.
+    """
     queue, open_ended = [symbol], False
     for current in islice(queue, MAX_FOLLOWED):
         if tests := atlas.tests(current, depth=1):
@@ -82,7 +85,10 @@ def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
 
 
 def _called_unseen(atlas: Atlas, symbol: Symbol, calls: int) -> bool:
-    """A framework may call what is decorated, special or an override, and other code may pass it on by name."""
+    """Whether the symbol may have callers that the map misses.
+
+    A framework may call what is decorated, special or an override, and other code may pass it on by name.
+    """
     holder, name = atlas.resolver.holder(symbol), symbol.name
     if symbol.definition.decorators or name.startswith("__") or name in atlas.index.cut_short:
         return True
@@ -100,7 +106,7 @@ def _called_unseen(atlas: Atlas, symbol: Symbol, calls: int) -> bool:
 
 
 def _changed_spans(diff: FileDiff) -> Iterator[tuple[int, int]]:
-    """An added line, or the line above a removal when nothing replaces it within that line's block."""
+    """Yields each added line, and the line above a removal when nothing replaces it within that line's block."""
     for hunk in diff.hunks:
         above, indent = 0, 0
         for line in hunk.lines:

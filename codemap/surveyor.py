@@ -14,7 +14,7 @@ from codemap.store import Store
 from review.source import Source
 
 MAX_FILES = 80
-"""For one name. A review parses what it needs, and never waits for a whole index."""
+"""The most files read for one name. A review parses what it needs, and never waits for a whole index."""
 
 Answer = TypeVar("Answer")
 
@@ -26,7 +26,7 @@ class Surveyor:
         self._thread = ThreadPoolExecutor(1, "codemap")
 
     async def ask(self, question: Callable[["Surveyor"], Answer]) -> Answer:
-        """`after` and `before` may be used only inside a question."""
+        """Runs `question` on the maps' thread. `after` and `before` may be used only inside a question."""
         return await asyncio.wrap_future(self._thread.submit(question, self))
 
     @cached_property

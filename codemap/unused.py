@@ -65,13 +65,13 @@ def _is_plain(symbol: Symbol) -> bool:
 
 
 def _with_outside_bases(atlas: Atlas, files: Sequence[File]) -> set[Symbol]:
-    """With their mixins, whose methods the outside base may call too."""
+    """The classes with a base from outside, and their mixins, whose methods that base may call too."""
     lineages = (atlas.resolver.ancestry(symbol) for file in files for symbol in file.symbols if symbol.definition.bases)
     return {ancestor for lineage in lineages if None in lineage for ancestor in lineage if ancestor}
 
 
 def _own_mentions(symbol: Symbol, name: bytes, lines: Sequence[str]) -> int:
-    """In its body and the comment above. Its first and last lines may hold other code."""
+    """Counts the name in the symbol's body and the comment above. Its first and last lines may hold other code."""
     first, last = symbol.definition.line, symbol.definition.end_line
     above = takewhile(COMMENT.match, reversed(lines[: first - 1]))
     body = () if symbol.is_member or symbol.definition.kind == "class" else lines[first : last - 1]
@@ -79,7 +79,7 @@ def _own_mentions(symbol: Symbol, name: bytes, lines: Sequence[str]) -> int:
 
 
 def _is_expression(symbol: Symbol, lines: Sequence[str]) -> bool:
-    """A named function that is passed or returned on the spot, or a member of an object literal."""
+    """Whether it is a named function that is passed or returned on the spot, or a member of an object literal."""
     if not symbol.file.language.export_owners or symbol.is_member:
         return symbol.definition.owner == "?"
     head = _head(symbol, lines).strip().removeprefix("export ")

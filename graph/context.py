@@ -36,5 +36,5 @@ class Context:
     progress: Callable[[str, bool], None] = lambda activity, done: None
 
     def panel(self, review: Review) -> list[Specialist]:
-        """Fixed when the review was prepared, whatever has become of the rules while it waited."""
+        """The review's specialists, as fixed when it was prepared, whatever has become of the rules while it waited."""
         return [specialist for specialist in self.inputs.specialists if specialist.name in review.scores]

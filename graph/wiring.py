@@ -39,7 +39,7 @@ def wire() -> StateGraph[State, Context, Any, Any]:
 
 
 def begin(state: State) -> Literal["prepare", "revise", "decide"]:
-    """A review that has been read already only needs deciding again."""
+    """Chooses the first node. A review that has been read already only needs deciding again."""
     return after_answer(state) if state.review.was_read else "prepare"
 
 

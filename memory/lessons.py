@@ -20,7 +20,10 @@ def from_dismissal(review: Review, finding: Finding, dismissal: Dismissal) -> Le
 
 
 def from_decision(review: Review, decision: Decision) -> Lesson | None:
-    """A bare answer about no particular finding teaches nothing, and a request to revise is not yet an answer."""
+    """The lesson of a decision, if it has one.
+
+    A bare answer about no particular finding teaches nothing, and a request to revise is not yet an answer.
+    """
     asked = {question.finding for question in review.questions}
     findings = [finding for finding in review.open_findings if finding.id in asked]
     if decision.answer == "revise" or not (findings or decision.note):

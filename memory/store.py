@@ -37,7 +37,7 @@ class StoredMemory:
         )
 
     async def latest(self, most: int = REVIEWS) -> list[Entry]:
-        """Newest first. A review that was decided again counts once, as it last stood."""
+        """The latest reviews, newest first. A review that was decided again counts once, as it last stood."""
         rows = await self._database.rows(
             """SELECT entry FROM memory WHERE repository_id = %(repository)s AND NOT EXISTS (
                    SELECT FROM memory later WHERE later.review_id = memory.review_id AND later.id > memory.id)
@@ -57,7 +57,7 @@ class StoredMemory:
         )
 
     async def lessons(self, most: int | None = None) -> list[Lesson]:
-        """Those in force, newest first."""
+        """The lessons in force, newest first."""
         rows = await self._database.rows(
             """SELECT lesson FROM lessons WHERE repository_id = %(repository)s AND forgotten_at IS NULL
                ORDER BY position DESC LIMIT %(most)s""",
@@ -68,7 +68,10 @@ class StoredMemory:
 
 
 async def forget(database: Queries, lesson_id: str, author: str) -> bool:
-    """False if no such lesson is in force. The row stays, as a record of what was once taught."""
+    """Retires a lesson.
+
+    Returns False if no such lesson is in force. The row stays, as a record of what was once taught.
+    """
     return bool(
         await database.run(
             """UPDATE lessons SET forgotten_at = now(), forgotten_by = %(author)s

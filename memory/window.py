@@ -40,5 +40,5 @@ def window(newest_first: Sequence[Entry]) -> str:
 
 
 def _plain(path: str) -> str:
-    """A path can be a sentence, if its author wants it to be."""
+    """The path if it is a plain one, or else "a file": an author can make a path read as a sentence."""
     return path if re.fullmatch(r"[\w./-]{1,80}", path) else "a file"

@@ -5,7 +5,7 @@ from typing import Any
 from review.audit import Audit, Evidence, Measure
 
 SHOWN = 5
-"""Pieces of evidence for each measure. The JSON has them all."""
+"""The most pieces of evidence shown for each measure. The JSON has them all."""
 
 
 def coverage(audit: Audit) -> list[str]:

@@ -72,7 +72,7 @@ def age(review: Review, finding: Finding) -> str:
 
 
 def fixed(review: Review) -> list[Finding]:
-    """Those that this head mended."""
+    """The findings that this head fixed."""
     head = review.change.head
     findings = (finding for finding in review.findings if finding.fixed_in == head and not finding.dismissal)
     return sorted(findings, key=lambda finding: finding.order)
@@ -118,14 +118,14 @@ def open_question(finding: Finding) -> str:
 
 
 def fix_diff(finding: Finding) -> str:
-    """Empty when there is no fix to show. Removed lines cannot be replaced."""
+    """The finding's fix as a diff. Empty when there is no fix to show. Removed lines cannot be replaced."""
     if finding.fix is None or finding.side == "old":
         return ""
     return "\n".join([*(f"-{line}" for line in lines(finding.quote)), *(f"+{line}" for line in lines(finding.fix))])
 
 
 def lines(code: str) -> list[str]:
-    """Split as git does: `str.splitlines` also breaks at form feeds, which would shift the line numbers."""
+    """Splits lines as git does: `str.splitlines` also breaks at form feeds, which would shift the line numbers."""
     return code.replace("\r\n", "\n").removesuffix("\n").split("\n") if code else []
 
 

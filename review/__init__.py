@@ -1,1 +1,1 @@
-"""The pure core: values and policy, with no input or output. Start at `decide.py`."""
+"""The pure core: values and policy, with no input or output. Start at `policy/decide.py`."""

@@ -76,7 +76,10 @@ def coverage(subjects: Iterable[Subject], read: Collection[str], gates: Gates) -
 
 
 def graded(name: str, evidence: Iterable[Evidence], lines: int, usual: float) -> Measure:
-    """A has none. B has at most `usual` in 10,000 lines, C up to three times that, and D up to nine."""
+    """Grades a measure by how much evidence it has.
+
+    A has none. B has at most `usual` in 10,000 lines, C up to three times that, and D up to nine.
+    """
     found = tuple(evidence)
     rate = len(found) * 10_000 / max(lines, 10_000) / usual
     return Measure(name=name, evidence=found, grade="ABCDF"[sum(rate > bound for bound in (0, 1, 3, 9))])

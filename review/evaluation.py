@@ -26,7 +26,7 @@ class Case(Value):
     end_line: int | None = None
     what: Text | None = None
     fix: Text | None = None
-    """The commit that mended it."""
+    """The commit that fixed it."""
 
     @model_validator(mode="after")
     def _a_bug_has_a_place(self) -> Self:
@@ -69,7 +69,7 @@ class Claim(NamedTuple):
 
 
 def claims(review: Review, max_comments: int) -> list[Claim]:
-    """Those that got furthest come first."""
+    """Every claim of a review, those that got furthest first."""
     inline = [finding for finding in review.open_findings if finding.place != "outside"]
     over = {finding.id for finding in inline[max_comments:]}
     found = []

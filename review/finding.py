@@ -85,9 +85,9 @@ class Finding(Value):
     carried: bool = False
     """An earlier review of this change reported it."""
     recheck: Literal["stayed", "edited"] | None = None
-    """A push may have mended it, and its quoted lines have either stayed or been edited."""
+    """A push may have fixed it, and its quoted lines have either stayed or been edited."""
     fixed_in: str | None = None
-    """The head at which it was first seen to be mended."""
+    """The head at which it was first seen to be fixed."""
     dismissal: Dismissal | None = None
 
     def ruled(self, kind: str) -> bool:
@@ -99,12 +99,12 @@ class Finding(Value):
 
     @property
     def static(self) -> bool:
-        """Reported by a check, not by a model."""
+        """Whether a static check reported it, and not a model."""
         return self.check is not None and self.call is None
 
     @property
     def foreign(self) -> bool:
-        """In another tool's words."""
+        """Whether it is in another tool's words, and no check's or model's."""
         return bool(self.imported) and self.check is None and self.call is None
 
     @property
@@ -118,7 +118,7 @@ class Finding(Value):
 
     @property
     def key(self) -> str:
-        """What a person's decision is about: this finding, for as long as its code is unchanged."""
+        """The key by which a person's decision refers to this finding, for as long as its code is unchanged."""
         return digest(self.id, self.severity, *self.quote.split())
 
     @property
@@ -139,7 +139,7 @@ class Finding(Value):
 
     @property
     def order(self) -> tuple[int, bool, str, int]:
-        """Sorts the worst first."""
+        """A sort key that puts the worst first."""
         return RANK[self.weight], self.specialist != "security", self.path, self.line
 
 

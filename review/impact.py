@@ -38,7 +38,7 @@ class Reach(Value):
         return [symbol for symbol in self.symbols if symbol.tests == ()]
 
     def facts(self, paths: Collection[str], diff_size: int) -> str:
-        """For the prompt of a batch, most called first, in under a tenth of its size."""
+        """Callers and tests for a batch's prompt, most called first, in under a tenth of its size."""
         ours = [
             symbol for symbol in self.symbols if symbol.path in paths and (symbol.callers or symbol.tests is not None)
         ]

@@ -50,7 +50,7 @@ class Assessment(Value):
 
     @property
     def keys(self) -> tuple[str, ...]:
-        """What a person's decision about this score is about."""
+        """The keys by which a person's decision refers to this score."""
         return tuple(digest(self.specialist, path, patch) for path, patch in self.patches.items())
 
     def only(self, paths: Collection[str]) -> "Assessment":

@@ -139,7 +139,7 @@ class Rules(RulesFile):
         return fit(lines, [guide for guide in self.guides if guide.folder in folders])
 
     def fingerprint(self, path: str) -> str:
-        """Changes whenever this file would be read differently."""
+        """A hash that changes whenever this file would be read differently."""
         briefs = [specialist.brief for specialist in self.specialists if specialist.judges(path)]
         return digest(self.guidance([path]), self.tier, *briefs)
 
@@ -157,7 +157,7 @@ def compile_pattern(pattern: str) -> Any:
 
 
 def _spelled_out(language: str) -> str:
-    """A bare code such as `no` or `it` would read as an English word."""
+    """The language in words, since a bare code such as `no` or `it` would read as an English word."""
     if language.lower() == "no":
         return "Norwegian"
     return f'the language with the code "{language}"' if re.fullmatch(r"\w\w([-_]\w+)?", language) else language

@@ -9,7 +9,7 @@ class Tree(Protocol):
         """The git blob id of each regular file, by path. A folder may leave out the ids of what is not code."""
 
     def read(self, path: str) -> bytes | None:
-        """None if it is missing or too large."""
+        """A file's content, or None if it is missing or too large."""
 
     def readable(self, path: str) -> bool:
         """Whether `read` and `mentioning` see into it."""

@@ -17,7 +17,7 @@ class OverBudget(TercetError):
 
 
 class Need(NamedTuple):
-    """What a call can do with, in dollars."""
+    """The least, the sufficient and the greatest amount that a call may need, in dollars."""
 
     least: float
     enough: float
@@ -27,7 +27,7 @@ class Need(NamedTuple):
 class Budget:
     def __init__(self, limit: float, spent: float = 0.0, name: str | None = None) -> None:
         self.exhausted = (name or f"the review's budget of ${limit:g}") + " ran out"
-        """What is said of work that it could not pay for."""
+        """The reason that is reported for work that the budget could not pay for."""
         self.limit = limit
         self.spent = spent
         self._held: list[float] = []

@@ -18,7 +18,7 @@ from review.usage import Call, Usage
 
 MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS = 1_000, 6_000, 12_000
 OUTPUT_TOKENS_PER_SECOND = 100
-"""A stream that breaks reports no output, but some has been billed."""
+"""Estimates the output of a broken stream, which reports none although some has been billed."""
 PAUSES = (0.5, 2.0)
 MAX_PAUSE_SECONDS = 10
 
@@ -45,7 +45,7 @@ class CallRequest:
     request: Request
     purpose: Purpose
     key: str
-    """A usable reply is cached under this."""
+    """The key under which a usable reply is cached."""
     usable: Callable[[Reply], Awaitable[bool]]
 
 
@@ -66,7 +66,10 @@ class Caller:
         self._in_flight: set[asyncio.Future[None]] = set()
 
     async def call(self, order: CallRequest) -> tuple[Reply, Call]:
-        """Raises `OverBudget`, `RequestRejected` or `Outage`."""
+        """Returns the reply and its record, from the cache or the model.
+
+        Raises `OverBudget`, `RequestRejected` or `Outage`.
+        """
         if reply := await self._journal.cached(order.key):
             call = order.purpose.call().but(replayed=True)
             await self._record(call, order, reply, keep=False)
@@ -110,7 +113,7 @@ class Caller:
                     finished.set_result(None)
 
     async def _make(self, call: Call, order: CallRequest, place: Place, max_tokens: int) -> tuple[Reply, Call]:
-        """Whatever happens, what was billed is settled and recorded."""
+        """Sends the request. Whatever happens, what was billed is settled and recorded."""
         began, reply, keep = time.monotonic(), None, False
         try:
             with fenced(lambda: self._ensure_needed(order)):
@@ -127,7 +130,10 @@ class Caller:
         return reply, call
 
     async def _ensure_needed(self, order: CallRequest) -> None:
-        """A frozen worker and the one that took over from it may each wake to find the other's work done."""
+        """Raises if the answer is now cached, or the review has passed to another worker.
+
+        A frozen worker and the one that took over from it may each wake to find the other's work done.
+        """
         if await self._journal.cached(order.key):
             raise _AnsweredMeanwhile
         await self._journal.ensure_owned()

@@ -42,7 +42,7 @@ def show_reply(reply: Reply) -> str:
 
 
 def answer_key(request: Request) -> str:
-    """All that shapes the answer, less the window of past reviews."""
+    """The cache key of an answer: a hash of all that shapes it, less the window of past reviews."""
     turns = [part for turn in request.turns for part in (show_reply(turn.reply), *turn.results, turn.text)]
     return digest(prefix_key(request, window=False), request.task, *turns, length=40)
 
@@ -54,7 +54,10 @@ def prefix_key(request: Request, *, window: bool = True) -> str:
 
 
 def masked(reply: Reply) -> Reply:
-    """The model saw no secret, but nothing that looks like one is stored on its word."""
+    """Returns the reply with secrets masked.
+
+    The model saw no secret, but nothing that looks like one is stored on its word.
+    """
     try:
         answer = json.loads(reply.text)
     except (ValueError, RecursionError):

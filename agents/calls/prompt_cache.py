@@ -1,4 +1,7 @@
-"""Parallel requests do not share a cache write, so one goes ahead and the rest follow once it streams."""
+"""Orders requests to share the provider's prompt cache.
+
+Parallel requests do not share a cache write, so one goes ahead and the rest follow once it streams.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -18,7 +21,7 @@ class Prefix:
     def __init__(self) -> None:
         self.lead = asyncio.Lock()
         self.tokens: int | None = None
-        """As the provider counted the first request."""
+        """The size of the first request, as the provider counted it."""
 
     @asynccontextmanager
     async def line_up(self, request: Request) -> AsyncIterator["Place"]:
@@ -59,5 +62,5 @@ class Place:
 
 
 def _most_tokens(text: str) -> int:
-    """A safe bound without a tokeniser: code takes three bytes or more to the token."""
+    """An upper bound on the text's tokens, without a tokeniser: code takes three bytes or more to the token."""
     return len(text.encode()) // 2

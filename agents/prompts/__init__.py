@@ -16,7 +16,7 @@ def prompt(name: str) -> str:
 
 @cache
 def specialists() -> tuple[Specialist, ...]:
-    """One for each file in `specialists/`, the standing three first."""
+    """One specialist for each file in `specialists/`, the three core ones first."""
     names = sorted(path.stem for path in (Path(__file__).parent / "specialists").glob("*.md"))
     return tuple(map(_specialist, dict.fromkeys([*CORE_SPECIALISTS, *names])))
 

@@ -16,7 +16,10 @@ from review.rules import Specialist
 
 
 async def batches_for(review: Review, context: Context, size: int) -> list[Batch]:
-    """Every specialist gets the same batches, and so shares a cached prefix with the others."""
+    """Packs the files that remain to be read.
+
+    Every specialist gets the same batches, and so shares a cached prefix with the others.
+    """
     wanted = set().union(*(unassessed(review, specialist) for specialist in context.panel(review)))
     return pack((file for file in await context.inputs.source.diff() if file.path in wanted), size, review.reach)
 

@@ -38,7 +38,10 @@ async def take_in(review: Review, imports: Sequence[Import], inputs: ReviewInput
 
 
 class _ImportFilter:
-    """It compares with the unmasked code, as the tool saw it, and quotes only the masked."""
+    """Turns one tool's claims into findings, and counts those that it drops.
+
+    It compares with the unmasked code, as the tool saw it, and quotes only the masked.
+    """
 
     def __init__(self, review: Review, run: Import, inputs: ReviewInputs) -> None:
         self._review, self._run, self._inputs = review, run, inputs

@@ -105,7 +105,7 @@ async def _inherit(prior: Review, review: Review, context: Context) -> Review:
 
 
 async def _find(source: Source, finding: Finding, newcomers: Sequence[FileDiff]) -> tuple[str, Placement] | None:
-    """In its own file or, if that is gone, in a file that is new to the change."""
+    """Finds a finding's quote in its own file or, if that is gone, in a file that is new to the change."""
     found = await find_quote(source, finding.path, finding.quote, finding.line)
     if found or await source.read(finding.path) is not None:
         return found

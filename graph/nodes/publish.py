@@ -18,7 +18,7 @@ async def brief(review: Review, context: Context) -> Noted:
 
 
 async def wait(state: State, runtime: Runtime[Context]) -> Update:
-    """An interrupted node runs again from its top, so this one does nothing else."""
+    """Pauses for a person's decision. An interrupted node runs again from its top, so this one does nothing else."""
     answer = interrupt(state.review.reason)
     return update(state.review.but(decisions=tuple(map(Decision.model_validate, answer["decisions"]))), runtime.context)
 

@@ -13,7 +13,7 @@ from review.findings.imported import Claim, Import
 from review.value import Value
 
 SECURITY_TOOLS = ("bandit", "gitleaks", "gosec", "trivy", "zizmor")
-"""All their rules are about security, and not all are tagged so."""
+"""Tools whose rules are all about security, though not all are tagged so."""
 DEEPEST_BASE = 10
 
 
@@ -157,7 +157,10 @@ def _danger(result: _Result, rule: _Rule) -> float:
 
 
 def _severity(level: str, score: float) -> Severity:
-    """Linters call an unused import an error, so a level alone never makes a finding critical."""
+    """Maps a security score, or else a level, to a severity.
+
+    Linters call an unused import an error, so a level alone never makes a finding critical.
+    """
     if score:
         return "critical" if score >= 9 else "warning" if score >= 4 else "suggestion"
     return "warning" if level.lower() in ("error", "warning") else "suggestion"

@@ -20,7 +20,7 @@ from review.value import storable
 async def open_checkout(
     path: Path, *, base: str | None = None, head: str | None = None, staged: bool = False, index: str | None = None
 ) -> AsyncIterator[tuple[Change, Source]]:
-    """Without `head`, the change takes in the index (`staged`) or all work that is not ignored.
+    """Yields the change and its code. Without `head`, it includes the index (`staged`) or all work that is not ignored.
 
     `index` names another index than the usual one, as git does to a hook for `git commit -a`.
     """
@@ -55,7 +55,7 @@ async def open_checkout(
 
 
 async def _tip(layout: Layout, branch: Branch | None, head: str | None) -> Commit | None:
-    """None before the first commit."""
+    """The commit at the head of the change, or None before the first commit."""
     if branch:
         return branch.tip
     return await history.find_commit(layout.git, "HEAD") if head is None else await _commit(layout, head)

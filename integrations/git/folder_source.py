@@ -29,7 +29,7 @@ class WholeFiles:
         return None
 
     async def read_trusted(self, path: str) -> bytes | None:
-        """There is no change to distrust, so the folder's own rules hold."""
+        """Reads a file of the folder itself. There is no change to distrust, so the folder's own rules hold."""
         return self._tree.read(path)
 
     async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:

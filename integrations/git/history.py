@@ -37,7 +37,7 @@ class Commit(NamedTuple):
     body: str
 
     def description(self, base: str) -> str:
-        """A commit's body describes a change only if the change is that one commit."""
+        """The commit's body if the change is that one commit, since only then does it describe the change."""
         return self.body if self.parents == (base,) else ""
 
 

@@ -77,7 +77,7 @@ class Objects:
         return {name: _size(header) for name, header in zip(ids, output.splitlines(), strict=True)}
 
     async def find(self, revision: str, path: str) -> Entry | None:
-        """Walks the trees here, so that git never sees a path that a model chose."""
+        """The entry at a path. It walks the trees here, so that git never sees a path that a model chose."""
         entry = Entry("40000", revision + "^{tree}")
         for name in path_parts(path):
             if not entry.is_folder or not (child := (await self._tree(entry.id)).get(name)):

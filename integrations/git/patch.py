@@ -73,7 +73,10 @@ def _text(data: bytes) -> str:
 
 
 def _by_path(entries: Iterable[FileDiff]) -> tuple[FileDiff, ...]:
-    """A series of commits may touch a file many times. Each hunk keeps the line numbers of its own commit."""
+    """Joins the entries of each path, since a series of commits may touch a file many times.
+
+    Each hunk keeps the line numbers of its own commit.
+    """
     versions: dict[str, list[FileDiff]] = {}
     for entry in entries:
         versions.setdefault(entry.path, []).append(entry)

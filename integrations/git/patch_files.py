@@ -22,7 +22,10 @@ NO_FILE = "/dev/null"
 
 
 def read_files(rows: Sequence[str]) -> Iterator[FileDiff]:
-    """Prose between entries, such as a commit message, is passed over. A stray piece of a diff is refused."""
+    """Yields each file of a patch.
+
+    Prose between entries, such as a commit message, is passed over. A stray piece of a diff is refused.
+    """
     at = 0
     while at < len(rows):
         row = rows[at]
@@ -100,7 +103,7 @@ def _git_path(names: str) -> str:
 
 
 def _plain_path(old: str, new: str) -> str:
-    """Drops the first folder where it only tells the two sides apart."""
+    """The file's path from its two names, without the first folder where that only tells the two sides apart."""
     if NO_FILE in (old, new):
         return old.removeprefix("a/") if new == NO_FILE else new.removeprefix("b/")
     rest = new.partition("/")[2]

@@ -60,7 +60,7 @@ class Git:
         return result.output
 
     async def run(self, *args: str | bytes, stdin: bytes = b"", limit: int | None = None) -> Result:
-        """Git is stopped as soon as it has written more than `limit` bytes."""
+        """Runs git to its end, or stops it as soon as it has written more than `limit` bytes."""
         process = await self.start(*args)
         assert process.stdin
         assert process.stderr

@@ -31,7 +31,10 @@ async def snapshot(git: Git, index: Path, scratch: Path, *, staged: bool) -> str
 
 
 async def _no_filters(git: Git) -> dict[str, str]:
-    """A filter is a program that the change's attributes choose. It could rewrite code, or write to the repository."""
+    """Settings that turn off every filter.
+
+    A filter is a program that the change's attributes choose. It could rewrite code, or write to the repository.
+    """
     keys = await git.run("config", "--null", "--name-only", "--get-regexp", r"^filter\.")
     filters = {key.rpartition(".")[0] for key in os.fsdecode(keys.output).split("\0") if key}
     off = {"clean": "", "process": "", "required": "false"}

@@ -25,7 +25,7 @@ NEVER_SOURCE = frozenset({"node_modules", "__pycache__", "site-packages"})
 SETTLED_NANOSECONDS = 2_000_000_000
 """A file that is younger could change again within one tick of the clock, so its hash is not remembered."""
 SMALL_BYTES = 4_000_000
-"""Searching this much in memory is quicker than starting git."""
+"""Up to this size, searching in memory is quicker than starting git."""
 MAX_HELD_BYTES = 32_000_000
 GREPS_PER_LOAD = 2
 """Reading all the files into memory costs about as much as this many searches by git."""
@@ -36,7 +36,10 @@ UNHASHED = ""
 
 
 class CommitTree:
-    """For one thread at a time. `git` runs in a scratch repository, where no attribute or setting can hide a file."""
+    """The files of one commit, for one thread at a time.
+
+    `git` runs in a scratch repository, where no attribute or setting can hide a file.
+    """
 
     def __init__(self, git: Git, revision: str) -> None:
         self._git, self._revision = git, revision
@@ -102,7 +105,7 @@ class CommitTree:
 
     @cached_property
     def _wide(self) -> set[str]:
-        """Git cannot look into UTF-16, but it can find the mark."""
+        """The files that may be UTF-16. Git cannot look into them, but it can find the byte order mark."""
         return self._grep(["-F"], (mark for mark, _ in WIDE_MARKS if b"\0" not in mark), [])
 
     def _text(self, path: str) -> bytes:
@@ -176,7 +179,10 @@ class FolderTree:
                     yield path, status
 
     def _in_real_folder(self, path: str) -> bool:
-        """Git still lists the files of a tracked folder that has become a link, which may lead anywhere."""
+        """Whether no folder above a path is a link.
+
+        Git still lists the files of a tracked folder that has become a link, which may lead anywhere.
+        """
         folder = path.rpartition("/")[0]
         if folder not in self._real_folders:
             is_link = stat.S_ISLNK(os.lstat(self._root + folder).st_mode)

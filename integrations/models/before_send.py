@@ -13,7 +13,10 @@ _trace: ContextVar[Callable[[str, object], Awaitable[None]] | None] = ContextVar
 
 @contextmanager
 def fenced(check: Callable[[], Awaitable[None]]) -> Iterator[None]:
-    """`check` is awaited just before each request's body is sent, and stops it by raising. Nothing is then billed."""
+    """Awaits `check` just before each request's body is sent.
+
+    It stops the request by raising, and nothing is billed.
+    """
     errors: list[Exception] = []
 
     async def trace(event: str, _: object) -> None:
@@ -37,7 +40,7 @@ def fenced(check: Callable[[], Awaitable[None]]) -> Iterator[None]:
 
 
 def hooks() -> dict[str, list[Callable[..., Any]]]:
-    """The `event_hooks` of an HTTP client that heeds `fenced`."""
+    """The `event_hooks` of an HTTP client that heeds `check_before_send`."""
 
     async def attach(request: "Request") -> None:
         if trace := _trace.get():

@@ -50,7 +50,7 @@ def _closed(schema: Json) -> Json:
 
 
 def _message(role: str, *texts: str) -> Json:
-    """Some chat templates refuse an empty message."""
+    """A message that is never empty, since some chat templates refuse that."""
     return {"role": role, "content": storable("\n\n".join(text for text in texts if text.strip())) or "(nothing)"}
 
 
@@ -69,7 +69,10 @@ def _with_calls(turn: Turn) -> list[Json]:
 
 
 def _in_words(turn: Turn) -> list[Json]:
-    """An answer that ran out is not sent back: it can fill a quarter of the context, and then no repair would fit."""
+    """A turn as plain messages, without tool calls.
+
+    An answer that ran out is not sent back: it can fill a quarter of the context, and then no repair would fit.
+    """
     said = "" if turn.reply.stop == "ran_out" else turn.reply.text
     calls = [f"{call.name}({json.dumps(call.arguments)})" for call in turn.reply.tool_calls]
     return [_message("assistant", said, *calls), _message("user", *turn.results, turn.text)]

@@ -72,7 +72,10 @@ class Claude:
             return self._sdk
 
     def _load(self) -> "Sdk":
-        """The import takes seconds, much of it spent collecting garbage where there is none."""
+        """Imports the SDK and makes its client, with garbage collection off.
+
+        The import takes seconds, much of it spent collecting garbage where there is none.
+        """
         collecting = gc.isenabled()
         gc.disable()
         try:
@@ -106,7 +109,7 @@ class Claude:
         return reply
 
     def _garbage(self) -> tuple[type[Exception], ...]:
-        """What reading a stream raises when it is not one."""
+        """The errors that reading a response raises when it is not a stream."""
         return ValueError, KeyError, TypeError
 
     def _explain(self, error: "APIStatusError", model: str) -> TercetError:
@@ -127,7 +130,7 @@ def transport(url: "URL | None") -> dict[str, Any]:
 
 
 def _said(error: "APIStatusError") -> str | None:
-    """The clouds' own gateways, AWS's and Google's, put their words in other places."""
+    """The error's message. The clouds' own gateways, AWS's and Google's, put it in other places."""
     match error.body:
         case {"message": str(message)} | [{"error": {"message": str(message)}}]:
             return message

@@ -27,7 +27,10 @@ class Cloud(Claude):
             raise self._signing_in(error) or error from None
 
     def _signing_in(self, error: Exception) -> Outage | None:
-        """Credentials are found and renewed in the course of a request, by a library with errors of its own."""
+        """Explains an error of the credentials library, or returns None for any other.
+
+        Credentials are found and renewed in the course of a request, by a library with errors of its own.
+        """
         raise NotImplementedError
 
     def _no_credentials(self, error: Exception) -> AccessDenied:

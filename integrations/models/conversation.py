@@ -65,7 +65,10 @@ class Request:
 
 @cache
 def schema_of(form: type[BaseModel]) -> dict[str, Any]:
-    """Without the titles and defaults that would be paid for on every request and tell the model nothing."""
+    """A form's JSON Schema, without titles and defaults.
+
+    They would be paid for on every request and tell the model nothing.
+    """
     schema = form.model_json_schema()
     for part in (schema, *schema.get("$defs", {}).values()):
         part["required"] = list(part["properties"])

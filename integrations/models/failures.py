@@ -90,7 +90,10 @@ def require_extra(extra: str, module: str) -> None:
 
 
 def _out_of_money(code: str, said: str) -> bool:
-    """These come as a 429 or a 400, but neither waiting nor another request helps. Not all have a code."""
+    """Whether an error means that the account cannot pay.
+
+    These come as a 429 or a 400, but neither waiting nor another request helps. Not all have a code.
+    """
     coded = "spend_limit" in code or code == "insufficient_quota"
     return coded or any(words in said.lower() for words in ("credit balance", "api usage limits"))
 

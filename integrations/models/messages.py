@@ -27,13 +27,19 @@ DELTA_FIELDS = {
 
 
 def instructions(request: Request) -> list[Json]:
-    """They are cached with a change anyway, and a breakpoint of their own lets the next change read them."""
+    """The system prompt's blocks.
+
+    They are cached with a change anyway, and a breakpoint of their own lets the next change read them.
+    """
     blocks = _texts(request.system)
     return [block | {"cache_control": {"type": "ephemeral"}} for block in blocks] if request.shared else blocks
 
 
 def history(request: Request) -> list[Json]:
-    """Each turn only appends, which keeps both the cache and the thinking blocks' signatures valid."""
+    """The conversation as messages.
+
+    Each turn only appends, which keeps both the cache and the thinking blocks' signatures valid.
+    """
     prefix = _texts(request.shared, request.window)
     if prefix:
         prefix[-1]["cache_control"] = {"type": "ephemeral"}
@@ -47,7 +53,7 @@ def history(request: Request) -> list[Json]:
 
 
 def _texts(*texts: str) -> list[Json]:
-    """The API refuses blank text."""
+    """Text blocks, without the blank ones that the API refuses."""
     return [{"type": "text", "text": storable(text)} for text in texts if text.strip()]
 
 
@@ -99,7 +105,7 @@ class Events:
                 self._count(usage)
 
     def _count(self, usage: Json) -> None:
-        """Counts are running totals, and a later event may leave some out."""
+        """Updates the token counts. They are running totals, and a later event may leave some out."""
         self._tokens.update({name: count for name, count in usage.items() if isinstance(count, int)})
 
     def usage(self) -> Usage:

@@ -11,7 +11,7 @@ from integrations.postgres.database import Database
 
 
 class Checkpoints(AsyncPostgresSaver):
-    """Make one for each run: a saver runs its queries one at a time."""
+    """A saver that awaits `guard` before each write. Make one for each run: a saver runs its queries one at a time."""
 
     def __init__(self, database: Database, guard: Callable[[], Awaitable[None]]) -> None:
         super().__init__(database.pool, serde=JsonPlusSerializer(allowed_msgpack_modules=None))

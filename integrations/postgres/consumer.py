@@ -38,7 +38,10 @@ class Consumer:
         self._draining = False
 
     async def run(self) -> None:
-        """Until cancelled. A database restart, or being taken for dead, ends procrastinate's worker: start another."""
+        """Runs jobs until cancelled.
+
+        A database restart, or being taken for dead, ends procrastinate's worker, so another is then started.
+        """
         while True:
             with suppress(Outage, ConnectorException):
                 await self._run_worker()
@@ -46,7 +49,7 @@ class Consumer:
             await asyncio.sleep(1)
 
     async def until_idle(self) -> None:
-        """Until nothing runs and nothing can."""
+        """Waits until no job runs and none can."""
         self._idle.clear()
         await self._idle.wait()
 
@@ -119,7 +122,10 @@ class Consumer:
 
 
 class _Manager(JobManager):
-    """Procrastinate fixes a worker's queues at its start, and lets any worker end any job. We need neither."""
+    """Lets the consumer fetch and finish jobs.
+
+    Procrastinate fixes a worker's queues at its start, and lets any worker end any job. We need neither.
+    """
 
     def __init__(self, app: App, consumer: Consumer) -> None:
         super().__init__(app.connector)

@@ -8,7 +8,10 @@ from integrations.postgres.database import Queries
 from review.errors import Superseded
 
 OWNED = "id = %(id)s AND attempts = %(attempts)s AND status = 'doing'"
-"""Recovering a job counts an attempt, so a worker that has lost it no longer matches."""
+"""Matches a job that this worker still owns.
+
+Recovering a job counts an attempt, so a worker that has lost it no longer matches.
+"""
 
 
 @dataclass
@@ -22,7 +25,7 @@ class Job:
     """On the monotonic clock. Until then, no other worker can have been given this job."""
 
     async def still_owned(self) -> bool:
-        """Also renews the worker's heartbeat, so that a yes holds for a while."""
+        """Whether this worker still owns the job. Also renews its heartbeat, so that a yes holds for a while."""
         asked = time.monotonic()
         owned = await self.database.run(
             f"""UPDATE procrastinate_workers SET last_heartbeat = now()
@@ -34,6 +37,9 @@ class Job:
         return bool(owned)
 
     async def ensure_owned(self) -> None:
-        """Nothing stops a worker that was thought dead, so it checks before each write."""
+        """Raises `Superseded` if the job is lost.
+
+        Nothing stops a worker that was thought dead, so it checks before each write.
+        """
         if time.monotonic() >= self.safe_until and not await self.still_owned():
             raise Superseded(f"Review {self.review_id} is no longer this worker's.")

@@ -83,7 +83,10 @@ def _queue_sql() -> Path:
 
 
 def _checkpoint_step() -> Step:
-    """LangGraph keeps its own ledger; ours only says which of its releases have had their turn."""
+    """The step that sets up LangGraph's tables.
+
+    LangGraph keeps its own ledger; ours only says which of its releases have had their turn.
+    """
     return Step(CHECKPOINTS + metadata.version("langgraph-checkpoint-postgres"))
 
 
@@ -121,7 +124,7 @@ async def _alone(connection: Connection) -> AsyncIterator[None]:
 
 
 async def _install_queue(connection: Connection, covered: list[Step]) -> None:
-    """A new database gets the queue's present schema, which stands for all its migrations so far."""
+    """Gives a new database the queue's present schema, which stands for all its migrations so far."""
     async with connection.transaction():
         await connection.execute((_queue_sql() / "schema.sql").read_text("utf-8"))
         await _record(connection, *covered)

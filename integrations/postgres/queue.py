@@ -7,7 +7,9 @@ TASK = "review"
 
 
 def queue_name(repository_id: str, *, quick: bool = False) -> str:
-    """Each repository has its own queues, so that daemons which watch different ones can share a database.
+    """The name of a repository's queue.
+
+    Each has its own, so that daemons which watch different ones can share a database.
 
     Quick jobs act on a person's word. They need no model, and go first.
     """
@@ -21,7 +23,7 @@ def _lock(repository_id: str, change_key: str) -> str:
 async def enqueue(
     session: Queries, repository_id: str, change_key: str, review_id: str, *, delay: float = 0, quick: bool = False
 ) -> None:
-    """Through procrastinate's own function, in the caller's transaction, without the cost of importing it."""
+    """Adds a job in the caller's transaction, by procrastinate's SQL function, which spares importing it."""
     await session.run(
         """SELECT procrastinate_defer_jobs_v1(ARRAY[ROW(
                %(queue)s, %(task)s, %(priority)s, %(lock)s, NULL, jsonb_build_object('review', %(review)s::text),

@@ -35,7 +35,7 @@ async def load_rules(source: Source, paths: Sequence[str]) -> Rules:
 
 
 def parse_rules(data: bytes, name: str) -> Rules:
-    """Keeps every key that is valid, and lists what is wrong with the others in `fault`."""
+    """Parses a rules file. Keeps every key that is valid, and lists what is wrong with the others in `fault`."""
     if len(data) > MAX_RULES_BYTES:
         return Rules(fault=f"{name} is over the limit of {MAX_RULES_BYTES // 1024} KB. Make it smaller.")
     if (text := decode(data)) is None:

@@ -38,7 +38,7 @@ class _Loader(yaml.BaseLoader):
 
 
 def compose(text: str) -> Node | None:
-    """Raises `Unreadable`."""
+    """The root node of the one document, or None if there is none. Raises `Unreadable`."""
     try:
         documents = [node for node in yaml.compose_all(text, _Loader) if not is_empty(node)]
     except yaml.MarkedYAMLError as error:
@@ -69,14 +69,17 @@ def line_of(node: Node) -> int:
 
 
 def plain(node: Node) -> object:
-    """As dictionaries, lists and text."""
+    """The node as dictionaries, lists and text."""
     if isinstance(node, MappingNode):
         return {str(plain(key)): plain(value) for key, value in node.value}
     return [plain(item) for item in node.value] if isinstance(node, SequenceNode) else storable(node.value)
 
 
 def _check_size(roots: list[Node]) -> None:
-    """Counts an alias at each use, since a few lines of them can stand for billions of values."""
+    """Raises `Unreadable` if the tree is too large.
+
+    An alias counts at each use, since a few lines of them can stand for billions of values.
+    """
     waiting, nodes, chars = list(roots), 0, 0
     while waiting:
         node = waiting.pop()

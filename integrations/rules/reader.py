@@ -101,7 +101,7 @@ class Reader:
 
 
 def _items(node: Node) -> list[Node]:
-    """A lone value is a list of one, and a `|` block is a list of its lines."""
+    """A node's items. A lone value is a list of one, and a `|` block is a list of its lines."""
     if isinstance(node, ScalarNode) and node.style == "|":
         lines = [line for line in node.value.split("\n") if not line.startswith("#")]
         return [ScalarNode(node.tag, line, node.start_mark, node.end_mark) for line in lines]

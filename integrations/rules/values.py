@@ -25,7 +25,7 @@ def nearest(word: str, choices: Collection[str]) -> str | None:
 
 
 def glob(text: str) -> str:
-    """Refuses what `.gitignore` would take without a word and then never match."""
+    """Returns the glob, tidied. Refuses what `.gitignore` would take without a word and then never match."""
     text = re.sub(r"^(!?)\./", r"\1/", text)
     if re.search(r"\{[^{}]*,", text):
         raise ValueError(f"{quoted(text)} has braces, which globs do not expand. Write one glob for each choice.")
@@ -97,7 +97,7 @@ TIDY: dict[str, Callable[[str], str]] = {
 
 
 def check_whole(section: object) -> None:
-    """Keys that are each valid may still contradict one another."""
+    """Raises `ValueError` if keys that are each valid contradict one another."""
     if isinstance(section, Thresholds) and section.escalate > section.passing:
         raise ValueError(f'"escalate" ({section.escalate}) is above "passing" ({section.passing}). Lower it.')
     if isinstance(section, Specialist) and not (section.name and section.brief):

@@ -66,7 +66,7 @@ def text(run: Run) -> str:
 
 
 def comparison(names: Sequence[str], first: Run, second: Run) -> str:
-    """Over the cases that both finished."""
+    """Two runs side by side, over the cases that both finished."""
     others = {result.case: result for result in second.results}
     pairs = [(result, others[result.case]) for result in first.results if result.case in others]
     left, right = _figures([result for result, _ in pairs]), _figures([result for _, result in pairs])

@@ -21,7 +21,7 @@ class Explanation(Value):
 
 
 def comment(explained: Explanation) -> str:
-    """Prompts stay off the pull request: they hold the team's memory."""
+    """The explanation as a comment. Prompts stay off the pull request: they hold the team's memory."""
     finding, write = explained.finding, Writer(most=1)
     evidence = write.code(finding.ruling.evidence) if finding.ruling else ""
     return blocks(

@@ -47,7 +47,7 @@ def document(answer: Answer) -> dict[str, object]:
 
 
 def listing(answer: Answer, noun: str, *, of_change: bool = False) -> str:
-    """`noun` names one result."""
+    """The answer as text. `noun` names one result."""
     found = f"{count(len(answer.results), noun)} in {count(len({row.path for row in answer.results}), 'file')}."
     total = found if answer.results else f"No {plural(noun)} found."
     return joined([_subject(answer, of_change), *_groups(answer), [total, *gaps(answer.incomplete)]])

@@ -25,9 +25,9 @@ class Ranked(Spot):
 @dataclass(frozen=True)
 class Hubs:
     hubs: tuple[Ranked, ...]
-    """Counts callers."""
+    """Ranked by the number of callers."""
     bridges: tuple[Ranked, ...]
-    """Counts the other communities that call it."""
+    """Ranked by the number of other communities that call them."""
     incomplete: tuple[str, ...]
 
 
@@ -191,7 +191,7 @@ def _label(text: str) -> str:
 
 
 def _xml(text: str) -> str:
-    """XML has no way to write most control characters."""
+    """Escapes control characters, most of which XML has no way to write."""
     return re.sub("[\x00-\x1f\ufffe\uffff]", lambda match: ascii(match[0])[1:-1], text)
 
 

@@ -10,7 +10,10 @@ IN_PROPERTY = IN_MESSAGE | {":": "%3A", ",": "%2C"}
 
 
 def annotations(review: Review) -> str:
-    """The verdict and the worst findings come first, since GitHub shows only ten of each kind."""
+    """The review as commands.
+
+    The verdict and the worst findings come first, since GitHub shows only ten of each kind.
+    """
     kind = {"failed": "error", "awaiting_human": "warning"}.get(review.status, "notice")
     outcome = " ".join([review.reason, *wording.caveats(review), *review.notices])
     return _command(kind, outcome, title=f"Tercet: {wording.headline(review)}") + "".join(

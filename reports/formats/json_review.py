@@ -11,7 +11,7 @@ Json = dict[str, Any]
 
 
 def document(review: Review, *, full: bool = True) -> Json:
-    """Without `full`, the lists that grow with the change are left out."""
+    """The review as JSON. Without `full`, the lists that grow with the change are left out."""
     change = review.change
     outline = {
         "schema": 1,

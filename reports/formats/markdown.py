@@ -6,5 +6,8 @@ from review.record import Review
 
 
 def report(review: Review, *, resumable: bool = True) -> str:
-    """A review that is not `resumable` shows its questions without the commands that would answer them."""
+    """The review as Markdown.
+
+    One that is not `resumable` shows its questions without the commands that would answer them.
+    """
     return Page(review, Writer(), resumable=resumable).render() + "\n"

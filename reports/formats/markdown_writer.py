@@ -66,7 +66,10 @@ class Writer:
         return ", ".join(map(self.path, shown)) + rest
 
     def fold(self, title: str, *parts: str) -> str:
-        """`title` goes into HTML, so it must be Tercet's own words."""
+        """A section that is collapsed when there is a limit.
+
+        `title` goes into HTML, so it must be Tercet's own words.
+        """
         if self.most is None or not any(parts):
             return section(title, *parts)
         return blocks(f"<details><summary>{title}</summary>", *parts, "</details>")

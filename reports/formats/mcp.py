@@ -35,7 +35,10 @@ def lessons_text(lessons: Sequence[Lesson]) -> str:
 
 
 def capped(text: str) -> str:
-    """Cuts the middle, since a listing's totals and caveats are in its last paragraph."""
+    """Shortens text to the limit.
+
+    It cuts the middle, since a listing's totals and caveats are in its last paragraph.
+    """
     lines = [_shortened(line) for line in visible(text).split("\n")]
     if len(whole := "\n".join(lines)) <= MAX_CHARACTERS:
         return whole

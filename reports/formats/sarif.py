@@ -71,7 +71,7 @@ def _notification(level: str, text: str) -> Json:
 
 
 def _message(text: str) -> Json:
-    """Even in plain text, viewers make a link of `[words](target)`."""
+    """A message with links escaped: even in plain text, viewers make a link of `[words](target)`."""
     return {"text": text.replace("[", r"\[").replace("]", r"\]") if "](" in text else text}
 
 
@@ -104,7 +104,10 @@ def _location(path: str, region: Json | None = None) -> Json:
 
 
 def _fingerprints(findings: Sequence[Finding]) -> dict[str, str]:
-    """Made of the path and the code. Findings on equal code are told apart by their order in the file."""
+    """Each finding's fingerprint by id, made of its path and code.
+
+    Findings on equal code are told apart by their order in the file.
+    """
     seen: Counter[str] = Counter()
     fingerprints = {}
     for finding in sorted(findings, key=lambda finding: (finding.line, _rule_id(finding))):

@@ -105,7 +105,7 @@ def _section(title: str, parts: Iterable[RenderableType]) -> list[RenderableType
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[RenderableType]:
-    """Only the last column gives way, by wrapping."""
+    """Yields the lines of a table. Only the last column gives way, by wrapping."""
     cells = [[escape.flat(cell) for cell in row] for row in (header, *rows)]
     widths = [max(cell_len(row[column]) for row in cells) for column in range(len(header) - 1)]
     for index, row in enumerate(cells if rows else ()):

@@ -59,7 +59,7 @@ class Chart:
                     yield Bar(self._x(index), self.y(stacked), round(self._step * 0.66, 2), height, series.look, title)
 
     def labels(self) -> list[tuple[float, str]]:
-        """None starts so far right that it would be cut off."""
+        """Each label with its position, less any that starts so far right that it would be cut off."""
         spaced = [(self._x(index), label) for index, label in enumerate(self.columns)][:: self.label_every]
         return [(x, label) for x, label in spaced if x < 88]
 

@@ -11,7 +11,7 @@ from pygments.token import STANDARD_TYPES
 from reports import escape, wording
 
 MAX_LENGTH = 4_000
-"""Some lexers take quadratic time, and the code is a stranger's."""
+"""Longer code is not highlighted: some lexers take quadratic time, and the code is a stranger's."""
 
 
 class Piece(NamedTuple):

@@ -31,7 +31,7 @@ class Round(NamedTuple):
 
 
 def report(review: Review, *, resumable: bool = False, events: Sequence[trail.Event] = ()) -> str:
-    """A file that loads nothing and runs nothing."""
+    """The review as one HTML file that loads nothing and runs nothing."""
     style = stylesheet()
     allowed = b64encode(sha256(style.encode()).digest()).decode()
     commands = wording.commands(review) if resumable else []

@@ -62,7 +62,10 @@ def carry(
 
 
 def follow_checks(earlier: Sequence[Finding], current: Sequence[Finding], head: str) -> list[Finding]:
-    """The static checks run afresh, so a hit that is gone is fixed, and one that remains keeps its identity."""
+    """Matches the static checks' earlier findings to their current ones.
+
+    The checks run afresh, so a hit that is gone is fixed, and one that remains keeps its identity.
+    """
     waiting: dict[tuple[str | None, ...], list[Finding]] = {}
     for finding in sorted(earlier, key=lambda finding: finding.line):
         waiting.setdefault(_identity(finding), []).append(finding)
@@ -88,7 +91,10 @@ def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | Non
 
 
 def _without_its_code(finding: Finding, review: Review, *, edited: bool) -> Finding:
-    """An edit to the quoted lines may or may not have mended them. A change that leaves them alone is not at fault."""
+    """Marks a finding whose quote is gone as fixed, or as due for a recheck.
+
+    An edit to the quoted lines may or may not have fixed them. A change that leaves them alone is not at fault.
+    """
     lost = finding.but(carried=True, place="outside", fix=None, fix_tried=False)
     if finding.dismissal or (edited and _serious(finding)):
         return lost.but(recheck="edited")

@@ -54,7 +54,10 @@ def fold(review: Review, twins: Mapping[str, str]) -> Review:
 
 
 def _absorb(kept: Finding, other: Finding) -> Finding:
-    """The worse of the two speaks for both. At equal severity, security does, since it alone escalates."""
+    """Merges two findings into one, in the words of the worse.
+
+    At equal severity security wins, since it alone escalates.
+    """
     specialists = {*kept.specialists, *other.specialists}
     absorbed = kept.absorbed + other.absorbed
     imported = tuple(dict.fromkeys(kept.imported + other.imported))
@@ -69,7 +72,10 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
 
 
 def _voice(finding: Finding) -> tuple[int, bool, bool]:
-    """Other tools word a rule, and a specialist words this case."""
+    """A sort key for whose wording a merged finding takes.
+
+    Other tools word a rule and a specialist words this case, so imported findings come last.
+    """
     return RANK[finding.severity], finding.specialist != "security", finding.foreign
 
 
@@ -82,7 +88,7 @@ def renamed(assessment: Assessment, ids: dict[str, str]) -> Assessment:
 
 
 def distinct(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Where two have the same id, the older keeps it, since its thread is known by it."""
+    """The findings with unique ids. Where two have the same id, the older keeps it, since its thread is known by it."""
     taken: dict[str, Finding] = {}
     for finding in sorted(findings, key=lambda finding: not finding.carried):
         free = _with_free_id(finding, taken)
@@ -122,7 +128,10 @@ def _worded_alike(one: Finding, other: Finding) -> bool:
 
 
 def _alike(one: str, other: str, code: str) -> bool:
-    """Two findings on one line both name its identifiers, so those show nothing and are ignored."""
+    """Whether two texts share most of their words.
+
+    Two findings on one line both name its identifiers, so those show nothing and are ignored.
+    """
     words, others = _stems(one) - _stems(code), _stems(other) - _stems(code)
     return len(words & others) > max(min(len(words), len(others)) / 2, 1)
 

@@ -26,7 +26,7 @@ class Placement(NamedTuple):
 
 
 def locate(quote: str, hint: int, file: FileDiff | None, text: str | None) -> Placement | None:
-    """Look in a file's diff and in its whole `text`, whichever exist. White space does not matter."""
+    """Finds a quote in a file's diff and in its whole `text`, whichever exist. White space does not matter."""
     hunks = file.hunks if file else ()
     new_sides = [list(enumerate(text.split("\n"), 1))] if text is not None else [_side(hunk, "new") for hunk in hunks]
     for needle in _readings(quote):
@@ -77,7 +77,10 @@ def _occurrences(needle: str, lines: Numbered) -> Iterator[Numbered]:
 
 
 def _on_new_side(span: Numbered, hunks: Sequence[Hunk]) -> Placement:
-    """A comment cannot leave its hunk, so the span is trimmed to the hunk that it overlaps."""
+    """Places a span of new lines.
+
+    A comment cannot leave its hunk, so the span is trimmed to the hunk that it overlaps.
+    """
     best = _placement(span, "new", "outside")
     for hunk in hunks:
         shown = {line.new for line in hunk.lines}

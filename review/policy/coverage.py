@@ -13,7 +13,7 @@ def unassessed(review: Review, specialist: Specialist) -> set[str]:
 
 
 def file_states(review: Review, specialists: Sequence[Specialist]) -> tuple[FileState, ...]:
-    """A file is reviewed once every specialist that it concerns has scored every part of it."""
+    """Each file with its state. It is reviewed once every specialist that it concerns has scored every part of it."""
     causes = {path: "not read yet" for specialist in specialists for path in unassessed(review, specialist)}
     causes |= {
         path: assessment.failure

@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
 
 
 def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outcome:
-    """The first rule that matches wins. `may_revise` says that rounds and budget remain."""
+    """Returns the outcome of the first rule that matches. `may_revise` says that rounds and budget remain."""
     nothing_to_read = all(file.state == "excluded" and not file.sensitive for file in review.files)
     if nothing_to_read and not (review.open_findings or review.rules_fault):
         return Outcome(None, reasons.skipped(review))
@@ -61,7 +61,7 @@ def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outco
 
 
 def _urgent(review: Review, score: Mapping[str, int | None], thresholds: Thresholds) -> list[Question]:
-    """Security is below the threshold, or a critical finding is still uncertain."""
+    """The questions that come first: security is below the threshold, or a critical finding is still uncertain."""
     asked = []
     if _below(score.get("security"), thresholds.escalate):
         serious = [
@@ -80,13 +80,13 @@ def _urgent(review: Review, score: Mapping[str, int | None], thresholds: Thresho
 
 
 def _blocks(finding: Finding, score: Mapping[str, int | None], passing: int) -> bool:
-    """A score is below passing on this confirmed finding."""
+    """Whether the finding is confirmed, and a specialist that reported it scores below passing."""
     confirmed = finding.severity != "suggestion" and finding.ruled("confirmed")
     return confirmed and any(_below(score.get(name), passing) for name in finding.specialists)
 
 
 def _remaining(review: Review, thresholds: Thresholds) -> list[Question]:
-    """Everything else that forbids an approval."""
+    """The questions about everything else that forbids an approval."""
     return [
         *questions.about_rules(review.rules_fault),
         *questions.about_unread(review),

@@ -6,11 +6,14 @@ from typing import get_args
 from review.rules import Specialist, Tier
 
 CORE_SPECIALISTS = ("security", "quality", "tests")
-"""They sit on every review, and score null where they have nothing to judge."""
+"""The specialists that sit on every review. They score null where they have nothing to judge."""
 
 
 def panel(known: Sequence[Specialist], tier: Tier, paths: Sequence[str]) -> tuple[Specialist, ...]:
-    """A team's specialist comes last in `known`, and so replaces a built-in one of its name."""
+    """The specialists that the tier and the paths call for.
+
+    A team's specialist comes last in `known`, and so replaces a built-in one of its name.
+    """
     tiers = get_args(Tier)
     return tuple(
         specialist

@@ -22,7 +22,7 @@ def doubts(review: Review, passing: int) -> tuple[str, ...]:
 
 
 def to_verify(review: Review) -> list[Finding]:
-    """Findings that a push may have mended, that have no ruling, or that an earlier round left uncertain."""
+    """Findings that a push may have fixed, that have no ruling, or that an earlier round left uncertain."""
     answered = review.answered
     return [
         finding
@@ -37,7 +37,10 @@ def _left_open(finding: Finding, round_: int) -> bool:
 
 
 def reopen_doubts(review: Review, passing: int) -> Review:
-    """An unexplained score goes back to its specialist; an uncertain finding goes back to the verifier."""
+    """Starts a revision of what is in doubt.
+
+    An unexplained score goes back to its specialist; an uncertain finding goes back to the verifier.
+    """
     low = _doubted_scores(review, passing)
     reopened: dict[str, set[str]] = {}
     for assessment in low:
@@ -60,7 +63,10 @@ def reopen_doubts(review: Review, passing: int) -> Review:
 
 
 def reopen_all(review: Review, decision: Decision) -> Review:
-    """A person's note goes to every specialist and to the verifier, and what was not read is tried again."""
+    """Starts a revision that a person asked for.
+
+    Their note goes to every specialist and to the verifier, and what was not read is tried again.
+    """
     ask = f"A maintainer has read the review so far and asks for another look:\n{show_prose(decision.note, 2_000)}"
     return review.but(
         revisions=review.revisions + 1,

@@ -1,4 +1,4 @@
-"""A specialist's score: its lowest assessment, capped by its worst standing finding. Nothing is averaged."""
+"""A specialist's score: its lowest assessment, capped by its worst open finding. Nothing is averaged."""
 
 from collections.abc import Mapping
 

@@ -32,7 +32,7 @@ def pack(files: Iterable[FileDiff], size: int, reach: Reach | None = None) -> li
 
 
 def _ordered(files: list[FileDiff], reach: Reach) -> list[FileDiff]:
-    """Files that call each other stay together, in the place of the riskiest of them."""
+    """Sorts the riskiest first. Files that call each other stay together, in the place of the riskiest of them."""
     callers: Counter[str] = Counter()
     for symbol in reach.symbols:
         callers[symbol.path] += symbol.callers

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from review.value import Text, Value
 
 MAX_GUIDANCE_CHARS = 6_000
-"""Guidance is paid for in every review."""
+"""The most guidance in a prompt, since it is paid for in every review."""
 MIN_SHARE = 400
 SHORTENED = "\n[Shortened to fit.]"
 
@@ -30,7 +30,10 @@ def folders_above(paths: Sequence[str]) -> set[str]:
 
 
 def fit(rules: Sequence[str], guides: Sequence[Guide]) -> str:
-    """Rules come first. Guides share the rest, so that a long one cannot crowd out a short one."""
+    """Joins rules and guides within the limit.
+
+    Rules come first. Guides share the rest, so that a long one cannot crowd out a short one.
+    """
     opening = shorten("\n".join(rules), MAX_GUIDANCE_CHARS - MIN_SHARE // 4)
     sections = _sections(guides)
     room = MAX_GUIDANCE_CHARS - MIN_SHARE // 4 - len(opening)
@@ -43,7 +46,7 @@ def fit(rules: Sequence[str], guides: Sequence[Guide]) -> str:
 
 
 def shorten(text: str, room: int) -> str:
-    """Cuts between words, since half of a secret would escape masking."""
+    """Shortens text to `room`. It cuts between words, since half of a secret would escape masking."""
     if len(text) <= room:
         return text
     start = text[: room - len(SHORTENED)]

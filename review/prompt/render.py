@@ -41,7 +41,7 @@ def show_lines(text: str, first: int, last: int) -> str:
 
 
 def show_prose(text: str, limit: int) -> str:
-    """Somebody's own words, quoted line by line."""
+    """Quotes somebody's own words line by line, shortened to `limit` characters."""
     shortened = text if len(text) <= limit else text[:limit] + " [shortened]"
     return "\n".join(f"> {line}" for line in shortened.strip().splitlines())
 
