@@ -19,7 +19,7 @@ from review.value import Text
 
 IMPORT = r"(import|from|use|using|#include|require|package)\b|(const|var|let) .*require\(|\t(\w+ )?\"[\w./-]+\"$"
 MAX_IMPORTS = 60
-REACH = 30
+CONTEXT_LINES = 30
 MAX_FIX_LENGTH = 4_000
 
 
@@ -74,8 +74,8 @@ def _lines(replacement: str) -> list[str]:
 
 
 def _task(finding: Finding, text: str, file: FileDiff | None) -> str:
-    first = finding.line - REACH
-    code = show_lines(text, first, finding.end_line + REACH)
+    first = finding.line - CONTEXT_LINES
+    code = show_lines(text, first, finding.end_line + CONTEXT_LINES)
     above = enumerate(text.split("\n")[: max(first - 1, 0)], 1)
     head = "".join([f"{number} {line[:200]}\n" for number, line in above if re.match(IMPORT, line)][:MAX_IMPORTS])
     described = show_prose(f"{finding.title}\n{finding.message}", 3_000)

@@ -71,7 +71,7 @@ async def _read_batch(
         model=context.model.name,
         system=prompt("specialist"),
         form=Report,
-        shared=_change(context, review, batch),
+        shared=_shared_text(context, review, batch),
         window=review.memory.window,
         effort=EFFORT[context.inputs.rules.tier],
         task=await _task(context, review, specialist, batch),
@@ -140,7 +140,7 @@ async def _untouched(context: AgentContext, review: Review, path: str, at: Place
     return before is not None and (locate(at.quote, at.line, None, before) is None) == (at.side == "old")
 
 
-def _change(context: AgentContext, review: Review, batch: Batch) -> str:
+def _shared_text(context: AgentContext, review: Review, batch: Batch) -> str:
     change = review.change
     if (elsewhere := len(review.files) - len(batch.paths)) > MAX_OTHER_FILES:
         others = [f"{elsewhere} files"]
@@ -173,12 +173,12 @@ async def _task(context: AgentContext, review: Review, specialist: Specialist, b
     if follow_up := review.follow_ups.get(specialist.name):
         sections += [
             f"Round {review.revisions + 1}. {follow_up}",
-            await _surroundings(context, batch, review.revisions),
+            await _surrounding_code(context, batch, review.revisions),
         ]
     return "\n\n".join(filter(None, sections))
 
 
-async def _surroundings(context: AgentContext, batch: Batch, round_: int) -> str:
+async def _surrounding_code(context: AgentContext, batch: Batch, round_: int) -> str:
     """The code around each file's changes, wider with every round."""
     shown, room = [], context.batch_size // 4
     for path in batch.paths:

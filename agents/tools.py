@@ -54,7 +54,7 @@ class Search(Lookup):
 
     async def run(self, source: Source, surveyor: Surveyor) -> str:
         found = await source.search(self.text, under=self.path.removeprefix("./"), limit=MAX_MATCHES + 1)
-        return _listed(
+        return _format_rows(
             [f"{match.path}:{match.line} {match.text.strip()[:200]}" for match in found], "No line holds it."
         )
 
@@ -72,7 +72,7 @@ class Definition(Lookup):
             code = show_lines(await source.read(symbol.file.path) or "", first, min(last, first + 60))
             shown.append(f"{symbol.file.path}, lines {first} to {last}:\n{code}")
         others = [f"Also {symbol.file.path}::{symbol.qualified}" for symbol in symbols[MAX_DEFINITIONS:]]
-        return _listed(shown + others, "The map has no such definition. Try search.")
+        return _format_rows(shown + others, "The map has no such definition. Try search.")
 
 
 class Callers(Lookup):
@@ -112,18 +112,18 @@ async def _sites(source: Source, surveyor: Surveyor, name: str, find: Callable[[
         line = show_lines(await source.read(site.file.path) or "", site.line, site.line).partition(" ")[2].strip()
         within = f" in {mask(site.symbol.qualified)}" if site.call and site.symbol else ""
         rows.append(f"{site.file.path}:{site.line}{within} ({site.confidence}) {line[:200]}")
-    return _listed(rows, "The map finds none. It can miss calls; try search.")
+    return _format_rows(rows, "The map finds none. It can miss calls; try search.")
 
 
-def _listed(rows: list[str], otherwise: str) -> str:
+def _format_rows(rows: list[str], otherwise: str) -> str:
     more = ["[there are more; ask for less]"] if len(rows) > MAX_MATCHES else []
     return "\n".join(rows[:MAX_MATCHES] + more) or otherwise
 
 
 class Toolbox:
-    def __init__(self, inputs: ReviewInputs, most_characters: int = MAX_CHARACTERS) -> None:
+    def __init__(self, inputs: ReviewInputs, max_characters: int = MAX_CHARACTERS) -> None:
         self._inputs = inputs
-        self._most = min(most_characters, MAX_CHARACTERS)
+        self._max_characters = min(max_characters, MAX_CHARACTERS)
         self.tools = tuple(_describe(name, lookup) for name, lookup in LOOKUPS.items())
 
     async def run(self, calls: Sequence[ToolCall]) -> tuple[str, ...]:
@@ -138,9 +138,9 @@ class Toolbox:
         except ValidationError as error:
             return f"Bad arguments: {error.errors()[0]['loc']} {error.errors()[0]['msg']}"
         result = await lookup.run(self._inputs.source, self._inputs.surveyor)
-        if len(result) <= self._most:
+        if len(result) <= self._max_characters:
             return result
-        kept = result[: self._most]
+        kept = result[: self._max_characters]
         return (kept.rpartition("\n")[0] or kept) + "\n[cut; ask for less]"
 
 

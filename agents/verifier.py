@@ -56,7 +56,7 @@ class _Checked(NamedTuple):
     same_as: str | None = None
 
     @property
-    def lacks_something(self) -> bool:
+    def incomplete(self) -> bool:
         if self.ruling is None:
             return True
         return self.finding.recheck == "edited" and self.ruling.kind != "refuted" and self.evidence is None
@@ -70,7 +70,7 @@ class _Checked(NamedTuple):
 async def verify(context: AgentContext, review: Review, findings: Sequence[Finding]) -> list[Verified]:
     groups: list[list[tuple[Finding, list[str]]]] = []
     for finding in sorted(findings, key=lambda finding: (finding.path, finding.line)):
-        case = await _case(context, review, finding)
+        case = await _prompt_parts(context, review, finding)
         size = sum(map(len, case)) + sum(len(part) for _, parts in groups[-1] for part in parts) if groups else 0
         if not groups or len(groups[-1]) == MAX_FINDINGS or size > context.batch_size:
             groups.append([])
@@ -100,7 +100,7 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[F
         return results
 
     async def gaps(opinions: Opinions) -> str | None:
-        missing = [result.finding.id for result in await check(opinions) if result.lacks_something]
+        missing = [result.finding.id for result in await check(opinions) if result.incomplete]
         return f"{missing} got no ruling, or one whose evidence is not in the file named." if missing else None
 
     try:
@@ -126,12 +126,12 @@ async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -
     moves = finding.recheck == "edited" and opinion.ruling != "refuted"
     for path in dict.fromkeys([finding.path] if moves else [opinion.evidence_path or finding.path, finding.path]):
         found = await find_quote(context.source, path, opinion.evidence or "", finding.line)
-        if found and _substantial(opinion.evidence or "", found[1].quote):
+        if found and _is_substantial(opinion.evidence or "", found[1].quote):
             return found[1]
     return None
 
 
-def _substantial(evidence: str, lines: str) -> bool:
+def _is_substantial(evidence: str, lines: str) -> bool:
     """Whether evidence is long enough to count.
 
     A bracket or a keyword is in every file, so short evidence counts only as a whole line.
@@ -140,7 +140,7 @@ def _substantial(evidence: str, lines: str) -> bool:
     return quoted > 0 and quoted >= min(whole, MIN_EVIDENCE_LENGTH)
 
 
-async def _case(context: AgentContext, review: Review, finding: Finding) -> list[str]:
+async def _prompt_parts(context: AgentContext, review: Review, finding: Finding) -> list[str]:
     """A finding's hunk, more of its file in each later round, and then the finding."""
     file, text = await changed_file(context.source, finding.path), await context.source.read(finding.path)
     path, code = show_path(finding.path), []

@@ -16,7 +16,7 @@ def breakage_hits(file: FileDiff, before: str | None, after: str) -> list[Hit]:
     # A parser may stumble far from the edit, and a removal leaves only its neighbours to point at.
     candidates = file.added or {line.new for line in file.lines() if line.new} or {1}
     line = min(candidates, key=lambda candidate: (abs(candidate - flaw.line), candidate))
-    doubtful = before is None and _may_be_meant(file.path, after)
+    doubtful = before is None and _may_be_intentional(file.path, after)
     if syntax.name == "TOML" and flaw.reason == "Invalid initial character for a key part":
         # TOML 1.1 lets an inline table span lines, and `tomllib` may know only 1.0.
         doubtful |= "{" in "".join(after.split("\n")[flaw.line - 1 : flaw.line])
@@ -33,7 +33,7 @@ def breakage_hits(file: FileDiff, before: str | None, after: str) -> list[Hit]:
     return [hit]
 
 
-def _may_be_meant(path: str, text: str) -> bool:
+def _may_be_intentional(path: str, text: str) -> bool:
     """Whether a new file may be malformed on purpose: test data, a template, or JSON with comments."""
     if is_python(path):
         is_data = is_test(path) and not PurePosixPath(path).name.startswith(("test_", "conftest"))

@@ -9,8 +9,8 @@ from review.diff import FileDiff
 from review.finding import Hit
 from review.paths import is_test
 
-_GUESSES = {URL_PASSWORD: "Password in a URL", PASSWORD: "Possible password", CREDENTIAL: "Possible credential"}
-_CURE = "Revoke it, as it stays in the history, and load its replacement from the environment or a secret store."
+_UNCERTAIN_KINDS = {URL_PASSWORD: "Password in a URL", PASSWORD: "Possible password", CREDENTIAL: "Possible credential"}
+_ADVICE = "Revoke it, as it stays in the history, and load its replacement from the environment or a secret store."
 
 
 def leak_hits(scans: Sequence[tuple[FileDiff, DiffSecrets]]) -> Iterator[Hit]:
@@ -31,8 +31,9 @@ def leak_hits(scans: Sequence[tuple[FileDiff, DiffSecrets]]) -> Iterator[Hit]:
 
 
 def _hit(kind: str, path: str, line: int, end_line: int) -> Hit:
-    name = _GUESSES.get(kind) or next((known.name for known in FORMATS if known.kind == kind), "Private key")
-    certain = kind not in _GUESSES and not (kind == PRIVATE_KEY and is_test(path))
+    name = _UNCERTAIN_KINDS.get(kind) or next((known.name for known in FORMATS if known.kind == kind), "Private key")
+    certain = kind not in _UNCERTAIN_KINDS and not (kind == PRIVATE_KEY and is_test(path))
+    who = "Anyone" if certain else "If this is real, anyone"
     return Hit(
         check=f"secret/{kind}",
         strength="certain" if certain else "loose",
@@ -42,5 +43,5 @@ def _hit(kind: str, path: str, line: int, end_line: int) -> Hit:
         line=line,
         end_line=end_line,
         title=f"{name} committed",
-        message=f"{'Anyone' if certain else 'If this is real, anyone'} who can read the repository can use it. {_CURE}",
+        message=f"{who} who can read the repository can use it. {_ADVICE}",
     )

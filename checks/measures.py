@@ -11,8 +11,8 @@ from review.audit import Evidence, Measure, graded
 from review.english import count
 
 MAX_FUNCTION_LINES = 100
-COPIED_LINES = 8
-MUCH_USED = 3
+MIN_DUPLICATE_LINES = 8
+MIN_CALLERS = 3
 NOT_LOGIC = r"(#|//|/?\*|import\b|from\b|use\b|using\b)|.{0,3}$"
 
 
@@ -41,19 +41,19 @@ def measures(network: Network, texts: Mapping[str, str], spots: Mapping[str, Seq
     return (
         graded("SQL built from strings", spotted("sql-injection"), lines, usual=1),
         graded("Swallowed errors", spotted("swallowed-error"), lines, usual=3),
-        graded("Duplicated code", _copies(texts), lines, usual=5),
+        graded("Duplicated code", _duplicates(texts), lines, usual=5),
         graded(
             "Oversized functions",
-            (_about(symbol, count(_length(symbol), "line")) for symbol in oversized),
+            (_evidence(symbol, count(_length(symbol), "line")) for symbol in oversized),
             lines,
             usual=5,
         ),
         graded(
             "Much-used code that no test reaches",
             (
-                _about(symbol, count(users, "caller"))
+                _evidence(symbol, count(users, "caller"))
                 for symbol in untested
-                if (users := network.users(symbol)) >= MUCH_USED
+                if (users := network.users(symbol)) >= MIN_CALLERS
             ),
             lines,
             usual=2,
@@ -65,20 +65,21 @@ def _length(symbol: Symbol) -> int:
     return symbol.definition.end_line - symbol.definition.line + 1
 
 
-def _about(symbol: Symbol, fact: str) -> Evidence:
+def _evidence(symbol: Symbol, fact: str) -> Evidence:
     return Evidence(path=symbol.file.path, line=symbol.definition.line, note=f"{symbol.qualified}, {fact}")
 
 
-def _copies(texts: Mapping[str, str]) -> Iterator[Evidence]:
+def _duplicates(texts: Mapping[str, str]) -> Iterator[Evidence]:
     """Yields the start of each run of lines that was seen before."""
     seen: dict[tuple[str, ...], tuple[str, int]] = {}
     for path, text in texts.items():
         stripped = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1))
         logic = [(number, line) for number, line in stripped if not re.match(NOT_LOGIC, line)]
         copied_until = -1
-        for start in range(len(logic) - COPIED_LINES + 1):
-            window, here = tuple(line for _, line in logic[start : start + COPIED_LINES]), (path, logic[start][0])
+        for start in range(len(logic) - MIN_DUPLICATE_LINES + 1):
+            window = tuple(line for _, line in logic[start : start + MIN_DUPLICATE_LINES])
+            here = path, logic[start][0]
             if (first := seen.setdefault(window, here)) != here:
                 if start > copied_until:
                     yield Evidence(path=path, line=here[1], note=f"as at {first[0]}:{first[1]}")
-                copied_until = start + COPIED_LINES
+                copied_until = start + MIN_DUPLICATE_LINES

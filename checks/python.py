@@ -27,7 +27,7 @@ def python_hits(files: Collection[FileDiff], texts: Mapping[str, str]) -> list[H
     return hits
 
 
-def said_once(hits: Sequence[Hit], linted: Sequence[Hit]) -> list[Hit]:
+def without_duplicates(hits: Sequence[Hit], linted: Sequence[Hit]) -> list[Hit]:
     """Joins the two lists without duplicates.
 
     Where ruff and a rule report the same fault on the same lines, ruff's hit stays unless the other is surer.

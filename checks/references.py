@@ -13,7 +13,7 @@ from review.english import some
 from review.finding import Hit
 
 MAX_SYMBOLS = 40
-STRICT = ("Python", "Go", "Java", "TypeScript", "TSX")
+STRICT_LANGUAGES = ("Python", "Go", "Java", "TypeScript", "TSX")
 """Languages in which the map counts arguments reliably, and a call with the wrong number fails."""
 
 
@@ -41,16 +41,16 @@ class _Comparison:
             for name, symbol in old.items():
                 if name not in new:
                     if symbol.definition.line in removed and (not symbol.parent or symbol.parent.qualified in new):
-                        yield self._removed(symbol, diff, now)
+                        yield self._removal_hit(symbol, diff, now)
                 elif overloads[name] == 1 and symbol.definition.parameters != new[name].definition.parameters:
-                    yield self._unfit(symbol, new[name], diff)
+                    yield self._signature_hit(symbol, new[name], diff)
 
-    def _removed(self, symbol: Symbol, diff: FileDiff, now: File | None) -> Hit | None:
+    def _removal_hit(self, symbol: Symbol, diff: FileDiff, now: File | None) -> Hit | None:
         sites = [*self._before.callers(symbol), *([] if symbol.is_member else self._before.importers(symbol))]
         broken = [(place, site) for site in sites if site.confidence != "possible" and (place := self._dangling(site))]
         if not broken:
             return None
-        sure = any(site.confidence == "certain" for _, site in broken) and not self._may_live_on(symbol, now)
+        sure = any(site.confidence == "certain" for _, site in broken) and not self._may_still_resolve(symbol, now)
         places = some(list(dict.fromkeys(place for place, _ in broken)))
         return Hit(
             check="map/removed-symbol",
@@ -67,7 +67,7 @@ class _Comparison:
     def _dangling(self, site: Site) -> str | None:
         """Where an old use still stands, if it now leads to nothing in the repository."""
         diff = self._by_old_path.get(site.file.path)
-        path, line = (diff.path, _moved(diff, site.line)) if diff else (site.file.path, site.line)
+        path, line = (diff.path, _new_line_number(diff, site.line)) if diff else (site.file.path, site.line)
         if line is None or path not in self._after.index.paths:
             return None
         file = self._after.index.file(path)
@@ -82,7 +82,7 @@ class _Comparison:
             targets = [self._after.resolver.imported(file, entry) for entry in file.facts.imports if entry.line == line]
         return f"{path}:{line}" if any(not target or target.thing is Outside.OUTSIDE for target in targets) else None
 
-    def _may_live_on(self, symbol: Symbol, now: File | None) -> bool:
+    def _may_still_resolve(self, symbol: Symbol, now: File | None) -> bool:
         """Whether a removed name may still resolve.
 
         It may be a variable, an import, something inherited from a dependency, or defined in a way that the map cannot
@@ -102,7 +102,7 @@ class _Comparison:
                 return True
         return False
 
-    def _unfit(self, old: Symbol, new: Symbol, diff: FileDiff) -> Hit | None:
+    def _signature_hit(self, old: Symbol, new: Symbol, diff: FileDiff) -> Hit | None:
         broken = [
             site
             for site in self._after.callers(new)
@@ -119,7 +119,7 @@ class _Comparison:
         sure = any(site.confidence == "certain" for site in broken) and not wrapped
         return Hit(
             check="map/changed-signature",
-            strength="precise" if sure and new.file.language.name in STRICT else "loose",
+            strength="precise" if sure and new.file.language.name in STRICT_LANGUAGES else "loose",
             specialist="quality",
             path=diff.path,
             line=header or new.definition.line,
@@ -139,7 +139,7 @@ def _by_name(file: File | None) -> dict[str, Symbol]:
     }
 
 
-def _moved(diff: FileDiff, old: int) -> int | None:
+def _new_line_number(diff: FileDiff, old: int) -> int | None:
     """A line's number after the change, or None if it was removed."""
     shift = 0
     for line in diff.lines():

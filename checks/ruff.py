@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
-_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 _NEWEST_PYTHON = "py315"
 _FLAGS = ("--isolated", "--ignore-noqa", "--no-cache", "--exit-zero", "--output-format=json")
 
@@ -34,7 +34,7 @@ def run_ruff(files: Mapping[str, str], codes: Collection[str]) -> list[Diagnosti
             copy.write_bytes(files[path].replace("\r", " ").encode(errors="replace"))
         options = ["--no-respect-gitignore", f"--target-version={_NEWEST_PYTHON}", f"--select={','.join(codes)}"]
         command = [find_ruff_bin(), "check", *_FLAGS, *options]
-        done = subprocess.run(command, cwd=folder, env={}, capture_output=True, check=True, timeout=_SECONDS)
+        done = subprocess.run(command, cwd=folder, env={}, capture_output=True, check=True, timeout=_TIMEOUT_SECONDS)
     return sorted(
         Diagnostic(
             path=paths[int(Path(row["filename"]).parent.name)],

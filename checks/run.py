@@ -13,7 +13,7 @@ from checks.leaks import leak_hits
 from checks.masking import find_secrets
 from checks.migrations import is_migration, migration_hits
 from checks.patterns import ast_hits, pattern_hits
-from checks.python import python_hits, said_once
+from checks.python import python_hits, without_duplicates
 from checks.suites import Surroundings, deleted_hits, loses_tests, unasserted_hits
 from checks.syntax import can_parse, is_python
 from checks.workflows import is_workflow, workflow_hits
@@ -54,7 +54,7 @@ async def _leads(source: Source, files: Sequence[FileDiff], rules: Rules) -> lis
             texts.append((file, after))
     python = {file.path: text for file, text in texts if is_python(file.path)}
     linted = await asyncio.to_thread(_attempt, partial(python_hits, files, python))
-    return said_once(hits, linted) + await asyncio.to_thread(ast_hits, texts, rules.rules)
+    return without_duplicates(hits, linted) + await asyncio.to_thread(ast_hits, texts, rules.rules)
 
 
 def _file_leads(file: FileDiff, before: str | None, after: str | None, surroundings: Surroundings) -> list[Hit]:

@@ -33,7 +33,7 @@ class Surroundings:
 
     @cached_property
     def _added(self) -> set[str]:
-        return {text.strip() for file in self._files for text in _marked(file, "+")}
+        return {text.strip() for file in self._files for text in _lines_marked(file, "+")}
 
     @cached_property
     def _added_text(self) -> str:
@@ -44,7 +44,12 @@ class Surroundings:
         """The names of the definitions and modules that leave the code."""
         sources = [file for file in self._files if not is_test(file.path)]
         removed, added = (
-            {name for file in sources for text in _marked(file, mark) for name in re.findall(_DEFINED, text[:300])}
+            {
+                name
+                for file in sources
+                for text in _lines_marked(file, mark)
+                for name in re.findall(_DEFINED, text[:300])
+            }
             for mark in "-+"
         )
         return (removed - added) | {PurePosixPath(file.path).stem for file in sources if file.status == "deleted"}
@@ -58,7 +63,7 @@ class Surroundings:
 
 
 def loses_tests(file: FileDiff, book: Book) -> bool:
-    return is_test(file.path) and any(re.search(book.test_name, text) for text in _marked(file, "-"))
+    return is_test(file.path) and any(re.search(book.test_name, text) for text in _lines_marked(file, "-"))
 
 
 def deleted_hits(file: FileDiff, before: ParsedFile, surroundings: Surroundings) -> list[Hit]:
@@ -83,7 +88,7 @@ def deleted_hits(file: FileDiff, before: ParsedFile, surroundings: Surroundings)
     kept = [line.new for line in file.lines() if line.new and line.old and line.old < gone[0].lines[0]]
     line = kept[-1] if kept else 1
     others = f" and {count(len(gone) - 1, 'other')}" if gone[1:] else ""
-    return [Spot("test-deleted", line, line).hit(file.path, _shown(gone[0]) + others)]
+    return [Spot("test-deleted", line, line).hit(file.path, _display_name(gone[0]) + others)]
 
 
 def unasserted_hits(file: FileDiff, after: ParsedFile) -> list[Hit]:
@@ -93,13 +98,13 @@ def unasserted_hits(file: FileDiff, after: ParsedFile) -> list[Hit]:
         previous = line.new or previous
         if line.mark == "-" and re.search(book.assertion, line.text):
             stripped.add(previous)
-    if not is_test(file.path) or not (stripped or any(re.search(book.test_name, t) for t in _marked(file, "+"))):
+    if not is_test(file.path) or not (stripped or any(re.search(book.test_name, t) for t in _lines_marked(file, "+"))):
         return []
     hits = []
     for case in _cases(after):
         touched = {case.lines[0]} & file.added or stripped.intersection(case.lines)
         if touched and not re.search(book.assertion, re.sub(r"(?m)^\s*(#|//).*", "", case.text)):
-            hits.append(Spot("test-without-assertion", min(touched), min(touched)).hit(file.path, _shown(case)))
+            hits.append(Spot("test-without-assertion", min(touched), min(touched)).hit(file.path, _display_name(case)))
     return hits
 
 
@@ -109,9 +114,9 @@ def _cases(code: ParsedFile) -> Iterator[Case]:
             yield Case(name[1], lines_of(node), node.text().replace(name[1], "", 1))
 
 
-def _marked(file: FileDiff, mark: str) -> list[str]:
+def _lines_marked(file: FileDiff, mark: str) -> list[str]:
     return [line.text for line in file.lines() if line.mark == mark]
 
 
-def _shown(case: Case) -> str:
+def _display_name(case: Case) -> str:
     return f"`{mask(case.name)[:60].replace('`', '')}`"

@@ -11,7 +11,7 @@ from pathlib import Path
 from review.diff import FileDiff
 from review.finding import Hit
 
-_SECONDS = 20
+_TIMEOUT_SECONDS = 20
 _FLAGS = ("--offline", "--no-config", "--no-ignores", "--no-exit-codes", "--quiet", "--format=json-v1")
 _OUTSIDERS_TEXT = r"github\.(?:head_ref|event\.[\w.*\[\]]*\.(?:title|body|message|head\.(?:ref|label)))\s*(?:\}\}|$)"
 _AUDITS = {
@@ -73,4 +73,5 @@ def _zizmor(text: str, name: str) -> bytes:
     with tempfile.TemporaryDirectory(prefix="tercet-zizmor-") as folder:
         Path(folder, name).write_bytes(text.encode(errors="replace"))
         command = [program, *_FLAGS, name]
-        return subprocess.run(command, cwd=folder, env={}, capture_output=True, check=True, timeout=_SECONDS).stdout
+        done = subprocess.run(command, cwd=folder, env={}, capture_output=True, check=True, timeout=_TIMEOUT_SECONDS)
+        return done.stdout

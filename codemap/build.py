@@ -23,13 +23,13 @@ FILES_PER_WRITE = 200
 
 
 def build(
-    index: Index, store: Store, progress: Callable[[int, int], None] | None = None, most_seconds: float = MAX_SECONDS
+    index: Index, store: Store, progress: Callable[[int, int], None] | None = None, max_seconds: float = MAX_SECONDS
 ) -> int:
     """Fills the cache, and returns how many files it parsed. `progress` is told how many are done, and of how many."""
     by_key = {index.key(path): path for path in index.paths}
     paths = sorted(by_key[key] for key in store.missing(by_key))
     packed: dict[str, bytes] = {}
-    with closing(workers := _Workers(index, most_seconds)):
+    with closing(workers := _Workers(index, max_seconds)):
         for done, (path, facts) in enumerate(workers.parse(paths), 1):
             packed[index.key(path)] = facts
             if done % FILES_PER_WRITE == 0 or done == len(paths):
@@ -46,8 +46,8 @@ class _Workers:
     A pool from the standard library cannot tell which file ended a worker.
     """
 
-    def __init__(self, index: Index, most_seconds: float) -> None:
-        self._index, self._most_seconds = index, most_seconds
+    def __init__(self, index: Index, max_seconds: float) -> None:
+        self._index, self._max_seconds = index, max_seconds
         self._processes: dict[Connection, multiprocessing.process.BaseProcess] = {}
         self._holding: dict[Connection, str] = {}
 
@@ -69,7 +69,7 @@ class _Workers:
                     if waiting:
                         self._start()
                 else:
-                    self._give(pipe, waiting)
+                    self._assign_next(pipe, waiting)
                 if path is not None:
                     yield path, facts
 
@@ -82,11 +82,11 @@ class _Workers:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         with theirs:
-            process = context.Process(target=_work, args=(theirs, self._most_seconds), daemon=True)
+            process = context.Process(target=_work, args=(theirs, self._max_seconds), daemon=True)
             process.start()
         self._processes[ours] = process
 
-    def _give(self, pipe: Connection, waiting: list[str]) -> None:
+    def _assign_next(self, pipe: Connection, waiting: list[str]) -> None:
         if not waiting:
             self._stop(pipe)
             return
@@ -103,7 +103,7 @@ class _Workers:
         return process.exitcode
 
 
-def _work(pipe: Connection, most_seconds: float) -> None:
+def _work(pipe: Connection, max_seconds: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     from codemap.extract import extract
 
@@ -115,7 +115,7 @@ def _work(pipe: Connection, most_seconds: float) -> None:
             language = language_of(path)
             assert language
             # With no handler, the signal ends the process even inside the parser's C code.
-            signal.setitimer(signal.ITIMER_PROF, most_seconds)
+            signal.setitimer(signal.ITIMER_PROF, max_seconds)
             facts = pack(extract(path, content, language))
             signal.setitimer(signal.ITIMER_PROF, 0)
             pipe.send_bytes(facts)

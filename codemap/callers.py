@@ -12,7 +12,7 @@ from codemap.overloads import alike, closest, fitting, overloads
 from codemap.resolve import Resolver
 
 Confidence = Literal["certain", "likely", "possible"]
-FEW = 3
+MAX_NAMESAKES = 3
 """A call through a base class likely reaches an override when no more than this many methods have the name."""
 
 Caller = tuple[File, Call, Confidence]
@@ -24,7 +24,7 @@ class Callers:
         self._known_namesakes: dict[Symbol, list[Symbol]] = {}
 
     def target(self, file: File, call: Call) -> Meaning | None:
-        found, _ = self._chosen(file, call, self._named(file, call))
+        found, _ = self._choose_overload(file, call, self._named(file, call))
         return found
 
     def of(self, symbol: Symbol) -> Iterator[Caller]:
@@ -35,7 +35,7 @@ class Callers:
     def of_constructor(self, constructor: Symbol, classes: list[Symbol]) -> Iterator[Caller]:
         """Yields the calls that run a constructor. `classes` are its own class and the subclasses."""
         for file, call, made, confidence in self._constructions(constructor, classes):
-            found, tied = self._chosen(file, call, self._resolver.member(made, constructor.name, "call"))
+            found, tied = self._choose_overload(file, call, self._resolver.member(made, constructor.name, "call"))
             if found and (constructor in tied or found.thing == constructor):
                 doubted: Confidence = "likely" if confidence == "certain" and not found.sure else confidence
                 yield file, call, "possible" if tied else doubted
@@ -111,7 +111,7 @@ class Callers:
             found = default and Meaning(default.thing, default.sure and found.sure)
         return found
 
-    def _chosen(self, file: File, call: Call, found: Meaning | None) -> tuple[Meaning | None, list[Symbol]]:
+    def _choose_overload(self, file: File, call: Call, found: Meaning | None) -> tuple[Meaning | None, list[Symbol]]:
         """The overload that the call means, and all that tie for that, if several do."""
         if (
             not (file.language.overloads and found and isinstance(found.thing, Symbol))
@@ -123,7 +123,7 @@ class Callers:
         return Meaning(best[0], found.sure and len(fit) == 1), best if len(best) > 1 else []
 
     def _reaches(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
-        found, tied = self._chosen(file, call, self._named(file, call))
+        found, tied = self._choose_overload(file, call, self._named(file, call))
         if found is None:
             guess = self._by_name(call, symbol) if call.name == symbol.name else None
             return "possible" if guess == "likely" and self._starts_outside(file, call) else guess
@@ -134,9 +134,9 @@ class Callers:
             return "possible" if among_tied else None
         if not isinstance(other := found.thing, Symbol):
             return None
-        if _same(symbol, other):
+        if _same_function(symbol, other):
             return "certain" if found.sure else "likely"
-        if other.file is not symbol.file and _twins(symbol, other):
+        if other.file is not symbol.file and _same_in_package(symbol, other):
             return None if found.sure else "likely"
         first = call.chain.partition(".")[0].removesuffix("()")
         if first in file.language.super_names or not self._overrides(symbol, other):
@@ -156,7 +156,8 @@ class Callers:
                 return None
             if isinstance(found.thing, Instance) and found.thing.of not in self._resolver.ancestry(holder):
                 return "possible"
-        return "likely" if len(self._namesakes(override)) <= FEW and not override.file.holds_tests else "possible"
+        few = len(self._namesakes(override)) <= MAX_NAMESAKES
+        return "likely" if few and not override.file.holds_tests else "possible"
 
     def _overrides(self, symbol: Symbol, other: Symbol) -> bool:
         holder, base = self._resolver.holder(symbol), self._resolver.holder(other)
@@ -191,13 +192,15 @@ class Callers:
         if symbol not in self._known_namesakes:
             found = self._index.defining(symbol.name, symbol.file.path)
             others = [
-                other for other in found if other.is_member and not other.file.holds_tests and not _same(other, symbol)
+                other
+                for other in found
+                if other.is_member and not other.file.holds_tests and not _same_function(other, symbol)
             ]
             self._known_namesakes[symbol] = [symbol, *others]
         return self._known_namesakes[symbol]
 
 
-def _same(one: Symbol, other: Symbol) -> bool:
+def _same_function(one: Symbol, other: Symbol) -> bool:
     """Whether two symbols are one function.
 
     It may be written down several times, as with a signature for each way to call it.
@@ -207,7 +210,7 @@ def _same(one: Symbol, other: Symbol) -> bool:
     return (one.name, one.definition.scope, "") == (other.name, other.definition.scope, other.owner_elsewhere)
 
 
-def _twins(one: Symbol, other: Symbol) -> bool:
+def _same_in_package(one: Symbol, other: Symbol) -> bool:
     """Whether two symbols have one name in one package, as for two operating systems."""
     together = one.file.language.shares == "folder" and dirname(one.file.path) == dirname(other.file.path)
     return together and one.qualified == other.qualified

@@ -8,7 +8,7 @@ from codemap.index import File
 from codemap.network import Network, file_of
 
 SEED = 0
-MAX_IN_A_NAME = 2
+MAX_FOLDERS_IN_NAME = 2
 
 
 def links(network: Network) -> Counter[tuple[File, File]]:
@@ -46,7 +46,7 @@ def _name(strength: Mapping[str, int]) -> str:
         held.update(dict.fromkeys(_folders(path), count))
     large = [folder for folder, count in held.most_common() if count >= sum(strength.values()) / 4]
     deepest = [folder for folder in large if not any(other.startswith(f"{folder}/") for other in large)]
-    return " + ".join(deepest[:MAX_IN_A_NAME]) or "top folder"
+    return " + ".join(deepest[:MAX_FOLDERS_IN_NAME]) or "top folder"
 
 
 def _folders(path: str) -> list[str]:

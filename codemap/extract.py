@@ -136,7 +136,7 @@ class _Reader:
             named = (match[1].get("name") or [node])[0]
             header = self._code[(start := min(named.start_byte, node.start_byte)) : min(headers[index], start + 2_000)]
             extended = [*bases.get(index, ()), *map(self._text, match[1].get("base", ()))]
-            values = dict.fromkeys(filter(_says_something, map(chain, returned.get(index, ()))))
+            values = dict.fromkeys(filter(_is_informative, map(chain, returned.get(index, ()))))
             definitions.append(
                 Definition(
                     name=self._part(match, "name").strip("\"'`")[:MAX_SIGNATURE_LENGTH],
@@ -193,7 +193,7 @@ class _Reader:
                 parameters[scope].append(Parameter(name, kind))  # type: ignore[arg-type]
             if role in ("rest", "keywords_only"):
                 keywords_only.add(scope)
-            elif _says_something(declared := self._type(match, "type")):
+            elif _is_informative(declared := self._type(match, "type")):
                 bindings.append(Binding(name, declared, scope, match[1][role][0].start_point[0] + 1, True))
         return parameters, bindings
 
@@ -253,7 +253,7 @@ class _Reader:
         for match in self._by_role["bind"]:
             captures, settings = match[1], self._settings[match[0]]
             node, declared = captures["bind"][0], self._type(match, "type") if "type" in captures or settings else ""
-            value = declared if declared and _says_something(declared) else self._value(match)
+            value = declared if declared and _is_informative(declared) else self._value(match)
             name = self._part(match, "name").lstrip(":")
             if settings or "owner" in captures:
                 name = ".".join(filter(None, [self._part(match, "owner"), name]))
@@ -307,5 +307,5 @@ class _Reader:
         return self._code[start : end if end - start <= 2_000 else start + 2_001].decode("utf-8", "replace")
 
 
-def _says_something(found: str) -> bool:
+def _is_informative(found: str) -> bool:
     return found not in ("", "?", "None", "null", "nil")

@@ -52,13 +52,13 @@ def walk(network: Network, entry: Entry) -> dict[Caller, Caller | None]:
     before: dict[Caller, Caller | None] = dict.fromkeys(entry.starts)
     queue = list(before)
     for caller in queue:
-        for callee in sorted({*network.callees.get(caller, ()), *_run_with(caller)} - before.keys(), key=place):
+        for callee in sorted({*network.callees.get(caller, ()), *_implicit_callees(caller)} - before.keys(), key=place):
             before[callee] = caller
             queue.append(callee)
     return before
 
 
-def _run_with(caller: Caller) -> list[Symbol]:
+def _implicit_callees(caller: Caller) -> list[Symbol]:
     if isinstance(caller, Symbol) and caller.definition.kind == "class":
         return [symbol for symbol in implied(caller) if symbol.name in caller.file.language.constructors]
     return [symbol for symbol in implied(caller) if symbol.definition.kind == "function"]

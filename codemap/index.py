@@ -171,11 +171,11 @@ def shared_folders(path: str, other: str) -> int:
 
 
 class Index:
-    def __init__(self, tree: Tree, store: Store, most_files: int | None = None) -> None:
+    def __init__(self, tree: Tree, store: Store, max_files: int | None = None) -> None:
         """`max_files` bounds how many files are read for one name."""
         self.cut_short: set[str] = set()
         """The names that more than `max_files` files mention."""
-        self._most_files = most_files
+        self._max_files = max_files
         self._definitions: dict[str, list[Symbol]] | None = None
         self.tree, self._store = tree, store
         self._files: dict[str, File] = {}
@@ -217,9 +217,9 @@ class Index:
         if word not in self._mentions:
             self._mentions[word] = sorted(self.tree.mentioning([word], self.paths))
         paths = self._mentions[word]
-        if self._most_files is not None and len(paths) > self._most_files:
+        if self._max_files is not None and len(paths) > self._max_files:
             self.cut_short.add(word)
-            paths = sorted(paths, key=lambda path: -shared_folders(path, near))[: self._most_files]
+            paths = sorted(paths, key=lambda path: -shared_folders(path, near))[: self._max_files]
         return [self.file(path) for path in paths]
 
     def defining(self, name: str, near: str = "") -> list[Symbol]:

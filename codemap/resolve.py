@@ -25,7 +25,7 @@ from codemap.modules import Module, Modules
 from codemap.namespaces import declared_in, seen_from
 from codemap.scopes import Use, in_force, is_variable, visible
 
-DEEPEST = 40
+MAX_DEPTH = 40
 
 
 class Resolver:
@@ -34,7 +34,7 @@ class Resolver:
         self._modules: dict[str, Modules] = {}
         self._known: dict[Hashable, Found] = {}
         self._ancestry: dict[Symbol, list[Symbol | None]] = {}
-        self._open: set[Hashable] = set()
+        self._resolving: set[Hashable] = set()
 
     def modules(self, file: File) -> Modules:
         if file.language.family not in self._modules:
@@ -71,15 +71,15 @@ class Resolver:
     def member(self, thing: object, name: str, use: Use = "value") -> Found:
         match thing:
             case Module():
-                return self._once((thing, name), partial(self._of_module, thing, name))
+                return self._memoised((thing, name), partial(self._of_module, thing, name))
             case Instance():
-                return self._once((thing, name, use), partial(self._of_class, thing, name, use))
+                return self._memoised((thing, name, use), partial(self._of_class, thing, name, use))
             case Symbol() if name in thing.file.language.factories and thing.definition.kind == "class":
                 return Meaning(thing)
             case Symbol() if thing.definition.kind == "class":
                 return self.member(Instance(thing), name, use)
             case Symbol():
-                return next(map(Meaning, self._declared_apart(thing, name)), None)
+                return next(map(Meaning, self._members_outside_class(thing, name)), None)
             case Bag(file, owner):
                 if found := file.owned.get((owner, name)):
                     return Meaning(found[0], sure=len(found) == 1 and owner != "?")
@@ -95,7 +95,7 @@ class Resolver:
             return None
         if thing.definition.kind == "class":
             return Meaning(Instance(thing))
-        return self._once((thing, position), partial(self._returned, thing, position))
+        return self._memoised((thing, position), partial(self._returned, thing, position))
 
     def imported(self, file: File, entry: Import) -> Found:
         named = file.language.shares == "everything" and entry.member
@@ -143,14 +143,14 @@ class Resolver:
             return found.thing if found and isinstance(found.thing, Symbol) else Bag(symbol.file, owner)
         return symbol.parent if symbol.is_member else None
 
-    def _once(self, key: Hashable, work: Callable[[], Found]) -> Found:
+    def _memoised(self, key: Hashable, work: Callable[[], Found]) -> Found:
         """Memoises `work`. This also ends cycles: while an answer is being worked out, it is unknown."""
-        if key not in self._known and key not in self._open and len(self._open) < DEEPEST:
-            self._open.add(key)
+        if key not in self._known and key not in self._resolving and len(self._resolving) < MAX_DEPTH:
+            self._resolving.add(key)
             try:
                 self._known[key] = work()
             finally:
-                self._open.remove(key)
+                self._resolving.remove(key)
         return self._known.get(key)
 
     def _returned(self, function: Symbol, position: int) -> Found:
@@ -178,7 +178,7 @@ class Resolver:
                 entries = visible(file, around.scope, name, line, use)
                 if language.block_scoped:
                     # In `cart := cart.New()`, the right side is the outer one.
-                    entries = [entry for entry in entries if (file, entry) not in self._open]
+                    entries = [entry for entry in entries if (file, entry) not in self._resolving]
                 if entries or (around.takes(name) and is_variable(file, use)):
                     return self._local(around, name, entries, line)
             if around.definition.kind != "scope":
@@ -226,8 +226,8 @@ class Resolver:
         return self._among(file, file.names.get((scope, name), []), line)
 
     def _among(self, file: File, entries: list[Entry], line: int = 0) -> Found:
-        ranked = [entry for entry in in_force(file, entries, line) if (file, entry) not in self._open]
-        meanings = [self._once((file, entry), partial(self._entry, file, entry)) for entry in ranked]
+        ranked = [entry for entry in in_force(file, entries, line) if (file, entry) not in self._resolving]
+        meanings = [self._memoised((file, entry), partial(self._entry, file, entry)) for entry in ranked]
         if line and meanings and isinstance(ranked[0], Binding) and not is_inside(meanings[0]):
             return meanings[0] if len(set(meanings)) == 1 or file.language.block_scoped else None
         return agreed(meanings)
@@ -245,7 +245,7 @@ class Resolver:
         if (TOP, name) in file.names:
             found = self._in_scope(file, TOP, name, line)
             return Meaning(Bag(file, name)) if name in file.owners and not is_inside(found) else found
-        return self._once((file, name), lambda: preferred(self._shared(file, name)))
+        return self._memoised((file, name), lambda: preferred(self._shared(file, name)))
 
     def _shared(self, file: File, name: str) -> Iterator[Found]:
         if file.language.shares == "everything" and (seen := seen_from(self._index, file, name)):
@@ -301,13 +301,13 @@ class Resolver:
             assigned = file.attributes.get((ancestor.scope, name), []) if is_variable(file, use) else []
             if entries or assigned:
                 return self._as_attribute(self._among(file, entries) or self._among(file, [*assigned]))
-            if found := next(self._declared_apart(ancestor, name), None):
+            if found := next(self._members_outside_class(ancestor, name), None):
                 return Meaning(found)
             if ancestor != instance.of and ancestor.name == name and file.language.structural:
                 return Meaning(Instance(ancestor))  # An embedded struct is also a field.
         return OUTSIDE if None in ancestry and instance.inherited_only else None
 
-    def _declared_apart(self, symbol: Symbol, name: str) -> Iterator[Symbol]:
+    def _members_outside_class(self, symbol: Symbol, name: str) -> Iterator[Symbol]:
         file = symbol.file
         yield from file.owned.get((symbol.name, name), ())
         yield from file.owned.get((f"{symbol.name}.prototype", name), ())

@@ -31,7 +31,7 @@ class Store:
         try:
             self._database = _connect(self.path)
         except sqlite3.Error as error:
-            self._database = self._substitute(error)
+            self._database = self._reconnect(error)
 
     def close(self) -> None:
         self._database.close()
@@ -83,9 +83,9 @@ class Store:
         if isinstance(error, sqlite3.ProgrammingError):
             raise error
         self._database.close()
-        self._database = self._substitute(error)
+        self._database = self._reconnect(error)
 
-    def _substitute(self, error: sqlite3.Error) -> sqlite3.Connection:
+    def _reconnect(self, error: sqlite3.Error) -> sqlite3.Connection:
         # An operational error means locked, full or read-only: the file itself is sound.
         if self.lasting and not isinstance(error, sqlite3.OperationalError):
             with suppress(OSError, sqlite3.Error):

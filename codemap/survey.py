@@ -14,7 +14,7 @@ MAX_SYMBOLS = 60
 MAX_TRACED = 15
 """How many functions with no direct test are followed through their callers."""
 MAX_FOLLOWED = 6
-SHOWN = 2
+MAX_SHOWN = 2
 
 
 def changed_functions(atlas: Atlas, diff: FileDiff) -> list[Symbol]:
@@ -60,8 +60,8 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
                 name=symbol.qualified,
                 line=symbol.definition.line,
                 callers=len(outside),
-                sites=[f"{site.file.path}:{site.line}" for site in outside[:SHOWN]],
-                tests=None if tests is None else list(dict.fromkeys(site.file.path for site in tests))[:SHOWN],
+                sites=[f"{site.file.path}:{site.line}" for site in outside[:MAX_SHOWN]],
+                tests=None if tests is None else list(dict.fromkeys(site.file.path for site in tests))[:MAX_SHOWN],
             )
         )
     incomplete = len(found) > MAX_SYMBOLS or bool(atlas.index.cut_short)
@@ -79,12 +79,12 @@ def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
             return tests
         sites = atlas.callers(current)
         known = [site.symbol for site in sites if site.symbol and site.confidence != "possible"]
-        open_ended = open_ended or len(known) < len(sites) or _called_unseen(atlas, current, len(sites))
+        open_ended = open_ended or len(known) < len(sites) or _may_have_unseen_callers(atlas, current, len(sites))
         queue += [caller for caller in dict.fromkeys(known) if caller not in queue]
     return None if open_ended or len(queue) > MAX_FOLLOWED else []
 
 
-def _called_unseen(atlas: Atlas, symbol: Symbol, calls: int) -> bool:
+def _may_have_unseen_callers(atlas: Atlas, symbol: Symbol, calls: int) -> bool:
     """Whether the symbol may have callers that the map misses.
 
     A framework may call what is decorated, special or an override, and other code may pass it on by name.

@@ -44,8 +44,8 @@ def unused(atlas: Atlas) -> Iterator[Unused]:
                 continue
             lines = lines or (decode(atlas.index.tree.read(file.path) or b"") or "").split("\n")
             if others <= _own_mentions(symbol, name, lines) and not _is_expression(symbol, lines):
-                doubt = _doubt(symbol, name, mentions, atlas.resolver.holder(symbol), open_classes)
-                yield Unused(symbol, "possible", doubt) if doubt else _by_reach(symbol, lines)
+                doubt = _reason_to_doubt(symbol, name, mentions, atlas.resolver.holder(symbol), open_classes)
+                yield Unused(symbol, "possible", doubt) if doubt else _by_visibility(symbol, lines)
 
 
 def _is_plain(symbol: Symbol) -> bool:
@@ -86,7 +86,7 @@ def _is_expression(symbol: Symbol, lines: Sequence[str]) -> bool:
     return not (SCRIPT_DECLARATION.match(head) and words(symbol.name)[0] in words(head.partition("=")[0]))
 
 
-def _doubt(
+def _reason_to_doubt(
     symbol: Symbol, name: bytes, mentions: Mentions, holder: Symbol | Bag | None, open_classes: set[Symbol]
 ) -> str | None:
     definition = symbol.definition
@@ -105,7 +105,7 @@ def _doubt(
     return None
 
 
-def _by_reach(symbol: Symbol, lines: Sequence[str]) -> Unused:
+def _by_visibility(symbol: Symbol, lines: Sequence[str]) -> Unused:
     head, language, parent = _head(symbol, lines), symbol.file.language, symbol.parent
     modifiers = set(re.findall(r"\w+", head.partition("(")[0]))
     exported = bool(modifiers & {"public", "protected", "export", "pub", "extern"})

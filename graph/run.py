@@ -16,7 +16,7 @@ from graph.wiring import wire
 from review.record import Review
 
 STEPS_PER_ROUND = 10
-REST = object()
+STOP = object()
 
 
 async def advance(review: Review, context: Context, saver: BaseCheckpointSaver[Any] | None = None) -> Review:
@@ -28,7 +28,7 @@ async def advance(review: Review, context: Context, saver: BaseCheckpointSaver[A
     # Left undecided, LangSmith would obey variables that were set for some other program.
     traced = get_tracing_context()
     snapshot = await graph.aget_state(config)
-    while (start := _next_input(review, context, snapshot)) is not REST:
+    while (start := _next_input(review, context, snapshot)) is not STOP:
         with tracing_context(enabled=bool(traced["enabled"]), client=traced["client"]):
             await graph.ainvoke(start, config, context=context, durability="sync")
         snapshot = await graph.aget_state(config)
@@ -48,7 +48,7 @@ def _next_input(review: Review, context: Context, snapshot: StateSnapshot) -> An
     reached = Review.model_validate(snapshot.values["review"])
     dismissed = any(finding.id in context.dismissals for finding in reached.open_findings)
     if not dismissed and len(review.decisions) <= len(reached.decisions):
-        return REST
+        return STOP
     if not snapshot.interrupts:
         return {"review": reached.but(decisions=review.decisions).model_dump(mode="json"), "branches": None}
     # By the pause's id, so that no answer can reach a later pause.

@@ -35,7 +35,7 @@ def from_decision(review: Review, decision: Decision) -> Lesson | None:
     return _lesson("decision", review, decision.author, text, paths)
 
 
-def chosen(newest_first: Iterable[Lesson], paths: Sequence[str]) -> str:
+def lessons_for_prompt(newest_first: Iterable[Lesson], paths: Sequence[str]) -> str:
     """The lessons for these files, under the cap: those about particular paths first, then the newest."""
     fitting = [
         lesson for lesson in newest_first if not lesson.paths or any(matches(path, lesson.paths) for path in paths)

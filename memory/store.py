@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Sequence
 
 from integrations.postgres.database import Queries
-from memory.lessons import chosen
-from memory.window import REVIEWS, entry, window
+from memory.lessons import lessons_for_prompt
+from memory.window import MAX_REVIEWS, entry, window
 from review.change import Change
 from review.memory import Entry, Lesson
 from review.record import Recollection, Review
@@ -23,7 +23,7 @@ class StoredMemory:
         # What came of its own earlier heads reaches a review as open findings.
         others = [past for past in await self.latest() if past.change != f"#{change.number}"]
         lessons = await self.lessons(MAX_CONSIDERED)
-        return Recollection(window=window(others), lessons=await asyncio.to_thread(chosen, lessons, paths))
+        return Recollection(window=window(others), lessons=await asyncio.to_thread(lessons_for_prompt, lessons, paths))
 
     async def remember(self, review: Review) -> None:
         written = entry(review).model_dump_json()
@@ -36,14 +36,14 @@ class StoredMemory:
             entry=written,
         )
 
-    async def latest(self, most: int = REVIEWS) -> list[Entry]:
+    async def latest(self, limit: int = MAX_REVIEWS) -> list[Entry]:
         """The latest reviews, newest first. A review that was decided again counts once, as it last stood."""
         rows = await self._database.rows(
             """SELECT entry FROM memory WHERE repository_id = %(repository)s AND NOT EXISTS (
                    SELECT FROM memory later WHERE later.review_id = memory.review_id AND later.id > memory.id)
-               ORDER BY id DESC LIMIT %(most)s""",
+               ORDER BY id DESC LIMIT %(limit)s""",
             repository=self._repository,
-            most=most,
+            limit=limit,
         )
         return [Entry.model_validate(row["entry"]) for row in rows]
 
@@ -56,13 +56,13 @@ class StoredMemory:
             lesson=lesson.model_dump_json(),
         )
 
-    async def lessons(self, most: int | None = None) -> list[Lesson]:
+    async def lessons(self, limit: int | None = None) -> list[Lesson]:
         """The lessons in force, newest first."""
         rows = await self._database.rows(
             """SELECT lesson FROM lessons WHERE repository_id = %(repository)s AND forgotten_at IS NULL
-               ORDER BY position DESC LIMIT %(most)s""",
+               ORDER BY position DESC LIMIT %(limit)s""",
             repository=self._repository,
-            most=most,
+            limit=limit,
         )
         return [Lesson.model_validate(row["lesson"]) for row in rows]
 

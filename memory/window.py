@@ -7,7 +7,7 @@ from review.memory import Entry
 from review.prompt.render import show_prose
 from review.record import Review
 
-REVIEWS = 5
+MAX_REVIEWS = 5
 MAX_FINDINGS = 3
 MAX_CHARACTERS = 2_400
 """About 600 tokens."""
@@ -21,7 +21,7 @@ def entry(review: Review) -> Entry:
         change=f"#{review.change.number}" if review.change.number else review.change.head[:7],
         verdict=review.verdict,
         findings=[
-            f"{finding.severity} in {_plain(finding.path)}: {finding.title[:100]}"
+            f"{finding.severity} in {_safe_path(finding.path)}: {finding.title[:100]}"
             for finding in confirmed[:MAX_FINDINGS]
         ],
         decisions=[f"{decision.author} answered {decision.answer}" for decision in review.decisions[-2:]],
@@ -31,7 +31,7 @@ def entry(review: Review) -> Entry:
 
 def window(newest_first: Sequence[Entry]) -> str:
     text = "The latest reviews in this repository, as background only:"
-    for past in newest_first[:REVIEWS]:
+    for past in newest_first[:MAX_REVIEWS]:
         lines = show_prose("\n- ".join([f"{past.change}: {past.verdict}", *past.findings, *past.decisions]), 1_200)
         if len(text) + len(lines) >= MAX_CHARACTERS:
             break
@@ -39,6 +39,6 @@ def window(newest_first: Sequence[Entry]) -> str:
     return text if newest_first else ""
 
 
-def _plain(path: str) -> str:
+def _safe_path(path: str) -> str:
     """The path if it is a plain one, or else "a file": an author can make a path read as a sentence."""
     return path if re.fullmatch(r"[\w./-]{1,80}", path) else "a file"

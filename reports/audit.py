@@ -4,7 +4,7 @@ from typing import Any
 
 from review.audit import Audit, Evidence, Measure
 
-SHOWN = 5
+MAX_EVIDENCE = 5
 """The most pieces of evidence shown for each measure. The JSON has them all."""
 
 
@@ -21,8 +21,8 @@ def heading(measure: Measure) -> str:
 
 
 def evidence(measure: Measure) -> list[str]:
-    rest = len(measure.evidence) - SHOWN
-    return [*map(_place, measure.evidence[:SHOWN]), *([f"and {rest:,} more"] if rest > 0 else [])]
+    rest = len(measure.evidence) - MAX_EVIDENCE
+    return [*map(_place, measure.evidence[:MAX_EVIDENCE]), *([f"and {rest:,} more"] if rest > 0 else [])]
 
 
 def document(audit: Audit) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from review.usage import Usage
 from review.value import AnyCase, Text, Value
 
 Stage = Literal["not shown to the model", "not found", "quote rejected", "merged away", "refuted", "over the cap"]
-NEAR = 3
+LINE_TOLERANCE = 3
 """A claim this many lines from the labelled ones is on them."""
 
 
@@ -86,7 +86,7 @@ def claims(review: Review, max_comments: int) -> list[Claim]:
 
 def on_its_lines(case: Case, claim: Claim) -> bool:
     first, last = case.line or 0, case.end_line or case.line or 0
-    return claim.path == case.path and claim.line <= last + NEAR and first - NEAR <= claim.end_line
+    return claim.path == case.path and claim.line <= last + LINE_TOLERANCE and first - LINE_TOLERANCE <= claim.end_line
 
 
 def lost_at(found: Sequence[Claim], is_the_bug: Callable[[Claim], bool], *, shown: bool) -> Stage | None:

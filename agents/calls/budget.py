@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from review.errors import TercetError
 
-KEPT_FOR_VERIFYING = 0.15
-MAX_AT_ONCE = 9
+VERIFIER_SHARE = 0.15
+MAX_CONCURRENT_CALLS = 9
 
 
 class OverBudget(TercetError):
@@ -19,9 +19,9 @@ class OverBudget(TercetError):
 class Need(NamedTuple):
     """The least, the sufficient and the greatest amount that a call may need, in dollars."""
 
-    least: float
+    minimum: float
     enough: float
-    most: float
+    maximum: float
 
 
 class Budget:
@@ -36,10 +36,10 @@ class Budget:
 
     @property
     def allows_another_round(self) -> bool:
-        return self.left(reading=True) > self.limit * KEPT_FOR_VERIFYING
+        return self.left(reading=True) > self.limit * VERIFIER_SHARE
 
     def left(self, *, reading: bool) -> float:
-        return self.limit * (1 - KEPT_FOR_VERIFYING * reading) - self.spent - sum(self._held)
+        return self.limit * (1 - VERIFIER_SHARE * reading) - self.spent - sum(self._held)
 
     @asynccontextmanager
     async def reserve(self, need: Need, *, rank: int, reading: bool) -> AsyncIterator[float]:
@@ -58,8 +58,8 @@ class Budget:
         finally:
             del self._waiting[ticket]
             self._wake_next()
-        amount = min(need.most, max(self.left(reading=reading), 0))
-        if amount < need.least:
+        amount = min(need.maximum, max(self.left(reading=reading), 0))
+        if amount < need.minimum:
             raise OverBudget(self.exhausted)
         self._held.append(amount)
         try:
@@ -69,7 +69,8 @@ class Budget:
             self._wake_next()
 
     def _must_wait(self, need: Need, reading: bool) -> bool:
-        return bool(self._held) and (len(self._held) >= MAX_AT_ONCE or self.left(reading=reading) < need.enough)
+        full = len(self._held) >= MAX_CONCURRENT_CALLS
+        return bool(self._held) and (full or self.left(reading=reading) < need.enough)
 
     def _wake_next(self) -> None:
         if self._waiting:

@@ -10,7 +10,7 @@ from secrets import token_hex
 from agents.calls.budget import Budget, Need
 from agents.calls.journal import Journal, Transcript, masked, prefix_key, show_reply, show_request
 from agents.calls.prompt_cache import Place, Prefix
-from integrations.models.before_send import fenced
+from integrations.models.before_send import check_before_send
 from integrations.models.conversation import Provider, Reply, Request
 from integrations.models.prices import Model
 from review.errors import AccessDenied, Outage
@@ -49,7 +49,7 @@ class CallRequest:
     usable: Callable[[Reply], Awaitable[bool]]
 
 
-class _AnsweredMeanwhile(Exception):
+class _CachedMeanwhile(Exception):
     """The answer reached the cache while its request waited to be sent."""
 
 
@@ -65,23 +65,23 @@ class Caller:
         self._outages: dict[str, Outage] = {}
         self._in_flight: set[asyncio.Future[None]] = set()
 
-    async def call(self, order: CallRequest) -> tuple[Reply, Call]:
+    async def call(self, call_request: CallRequest) -> tuple[Reply, Call]:
         """Returns the reply and its record, from the cache or the model.
 
         Raises `OverBudget`, `RequestRejected` or `Outage`.
         """
-        if reply := await self._journal.cached(order.key):
-            call = order.purpose.call().but(replayed=True)
-            await self._record(call, order, reply, keep=False)
+        if reply := await self._journal.cached(call_request.key):
+            call = call_request.purpose.call().but(replayed=True)
+            await self._record(call, call_request, reply, keep=False)
             return reply, call
-        model, pauses = order.request.model, iter(PAUSES)
+        model, pauses = call_request.request.model, iter(PAUSES)
         while model not in self._outages:
             try:
-                return await self._send(order)
-            except _AnsweredMeanwhile:
-                return await self.call(order)
+                return await self._send(call_request)
+            except _CachedMeanwhile:
+                return await self.call(call_request)
             except Outage as outage:
-                if (pause := next(pauses, None)) and _passes_quickly(outage):
+                if (pause := next(pauses, None)) and _is_transient(outage):
                     await asyncio.sleep(max(pause * random.uniform(0.5, 1), outage.retry_after or 0))
                 else:
                     self._outages.setdefault(model, outage)
@@ -90,8 +90,8 @@ class Caller:
             await asyncio.wait(self._in_flight)
         raise self._outages[model]
 
-    async def _send(self, order: CallRequest) -> tuple[Reply, Call]:
-        request, purpose, price = order.request, order.purpose, order.purpose.model.price
+    async def _send(self, call_request: CallRequest) -> tuple[Reply, Call]:
+        request, purpose, price = call_request.request, call_request.purpose, call_request.purpose.model.price
         prefix = self._prefixes.setdefault(prefix_key(request), Prefix()) if request.shared else Prefix()
         max_tokens = min(MAX_OUTPUT_TOKENS, purpose.model.context_tokens // 4)
         async with prefix.line_up(request) as place:
@@ -103,49 +103,52 @@ class Caller:
                 likely = purpose.priced(Usage(input_tokens=place.tokens * 2 // 3, output_tokens=MIN_OUTPUT_TOKENS))
                 call = purpose.call().but(usage=likely, estimated=True)
                 amount = await self._journal.reserve(call, min(amount, need.enough), amount)
-                if amount < need.most:
+                if amount < need.maximum:
                     max_tokens = int((amount - price.worst(place.tokens, 0)) / price.worst(0, 1))
                 self._in_flight.add(finished := asyncio.get_running_loop().create_future())
                 try:
-                    return await self._make(call, order, place, max_tokens)
+                    return await self._complete(call, call_request, place, max_tokens)
                 finally:
                     self._in_flight.discard(finished)
                     finished.set_result(None)
 
-    async def _make(self, call: Call, order: CallRequest, place: Place, max_tokens: int) -> tuple[Reply, Call]:
+    async def _complete(
+        self, call: Call, call_request: CallRequest, place: Place, max_tokens: int
+    ) -> tuple[Reply, Call]:
         """Sends the request. Whatever happens, what was billed is settled and recorded."""
         began, reply, keep = time.monotonic(), None, False
         try:
-            with fenced(lambda: self._ensure_needed(order)):
-                reply = masked(await self._provider.complete(order.request, max_tokens, place.started))
-            keep = await order.usable(reply)
+            with check_before_send(lambda: self._ensure_needed(call_request)):
+                reply = masked(await self._provider.complete(call_request.request, max_tokens, place.started))
+            keep = await call_request.usable(reply)
         finally:
             seconds = time.monotonic() - began
             guess = min(max_tokens, int(seconds * OUTPUT_TOKENS_PER_SECOND))
             usage = reply.usage if reply else place.billed.but(output_tokens=guess) if place.billed else Usage()
             estimated = reply is None and place.billed is not None
-            call = call.but(usage=order.purpose.priced(usage), seconds=round(seconds, 3), estimated=estimated)
+            call = call.but(usage=call_request.purpose.priced(usage), seconds=round(seconds, 3), estimated=estimated)
             self.budget.spent += call.usage.cost_usd
-            await self._record(call, order, reply, keep=keep)
+            await self._record(call, call_request, reply, keep=keep)
         return reply, call
 
-    async def _ensure_needed(self, order: CallRequest) -> None:
+    async def _ensure_needed(self, call_request: CallRequest) -> None:
         """Raises if the answer is now cached, or the review has passed to another worker.
 
         A frozen worker and the one that took over from it may each wake to find the other's work done.
         """
-        if await self._journal.cached(order.key):
-            raise _AnsweredMeanwhile
+        if await self._journal.cached(call_request.key):
+            raise _CachedMeanwhile
         await self._journal.ensure_owned()
 
-    async def _record(self, call: Call, order: CallRequest, reply: Reply | None, *, keep: bool) -> None:
+    async def _record(self, call: Call, call_request: CallRequest, reply: Reply | None, *, keep: bool) -> None:
         self.calls.append(call)
         answer = show_reply(reply) if reply else "[no reply]"
-        cache = (order.key, reply.but(native=(), usage=Usage())) if reply and keep else None
-        await self._journal.record(Transcript(call=call, prompt=show_request(order.request), answer=answer), cache)
+        cache = (call_request.key, reply.but(native=(), usage=Usage())) if reply and keep else None
+        transcript = Transcript(call=call, prompt=show_request(call_request.request), answer=answer)
+        await self._journal.record(transcript, cache)
 
 
-def _passes_quickly(outage: Outage) -> bool:
+def _is_transient(outage: Outage) -> bool:
     return (
         outage.service == "model"
         and not isinstance(outage, AccessDenied)

@@ -41,11 +41,11 @@ class Place:
     def __init__(self, prefix: Prefix, request: Request) -> None:
         self._prefix, self._ahead = prefix, True
         self.billed: Usage | None = None
-        whole = _most_tokens(show_request(request))
+        whole = _max_tokens(show_request(request))
         self.tokens = whole + OVERHEAD_TOKENS
         """The most input that it can be billed for."""
         if prefix.tokens is not None:
-            own = whole - _most_tokens(request.system + request.shared + request.window)
+            own = whole - _max_tokens(request.system + request.shared + request.window)
             self.tokens = min(self.tokens, prefix.tokens + own)
 
     def started(self, usage: Usage) -> None:
@@ -61,6 +61,6 @@ class Place:
             self._prefix.lead.release()
 
 
-def _most_tokens(text: str) -> int:
+def _max_tokens(text: str) -> int:
     """An upper bound on the text's tokens, without a tokeniser: code takes three bytes or more to the token."""
     return len(text.encode()) // 2

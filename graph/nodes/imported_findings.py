@@ -23,14 +23,14 @@ UNVERIFIED = "No model verified the imported findings. They stand as their tools
 MAX_TITLE_LENGTH, MAX_MESSAGE_LENGTH = 120, 2_000
 
 
-async def take_in(review: Review, imports: Sequence[Import], inputs: ReviewInputs) -> Review:
+async def add_imported_findings(review: Review, imports: Sequence[Import], inputs: ReviewInputs) -> Review:
     findings: list[Finding] = []
     notices = []
     for run in imports:
-        kept, dropped = await _ImportFilter(review, run, inputs).sift()
-        if _of_another_commit(run, review) and dropped[STALE] and not kept:
-            cure = "Run the tool again on this commit."
-            raise BadInput(mask(f"{_another_commit(run, review)}, and its findings do not fit this code. {cure}"))
+        kept, dropped = await _ImportFilter(review, run, inputs).filter_claims()
+        if _is_other_commit(run, review) and dropped[STALE] and not kept:
+            advice = "Run the tool again on this commit."
+            raise BadInput(mask(f"{_other_commit_text(run, review)}, and its findings do not fit this code. {advice}"))
         findings += kept
         notices.append(mask(_notice(review, run, len(kept), dropped)))
     notices += [UNVERIFIED] if findings and not review.model else []
@@ -46,7 +46,7 @@ class _ImportFilter:
     def __init__(self, review: Review, run: Import, inputs: ReviewInputs) -> None:
         self._review, self._run, self._inputs = review, run, inputs
 
-    async def sift(self) -> tuple[list[Finding], Counter[str]]:
+    async def filter_claims(self) -> tuple[list[Finding], Counter[str]]:
         files = {file.path: file for file in self._review.files}
         by_path: dict[tuple[str, ...], list[Claim]] = {}
         outcomes: list[Finding | str] = []
@@ -60,20 +60,20 @@ class _ImportFilter:
             if path is None or files[path].state == "excluded":
                 outcomes += [EXCLUDED if path else UNTOUCHED] * len(claims)
             else:
-                outcomes += await self._sift_file(path, claims)
+                outcomes += await self._filter_file(path, claims)
         kept = [outcome for outcome in outcomes if isinstance(outcome, Finding)]
         return kept, Counter(outcome for outcome in outcomes if isinstance(outcome, str))
 
-    async def _sift_file(self, path: str, claims: Sequence[Claim]) -> list[Finding | str]:
+    async def _filter_file(self, path: str, claims: Sequence[Claim]) -> list[Finding | str]:
         source, revision = self._inputs.unmasked, self._run.revision or ""
         file, masked = await _file(source, path), await _file(self._inputs.source, path)
         text = await source.read(path)
-        lines_hold = not _of_another_commit(self._run, self._review) or (
+        lines_valid = not _is_other_commit(self._run, self._review) or (
             text is not None
             and bool(re.fullmatch("[0-9a-f]{40,64}", revision))
             and text == await source.read_at(revision, path)
         )
-        places = ((claim, _place(claim, file, text, lines_hold=lines_hold)) for claim in claims)
+        places = ((claim, _place(claim, file, text, lines_valid=lines_valid)) for claim in claims)
         return [place if isinstance(place, str) else _finding(claim, place, masked) for claim, place in places]
 
 
@@ -100,12 +100,12 @@ async def _changed_path(spellings: Sequence[str], review: Review, source: Source
     return None
 
 
-def _place(claim: Claim, file: FileDiff, text: str | None, *, lines_hold: bool) -> Placement | str:
+def _place(claim: Claim, file: FileDiff, text: str | None, *, lines_valid: bool) -> Placement | str:
     if claim.quote.strip():
         found = locate(claim.quote, claim.line, file, text)
         if found is None or found.side == "old":
             return UNTOUCHED if found is None and text is None else STALE
-    elif not lines_hold or (text is not None and claim.line > text.count("\n") + 1):
+    elif not lines_valid or (text is not None and claim.line > text.count("\n") + 1):
         return STALE
     else:
         found = at_lines(file, claim.line, claim.end_line)
@@ -119,7 +119,7 @@ def _finding(claim: Claim, place: Placement, masked: FileDiff) -> Finding:
     for word in re.findall(r"""[^\s"'`]{8,}""", place.quote):
         message = message if word in shown.quote else message.replace(word, "[masked]")
     source = mask(claim.source)[:MAX_TITLE_LENGTH]
-    title, message = _headed(message.strip()[:MAX_MESSAGE_LENGTH] or source)
+    title, message = _split_title(message.strip()[:MAX_MESSAGE_LENGTH] or source)
     return Finding(
         id=finding_id(masked.path, shown.line, claim.specialist, source),
         specialist=claim.specialist,
@@ -132,7 +132,7 @@ def _finding(claim: Claim, place: Placement, masked: FileDiff) -> Finding:
     )
 
 
-def _headed(text: str) -> tuple[str, str]:
+def _split_title(text: str) -> tuple[str, str]:
     """The first sentence as a title, and what the title leaves unsaid."""
     first, *rest = re.split(r"(?<=[.!?])\s+(?=[A-Z`])|\s*\n\s*|。", text, maxsplit=1)
     if len(first) > MAX_TITLE_LENGTH or not first:
@@ -140,11 +140,11 @@ def _headed(text: str) -> tuple[str, str]:
     return first.rstrip("."), "".join(rest)
 
 
-def _of_another_commit(run: Import, review: Review) -> bool:
+def _is_other_commit(run: Import, review: Review) -> bool:
     return not review.change.head.startswith((run.revision or "").lower())
 
 
-def _another_commit(run: Import, review: Review) -> str:
+def _other_commit_text(run: Import, review: Review) -> str:
     return f"{run.file} is about another commit ({(run.revision or '')[:7]}, not {review.change.head[:7]})"
 
 
@@ -152,8 +152,8 @@ def _notice(review: Review, run: Import, kept: int, dropped: Counter[str]) -> st
     sentences = [f"Imported {kept:,} of {count(len(run.claims), 'finding')} from {run.file} ({run.tool})."]
     if dropped:
         sentences.append(f"Dropped: {', '.join(f'{number:,} {reason}' for reason, number in dropped.items())}.")
-    if _of_another_commit(run, review):
-        sentences.append(f"{_another_commit(run, review)}, so only findings whose code is unchanged were kept.")
+    if _is_other_commit(run, review):
+        sentences.append(f"{_other_commit_text(run, review)}, so only findings whose code is unchanged were kept.")
     elif dropped[STALE]:
         sentences.append("The file may be about another commit.")
     if not run.complete:

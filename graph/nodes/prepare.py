@@ -13,7 +13,7 @@ from checks.run import run_checks
 from codemap.language import language_of
 from codemap.survey import survey
 from graph.context import Context
-from graph.nodes.imported_findings import take_in
+from graph.nodes.imported_findings import add_imported_findings
 from graph.step import Noted, step
 from integrations.text import decode
 from review.change import Change
@@ -34,7 +34,7 @@ from review.source import Source
 async def prepare(review: Review, context: Context) -> Noted:
     review = await prepared(review, context)
     if context.imports:
-        review = await take_in(review, context.imports, context.inputs)
+        review = await add_imported_findings(review, context.imports, context.inputs)
     if context.prior:
         review = await _inherit(context.prior, review, context)
     note = f"{count(len(review.files), 'file')}, {count(len(review.leads), 'lead')}"

@@ -11,7 +11,7 @@ from review.errors import BadInput
 from review.findings.imported import Import
 
 MAX_BYTES = 50_000_000
-WANTED = "--import takes SARIF 2.1.0 or OpenCodeReview's JSON."
+SUPPORTED_FORMATS = "--import takes SARIF 2.1.0 or OpenCodeReview's JSON."
 
 
 def load(path: Path) -> list[Import]:
@@ -19,7 +19,7 @@ def load(path: Path) -> list[Import]:
     try:
         match document:
             case {"runs": _, "version": str(version)} if not version.startswith("2.1"):
-                raise BadInput(f"{path} is SARIF {version[:20]}. {WANTED}")
+                raise BadInput(f"{path} is SARIF {version[:20]}. {SUPPORTED_FORMATS}")
             case {"runs": _}:
                 return sarif.read(document, path.name)
             case {"comments": _, "status": _}:
@@ -28,7 +28,7 @@ def load(path: Path) -> list[Import]:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"]))
         raise BadInput(f"{path} is malformed at {where}: {fault['msg']}. Have its tool write it again.") from None
-    raise BadInput(f"{path} is JSON of another form. {WANTED}")
+    raise BadInput(f"{path} is JSON of another form. {SUPPORTED_FORMATS}")
 
 
 def _document(path: Path) -> object:
@@ -45,4 +45,4 @@ def _document(path: Path) -> object:
         # Given bytes, the parser also knows UTF-16 that has no byte order mark.
         return json.loads(decode(data) or data)
     except (ValueError, RecursionError):
-        raise BadInput(f"{path} is not JSON, or is cut short. {WANTED}") from None
+        raise BadInput(f"{path} is not JSON, or is cut short. {SUPPORTED_FORMATS}") from None

@@ -9,7 +9,7 @@ from review.value import Value
 TOOL = "OpenCodeReview"
 SEVERITIES: dict[str, Severity] = {"critical": "critical", "low": "suggestion"}
 SPECIALISTS = {"security": "security", "test": "tests"}
-MATTERS_OF_TASTE = ("style", "documentation")
+SUGGESTION_CATEGORIES = ("style", "documentation")
 UNFINISHED = ("failed", "partial", "completed_with_errors")
 
 
@@ -37,6 +37,7 @@ def read(document: object, file: str) -> Import:
 
 def _claim(comment: _Comment) -> Claim:
     category = comment.category.lower()
+    severity = SEVERITIES.get(comment.severity.lower(), "warning")
     return Claim(
         source=TOOL,
         paths=(comment.path,),
@@ -44,6 +45,6 @@ def _claim(comment: _Comment) -> Claim:
         end_line=max(comment.start_line, comment.end_line),
         quote=comment.existing_code,
         message=comment.content,
-        severity="suggestion" if category in MATTERS_OF_TASTE else SEVERITIES.get(comment.severity.lower(), "warning"),
+        severity="suggestion" if category in SUGGESTION_CATEGORIES else severity,
         specialist=SPECIALISTS.get(category, "quality"),
     )

@@ -14,7 +14,7 @@ from review.value import Value
 
 SECURITY_TOOLS = ("bandit", "gitleaks", "gosec", "trivy", "zizmor")
 """Tools whose rules are all about security, though not all are tagged so."""
-DEEPEST_BASE = 10
+MAX_BASE_DEPTH = 10
 
 
 class _Part(Value):
@@ -136,7 +136,7 @@ def _rule(run: _Run, result: _Result, rules: dict[str, _Rule]) -> _Rule:
 def _claim(run: _Run, result: _Result, rule: _Rule) -> Claim:
     tool, region = run.driver.name, result.at.region
     source = "/".join(filter(None, [tool, rule.id.removeprefix(f"{tool}/")]))
-    score = _danger(result, rule)
+    score = _security_score(result, rule)
     return Claim(
         source=source,
         paths=_paths(run, result.at.artifact_location),
@@ -150,7 +150,7 @@ def _claim(run: _Run, result: _Result, rule: _Rule) -> Claim:
     )
 
 
-def _danger(result: _Result, rule: _Rule) -> float:
+def _security_score(result: _Result, rule: _Rule) -> float:
     with suppress(ValueError):
         return float(result.properties.security_severity or rule.properties.security_severity)
     return 0
@@ -186,7 +186,7 @@ def _paths(run: _Run, address: _Address) -> tuple[str, ...]:
     if not address.uri and 0 <= address.index < len(run.artifacts):
         address = run.artifacts[address.index].location
     uri, base = address.uri, address.uri_base_id
-    for _ in range(DEEPEST_BASE):
+    for _ in range(MAX_BASE_DEPTH):
         if re.match(r"/|\w+:", uri) or not (above := run.original_uri_base_ids.get(base)):
             break
         uri, base = f"{above.uri.rstrip('/')}/{uri}" if above.uri else uri, above.uri_base_id

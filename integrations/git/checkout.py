@@ -88,5 +88,5 @@ async def _start(git: Git, target: str, target_tip: str, name: str, tip: Commit)
 async def _commit(layout: Layout, ref: str) -> Commit:
     if commit := await history.find_commit(layout.git, ref):
         return commit
-    cure = "git fetch --unshallow" if await history.is_shallow(layout.git) else "git fetch"
-    raise BadInput(f"{ref!r} is not a branch, tag or commit in {layout.name}. Check the spelling, or run `{cure}`.")
+    advice = "git fetch --unshallow" if await history.is_shallow(layout.git) else "git fetch"
+    raise BadInput(f"{ref!r} is not a branch, tag or commit in {layout.name}. Check the spelling, or run `{advice}`.")

@@ -53,8 +53,8 @@ async def locate(git: Git) -> Layout:
     found = await git.run("rev-parse", *questions, "--git-path", "objects", "--show-toplevel")
     answers = os.fsdecode(found.output).split("\n")[:-1]
     if "dubious ownership" in found.errors:
-        cure = found.errors.strip().split("\n")[-1].strip()
-        raise BadInput(f"{git.folder} belongs to another user. If you trust it, run: {cure}")
+        advice = found.errors.strip().split("\n")[-1].strip()
+        raise BadInput(f"{git.folder} belongs to another user. If you trust it, run: {advice}")
     if "not a git repository" in found.errors:
         raise BadInput(f"{git.folder} is not in a git repository. Give the path of one, or run `git init` there.")
     # Without a work tree, git answers all but the last question and then fails.

@@ -49,7 +49,7 @@ class Objects:
         self.git = Git(scratch, ISOLATED, {"core.attributesFile": os.devnull})
         self._algorithm = algorithm
         self._reader: Process | None = None
-        self._turn = asyncio.Lock()
+        self._read_lock = asyncio.Lock()
         self._trees: dict[str, dict[str, Entry]] = {}
         (scratch / "refs").mkdir()
         (scratch / "objects/info").mkdir(parents=True)
@@ -87,7 +87,7 @@ class Objects:
 
     async def read(self, name: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
         """An object's content, or None if it is larger than `limit`."""
-        async with self._turn:
+        async with self._read_lock:
             content = None
             try:
                 content = await self._ask(name, limit)

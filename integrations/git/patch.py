@@ -20,7 +20,7 @@ COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 COLOURED_HEADER = re.compile(r"^(?:\x1b\[[0-9;]*m)+(?:diff |--- |@@ )", re.M)
 MAIL = re.compile(r"From [0-9a-f]{40,64} ")
 MAX_MESSAGE_CHARS = 100_000
-CURE = "Make it again with `git diff`, `git format-patch` or `diff -u`."
+ADVICE = "Make it again with `git diff`, `git format-patch` or `diff -u`."
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,9 @@ def open_patch(data: bytes, name: str) -> tuple[Change, Source]:
     try:
         files = _by_path(read_files(text.removesuffix("\n").split("\n")))
     except BrokenHunk as error:
-        raise BadInput(f"Cannot read the patch {name}: {error}. {CURE}") from None
+        raise BadInput(f"Cannot read the patch {name}: {error}. {ADVICE}") from None
     if not files and text.strip():
-        raise BadInput(f"{name} is not a patch: it has no unified diff. {CURE}")
+        raise BadInput(f"{name} is not a patch: it has no unified diff. {ADVICE}")
     title, description = _message(text)
     change = Change(repository=name, head=hashlib.sha256(data).hexdigest()[:40], title=title, description=description)
     return change, PatchSource(files)

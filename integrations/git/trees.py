@@ -22,7 +22,7 @@ from review.diff import MAX_FILE_BYTES
 from review.errors import BadInput
 
 NEVER_SOURCE = frozenset({"node_modules", "__pycache__", "site-packages"})
-SETTLED_NANOSECONDS = 2_000_000_000
+MIN_AGE_NANOSECONDS = 2_000_000_000
 """A file that is younger could change again within one tick of the clock, so its hash is not remembered."""
 SMALL_BYTES = 4_000_000
 """Up to this size, searching in memory is quicker than starting git."""
@@ -76,10 +76,10 @@ class CommitTree:
         self._searches += 1
         held = SMALL_BYTES if self._searches <= GREPS_PER_LOAD else MAX_HELD_BYTES
         if sum(map(sizes.__getitem__, readable)) <= held:
-            return _holding(words, readable, self._text)
+            return _paths_containing(words, readable, self._text)
         endings = {splitext(path)[1] for path in readable}
         globs = [f"*{ending}" for ending in endings] if all(ending[1:].isalnum() for ending in endings) else []
-        found = _holding(words, readable & self._wide, self._text)
+        found = _paths_containing(words, readable & self._utf16_paths, self._text)
         for start in range(0, len(words), MAX_WORDS):
             found |= self._grep(["-w", "-F"], map(_bytes, words[start : start + MAX_WORDS]), globs) & readable
         return found
@@ -104,13 +104,13 @@ class CommitTree:
         return ids, sizes
 
     @cached_property
-    def _wide(self) -> set[str]:
+    def _utf16_paths(self) -> set[str]:
         """The files that may be UTF-16. Git cannot look into them, but it can find the byte order mark."""
         return self._grep(["-F"], (mark for mark, _ in WIDE_MARKS if b"\0" not in mark), [])
 
     def _text(self, path: str) -> bytes:
         if path not in self._searchable:
-            self._searchable[path] = _narrow(self.read(path) or b"")
+            self._searchable[path] = _as_utf8(self.read(path) or b"")
         return self._searchable[path]
 
     def _grep(self, options: list[str], patterns: Iterable[bytes], globs: list[str]) -> set[str]:
@@ -148,23 +148,23 @@ class FolderTree:
         return self._files.get(path, UNREAD) != UNREAD
 
     def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
-        return _holding(words, paths, self._text)
+        return _paths_containing(words, paths, self._text)
 
     def _text(self, path: str) -> bytes:
         if path not in self._searchable:
-            self._searchable[path] = _narrow((path in self._files and self._read(path)) or b"")
+            self._searchable[path] = _as_utf8((path in self._files and self._read(path)) or b"")
         return self._searchable[path]
 
     @cached_property
     def _files(self) -> dict[str, str]:
-        known, fresh, files, now = self._remembered(), {}, {}, time.time_ns()
+        known, fresh, files, now = self._cached_hashes(), {}, {}, time.time_ns()
         for path, status in self._regular_files():
             if not self._needs_id(path):
                 files[path] = UNHASHED
                 continue
             stamp, was = (status.st_ctime_ns, status.st_size), known.get(path)
             files[path] = was[1] if was and was[0] == stamp else _blob_id(self._read(path))
-            if now - status.st_ctime_ns > SETTLED_NANOSECONDS:
+            if now - status.st_ctime_ns > MIN_AGE_NANOSECONDS:
                 fresh[path] = stamp, files[path]
         if fresh != known:
             with suppress(OSError):
@@ -189,7 +189,7 @@ class FolderTree:
             self._real_folders[folder] = not is_link and self._in_real_folder(folder)
         return self._real_folders[folder]
 
-    def _remembered(self) -> dict[str, tuple[tuple[int, int], str]]:
+    def _cached_hashes(self) -> dict[str, tuple[tuple[int, int], str]]:
         try:
             return dict(marshal.loads(zlib.decompress(self._hashes.read_bytes())))
         except (OSError, EOFError, ValueError, TypeError, zlib.error):
@@ -218,7 +218,7 @@ class FolderTree:
             yield from (prefix + name for name in names)
 
 
-def _holding(words: Collection[str], paths: Collection[str], text: Callable[[str], bytes]) -> set[str]:
+def _paths_containing(words: Collection[str], paths: Collection[str], text: Callable[[str], bytes]) -> set[str]:
     found: set[str] = set()
     for escaped in (re.escape(_bytes(word)) for word in words if word):
         # With the word first, the engine can skip ahead to it.
@@ -231,7 +231,7 @@ def _bytes(word: str) -> bytes:
     return word.encode(errors="replace")
 
 
-def _narrow(content: bytes) -> bytes:
+def _as_utf8(content: bytes) -> bytes:
     return content.decode(encoding, errors="replace").encode() if (encoding := wide_encoding(content)) else content
 
 

@@ -12,7 +12,7 @@ _trace: ContextVar[Callable[[str, object], Awaitable[None]] | None] = ContextVar
 
 
 @contextmanager
-def fenced(check: Callable[[], Awaitable[None]]) -> Iterator[None]:
+def check_before_send(check: Callable[[], Awaitable[None]]) -> Iterator[None]:
     """Awaits `check` just before each request's body is sent.
 
     It stops the request by raising, and nothing is billed.

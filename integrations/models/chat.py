@@ -20,14 +20,14 @@ STOPS: dict[str | None, Literal["answered", "ran_out", "refused"]] = {
 
 
 def body(request: Request, max_tokens: int, *, with_tools: bool) -> Json:
-    schema = _closed(schema_of(request.form))
+    schema = _strict_schema(schema_of(request.form))
     # Self-hosted servers turn the schema into a grammar, and never show it to the model.
     form = f"Answer with JSON in this schema: {json.dumps(schema, separators=(',', ':'))}"
     no_tools = "No lookups are available. Judge by what you are shown." if request.tools and not with_tools else ""
     messages = [_message("system", request.system, no_tools, form)]
     messages.append(_message("user", request.shared, request.window, request.task))
     for turn in request.turns:
-        messages += _with_calls(turn) if with_tools and turn.reply.tool_calls else _in_words(turn)
+        messages += _with_calls(turn) if with_tools and turn.reply.tool_calls else _as_plain_messages(turn)
     sent: Json = {
         "model": request.model,
         "messages": messages,
@@ -44,8 +44,8 @@ def body(request: Request, max_tokens: int, *, with_tools: bool) -> Json:
     return sent
 
 
-def _closed(schema: Json) -> Json:
-    parts = {name: _closed(part) for name, part in schema.get("$defs", {}).items()}
+def _strict_schema(schema: Json) -> Json:
+    parts = {name: _strict_schema(part) for name, part in schema.get("$defs", {}).items()}
     return schema | {"additionalProperties": False} | ({"$defs": parts} if parts else {})
 
 
@@ -68,7 +68,7 @@ def _with_calls(turn: Turn) -> list[Json]:
     ]
 
 
-def _in_words(turn: Turn) -> list[Json]:
+def _as_plain_messages(turn: Turn) -> list[Json]:
     """A turn as plain messages, without tool calls.
 
     An answer that ran out is not sent back: it can fill a quarter of the context, and then no repair would fit.

@@ -100,7 +100,7 @@ class Claude:
                     if gathered.began and not began:
                         started(gathered.usage().but(output_tokens=0))
                 reply = gathered.reply()
-            except self._garbage():
+            except self._stream_errors():
                 if gathered.began:
                     raise self._failures.garbled(body["model"]) from None
                 raise self._failures.wrong_address() from None
@@ -108,13 +108,13 @@ class Claude:
             raise self._failures.wrong_address()
         return reply
 
-    def _garbage(self) -> tuple[type[Exception], ...]:
+    def _stream_errors(self) -> tuple[type[Exception], ...]:
         """The errors that reading a response raises when it is not a stream."""
         return ValueError, KeyError, TypeError
 
     def _explain(self, error: "APIStatusError", model: str) -> TercetError:
         wait = error.response.headers.get("retry-after", "")
-        return self._failures.answered(model, error.status_code, _said(error), error.error_code or "", wait)
+        return self._failures.answered(model, error.status_code, _error_message(error), error.error_code or "", wait)
 
 
 def transport(url: "URL | None") -> dict[str, Any]:
@@ -129,7 +129,7 @@ def transport(url: "URL | None") -> dict[str, Any]:
     }
 
 
-def _said(error: "APIStatusError") -> str | None:
+def _error_message(error: "APIStatusError") -> str | None:
     """The error's message. The clouds' own gateways, AWS's and Google's, put it in other places."""
     match error.body:
         case {"message": str(message)} | [{"error": {"message": str(message)}}]:

@@ -24,9 +24,9 @@ class Cloud(Claude):
         except TercetError:
             raise
         except Exception as error:
-            raise self._signing_in(error) or error from None
+            raise self._credentials_failure(error) or error from None
 
-    def _signing_in(self, error: Exception) -> Outage | None:
+    def _credentials_failure(self, error: Exception) -> Outage | None:
         """Explains an error of the credentials library, or returns None for any other.
 
         Credentials are found and renewed in the course of a request, by a library with errors of its own.
@@ -36,7 +36,7 @@ class Cloud(Claude):
     def _no_credentials(self, error: Exception) -> AccessDenied:
         failures = self._failures
         return AccessDenied(
-            "model", f"{failures.key_setting} is unusable ({failures.quote(error)}). {failures.key_cure}."
+            "model", f"{failures.key_setting} is unusable ({failures.quote(error)}). {failures.key_advice}."
         )
 
     def _transport(self) -> dict[str, Any]:
@@ -46,20 +46,20 @@ class Cloud(Claude):
 class Bedrock(Cloud):
     def __init__(self, region: str, base_url: str | None = None) -> None:
         require_extra("bedrock", "boto3")
-        cure = "Give Tercet a role, or set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
-        super().__init__(Failures("The AWS identity", "TERCET_CLOUD_URL", key_cure=cure), region, base_url)
+        advice = "Give Tercet a role, or set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
+        super().__init__(Failures("The AWS identity", "TERCET_CLOUD_URL", key_advice=advice), region, base_url)
 
     def _client(self) -> "AsyncAnthropicBedrock":
         from anthropic import AsyncAnthropicBedrock
 
         return AsyncAnthropicBedrock(aws_region=self._region, **self._transport())
 
-    def _garbage(self) -> tuple[type[Exception], ...]:
+    def _stream_errors(self) -> tuple[type[Exception], ...]:
         from botocore.eventstream import ParserError
 
-        return (*super()._garbage(), ParserError)
+        return (*super()._stream_errors(), ParserError)
 
-    def _signing_in(self, error: Exception) -> Outage | None:
+    def _credentials_failure(self, error: Exception) -> Outage | None:
         from anthropic import AnthropicError
         from botocore import exceptions
 
@@ -72,8 +72,8 @@ class Bedrock(Cloud):
 class Vertex(Cloud):
     def __init__(self, project: str, region: str, base_url: str | None = None, token: str | None = None) -> None:
         require_extra("vertex", "google.auth.transport.requests")
-        cure = "Attach a service account, or set GOOGLE_APPLICATION_CREDENTIALS or a fresh TERCET_VERTEX_TOKEN"
-        super().__init__(Failures("The Google identity", "TERCET_CLOUD_URL", token or "", cure), region, base_url)
+        advice = "Attach a service account, or set GOOGLE_APPLICATION_CREDENTIALS or a fresh TERCET_VERTEX_TOKEN"
+        super().__init__(Failures("The Google identity", "TERCET_CLOUD_URL", token or "", advice), region, base_url)
         self._project = project
 
     def _client(self) -> "AsyncAnthropicVertex":
@@ -84,7 +84,7 @@ class Vertex(Cloud):
             project_id=self._project, region=self._region, access_token=token, **self._transport()
         )
 
-    def _signing_in(self, error: Exception) -> Outage | None:
+    def _credentials_failure(self, error: Exception) -> Outage | None:
         from anthropic import AnthropicError
         from google.auth.exceptions import GoogleAuthError, TransportError
 

@@ -35,7 +35,7 @@ class Compatible:
             "OPENAI_BASE_URL",
             (api_key or "").strip(),
             api="a Chat Completions API",
-            url_cure="Set it to the API's root, such as http://127.0.0.1:8080/v1",
+            url_advice="Set it to the API's root, such as http://127.0.0.1:8080/v1",
         )
         self._deadline_seconds = deadline_seconds
         self._without_tools: set[str] = set()
@@ -78,7 +78,7 @@ class Compatible:
             return await self._stream(body(request, max_tokens, with_tools=True), started)
         except APIStatusError as error:
             # llama.cpp gives this refusal as a 500.
-            if error.status_code not in (400, 422, 500, 501) or not ABOUT_TOOLS.search(_said(error) or ""):
+            if error.status_code not in (400, 422, 500, 501) or not ABOUT_TOOLS.search(_error_message(error) or ""):
                 raise
         reply = await self._stream(body(request, max_tokens, with_tools=False), started)
         if request.model not in self._without_tools:
@@ -113,10 +113,10 @@ class Compatible:
         else:
             # Inside a stream, llama.cpp and vLLM give the status as the code.
             status, wait = 400 if code == "400" else 200, ""
-        return self._failures.answered(model, status, _said(error), code, wait)
+        return self._failures.answered(model, status, _error_message(error), code, wait)
 
 
-def _said(error: "APIError") -> str | None:
+def _error_message(error: "APIError") -> str | None:
     match error.body:
         case {"message": str(message)} | {"detail": str(message)} | str(message):
             return message

@@ -1,4 +1,4 @@
-"""What a provider's failures mean, and which setting cures each."""
+"""What a provider's failures mean, and which setting fixes each."""
 
 import math
 import re
@@ -22,9 +22,9 @@ class Failures:
     key_setting: str
     url_setting: str
     key: str = field(default="", repr=False)
-    key_cure: str = "Set it to a valid key"
+    key_advice: str = "Set it to a valid key"
     api: str = "a Messages API"
-    url_cure: str = "Unset it, or set it to the API's root URL"
+    url_advice: str = "Unset it, or set it to the API's root URL"
 
     def checked_key(self) -> str:
         if not (self.key and self.key.isascii() and self.key.isprintable()):
@@ -43,7 +43,7 @@ class Failures:
         return url
 
     def wrong_address(self) -> AccessDenied:
-        return AccessDenied("model", f"{self.url_setting} does not lead to {self.api}. {self.url_cure}.")
+        return AccessDenied("model", f"{self.url_setting} does not lead to {self.api}. {self.url_advice}.")
 
     def no_connection(self, model: str) -> Outage:
         return Outage("model", f"The connection to {model} failed. Check the network and {self.url_setting}.")
@@ -55,28 +55,30 @@ class Failures:
         return Outage("model", f"The answer of {model} was garbled. Try again later.")
 
     def answered(self, model: str, status: int, message: str | None, code: str, retry_after: str) -> TercetError:
-        said = self.quote(message or f"HTTP {status}")
-        if status == 402 or _out_of_money(code, said):
-            cure = "Add credit or raise its limit"
-            return AccessDenied("model", f"The account of {self.key_setting} cannot pay for {model} ({said}). {cure}.")
+        detail = self.quote(message or f"HTTP {status}")
+        if status == 402 or _out_of_money(code, detail):
+            advice = "Add credit or raise its limit"
+            return AccessDenied(
+                "model", f"The account of {self.key_setting} cannot pay for {model} ({detail}). {advice}."
+            )
         if status == 401:
-            return AccessDenied("model", f"{self.key_setting} was refused ({said}). {self.key_cure}.")
+            return AccessDenied("model", f"{self.key_setting} was refused ({detail}). {self.key_advice}.")
         if status == 403:
-            return AccessDenied("model", f"{self.key_setting} may not use {model} ({said}). Use one that may.")
-        if status == 404 or (status == 400 and UNKNOWN_TO_BEDROCK.search(said)):
-            cure = f"Name a current model, and check {self.url_setting} if it is set"
-            return AccessDenied("model", f"The model {model} was not found; it may be retired. {cure}.")
+            return AccessDenied("model", f"{self.key_setting} may not use {model} ({detail}). Use one that may.")
+        if status == 404 or (status == 400 and UNKNOWN_TO_BEDROCK.search(detail)):
+            advice = f"Name a current model, and check {self.url_setting} if it is set"
+            return AccessDenied("model", f"The model {model} was not found; it may be retired. {advice}.")
         if status in (400, 413, 422):
-            return RequestRejected(f"{model} rejected the request: {said}.")
+            return RequestRejected(f"{model} rejected the request: {detail}.")
         # An error inside a stream comes with status 200.
         if status in (200, 408, 409, 429, 499) or status >= 500:
-            return Outage("model", f"{model} is unavailable ({said}). Try again later.", _seconds(retry_after))
+            return Outage("model", f"{model} is unavailable ({detail}). Try again later.", _seconds(retry_after))
         return self.wrong_address()
 
     def quote(self, message: object) -> str:
         # AWS answers a bad signature with the whole signed request, session token included.
-        said = re.sub(r"(?i)canonical string.*", "", storable(" ".join(str(message).split())))
-        return (said.replace(self.key, "[key]") if self.key else said)[:200].rstrip(". ")
+        detail = re.sub(r"(?i)canonical string.*", "", storable(" ".join(str(message).split())))
+        return (detail.replace(self.key, "[key]") if self.key else detail)[:200].rstrip(". ")
 
 
 def require_extra(extra: str, module: str) -> None:
@@ -89,13 +91,13 @@ def require_extra(extra: str, module: str) -> None:
         ) from None
 
 
-def _out_of_money(code: str, said: str) -> bool:
+def _out_of_money(code: str, detail: str) -> bool:
     """Whether an error means that the account cannot pay.
 
     These come as a 429 or a 400, but neither waiting nor another request helps. Not all have a code.
     """
     coded = "spend_limit" in code or code == "insufficient_quota"
-    return coded or any(words in said.lower() for words in ("credit balance", "api usage limits"))
+    return coded or any(words in detail.lower() for words in ("credit balance", "api usage limits"))
 
 
 def _seconds(retry_after: str) -> float | None:

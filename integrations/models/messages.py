@@ -45,8 +45,11 @@ def history(request: Request) -> list[Json]:
         prefix[-1]["cache_control"] = {"type": "ephemeral"}
     messages: list[Json] = [{"role": "user", "content": prefix + _texts(request.task)}]
     for turn in request.turns:
-        said = _said(turn.reply)
-        messages += [{"role": "assistant", "content": said}, {"role": "user", "content": _answered(turn, said)}]
+        assistant = _assistant_blocks(turn.reply)
+        messages += [
+            {"role": "assistant", "content": assistant},
+            {"role": "user", "content": _user_blocks(turn, assistant)},
+        ]
     if request.tools and request.turns:
         messages[-1]["content"][-1]["cache_control"] = {"type": "ephemeral"}
     return messages
@@ -57,7 +60,7 @@ def _texts(*texts: str) -> list[Json]:
     return [{"type": "text", "text": storable(text)} for text in texts if text.strip()]
 
 
-def _said(reply: Reply) -> list[Json]:
+def _assistant_blocks(reply: Reply) -> list[Json]:
     calls = [
         {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments} for call in reply.tool_calls
     ]
@@ -68,8 +71,8 @@ def _said(reply: Reply) -> list[Json]:
     return blocks
 
 
-def _answered(turn: Turn, said: list[Json]) -> list[Json]:
-    ids = [block["id"] for block in said if block["type"] == "tool_use"]
+def _user_blocks(turn: Turn, assistant: list[Json]) -> list[Json]:
+    ids = [block["id"] for block in assistant if block["type"] == "tool_use"]
     results = [
         {"type": "tool_result", "tool_use_id": call, "content": storable(result) if result.strip() else "(empty)"}
         for call, result in zip_longest(ids, turn.results[: len(ids)], fillvalue="(not run)")
@@ -95,7 +98,7 @@ class Events:
             case {"type": "content_block_start", "index": index, "content_block": block}:
                 self._open[index] = block, defaultdict(list)
             case {"type": "content_block_stop", "index": index}:
-                if block := _whole(*self._open.pop(index)):
+                if block := _finished_block(*self._open.pop(index)):
                     self._blocks.append(block)
             case {"type": "message_start", "message": {"usage": usage}}:
                 self.began = True
@@ -133,7 +136,7 @@ class Events:
         )
 
 
-def _whole(start: Json, pieces: dict[str, list[str]]) -> Json | None:
+def _finished_block(start: Json, pieces: dict[str, list[str]]) -> Json | None:
     """The finished block, or None for one that the API would not take back: blank, or cut short."""
     block = start | {field: (start.get(field) or "") + "".join(parts) for field, parts in pieces.items()}
     if arguments := block.pop("partial_json", ""):

@@ -18,10 +18,10 @@ class Cluster:
 
     def __init__(self, home: Path, *, durable: bool = True) -> None:
         self._folder = home.resolve() / "postgres"
-        self._door = self._folder / "door.lock"
-        self._users = self._folder / "users.lock"
+        self._start_stop_lock = self._folder / "door.lock"
+        self._users_lock = self._folder / "users.lock"
         self._server = Server(self._folder, durable=durable)
-        self._seat = ExitStack()
+        self._held_locks = ExitStack()
         self._attached = False
         self.url = self._server.url
 
@@ -31,8 +31,8 @@ class Cluster:
             if self._folder.stat().st_uid != os.geteuid():
                 raise BadInput(f"{self._folder} belongs to another user. Run as that user, or set TERCET_HOME.")
             self._folder.chmod(0o700)
-            with locked(self._door):
-                self._seat.enter_context(locked(self._users, shared=True))
+            with locked(self._start_stop_lock):
+                self._held_locks.enter_context(locked(self._users_lock, shared=True))
                 self._attached = True
                 self._server.start()
         except OSError as error:
@@ -43,7 +43,7 @@ class Cluster:
 
     def revive(self) -> None:
         """Starts the server again if it has died."""
-        with locked(self._door):
+        with locked(self._start_stop_lock):
             if self._attached:
                 self._server.start()
 
@@ -51,10 +51,10 @@ class Cluster:
         if not self._attached:
             return
         # If the home was deleted under us, the server notices and stops by itself.
-        with self._seat, suppress(FileNotFoundError), locked(self._door):
+        with self._held_locks, suppress(FileNotFoundError), locked(self._start_stop_lock):
             self._attached = False
-            self._seat.close()
-            if not is_locked(self._users):
+            self._held_locks.close()
+            if not is_locked(self._users_lock):
                 self._server.stop()
 
 

@@ -30,8 +30,8 @@ class Consumer:
         stall_seconds: float,
     ) -> None:
         self._database, self._handler, self._queues = database, handler, queues
-        self._concurrency, self._stall = concurrency, stall_seconds
-        self._again: dict[int | None, float | None] = {}
+        self._concurrency, self._stall_seconds = concurrency, stall_seconds
+        self._retry_delays: dict[int | None, float | None] = {}
         """For each running job, when to run it again. One that is cut short runs again at once."""
         self._idle = asyncio.Event()
         self._broken = asyncio.Event()
@@ -58,7 +58,7 @@ class Consumer:
         self._draining = True
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while self._again:  # noqa: ASYNC110
+                while self._retry_delays:  # noqa: ASYNC110
                     await asyncio.sleep(0.05)
 
     async def _run_worker(self) -> None:
@@ -67,7 +67,7 @@ class Consumer:
         app.task(name=TASK, pass_context=True)(self._run_job)
         await app.connector.open_async(self._database.pool)
         self._broken.clear()
-        await recover_stalled(self._database, self._stall)
+        await recover_stalled(self._database, self._stall_seconds)
         worker = app.run_worker_async(
             concurrency=self._concurrency,
             install_signal_handlers=False,
@@ -75,35 +75,36 @@ class Consumer:
             listen_notify=False,
             fetch_job_polling_interval=0.25,
             abort_job_polling_interval=1,
-            update_heartbeat_interval=self._stall / 5,
-            stalled_worker_timeout=self._stall,
+            update_heartbeat_interval=self._stall_seconds / 5,
+            stalled_worker_timeout=self._stall_seconds,
             shutdown_graceful_timeout=0,
         )
         await first_of(worker, self._reap(), self._broken.wait())
 
     async def _reap(self) -> None:
         while True:
-            await asyncio.sleep(self._stall / 10)
-            if recovered := await recover_stalled(self._database, self._stall):
+            await asyncio.sleep(self._stall_seconds / 10)
+            if recovered := await recover_stalled(self._database, self._stall_seconds):
                 structlog.get_logger().warning("recovered the reviews of a silent worker", reviews=recovered)
 
     async def _run_job(self, context: JobContext, review: str) -> None:
         job = context.job
         assert job.id
-        self._again[job.id] = await self._handler(Job(self._database, job.id, job.attempts, review, self._stall))
+        taken = Job(self._database, job.id, job.attempts, review, self._stall_seconds)
+        self._retry_delays[job.id] = await self._handler(taken)
 
     async def fetch(self, fetch: Callable[[list[str]], Awaitable[jobs.Job | None]]) -> jobs.Job | None:
-        was_idle = not self._again
+        was_idle = not self._retry_delays
         queues = [] if self._draining else await self._queues()
         job = await fetch(queues) if queues else None
         if job:
-            self._again[job.id] = 0
+            self._retry_delays[job.id] = 0
         elif was_idle:
             self._idle.set()
         return job
 
     async def finish(self, job: jobs.Job) -> None:
-        delay, run = self._again[job.id], {"id": job.id, "attempts": job.attempts}
+        delay, run = self._retry_delays[job.id], {"id": job.id, "attempts": job.attempts}
         try:
             if delay is not None:
                 await self._database.run(
@@ -118,7 +119,7 @@ class Consumer:
             # The job stays with this worker until the worker is replaced, and only then can it be recovered.
             self._broken.set()
         finally:
-            del self._again[job.id]
+            del self._retry_delays[job.id]
 
 
 class _Manager(JobManager):

@@ -40,7 +40,7 @@ async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> tuple[st
     try:
         if not _pending(steps, await _ledger(connection)):
             return ()
-        async with _alone(connection):
+        async with _migration_lock(connection):
             await connection.execute(LEDGER)
             done = await _ledger(connection)
             pending = _pending(steps, done)
@@ -112,7 +112,7 @@ def _pending(steps: list[Step], done: dict[str, str | None]) -> list[Step]:
 
 
 @asynccontextmanager
-async def _alone(connection: Connection) -> AsyncIterator[None]:
+async def _migration_lock(connection: Connection) -> AsyncIterator[None]:
     # LangGraph builds indexes concurrently, which waits for every open statement: a blocking lock would deadlock.
     while not (await connection.execute("SELECT WHERE pg_try_advisory_lock(%s)", [LOCK])).rowcount:  # noqa: ASYNC110
         await asyncio.sleep(0.1)

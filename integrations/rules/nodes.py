@@ -44,8 +44,8 @@ def compose(text: str) -> Node | None:
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "while scanning" in (error.context or "") else None
         mark = mark or error.problem_mark
-        cure = "Indent with spaces, and put a value with punctuation in 'single quotes'."
-        raise Unreadable(mark.line + 1 if mark else None, f"not valid YAML ({error.problem}). {cure}") from None
+        advice = "Indent with spaces, and put a value with punctuation in 'single quotes'."
+        raise Unreadable(mark.line + 1 if mark else None, f"not valid YAML ({error.problem}). {advice}") from None
     except yaml.reader.ReaderError as error:
         raise Unreadable(text.count("\n", 0, error.position) + 1, "a control character. Delete it.") from None
     except (ValueError, OverflowError):

@@ -8,12 +8,12 @@ from pydantic.fields import FieldInfo
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from integrations.rules.nodes import is_empty, line_of, plain
-from integrations.rules.values import TIDY, check_whole, nearest, quoted
+from integrations.rules.values import NORMALISERS, check_section, did_you_mean, quoted
 from review.rules import Rule, RulesFile, Section, Specialist
 from review.value import storable
 
 MAX_RULES = 200
-OPERATORS_OWN = (
+OPERATOR_KEYS = (
     r"(tercet_)?(\w*(budget|api_key|base_url|webhook)\w*|(\w+_)?(mode|models?|token|seconds)"
     r"|concurrency|max_revisions|repos|database_url|listen|home|provider)"
 )
@@ -27,7 +27,7 @@ class Reader:
 
     def section(self, node: Node, model: type[Section], name: str) -> Section | None:
         if not isinstance(node, MappingNode):
-            self._note(node, f'{name} must hold keys, such as "{next(iter(model.model_fields))}:".')
+            self._add_fault(node, f'{name} must hold keys, such as "{next(iter(model.model_fields))}:".')
             return None
         known = len(self.faults)
         section = model(**self._keys(node, model))
@@ -35,10 +35,10 @@ class Reader:
         if model in (Rule, Specialist) and len(self.faults) > known:
             return None
         try:
-            check_whole(section)
+            check_section(section)
             self._count(section)
         except ValueError as error:
-            self._note(node, str(error))
+            self._add_fault(node, str(error))
             return None
         return section
 
@@ -49,9 +49,9 @@ class Reader:
             written = key_node.value if isinstance(key_node, ScalarNode) else "?"
             if not (key := _key_named(written, model)):
                 if written != "$schema":
-                    self._note(key_node, _unknown(written, model))
+                    self._add_fault(key_node, _unknown(written, model))
             elif key in lines:
-                self._note(key_node, f'"{key}" is already set on line {lines[key]}. Join the two.')
+                self._add_fault(key_node, f'"{key}" is already set on line {lines[key]}. Join the two.')
             else:
                 lines[key] = line_of(key_node)
                 values[key] = self._field(value_node, key, model.model_fields[key])
@@ -73,17 +73,17 @@ class Reader:
         textual = str in (kind, *get_args(kind))
         if not isinstance(node, ScalarNode):
             found = "keys" if isinstance(node, MappingNode) else "a list"
-            cure = "If this is text, put it in 'single quotes'." if textual else "Write just the value."
-            self._note(node, f'"{key}" has {found} where one value belongs. {cure}')
+            advice = "If this is text, put it in 'single quotes'." if textual else "Write just the value."
+            self._add_fault(node, f'"{key}" has {found} where one value belongs. {advice}')
             return None
         try:
             # Spaces at the ends of a pattern are part of it.
-            text = TIDY.get(key, str)(storable(node.value).strip("\n" if key == "pattern" else None))
+            text = NORMALISERS.get(key, str)(storable(node.value).strip("\n" if key == "pattern" else None))
             return text if textual else TypeAdapter(Annotated[kind, Ellipsis, *bounds]).validate_python(text)
         except ValidationError:
-            self._note(node, f'"{key}" must be {_expected(kind, bounds)}, not {quoted(node.value)}.')
+            self._add_fault(node, f'"{key}" must be {_expected(kind, bounds)}, not {quoted(node.value)}.')
         except ValueError as error:
-            self._note(node, str(error))
+            self._add_fault(node, str(error))
         return None
 
     def _count(self, section: Section) -> None:
@@ -96,7 +96,7 @@ class Reader:
         self._rules += 1
         self._ids |= {section.id} if section.id else set()
 
-    def _note(self, node: Node, problem: str) -> None:
+    def _add_fault(self, node: Node, problem: str) -> None:
         self.faults.append((line_of(node), problem))
 
 
@@ -115,10 +115,10 @@ def _key_named(written: str, model: type[Section]) -> str | None:
 
 def _unknown(written: str, model: type[Section]) -> str:
     key = re.sub(r"[-\s]|(?<=[a-z])(?=[A-Z])", "_", written[:60]).lower()
-    if model is RulesFile and re.fullmatch(OPERATORS_OWN, key):
+    if model is RulesFile and re.fullmatch(OPERATOR_KEYS, key):
         return f"{quoted(written)}: only the operator can set this. Delete it here."
-    cure = nearest(key, model.model_fields) or f"The keys here are {', '.join(model.model_fields)}."
-    return f"unknown key {quoted(written)}. {cure}"
+    advice = did_you_mean(key, model.model_fields) or f"The keys here are {', '.join(model.model_fields)}."
+    return f"unknown key {quoted(written)}. {advice}"
 
 
 def _expected(kind: Any, bounds: list[Any]) -> str:

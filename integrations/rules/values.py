@@ -1,4 +1,4 @@
-"""Checks and tidies the values of a rules file. Each function raises `ValueError` with the cause and the cure."""
+"""Checks and tidies the values of a rules file. Each function raises `ValueError` with the cause and what to do."""
 
 import re
 from collections.abc import Callable, Collection
@@ -19,7 +19,7 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 60 else f'"{text[:60]}…"'
 
 
-def nearest(word: str, choices: Collection[str]) -> str | None:
+def did_you_mean(word: str, choices: Collection[str]) -> str | None:
     close = get_close_matches(word.lower()[:60], choices, n=1, cutoff=0.7)
     return f'Did you mean "{close[0]}"?' if close else None
 
@@ -51,7 +51,7 @@ def login(text: str) -> str:
 
 def language(text: str) -> str:
     if not (name := language_named(text)):
-        raise ValueError(f"unknown language {quoted(text)}. " + (nearest(text, ENDINGS) or 'Use "paths" for it.'))
+        raise ValueError(f"unknown language {quoted(text)}. " + (did_you_mean(text, ENDINGS) or 'Use "paths" for it.'))
     return name
 
 
@@ -63,8 +63,8 @@ def pattern(text: str) -> str:
     try:
         compile_pattern(text)
     except ValueError as error:
-        cure = "Use RE2 syntax, which has no lookaround or backreferences."
-        raise ValueError(f"bad pattern: {quoted(str(error))[1:-1]}. {cure}") from None
+        advice = "Use RE2 syntax, which has no lookaround or backreferences."
+        raise ValueError(f"bad pattern: {quoted(str(error))[1:-1]}. {advice}") from None
     return text
 
 
@@ -83,7 +83,7 @@ def specialist_name(text: str) -> str:
     return name
 
 
-TIDY: dict[str, Callable[[str], str]] = {
+NORMALISERS: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(["exclude", "sensitive", "paths", "skips"], glob),
     **dict.fromkeys(["approvers", "skip_authors"], login),
     "languages": language,
@@ -96,7 +96,7 @@ TIDY: dict[str, Callable[[str], str]] = {
 }
 
 
-def check_whole(section: object) -> None:
+def check_section(section: object) -> None:
     """Raises `ValueError` if keys that are each valid contradict one another."""
     if isinstance(section, Thresholds) and section.escalate > section.passing:
         raise ValueError(f'"escalate" ({section.escalate}) is above "passing" ({section.passing}). Lower it.')
@@ -123,5 +123,5 @@ def _check_ast(query: Query, languages: Collection[str]) -> None:
         try:
             check_query(query, name)
         except ValueError as error:
-            cure = "Write one whole piece of code, or an ast-grep rule object."
-            raise ValueError(f'bad "ast" for {name}: {quoted(str(error))[1:-1]}. {cure}') from None
+            advice = "Write one whole piece of code, or an ast-grep rule object."
+            raise ValueError(f'bad "ast" for {name}: {quoted(str(error))[1:-1]}. {advice}') from None

@@ -16,7 +16,7 @@ class Check(Value):
     name: str
     status: Literal["ok", "failed", "skipped"]
     detail: str
-    """For a failure, its cause and its cure."""
+    """For a failure, its cause and what to do."""
 
 
 def healthy(checks: Sequence[Check]) -> bool:

@@ -9,18 +9,18 @@ from review.memory import Entry, Lesson
 Held = Mapping[str, Sequence[Lesson | Entry]]
 
 
-def document(held: Held) -> list[dict[str, Any]]:
+def document(memories: Held) -> list[dict[str, Any]]:
     return [
         {"repository": repository, **_fields(item), "at": item.at.isoformat()}
-        for repository, items in held.items()
+        for repository, items in memories.items()
         for item in items
     ]
 
 
-def listing(held: Held) -> str:
+def listing(memories: Held) -> str:
     sections = [
         "\n".join([escape.flat(repository), *(line for item in items for line in _lines(item))])
-        for repository, items in held.items()
+        for repository, items in memories.items()
         if items
     ]
     return "\n\n".join(sections) or "Nothing is remembered yet."

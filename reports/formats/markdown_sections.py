@@ -11,7 +11,7 @@ from review.finding import Dismissal, Finding
 from review.record import Decision, Question, Review
 from review.rules import Rules
 
-OPEN_FINDINGS = 3
+MAX_UNFOLDED_FINDINGS = 3
 """A comment folds its written-out findings away when there are more than this."""
 
 
@@ -92,9 +92,9 @@ class Page:
         write, findings = self.write, self.review.open_findings
         inline = [finding for finding in findings if finding.id in self.threads]
         rest = [finding for finding in findings if finding.id not in self.threads]
-        folds = write.most is not None and len(rest) > OPEN_FINDINGS
+        folds = write.most is not None and len(rest) > MAX_UNFOLDED_FINDINGS
         # The worst few stay in sight, unless inline comments already show the worst.
-        shown = (0 if inline else OPEN_FINDINGS) if folds else len(rest)
+        shown = (0 if inline else MAX_UNFOLDED_FINDINGS) if folds else len(rest)
         return section(
             "Findings",
             write.bullets(inline, self.linked),

@@ -10,7 +10,7 @@ from review.finding import Finding
 
 Item = TypeVar("Item")
 
-NAMED_PATHS = 10
+MAX_NAMED_PATHS = 10
 
 
 def blocks(*parts: str) -> str:
@@ -61,7 +61,7 @@ class Writer:
         return "\n".join(f"- {item}" for item in self.each(items, write))
 
     def paths(self, paths: Sequence[str]) -> str:
-        shown = self.first(paths, min(self.most or 1, NAMED_PATHS))
+        shown = self.first(paths, min(self.most or 1, MAX_NAMED_PATHS))
         rest = f" and {len(paths) - len(shown):,} more" if len(shown) < len(paths) else ""
         return ", ".join(map(self.path, shown)) + rest
 

@@ -22,7 +22,7 @@ _COLOURS: dict[str | None, str] = {
     "warning": "yellow",
     "suggestion": "cyan",
 }
-_NAMED_PATHS = 5
+_MAX_NAMED_PATHS = 5
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
     commands = [_Unbroken(Text(f"  {command}")) for command in wording.commands(review)]
     footer = " · ".join([*wording.effort(review), f"review {review.id}"])
     return Group(
-        *([_say(review.shortfall, "bold red"), Text()] if review.shortfall else ()),
+        *([_paragraph(review.shortfall, "bold red"), Text()] if review.shortfall else ()),
         *_opening(review),
         *_section("Coverage", map(_item, audit.coverage(review.audit)) if review.audit else ()),
         *_section("Decisions", _decisions(review)),
@@ -76,7 +76,7 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
         *_section("Steps", _steps(review) if trace else ()),
         *_section("Model calls", _calls(review) if trace else ()),
         Text(),
-        _say(footer, "dim"),
+        _paragraph(footer, "dim"),
     )
 
 
@@ -91,17 +91,17 @@ def _outcome(review: Review) -> str:
     return wording.headline(review) + (" (no model)" if review.current_verdict and review.model is None else "")
 
 
-def _say(text: str, style: str = "", lead: str = "") -> _Wrapped:
+def _paragraph(text: str, style: str = "", lead: str = "") -> _Wrapped:
     return _Wrapped(escape.terminal(text, style), lead)
 
 
 def _item(text: str) -> _Wrapped:
-    return _say(escape.flat(text), lead="  - ")
+    return _paragraph(escape.flat(text), lead="  - ")
 
 
 def _section(title: str, parts: Iterable[RenderableType]) -> list[RenderableType]:
     body = list(parts)
-    return [Text(), _say(title, "bold"), *body] if body else []
+    return [Text(), _paragraph(title, "bold"), *body] if body else []
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[RenderableType]:
@@ -119,13 +119,13 @@ def _opening(review: Review) -> Iterator[RenderableType]:
     change = escape.flat(label if label.endswith(f"@{commit}") else f"{label} at {commit}")
     yield _Wrapped(Text.assemble((wording.headline(review), f"bold {colour}"), (f" · {change}", "dim")))
     if review.reason:
-        yield _say(review.reason)
+        yield _paragraph(review.reason)
     if progress := wording.progress(review):
-        yield _say(progress)
-    yield from (_say(caveat, "yellow") for caveat in wording.caveats(review))
+        yield _paragraph(progress)
+    yield from (_paragraph(caveat, "yellow") for caveat in wording.caveats(review))
     if scores := wording.scores(review):
         yield Text()
-        yield _say(scores)
+        yield _paragraph(scores)
 
 
 def _decisions(review: Review) -> Iterator[RenderableType]:
@@ -146,16 +146,16 @@ def _finding(finding: Finding, age: str) -> Iterator[RenderableType]:
     yield Text()
     yield _Wrapped(Text.assemble(label, (escape.flat(finding.title), "bold")))
     facts = [f"{finding.where}{removed}", wording.source(finding), age, f"ID {finding.id}"]
-    yield _say(escape.flat(" · ".join(filter(None, facts))), "dim", "  ")
+    yield _paragraph(escape.flat(" · ".join(filter(None, facts))), "dim", "  ")
     yield from _code(finding)
-    yield _say(finding.message, lead="  ")
+    yield _paragraph(finding.message, lead="  ")
     if others := "; ".join(finding.other_failures):
-        yield _say(f"Also: {others}.", lead="  ")
+        yield _paragraph(f"Also: {others}.", lead="  ")
     if doubt := wording.open_question(finding):
-        yield _say(f"Open question: {doubt}", lead="  ")
+        yield _paragraph(f"Open question: {doubt}", lead="  ")
     if diff := wording.fix_diff(finding):
-        yield _say("Suggested fix:", "dim", "  ")
-        yield from (_say(line, "green" if line[0] == "+" else "red", "    ") for line in diff.split("\n"))
+        yield _paragraph("Suggested fix:", "dim", "  ")
+        yield from (_paragraph(line, "green" if line[0] == "+" else "red", "    ") for line in diff.split("\n"))
 
 
 def _code(finding: Finding) -> Iterator[RenderableType]:
@@ -171,13 +171,13 @@ def _reach(review: Review) -> Iterator[str]:
     if radius := wording.blast_radius(review):
         yield radius
     if untested := [symbol.name for symbol in review.reach.untested]:
-        yield f"{wording.UNTESTED} {some(untested, _NAMED_PATHS)}."
+        yield f"{wording.UNTESTED} {some(untested, _MAX_NAMED_PATHS)}."
 
 
 def _measures(review: Review) -> Iterator[RenderableType]:
     for measure in review.audit.measures if review.audit else ():
         yield _item(audit.heading(measure))
-        yield from (_say(escape.flat(line), "dim", "      ") for line in audit.evidence(measure))
+        yield from (_paragraph(escape.flat(line), "dim", "      ") for line in audit.evidence(measure))
 
 
 def _unread(review: Review) -> Iterator[RenderableType]:
@@ -189,16 +189,16 @@ def _unread(review: Review) -> Iterator[RenderableType]:
 
 def _excluded(review: Review) -> Iterator[RenderableType]:
     for rule, paths in wording.paths_by_reason(review, "excluded").items():
-        rest = f" and {len(paths) - _NAMED_PATHS:,} more" if len(paths) > _NAMED_PATHS else ""
-        yield _item(f"{', '.join(paths[:_NAMED_PATHS])}{rest}: {rule}")
+        rest = f" and {len(paths) - _MAX_NAMED_PATHS:,} more" if len(paths) > _MAX_NAMED_PATHS else ""
+        yield _item(f"{', '.join(paths[:_MAX_NAMED_PATHS])}{rest}: {rule}")
 
 
 def _questions(review: Review) -> Iterator[RenderableType]:
     for question in review.questions:
         yield _item(question.text)
         if question.paths and question.kind != "unread" and not question.finding:
-            yield _say(escape.flat(", ".join(question.paths)), lead="    ")
-        yield _say(f"Why it is unsettled: {question.why}", "dim", "    ")
+            yield _paragraph(escape.flat(", ".join(question.paths)), lead="    ")
+        yield _paragraph(f"Why it is unsettled: {question.why}", "dim", "    ")
 
 
 def _steps(review: Review) -> Iterator[RenderableType]:

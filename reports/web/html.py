@@ -13,8 +13,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from reports import audit, escape, wording
-from reports.commands import events as trail
 from reports.commands import stats
+from reports.commands.events import Event, gist
 from reports.web.highlight import highlighted
 from review.english import count
 from review.record import Review, Step, now
@@ -30,7 +30,7 @@ class Round(NamedTuple):
     cost_usd: float
 
 
-def report(review: Review, *, resumable: bool = False, events: Sequence[trail.Event] = ()) -> str:
+def report(review: Review, *, resumable: bool = False, events: Sequence[Event] = ()) -> str:
     """The review as one HTML file that loads nothing and runs nothing."""
     style = stylesheet()
     allowed = b64encode(sha256(style.encode()).digest()).decode()
@@ -66,7 +66,7 @@ def _environment() -> Environment:
         utc=lambda at: f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
         dollars=wording.dollars,
         duration=stats.duration,
-        gist=trail.gist,
+        gist=gist,
         split_code=_INLINE_CODE.split,
     )
     return environment

@@ -50,12 +50,12 @@ def carry(
     if finding.ruled("refuted") or finding.ruled("preexisting"):
         if touched or review.requested or not found:
             return None
-    elif not (found and _still_ours(finding, found[1])):
+    elif not (found and _still_in_change(finding, found[1])):
         edited = not found and any(file.path == finding.path for file in review.files)
-        return _without_its_code(finding, review, edited=edited)
+        return _with_quote_gone(finding, review, edited=edited)
     assert found
     path, placement = found
-    doubted = touched or review.requested or any(_may_mend(file, finding) for file in pushed)
+    doubted = touched or review.requested or any(_may_fix(file, finding) for file in pushed)
     ruling = finding.ruling and finding.ruling.but(round=0)
     moved = finding.but(path=path, carried=True, ruling=ruling, **placement._asdict())
     return moved.but(recheck="stayed" if doubted and _serious(finding) else None)
@@ -90,7 +90,7 @@ def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | Non
     return finding.but(ruling=finding.ruling or ruling)
 
 
-def _without_its_code(finding: Finding, review: Review, *, edited: bool) -> Finding:
+def _with_quote_gone(finding: Finding, review: Review, *, edited: bool) -> Finding:
     """Marks a finding whose quote is gone as fixed, or as due for a recheck.
 
     An edit to the quoted lines may or may not have fixed them. A change that leaves them alone is not at fault.
@@ -101,7 +101,7 @@ def _without_its_code(finding: Finding, review: Review, *, edited: bool) -> Find
     return lost.but(fixed_in=review.change.head, recheck=None)
 
 
-def _still_ours(finding: Finding, now: Placement) -> bool:
+def _still_in_change(finding: Finding, now: Placement) -> bool:
     return now.side == finding.side and (now.place == "changed" or finding.place != "changed")
 
 
@@ -109,7 +109,7 @@ def _serious(finding: Finding) -> bool:
     return finding.stands and finding.severity != "suggestion"
 
 
-def _may_mend(file: FileDiff, finding: Finding) -> bool:
+def _may_fix(file: FileDiff, finding: Finding) -> bool:
     """Whether a push to another file could be the fix: the finding names that file, or calls what it changes."""
     if finding.specialist == "tests" and is_test(file.path):
         return True

@@ -7,9 +7,9 @@ from review.finding import RANK, Absorbed, Finding, Severity
 from review.record import Assessment, Review
 from review.value import digest
 
-EDITED_REACH = 15
+MAX_EDITED_DISTANCE = 15
 """How far from its old lines a finding is looked for, once those lines have been edited."""
-FILLER = frozenset(
+STOP_WORDS = frozenset(
     """and any are because but call can change code could does for from function has have instead into its line may
     new not now should that the then this use used uses value when which will with without would""".split()  # noqa: SIM905
 )
@@ -27,7 +27,7 @@ def merge(known: Sequence[Finding], reported: Iterable[Finding]) -> tuple[list[F
     ids = {}
     for finding in sorted(reported, key=lambda finding: finding.order):
         neighbours = by_path.setdefault(finding.path, {})
-        twin = next((other for other in neighbours.values() if _same_thing(other, finding)), None)
+        twin = next((other for other in neighbours.values() if _is_duplicate(other, finding)), None)
         if twin and twin.recheck == "edited":
             kept = finding.but(id=twin.id, carried=True, dismissal=twin.dismissal)
         else:
@@ -61,7 +61,7 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     specialists = {*kept.specialists, *other.specialists}
     absorbed = kept.absorbed + other.absorbed
     imported = tuple(dict.fromkeys(kept.imported + other.imported))
-    if not kept.certain and _voice(other) < _voice(kept):
+    if not kept.certain and _wording_rank(other) < _wording_rank(kept):
         kept, other = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal), kept
     repeats = kept.carried or kept.certain or kept.title.casefold() == other.title.casefold()
     repeats = repeats or kept.check in other.imported
@@ -71,7 +71,7 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     return kept.but(also=also, absorbed=tuple(dict.fromkeys(absorbed)), imported=imported)
 
 
-def _voice(finding: Finding) -> tuple[int, bool, bool]:
+def _wording_rank(finding: Finding) -> tuple[int, bool, bool]:
     """A sort key for whose wording a merged finding takes.
 
     Other tools word a rule and a specialist words this case, so imported findings come last.
@@ -102,8 +102,8 @@ def _with_free_id(finding: Finding, taken: dict[str, Finding]) -> Finding:
     return finding
 
 
-def _same_thing(known: Finding, new: Finding) -> bool:
-    reach = EDITED_REACH if known.recheck == "edited" else 0
+def _is_duplicate(known: Finding, new: Finding) -> bool:
+    reach = MAX_EDITED_DISTANCE if known.recheck == "edited" else 0
     apart = max(known.line - new.end_line, new.line - known.end_line)
     if known.fixed_in or known.side != new.side or apart > reach:
         return False
@@ -137,4 +137,4 @@ def _alike(one: str, other: str, code: str) -> bool:
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"\w{3,}", text.lower()) if word not in FILLER}
+    return {word[:5] for word in re.findall(r"\w{3,}", text.lower()) if word not in STOP_WORDS}

@@ -29,7 +29,7 @@ def locate(quote: str, hint: int, file: FileDiff | None, text: str | None) -> Pl
     """Finds a quote in a file's diff and in its whole `text`, whichever exist. White space does not matter."""
     hunks = file.hunks if file else ()
     new_sides = [list(enumerate(text.split("\n"), 1))] if text is not None else [_side(hunk, "new") for hunk in hunks]
-    for needle in _readings(quote):
+    for needle in _search_strings(quote):
         found = [_on_new_side(span, hunks) for lines in new_sides for span in _occurrences(needle, lines)]
         found += [placement for hunk in hunks for placement in _on_removed_lines(needle, hunk)]
         if found:
@@ -50,7 +50,7 @@ def _preference(found: Placement, hint: int) -> tuple[bool, bool, bool, int]:
     return not hinted, found.place != "changed", found.side == "old", abs(found.line - hint)
 
 
-def _readings(quote: str) -> list[str]:
+def _search_strings(quote: str) -> list[str]:
     """The quote as given, then without the line numbers and marks that a model may have copied."""
     bare = re.sub(r"(?m)^ *(\d+[+ ]|\d+$|[+-])", "", quote)
     return [needle for needle in dict.fromkeys(map(_squash, (quote, bare))) if needle]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from integrations.models.before_send import fenced
+from integrations.models.before_send import check_before_send
 from integrations.models.conversation import RequestRejected, Turn
 from review.errors import AccessDenied, BadInput, Outage, Superseded
 from service.models import open_models
@@ -75,7 +75,7 @@ async def test_a_request_that_its_fence_stops_never_arrives(model, use, name):
         raise Superseded("Another worker has it.")
 
     async with open_models(use(name)) as models:
-        with pytest.raises(Superseded), fenced(lost):
+        with pytest.raises(Superseded), check_before_send(lost):
             await ask(models.provider, model=models.model.name)
         assert (await ask(models.provider, model=models.model.name)).stop == "answered"
     assert len(model.calls) == 1
