@@ -19,7 +19,7 @@ from review.value import Text
 
 IMPORT = r"(import|from|use|using|#include|require|package)\b|(const|var|let) .*require\(|\t(\w+ )?\"[\w./-]+\"$"
 MAX_IMPORTS = 60
-REACH = 30
+CONTEXT_LINES = 30
 MAX_FIX_LENGTH = 4_000
 
 
@@ -28,7 +28,7 @@ class Fix(BaseModel):
 
 
 def fixable(finding: Finding) -> bool:
-    """A fix that replaced a masked line would write the mask into the file."""
+    """Whether to ask for a fix. Masked lines get none, since the fix would write the mask into the file."""
     anchored = finding.side == "new" and finding.place != "outside" and MASK_MARK not in finding.quote
     wanted = finding.ruled("confirmed") and not finding.certain and not finding.fix_tried
     return anchored and wanted and can_parse(finding.path)
@@ -74,8 +74,8 @@ def _lines(replacement: str) -> list[str]:
 
 
 def _task(finding: Finding, text: str, file: FileDiff | None) -> str:
-    first = finding.line - REACH
-    code = show_lines(text, first, finding.end_line + REACH)
+    first = finding.line - CONTEXT_LINES
+    code = show_lines(text, first, finding.end_line + CONTEXT_LINES)
     above = enumerate(text.split("\n")[: max(first - 1, 0)], 1)
     head = "".join([f"{number} {line[:200]}\n" for number, line in above if re.match(IMPORT, line)][:MAX_IMPORTS])
     described = show_prose(f"{finding.title}\n{finding.message}", 3_000)

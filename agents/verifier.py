@@ -19,7 +19,7 @@ from review.record import Review
 from review.value import AnyCase, Text
 
 MAX_FINDINGS = 10
-"""In one call."""
+"""The most findings that are verified in one call."""
 RECHECK = {
     "stayed": "Reported before the push of {head}, which may have mended it elsewhere. Refute it only if that is so, "
     "quoting the code that mends it. These lines are as they were:",
@@ -56,7 +56,7 @@ class _Checked(NamedTuple):
     same_as: str | None = None
 
     @property
-    def lacks_something(self) -> bool:
+    def incomplete(self) -> bool:
         if self.ruling is None:
             return True
         return self.finding.recheck == "edited" and self.ruling.kind != "refuted" and self.evidence is None
@@ -69,21 +69,22 @@ class _Checked(NamedTuple):
 
 async def verify(context: AgentContext, review: Review, findings: Sequence[Finding]) -> list[Verified]:
     groups: list[list[tuple[Finding, list[str]]]] = []
-    for finding in sorted(findings, key=lambda each: (each.path, each.line)):
-        case = await _case(context, review, finding)
+    for finding in sorted(findings, key=lambda finding: (finding.path, finding.line)):
+        case = await _prompt_parts(context, review, finding)
         size = sum(map(len, case)) + sum(len(part) for _, parts in groups[-1] for part in parts) if groups else 0
         if not groups or len(groups[-1]) == MAX_FINDINGS or size > context.batch_size:
             groups.append([])
         groups[-1].append((finding, case))
-    return [each for group in await all_of(_verify(context, review, group) for group in groups) for each in group]
+    results = await all_of(_verify(context, review, group) for group in groups)
+    return [verified for result in results for verified in result]
 
 
 async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[Finding, list[str]]]) -> list[Verified]:
     opening = "You are the verifier." + (f" Round {review.revisions + 1}." if review.revisions else "")
-    team = context.guidance([finding.path for finding, _ in group])
+    guidance = context.guidance([finding.path for finding, _ in group])
     # Findings in one hunk share it.
     cases = dict.fromkeys(part for _, case in group for part in case)
-    sections = [opening, team, review.memory.lessons, review.follow_ups.get("verifier"), *cases]
+    sections = [opening, guidance, review.memory.lessons, review.follow_ups.get("verifier"), *cases]
     task = "\n\n".join(filter(None, sections))
     request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
 
@@ -99,8 +100,8 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[F
         return results
 
     async def gaps(opinions: Opinions) -> str | None:
-        void = [each.finding.id for each in await check(opinions) if each.lacks_something]
-        return f"{void} got no ruling, or one whose evidence is not in the file named." if void else None
+        missing = [result.finding.id for result in await check(opinions) if result.incomplete]
+        return f"{missing} got no ruling, or one whose evidence is not in the file named." if missing else None
 
     try:
         purpose = Purpose("verifier", review.revisions, context.model)
@@ -109,7 +110,7 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[F
         checked = [_Checked(finding) for finding, _ in group]
     else:
         checked = await check(answered.answer, answered.call)
-    return [Verified(each.applied(review.change.head), each.same_as) for each in checked]
+    return [Verified(result.applied(review.change.head), result.same_as) for result in checked]
 
 
 def _ruling(finding: Finding, opinion: Opinion, evidence: Placement | None) -> Ruling | None:
@@ -125,18 +126,21 @@ async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -
     moves = finding.recheck == "edited" and opinion.ruling != "refuted"
     for path in dict.fromkeys([finding.path] if moves else [opinion.evidence_path or finding.path, finding.path]):
         found = await find_quote(context.source, path, opinion.evidence or "", finding.line)
-        if found and _substantial(opinion.evidence or "", found[1].quote):
+        if found and _is_substantial(opinion.evidence or "", found[1].quote):
             return found[1]
     return None
 
 
-def _substantial(evidence: str, lines: str) -> bool:
-    """A bracket or a keyword is in every file. Short evidence counts only as a whole line."""
+def _is_substantial(evidence: str, lines: str) -> bool:
+    """Whether evidence is long enough to count.
+
+    A bracket or a keyword is in every file, so short evidence counts only as a whole line.
+    """
     quoted, whole = (sum(map(str.isalnum, text)) for text in (evidence, lines))
     return quoted > 0 and quoted >= min(whole, MIN_EVIDENCE_LENGTH)
 
 
-async def _case(context: AgentContext, review: Review, finding: Finding) -> list[str]:
+async def _prompt_parts(context: AgentContext, review: Review, finding: Finding) -> list[str]:
     """A finding's hunk, more of its file in each later round, and then the finding."""
     file, text = await changed_file(context.source, finding.path), await context.source.read(finding.path)
     path, code = show_path(finding.path), []
@@ -161,4 +165,4 @@ async def _case(context: AgentContext, review: Review, finding: Finding) -> list
         parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]
     elif finding.ruling and finding.ruled("uncertain"):
         parts += ["Left open last round. Settle it now:", show_prose(finding.ruling.reason, 1_000)]
-    return [*(each[: context.batch_size // 4] for each in code), "\n".join([*parts, "</finding>"])]
+    return [*(part[: context.batch_size // 4] for part in code), "\n".join([*parts, "</finding>"])]

@@ -14,7 +14,7 @@ from review.languages import dialect_of
 from review.paths import is_test
 
 MAX_CHARS = 500_000
-"""ast-grep cannot be interrupted, and lets no other thread run meanwhile."""
+"""Longer files are skipped: ast-grep cannot be interrupted, and lets no other thread run meanwhile."""
 _QUOTED_VALUE = r"""(?is)(?!.*(?:escape|quote|replace|sanit)).*(?:=|like)\s*'%?(?:"\s*\+|\$?\{|%[sv])"""
 _NAMED_INPUT = r"(?i)\((?:user_?)?input\)$"
 _CONFINED = r"(?i)starts_?with|HasPrefix|relative|IsLocal"
@@ -76,8 +76,8 @@ def _is_precise(code: ParsedFile, rule: CodeRule, node: SgNode, source: Origin) 
     if rule.precise in ("always", "never") or is_test(code.path):
         return rule.precise == "always"
     if rule.precise == "unless-optional":
-        conditions = (each.field("condition") for each in node.ancestors())
-        return not any(each and re.search(_OPTION, each.text()) for each in conditions)
+        conditions = (ancestor.field("condition") for ancestor in node.ancestors())
+        return not any(condition and re.search(_OPTION, condition.text()) for condition in conditions)
     if rule.category == "sql-injection" and re.match(_QUOTED_VALUE, node.text()):
         return True
     if rule.category == "eval" and re.search(_NAMED_INPUT, node.text()):

@@ -11,42 +11,50 @@ from review.audit import Evidence, Measure, graded
 from review.english import count
 
 MAX_FUNCTION_LINES = 100
-COPIED_LINES = 8
-MUCH_USED = 3
+MIN_DUPLICATE_LINES = 8
+MIN_CALLERS = 3
 NOT_LOGIC = r"(#|//|/?\*|import\b|from\b|use\b|using\b)|.{0,3}$"
 
 
 def measures(network: Network, texts: Mapping[str, str], spots: Mapping[str, Sequence[Spot]]) -> tuple[Measure, ...]:
     def spotted(category: str) -> list[Evidence]:
         return [
-            Evidence(path=path, line=s.line) for path, found in spots.items() for s in found if s.category == category
+            Evidence(path=path, line=spot.line)
+            for path, found in spots.items()
+            for spot in found
+            if spot.category == category
         ]
 
     lines = sum(text.count("\n") for text in texts.values())
-    functions = [each for each in network.functions if each.file.path in texts]
-    oversized = sorted((each for each in functions if _length(each) > MAX_FUNCTION_LINES), key=_length, reverse=True)
-    tests = [each for file in network.files for each in file.symbols if file.holds_tests or each.is_test]
+    functions = [symbol for symbol in network.functions if symbol.file.path in texts]
+    oversized = [symbol for symbol in functions if _length(symbol) > MAX_FUNCTION_LINES]
+    oversized.sort(key=_length, reverse=True)
+    tests = [symbol for file in network.files for symbol in file.symbols if file.holds_tests or symbol.is_test]
     tested = network.reached_from([*tests, *(file for file in network.files if file.holds_tests)])
     # A decorator runs as soon as a test imports what it decorates.
     decorators = {call.name for file in network.files for call in file.facts.calls if call.arguments == NO_CALL}
     untested = sorted(
-        (each for each in functions if each not in tested and each.name not in decorators),
+        (symbol for symbol in functions if symbol not in tested and symbol.name not in decorators),
         key=network.users,
         reverse=True,
     )
     return (
         graded("SQL built from strings", spotted("sql-injection"), lines, usual=1),
         graded("Swallowed errors", spotted("swallowed-error"), lines, usual=3),
-        graded("Duplicated code", _copies(texts), lines, usual=5),
+        graded("Duplicated code", _duplicates(texts), lines, usual=5),
         graded(
             "Oversized functions",
-            (_about(each, count(_length(each), "line")) for each in oversized),
+            (_evidence(symbol, count(_length(symbol), "line")) for symbol in oversized),
             lines,
             usual=5,
         ),
         graded(
             "Much-used code that no test reaches",
-            (_about(each, count(users, "caller")) for each in untested if (users := network.users(each)) >= MUCH_USED),
+            (
+                _evidence(symbol, count(users, "caller"))
+                for symbol in untested
+                if (users := network.users(symbol)) >= MIN_CALLERS
+            ),
             lines,
             usual=2,
         ),
@@ -57,20 +65,21 @@ def _length(symbol: Symbol) -> int:
     return symbol.definition.end_line - symbol.definition.line + 1
 
 
-def _about(symbol: Symbol, fact: str) -> Evidence:
+def _evidence(symbol: Symbol, fact: str) -> Evidence:
     return Evidence(path=symbol.file.path, line=symbol.definition.line, note=f"{symbol.qualified}, {fact}")
 
 
-def _copies(texts: Mapping[str, str]) -> Iterator[Evidence]:
-    """Where a run of lines that was seen before begins."""
+def _duplicates(texts: Mapping[str, str]) -> Iterator[Evidence]:
+    """Yields the start of each run of lines that was seen before."""
     seen: dict[tuple[str, ...], tuple[str, int]] = {}
     for path, text in texts.items():
         stripped = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1))
         logic = [(number, line) for number, line in stripped if not re.match(NOT_LOGIC, line)]
         copied_until = -1
-        for start in range(len(logic) - COPIED_LINES + 1):
-            window, here = tuple(line for _, line in logic[start : start + COPIED_LINES]), (path, logic[start][0])
+        for start in range(len(logic) - MIN_DUPLICATE_LINES + 1):
+            window = tuple(line for _, line in logic[start : start + MIN_DUPLICATE_LINES])
+            here = path, logic[start][0]
             if (first := seen.setdefault(window, here)) != here:
                 if start > copied_until:
                     yield Evidence(path=path, line=here[1], note=f"as at {first[0]}:{first[1]}")
-                copied_until = start + COPIED_LINES
+                copied_until = start + MIN_DUPLICATE_LINES

@@ -13,7 +13,7 @@ from review.english import some
 from review.finding import Hit
 
 MAX_SYMBOLS = 40
-STRICT = ("Python", "Go", "Java", "TypeScript", "TSX")
+STRICT_LANGUAGES = ("Python", "Go", "Java", "TypeScript", "TSX")
 """Languages in which the map counts arguments reliably, and a call with the wrong number fails."""
 
 
@@ -28,7 +28,7 @@ class _Comparison:
         self._added = {file.path: file.added for file in diff}
 
     def hits(self) -> Iterator[Hit | None]:
-        """One for each symbol that is looked into."""
+        """Yields a hit, or None, for each symbol that is looked into."""
         for old_path, diff in self._by_old_path.items():
             removed = {line.old for line in diff.lines() if line.mark == "-"}
             if diff.status == "added" or old_path not in self._before.index.paths:
@@ -37,20 +37,20 @@ class _Comparison:
             if now and now.facts.fault:
                 continue
             old, new = _by_name(self._before.index.file(old_path)), _by_name(now)
-            overloads = Counter(each.qualified for each in (now.symbols if now else ()))
+            overloads = Counter(symbol.qualified for symbol in (now.symbols if now else ()))
             for name, symbol in old.items():
                 if name not in new:
                     if symbol.definition.line in removed and (not symbol.parent or symbol.parent.qualified in new):
-                        yield self._removed(symbol, diff, now)
+                        yield self._removal_hit(symbol, diff, now)
                 elif overloads[name] == 1 and symbol.definition.parameters != new[name].definition.parameters:
-                    yield self._unfit(symbol, new[name], diff)
+                    yield self._signature_hit(symbol, new[name], diff)
 
-    def _removed(self, symbol: Symbol, diff: FileDiff, now: File | None) -> Hit | None:
+    def _removal_hit(self, symbol: Symbol, diff: FileDiff, now: File | None) -> Hit | None:
         sites = [*self._before.callers(symbol), *([] if symbol.is_member else self._before.importers(symbol))]
         broken = [(place, site) for site in sites if site.confidence != "possible" and (place := self._dangling(site))]
         if not broken:
             return None
-        sure = any(site.confidence == "certain" for _, site in broken) and not self._may_live_on(symbol, now)
+        sure = any(site.confidence == "certain" for _, site in broken) and not self._may_still_resolve(symbol, now)
         places = some(list(dict.fromkeys(place for place, _ in broken)))
         return Hit(
             check="map/removed-symbol",
@@ -67,23 +67,27 @@ class _Comparison:
     def _dangling(self, site: Site) -> str | None:
         """Where an old use still stands, if it now leads to nothing in the repository."""
         diff = self._by_old_path.get(site.file.path)
-        path, line = (diff.path, _moved(diff, site.line)) if diff else (site.file.path, site.line)
+        path, line = (diff.path, _new_line_number(diff, site.line)) if diff else (site.file.path, site.line)
         if line is None or path not in self._after.index.paths:
             return None
         file = self._after.index.file(path)
         if site.call:
             calls = (
-                each
-                for each in file.calls.get(site.call.name, ())
-                if (each.line, each.chain) == (line, site.call.chain)
+                call
+                for call in file.calls.get(site.call.name, ())
+                if (call.line, call.chain) == (line, site.call.chain)
             )
-            targets = [self._after.target(file, each) for each in calls]
+            targets = [self._after.target(file, call) for call in calls]
         else:
-            targets = [self._after.resolver.imported(file, each) for each in file.facts.imports if each.line == line]
-        return f"{path}:{line}" if any(not each or each.thing is Outside.OUTSIDE for each in targets) else None
+            targets = [self._after.resolver.imported(file, entry) for entry in file.facts.imports if entry.line == line]
+        return f"{path}:{line}" if any(not target or target.thing is Outside.OUTSIDE for target in targets) else None
 
-    def _may_live_on(self, symbol: Symbol, now: File | None) -> bool:
-        """As a variable, an import, something inherited from a dependency, or in a way that the map cannot follow."""
+    def _may_still_resolve(self, symbol: Symbol, now: File | None) -> bool:
+        """Whether a removed name may still resolve.
+
+        It may be a variable, an import, something inherited from a dependency, or defined in a way that the map cannot
+        follow.
+        """
         holder = self._before.resolver.holder(symbol)
         if isinstance(holder, Symbol) and None in self._before.resolver.ancestry(holder):
             return True
@@ -91,14 +95,14 @@ class _Comparison:
             return True
         changed = (self._after.index.file(path) for path in self._added if path in self._after.index.paths)
         for file in changed:
-            named = [(each.name, each.line) for each in file.facts.bindings]
-            named += [(each.name, each.line) for each in file.facts.imports]
-            named += [(each.name, each.line) for each in file.facts.definitions]
+            named = [(binding.name, binding.line) for binding in file.facts.bindings]
+            named += [(entry.name, entry.line) for entry in file.facts.imports]
+            named += [(definition.name, definition.line) for definition in file.facts.definitions]
             if any(name.rpartition(".")[2] == symbol.name and line in self._added[file.path] for name, line in named):
                 return True
         return False
 
-    def _unfit(self, old: Symbol, new: Symbol, diff: FileDiff) -> Hit | None:
+    def _signature_hit(self, old: Symbol, new: Symbol, diff: FileDiff) -> Hit | None:
         broken = [
             site
             for site in self._after.callers(new)
@@ -115,7 +119,7 @@ class _Comparison:
         sure = any(site.confidence == "certain" for site in broken) and not wrapped
         return Hit(
             check="map/changed-signature",
-            strength="precise" if sure and new.file.language.name in STRICT else "loose",
+            strength="precise" if sure and new.file.language.name in STRICT_LANGUAGES else "loose",
             specialist="quality",
             path=diff.path,
             line=header or new.definition.line,
@@ -126,16 +130,16 @@ class _Comparison:
 
 
 def _by_name(file: File | None) -> dict[str, Symbol]:
-    """What other code can name: nothing inside a function, and no test."""
+    """The symbols that other code can name, by qualified name: nothing inside a function, and no test."""
     return {
-        each.qualified: each
-        for each in (file.symbols if file else ())
-        if each.definition.kind in ("function", "class") and not each.is_test
-        if all(outer.definition.kind in ("class", "scope") for outer in each.file.around(each.definition.scope))
+        symbol.qualified: symbol
+        for symbol in (file.symbols if file else ())
+        if symbol.definition.kind in ("function", "class") and not symbol.is_test
+        if all(outer.definition.kind in ("class", "scope") for outer in symbol.file.around(symbol.definition.scope))
     }
 
 
-def _moved(diff: FileDiff, old: int) -> int | None:
+def _new_line_number(diff: FileDiff, old: int) -> int | None:
     """A line's number after the change, or None if it was removed."""
     shift = 0
     for line in diff.lines():
@@ -153,11 +157,11 @@ def _fits(call: Call, symbol: Symbol) -> bool:
     parameters: Sequence[Parameter] = symbol.definition.parameters
     if symbol.is_member and parameters and parameters[0].name in symbol.file.language.self_names:
         parameters = parameters[1:]
-    kinds = {each.kind for each in parameters}
-    positional = [each.name for each in parameters if each.kind in ("required", "optional")]
+    kinds = {parameter.kind for parameter in parameters}
+    positional = [parameter.name for parameter in parameters if parameter.kind in ("required", "optional")]
     filled = {*positional[: call.arguments], *call.keywords}
     return (
         (call.arguments <= len(positional) or "rest" in kinds)
-        and ("rest_keywords" in kinds or {*call.keywords} <= {each.name for each in parameters})
-        and all(each.name in filled for each in parameters if each.kind in ("required", "keyword"))
+        and ("rest_keywords" in kinds or {*call.keywords} <= {parameter.name for parameter in parameters})
+        and all(parameter.name in filled for parameter in parameters if parameter.kind in ("required", "keyword"))
     )

@@ -13,7 +13,7 @@ from checks.leaks import leak_hits
 from checks.masking import find_secrets
 from checks.migrations import is_migration, migration_hits
 from checks.patterns import ast_hits, pattern_hits
-from checks.python import python_hits, said_once
+from checks.python import python_hits, without_duplicates
 from checks.suites import Surroundings, deleted_hits, loses_tests, unasserted_hits
 from checks.syntax import can_parse, is_python
 from checks.workflows import is_workflow, workflow_hits
@@ -28,9 +28,10 @@ async def run_checks(source: Source, excluded: Collection[str], rules: Rules | N
     files = [file for file in await source.diff() if file.hunks]
     skipped = frozenset(excluded)
     scans = [(file, await find_secrets(source, file)) for file in files]
-    hits = await asyncio.to_thread(lambda: [*leak_hits(scans), *(hit for f in files for hit in conflict_hits(f))])
+    hits = await asyncio.to_thread(lambda: [*leak_hits(scans), *(hit for file in files for hit in conflict_hits(file))])
     if rules:
-        hits += await asyncio.to_thread(list, pattern_hits([f for f in files if f.path not in skipped], rules.rules))
+        included = [file for file in files if file.path not in skipped]
+        hits += await asyncio.to_thread(list, pattern_hits(included, rules.rules))
     if source.browsable:
         # A conflict breaks the syntax too, and that need not be said twice.
         passed_over = skipped | {hit.path for hit in hits if hit.check == "conflict-markers"}
@@ -53,7 +54,7 @@ async def _leads(source: Source, files: Sequence[FileDiff], rules: Rules) -> lis
             texts.append((file, after))
     python = {file.path: text for file, text in texts if is_python(file.path)}
     linted = await asyncio.to_thread(_attempt, partial(python_hits, files, python))
-    return said_once(hits, linted) + await asyncio.to_thread(ast_hits, texts, rules.rules)
+    return without_duplicates(hits, linted) + await asyncio.to_thread(ast_hits, texts, rules.rules)
 
 
 def _file_leads(file: FileDiff, before: str | None, after: str | None, surroundings: Surroundings) -> list[Hit]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from review.diff import FileDiff
 from review.finding import Hit
 
-_SECONDS = 20
+_TIMEOUT_SECONDS = 20
 _FLAGS = ("--offline", "--no-config", "--no-ignores", "--no-exit-codes", "--quiet", "--format=json-v1")
 _OUTSIDERS_TEXT = r"github\.(?:head_ref|event\.[\w.*\[\]]*\.(?:title|body|message|head\.(?:ref|label)))\s*(?:\}\}|$)"
 _AUDITS = {
@@ -37,13 +37,16 @@ def is_workflow(path: str) -> bool:
 
 
 def workflow_hits(file: FileDiff, text: str) -> list[Hit]:
-    """Raises `SubprocessError` if zizmor dies, stalls or cannot read the file."""
+    """Runs zizmor, and returns its hits on added lines.
+
+    Raises `SubprocessError` if zizmor dies, stalls or cannot read the file.
+    """
     hits = []
     for found in json.loads(_zizmor(text, "workflow.yml" if "/workflows/" in file.path else "action.yml")):
         rating, audit = found["determinations"], found["ident"]
         if audit not in _AUDITS or rating["confidence"] == "Low":
             continue
-        place = next(each for each in found["locations"] if each["symbolic"]["kind"] == "Primary")
+        place = next(location for location in found["locations"] if location["symbolic"]["kind"] == "Primary")
         start, end = (place["concrete"]["location"][point] for point in ("start_point", "end_point"))
         if (line := start["row"] + 1) not in file.added:
             continue
@@ -70,4 +73,5 @@ def _zizmor(text: str, name: str) -> bytes:
     with tempfile.TemporaryDirectory(prefix="tercet-zizmor-") as folder:
         Path(folder, name).write_bytes(text.encode(errors="replace"))
         command = [program, *_FLAGS, name]
-        return subprocess.run(command, cwd=folder, env={}, capture_output=True, check=True, timeout=_SECONDS).stdout
+        done = subprocess.run(command, cwd=folder, env={}, capture_output=True, check=True, timeout=_TIMEOUT_SECONDS)
+        return done.stdout

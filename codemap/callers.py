@@ -12,7 +12,7 @@ from codemap.overloads import alike, closest, fitting, overloads
 from codemap.resolve import Resolver
 
 Confidence = Literal["certain", "likely", "possible"]
-FEW = 3
+MAX_NAMESAKES = 3
 """A call through a base class likely reaches an override when no more than this many methods have the name."""
 
 Caller = tuple[File, Call, Confidence]
@@ -24,7 +24,7 @@ class Callers:
         self._known_namesakes: dict[Symbol, list[Symbol]] = {}
 
     def target(self, file: File, call: Call) -> Meaning | None:
-        found, _ = self._chosen(file, call, self._named(file, call))
+        found, _ = self._choose_overload(file, call, self._named(file, call))
         return found
 
     def of(self, symbol: Symbol) -> Iterator[Caller]:
@@ -33,9 +33,9 @@ class Callers:
                 yield file, call, "possible" if call.arguments == NO_CALL else confidence
 
     def of_constructor(self, constructor: Symbol, classes: list[Symbol]) -> Iterator[Caller]:
-        """`classes` are its own and those below it."""
+        """Yields the calls that run a constructor. `classes` are its own class and the subclasses."""
         for file, call, made, confidence in self._constructions(constructor, classes):
-            found, tied = self._chosen(file, call, self._resolver.member(made, constructor.name, "call"))
+            found, tied = self._choose_overload(file, call, self._resolver.member(made, constructor.name, "call"))
             if found and (constructor in tied or found.thing == constructor):
                 doubted: Confidence = "likely" if confidence == "certain" and not found.sure else confidence
                 yield file, call, "possible" if tied else doubted
@@ -43,14 +43,15 @@ class Callers:
     def _constructions(
         self, constructor: Symbol, classes: list[Symbol]
     ) -> Iterator[tuple[File, Call, Instance, Confidence]]:
-        for each in classes:
-            if self._resolver.holder(constructor) == each or (each.scope, constructor.name) not in each.file.names:
-                yield from ((file, call, Instance(each), confidence) for file, call, confidence in self.of(each))
-            for name in each.file.language.constructor_calls:
-                for call in each.file.calls.get(name, ()):
-                    found = self._named(each.file, call)
-                    if found and isinstance(found.thing, Instance) and found.thing.of == each:
-                        yield each.file, call, found.thing, "certain"
+        for class_ in classes:
+            is_own = self._resolver.holder(constructor) == class_
+            if is_own or (class_.scope, constructor.name) not in class_.file.names:
+                yield from ((file, call, Instance(class_), confidence) for file, call, confidence in self.of(class_))
+            for name in class_.file.language.constructor_calls:
+                for call in class_.file.calls.get(name, ()):
+                    found = self._named(class_.file, call)
+                    if found and isinstance(found.thing, Instance) and found.thing.of == class_:
+                        yield class_.file, call, found.thing, "certain"
 
     def _candidates(self, symbol: Symbol) -> Iterator[tuple[File, Call]]:
         """The calls of its name, and of each other name that it is given."""
@@ -67,7 +68,10 @@ class Callers:
                         yield from ((file, call) for call in file.calls.get(called, ()))
 
     def _mentioning(self, name: str, symbol: Symbol) -> list[File]:
-        """Who imports a default export need only name its file, or for an index file not even that."""
+        """The files that may use the symbol under this name.
+
+        Code that imports a default export need only name its file, or for an index file not even that.
+        """
         path, language = symbol.file.path, symbol.file.language
         if name != "default" or not language.export_owners:
             return self._index.mentioning(name, path)
@@ -83,9 +87,11 @@ class Callers:
         return file is not symbol.file and self._means(file, TOP, "default", symbol)
 
     def _aliases(self, file: File, symbol: Symbol, name: str) -> Iterator[str]:
-        imported = (each for each in file.facts.imports if (each.member or "default") == name != each.name)
-        assigned = (each for each in file.facts.bindings if each.chain.rpartition(".")[2] == name)
-        for scope, alias in [(each.scope, each.name) for each in imported] + [(e.scope, e.name) for e in assigned]:
+        imported = (entry for entry in file.facts.imports if (entry.member or "default") == name != entry.name)
+        assigned = (binding for binding in file.facts.bindings if binding.chain.rpartition(".")[2] == name)
+        names = [(entry.scope, entry.name) for entry in imported]
+        names += [(binding.scope, binding.name) for binding in assigned]
+        for scope, alias in names:
             if self._means(file, scope, alias, symbol):
                 yield alias.rpartition(".")[2]
 
@@ -97,7 +103,7 @@ class Callers:
         return self._default(self._resolver.evaluate(file, call.scope, call.chain, call.line, "call"))
 
     def _default(self, found: Meaning | None) -> Meaning | None:
-        """To call a module is to call its default export."""
+        """Resolves a module to its default export, since to call a module is to call that."""
         passed = set()
         while found and isinstance(found.thing, Module) and found.thing not in passed:
             passed.add(found.thing)
@@ -105,7 +111,7 @@ class Callers:
             found = default and Meaning(default.thing, default.sure and found.sure)
         return found
 
-    def _chosen(self, file: File, call: Call, found: Meaning | None) -> tuple[Meaning | None, list[Symbol]]:
+    def _choose_overload(self, file: File, call: Call, found: Meaning | None) -> tuple[Meaning | None, list[Symbol]]:
         """The overload that the call means, and all that tie for that, if several do."""
         if (
             not (file.language.overloads and found and isinstance(found.thing, Symbol))
@@ -117,19 +123,20 @@ class Callers:
         return Meaning(best[0], found.sure and len(fit) == 1), best if len(best) > 1 else []
 
     def _reaches(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
-        found, tied = self._chosen(file, call, self._named(file, call))
+        found, tied = self._choose_overload(file, call, self._named(file, call))
         if found is None:
             guess = self._by_name(call, symbol) if call.name == symbol.name else None
             return "possible" if guess == "likely" and self._starts_outside(file, call) else guess
         if found == FOREIGN:
             return "possible" if symbol.is_member and call.name == symbol.name else None
         if tied:
-            return "possible" if any(each == symbol or self._overrides(symbol, each) for each in tied) else None
+            among_tied = any(overload == symbol or self._overrides(symbol, overload) for overload in tied)
+            return "possible" if among_tied else None
         if not isinstance(other := found.thing, Symbol):
             return None
-        if _same(symbol, other):
+        if _same_function(symbol, other):
             return "certain" if found.sure else "likely"
-        if other.file is not symbol.file and _twins(symbol, other):
+        if other.file is not symbol.file and _same_in_package(symbol, other):
             return None if found.sure else "likely"
         first = call.chain.partition(".")[0].removesuffix("()")
         if first in file.language.super_names or not self._overrides(symbol, other):
@@ -137,7 +144,7 @@ class Callers:
         return self._through_base(file, call, symbol)
 
     def _starts_outside(self, file: File, call: Call) -> bool:
-        """What a dependency returns is seldom one of our own classes."""
+        """Whether a call's chain starts in a dependency. What a dependency returns is seldom one of our own classes."""
         return self._resolver.evaluate(file, call.scope, call.chain.partition("(")[0], call.line) == OUTSIDE
 
     def _through_base(self, file: File, call: Call, override: Symbol) -> Confidence | None:
@@ -149,7 +156,8 @@ class Callers:
                 return None
             if isinstance(found.thing, Instance) and found.thing.of not in self._resolver.ancestry(holder):
                 return "possible"
-        return "likely" if len(self._namesakes(override)) <= FEW and not override.file.holds_tests else "possible"
+        few = len(self._namesakes(override)) <= MAX_NAMESAKES
+        return "likely" if few and not override.file.holds_tests else "possible"
 
     def _overrides(self, symbol: Symbol, other: Symbol) -> bool:
         holder, base = self._resolver.holder(symbol), self._resolver.holder(other)
@@ -159,7 +167,9 @@ class Callers:
         if language.structural:
             # Only an interface has its methods inside it.
             wanted = [
-                each.name for each in base.file.symbols if each.definition.kind == "function" and each.parent == base
+                member.name
+                for member in base.file.symbols
+                if member.definition.kind == "function" and member.parent == base
             ]
             return bool(wanted) and all(self._resolver.member(holder, name) for name in wanted)
         return base in self._resolver.ancestry(holder) and (not language.overloads or alike(symbol, other))
@@ -173,27 +183,34 @@ class Callers:
         rivals = self._namesakes(symbol)
         if symbol.file.language.overloads:
             rivals = fitting(rivals, call)
-        alone = all(each == symbol or self._overrides(each, symbol) or self._overrides(symbol, each) for each in rivals)
+        alone = all(
+            rival == symbol or self._overrides(rival, symbol) or self._overrides(symbol, rival) for rival in rivals
+        )
         return "likely" if alone else "possible"
 
     def _namesakes(self, symbol: Symbol) -> list[Symbol]:
         if symbol not in self._known_namesakes:
             found = self._index.defining(symbol.name, symbol.file.path)
             others = [
-                each for each in found if each.is_member and not each.file.holds_tests and not _same(each, symbol)
+                other
+                for other in found
+                if other.is_member and not other.file.holds_tests and not _same_function(other, symbol)
             ]
             self._known_namesakes[symbol] = [symbol, *others]
         return self._known_namesakes[symbol]
 
 
-def _same(one: Symbol, other: Symbol) -> bool:
-    """One function may be written down several times, as with a signature for each way to call it."""
+def _same_function(one: Symbol, other: Symbol) -> bool:
+    """Whether two symbols are one function.
+
+    It may be written down several times, as with a signature for each way to call it.
+    """
     if one.file is not other.file or one.file.language.overloads or one.owner_elsewhere:
         return one == other
     return (one.name, one.definition.scope, "") == (other.name, other.definition.scope, other.owner_elsewhere)
 
 
-def _twins(one: Symbol, other: Symbol) -> bool:
-    """In one package under one name, as for two operating systems."""
+def _same_in_package(one: Symbol, other: Symbol) -> bool:
+    """Whether two symbols have one name in one package, as for two operating systems."""
     together = one.file.language.shares == "folder" and dirname(one.file.path) == dirname(other.file.path)
     return together and one.qualified == other.qualified

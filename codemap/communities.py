@@ -8,17 +8,17 @@ from codemap.index import File
 from codemap.network import Network, file_of
 
 SEED = 0
-MAX_IN_A_NAME = 2
+MAX_FOLDERS_IN_NAME = 2
 
 
 def links(network: Network) -> Counter[tuple[File, File]]:
     """For each two files outside tests, how many pairs of caller and callee lead from the one to the other."""
-    pairs = ((file_of(caller), each.file) for caller, callees in network.callees.items() for each in callees)
+    pairs = ((file_of(caller), callee.file) for caller, callees in network.callees.items() for callee in callees)
     return Counter((a, b) for a, b in pairs if a is not b and not (a.holds_tests or b.holds_tests))
 
 
 def communities(weights: Counter[tuple[File, File]]) -> dict[str, list[File]]:
-    """By name, the largest first. A file with no link is in none."""
+    """The groups of files by name, the largest first. A file with no link is in none."""
     from networkx import Graph
     from networkx.algorithms.community import louvain_communities
 
@@ -35,18 +35,18 @@ def communities(weights: Counter[tuple[File, File]]) -> dict[str, list[File]]:
         strength = {files[number].path: sum(edge["weight"] for edge in graph[number].values()) for number in group}
         name, centre = _name(strength), max(strength, key=strength.__getitem__)
         choices = name, f"{name} ({splitext(basename(centre))[0]})", f"{name} ({centre})"
-        named[next(each for each in choices if each not in named)] = [files[number] for number in group]
+        named[next(choice for choice in choices if choice not in named)] = [files[number] for number in group]
     return named
 
 
 def _name(strength: Mapping[str, int]) -> str:
-    """The deepest folders whose files hold a good share of the links."""
+    """Names a group for the deepest folders whose files hold a good share of its links."""
     held: Counter[str] = Counter()
     for path, count in strength.items():
         held.update(dict.fromkeys(_folders(path), count))
     large = [folder for folder, count in held.most_common() if count >= sum(strength.values()) / 4]
     deepest = [folder for folder in large if not any(other.startswith(f"{folder}/") for other in large)]
-    return " + ".join(deepest[:MAX_IN_A_NAME]) or "top folder"
+    return " + ".join(deepest[:MAX_FOLDERS_IN_NAME]) or "top folder"
 
 
 def _folders(path: str) -> list[str]:

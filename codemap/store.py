@@ -16,7 +16,10 @@ from codemap.facts import Binding, Call, Definition, Facts, Import, Parameter
 
 
 class Store:
-    """For one thread at a time. A damaged file is replaced; one that cannot be used gives way to memory."""
+    """The cache of facts, for one thread at a time.
+
+    A damaged file is replaced; one that cannot be used gives way to memory.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / f"facts-{_version()}.sqlite"
@@ -28,7 +31,7 @@ class Store:
         try:
             self._database = _connect(self.path)
         except sqlite3.Error as error:
-            self._database = self._substitute(error)
+            self._database = self._reconnect(error)
 
     def close(self) -> None:
         self._database.close()
@@ -39,7 +42,7 @@ class Store:
         return None
 
     def fault(self, key: str) -> str | None:
-        """None for facts that are not here."""
+        """Why a blob's facts are incomplete, if they are. None for facts that are not here."""
         with suppress(zlib.error, ValueError, EOFError, TypeError):
             return None if (packed := self._column("facts", key)) is None else str(_rows(packed)[-1])
         return None
@@ -80,9 +83,9 @@ class Store:
         if isinstance(error, sqlite3.ProgrammingError):
             raise error
         self._database.close()
-        self._database = self._substitute(error)
+        self._database = self._reconnect(error)
 
-    def _substitute(self, error: sqlite3.Error) -> sqlite3.Connection:
+    def _reconnect(self, error: sqlite3.Error) -> sqlite3.Connection:
         # An operational error means locked, full or read-only: the file itself is sound.
         if self.lasting and not isinstance(error, sqlite3.OperationalError):
             with suppress(OSError, sqlite3.Error):
@@ -94,7 +97,7 @@ class Store:
 
 
 def pack(facts: Facts) -> bytes:
-    definitions = [(*each[:7], tuple(map(tuple, each.parameters)), *each[8:]) for each in facts.definitions]
+    definitions = [(*row[:7], tuple(map(tuple, row.parameters)), *row[8:]) for row in facts.definitions]
     rest = [list(map(tuple, rows)) for rows in (facts.calls, facts.bindings, facts.imports)]
     return zlib.compress(marshal.dumps((definitions, *rest, facts.fault)), 1)
 
@@ -102,7 +105,7 @@ def pack(facts: Facts) -> bytes:
 def unpack(packed: bytes) -> Facts:
     definitions, calls, bindings, imports, fault = _rows(packed)
     return Facts(
-        tuple(Definition._make((*each[:7], tuple(map(Parameter._make, each[7])), *each[8:])) for each in definitions),
+        tuple(Definition._make((*row[:7], tuple(map(Parameter._make, row[7])), *row[8:])) for row in definitions),
         tuple(map(Call._make, calls)),
         tuple(map(Binding._make, bindings)),
         tuple(map(Import._make, imports)),
@@ -130,10 +133,10 @@ def _connect(path: Path | str) -> sqlite3.Connection:
 
 @cache
 def _version() -> str:
-    """Any edit to how facts are made starts a new cache."""
+    """A hash of the code that makes facts, so that any edit to it starts a new cache."""
     here = Path(__file__).parent
     makers = [*(here / name for name in ("chains.py", "extract.py", "facts.py", "store.py")), *here.glob("languages/*")]
     # The grammars' versions are read from folder names, which is far quicker than `importlib.metadata`.
-    grammars = sorted(each.name for each in Path(sysconfig.get_path("platlib")).glob("tree_sitter*.dist-info"))
-    parts = [repr((sys.version_info[:2], grammars)).encode(), *(each.read_bytes() for each in sorted(makers))]
+    grammars = sorted(folder.name for folder in Path(sysconfig.get_path("platlib")).glob("tree_sitter*.dist-info"))
+    parts = [repr((sys.version_info[:2], grammars)).encode(), *(file.read_bytes() for file in sorted(makers))]
     return hashlib.sha256(b"".join(parts)).hexdigest()[:8]

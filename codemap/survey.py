@@ -14,7 +14,7 @@ MAX_SYMBOLS = 60
 MAX_TRACED = 15
 """How many functions with no direct test are followed through their callers."""
 MAX_FOLLOWED = 6
-SHOWN = 2
+MAX_SHOWN = 2
 
 
 def changed_functions(atlas: Atlas, diff: FileDiff) -> list[Symbol]:
@@ -35,10 +35,13 @@ def changed_functions(atlas: Atlas, diff: FileDiff) -> list[Symbol]:
 def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
     added = {file.path: file.added for file in diff}
     found = [
-        each for file in diff for each in changed_functions(atlas, file) if not (each.file.holds_tests or each.is_test)
+        symbol
+        for file in diff
+        for symbol in changed_functions(atlas, file)
+        if not (symbol.file.holds_tests or symbol.is_test)
     ]
     # Only what was there before can have callers that the change does not show.
-    found.sort(key=lambda each: each.definition.line in added[each.file.path])
+    found.sort(key=lambda symbol: symbol.definition.line in added[symbol.file.path])
     symbols, links, calling, traced = [], set(), set(), 0
     for symbol in found[:MAX_SYMBOLS]:
         path, sites = symbol.file.path, [site for site in atlas.callers(symbol) if site.confidence != "possible"]
@@ -57,8 +60,8 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
                 name=symbol.qualified,
                 line=symbol.definition.line,
                 callers=len(outside),
-                sites=[f"{site.file.path}:{site.line}" for site in outside[:SHOWN]],
-                tests=None if tests is None else list(dict.fromkeys(site.file.path for site in tests))[:SHOWN],
+                sites=[f"{site.file.path}:{site.line}" for site in outside[:MAX_SHOWN]],
+                tests=None if tests is None else list(dict.fromkeys(site.file.path for site in tests))[:MAX_SHOWN],
             )
         )
     incomplete = len(found) > MAX_SYMBOLS or bool(atlas.index.cut_short)
@@ -66,20 +69,26 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
 
 
 def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
-    """Follows a few callers. That there is no test is said only when every trail has ended."""
-    trail, open_ended = [symbol], False
-    for each in islice(trail, MAX_FOLLOWED):
-        if tests := atlas.tests(each, depth=1):
+    """Looks for tests through a few callers.
+
+    Returns an empty list only when every path has ended, and None if some remain open.
+    """
+    queue, open_ended = [symbol], False
+    for current in islice(queue, MAX_FOLLOWED):
+        if tests := atlas.tests(current, depth=1):
             return tests
-        sites = atlas.callers(each)
+        sites = atlas.callers(current)
         known = [site.symbol for site in sites if site.symbol and site.confidence != "possible"]
-        open_ended = open_ended or len(known) < len(sites) or _called_unseen(atlas, each, len(sites))
-        trail += [caller for caller in dict.fromkeys(known) if caller not in trail]
-    return None if open_ended or len(trail) > MAX_FOLLOWED else []
+        open_ended = open_ended or len(known) < len(sites) or _may_have_unseen_callers(atlas, current, len(sites))
+        queue += [caller for caller in dict.fromkeys(known) if caller not in queue]
+    return None if open_ended or len(queue) > MAX_FOLLOWED else []
 
 
-def _called_unseen(atlas: Atlas, symbol: Symbol, calls: int) -> bool:
-    """A framework may call what is decorated, special or an override, and other code may pass it on by name."""
+def _may_have_unseen_callers(atlas: Atlas, symbol: Symbol, calls: int) -> bool:
+    """Whether the symbol may have callers that the map misses.
+
+    A framework may call what is decorated, special or an override, and other code may pass it on by name.
+    """
     holder, name = atlas.resolver.holder(symbol), symbol.name
     if symbol.definition.decorators or name.startswith("__") or name in atlas.index.cut_short:
         return True
@@ -97,7 +106,7 @@ def _called_unseen(atlas: Atlas, symbol: Symbol, calls: int) -> bool:
 
 
 def _changed_spans(diff: FileDiff) -> Iterator[tuple[int, int]]:
-    """An added line, or the line above a removal when nothing replaces it within that line's block."""
+    """Yields each added line, and the line above a removal when nothing replaces it within that line's block."""
     for hunk in diff.hunks:
         above, indent = 0, 0
         for line in hunk.lines:

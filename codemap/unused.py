@@ -44,8 +44,8 @@ def unused(atlas: Atlas) -> Iterator[Unused]:
                 continue
             lines = lines or (decode(atlas.index.tree.read(file.path) or b"") or "").split("\n")
             if others <= _own_mentions(symbol, name, lines) and not _is_expression(symbol, lines):
-                doubt = _doubt(symbol, name, mentions, atlas.resolver.holder(symbol), open_classes)
-                yield Unused(symbol, "possible", doubt) if doubt else _by_reach(symbol, lines)
+                doubt = _reason_to_doubt(symbol, name, mentions, atlas.resolver.holder(symbol), open_classes)
+                yield Unused(symbol, "possible", doubt) if doubt else _by_visibility(symbol, lines)
 
 
 def _is_plain(symbol: Symbol) -> bool:
@@ -65,13 +65,13 @@ def _is_plain(symbol: Symbol) -> bool:
 
 
 def _with_outside_bases(atlas: Atlas, files: Sequence[File]) -> set[Symbol]:
-    """With their mixins, whose methods the outside base may call too."""
-    lines = (atlas.resolver.ancestry(each) for file in files for each in file.symbols if each.definition.bases)
-    return {each for line in lines if None in line for each in line if each}
+    """The classes with a base from outside, and their mixins, whose methods that base may call too."""
+    lineages = (atlas.resolver.ancestry(symbol) for file in files for symbol in file.symbols if symbol.definition.bases)
+    return {ancestor for lineage in lineages if None in lineage for ancestor in lineage if ancestor}
 
 
 def _own_mentions(symbol: Symbol, name: bytes, lines: Sequence[str]) -> int:
-    """In its body and the comment above. Its first and last lines may hold other code."""
+    """Counts the name in the symbol's body and the comment above. Its first and last lines may hold other code."""
     first, last = symbol.definition.line, symbol.definition.end_line
     above = takewhile(COMMENT.match, reversed(lines[: first - 1]))
     body = () if symbol.is_member or symbol.definition.kind == "class" else lines[first : last - 1]
@@ -79,18 +79,18 @@ def _own_mentions(symbol: Symbol, name: bytes, lines: Sequence[str]) -> int:
 
 
 def _is_expression(symbol: Symbol, lines: Sequence[str]) -> bool:
-    """A named function that is passed or returned on the spot, or a member of an object literal."""
+    """Whether it is a named function that is passed or returned on the spot, or a member of an object literal."""
     if not symbol.file.language.export_owners or symbol.is_member:
         return symbol.definition.owner == "?"
     head = _head(symbol, lines).strip().removeprefix("export ")
     return not (SCRIPT_DECLARATION.match(head) and words(symbol.name)[0] in words(head.partition("=")[0]))
 
 
-def _doubt(
+def _reason_to_doubt(
     symbol: Symbol, name: bytes, mentions: Mentions, holder: Symbol | Bag | None, open_classes: set[Symbol]
 ) -> str | None:
     definition = symbol.definition
-    if marks := [each for each in definition.decorators if not PLAIN_DECORATORS.match(each)]:
+    if marks := [decorator for decorator in definition.decorators if not PLAIN_DECORATORS.match(decorator)]:
         return f"{marks[0].partition('(')[0]} may register it"
     if holder in open_classes:
         return "it may override a method of a class from outside"
@@ -105,7 +105,7 @@ def _doubt(
     return None
 
 
-def _by_reach(symbol: Symbol, lines: Sequence[str]) -> Unused:
+def _by_visibility(symbol: Symbol, lines: Sequence[str]) -> Unused:
     head, language, parent = _head(symbol, lines), symbol.file.language, symbol.parent
     modifiers = set(re.findall(r"\w+", head.partition("(")[0]))
     exported = bool(modifiers & {"public", "protected", "export", "pub", "extern"})

@@ -39,13 +39,14 @@ def wire() -> StateGraph[State, Context, Any, Any]:
 
 
 def begin(state: State) -> Literal["prepare", "revise", "decide"]:
-    """A review that has been read already only needs deciding again."""
+    """Chooses the first node. A review that has been read already only needs deciding again."""
     return after_answer(state) if state.review.was_read else "prepare"
 
 
 def to_specialists(state: State, runtime: Runtime[Context]) -> list[Send] | Literal["verify"]:
     review = state.review.model_dump(mode="json")
-    busy = [each.name for each in runtime.context.panel(state.review) if unassessed(state.review, each)]
+    panel = runtime.context.panel(state.review)
+    busy = [specialist.name for specialist in panel if unassessed(state.review, specialist)]
     return [Send("assess", Assignment(review=review, specialist=name)) for name in busy] or "verify"
 
 

@@ -4,15 +4,15 @@ from typing import Any
 
 from review.audit import Audit, Evidence, Measure
 
-SHOWN = 5
-"""Pieces of evidence for each measure. The JSON has them all."""
+MAX_EVIDENCE = 5
+"""The most pieces of evidence shown for each measure. The JSON has them all."""
 
 
 def coverage(audit: Audit) -> list[str]:
     return [
-        f"{name.capitalize()}: {each.read:,} of {each.of:,} ({int(each.percent)}%)"
-        + ("" if each.gate is None else f", {'short of' if each.short else 'meets'} the {each.gate:g}% gate")
-        for name, each in audit.coverage.items()
+        f"{name.capitalize()}: {share.read:,} of {share.of:,} ({int(share.percent)}%)"
+        + ("" if share.gate is None else f", {'short of' if share.short else 'meets'} the {share.gate:g}% gate")
+        for name, share in audit.coverage.items()
     ]
 
 
@@ -21,8 +21,8 @@ def heading(measure: Measure) -> str:
 
 
 def evidence(measure: Measure) -> list[str]:
-    rest = len(measure.evidence) - SHOWN
-    return [*map(_place, measure.evidence[:SHOWN]), *([f"and {rest:,} more"] if rest > 0 else [])]
+    rest = len(measure.evidence) - MAX_EVIDENCE
+    return [*map(_place, measure.evidence[:MAX_EVIDENCE]), *([f"and {rest:,} more"] if rest > 0 else [])]
 
 
 def document(audit: Audit) -> dict[str, Any]:
@@ -31,24 +31,24 @@ def document(audit: Audit) -> dict[str, Any]:
         "shortfall": audit.shortfall,
         "coverage": {
             name.replace("-", "_").replace(" ", "_"): {
-                "read": each.read,
-                "of": each.of,
-                "percent": round(each.percent, 1),
-                "gate": each.gate,
+                "read": share.read,
+                "of": share.of,
+                "percent": round(share.percent, 1),
+                "gate": share.gate,
             }
-            for name, each in audit.coverage.items()
+            for name, share in audit.coverage.items()
         },
         "measures": [
             {
-                "name": each.name,
-                "count": len(each.evidence),
-                "grade": each.grade,
-                "evidence": [{"path": e.path, "line": e.line, "note": e.note} for e in each.evidence],
+                "name": measure.name,
+                "count": len(measure.evidence),
+                "grade": measure.grade,
+                "evidence": [{"path": item.path, "line": item.line, "note": item.note} for item in measure.evidence],
             }
-            for each in audit.measures
+            for measure in audit.measures
         ],
     }
 
 
-def _place(each: Evidence) -> str:
-    return f"{each.path}:{each.line} {each.note}".strip()
+def _place(item: Evidence) -> str:
+    return f"{item.path}:{item.line} {item.note}".strip()

@@ -11,7 +11,7 @@ from review.usage import Usage
 from review.value import AnyCase, Text, Value
 
 Stage = Literal["not shown to the model", "not found", "quote rejected", "merged away", "refuted", "over the cap"]
-NEAR = 3
+LINE_TOLERANCE = 3
 """A claim this many lines from the labelled ones is on them."""
 
 
@@ -26,7 +26,7 @@ class Case(Value):
     end_line: int | None = None
     what: Text | None = None
     fix: Text | None = None
-    """The commit that mended it."""
+    """The commit that fixed it."""
 
     @model_validator(mode="after")
     def _a_bug_has_a_place(self) -> Self:
@@ -69,27 +69,29 @@ class Claim(NamedTuple):
 
 
 def claims(review: Review, max_comments: int) -> list[Claim]:
-    """Those that got furthest come first."""
-    inline = [each for each in review.open_findings if each.place != "outside"]
-    over = {each.id for each in inline[max_comments:]}
+    """Every claim of a review, those that got furthest first."""
+    inline = [finding for finding in review.open_findings if finding.place != "outside"]
+    over = {finding.id for finding in inline[max_comments:]}
     found = []
-    for each in review.findings:
-        stage: Stage | None = "over the cap" if each.id in over else None if each.stands else "refuted"
-        found.append(Claim(each.path, each.line, each.end_line, f"{each.title}\n{each.message}", stage))
-        found += [Claim(each.path, was.line, was.end_line, was.title, "merged away") for was in each.absorbed]
-    found += [Claim(each.path, each.line, each.line, each.title, "quote rejected") for each in review.dropped]
+    for finding in review.findings:
+        stage: Stage | None = "over the cap" if finding.id in over else None if finding.stands else "refuted"
+        found.append(Claim(finding.path, finding.line, finding.end_line, f"{finding.title}\n{finding.message}", stage))
+        found += [Claim(finding.path, was.line, was.end_line, was.title, "merged away") for was in finding.absorbed]
+    found += [
+        Claim(dropped.path, dropped.line, dropped.line, dropped.title, "quote rejected") for dropped in review.dropped
+    ]
     order = [None, "over the cap", "refuted", "merged away", "quote rejected"]
     return sorted(found, key=lambda claim: order.index(claim.lost_at))
 
 
 def on_its_lines(case: Case, claim: Claim) -> bool:
     first, last = case.line or 0, case.end_line or case.line or 0
-    return claim.path == case.path and claim.line <= last + NEAR and first - NEAR <= claim.end_line
+    return claim.path == case.path and claim.line <= last + LINE_TOLERANCE and first - LINE_TOLERANCE <= claim.end_line
 
 
 def lost_at(found: Sequence[Claim], is_the_bug: Callable[[Claim], bool], *, shown: bool) -> Stage | None:
     return next(
-        (each.lost_at for each in found if is_the_bug(each)), "not found" if shown else "not shown to the model"
+        (claim.lost_at for claim in found if is_the_bug(claim)), "not found" if shown else "not shown to the model"
     )
 
 

@@ -130,13 +130,18 @@ class Rules(RulesFile):
         """What the team tells a model that reads these files."""
         lines = [f"Write titles and messages in {_spelled_out(self.language)}."] if self.language else []
         lines += [f"The stack: {self.stack}"] if self.stack else []
-        lines += [f"For {r.scope}: {r.guidance}" for r in self.rules if r.guidance and any(map(r.covers, paths))]
+        lines += [
+            f"For {rule.scope}: {rule.guidance}"
+            for rule in self.rules
+            if rule.guidance and any(map(rule.covers, paths))
+        ]
         folders = folders_above(paths)
         return fit(lines, [guide for guide in self.guides if guide.folder in folders])
 
     def fingerprint(self, path: str) -> str:
-        """Changes whenever this file would be read differently."""
-        return digest(self.guidance([path]), self.tier, *(each.brief for each in self.specialists if each.judges(path)))
+        """A hash that changes whenever this file would be read differently."""
+        briefs = [specialist.brief for specialist in self.specialists if specialist.judges(path)]
+        return digest(self.guidance([path]), self.tier, *briefs)
 
 
 def compile_pattern(pattern: str) -> Any:
@@ -152,7 +157,7 @@ def compile_pattern(pattern: str) -> Any:
 
 
 def _spelled_out(language: str) -> str:
-    """A bare code such as `no` or `it` would read as an English word."""
+    """The language in words, since a bare code such as `no` or `it` would read as an English word."""
     if language.lower() == "no":
         return "Norwegian"
     return f'the language with the code "{language}"' if re.fullmatch(r"\w\w([-_]\w+)?", language) else language

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from review.errors import TercetError
 
-KEPT_FOR_VERIFYING = 0.15
-MAX_AT_ONCE = 9
+VERIFIER_SHARE = 0.15
+MAX_CONCURRENT_CALLS = 9
 
 
 class OverBudget(TercetError):
@@ -17,17 +17,17 @@ class OverBudget(TercetError):
 
 
 class Need(NamedTuple):
-    """What a call can do with, in dollars."""
+    """The least, the sufficient and the greatest amount that a call may need, in dollars."""
 
-    least: float
+    minimum: float
     enough: float
-    most: float
+    maximum: float
 
 
 class Budget:
     def __init__(self, limit: float, spent: float = 0.0, name: str | None = None) -> None:
         self.exhausted = (name or f"the review's budget of ${limit:g}") + " ran out"
-        """What is said of work that it could not pay for."""
+        """The reason that is reported for work that the budget could not pay for."""
         self.limit = limit
         self.spent = spent
         self._held: list[float] = []
@@ -36,10 +36,10 @@ class Budget:
 
     @property
     def allows_another_round(self) -> bool:
-        return self.left(reading=True) > self.limit * KEPT_FOR_VERIFYING
+        return self.left(reading=True) > self.limit * VERIFIER_SHARE
 
     def left(self, *, reading: bool) -> float:
-        return self.limit * (1 - KEPT_FOR_VERIFYING * reading) - self.spent - sum(self._held)
+        return self.limit * (1 - VERIFIER_SHARE * reading) - self.spent - sum(self._held)
 
     @asynccontextmanager
     async def reserve(self, need: Need, *, rank: int, reading: bool) -> AsyncIterator[float]:
@@ -50,16 +50,16 @@ class Budget:
         one that does not fit waits for the others to settle before it makes do with less.
         """
         ticket = rank, next(self._tickets)
-        moved = self._waiting[ticket] = asyncio.Event()
+        woken = self._waiting[ticket] = asyncio.Event()
         try:
             while ticket != min(self._waiting) or self._must_wait(need, reading):
-                moved.clear()
-                await moved.wait()
+                woken.clear()
+                await woken.wait()
         finally:
             del self._waiting[ticket]
             self._wake_next()
-        amount = min(need.most, max(self.left(reading=reading), 0))
-        if amount < need.least:
+        amount = min(need.maximum, max(self.left(reading=reading), 0))
+        if amount < need.minimum:
             raise OverBudget(self.exhausted)
         self._held.append(amount)
         try:
@@ -69,7 +69,8 @@ class Budget:
             self._wake_next()
 
     def _must_wait(self, need: Need, reading: bool) -> bool:
-        return bool(self._held) and (len(self._held) >= MAX_AT_ONCE or self.left(reading=reading) < need.enough)
+        full = len(self._held) >= MAX_CONCURRENT_CALLS
+        return bool(self._held) and (full or self.left(reading=reading) < need.enough)
 
     def _wake_next(self) -> None:
         if self._waiting:

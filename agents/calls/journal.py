@@ -32,7 +32,7 @@ class Journal(Protocol):
 def show_request(request: Request) -> str:
     parts = [request.system, request.shared, request.window, request.task]
     for turn in request.turns:
-        parts += [f"[model]\n{show_reply(turn.reply)}", *(f"[result]\n{each}" for each in turn.results), turn.text]
+        parts += [f"[model]\n{show_reply(turn.reply)}", *(f"[result]\n{result}" for result in turn.results), turn.text]
     return "\n\n".join(filter(None, parts))
 
 
@@ -42,7 +42,7 @@ def show_reply(reply: Reply) -> str:
 
 
 def answer_key(request: Request) -> str:
-    """All that shapes the answer, less the window of past reviews."""
+    """The cache key of an answer: a hash of all that shapes it, less the window of past reviews."""
     turns = [part for turn in request.turns for part in (show_reply(turn.reply), *turn.results, turn.text)]
     return digest(prefix_key(request, window=False), request.task, *turns, length=40)
 
@@ -54,7 +54,10 @@ def prefix_key(request: Request, *, window: bool = True) -> str:
 
 
 def masked(reply: Reply) -> Reply:
-    """The model saw no secret, but nothing that looks like one is stored on its word."""
+    """Returns the reply with secrets masked.
+
+    The model saw no secret, but nothing that looks like one is stored on its word.
+    """
     try:
         answer = json.loads(reply.text)
     except (ValueError, RecursionError):
@@ -65,7 +68,7 @@ def masked(reply: Reply) -> Reply:
 
 def _mask_strings(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _mask_strings(each) for key, each in value.items()}
+        return {key: _mask_strings(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_mask_strings(each) for each in value]
+        return [_mask_strings(item) for item in value]
     return mask(value) if isinstance(value, str) else value

@@ -1,4 +1,7 @@
-"""Parallel requests do not share a cache write, so one goes ahead and the rest follow once it streams."""
+"""Orders requests to share the provider's prompt cache.
+
+Parallel requests do not share a cache write, so one goes ahead and the rest follow once it streams.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -18,7 +21,7 @@ class Prefix:
     def __init__(self) -> None:
         self.lead = asyncio.Lock()
         self.tokens: int | None = None
-        """As the provider counted the first request."""
+        """The size of the first request, as the provider counted it."""
 
     @asynccontextmanager
     async def line_up(self, request: Request) -> AsyncIterator["Place"]:
@@ -38,11 +41,11 @@ class Place:
     def __init__(self, prefix: Prefix, request: Request) -> None:
         self._prefix, self._ahead = prefix, True
         self.billed: Usage | None = None
-        whole = _most_tokens(show_request(request))
+        whole = _max_tokens(show_request(request))
         self.tokens = whole + OVERHEAD_TOKENS
         """The most input that it can be billed for."""
         if prefix.tokens is not None:
-            own = whole - _most_tokens(request.system + request.shared + request.window)
+            own = whole - _max_tokens(request.system + request.shared + request.window)
             self.tokens = min(self.tokens, prefix.tokens + own)
 
     def started(self, usage: Usage) -> None:
@@ -58,6 +61,6 @@ class Place:
             self._prefix.lead.release()
 
 
-def _most_tokens(text: str) -> int:
-    """A safe bound without a tokeniser: code takes three bytes or more to the token."""
+def _max_tokens(text: str) -> int:
+    """An upper bound on the text's tokens, without a tokeniser: code takes three bytes or more to the token."""
     return len(text.encode()) // 2

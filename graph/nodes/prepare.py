@@ -13,7 +13,7 @@ from checks.run import run_checks
 from codemap.language import language_of
 from codemap.survey import survey
 from graph.context import Context
-from graph.nodes.imported_findings import take_in
+from graph.nodes.imported_findings import add_imported_findings
 from graph.step import Noted, step
 from integrations.text import decode
 from review.change import Change
@@ -34,7 +34,7 @@ from review.source import Source
 async def prepare(review: Review, context: Context) -> Noted:
     review = await prepared(review, context)
     if context.imports:
-        review = await take_in(review, context.imports, context.inputs)
+        review = await add_imported_findings(review, context.imports, context.inputs)
     if context.prior:
         review = await _inherit(context.prior, review, context)
     note = f"{count(len(review.files), 'file')}, {count(len(review.leads), 'lead')}"
@@ -92,10 +92,11 @@ async def _inherit(prior: Review, review: Review, context: Context) -> Review:
     pushed = [file for file in diff if file.path in changed]
     known = {file.path for file in prior.files}
     newcomers = [file for file in pushed if file.path not in known]
-    live = [each for each in prior.findings if not each.fixed_in]
-    findings = [each for each in prior.findings if each.fixed_in]
-    findings += carry_over.follow_checks([each for each in live if each.static], review.findings, review.change.head)
-    for finding in (each for each in live if not each.static):
+    live = [finding for finding in prior.findings if not finding.fixed_in]
+    findings = [finding for finding in prior.findings if finding.fixed_in]
+    static = [finding for finding in live if finding.static]
+    findings += carry_over.follow_checks(static, review.findings, review.change.head)
+    for finding in (finding for finding in live if not finding.static):
         if carried := carry_over.carry(finding, await _find(context.inputs.source, finding, newcomers), review, pushed):
             findings.append(carried)
     review = carry_over.inherit(prior, review).but(findings=distinct(findings))
@@ -104,7 +105,7 @@ async def _inherit(prior: Review, review: Review, context: Context) -> Review:
 
 
 async def _find(source: Source, finding: Finding, newcomers: Sequence[FileDiff]) -> tuple[str, Placement] | None:
-    """In its own file or, if that is gone, in a file that is new to the change."""
+    """Finds a finding's quote in its own file or, if that is gone, in a file that is new to the change."""
     found = await find_quote(source, finding.path, finding.quote, finding.line)
     if found or await source.read(finding.path) is not None:
         return found

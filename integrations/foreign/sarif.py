@@ -13,8 +13,8 @@ from review.findings.imported import Claim, Import
 from review.value import Value
 
 SECURITY_TOOLS = ("bandit", "gitleaks", "gosec", "trivy", "zizmor")
-"""All their rules are about security, and not all are tagged so."""
-DEEPEST_BASE = 10
+"""Tools whose rules are all about security, though not all are tagged so."""
+MAX_BASE_DEPTH = 10
 
 
 class _Part(Value):
@@ -115,14 +115,14 @@ def read(document: object, file: str) -> list[Import]:
 
 def _import(run: _Run, file: str) -> Import:
     rules = {rule.id: rule for component in (*run.extensions, run.driver) for rule in component.rules}
-    problems = [each for each in run.results or () if each.kind not in ("pass", "notApplicable")]
+    problems = [result for result in run.results or () if result.kind not in ("pass", "notApplicable")]
     return Import(
         file=file,
         tool=run.driver.name,
         revision=run.revision,
-        complete=run.results is not None and all(each.execution_successful for each in run.invocations),
+        complete=run.results is not None and all(invocation.execution_successful for invocation in run.invocations),
         claims=tuple(
-            _claim(run, each, _rule(run, each, rules)) for each in problems if each.baseline_state != "absent"
+            _claim(run, result, _rule(run, result, rules)) for result in problems if result.baseline_state != "absent"
         ),
     )
 
@@ -136,7 +136,7 @@ def _rule(run: _Run, result: _Result, rules: dict[str, _Rule]) -> _Rule:
 def _claim(run: _Run, result: _Result, rule: _Rule) -> Claim:
     tool, region = run.driver.name, result.at.region
     source = "/".join(filter(None, [tool, rule.id.removeprefix(f"{tool}/")]))
-    danger = _danger(result, rule)
+    score = _security_score(result, rule)
     return Claim(
         source=source,
         paths=_paths(run, result.at.artifact_location),
@@ -144,22 +144,25 @@ def _claim(run: _Run, result: _Result, rule: _Rule) -> Claim:
         end_line=max(region.start_line, region.end_line),
         quote=region.snippet.text,
         message=_text(result.message, rule),
-        severity=_severity(result.level or (rule.level if result.kind == "fail" else "none"), danger),
-        specialist="security" if danger else _specialist(source, result.properties.tags + rule.properties.tags),
-        suppressed=any(each.status == "accepted" for each in result.suppressions),
+        severity=_severity(result.level or (rule.level if result.kind == "fail" else "none"), score),
+        specialist="security" if score else _specialist(source, result.properties.tags + rule.properties.tags),
+        suppressed=any(suppression.status == "accepted" for suppression in result.suppressions),
     )
 
 
-def _danger(result: _Result, rule: _Rule) -> float:
+def _security_score(result: _Result, rule: _Rule) -> float:
     with suppress(ValueError):
         return float(result.properties.security_severity or rule.properties.security_severity)
     return 0
 
 
-def _severity(level: str, danger: float) -> Severity:
-    """Linters call an unused import an error, so a level alone never makes a finding critical."""
-    if danger:
-        return "critical" if danger >= 9 else "warning" if danger >= 4 else "suggestion"
+def _severity(level: str, score: float) -> Severity:
+    """Maps a security score, or else a level, to a severity.
+
+    Linters call an unused import an error, so a level alone never makes a finding critical.
+    """
+    if score:
+        return "critical" if score >= 9 else "warning" if score >= 4 else "suggestion"
     return "warning" if level.lower() in ("error", "warning") else "suggestion"
 
 
@@ -183,7 +186,7 @@ def _paths(run: _Run, address: _Address) -> tuple[str, ...]:
     if not address.uri and 0 <= address.index < len(run.artifacts):
         address = run.artifacts[address.index].location
     uri, base = address.uri, address.uri_base_id
-    for _ in range(DEEPEST_BASE):
+    for _ in range(MAX_BASE_DEPTH):
         if re.match(r"/|\w+:", uri) or not (above := run.original_uri_base_ids.get(base)):
             break
         uri, base = f"{above.uri.rstrip('/')}/{uri}" if above.uri else uri, above.uri_base_id

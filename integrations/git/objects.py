@@ -49,7 +49,7 @@ class Objects:
         self.git = Git(scratch, ISOLATED, {"core.attributesFile": os.devnull})
         self._algorithm = algorithm
         self._reader: Process | None = None
-        self._turn = asyncio.Lock()
+        self._read_lock = asyncio.Lock()
         self._trees: dict[str, dict[str, Entry]] = {}
         (scratch / "refs").mkdir()
         (scratch / "objects/info").mkdir(parents=True)
@@ -77,7 +77,7 @@ class Objects:
         return {name: _size(header) for name, header in zip(ids, output.splitlines(), strict=True)}
 
     async def find(self, revision: str, path: str) -> Entry | None:
-        """Walks the trees here, so that git never sees a path that a model chose."""
+        """The entry at a path. It walks the trees here, so that git never sees a path that a model chose."""
         entry = Entry("40000", revision + "^{tree}")
         for name in path_parts(path):
             if not entry.is_folder or not (child := (await self._tree(entry.id)).get(name)):
@@ -87,7 +87,7 @@ class Objects:
 
     async def read(self, name: str, limit: int = MAX_FILE_BYTES) -> bytes | None:
         """An object's content, or None if it is larger than `limit`."""
-        async with self._turn:
+        async with self._read_lock:
             content = None
             try:
                 content = await self._ask(name, limit)

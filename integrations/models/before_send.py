@@ -12,32 +12,35 @@ _trace: ContextVar[Callable[[str, object], Awaitable[None]] | None] = ContextVar
 
 
 @contextmanager
-def fenced(check: Callable[[], Awaitable[None]]) -> Iterator[None]:
-    """`check` is awaited just before each request's body is sent, and stops it by raising. Nothing is then billed."""
-    objections: list[Exception] = []
+def check_before_send(check: Callable[[], Awaitable[None]]) -> Iterator[None]:
+    """Awaits `check` just before each request's body is sent.
+
+    It stops the request by raising, and nothing is billed.
+    """
+    errors: list[Exception] = []
 
     async def trace(event: str, _: object) -> None:
         if event.endswith("send_request_body.started"):
             try:
                 await check()
             except Exception as objection:
-                objections.append(objection)
+                errors.append(objection)
                 raise
 
     token = _trace.set(trace)
     try:
         yield
     except Exception:
-        if objections:
+        if errors:
             # The SDKs would pass it off as a broken connection.
-            raise objections[0] from None
+            raise errors[0] from None
         raise
     finally:
         _trace.reset(token)
 
 
 def hooks() -> dict[str, list[Callable[..., Any]]]:
-    """The `event_hooks` of an HTTP client that heeds `fenced`."""
+    """The `event_hooks` of an HTTP client that heeds `check_before_send`."""
 
     async def attach(request: "Request") -> None:
         if trace := _trace.get():

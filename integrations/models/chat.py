@@ -20,14 +20,14 @@ STOPS: dict[str | None, Literal["answered", "ran_out", "refused"]] = {
 
 
 def body(request: Request, max_tokens: int, *, with_tools: bool) -> Json:
-    schema = _closed(schema_of(request.form))
+    schema = _strict_schema(schema_of(request.form))
     # Self-hosted servers turn the schema into a grammar, and never show it to the model.
     form = f"Answer with JSON in this schema: {json.dumps(schema, separators=(',', ':'))}"
     no_tools = "No lookups are available. Judge by what you are shown." if request.tools and not with_tools else ""
     messages = [_message("system", request.system, no_tools, form)]
     messages.append(_message("user", request.shared, request.window, request.task))
     for turn in request.turns:
-        messages += _with_calls(turn) if with_tools and turn.reply.tool_calls else _in_words(turn)
+        messages += _with_calls(turn) if with_tools and turn.reply.tool_calls else _as_plain_messages(turn)
     sent: Json = {
         "model": request.model,
         "messages": messages,
@@ -40,17 +40,17 @@ def body(request: Request, max_tokens: int, *, with_tools: bool) -> Json:
             {"name": tool.name, "description": tool.description, "parameters": dict(tool.parameters)}
             for tool in request.tools
         ]
-        sent["tools"] = [{"type": "function", "function": each} for each in functions]
+        sent["tools"] = [{"type": "function", "function": function} for function in functions]
     return sent
 
 
-def _closed(schema: Json) -> Json:
-    parts = {name: _closed(part) for name, part in schema.get("$defs", {}).items()}
+def _strict_schema(schema: Json) -> Json:
+    parts = {name: _strict_schema(part) for name, part in schema.get("$defs", {}).items()}
     return schema | {"additionalProperties": False} | ({"$defs": parts} if parts else {})
 
 
 def _message(role: str, *texts: str) -> Json:
-    """Some chat templates refuse an empty message."""
+    """A message that is never empty, since some chat templates refuse that."""
     return {"role": role, "content": storable("\n\n".join(text for text in texts if text.strip())) or "(nothing)"}
 
 
@@ -68,8 +68,11 @@ def _with_calls(turn: Turn) -> list[Json]:
     ]
 
 
-def _in_words(turn: Turn) -> list[Json]:
-    """An answer that ran out is not sent back: it can fill a quarter of the context, and then no repair would fit."""
+def _as_plain_messages(turn: Turn) -> list[Json]:
+    """A turn as plain messages, without tool calls.
+
+    An answer that ran out is not sent back: it can fill a quarter of the context, and then no repair would fit.
+    """
     said = "" if turn.reply.stop == "ran_out" else turn.reply.text
     calls = [f"{call.name}({json.dumps(call.arguments)})" for call in turn.reply.tool_calls]
     return [_message("assistant", said, *calls), _message("user", *turn.results, turn.text)]

@@ -27,32 +27,43 @@ DELTA_FIELDS = {
 
 
 def instructions(request: Request) -> list[Json]:
-    """They are cached with a change anyway, and a breakpoint of their own lets the next change read them."""
+    """The system prompt's blocks.
+
+    They are cached with a change anyway, and a breakpoint of their own lets the next change read them.
+    """
     blocks = _texts(request.system)
-    return [each | {"cache_control": {"type": "ephemeral"}} for each in blocks] if request.shared else blocks
+    return [block | {"cache_control": {"type": "ephemeral"}} for block in blocks] if request.shared else blocks
 
 
 def history(request: Request) -> list[Json]:
-    """Each turn only appends, which keeps both the cache and the thinking blocks' signatures valid."""
+    """The conversation as messages.
+
+    Each turn only appends, which keeps both the cache and the thinking blocks' signatures valid.
+    """
     prefix = _texts(request.shared, request.window)
     if prefix:
         prefix[-1]["cache_control"] = {"type": "ephemeral"}
     messages: list[Json] = [{"role": "user", "content": prefix + _texts(request.task)}]
     for turn in request.turns:
-        said = _said(turn.reply)
-        messages += [{"role": "assistant", "content": said}, {"role": "user", "content": _answered(turn, said)}]
+        assistant = _assistant_blocks(turn.reply)
+        messages += [
+            {"role": "assistant", "content": assistant},
+            {"role": "user", "content": _user_blocks(turn, assistant)},
+        ]
     if request.tools and request.turns:
         messages[-1]["content"][-1]["cache_control"] = {"type": "ephemeral"}
     return messages
 
 
 def _texts(*texts: str) -> list[Json]:
-    """The API refuses blank text."""
+    """Text blocks, without the blank ones that the API refuses."""
     return [{"type": "text", "text": storable(text)} for text in texts if text.strip()]
 
 
-def _said(reply: Reply) -> list[Json]:
-    calls = [{"type": "tool_use", "id": c.id, "name": c.name, "input": c.arguments} for c in reply.tool_calls]
+def _assistant_blocks(reply: Reply) -> list[Json]:
+    calls = [
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments} for call in reply.tool_calls
+    ]
     blocks = list(reply.native) or _texts(reply.text) + calls
     # A message may be neither empty nor end in thinking.
     if not blocks or blocks[-1]["type"] in ("thinking", "redacted_thinking"):
@@ -60,8 +71,8 @@ def _said(reply: Reply) -> list[Json]:
     return blocks
 
 
-def _answered(turn: Turn, said: list[Json]) -> list[Json]:
-    ids = [block["id"] for block in said if block["type"] == "tool_use"]
+def _user_blocks(turn: Turn, assistant: list[Json]) -> list[Json]:
+    ids = [block["id"] for block in assistant if block["type"] == "tool_use"]
     results = [
         {"type": "tool_result", "tool_use_id": call, "content": storable(result) if result.strip() else "(empty)"}
         for call, result in zip_longest(ids, turn.results[: len(ids)], fillvalue="(not run)")
@@ -87,7 +98,7 @@ class Events:
             case {"type": "content_block_start", "index": index, "content_block": block}:
                 self._open[index] = block, defaultdict(list)
             case {"type": "content_block_stop", "index": index}:
-                if block := _whole(*self._open.pop(index)):
+                if block := _finished_block(*self._open.pop(index)):
                     self._blocks.append(block)
             case {"type": "message_start", "message": {"usage": usage}}:
                 self.began = True
@@ -97,7 +108,7 @@ class Events:
                 self._count(usage)
 
     def _count(self, usage: Json) -> None:
-        """Counts are running totals, and a later event may leave some out."""
+        """Updates the token counts. They are running totals, and a later event may leave some out."""
         self._tokens.update({name: count for name, count in usage.items() if isinstance(count, int)})
 
     def usage(self) -> Usage:
@@ -125,7 +136,7 @@ class Events:
         )
 
 
-def _whole(start: Json, pieces: dict[str, list[str]]) -> Json | None:
+def _finished_block(start: Json, pieces: dict[str, list[str]]) -> Json | None:
     """The finished block, or None for one that the API would not take back: blank, or cut short."""
     block = start | {field: (start.get(field) or "") + "".join(parts) for field, parts in pieces.items()}
     if arguments := block.pop("partial_json", ""):

@@ -40,7 +40,7 @@ async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> tuple[st
     try:
         if not _pending(steps, await _ledger(connection)):
             return ()
-        async with _alone(connection):
+        async with _migration_lock(connection):
             await connection.execute(LEDGER)
             done = await _ledger(connection)
             pending = _pending(steps, done)
@@ -83,7 +83,10 @@ def _queue_sql() -> Path:
 
 
 def _checkpoint_step() -> Step:
-    """LangGraph keeps its own ledger; ours only says which of its releases have had their turn."""
+    """The step that sets up LangGraph's tables.
+
+    LangGraph keeps its own ledger; ours only says which of its releases have had their turn.
+    """
     return Step(CHECKPOINTS + metadata.version("langgraph-checkpoint-postgres"))
 
 
@@ -109,7 +112,7 @@ def _pending(steps: list[Step], done: dict[str, str | None]) -> list[Step]:
 
 
 @asynccontextmanager
-async def _alone(connection: Connection) -> AsyncIterator[None]:
+async def _migration_lock(connection: Connection) -> AsyncIterator[None]:
     # LangGraph builds indexes concurrently, which waits for every open statement: a blocking lock would deadlock.
     while not (await connection.execute("SELECT WHERE pg_try_advisory_lock(%s)", [LOCK])).rowcount:  # noqa: ASYNC110
         await asyncio.sleep(0.1)
@@ -121,7 +124,7 @@ async def _alone(connection: Connection) -> AsyncIterator[None]:
 
 
 async def _install_queue(connection: Connection, covered: list[Step]) -> None:
-    """A new database gets the queue's present schema, which stands for all its migrations so far."""
+    """Gives a new database the queue's present schema, which stands for all its migrations so far."""
     async with connection.transaction():
         await connection.execute((_queue_sql() / "schema.sql").read_text("utf-8"))
         await _record(connection, *covered)

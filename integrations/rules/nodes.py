@@ -38,14 +38,14 @@ class _Loader(yaml.BaseLoader):
 
 
 def compose(text: str) -> Node | None:
-    """Raises `Unreadable`."""
+    """The root node of the one document, or None if there is none. Raises `Unreadable`."""
     try:
         documents = [node for node in yaml.compose_all(text, _Loader) if not is_empty(node)]
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "while scanning" in (error.context or "") else None
         mark = mark or error.problem_mark
-        cure = "Indent with spaces, and put a value with punctuation in 'single quotes'."
-        raise Unreadable(mark.line + 1 if mark else None, f"not valid YAML ({error.problem}). {cure}") from None
+        advice = "Indent with spaces, and put a value with punctuation in 'single quotes'."
+        raise Unreadable(mark.line + 1 if mark else None, f"not valid YAML ({error.problem}). {advice}") from None
     except yaml.reader.ReaderError as error:
         raise Unreadable(text.count("\n", 0, error.position) + 1, "a control character. Delete it.") from None
     except (ValueError, OverflowError):
@@ -69,14 +69,17 @@ def line_of(node: Node) -> int:
 
 
 def plain(node: Node) -> object:
-    """As dictionaries, lists and text."""
+    """The node as dictionaries, lists and text."""
     if isinstance(node, MappingNode):
         return {str(plain(key)): plain(value) for key, value in node.value}
     return [plain(item) for item in node.value] if isinstance(node, SequenceNode) else storable(node.value)
 
 
 def _check_size(roots: list[Node]) -> None:
-    """Counts an alias at each use, since a few lines of them can stand for billions of values."""
+    """Raises `Unreadable` if the tree is too large.
+
+    An alias counts at each use, since a few lines of them can stand for billions of values.
+    """
     waiting, nodes, chars = list(roots), 0, 0
     while waiting:
         node = waiting.pop()

@@ -9,18 +9,18 @@ from review.memory import Entry, Lesson
 Held = Mapping[str, Sequence[Lesson | Entry]]
 
 
-def document(held: Held) -> list[dict[str, Any]]:
+def document(memories: Held) -> list[dict[str, Any]]:
     return [
-        {"repository": repository, **_fields(each), "at": each.at.isoformat()}
-        for repository, items in held.items()
-        for each in items
+        {"repository": repository, **_fields(item), "at": item.at.isoformat()}
+        for repository, items in memories.items()
+        for item in items
     ]
 
 
-def listing(held: Held) -> str:
+def listing(memories: Held) -> str:
     sections = [
-        "\n".join([escape.flat(repository), *(line for each in items for line in _lines(each))])
-        for repository, items in held.items()
+        "\n".join([escape.flat(repository), *(line for item in items for line in _lines(item))])
+        for repository, items in memories.items()
         if items
     ]
     return "\n\n".join(sections) or "Nothing is remembered yet."
@@ -40,4 +40,4 @@ def _lines(item: Lesson | Entry) -> list[str]:
         details = [item.text]
     else:
         heading, details = f"review {item.review}  {item.change} {item.verdict}", [*item.findings, *item.decisions]
-    return [f"  {item.at:%Y-%m-%d}  {escape.flat(heading)}", *(f"    - {escape.flat(each)}" for each in details)]
+    return [f"  {item.at:%Y-%m-%d}  {escape.flat(heading)}", *(f"    - {escape.flat(detail)}" for detail in details)]

@@ -23,19 +23,22 @@ def review_text(review: Review, notes: Sequence[str] = ()) -> str:
         " · ".join([count(len(review.open_findings), "open finding"), *wording.effort(review)]),
         *_unread(review),
         *review.notices,
-        *(f"A person must decide: {each.text}" for each in review.questions if review.verdict == "NEEDS_HUMAN"),
+        *(f"A person must decide: {question.text}" for question in review.questions if review.verdict == "NEEDS_HUMAN"),
         *_reach(review),
     ]
     return "\n\n".join(["\n".join(flat(line) for line in lines if line), *map(_finding, review.open_findings)])
 
 
 def lessons_text(lessons: Sequence[Lesson]) -> str:
-    lines = [f"- {each.author}, for {', '.join(each.paths) or 'all files'}: {each.text}" for each in lessons]
+    lines = [f"- {lesson.author}, for {', '.join(lesson.paths) or 'all files'}: {lesson.text}" for lesson in lessons]
     return "\n".join(map(flat, [f"{count(len(lessons), 'lesson')}.", *lines]))
 
 
 def capped(text: str) -> str:
-    """Cuts the middle, since a listing's totals and caveats are in its last paragraph."""
+    """Shortens text to the limit.
+
+    It cuts the middle, since a listing's totals and caveats are in its last paragraph.
+    """
     lines = [_shortened(line) for line in visible(text).split("\n")]
     if len(whole := "\n".join(lines)) <= MAX_CHARACTERS:
         return whole
@@ -72,5 +75,5 @@ def _unread(review: Review) -> Iterator[str]:
 
 def _reach(review: Review) -> Iterator[str]:
     yield wording.blast_radius(review)
-    if untested := [each.name for each in review.reach.untested]:
+    if untested := [symbol.name for symbol in review.reach.untested]:
         yield f"{wording.UNTESTED} {some(untested)}."

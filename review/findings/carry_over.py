@@ -34,10 +34,10 @@ def inherit(prior: Review, review: Review) -> Review:
     return review.but(
         assessments=tuple(
             part
-            for each in prior.assessments
-            if each.specialist in review.scores and (part := each.only(settled)).patches
+            for assessment in prior.assessments
+            if assessment.specialist in review.scores and (part := assessment.only(settled)).patches
         ),
-        inherited=tuple(each for each in prior.all_decisions if each.answer in kept),
+        inherited=tuple(decision for decision in prior.all_decisions if decision.answer in kept),
         since=prior.change.head,
     )
 
@@ -50,29 +50,32 @@ def carry(
     if finding.ruled("refuted") or finding.ruled("preexisting"):
         if touched or review.requested or not found:
             return None
-    elif not (found and _still_ours(finding, found[1])):
+    elif not (found and _still_in_change(finding, found[1])):
         edited = not found and any(file.path == finding.path for file in review.files)
-        return _without_its_code(finding, review, edited=edited)
+        return _with_quote_gone(finding, review, edited=edited)
     assert found
     path, placement = found
-    doubted = touched or review.requested or any(_may_mend(file, finding) for file in pushed)
+    doubted = touched or review.requested or any(_may_fix(file, finding) for file in pushed)
     ruling = finding.ruling and finding.ruling.but(round=0)
     moved = finding.but(path=path, carried=True, ruling=ruling, **placement._asdict())
     return moved.but(recheck="stayed" if doubted and _serious(finding) else None)
 
 
 def follow_checks(earlier: Sequence[Finding], current: Sequence[Finding], head: str) -> list[Finding]:
-    """The static checks run afresh, so a hit that is gone is fixed, and one that remains keeps its identity."""
+    """Matches the static checks' earlier findings to their current ones.
+
+    The checks run afresh, so a hit that is gone is fixed, and one that remains keeps its identity.
+    """
     waiting: dict[tuple[str | None, ...], list[Finding]] = {}
-    for finding in sorted(earlier, key=lambda each: each.line):
+    for finding in sorted(earlier, key=lambda finding: finding.line):
         waiting.setdefault(_identity(finding), []).append(finding)
     followed = []
     for finding in current:
         twins = waiting.get(_identity(finding))
         was = twins.pop(0) if twins else None
         followed.append(finding.but(id=was.id, carried=True, dismissal=was.dismissal) if was else finding)
-    gone = [each for twins in waiting.values() for each in twins if each.stands]
-    return followed + [each.but(carried=True, fixed_in=head) for each in gone]
+    gone = [finding for twins in waiting.values() for finding in twins if finding.stands]
+    return followed + [finding.but(carried=True, fixed_in=head) for finding in gone]
 
 
 def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | None, head: str) -> Finding:
@@ -87,15 +90,18 @@ def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | Non
     return finding.but(ruling=finding.ruling or ruling)
 
 
-def _without_its_code(finding: Finding, review: Review, *, edited: bool) -> Finding:
-    """An edit to the quoted lines may or may not have mended them. A change that leaves them alone is not at fault."""
+def _with_quote_gone(finding: Finding, review: Review, *, edited: bool) -> Finding:
+    """Marks a finding whose quote is gone as fixed, or as due for a recheck.
+
+    An edit to the quoted lines may or may not have fixed them. A change that leaves them alone is not at fault.
+    """
     lost = finding.but(carried=True, place="outside", fix=None, fix_tried=False)
     if finding.dismissal or (edited and _serious(finding)):
         return lost.but(recheck="edited")
     return lost.but(fixed_in=review.change.head, recheck=None)
 
 
-def _still_ours(finding: Finding, now: Placement) -> bool:
+def _still_in_change(finding: Finding, now: Placement) -> bool:
     return now.side == finding.side and (now.place == "changed" or finding.place != "changed")
 
 
@@ -103,7 +109,7 @@ def _serious(finding: Finding) -> bool:
     return finding.stands and finding.severity != "suggestion"
 
 
-def _may_mend(file: FileDiff, finding: Finding) -> bool:
+def _may_fix(file: FileDiff, finding: Finding) -> bool:
     """Whether a push to another file could be the fix: the finding names that file, or calls what it changes."""
     if finding.specialist == "tests" and is_test(file.path):
         return True

@@ -7,9 +7,9 @@ from review.finding import RANK, Absorbed, Finding, Severity
 from review.record import Assessment, Review
 from review.value import digest
 
-EDITED_REACH = 15
+MAX_EDITED_DISTANCE = 15
 """How far from its old lines a finding is looked for, once those lines have been edited."""
-FILLER = frozenset(
+STOP_WORDS = frozenset(
     """and any are because but call can change code could does for from function has have instead into its line may
     new not now should that the then this use used uses value when which will with without would""".split()  # noqa: SIM905
 )
@@ -27,7 +27,7 @@ def merge(known: Sequence[Finding], reported: Iterable[Finding]) -> tuple[list[F
     ids = {}
     for finding in sorted(reported, key=lambda finding: finding.order):
         neighbours = by_path.setdefault(finding.path, {})
-        twin = next((other for other in neighbours.values() if _same_thing(other, finding)), None)
+        twin = next((other for other in neighbours.values() if _is_duplicate(other, finding)), None)
         if twin and twin.recheck == "edited":
             kept = finding.but(id=twin.id, carried=True, dismissal=twin.dismissal)
         else:
@@ -43,22 +43,25 @@ def fold(review: Review, twins: Mapping[str, str]) -> Review:
     ids: dict[str, str] = {}
     for one, other in twins.items():
         pair = [finding for id_, finding in findings.items() if id_ in (ids.get(one, one), ids.get(other, other))]
-        if len(pair) == 2 and pair[0].path == pair[1].path and all(each.ruled("confirmed") for each in pair):
+        if len(pair) == 2 and pair[0].path == pair[1].path and all(finding.ruled("confirmed") for finding in pair):
             kept, gone = pair
             if gone.carried:
                 continue
             findings[kept.id] = _absorb(kept, findings.pop(gone.id))
             ids = {old: kept.id if new == gone.id else new for old, new in ids.items()} | {gone.id: kept.id}
-    assessments = tuple(renamed(each, ids) for each in review.assessments)
+    assessments = tuple(renamed(assessment, ids) for assessment in review.assessments)
     return review.but(findings=tuple(findings.values()), assessments=assessments)
 
 
 def _absorb(kept: Finding, other: Finding) -> Finding:
-    """The worse of the two speaks for both. At equal severity, security does, since it alone escalates."""
+    """Merges two findings into one, in the words of the worse.
+
+    At equal severity security wins, since it alone escalates.
+    """
     specialists = {*kept.specialists, *other.specialists}
     absorbed = kept.absorbed + other.absorbed
     imported = tuple(dict.fromkeys(kept.imported + other.imported))
-    if not kept.certain and _voice(other) < _voice(kept):
+    if not kept.certain and _wording_rank(other) < _wording_rank(kept):
         kept, other = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal), kept
     repeats = kept.carried or kept.certain or kept.title.casefold() == other.title.casefold()
     repeats = repeats or kept.check in other.imported
@@ -68,8 +71,11 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     return kept.but(also=also, absorbed=tuple(dict.fromkeys(absorbed)), imported=imported)
 
 
-def _voice(finding: Finding) -> tuple[int, bool, bool]:
-    """Other tools word a rule, and a specialist words this case."""
+def _wording_rank(finding: Finding) -> tuple[int, bool, bool]:
+    """A sort key for whose wording a merged finding takes.
+
+    Other tools word a rule and a specialist words this case, so imported findings come last.
+    """
     return RANK[finding.severity], finding.specialist != "security", finding.foreign
 
 
@@ -82,9 +88,9 @@ def renamed(assessment: Assessment, ids: dict[str, str]) -> Assessment:
 
 
 def distinct(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Where two have the same id, the older keeps it, since its thread is known by it."""
+    """The findings with unique ids. Where two have the same id, the older keeps it, since its thread is known by it."""
     taken: dict[str, Finding] = {}
-    for finding in sorted(findings, key=lambda each: not each.carried):
+    for finding in sorted(findings, key=lambda finding: not finding.carried):
         free = _with_free_id(finding, taken)
         taken[free.id] = free
     return tuple(taken.values())
@@ -96,8 +102,8 @@ def _with_free_id(finding: Finding, taken: dict[str, Finding]) -> Finding:
     return finding
 
 
-def _same_thing(known: Finding, new: Finding) -> bool:
-    reach = EDITED_REACH if known.recheck == "edited" else 0
+def _is_duplicate(known: Finding, new: Finding) -> bool:
+    reach = MAX_EDITED_DISTANCE if known.recheck == "edited" else 0
     apart = max(known.line - new.end_line, new.line - known.end_line)
     if known.fixed_in or known.side != new.side or apart > reach:
         return False
@@ -122,10 +128,13 @@ def _worded_alike(one: Finding, other: Finding) -> bool:
 
 
 def _alike(one: str, other: str, code: str) -> bool:
-    """Two findings on one line both name its identifiers, so those show nothing and are ignored."""
+    """Whether two texts share most of their words.
+
+    Two findings on one line both name its identifiers, so those show nothing and are ignored.
+    """
     words, others = _stems(one) - _stems(code), _stems(other) - _stems(code)
     return len(words & others) > max(min(len(words), len(others)) / 2, 1)
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"\w{3,}", text.lower()) if word not in FILLER}
+    return {word[:5] for word in re.findall(r"\w{3,}", text.lower()) if word not in STOP_WORDS}

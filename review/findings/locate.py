@@ -26,10 +26,10 @@ class Placement(NamedTuple):
 
 
 def locate(quote: str, hint: int, file: FileDiff | None, text: str | None) -> Placement | None:
-    """Look in a file's diff and in its whole `text`, whichever exist. White space does not matter."""
+    """Finds a quote in a file's diff and in its whole `text`, whichever exist. White space does not matter."""
     hunks = file.hunks if file else ()
-    new_sides = [list(enumerate(text.split("\n"), 1))] if text is not None else [_side(h, "new") for h in hunks]
-    for needle in _readings(quote):
+    new_sides = [list(enumerate(text.split("\n"), 1))] if text is not None else [_side(hunk, "new") for hunk in hunks]
+    for needle in _search_strings(quote):
         found = [_on_new_side(span, hunks) for lines in new_sides for span in _occurrences(needle, lines)]
         found += [placement for hunk in hunks for placement in _on_removed_lines(needle, hunk)]
         if found:
@@ -50,7 +50,7 @@ def _preference(found: Placement, hint: int) -> tuple[bool, bool, bool, int]:
     return not hinted, found.place != "changed", found.side == "old", abs(found.line - hint)
 
 
-def _readings(quote: str) -> list[str]:
+def _search_strings(quote: str) -> list[str]:
     """The quote as given, then without the line numbers and marks that a model may have copied."""
     bare = re.sub(r"(?m)^ *(\d+[+ ]|\d+$|[+-])", "", quote)
     return [needle for needle in dict.fromkeys(map(_squash, (quote, bare))) if needle]
@@ -77,7 +77,10 @@ def _occurrences(needle: str, lines: Numbered) -> Iterator[Numbered]:
 
 
 def _on_new_side(span: Numbered, hunks: Sequence[Hunk]) -> Placement:
-    """A comment cannot leave its hunk, so the span is trimmed to the hunk that it overlaps."""
+    """Places a span of new lines.
+
+    A comment cannot leave its hunk, so the span is trimmed to the hunk that it overlaps.
+    """
     best = _placement(span, "new", "outside")
     for hunk in hunks:
         shown = {line.new for line in hunk.lines}

@@ -32,13 +32,14 @@ def pack(files: Iterable[FileDiff], size: int, reach: Reach | None = None) -> li
 
 
 def _ordered(files: list[FileDiff], reach: Reach) -> list[FileDiff]:
-    """Files that call each other stay together, in the place of the riskiest of them."""
+    """Sorts the riskiest first. Files that call each other stay together, in the place of the riskiest of them."""
     callers: Counter[str] = Counter()
     for symbol in reach.symbols:
         callers[symbol.path] += symbol.callers
     urgent = set(reach.urgent)
     rank = {
-        f.path: (-1 if f.path in urgent else _risk(f.path), -callers[f.path], dirname(f.path), f.path) for f in files
+        file.path: (-1 if file.path in urgent else _risk(file.path), -callers[file.path], dirname(file.path), file.path)
+        for file in files
     }
     related = {path: {path} for path in rank}
     for one, other in reach.links:
