@@ -17,6 +17,7 @@ def build() -> typer.Typer:
     from cli import (
         audit,
         daemon,
+        demo,
         doctor,
         evaluate,
         explain,
@@ -37,7 +38,7 @@ def build() -> typer.Typer:
     app.command()(init.init)
     app.command()(audit.audit)
     app.command()(daemon.serve)
-    app.command()(daemon.demo)
+    app.command()(demo.demo)
     app.command("list")(reviews.list_reviews)
     app.command()(reviews.show)
     app.command()(reviews.resume)

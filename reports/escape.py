@@ -10,9 +10,9 @@ _HIDDEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u20
 _CODE = re.compile(r"(?<!`)(`{1,3})(?!`)(.+?)(?<!`)\1(?!`)")
 _FENCED = re.compile(r"^```[\w+-]*\n(.*?)\n```$", re.MULTILINE | re.DOTALL)
 _WORD = re.compile(r"""[^\s("'](?:\S*[^\s)"'.,;:!?])?""")
-# GitHub finds mentions, references and addresses after it has parsed the Markdown, so a backslash
-# does not stop them. It leaves code alone.
-_ACTIVE = re.compile(r"@.|#\d|gh-\d|://|www\.|/tercet|(?<![a-z0-9])(?=[a-f]*\d)[0-9a-f]{7,40}\b", re.IGNORECASE)
+# A forge finds mentions, references and addresses after it has parsed the Markdown, so a backslash
+# does not stop them. It leaves code alone. On Gitea, `!1` and `[[page]]` are links too.
+_ACTIVE = re.compile(r"@.|[#!]\d|\[\[|gh-\d|://|www\.|/tercet|(?<![a-z0-9])(?=[a-f]*\d)[0-9a-f]{7,40}\b", re.IGNORECASE)
 _SYNTAX = re.compile(r"[\\`*\[\]<|~$]|&(?=#|\w+;)|(?<![^\W_])_|_(?![^\W_])|#$")
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[-+=#>:]))")
 

@@ -6,7 +6,7 @@ from tests.fakes.model import FakeModel
 from tests.repos import Repo
 from tests.tester import Tercet
 
-pytest_plugins = ["tests.postgres", "tests.fakes.github.fixtures"]
+pytest_plugins = ["tests.postgres", "tests.fakes.github.fixtures", "tests.gitea.fixtures"]
 
 FOREIGN = ("ANTHROPIC_", "OPENAI_", "GITHUB_", "GITEA_", "GITLAB_", "LANGSMITH_", "LANGCHAIN_", "TERCET_")
 
@@ -34,12 +34,10 @@ def tercet(tmp_path, model):
 
 
 @pytest.fixture
-def daemon(tercet, database_url, github, repo):
+def daemon(tercet, database_url, repo):
     """The command, set up to watch `repo`."""
-    tercet.env |= {
+    tercet.env |= repo.settings | {
         "TERCET_DATABASE_URL": database_url,
-        "GITHUB_API_URL": github.url,
-        "GITHUB_TOKEN": github.token,
         "TERCET_REPOS": repo.name,
         "TERCET_LISTEN": "127.0.0.1:0",
         "TERCET_POLL_SECONDS": "0.1",

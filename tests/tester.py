@@ -52,7 +52,7 @@ class Tercet:
             for name, value in self._variables(env).items():
                 patch.setenv(name, value)
             with pytest.raises(SystemExit) as ended:
-                run([str(each) for each in arguments])
+                run([str(argument) for argument in arguments])
             sys.stdout.flush()
             sys.stderr.flush()
             return Result(ended.value.code or 0, *(stream.getvalue().decode() for stream in streams[:2]))

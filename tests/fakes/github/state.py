@@ -85,6 +85,15 @@ class Repo:
         self.roles = {"maintainer": "admin", "author": "write", github.login: "write"}
 
     @property
+    def settings(self):
+        """What Tercet needs to reach it."""
+        return {"GITHUB_API_URL": self.github.url, "GITHUB_TOKEN": self.github.token}
+
+    @property
+    def bot(self):
+        return self.github.login
+
+    @property
     def owner(self):
         return self.name.partition("/")[0]
 

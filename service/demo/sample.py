@@ -59,20 +59,24 @@ def upload(path, secret):
 """
 
 
-async def build_sample(folder: Path) -> list[str]:
-    """Replaces whatever an earlier demo left there, and returns the branches to review."""
+def branches() -> dict[str, tuple[str, dict[str, str]]]:
+    """The subject and the files of each branch's one commit. The others start from `main`, which comes first."""
     made_up_key = "AKIA" + "".join(secrets.SystemRandom().sample(string.ascii_uppercase + "234567", 16))
-    branches = {
+    return {
         "main": ("Start the shop", {"cart.py": CART, "test_cart.py": CART_TEST}),
         "receipts": ("Print the total on receipts", {"receipt.py": RECEIPT, "test_receipt.py": RECEIPT_TEST}),
         "coupons": ("Let carts hold coupons", {"cart.py": CART + COUPONS}),
         "backups": ("Upload nightly backups", {"backup.py": BACKUP.format(key=made_up_key)}),
     }
+
+
+async def build_sample(folder: Path) -> list[str]:
+    """Replaces whatever an earlier demo left there, and returns the branches to review."""
     _empty(folder)
     identity = {"user.name": "author", "user.email": "author@example.invalid"}
     git = Git(folder, env={"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}, settings=identity)
     await git.output("init", "--initial-branch=main")
-    for branch, (subject, files) in branches.items():
+    for branch, (subject, files) in branches().items():
         if branch != "main":
             await git.output("switch", "--create", branch)
         for name, text in files.items():
@@ -80,7 +84,7 @@ async def build_sample(folder: Path) -> list[str]:
         await git.output("add", "--all")
         await git.output("commit", "--message", subject)
         await git.output("switch", "main")
-    return list(branches)[1:]
+    return list(branches())[1:]
 
 
 def _empty(folder: Path) -> None:

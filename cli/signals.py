@@ -1,0 +1,12 @@
+"""How a command that runs until it is told to stop hears that."""
+
+import asyncio
+import signal
+
+
+def stop_signal(*others: signal.Signals) -> asyncio.Event:
+    """An event that SIGINT and SIGTERM set. Make it before the SDKs load, so that an early signal ends cleanly too."""
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, *others):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop

@@ -1,0 +1,211 @@
+"""Repositories and pull requests on Gitea, with the verbs and the lists that the fake GitHub's have."""
+
+import secrets
+from base64 import b64encode
+from dataclasses import dataclass, field
+
+from tests.gitea.people import BOT
+from tests.tester import eventually
+
+STATES = {"REQUEST_CHANGES": "CHANGES_REQUESTED", "COMMENT": "COMMENTED"}
+
+
+@dataclass
+class Comment:
+    id: int
+    author: str
+    body: str
+    pull: "Pull" = field(repr=False, compare=False)
+
+    @property
+    def reactions(self):
+        path = f"{self.pull.repo.api}/issues/comments/{self.id}/reactions"
+        return [Reaction(item["user"]["login"], item["content"]) for item in self.pull.gitea("GET", path) or []]
+
+    def edit(self, body):
+        self.pull.gitea("PATCH", f"{self.pull.repo.api}/issues/comments/{self.id}", body=body)
+
+
+@dataclass
+class Inline(Comment):
+    review: int
+    path: str
+    line: int
+    side: str
+
+
+@dataclass
+class Reaction:
+    author: str
+    content: str
+
+
+@dataclass
+class Review:
+    author: str
+    body: str
+    state: str
+    commit: str
+
+
+@dataclass
+class Status:
+    state: str
+    context: str
+    description: str
+
+
+class Repo:
+    bot = BOT
+
+    def __init__(self, gitea, owner, name):
+        self.gitea, self.owner, self.path = gitea, owner, f"{owner}/{name}"
+        self.settings = {"GITEA_URL": gitea.url, "GITEA_TOKEN": gitea.token}
+
+    @classmethod
+    def create(cls, gitea, owner, name, files):
+        gitea("POST", f"/orgs/{owner}/repos", name=name, private=True, default_branch="main")
+        repo = cls(gitea, owner, name)
+        for login, role in {"author": "write", "lead": "write", "stranger": "read", BOT: "write"}.items():
+            repo.grant(login, role)
+        if files:
+            repo.push(files)
+        return repo
+
+    @property
+    def name(self):
+        return f"gitea:{self.path}"
+
+    @property
+    def api(self):
+        return f"/repos/{self.path}"
+
+    def grant(self, login, role):
+        self.gitea("PUT", f"{self.api}/collaborators/{login}", permission=role)
+
+    def edit(self, **settings):
+        self.path = self.gitea("PATCH", self.api, **settings)["full_name"]
+
+    def protect(self, **rules):
+        required = {"enable_status_check": True, "status_check_contexts": ["tercet"]}
+        self.gitea("POST", f"{self.api}/branch_protections", rule_name="main", **required, **rules)
+
+    def push(self, files, branch="main", *, author="maintainer", **options):
+        """None in place of a file's text deletes it."""
+        changes = [
+            {"path": path, "operation": "delete"}
+            if text is None
+            else {"path": path, "operation": "upload", "content": b64encode(text.encode()).decode()}
+            for path, text in files.items()
+        ]
+        made = self.gitea("POST", f"{self.api}/contents", author, branch=branch, files=changes, **options)
+        return made["commit"]["sha"]
+
+    def open_pull(self, files, *, title="A change", body="", author="author", draft=False):
+        branch = f"change-{secrets.token_hex(4)}"
+        head = self.push(files, author=author, new_branch=branch)
+        ends, title = {"head": branch, "base": "main"}, f"WIP: {title}" if draft else title
+        made = self.gitea("POST", f"{self.api}/pulls", author, title=title, body=body, **ends)
+        return Pull(self, made["number"], branch, head)
+
+
+class Pull:
+    def __init__(self, repo, number, branch, head):
+        self.gitea, self.repo, self.number, self.branch, self.head = repo.gitea, repo, number, branch, head
+
+    @property
+    def api(self):
+        return f"{self.repo.api}/pulls/{self.number}"
+
+    @property
+    def issue(self):
+        return f"{self.repo.api}/issues/{self.number}"
+
+    @property
+    def url(self):
+        return f"{self.gitea.url}/{self.repo.path}/pulls/{self.number}"
+
+    @property
+    def comments(self):
+        return [self._comment(item) for item in self.gitea("GET", f"{self.issue}/comments")]
+
+    @property
+    def inline(self):
+        found = [
+            Inline(
+                **vars(self._comment(item)),
+                review=review["id"],
+                path=item["path"],
+                line=item["position"] or item["original_position"],
+                side="RIGHT" if item["position"] else "LEFT",
+            )
+            for review in self._reviews()
+            for item in self.gitea("GET", f"{self.api}/reviews/{review['id']}/comments")
+        ]
+        return sorted(found, key=lambda comment: comment.id)
+
+    @property
+    def reviews(self):
+        return [
+            Review(
+                item["user"]["login"],
+                item["body"],
+                "DISMISSED" if item["dismissed"] else STATES.get(item["state"], item["state"]),
+                item["commit_id"],
+            )
+            for item in self._reviews()
+        ]
+
+    @property
+    def statuses(self):
+        """Those of the head, oldest first."""
+        found = sorted(self.gitea("GET", f"{self.repo.api}/statuses/{self.head}"), key=lambda item: item["id"])
+        return [Status(item["status"], item["context"], item["description"]) for item in found]
+
+    @property
+    def labels(self):
+        return [label["name"] for label in self.gitea("GET", f"{self.issue}/labels")]
+
+    @property
+    def requested_reviewers(self):
+        return [person["login"] for person in self.gitea("GET", self.api)["requested_reviewers"]]
+
+    def push(self, files):
+        """Waits until Gitea, which does this in the background, has shown the push on the pull request."""
+        self.head = self.repo.push(files, self.branch, author="author")
+        eventually(lambda: any(self.head in event["body"] for event in self.gitea("GET", f"{self.issue}/timeline")))
+        return self.head
+
+    def comment(self, text, author="maintainer"):
+        return self._comment(self.gitea("POST", f"{self.issue}/comments", author, body=text))
+
+    def reply(self, comment, text, author="maintainer"):
+        """Presses Reply under an inline comment."""
+        side = "proposed" if comment.side == "RIGHT" else "previous"
+        place = {"path": comment.path, "line": comment.line, "side": side, "latest_commit_id": self.head}
+        with self.gitea.signed_in(author) as submit:
+            form = {"origin": "timeline", "single_review": "true", "reply": comment.review, "content": text}
+            submit(f"{self.url}/files/reviews/comments", **place, **form)
+        return self.inline[-1]
+
+    def close(self):
+        self.gitea("PATCH", self.api, state="closed")
+
+    def ready(self):
+        self.gitea("PATCH", self.api, title=self.gitea("GET", self.api)["title"].removeprefix("WIP: "))
+
+    def merge(self):
+        """Tries to merge as a person with write access. Returns Gitea's reason if it refuses, and else None."""
+
+        def attempt():
+            response = self.gitea.request("POST", f"{self.api}/merge", "lead", Do="merge")
+            return None if "try again later" in response.text else response
+
+        response = eventually(attempt)
+        return None if response.is_success else response.json()["message"]
+
+    def _reviews(self):
+        return [item for item in self.gitea("GET", f"{self.api}/reviews") if item["state"] != "REQUEST_REVIEW"]
+
+    def _comment(self, item):
+        return Comment(item["id"], item["user"]["login"], item["body"], self)
