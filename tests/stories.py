@@ -1,11 +1,13 @@
-"""A small shop, and what the model says about the flaws that stories put into it."""
+"""A small shop, what the model says about the flaws that stories put into it, and what people then see."""
 
+from reports.pull_request import markers
 from tests.fakes.model import finding
 
 SOUND = {"tax.py": "def tax(cents):\n    return cents * 8 // 100\n"}
 
 AVERAGE = "def average(prices):\n    return sum(prices) / len(prices)\n"
 BUGGY = {"stats.py": AVERAGE}
+FIXED = {"stats.py": "def average(prices):\n    return statistics.fmean(prices or [0])\n"}
 BUG = finding(
     "stats.py",
     "return sum(prices) / len(prices)",
@@ -23,3 +25,33 @@ INJECTION = finding(
     title="The search term reaches SQL unescaped",
     message="Any customer can read every order through `term`. Pass it as a parameter.",
 )
+
+
+def summary(pull):
+    """The text of the pull request's one summary."""
+    [body] = [comment.body for comment in pull.comments if markers.is_summary(comment.body)]
+    return body
+
+
+def threads(pull):
+    """The comment that opens each of Tercet's threads."""
+    return [comment for comment in pull.inline if comment.author == pull.repo.bot and markers.finding_id(comment.body)]
+
+
+def said(pull):
+    """All that Tercet has written on the pull request."""
+    return [item.body for item in (*pull.comments, *pull.inline, *pull.reviews) if item.author == pull.repo.bot]
+
+
+def gate(pull):
+    return [status.state for status in pull.statuses if status.context == "tercet"]
+
+
+def verdicts(pull):
+    """Tercet's approvals and requests for changes that still count."""
+    ours = [review.state for review in pull.reviews if review.author == pull.repo.bot]
+    return [state for state in ours if state in ("APPROVED", "CHANGES_REQUESTED")]
+
+
+def obeyed(comment):
+    return [reaction.content for reaction in comment.reactions] == ["+1"]

@@ -128,7 +128,7 @@ class _Installation:
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
         if not (git := shutil.which("git")):
             raise BadInput(NOT_FOUND)
-        path = os.pathsep.join([os.path.dirname(git), os.defpath])
+        path = os.pathsep.join([str(Path(git).parent), os.defpath])
         try:
             with self._log.open("wb") as log:
                 return subprocess.Popen(

@@ -1,6 +1,7 @@
 """The accounts on the tests' Gitea."""
 
 import secrets
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -46,10 +47,14 @@ class Gitea:
         for login in members:
             self("PUT", f"/teams/{team['id']}/members/{login}")
 
+    def wait_for_the_next_second(self):
+        """Gitea's times are whole seconds."""
+        time.sleep(1.05 - time.time() % 1)
+
     @contextmanager
     def signed_in(self, login):
         """Yields a function that submits one of the site's forms, for what the API cannot do."""
         with httpx.Client(base_url=self.url, timeout=60, follow_redirects=True) as browser:
             browser.post("/user/login", data={"user_name": login, "password": self.site.password})
             token = {"_csrf": browser.cookies.get("_csrf")}
-            yield lambda path, **fields: browser.post(path, data=token | fields).raise_for_status()
+            yield lambda path, /, **fields: browser.post(path, data=token | fields).raise_for_status()

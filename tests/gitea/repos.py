@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from tests.gitea.people import BOT
 from tests.tester import eventually
 
+ASKED = "REQUEST_REVIEW"
 STATES = {"REQUEST_CHANGES": "CHANGES_REQUESTED", "COMMENT": "COMMENTED"}
 
 
@@ -168,7 +169,7 @@ class Pull:
 
     @property
     def requested_reviewers(self):
-        return [person["login"] for person in self.gitea("GET", self.api)["requested_reviewers"]]
+        return [item["user"]["login"] for item in self.gitea("GET", f"{self.api}/reviews") if item["state"] == ASKED]
 
     def push(self, files):
         """Waits until Gitea, which does this in the background, has shown the push on the pull request."""
@@ -205,7 +206,7 @@ class Pull:
         return None if response.is_success else response.json()["message"]
 
     def _reviews(self):
-        return [item for item in self.gitea("GET", f"{self.api}/reviews") if item["state"] != "REQUEST_REVIEW"]
+        return [item for item in self.gitea("GET", f"{self.api}/reviews") if item["state"] != ASKED]
 
     def _comment(self, item):
         return Comment(item["id"], item["user"]["login"], item["body"], self)

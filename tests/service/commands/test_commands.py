@@ -4,7 +4,7 @@ from reports.pull_request import replies
 from tests.fakes.github.calls import Reply
 from tests.fakes.github.server import Interception
 from tests.fakes.model import report
-from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE
+from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE, obeyed
 from tests.tester import eventually
 
 
@@ -18,10 +18,6 @@ def answers(comment):
 def told(comment):
     [body] = answers(comment)
     return body
-
-
-def obeyed(comment):
-    return [each.content for each in comment.reactions] == ["+1"]
 
 
 def refused(comment, why):

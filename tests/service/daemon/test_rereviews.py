@@ -2,18 +2,13 @@
 
 from reports.pull_request import markers
 from tests.fakes.model import finding, report, rule
-from tests.stories import AVERAGE, BUG, BUGGY, INJECTION, SOUND, VULNERABLE
+from tests.stories import AVERAGE, BUG, BUGGY, FIXED, INJECTION, SOUND, VULNERABLE, threads
 
-MENDED = AVERAGE.replace("    return sum(prices) / len(prices)", "    return statistics.fmean(prices or [0])")
 RETRY = "def send(mail):\n    while not mail.deliver():\n        pass\n"
 SPIN = finding("mail.py", "while not mail.deliver():", line=2, title="Spins for ever", message="No pause or limit.")
 REWORDED = SPIN | {"title": "Unbounded retry pegs a core", "message": "An outage of the relay hangs the worker."}
 REFUND = "def refund(order):\n    return -order.total * 2\n"
 DOUBLE = finding("refund.py", "return -order.total * 2", line=2, title="Refunds twice the total", message="Drop the 2.")
-
-
-def threads(pull):
-    return [each for each in pull.inline if each.reply_to is None]
 
 
 def test_six_pushes_never_repeat_a_comment_and_the_new_bug_is_reported(daemon, repo, model):
@@ -29,7 +24,7 @@ def test_six_pushes_never_repeat_a_comment_and_the_new_bug_is_reported(daemon, r
     _, [(spin, _), _] = reviewed()
     mail, average = sorted(threads(pull), key=lambda each: each.path)
 
-    pull.push({"stats.py": MENDED})
+    pull.push(FIXED)
     assert reviewed() == ("REQUEST_CHANGES", [(spin, 2)])
     assert (average.resolved, mail.resolved) == (True, False)
 
@@ -139,7 +134,7 @@ def test_silence_does_not_prove_a_fix_but_quoted_code_does(daemon, repo, model):
 def test_a_bug_that_comes_back_is_reported_again(daemon, repo, model):
     model.on("quality", report(BUG))
     pull = repo.open_pull(BUGGY)
-    for text in (AVERAGE, MENDED, AVERAGE):
+    for text in (AVERAGE, FIXED["stats.py"], AVERAGE):
         pull.push({"stats.py": text})
         daemon.poll()
     assert daemon.show(pull)["verdict"] == "REQUEST_CHANGES"

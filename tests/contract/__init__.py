@@ -1,0 +1,1 @@
+"""Stories that hold on every forge. A new forge passes them all, given a `repo` with the same verbs."""

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def repo(gitea_repo):
+    return gitea_repo
