@@ -15,7 +15,7 @@ def tour(reviews: Sequence[Review], sign_in: str, login: str, password: str) -> 
         f"  {review.verdict or review.status:<16} {review.change.title:<28} {review.change.url}" for review in reviews
     ]
     tries = [
-        f"  - Answer #{review.change.number} with the comment `/tercet request-changes`."
+        f"  - Answer #{review.change.number} with the comment `/tercet request-changes {review.change.head[:7]}`."
         for review in reviews
         if review.status == "awaiting_human"
     ]

@@ -114,9 +114,12 @@ class _Run:
             await self._save(review := review.but(graph=VERSION, reason=review.reason if review.was_read else ""))
             async with open_inputs(source, self._settings.home, tier=self._settings.tier) as inputs:
                 self._rules = inputs.rules
-                if review.status == "running" and (publisher := self._publisher()):
+                stored = await reviews.load(self._database, review.id)
+                answered = stored.answered
+                # A review that was cut short as it posted has set the gate already, or is about to.
+                only_posting = review.verdict is not None and answered == stored.review
+                if review.status == "running" and not only_posting and (publisher := self._publisher()):
                     await publisher.begin(review)
-                answered = (await reviews.load(self._database, review.id)).answered
                 review = await advance(answered, await self._context(review, inputs), checkpoints)
         await self._save(review)
         if any(call.usage.output_tokens and not call.estimated for call in review.calls[len(answered.calls) :]):

@@ -18,7 +18,7 @@ def test_the_forge_demo_gates_three_pull_requests_with_no_key_and_leaves_nothing
 
         with httpx.Client(base_url=f"{site}/api/v1/repos/lead/shop", auth=("lead", password), timeout=60) as lead:
             assert lead.post("/pulls/2/merge", json={"Do": "merge"}).status_code == 405
-            lead.post("/issues/3/comments", json={"body": re.search(r"`(/tercet request-changes)`", printed)[1]})
+            lead.post("/issues/3/comments", json={"body": re.search(r"`(/tercet request-changes \w+)`", printed)[1]})
             eventually(lambda: lead.get("/commits/backups/status").json()["state"] == "failure")
     finally:
         process.send_signal(signal.SIGINT)

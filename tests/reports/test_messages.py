@@ -59,7 +59,7 @@ def test_the_notes_around_a_review():
     hosted = PAUSED.but(change=PAUSED.change.but(url="https://github.com/acme/shop/pull/12"))
     local = PAUSED.but(change=PAUSED.change.but(repository="/srv/shop", number=None, branch="coupons"))
     check("statuses.txt", "\n".join(map(notes.status, SAMPLES.values())))
-    check("withdrawals.txt", "\n".join([notes.unblocked(head), notes.unapproved(head), notes.STUCK]))
+    check("withdrawals.txt", "\n".join([notes.unblocked(head), notes.unapproved(head), notes.stuck("GitHub")]))
     check("review-body-binding.md", comments.review_body(BLOCKED, 0, binding=True))
     check("fixed.md", notes.fixed(head))
     check("reminder.md", notes.reminder(PAUSED, PAUSED.questions))
