@@ -53,9 +53,8 @@ async def audit(
 
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
-    settings = settings.but(review_budget_usd=budget)
     with Progress(Console(stderr=True)) as progress:
-        auditor = Auditor(settings, _folder(path), tuple(focus or ()), tuple(exclude or ()), progress.update)
+        auditor = Auditor(settings, budget, _folder(path), tuple(focus or ()), tuple(exclude or ()), progress.update)
         result = await (auditor.plan() if dry_run else auditor.audit(Gates(files=min_files, high_risk=min_high_risk)))
     if isinstance(result, Plan):
         print_plan(result, form, output)

@@ -59,7 +59,7 @@ async def demo(
     say(f"Built a sample repository in {folder}. The daemon now reviews its three branches.")
     if not settings.has_model and not settings.static_only:
         say("ANTHROPIC_API_KEY is not set, so only the static checks run.")
-        settings = settings.but(model="none")
+        settings = settings.without_model()
     settings = settings.but(repos=(str(folder),))
     async with open_daemon(settings) as daemon:
         await daemon.run_once()

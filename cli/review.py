@@ -80,7 +80,7 @@ async def review(
     posts = post or try_post
     _check_posting(settings, wanted, posts=posts)
     if or_static and not settings.has_model:
-        settings = settings.but(model="none")
+        settings = settings.without_model()
     foreign = [run for path in imports or () for run in load(path)]
     reached = [Review(change=Change(repository=target or ".", head=""))]
     try:

@@ -10,7 +10,12 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
+        """A copy with these fields changed. An unknown field or a wrong value raises `ValidationError`."""
+        # All changes are in place before any is validated, since a model's own validator may relate them.
+        copy = self.model_copy(update=changes)
+        for name, value in changes.items():
+            self.__pydantic_validator__.validate_assignment(copy, name, value)
+        return copy
 
 
 def storable(text: str) -> str:

@@ -112,6 +112,10 @@ class Settings(Value):
         host, _, port = self.listen.rpartition(":")
         return host.strip("[]"), int(port)
 
+    def without_model(self) -> Self:
+        """The settings for static checks alone, which may neither gate nor approve a change."""
+        return self.but(model="none", mode="advise" if self.mode == "gate" else self.mode, send_approvals=False)
+
     def signs_in_to(self, forge: ForgeKind) -> bool:
         match forge:
             case "github":
@@ -126,8 +130,8 @@ class Settings(Value):
 
     @field_validator("mode", "provider", "tier", mode="before")
     @classmethod
-    def _any_case(cls, value: str) -> str:
-        return value.lower()
+    def _any_case(cls, value: Any) -> Any:
+        return value.lower() if isinstance(value, str) else value
 
     @field_validator("home")
     @classmethod

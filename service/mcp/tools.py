@@ -44,7 +44,7 @@ class Tools:
         from service.oneshot.run import review_once
 
         keyless = not (self.settings.has_model or self.settings.static_only)
-        settings = self.settings.but(model="none") if keyless else self.settings
+        settings = self.settings.without_model() if keyless else self.settings
         async with open_checkout(self.workspace.root, base=ref(base), staged=staged) as (change, source):
             return review_text(await review_once(settings, change, source), [NO_KEY] if keyless else [])
 

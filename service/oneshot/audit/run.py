@@ -34,6 +34,8 @@ WITHIN_GATES = "beyond the budget, with the coverage gates met"
 @dataclass(frozen=True)
 class Auditor:
     settings: Settings
+    budget_usd: float
+    """Unlike a review's budget, it may be zero."""
     folder: Path
     focus: tuple[str, ...]
     exclude: tuple[str, ...]
@@ -41,11 +43,10 @@ class Auditor:
 
     async def plan(self) -> Plan:
         async with self._open() as (change, inputs, _):
-            return await plan(self.settings, change, inputs)
+            return (await plan(self.settings, change, inputs)).but(budget_usd=self.budget_usd)
 
     async def audit(self, gates: Gates) -> Review:
-        limit = self.settings.review_budget_usd
-        budget = Budget(limit, name=f"the audit's budget of ${limit:g}")
+        budget = Budget(self.budget_usd, name=f"the audit's budget of ${self.budget_usd:g}")
         async with self._open() as (change, inputs, found), open_models(self.settings) as models:
             extras = Extras(prior=self._last({each.path for each in found.subjects}), progress=self.progress)
             review = await review_code(self.settings, models, change, inputs, budget, extras)
