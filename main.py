@@ -10,10 +10,6 @@ def main(default: tuple[str, ...] = ()) -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     from cli.app import run
 
-    if sys.argv[1:2] == ["review"]:
-        from cli.deferred import defer_sdks
-
-        defer_sdks()
     # At exit Python would search all of the SDKs' objects for garbage, several times.
     atexit.register(gc.freeze)
     run(sys.argv[1:] or list(default))

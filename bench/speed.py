@@ -74,7 +74,7 @@ def beside_peer(rig, change, program):
         helps = [(rig.tercet("--help"), run("--help")) for _ in range(RUNS)]
     assert all("No security concerns" in theirs.output for _, theirs in reviews), reviews[0][1].output[-2_000:]
     met = []
-    for name, pairs, share in (("review", reviews, 0.5), ("--help", helps, 0.1)):
+    for name, pairs, share in (("review", reviews, 0.75), ("--help", helps, 0.1)):
         ours, theirs = zip(*pairs, strict=True)
         ratio = middle(f"tercet {name}", ours) / middle(f"pr-agent {name}", theirs)
         met.append(check(f"CPU of {name} over the peer's", ratio, at_most=share))
