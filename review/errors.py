@@ -16,6 +16,14 @@ class BadInput(TercetError):
     """An argument, a setting or a file is wrong."""
 
 
+class BadArgument(BadInput):
+    """Bad input whose cure depends on who asks: a person types flags, and an MCP client gives a tool's arguments."""
+
+    def __init__(self, cause: str, *, cli: str, mcp: str) -> None:
+        super().__init__(f"{cause} {cli}")
+        self.for_mcp = f"{cause} {mcp}"
+
+
 class TooLarge(TercetError):
     """The change is past a stated limit. Trying again will not help."""
 

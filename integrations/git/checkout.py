@@ -11,7 +11,7 @@ from integrations.git.process import Git
 from integrations.git.snapshot import snapshot
 from integrations.git.source import GitSource
 from review.change import Change
-from review.errors import BadInput
+from review.errors import BadArgument, BadInput
 from review.source import Source
 from review.value import storable
 
@@ -45,7 +45,9 @@ async def open_checkout(
             elif head is not None:
                 change = change.but(title=tip.subject)
         elif base is not None:
-            raise BadInput(f"This branch has no commits yet to compare with {base!r}. Omit --base.")
+            raise BadArgument(
+                f"This branch has no commits yet to compare with {base!r}.", cli="Omit --base.", mcp="Omit `base`."
+            )
         if head is None and layout.index:
             staging = layout.git.folder / index if index else layout.index
             tree = await snapshot(layout.git, staging, objects.scratch, staged=staged)
@@ -76,7 +78,11 @@ async def _target(
     # A shallow clone's only branch is more likely the change itself, which would then look empty.
     if current and (not layout.index or len(branches) == 1) and not await history.is_shallow(layout.git):
         return current.name, current.tip.id
-    raise BadInput("There is no default branch here, such as main. Fetch it, or name another with --base.")
+    raise BadArgument(
+        "There is no default branch here, such as main.",
+        cli="Fetch it, or name another with --base.",
+        mcp="Fetch it, or name another with `base`.",
+    )
 
 
 async def _start(git: Git, target: str, target_tip: str, name: str, tip: Commit) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from integrations.git.process import Git
-from review.errors import BadInput
+from review.errors import BadArgument, BadInput
 
 SETTINGS = {"core.splitIndex": "false", "core.safecrlf": "false", "core.looseCompression": "1"}
 
@@ -24,7 +24,11 @@ async def snapshot(git: Git, index: Path, scratch: Path, *, staged: bool) -> str
         await _add_everything(git)
     tree = await git.run("write-tree", "--missing-ok")
     if "unmerged" in tree.errors:
-        raise BadInput("The index has unresolved conflicts. Resolve them and `git add` the files, or omit --staged.")
+        raise BadArgument(
+            "The index has unresolved conflicts.",
+            cli="Resolve them and `git add` the files, or omit --staged.",
+            mcp="Resolve them and `git add` the files, or omit `staged`.",
+        )
     if tree.code:
         raise BadInput(f"git cannot read the index: {tree.reason}. See what `git status` says.")
     return tree.output.decode().strip()

@@ -151,7 +151,7 @@ def flows_text(found: Flows) -> str:
     return joined([*blocks, [total], gaps(found.incomplete)])
 
 
-def architecture_text(found: Architecture) -> str:
+def architecture_text(found: Architecture, *, has_limit_flag: bool = True) -> str:
     blocks = [
         [
             community.name,
@@ -161,7 +161,8 @@ def architecture_text(found: Architecture) -> str:
         for community in found.communities
     ]
     coupling = [f"  {pair.links:>6,}  {pair.source} -> {pair.target}" for pair in found.coupling]
-    total = _total(len(found.communities), found.total, "community") if found.total else "No file calls another."
+    counted = _total(len(found.communities), found.total, "community", has_limit_flag=has_limit_flag)
+    total = counted if found.total else "No file calls another."
     heading = ["Strongest coupling, in links from a caller to a callee"] if coupling else []
     return joined([*blocks, [*heading, *coupling], [total], gaps(found.incomplete)])
 
@@ -203,6 +204,7 @@ def _where(spot: Spot) -> str:
     return f"{spot.path}:{spot.line}  {spot.symbol}" if spot.symbol else spot.path
 
 
-def _total(shown: int, total: int, noun: str) -> str:
-    rest = f" The first {shown:,} are listed; raise --limit for more." if shown < total else ""
+def _total(shown: int, total: int, noun: str, *, has_limit_flag: bool = True) -> str:
+    advice = "; raise --limit for more" if has_limit_flag else ""
+    rest = f" The first {shown:,} are listed{advice}." if shown < total else ""
     return f"{count(total, noun)}.{rest}"

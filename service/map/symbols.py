@@ -13,7 +13,7 @@ from codemap.index import File, Index, Symbol
 from integrations.text import decode, decode_path
 from reports.commands.map import Answer, Row, Status
 from review.english import some
-from review.errors import BadInput
+from review.errors import BadArgument, BadInput
 from review.languages import may_be_code
 from service.map.load import Mapped, MappedChange
 
@@ -46,14 +46,14 @@ def importers(mapped: Mapped, name: str) -> Answer:
     return found._replace(matched=(Row(shown(path), 1, None, "certain"),))
 
 
-def search(mapped: Mapped, text: str, limit: int) -> Answer:
+def search(mapped: Mapped, text: str, limit: int, limit_name: str = "--limit") -> Answer:
     """Definitions whose full name holds every word, in any letter case. The closest names come first."""
     if not (words := text.lower().split()):
         raise BadInput("There is nothing to search for. Give a part of a name.")
     found = [each for each in _all_symbols(mapped) if all(word in each.qualified.lower() for word in words)]
     found.sort(key=lambda each: (words[-1] not in each.name.lower(), each.file.holds_tests, len(each.name)))
     index = mapped.atlas.index
-    cut = [f"Only the first {limit} of {len(found):,} are listed. Raise --limit."] if len(found) > limit else []
+    cut = [f"Only the first {limit} of {len(found):,} are listed. Raise {limit_name}."] if len(found) > limit else []
     return Answer((), _rows(index, map(_site, found[:limit])), (*cut, *gaps_in(index, ())))
 
 
@@ -109,12 +109,11 @@ def find(mapped: Mapped, name: str) -> list[Symbol]:
     if not index.paths:
         raise BadInput("There is no code here in a language that the map reads. Check --repo.")
     if "/" in name and (missing := normpath(path or name)) not in index.paths:
-        raise BadInput(f"{missing} is not a file in the map. {_nearest(missing, {p: p for p in index.paths})}")
+        raise _not_found(f"{missing} is not a file in the map.", missing, {p: p for p in index.paths})
     last = qualified.rpartition(".")[2]
     symbols = index.defining(last) or _all_symbols(mapped)
     names = {each.name.lower(): each.qualified if each.name == last else each.name for each in symbols}
-    gaps = " ".join(_unmapped_mentions(index, [last]))
-    raise BadInput(f"The map has no symbol {name!r}. {_nearest(last.lower(), names)} {gaps}".rstrip())
+    raise _not_found(f"The map has no symbol {name!r}.", last.lower(), names, _unmapped_mentions(index, [last]))
 
 
 def answer(
@@ -182,9 +181,12 @@ def _all_symbols(mapped: Mapped) -> list[Symbol]:
     return [each for file in files for each in file.symbols if each.definition.kind != "scope"]
 
 
-def _nearest(wanted: str, names: dict[str, str]) -> str:
-    close = [names[each] for each in get_close_matches(wanted, names, n=5)]
-    return f"The nearest: {', '.join(close)}." if close else "Try `tercet map search`."
+def _not_found(cause: str, wanted: str, names: dict[str, str], gaps: Iterable[str] = ()) -> BadInput:
+    """An error that offers the nearest names, or else a search."""
+    notes = "".join(f" {gap}" for gap in gaps)
+    if close := [names[name] for name in get_close_matches(wanted, names, n=5)]:
+        return BadInput(f"{cause} The nearest: {', '.join(close)}.{notes}")
+    return BadArgument(cause, cli=f"Try `tercet map search`.{notes}", mcp=f"Try `search`.{notes}")
 
 
 def _holding(symbols: Sequence[Symbol], lines: Iterable[int]) -> list[Symbol]:

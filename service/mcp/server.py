@@ -2,7 +2,6 @@
 
 import asyncio
 import functools
-import re
 from importlib.metadata import version
 
 from mcp.server import MCPServer
@@ -11,6 +10,7 @@ from mcp.types import ToolAnnotations
 
 from checks.secrets import mask
 from reports.formats.mcp import capped
+from review.errors import BadArgument
 from service.logs import explain
 from service.mcp import prompts
 from service.mcp.tools import Tool, Tools
@@ -40,6 +40,8 @@ def _guarded(tool: Tool) -> Tool:
     async def call(**arguments: object) -> str:
         try:
             return await asyncio.to_thread(_shown, await tool(**arguments))
+        except BadArgument as error:
+            raise ToolError(_shown(error.for_mcp)) from None
         except Exception as error:
             raise ToolError(_shown(explain(error))) from None
 
@@ -47,6 +49,5 @@ def _guarded(tool: Tool) -> Tool:
 
 
 def _shown(text: str) -> str:
-    """Masked before it is cut, as half a secret matches no format. An agent has arguments where people have flags."""
-    text = re.sub(r"\b(Raise|Omit|Check|with) --(base|limit)\.", r"\1 `\2`.", text)
-    return capped(mask(text.replace("`tercet map search`", "`search`")))
+    """Masks secrets and then cuts to size, as half a secret matches no format."""
+    return capped(mask(text))

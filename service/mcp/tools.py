@@ -78,11 +78,11 @@ class Tools:
         self, words: Annotated[str, Field(max_length=200)], limit: Annotated[int, Field(ge=1, le=100)] = 20
     ) -> str:
         """Find definitions whose name holds every word, in any letter case."""
-        return await self._ask(lambda mapped: listing(symbols.search(mapped, words, limit), "definition"))
+        return await self._ask(lambda mapped: listing(symbols.search(mapped, words, limit, "`limit`"), "definition"))
 
     async def architecture(self) -> str:
         """The main parts of the codebase, and how they depend on each other."""
-        return await self._ask(lambda mapped: architecture_text(structure.architecture(mapped)))
+        return await self._ask(lambda mapped: architecture_text(structure.architecture(mapped), has_limit_flag=False))
 
     async def lessons(
         self, paths: Annotated[Sequence[str], Field(max_length=200, description="Files, from the top.")] = ()

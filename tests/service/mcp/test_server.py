@@ -138,6 +138,25 @@ async def test_no_argument_leaves_the_repository_or_acts_as_an_option(shop, tmp_
     assert not (tmp_path / "written").exists()
 
 
+async def test_advice_names_arguments_and_quoted_code_is_left_alone(shop):
+    shop.write({"advice.py": "from tax import tax\ntax('Raise --limit.')\n"})
+    async with keyless(shop) as client:
+        assert "Raise `limit`." in await ask(client, "search", words="t", limit=1)
+        assert "Try `search`." in await ask(client, "callers", symbol="zzz", fails=True)
+        assert "tax('Raise --limit.')" in await ask(client, "callers", symbol="tax")
+        shop.git("branch", "--move", "main", "earlier")
+        assert "name another with `base`." in await ask(client, "impact", fails=True)
+        shop.git("checkout", "--orphan", "fresh")
+        assert "Omit `base`." in await ask(client, "review_change", base="earlier", fails=True)
+
+
+def test_the_same_advice_names_flags_on_the_command_line(shop, tercet):
+    assert "Raise --limit." in tercet("map", "search", "t", "--limit", "1", "--repo", shop.path).out
+    assert "Try `tercet map search`." in tercet("map", "callers", "zzz", "--repo", shop.path).err
+    shop.git("branch", "--move", "main", "earlier")
+    assert "name another with --base." in tercet("map", "impact", "--repo", shop.path).err
+
+
 def test_a_bad_start_names_its_cure_and_keeps_stdout_clean(tercet, monkeypatch):
     refused = tercet("mcp")
     assert (refused.code, refused.out, "not in a git repository" in refused.err) == (2, "", True)
