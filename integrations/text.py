@@ -16,8 +16,7 @@ ESCAPED_TO_LATIN_1 = {0xDC00 + byte: byte for byte in range(128, 256)}
 
 def decode(data: bytes) -> str | None:
     """Storable text without its byte order mark, or None for binary data. Line endings are kept."""
-    if encoding := wide_encoding(data):
-        data = data.decode(encoding, errors="replace").encode()
+    data = wide_to_utf8(data)
     if _is_binary(data[:SNIFFED_BYTES]):
         return None
     return decode_narrow(data.removeprefix(codecs.BOM_UTF8))
@@ -37,8 +36,10 @@ def decode_path(name: bytes) -> str:
     return name.replace(b"\0", b"\\x00").decode(errors="backslashreplace")
 
 
-def wide_encoding(data: bytes) -> str | None:
-    return next((encoding for mark, encoding in WIDE_MARKS if data.startswith(mark)), None)
+def wide_to_utf8(data: bytes) -> bytes:
+    """Converts UTF-16 or UTF-32 that has a byte order mark, and leaves other data as it is."""
+    encoding = next((encoding for mark, encoding in WIDE_MARKS if data.startswith(mark)), None)
+    return data.decode(encoding, errors="replace").encode() if encoding else data
 
 
 def _is_binary(start: bytes) -> bool:

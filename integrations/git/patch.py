@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from integrations.git.hunks import BrokenHunk, too_many_bytes, too_many_files
 from integrations.git.patch_files import read_files
-from integrations.text import decode_narrow, wide_encoding
+from integrations.text import decode_narrow, wide_to_utf8
 from review.change import Change
 from review.diff import MAX_DIFF_BYTES, MAX_FILES, FileDiff
 from review.errors import BadInput
@@ -63,9 +63,7 @@ def open_patch(data: bytes, name: str) -> tuple[Change, Source]:
 
 
 def _text(data: bytes) -> str:
-    if encoding := wide_encoding(data):
-        data = data.decode(encoding, errors="replace").encode()
-    text = decode_narrow(data).removeprefix("\ufeff")
+    text = decode_narrow(wide_to_utf8(data)).removeprefix("\ufeff")
     # Colour codes in a patch that is not itself coloured belong to the code under review.
     if COLOURED_HEADER.search(text):
         text = COLOUR.sub("", text)

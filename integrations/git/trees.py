@@ -17,7 +17,7 @@ from subprocess import DEVNULL
 
 from integrations.git.objects import unreadable
 from integrations.git.process import Git, Result
-from integrations.text import WIDE_MARKS, decode_narrow, decode_path, wide_encoding
+from integrations.text import WIDE_MARKS, decode_narrow, decode_path, wide_to_utf8
 from review.diff import MAX_FILE_BYTES
 from review.errors import BadInput
 
@@ -110,7 +110,7 @@ class CommitTree:
 
     def _text(self, path: str) -> bytes:
         if path not in self._searchable:
-            self._searchable[path] = _as_utf8(self.read(path) or b"")
+            self._searchable[path] = wide_to_utf8(self.read(path) or b"")
         return self._searchable[path]
 
     def _grep(self, options: list[str], patterns: Iterable[bytes], globs: list[str]) -> set[str]:
@@ -152,7 +152,7 @@ class FolderTree:
 
     def _text(self, path: str) -> bytes:
         if path not in self._searchable:
-            self._searchable[path] = _as_utf8((path in self._files and self._read(path)) or b"")
+            self._searchable[path] = wide_to_utf8((path in self._files and self._read(path)) or b"")
         return self._searchable[path]
 
     @cached_property
@@ -229,10 +229,6 @@ def _paths_containing(words: Collection[str], paths: Collection[str], text: Call
 
 def _bytes(word: str) -> bytes:
     return word.encode(errors="replace")
-
-
-def _as_utf8(content: bytes) -> bytes:
-    return content.decode(encoding, errors="replace").encode() if (encoding := wide_encoding(content)) else content
 
 
 def _blob_id(content: bytes | None) -> str:
