@@ -9,7 +9,7 @@ from codemap.facts import Call, Parameter
 from codemap.index import File, Symbol
 from codemap.meaning import Outside
 from review.diff import FileDiff
-from review.english import some
+from review.english import join_names
 from review.finding import Hit
 
 MAX_SYMBOLS = 40
@@ -51,7 +51,7 @@ class _Comparison:
         if not broken:
             return None
         sure = any(site.confidence == "certain" for _, site in broken) and not self._may_still_resolve(symbol, now)
-        places = some(list(dict.fromkeys(place for place, _ in broken)))
+        places = join_names(list(dict.fromkeys(place for place, _ in broken)))
         return Hit(
             check="map/removed-symbol",
             strength="precise" if sure else "loose",
@@ -125,7 +125,7 @@ class _Comparison:
             line=header or new.definition.line,
             end_line=header or new.definition.line,
             title=f"`{new.qualified}` no longer fits its call in {places[0]}",
-            message=f"Its parameters changed, but the arguments in {some(places)} did not. Update those calls.",
+            message=f"Its parameters changed, but the arguments in {join_names(places)} did not. Update those calls.",
         )
 
 

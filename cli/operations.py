@@ -9,7 +9,7 @@ from cli.exits import BAD_USAGE
 from cli.flags import STORAGE, command
 from cli.output import fail, say
 from cli.reviews import ReviewArgument, database_of
-from review.english import some
+from review.english import join_names
 from review.errors import BadInput
 from service.names import as_stored
 from service.settings import Settings
@@ -84,7 +84,7 @@ async def unpause(settings: Settings, target: TargetArgument = None) -> None:
             _tell(f"Unpaused {found.label}." if lifted else f"{found.label} had no pause of its own.")
         concerned = {found.repository.id for found in chosen}
         if left := [found.label for found in await operations.paused(database) if found.repository.id in concerned]:
-            _tell(f"Still paused: {some(left)}.")
+            _tell(f"Still paused: {join_names(left)}.")
 
 
 def _tell(line: str) -> None:

@@ -38,14 +38,14 @@ def database_of(settings: Settings) -> AbstractAsyncContextManager["Database"]:
 
 
 async def warn_of_holds(database: "Database") -> None:
-    from review.english import some
+    from review.english import join_names
     from service.actions import operations
     from service.store import outages
 
     for hold in await outages.current(database):
         fail(f"Work is on hold. {hold.cause}" if hold.active or hold.denied else f"Work was last held: {hold.cause}")
     if paused := [target.label for target in await operations.paused(database) if not target.key]:
-        fail(f"No new reviews start in {some(paused)} until `tercet unpause`.")
+        fail(f"No new reviews start in {join_names(paused)} until `tercet unpause`.")
 
 
 @command(*STORAGE)

@@ -12,7 +12,7 @@ from codemap.meaning import Meaning
 from codemap.modules import Module
 from codemap.resolve import Resolver
 
-DOUBT: dict[Confidence, int] = {"certain": 0, "likely": 1, "possible": 2}
+CONFIDENCE_RANK: dict[Confidence, int] = {"certain": 0, "likely": 1, "possible": 2}
 TEST_DEPTH = 3
 MAX_FOLLOWED = 40
 
@@ -30,7 +30,7 @@ class Site(NamedTuple):
 
 
 def weakest(*confidences: Confidence) -> Confidence:
-    return max(confidences, key=DOUBT.__getitem__)
+    return max(confidences, key=CONFIDENCE_RANK.__getitem__)
 
 
 class Atlas:
@@ -99,7 +99,7 @@ class Atlas:
                 [found] if (found := _test_of(site)) else tests_using(self.index, site.symbol) if site.symbol else []
             ):
                 confidence = weakest(site.confidence, doubt, "certain" if found else "likely")
-                if test not in best or DOUBT[confidence] < DOUBT[best[test].confidence]:
+                if test not in best or CONFIDENCE_RANK[confidence] < CONFIDENCE_RANK[best[test].confidence]:
                     best[test] = _at(test, confidence)._replace(depth=site.depth + (not found))
         return _ordered(best.values())
 
@@ -145,4 +145,4 @@ def _at(symbol: Symbol, confidence: Confidence) -> Site:
 
 
 def _ordered(sites: Iterable[Site]) -> list[Site]:
-    return sorted(sites, key=lambda site: (site.depth, DOUBT[site.confidence], site.file.path, site.line))
+    return sorted(sites, key=lambda site: (site.depth, CONFIDENCE_RANK[site.confidence], site.file.path, site.line))

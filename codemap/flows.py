@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codemap.atlas import Atlas
 from codemap.facts import NO_CALL, Call
 from codemap.index import File, Symbol
-from codemap.network import Caller, Network, implied, place
+from codemap.network import Caller, Network, implied, sort_key
 from integrations.text import decode
 
 VERBS = "get|post|put|patch|delete|head|options|route|websocket"
@@ -52,7 +52,9 @@ def walk(network: Network, entry: Entry) -> dict[Caller, Caller | None]:
     before: dict[Caller, Caller | None] = dict.fromkeys(entry.starts)
     queue = list(before)
     for caller in queue:
-        for callee in sorted({*network.callees.get(caller, ()), *_implicit_callees(caller)} - before.keys(), key=place):
+        for callee in sorted(
+            {*network.callees.get(caller, ()), *_implicit_callees(caller)} - before.keys(), key=sort_key
+        ):
             before[callee] = caller
             queue.append(callee)
     return before

@@ -91,6 +91,6 @@ def implied(caller: Caller) -> list[Symbol]:
     return held
 
 
-def place(caller: Caller) -> tuple[str, int]:
+def sort_key(caller: Caller) -> tuple[str, int]:
     """A sort key that is the same in every run."""
     return (caller.path, TOP) if isinstance(caller, File) else (caller.file.path, caller.scope)

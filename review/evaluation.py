@@ -84,7 +84,7 @@ def claims(review: Review, max_comments: int) -> list[Claim]:
     return sorted(found, key=lambda claim: order.index(claim.lost_at))
 
 
-def on_its_lines(case: Case, claim: Claim) -> bool:
+def is_near_bug(case: Case, claim: Claim) -> bool:
     first, last = case.line or 0, case.end_line or case.line or 0
     return claim.path == case.path and claim.line <= last + LINE_TOLERANCE and first - LINE_TOLERANCE <= claim.end_line
 

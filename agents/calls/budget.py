@@ -36,13 +36,13 @@ class Budget:
 
     @property
     def allows_another_round(self) -> bool:
-        return self.left(reading=True) > self.limit * VERIFIER_SHARE
+        return self.left(for_specialist=True) > self.limit * VERIFIER_SHARE
 
-    def left(self, *, reading: bool) -> float:
-        return self.limit * (1 - VERIFIER_SHARE * reading) - self.spent - sum(self._held)
+    def left(self, *, for_specialist: bool) -> float:
+        return self.limit * (1 - VERIFIER_SHARE * for_specialist) - self.spent - sum(self._held)
 
     @asynccontextmanager
-    async def reserve(self, need: Need, *, rank: int, reading: bool) -> AsyncIterator[float]:
+    async def reserve(self, need: Need, *, rank: int, for_specialist: bool) -> AsyncIterator[float]:
         """Hold an amount for one call, whose cost is to be added to `spent` before the block ends.
 
         Lower ranks go first, so that when money is short the first batches are read by every
@@ -52,13 +52,13 @@ class Budget:
         ticket = rank, next(self._tickets)
         woken = self._waiting[ticket] = asyncio.Event()
         try:
-            while ticket != min(self._waiting) or self._must_wait(need, reading):
+            while ticket != min(self._waiting) or self._must_wait(need, for_specialist):
                 woken.clear()
                 await woken.wait()
         finally:
             del self._waiting[ticket]
             self._wake_next()
-        amount = min(need.maximum, max(self.left(reading=reading), 0))
+        amount = min(need.maximum, max(self.left(for_specialist=for_specialist), 0))
         if amount < need.minimum:
             raise OverBudget(self.exhausted)
         self._held.append(amount)
@@ -68,9 +68,9 @@ class Budget:
             self._held.remove(amount)
             self._wake_next()
 
-    def _must_wait(self, need: Need, reading: bool) -> bool:
+    def _must_wait(self, need: Need, for_specialist: bool) -> bool:
         full = len(self._held) >= MAX_CONCURRENT_CALLS
-        return bool(self._held) and (full or self.left(reading=reading) < need.enough)
+        return bool(self._held) and (full or self.left(for_specialist=for_specialist) < need.enough)
 
     def _wake_next(self) -> None:
         if self._waiting:

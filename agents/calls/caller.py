@@ -97,7 +97,9 @@ class Caller:
         async with prefix.line_up(request) as place:
             outputs = (min(size, max_tokens) for size in (MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS))
             need = Need(*(price.worst(place.tokens, output) for output in outputs))
-            async with self.budget.reserve(need, rank=purpose.batch or 0, reading=purpose.batch is not None) as amount:
+            async with self.budget.reserve(
+                need, rank=purpose.batch or 0, for_specialist=purpose.batch is not None
+            ) as amount:
                 if request.model in self._outages:
                     raise self._outages[request.model]
                 likely = purpose.priced(Usage(input_tokens=place.tokens * 2 // 3, output_tokens=MIN_OUTPUT_TOKENS))

@@ -23,7 +23,7 @@ class Journal(Protocol):
     async def ensure_owned(self) -> None:
         """Raises `Superseded` if the review has passed to another worker."""
 
-    async def reserve(self, if_lost: Call, least: float, most: float) -> float:
+    async def reserve(self, if_lost: Call, minimum: float, maximum: float) -> float:
         """Hold money under the caps that reviews share, until the call is recorded. Returns how much."""
 
     async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None: ...

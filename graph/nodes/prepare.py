@@ -32,7 +32,7 @@ from review.source import Source
 
 @step
 async def prepare(review: Review, context: Context) -> Noted:
-    review = await prepared(review, context)
+    review = await prepare_review(review, context)
     if context.imports:
         review = await add_imported_findings(review, context.imports, context.inputs)
     if context.prior:
@@ -41,10 +41,10 @@ async def prepare(review: Review, context: Context) -> Noted:
     return review.with_dismissals(context.dismissals), note
 
 
-async def prepared(review: Review, context: Context) -> Review:
+async def prepare_review(review: Review, context: Context) -> Review:
     """Returns the review with its files triaged, the static checks run and its memory recalled."""
     inputs, diff = context.inputs, await context.inputs.source.diff()
-    files = await triaged(review.change, inputs)
+    files = await triage_files(review.change, inputs)
     excluded = {file.path for file in files if file.state == "excluded"}
     reach, hits = (inputs.reach, []) if inputs.reach else await _survey(context, excluded)
     hits += await run_checks(inputs.unmasked, excluded, inputs.rules)
@@ -65,7 +65,7 @@ async def prepared(review: Review, context: Context) -> Review:
     )
 
 
-async def triaged(change: Change, inputs: ReviewInputs) -> tuple[FileState, ...]:
+async def triage_files(change: Change, inputs: ReviewInputs) -> tuple[FileState, ...]:
     attributes = decode(await inputs.source.read_trusted(".gitattributes") or b"") or ""
     return await asyncio.to_thread(
         triage, await inputs.source.diff(), inputs.rules, attributes, inputs.rules.skips(change)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from integrations.git import history
 from integrations.git.history import LOCAL, Branch, Commit, Layout
-from integrations.git.objects import borrow
+from integrations.git.objects import open_objects
 from integrations.git.process import Git
 from integrations.git.snapshot import snapshot
 from integrations.git.source import GitSource
@@ -33,7 +33,7 @@ async def open_checkout(
     branch = history.checked_out(branches) if head in (None, "HEAD") else branches.get(f"{LOCAL}{head}")
     tip = await _tip(layout, branch, head)
 
-    async with borrow(layout.objects, layout.algorithm) as objects:
+    async with open_objects(layout.objects, layout.algorithm) as objects:
         change = Change(repository=layout.name, head="", title="Staged work" if staged else "Uncommitted work")
         start = trusted = objects.write("tree", b"")
         if tip:

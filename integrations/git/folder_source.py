@@ -12,7 +12,7 @@ from review.tree import Tree
 from review.value import storable
 
 
-class WholeFiles:
+class FolderSource:
     browsable = True
 
     def __init__(self, tree: Tree, paths: Sequence[str]) -> None:

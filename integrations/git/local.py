@@ -7,7 +7,7 @@ from typing import Self
 
 from integrations.git import history
 from integrations.git.history import LOCAL, Branch, Layout
-from integrations.git.objects import borrow
+from integrations.git.objects import open_objects
 from integrations.git.process import Git
 from integrations.git.source import GitSource
 from review.change import Change, Repository
@@ -55,7 +55,7 @@ class LocalForge:
         base = change.base or await self._base(target.tip.id, change.head)
         if not base:
             raise await history.no_merge_base(self._layout.git, target.name, change.key)
-        async with borrow(self._layout.objects, self._layout.algorithm) as objects:
+        async with open_objects(self._layout.objects, self._layout.algorithm) as objects:
             yield change.but(base=base), GitSource(objects, base=base, head=change.head, trusted=target.tip.id)
 
     def _target(self, branches: Mapping[str, Branch]) -> Branch:

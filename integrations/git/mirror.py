@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from integrations.git import history
-from integrations.git.objects import borrow
+from integrations.git.objects import open_objects
 from integrations.git.process import Git, Result
 from integrations.git.source import GitSource
 from integrations.locks import try_lock
@@ -55,7 +55,7 @@ class Mirror:
             base = await history.merge_base(self._git, target, change.head)
         if not base:
             raise await history.no_merge_base(self._git, change.target, change.label)
-        async with borrow(self._folder / "objects") as objects:
+        async with open_objects(self._folder / "objects") as objects:
             yield change.but(base=base), GitSource(objects, base=base, head=change.head, trusted=target)
 
     async def default_branch(self, repository: str, token: str | None) -> Change | None:

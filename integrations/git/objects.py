@@ -128,7 +128,7 @@ class Objects:
 
 
 @asynccontextmanager
-async def borrow(folder: Path, algorithm: str = "sha1") -> AsyncIterator[Objects]:
+async def open_objects(folder: Path, algorithm: str = "sha1") -> AsyncIterator[Objects]:
     with TemporaryDirectory(prefix="tercet-git-") as scratch:
         objects = Objects(Path(scratch), folder, algorithm)
         try:

@@ -38,7 +38,7 @@ class Cluster:
         except OSError as error:
             raise BadInput(
                 f"The private database cannot use {error.filename or self._folder}: {error.strerror}.\n"
-                "Mend that, or set TERCET_HOME or TERCET_DATABASE_URL."
+                "Fix that, or set TERCET_HOME or TERCET_DATABASE_URL."
             ) from None
 
     def revive(self) -> None:

@@ -59,7 +59,7 @@ def is_outage(error: BaseException) -> bool:
 
 
 @contextmanager
-def naming_outages() -> Iterator[None]:
+def translate_outages() -> Iterator[None]:
     try:
         yield
     except psycopg.Error as error:

@@ -10,7 +10,7 @@ import psycopg
 from psycopg_pool import AsyncConnectionPool
 
 from integrations.postgres.cluster import private_cluster
-from integrations.postgres.connect import Connection, connect, connection_options, is_outage, naming_outages
+from integrations.postgres.connect import Connection, connect, connection_options, is_outage, translate_outages
 from integrations.postgres.migrate import migrate
 
 __all__ = ["Database", "Queries", "Session", "is_outage", "open_database"]
@@ -27,7 +27,7 @@ class Queries(ABC):
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator["Session"]:
         """Within another transaction, this is a savepoint."""
-        with naming_outages():
+        with translate_outages():
             async with self._borrow() as connection, connection.transaction():
                 yield Session(connection)
 
@@ -53,7 +53,7 @@ class Queries(ABC):
         return bool(await self.rows("SELECT WHERE to_regclass(%(name)s) IS NOT NULL", name=name))
 
     async def _execute(self, sql: str, params: dict[str, object]) -> psycopg.AsyncCursor[dict[str, Any]]:
-        with naming_outages():
+        with translate_outages():
             async with self._borrow() as connection:
                 return await connection.execute(sql, params or None)
 
@@ -109,7 +109,7 @@ async def _configure(connection: Connection) -> None:
 async def open_database(url: str | None, home: Path, *, connections: int = 4) -> AsyncIterator[Database]:
     """Opens and migrates the database at `url`, or else the private cluster under `home`."""
     async with nullcontext(url) if url else private_cluster(home) as address:
-        with naming_outages():
+        with translate_outages():
             async with await connect(address) as connection:
                 applied = await migrate(connection)
         database = Database(address, connections, applied)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reports import wording
 from reports.escape import flat, visible
-from review.english import count, some
+from review.english import count, join_names
 from review.finding import Finding
 from review.memory import Lesson
 from review.record import Review
@@ -68,12 +68,12 @@ def _unread(review: Review) -> Iterator[str]:
     for name, failure in review.failures.items():
         yield f"The {name} specialist did not finish: {failure}"
     for cause, paths in wording.paths_by_reason(review, "unreviewed").items():
-        yield f"Not read: {some(paths)} ({cause})"
+        yield f"Not read: {join_names(paths)} ({cause})"
     for rule, paths in wording.paths_by_reason(review, "excluded").items():
-        yield f"Excluded: {some(paths)} ({rule})"
+        yield f"Excluded: {join_names(paths)} ({rule})"
 
 
 def _reach(review: Review) -> Iterator[str]:
     yield wording.blast_radius(review)
     if untested := [symbol.name for symbol in review.reach.untested]:
-        yield f"{wording.UNTESTED} {some(untested)}."
+        yield f"{wording.UNTESTED} {join_names(untested)}."

@@ -10,7 +10,7 @@ from rich.syntax import Syntax
 from rich.text import Text
 
 from reports import audit, escape, wording
-from review.english import some
+from review.english import join_names
 from review.finding import Finding
 from review.record import Review
 
@@ -171,7 +171,7 @@ def _reach(review: Review) -> Iterator[str]:
     if radius := wording.blast_radius(review):
         yield radius
     if untested := [symbol.name for symbol in review.reach.untested]:
-        yield f"{wording.UNTESTED} {some(untested, _MAX_NAMED_PATHS)}."
+        yield f"{wording.UNTESTED} {join_names(untested, _MAX_NAMED_PATHS)}."
 
 
 def _measures(review: Review) -> Iterator[RenderableType]:

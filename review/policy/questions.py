@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from review.english import count, some
+from review.english import count, join_names
 from review.finding import Finding
 from review.record import Assessment, FileState, Question, Review
 from review.value import digest
@@ -32,7 +32,7 @@ def about_score(assessment: Assessment) -> Question:
     name, paths = assessment.specialist, list(assessment.patches)
     return Question(
         kind="unexplained",
-        text=f"Is there a {name} problem in {some(paths)}?",
+        text=f"Is there a {name} problem in {join_names(paths)}?",
         why=f"The {name} specialist gave {assessment.score}/10 but showed no finding to back it.",
         paths=paths,
         keys=assessment.keys,
@@ -49,7 +49,7 @@ def about_unread(review: Review) -> list[Question]:
     return [
         Question(
             kind="unread",
-            text=f"May {count(len(unread), 'file')} merge unreviewed: {some(list(unread))}?",
+            text=f"May {count(len(unread), 'file')} merge unreviewed: {join_names(list(unread))}?",
             why=f"Tercet passes nothing that it has not read. Cause: {'; '.join(sorted(filter(None, causes)))}.",
             paths=list(unread),
             keys=_keys("unread", unread),
@@ -61,7 +61,7 @@ def about_sensitive(files: Iterable[FileState]) -> list[Question]:
     touched = {file.path: file.patch for file in files if file.sensitive}
     question = Question(
         kind="sensitive",
-        text=f"Is the change to {some(list(touched))} acceptable?",
+        text=f"Is the change to {join_names(list(touched))} acceptable?",
         why="The team has marked this as sensitive, so a person signs off every change to it.",
         paths=list(touched),
         keys=_keys("sensitive", touched),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from review.english import count, some
+from review.english import count, join_names
 from review.finding import Finding
 from review.record import Decision, Question, Review
 
@@ -17,7 +17,7 @@ def escalated(review: Review, questions: Sequence[Question]) -> str:
         "unexplained": first.why,
         "rules": f"The rules file on the base branch is broken. {first.why}",
         "unread": f"{count(len(first.paths), 'file')} could not be reviewed.",
-        "sensitive": f"The change touches a sensitive path: {some(first.paths)}.",
+        "sensitive": f"The change touches a sensitive path: {join_names(first.paths)}.",
     }[first.kind]
     return reason if len(questions) == 1 else f"{reason} {count(len(questions), 'question')} are open."
 

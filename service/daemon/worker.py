@@ -11,7 +11,7 @@ from graph.run import advance
 from graph.wiring import VERSION
 from integrations.forge import Forge
 from integrations.postgres.checkpoints import Checkpoints
-from integrations.postgres.connect import naming_outages
+from integrations.postgres.connect import translate_outages
 from integrations.postgres.database import Database
 from integrations.postgres.job import Job
 from memory.store import StoredMemory
@@ -71,7 +71,7 @@ class _Run:
             if review.status == "failed" or failed >= MAX_ATTEMPTS:
                 await self._fail("Its worker died on every attempt.")
             elif review.status != "superseded":
-                with naming_outages():
+                with translate_outages():
                     await self._review(review)
                 failed = 0
         except Outage as outage:

@@ -12,7 +12,7 @@ from codemap.atlas import Atlas
 from codemap.index import Index
 from codemap.store import Store
 from integrations.git import history
-from integrations.git.objects import borrow
+from integrations.git.objects import open_objects
 from integrations.git.process import Git
 from integrations.git.trees import CommitTree, FolderTree
 from review.diff import FileDiff
@@ -56,7 +56,7 @@ def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[Mapped
             if not (commit := runner.run(history.find_commit(layout.git, rev))):
                 raise BadInput(f"{rev!r} is not a branch, tag or commit in {layout.name}. Check --rev.")
             with (
-                _entered(runner, borrow(layout.objects, layout.algorithm)) as objects,
+                _entered(runner, open_objects(layout.objects, layout.algorithm)) as objects,
                 closing(CommitTree(objects.git, commit.id)) as tree,
             ):
                 yield Mapped(Atlas(Index(tree, store)), store)

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from codemap.atlas import DOUBT
+from codemap.atlas import CONFIDENCE_RANK
 from codemap.build import build
 from codemap.communities import communities, links
 from codemap.flows import Entry, entries, walk
 from codemap.index import File, Symbol
-from codemap.network import Caller, Network, file_of, place
+from codemap.network import Caller, Network, file_of, sort_key
 from codemap.unused import unused
 from reports.commands.map_structure import (
     Architecture,
@@ -84,7 +84,7 @@ def large(mapped: Mapped, limit: int = LIMIT) -> Large:
 
 def dead_code(mapped: Mapped, limit: int, *, possible: bool) -> DeadCode:
     build(mapped.atlas.index, mapped.store)
-    found = sorted(unused(mapped.atlas), key=lambda each: (DOUBT[each.confidence], place(each.symbol)))
+    found = sorted(unused(mapped.atlas), key=lambda each: (CONFIDENCE_RANK[each.confidence], sort_key(each.symbol)))
     wanted = [each for each in found if possible or each.confidence != "possible"]
     rows = (Dead(*_spot(each.symbol), each.confidence, each.reason) for each in wanted[:limit])
     return DeadCode(tuple(rows), len(wanted), len(found) - len(wanted), _gaps(mapped))
@@ -118,11 +118,11 @@ def export(mapped: Mapped, limit: int | None = None) -> Export:
     edges: list[tuple[Caller, Caller, str]] = []
     for symbol in symbols:
         edges.append((symbol.file.named_around(symbol.definition.scope) or symbol.file, symbol, "contains"))
-        edges += ((each, symbol, "calls") for each in sorted(network.callers.get(symbol, ()), key=place))
+        edges += ((each, symbol, "calls") for each in sorted(network.callers.get(symbol, ()), key=sort_key))
     degree = Counter(end for source, target, _ in edges for end in (source, target))
     everything: list[Caller] = [*network.files, *symbols]
-    kept = sorted(everything, key=lambda each: (-degree[each], place(each)))[:limit]
-    ids = {each: f"n{number}" for number, each in enumerate(sorted(kept, key=place))}
+    kept = sorted(everything, key=lambda each: (-degree[each], sort_key(each)))[:limit]
+    ids = {each: f"n{number}" for number, each in enumerate(sorted(kept, key=sort_key))}
     cut = [f"Only {len(ids):,} of {len(everything):,} nodes are exported."] if len(ids) < len(everything) else []
     return Export(
         tuple(Node(*_spot(e), ids[e], "file" if isinstance(e, File) else e.definition.kind) for e in ids),
@@ -156,7 +156,7 @@ def _widest(found: list[Flow], limit: int, gaps: tuple[str, ...], *, of_change: 
 
 
 def _ranked(counts: Mapping[Caller, int], limit: int) -> tuple[Ranked, ...]:
-    ordered = sorted(filter(counts.get, counts), key=lambda each: (-counts[each], place(each)))
+    ordered = sorted(filter(counts.get, counts), key=lambda each: (-counts[each], sort_key(each)))
     return tuple(Ranked(*_spot(each), counts[each]) for each in ordered[:limit])
 
 

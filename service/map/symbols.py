@@ -7,12 +7,12 @@ from difflib import get_close_matches
 from functools import cache
 from posixpath import normpath
 
-from codemap.atlas import DOUBT, Atlas, Site
+from codemap.atlas import CONFIDENCE_RANK, Atlas, Site
 from codemap.build import build
 from codemap.index import File, Index, Symbol
 from integrations.text import decode, decode_path
 from reports.commands.map import Answer, Row, Status
-from review.english import some
+from review.english import join_names
 from review.errors import BadArgument, BadInput
 from review.languages import may_be_code
 from service.map.load import Mapped, MappedChange
@@ -121,9 +121,11 @@ def answer(
 ) -> Answer:
     """One row for each line. `names` are looked for in unmapped files; by default, the symbols' own."""
     best: dict[tuple[str, int], Site] = {}
-    for site in sorted(sites, key=lambda each: (DOUBT[each.confidence], each.depth)):
+    for site in sorted(sites, key=lambda each: (CONFIDENCE_RANK[each.confidence], each.depth)):
         best.setdefault((site.file.path, site.line), site)
-    ordered = sorted(best.values(), key=lambda each: (each.depth, DOUBT[each.confidence], each.file.path, each.line))
+    ordered = sorted(
+        best.values(), key=lambda each: (each.depth, CONFIDENCE_RANK[each.confidence], each.file.path, each.line)
+    )
     gaps = gaps_in(index, sorted({each.name for each in symbols}) if names is None else names)
     return Answer(_rows(index, map(_site, symbols)), _rows(index, ordered), tuple(gaps))
 
@@ -154,7 +156,7 @@ def _shortened(line: str) -> str:
 def gaps_in(index: Index, names: Sequence[str]) -> Iterator[str]:
     yield from _faults({file.path: file.facts.fault for file in index.loaded if file.facts.fault})
     if index.cut_short:
-        yield f"Not followed to the end: {some(sorted(index.cut_short))}."
+        yield f"Not followed to the end: {join_names(sorted(index.cut_short))}."
     yield from _unmapped_mentions(index, names)
     if names and (large := [path for path in index.paths if not index.tree.readable(path)]):
         yield f"Too large or unreadable, so not searched: {_some_paths(large)}."
@@ -172,7 +174,7 @@ def _unmapped_mentions(index: Index, names: Sequence[str]) -> Iterator[str]:
 
 
 def _some_paths(paths: Iterable[str]) -> str:
-    return some(sorted(map(shown, paths)))
+    return join_names(sorted(map(shown, paths)))
 
 
 def _all_symbols(mapped: Mapped) -> list[Symbol]:

@@ -37,9 +37,9 @@ class History:
     async def ensure_owned(self) -> None:
         """Nobody takes over a single run."""
 
-    async def reserve(self, if_lost: Call, least: float, most: float) -> float:
+    async def reserve(self, if_lost: Call, minimum: float, maximum: float) -> float:
         """A single run shares no cap with others."""
-        return most
+        return maximum
 
     async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None:
         if cache:

@@ -4,7 +4,7 @@ from agents.context import batch_size
 from agents.inputs import ReviewInputs
 from agents.prompts import prompt
 from graph.nodes.assess import batches_for
-from graph.nodes.prepare import prepared
+from graph.nodes.prepare import prepare_review
 from review.change import Change
 from review.plan import Plan, PlannedBatch
 from review.policy.coverage import unassessed
@@ -23,7 +23,7 @@ OUTPUT_TOKENS = 1_000
 
 async def plan(settings: Settings, change: Change, inputs: ReviewInputs) -> Plan:
     context = build_context(settings, inputs, agents=None)
-    review = await prepared(Review(change=change), context)
+    review = await prepare_review(Review(change=change), context)
     if settings.static_only:
         return Plan(review=review, batches=(), budget_usd=settings.review_budget_usd)
     model, planned = reviewing_model(settings), []

@@ -21,8 +21,8 @@ class StoredJournal:
     async def ensure_owned(self) -> None:
         await self._job.ensure_owned()
 
-    async def reserve(self, if_lost: Call, least: float, most: float) -> float:
-        return await spend.reserve(self._database, self._settings, self._job, if_lost, least, most)
+    async def reserve(self, if_lost: Call, minimum: float, maximum: float) -> float:
+        return await spend.reserve(self._database, self._settings, self._job, if_lost, minimum, maximum)
 
     async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None:
         """In one statement, so that a crash cannot leave an answer that was paid for and not kept."""

@@ -35,29 +35,31 @@ async def budget(database: Queries, settings: Settings, review_id: str) -> Budge
     return Budget(limit, row["review"])
 
 
-async def reserve(database: Queries, settings: Settings, job: Job, if_lost: Call, least: float, most: float) -> float:
+async def reserve(
+    database: Queries, settings: Settings, job: Job, if_lost: Call, minimum: float, maximum: float
+) -> float:
     """Waits while other calls hold what is needed. Raises `Outage` when it is spent."""
     daily, monthly = settings.daily_budget_usd or math.inf, settings.monthly_budget_usd
     while True:
         await job.ensure_owned()
         [row] = await database.rows(
             """SELECT * FROM reserve(
-                   ROW(%(call)s, %(review)s, %(most)s, %(lost)s::json, %(job)s, %(attempt)s)::reservations,
-                   %(least)s, %(daily)s, %(monthly)s)""",
+                   ROW(%(call)s, %(review)s, %(maximum)s, %(lost)s::json, %(job)s, %(attempt)s)::reservations,
+                   %(minimum)s, %(daily)s, %(monthly)s)""",
             call=if_lost.id,
             review=job.review_id,
-            most=most,
+            maximum=maximum,
             lost=if_lost.model_dump_json(),
             job=job.id,
             attempt=job.attempt,
-            least=least,
+            minimum=minimum,
             daily=daily,
             monthly=monthly,
         )
         if row["granted"] is not None:
             return float(row["granted"])
         for left, period, cap in ((row["left_this_month"], "monthly", monthly), (row["left_today"], "daily", daily)):
-            if left < least:
+            if left < minimum:
                 cure = f"Work goes on when it renews, or when TERCET_{period.upper()}_BUDGET_USD is raised."
                 raise Outage("budget", f"The {period} budget of ${cap:g} has too little left for a call. {cure}")
         await asyncio.sleep(0.25)

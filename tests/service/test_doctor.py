@@ -58,7 +58,7 @@ def test_every_fault_is_found_in_one_run_with_its_cure(daemon, model, github, tm
         ("fix model", "may be retired"),
         ("access to acme/gone", "Check the name"),
         ("rules of acme/broken", ".tercet.yml line 1"),
-        (f"rules of {local.path}", "Mend this on the default branch"),
+        (f"rules of {local.path}", "Fix this on the default branch"),
         ("rules in this folder", ".tercet.yml line 2"),
     ]
     found = failures(result)

@@ -8,7 +8,7 @@ from checks.code import scan
 from checks.measures import measures
 from codemap.build import build
 from codemap.network import Network
-from integrations.git.folder_source import WholeFiles
+from integrations.git.folder_source import FolderSource
 from review.audit import Measure, Subject
 from service.map.load import Mapped
 from service.oneshot.audit.scope import focused, high_risk
@@ -19,13 +19,13 @@ class Survey(NamedTuple):
     measures: tuple[Measure, ...]
 
 
-def scope(mapped: Mapped, focus: Sequence[str]) -> tuple[Network, WholeFiles]:
+def scope(mapped: Mapped, focus: Sequence[str]) -> tuple[Network, FolderSource]:
     build(mapped.atlas.index, mapped.store)
     network = Network(mapped.atlas)
-    return network, WholeFiles(mapped.atlas.index.tree, focused(network, focus))
+    return network, FolderSource(mapped.atlas.index.tree, focused(network, focus))
 
 
-def survey(network: Network, source: WholeFiles, paths: Collection[str]) -> Survey:
+def survey(network: Network, source: FolderSource, paths: Collection[str]) -> Survey:
     """`paths` are the files in scope that no rule excludes."""
     files = [file for file in network.files if file.path in paths]
     texts = {file.path: source.text(file.path) or "" for file in files}

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from agents.calls.budget import Budget
 from agents.inputs import ReviewInputs, open_inputs
-from graph.nodes.prepare import triaged
+from graph.nodes.prepare import triage_files
 from review.audit import Audit, Gates, coverage
 from review.change import Change
 from review.errors import BadInput
@@ -69,7 +69,7 @@ class Auditor:
             async with open_inputs(source, self.settings.home, self.exclude, self.settings.tier) as inputs:
                 if inputs.rules.fault:
                     raise BadInput(f"The rules in {self.folder} are broken. {inputs.rules.fault}")
-                paths = {file.path for file in await triaged(change, inputs) if file.state != "excluded"}
+                paths = {file.path for file in await triage_files(change, inputs) if file.state != "excluded"}
                 found = await asyncio.to_thread(survey, network, source, paths)
                 self.progress("map the code", True)
                 reach = Reach(urgent=[each.path for each in found.subjects if each.high_risk])

@@ -17,7 +17,7 @@ from integrations.models.prices import Model
 from integrations.tasks import all_of
 from review.change import Change
 from review.errors import AccessDenied, TercetError
-from review.evaluation import Case, Claim, Result, Run, Stage, claims, lost_at, on_its_lines
+from review.evaluation import Case, Claim, Result, Run, Stage, claims, is_near_bug, lost_at
 from review.record import Review
 from review.usage import Usage
 from service.models import Models
@@ -72,7 +72,7 @@ class Evaluation:
 
         async def one(case: Case) -> None:
             try:
-                async with lanes, budget.reserve(Need(whole, whole, whole), rank=0, reading=False):
+                async with lanes, budget.reserve(Need(whole, whole, whole), rank=0, for_specialist=False):
                     progress(case, False)
                     own = Budget(self.settings.review_budget_usd)
                     try:
@@ -119,7 +119,7 @@ class Evaluation:
 
     async def _lost_at(self, case: Case, review: Review, inputs: ReviewInputs, budget: Budget) -> Stage | None:
         found = claims(review, inputs.rules.max_comments)
-        is_the_bug: Callable[[Claim], bool] = partial(on_its_lines, case)
+        is_the_bug: Callable[[Claim], bool] = partial(is_near_bug, case)
         if self.judge and self.models and case.what and found:
             agents = replace(self.models, model=self.judge).agents(inputs, History(self.settings.home, review), budget)
             is_the_bug = (await same_bug(agents, case, found)).__contains__
