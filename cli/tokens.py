@@ -16,7 +16,7 @@ class Role(StrEnum):
     decide = "decide"
 
 
-NameArgument = Annotated[str, Argument(help="Its owner's GitHub login. Decisions are recorded under this name.")]
+NameArgument = Annotated[str, Argument(help="Its owner's login on the forge. Decisions are recorded under this name.")]
 
 
 @command(*STORAGE)

@@ -29,7 +29,7 @@ async def create(database: Queries, name: str, role: Role) -> str:
     name, secret = _plain(name), f"tercet_{secrets.token_urlsafe(32)}"
     if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
         raise BadInput(
-            f"A token's name takes 1 to {MAX_NAME_LENGTH} printable characters. Use its owner's GitHub login."
+            f"A token's name takes 1 to {MAX_NAME_LENGTH} printable characters. Use its owner's forge login."
         )
     if not await database.run(
         "INSERT INTO tokens (digest, name, role) VALUES (%(digest)s, %(name)s, %(role)s) ON CONFLICT DO NOTHING",
