@@ -162,7 +162,7 @@ def _shared_text(context: AgentContext, review: Review, batch: Batch) -> str:
 async def _task(context: AgentContext, review: Review, specialist: Specialist, batch: Batch) -> str:
     leads = [lead for lead in review.leads if lead.specialist == specialist.name and lead.path in batch.paths]
     in_batch = (finding for finding in review.findings if finding.path in batch.paths)
-    known = [finding for finding in in_batch if finding.dismissal or (finding.stands and finding.recheck != "edited")]
+    known = [finding for finding in in_batch if finding.dismissal or (finding.is_open and finding.recheck != "edited")]
     sections = [f"You are the {specialist.name} specialist. {specialist.brief}"]
     if leads:
         rows = [f"- {show_path(lead.path)} line {lead.line}: {lead.title} ({lead.check})" for lead in leads[:MAX_LEADS]]

@@ -40,11 +40,11 @@ async def evaluate(
     from reports.commands import evaluation as report
     from service.oneshot.evaluation.files import read_cases, read_run
 
-    if sum(each is not None for each in (cases, mine, compare)) != 1:
+    if sum(choice is not None for choice in (cases, mine, compare)) != 1:
         raise BadInput("Give a file of cases, or --mine REPO, or --compare RUN RUN.")
     ensure_writable(output)
     if compare:
-        say(report.comparison([each.name for each in compare], *map(read_run, compare)))
+        say(report.comparison([path.name for path in compare], *map(read_run, compare)))
         return 0
     if mine:
         await _mine(mine, limit, output)

@@ -53,7 +53,7 @@ def command(*listed: str, unread: bool = False) -> Callable[[Command], Callable[
         env_file = _option("env_file", Path, typer.Option(metavar="FILE", help="Read settings from this file too."))
         parameters = [*own, *(_flag(name, own, hidden=name not in listed) for name in names), env_file]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         return run
 
     return decorate
@@ -62,8 +62,8 @@ def command(*listed: str, unread: bool = False) -> Callable[[Command], Callable[
 def _flag(name: str, own: list[inspect.Parameter], *, hidden: bool) -> inspect.Parameter:
     field = Settings.model_fields[name]
     default = f", default {field.default}" if isinstance(field.default, str | int | float) else ""
-    aliases = [alias for alias in ALIASES.get(name, []) if alias not in (each.name for each in own)]
-    spellings = [f"--{each.replace('_', '-')}" for each in (*aliases, name)]
+    aliases = [alias for alias in ALIASES.get(name, []) if alias not in (parameter.name for parameter in own)]
+    spellings = [f"--{spelling.replace('_', '-')}" for spelling in (*aliases, name)]
     help_ = f"{field.description} [{variable(name)}{default}]"
     return _option(
         name, str, typer.Option(*spellings, metavar=name.rpartition("_")[2].upper(), help=help_, hidden=hidden)

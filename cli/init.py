@@ -45,7 +45,7 @@ def init(path: Annotated[Path, Argument(help="Any folder of the repository.")] =
     if not layout.index:
         raise BadInput(f"{layout.name} has no work tree here. Run `tercet init` in a checkout.")
     files = [layout.git.folder / name for name in RULES_NAMES]
-    if existing := next((each for each in files if each.exists() or each.is_symlink()), None):
+    if existing := next((file for file in files if file.exists() or file.is_symlink()), None):
         raise BadInput(f"{existing} exists, and was left as it is. Edit it, or delete it to start again.")
     try:
         with files[0].open("x", encoding="utf-8") as file:

@@ -83,7 +83,7 @@ def print_review(
         text = buffer.getvalue() + (f"\n{trail.listing(events)}" if events else "")
     elif form == Format.json:
         text = as_json(
-            document(review) | ({"events": [each.model_dump(mode="json") for each in events]} if events else {})
+            document(review) | ({"events": [event.model_dump(mode="json") for event in events]} if events else {})
         )
     elif form == Format.sarif:
         text = as_json(sarif.log(review))

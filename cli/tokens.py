@@ -41,12 +41,12 @@ async def list_tokens(settings: Settings, json: JsonOption = False) -> None:
     async with database_of(settings) as database:
         issued = await tokens.issued(database)
     if json:
-        return say(as_json([each.model_dump(mode="json") for each in issued]))
-    width = max((len(each.name) for each in issued), default=0)
+        return say(as_json([token.model_dump(mode="json") for token in issued]))
+    width = max((len(token.name) for token in issued), default=0)
     lines = [
-        f"{each.name:<{width}}  {each.role:<6}  created {each.created_at:%Y-%m-%d}"
-        + (f", revoked {each.revoked_at:%Y-%m-%d}" if each.revoked_at else "")
-        for each in issued
+        f"{token.name:<{width}}  {token.role:<6}  created {token.created_at:%Y-%m-%d}"
+        + (f", revoked {token.revoked_at:%Y-%m-%d}" if token.revoked_at else "")
+        for token in issued
     ]
     return say("\n".join(lines) or "There are no tokens. `tercet token create NAME` issues one.")
 

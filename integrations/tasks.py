@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 async def all_of(work: Iterable[Awaitable[Result]]) -> list[Result]:
     """Like `gather`, but the first failure stops the rest, and is raised as itself rather than in a group."""
-    tasks = [asyncio.ensure_future(each) for each in work]
+    tasks = [asyncio.ensure_future(awaitable) for awaitable in work]
     try:
         return await asyncio.gather(*tasks)
     except Exception:
@@ -22,7 +22,7 @@ async def all_of(work: Iterable[Awaitable[Result]]) -> list[Result]:
 
 async def first_of(*work: Awaitable[object]) -> None:
     """Run all until one ends, then stop the rest. If that one failed, so does this."""
-    tasks = [asyncio.ensure_future(each) for each in work]
+    tasks = [asyncio.ensure_future(awaitable) for awaitable in work]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in done:

@@ -74,7 +74,7 @@ def claims(review: Review, max_comments: int) -> list[Claim]:
     over = {finding.id for finding in inline[max_comments:]}
     found = []
     for finding in review.findings:
-        stage: Stage | None = "over the cap" if finding.id in over else None if finding.stands else "refuted"
+        stage: Stage | None = "over the cap" if finding.id in over else None if finding.is_open else "refuted"
         found.append(Claim(finding.path, finding.line, finding.end_line, f"{finding.title}\n{finding.message}", stage))
         found += [Claim(finding.path, was.line, was.end_line, was.title, "merged away") for was in finding.absorbed]
     found += [

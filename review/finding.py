@@ -94,7 +94,7 @@ class Finding(Value):
         return self.ruling is not None and self.ruling.kind == kind
 
     @property
-    def stands(self) -> bool:
+    def is_open(self) -> bool:
         return not (self.fixed_in or self.dismissal or self.ruled("refuted") or self.ruled("preexisting"))
 
     @property
@@ -109,7 +109,7 @@ class Finding(Value):
 
     @property
     def awaits_ruling(self) -> bool:
-        return self.stands and self.severity != "suggestion" and self.ruling is None
+        return self.is_open and self.severity != "suggestion" and self.ruling is None
 
     @property
     def weight(self) -> Severity:

@@ -157,7 +157,7 @@ class Review(Value):
     @property
     def open_findings(self) -> list[Finding]:
         """The findings that count, worst first."""
-        return sorted((finding for finding in self.findings if finding.stands), key=lambda finding: finding.order)
+        return sorted((finding for finding in self.findings if finding.is_open), key=lambda finding: finding.order)
 
     @property
     def failures(self) -> dict[str, str]:

@@ -22,7 +22,7 @@ class Explanation(Value):
 
 def comment(explained: Explanation) -> str:
     """The explanation as a comment. Prompts stay off the pull request: they hold the team's memory."""
-    finding, write = explained.finding, Writer(most=1)
+    finding, write = explained.finding, Writer(max_items=1)
     evidence = write.code(finding.ruling.evidence) if finding.ruling else ""
     return blocks(
         write.title(finding),

@@ -44,7 +44,7 @@ def document(review: Review, *, full: bool = True) -> Json:
 def _lists(review: Review) -> Json:
     return {
         "findings": [_finding(finding) for finding in review.open_findings],
-        "set_aside": [_finding(finding) for finding in review.findings if not finding.stands],
+        "set_aside": [_finding(finding) for finding in review.findings if not finding.is_open],
         "dropped": [_dropped(claim) for claim in review.dropped],
         "files": [{"path": file.path, "state": file.state, "reason": file.reason} for file in review.files],
         **({"audit": audit.document(review.audit)} if review.audit else {}),

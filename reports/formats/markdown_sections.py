@@ -92,7 +92,7 @@ class Page:
         write, findings = self.write, self.review.open_findings
         inline = [finding for finding in findings if finding.id in self.threads]
         rest = [finding for finding in findings if finding.id not in self.threads]
-        folds = write.most is not None and len(rest) > MAX_UNFOLDED_FINDINGS
+        folds = write.max_items is not None and len(rest) > MAX_UNFOLDED_FINDINGS
         # The worst few stay in sight, unless inline comments already show the worst.
         shown = (0 if inline else MAX_UNFOLDED_FINDINGS) if folds else len(rest)
         return section(

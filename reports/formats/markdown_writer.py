@@ -25,12 +25,12 @@ def section(title: str, *parts: str) -> str:
 class Writer:
     """Escapes text, and shortens it first when there is a limit, so that no cut falls inside Markdown."""
 
-    most: int | None = None
+    max_items: int | None = None
     """The most items in any list. None shortens nothing and folds nothing."""
     shortened: bool = False
 
     def first(self, items: Sequence[Item], limit: int | None) -> Sequence[Item]:
-        kept = items if self.most is None else items[:limit]
+        kept = items if self.max_items is None else items[:limit]
         self.shortened |= len(kept) < len(items)
         return kept
 
@@ -53,7 +53,7 @@ class Writer:
         return blocks(escape.fence("\n".join(shown), language), rest) if lines else ""
 
     def each(self, items: Sequence[Item], write: Callable[[Item], str]) -> list[str]:
-        shown = [write(item) for item in self.first(items, self.most)]
+        shown = [write(item) for item in self.first(items, self.max_items)]
         left = len(items) - len(shown)
         return [*shown, f"… and {left:,} more, left out for length."] if left else shown
 
@@ -61,7 +61,7 @@ class Writer:
         return "\n".join(f"- {item}" for item in self.each(items, write))
 
     def paths(self, paths: Sequence[str]) -> str:
-        shown = self.first(paths, min(self.most or 1, MAX_NAMED_PATHS))
+        shown = self.first(paths, min(self.max_items or 1, MAX_NAMED_PATHS))
         rest = f" and {len(paths) - len(shown):,} more" if len(shown) < len(paths) else ""
         return ", ".join(map(self.path, shown)) + rest
 
@@ -70,7 +70,7 @@ class Writer:
 
         `title` goes into HTML, so it must be Tercet's own words.
         """
-        if self.most is None or not any(parts):
+        if self.max_items is None or not any(parts):
             return section(title, *parts)
         return blocks(f"<details><summary>{title}</summary>", *parts, "</details>")
 

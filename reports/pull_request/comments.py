@@ -42,7 +42,7 @@ def inline(finding: Finding, *, one_click: bool = True) -> str:
 
 def thread_opening(finding: Finding, marks: str, *hints: str, one_click: bool) -> str:
     """A finding as an inline comment. Its fix is a suggestion where the forge has `one_click`, and else a diff."""
-    write = Writer(most=1)
+    write = Writer(max_items=1)
     text = blocks(marks, write.title(finding), write.explanation(finding))
     facts = "Tercet", write.line(wording.source(finding)), escape.code(finding.id), *hints
     footer = f"<sub>{' · '.join(facts)}</sub>"
@@ -58,11 +58,19 @@ def thread_opening(finding: Finding, marks: str, *hints: str, one_click: bool) -
 
 def review_body(review: Review, new: int, *, binding: bool = False) -> str:
     """The line above `new` inline comments. A `binding` one is a request for changes or an approval."""
-    head = escape.code(review.change.head[:7])
-    found = f"{count(new, 'new finding')} on {head}." if new else f"The summary has the details of {head}."
-    line = " ".join([f"Tercet: {wording.headline(review)}. {found}", *wording.caveats(review)])
+    line = " ".join([f"Tercet: {wording.headline(review)}. {_found(review, new)}", *wording.caveats(review)])
     # On the marker's own line, the text would belong to an HTML block and not be read as Markdown.
     return blocks(f"{markers.for_review(review.id)}\n{line}", markers.for_verdict(review) if binding else "")
+
+
+def findings_body(review: Review, new: int) -> str:
+    """The line above `new` inline comments, when the verdict follows in a review of its own."""
+    return f"{markers.for_review(review.id)}\n{_found(review, new)}"
+
+
+def _found(review: Review, new: int) -> str:
+    head = escape.code(review.change.head[:7])
+    return f"{count(new, 'new finding')} on {head}." if new else f"The summary has the details of {head}."
 
 
 def _fits(body: str) -> bool:

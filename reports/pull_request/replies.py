@@ -46,7 +46,7 @@ def joined(replies: Iterable[str]) -> str:
 
 
 def refused(cause: str) -> str:
-    return Writer(most=1).line(cause)
+    return Writer(max_items=1).line(cause)
 
 
 def unknown(name: str, nearest: str) -> str:
@@ -76,7 +76,7 @@ def under_way(head: str) -> str:
 def which_finding(usage: str, review: Review) -> str:
     if not review.open_findings:
         return f"The review of `{review.change.head[:7]}` has no open findings."
-    write = Writer(most=12)
+    write = Writer(max_items=12)
     listed = write.bullets(
         review.open_findings, lambda finding: f"{escape.code(finding.id)} {write.line(finding.label)}"
     )

@@ -74,7 +74,7 @@ def follow_checks(earlier: Sequence[Finding], current: Sequence[Finding], head: 
         twins = waiting.get(_identity(finding))
         was = twins.pop(0) if twins else None
         followed.append(finding.but(id=was.id, carried=True, dismissal=was.dismissal) if was else finding)
-    gone = [finding for twins in waiting.values() for finding in twins if finding.stands]
+    gone = [finding for twins in waiting.values() for finding in twins if finding.is_open]
     return followed + [finding.but(carried=True, fixed_in=head) for finding in gone]
 
 
@@ -106,7 +106,7 @@ def _still_in_change(finding: Finding, now: Placement) -> bool:
 
 
 def _serious(finding: Finding) -> bool:
-    return finding.stands and finding.severity != "suggestion"
+    return finding.is_open and finding.severity != "suggestion"
 
 
 def _may_fix(file: FileDiff, finding: Finding) -> bool:

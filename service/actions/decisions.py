@@ -40,7 +40,7 @@ async def dismiss(database: Queries, review_id: str, finding_id: str, author: st
     async with database.transaction() as session:
         review, repository_id, _ = await reviews.load(session, review_id, lock=True)
         finding = review.finding(finding_id)
-        if finding is None or not (finding.stands or finding.dismissal):
+        if finding is None or not (finding.is_open or finding.dismissal):
             raise BadInput(f"There is no open finding {finding_id} on {review.change.label}.")
         key = review.change.key
         if not await add_dismissal(session, repository_id, key, finding_id, dismissal):

@@ -79,7 +79,7 @@ def open_change(repo: Path | None, base: str | None, head: str | None, cache: Pa
 def _root(repo: Path | None) -> Path:
     if repo is None:
         here = Path.cwd()
-        return next((each for each in (here, *here.parents) if (each / ".git").exists()), here)
+        return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
     if not os.path.isdir(root := repo.expanduser()) or not os.access(root, os.R_OK | os.X_OK):  # noqa: PTH112
         raise BadInput(f"{repo} is not a folder that can be read. Give --repo the folder that holds the code.")
     return root.resolve()

@@ -63,7 +63,7 @@ def hubs(mapped: Mapped, limit: int = LIMIT) -> Hubs:
     callers = {symbol: found - {symbol} for symbol, found in network.callers.items() if not symbol.file.holds_tests}
     called: dict[Caller, int] = {symbol: len(found) for symbol, found in callers.items()}
     bridging: dict[Caller, int] = {
-        symbol: len({home.get(file_of(each)) for each in found} - {home.get(symbol.file)})
+        symbol: len({home.get(file_of(caller)) for caller in found} - {home.get(symbol.file)})
         for symbol, found in callers.items()
     }
     return Hubs(_ranked(called, limit), _ranked(bridging, limit), _gaps(mapped))
@@ -74,7 +74,7 @@ def large(mapped: Mapped, limit: int = LIMIT) -> Large:
     build(index, mapped.store)
     files = [file for file in index.everything() if not file.holds_tests]
     lines: dict[str, dict[Caller, int]] = {"function": {}, "class": {}}
-    for symbol in (each for file in files for each in file.symbols if each.definition.kind in lines):
+    for symbol in (inner for file in files for inner in file.symbols if inner.definition.kind in lines):
         lines[symbol.definition.kind][symbol] = symbol.definition.end_line - symbol.definition.line + 1
     whole: dict[Caller, int] = {file: len((index.tree.read(file.path) or b"").splitlines()) for file in files}
     return Large(
@@ -84,9 +84,11 @@ def large(mapped: Mapped, limit: int = LIMIT) -> Large:
 
 def dead_code(mapped: Mapped, limit: int, *, possible: bool) -> DeadCode:
     build(mapped.atlas.index, mapped.store)
-    found = sorted(unused(mapped.atlas), key=lambda each: (CONFIDENCE_RANK[each.confidence], sort_key(each.symbol)))
-    wanted = [each for each in found if possible or each.confidence != "possible"]
-    rows = (Dead(*_spot(each.symbol), each.confidence, each.reason) for each in wanted[:limit])
+    found = sorted(
+        unused(mapped.atlas), key=lambda candidate: (CONFIDENCE_RANK[candidate.confidence], sort_key(candidate.symbol))
+    )
+    wanted = [candidate for candidate in found if possible or candidate.confidence != "possible"]
+    rows = (Dead(*_spot(candidate.symbol), candidate.confidence, candidate.reason) for candidate in wanted[:limit])
     return DeadCode(tuple(rows), len(wanted), len(found) - len(wanted), _gaps(mapped))
 
 
@@ -100,12 +102,12 @@ def flows(mapped: Mapped, limit: int = LIMIT) -> Flows:
 def flows_of_change(change: MappedChange, limit: int = LIMIT) -> Flows:
     network, impact = _network(change.after), impact_of_change(change, depth=0)
     touched = {(row.path, row.symbol) for row in impact.matched}
-    changed = {each for file in network.files for each in file.symbols if _spot(each)[::2] in touched}
+    changed = {symbol for file in network.files for symbol in file.symbols if _spot(symbol)[::2] in touched}
     added = {diff.path: diff.added for diff in change.diff}
     found = []
     for entry in entries(network):
         reached = walk(network, entry)
-        nearest = next((each for each in reached if each in changed), None)
+        nearest = next((node for node in reached if node in changed), None)
         if nearest or any(entry.line <= line <= entry.end_line for line in added.get(entry.file.path, ())):
             found.append(_flow(entry, reached, nearest))
     return _widest(found, limit, impact.incomplete, of_change=True)
@@ -114,15 +116,15 @@ def flows_of_change(change: MappedChange, limit: int = LIMIT) -> Flows:
 def export(mapped: Mapped, limit: int | None = None) -> Export:
     """With a `limit`, the nodes that have the most edges."""
     network = _network(mapped, with_tests=True)
-    symbols = [each for file in network.files for each in file.symbols if each.definition.kind != "scope"]
+    symbols = [symbol for file in network.files for symbol in file.symbols if symbol.definition.kind != "scope"]
     edges: list[tuple[Caller, Caller, str]] = []
     for symbol in symbols:
         edges.append((symbol.file.named_around(symbol.definition.scope) or symbol.file, symbol, "contains"))
-        edges += ((each, symbol, "calls") for each in sorted(network.callers.get(symbol, ()), key=sort_key))
+        edges += ((caller, symbol, "calls") for caller in sorted(network.callers.get(symbol, ()), key=sort_key))
     degree = Counter(end for source, target, _ in edges for end in (source, target))
     everything: list[Caller] = [*network.files, *symbols]
-    kept = sorted(everything, key=lambda each: (-degree[each], sort_key(each)))[:limit]
-    ids = {each: f"n{number}" for number, each in enumerate(sorted(kept, key=sort_key))}
+    kept = sorted(everything, key=lambda node: (-degree[node], sort_key(node)))[:limit]
+    ids = {node: f"n{number}" for number, node in enumerate(sorted(kept, key=sort_key))}
     cut = [f"Only {len(ids):,} of {len(everything):,} nodes are exported."] if len(ids) < len(everything) else []
     return Export(
         tuple(Node(*_spot(e), ids[e], "file" if isinstance(e, File) else e.definition.kind) for e in ids),
@@ -144,20 +146,20 @@ def _flow(entry: Entry, reached: Mapping[Caller, Caller | None], end: Caller | N
         steps.insert(0, end.qualified if isinstance(end, Symbol) else entry.name)
         end = reached[end]
     files = {entry.file, *map(file_of, reached)}
-    definitions = sum(isinstance(each, Symbol) for each in reached)
+    definitions = sum(isinstance(node, Symbol) for node in reached)
     return Flow(
         shown(entry.file.path), entry.line, shown(entry.name), entry.kind, definitions, len(files), tuple(steps)
     )
 
 
 def _widest(found: list[Flow], limit: int, gaps: tuple[str, ...], *, of_change: bool) -> Flows:
-    ordered = sorted(found, key=lambda each: (-each.definitions, each.path, each.line))
+    ordered = sorted(found, key=lambda row: (-row.definitions, row.path, row.line))
     return Flows(tuple(ordered[:limit]), len(found), of_change, gaps)
 
 
 def _ranked(counts: Mapping[Caller, int], limit: int) -> tuple[Ranked, ...]:
-    ordered = sorted(filter(counts.get, counts), key=lambda each: (-counts[each], sort_key(each)))
-    return tuple(Ranked(*_spot(each), counts[each]) for each in ordered[:limit])
+    ordered = sorted(filter(counts.get, counts), key=lambda symbol: (-counts[symbol], sort_key(symbol)))
+    return tuple(Ranked(*_spot(symbol), counts[symbol]) for symbol in ordered[:limit])
 
 
 def _spot(caller: Caller) -> tuple[str, int, str | None]:

@@ -50,8 +50,8 @@ def search(mapped: Mapped, text: str, limit: int, limit_name: str = "--limit") -
     """Definitions whose full name holds every word, in any letter case. The closest names come first."""
     if not (words := text.lower().split()):
         raise BadInput("There is nothing to search for. Give a part of a name.")
-    found = [each for each in _all_symbols(mapped) if all(word in each.qualified.lower() for word in words)]
-    found.sort(key=lambda each: (words[-1] not in each.name.lower(), each.file.holds_tests, len(each.name)))
+    found = [symbol for symbol in _all_symbols(mapped) if all(word in symbol.qualified.lower() for word in words)]
+    found.sort(key=lambda symbol: (words[-1] not in symbol.name.lower(), symbol.file.holds_tests, len(symbol.name)))
     index = mapped.atlas.index
     cut = [f"Only the first {limit} of {len(found):,} are listed. Raise {limit_name}."] if len(found) > limit else []
     return Answer((), _rows(index, map(_site, found[:limit])), (*cut, *gaps_in(index, ())))
@@ -66,15 +66,17 @@ def impact_of_change(change: MappedChange, depth: int) -> Answer:
         old_path = diff.old_path or diff.path
         new = after.index.file(diff.path).symbols if diff.path in after.index.paths else []
         old = before.index.file(old_path).symbols if old_path in before.index.paths else []
-        kept = {each.qualified for each in new if diff.path == old_path}
+        kept = {symbol.qualified for symbol in new if diff.path == old_path}
         cut = [line.old for line in diff.lines() if line.mark == "-" and line.old]
-        shrunk = {each.qualified for each in _holding(old, cut)}
-        changed += dict.fromkeys([*_holding(new, diff.added), *(each for each in new if each.qualified in shrunk)])
-        removed += [each for each in old if each.qualified not in kept and each.definition.kind != "scope"]
+        shrunk = {symbol.qualified for symbol in _holding(old, cut)}
+        changed += dict.fromkeys(
+            [*_holding(new, diff.added), *(symbol for symbol in new if symbol.qualified in shrunk)]
+        )
+        removed += [symbol for symbol in old if symbol.qualified not in kept and symbol.definition.kind != "scope"]
     touched = {diff.old_path or diff.path for diff in change.diff}
     stranded = [site for site in before.impact(removed, depth) if site.file.path not in touched]
     found = answer(after.index, changed, [*after.impact(changed, depth), *stranded])
-    unmapped = [each.path for each in change.diff if may_be_code(each.path) and not _mapped(each.path, before, after)]
+    unmapped = [file.path for file in change.diff if may_be_code(file.path) and not _mapped(file.path, before, after)]
     gaps = [*found.incomplete, *gaps_in(before.index, ())]
     if unmapped:
         gaps.append(f"Changed, but in no language that the map reads: {_some_paths(unmapped)}.")
@@ -112,7 +114,7 @@ def find(mapped: Mapped, name: str) -> list[Symbol]:
         raise _not_found(f"{missing} is not a file in the map.", missing, {p: p for p in index.paths})
     last = qualified.rpartition(".")[2]
     symbols = index.defining(last) or _all_symbols(mapped)
-    names = {each.name.lower(): each.qualified if each.name == last else each.name for each in symbols}
+    names = {known.name.lower(): known.qualified if known.name == last else known.name for known in symbols}
     raise _not_found(f"The map has no symbol {name!r}.", last.lower(), names, _unmapped_mentions(index, [last]))
 
 
@@ -121,12 +123,12 @@ def answer(
 ) -> Answer:
     """One row for each line. `names` are looked for in unmapped files; by default, the symbols' own."""
     best: dict[tuple[str, int], Site] = {}
-    for site in sorted(sites, key=lambda each: (CONFIDENCE_RANK[each.confidence], each.depth)):
+    for site in sorted(sites, key=lambda site: (CONFIDENCE_RANK[site.confidence], site.depth)):
         best.setdefault((site.file.path, site.line), site)
     ordered = sorted(
-        best.values(), key=lambda each: (each.depth, CONFIDENCE_RANK[each.confidence], each.file.path, each.line)
+        best.values(), key=lambda site: (site.depth, CONFIDENCE_RANK[site.confidence], site.file.path, site.line)
     )
-    gaps = gaps_in(index, sorted({each.name for each in symbols}) if names is None else names)
+    gaps = gaps_in(index, sorted({symbol.name for symbol in symbols}) if names is None else names)
     return Answer(_rows(index, map(_site, symbols)), _rows(index, ordered), tuple(gaps))
 
 
@@ -180,7 +182,7 @@ def _some_paths(paths: Iterable[str]) -> str:
 def _all_symbols(mapped: Mapped) -> list[Symbol]:
     build(mapped.atlas.index, mapped.store)
     files: list[File] = mapped.atlas.index.everything()
-    return [each for file in files for each in file.symbols if each.definition.kind != "scope"]
+    return [symbol for file in files for symbol in file.symbols if symbol.definition.kind != "scope"]
 
 
 def _not_found(cause: str, wanted: str, names: dict[str, str], gaps: Iterable[str] = ()) -> BadInput:
@@ -194,10 +196,10 @@ def _not_found(cause: str, wanted: str, names: dict[str, str], gaps: Iterable[st
 def _holding(symbols: Sequence[Symbol], lines: Iterable[int]) -> list[Symbol]:
     """The innermost definition at each line."""
     owners = {
-        line: each
-        for each in symbols
-        if each.definition.kind != "scope"
-        for line in range(each.definition.line, each.definition.end_line + 1)
+        line: symbol
+        for symbol in symbols
+        if symbol.definition.kind != "scope"
+        for line in range(symbol.definition.line, symbol.definition.end_line + 1)
     }
     return [owners[line] for line in sorted(lines) if line in owners]
 

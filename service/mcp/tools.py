@@ -90,7 +90,7 @@ class Tools:
         """What the maintainers have taught the reviewer, optionally for some files. Read it before editing them."""
         from service.mcp import stored
 
-        wanted = [self.workspace.path(each) for each in paths]
+        wanted = [self.workspace.path(path) for path in paths]
         try:
             async with stored.open_watched(self.settings, self.workspace.root) as watched:
                 return lessons_text(await stored.lessons(watched, wanted))

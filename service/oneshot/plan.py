@@ -27,7 +27,7 @@ async def plan(settings: Settings, change: Change, inputs: ReviewInputs) -> Plan
     if settings.static_only:
         return Plan(review=review, batches=(), budget_usd=settings.review_budget_usd)
     model, planned = reviewing_model(settings), []
-    wanted = {each.name: unassessed(review, each) for each in inputs.specialists}
+    wanted = {specialist.name: unassessed(review, specialist) for specialist in inputs.specialists}
     for batch in await batches_for(review, context, batch_size(model)):
         readers = [name for name, paths in wanted.items() if paths.intersection(batch.paths)]
         text = prompt("specialist") + inputs.rules.guidance(batch.paths) + batch.text

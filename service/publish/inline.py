@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import structlog
 
-from integrations.forge import Comment, Discussion, Draft, Event, Rejected
+from integrations.forge import Comment, Discussion, Draft, Event, Feature, Rejected
 from reports import escape
 from reports.pull_request import comments, markers, oneshot
 from review.finding import Finding
@@ -29,7 +29,7 @@ async def post(
     event: Event | None,
     *,
     single: bool,
-    one_click: bool,
+    lacks: frozenset[Feature],
 ) -> Mapping[str, str]:
     """Posts what is due, and returns the address of each finding's comment, whichever review wrote it.
 
@@ -42,14 +42,18 @@ async def post(
     def due(posted: _Posted) -> list[Finding]:
         return [finding for finding in untold if finding.id not in posted.links][: max(cap - posted.own, 0)]
 
-    write = partial(oneshot.inline if single else comments.inline, one_click=one_click)
+    write = partial(oneshot.inline if single else comments.inline, one_click="suggestions" not in lacks)
     posted = await _posted(discussion, review, single)
     if not (new := due(posted)):
         return posted.links
     if posted.announced:
         await _post_singly(discussion, review, new, write)
     else:
-        body = comments.review_body(review, len(new), binding=event is not None)
+        if event and "dismissals" in lacks:
+            # A review that holds comments can be withdrawn only by dismissing it.
+            body, event = comments.findings_body(review, len(new)), None
+        else:
+            body = comments.review_body(review, len(new), binding=event is not None)
         try:
             await discussion.post_review(
                 review.change.head, body, [_draft(finding, write(finding)) for finding in new], event or "COMMENT"

@@ -49,10 +49,8 @@ class Publisher:
         earlier = await summary.find(discussion)
         stuck = await approvals.withdraw_stale()
         due = await approvals.due()
-        # A review that holds comments can be withdrawn only by dismissing it.
-        event = None if "dismissals" in lacks else due
-        cap, one_click = self._rules.max_comments, "suggestions" not in lacks
-        links = await inline.post(discussion, review, cap, earlier, event, single=self._single, one_click=one_click)
+        cap = self._rules.max_comments
+        links = await inline.post(discussion, review, cap, earlier, due, single=self._single, lacks=lacks)
         if due:
             await approvals.take()
         if earlier or not (review.status == "skipped" and self._rules.skips(review.change)):

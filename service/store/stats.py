@@ -32,7 +32,7 @@ async def recent(database: Queries, days: int, repository_id: str | None = None)
         id=repository_id,
     )
     by_name: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    by_day: dict[date, list[dict[str, Any]]] = {since + timedelta(each): [] for each in range(days)}
+    by_day: dict[date, list[dict[str, Any]]] = {since + timedelta(offset): [] for offset in range(days)}
     for row in rows:
         (by_day.setdefault(row["day"], []) if row["day"] else by_name[row["name"]]).append(row)
     bounds = await _bounds(database)
@@ -40,8 +40,8 @@ async def recent(database: Queries, days: int, repository_id: str | None = None)
         since=since,
         days=days,
         total=_figures((row for row in rows if row["day"]), bounds),
-        repositories={name: _figures(each, bounds) for name, each in by_name.items()},
-        daily={day: _figures(each, bounds) for day, each in by_day.items()},
+        repositories={name: _figures(offset, bounds) for name, offset in by_name.items()},
+        daily={day: _figures(offset, bounds) for day, offset in by_day.items()},
     )
 
 
@@ -93,17 +93,17 @@ def _figures(rows: Iterable[dict[str, Any]], bounds: Sequence[float]) -> Figures
 
     def durations(measure: str) -> Durations:
         count, seconds = sum(counts[measure].values()), sum(amounts[measure].values())
-        buckets = dict.fromkeys(bounds, 0) | {float(bound): each for bound, each in counts[measure].items()}
+        buckets = dict.fromkeys(bounds, 0) | {float(bound): offset for bound, offset in counts[measure].items()}
         mean = round(seconds / count, 1) if count else None
         return Durations(count=count, mean_seconds=mean, seconds=seconds, buckets=buckets)
 
     return Figures(
-        verdicts={each: counts["verdict"][each] for each in get_args(Verdict)},
-        endings={each: counts["ending"][each] for each in ENDINGS},
-        findings={each: counts["finding"][each] for each in ("fixed", "dismissed")},
+        verdicts={verdict: counts["verdict"][verdict] for verdict in get_args(Verdict)},
+        endings={ending: counts["ending"][ending] for ending in ENDINGS},
+        findings={fate: counts["finding"][fate] for fate in ("fixed", "dismissed")},
         to_review=durations("to_review"),
         to_answer=durations("to_answer"),
-        tokens={each: round(amounts["tokens"][each]) for each in TOKENS},
+        tokens={kind: round(amounts["tokens"][kind]) for kind in TOKENS},
         cost_usd=round(sum(amounts["cost"].values()), 6),
         billed_usd=round(amounts["cost"]["billed"], 6),
     )

@@ -57,7 +57,7 @@ async def list_reviews(
 ) -> Listing:
     """Reviews without their findings and files. `status=awaiting_human&order=oldest` is the inbox."""
     page = await reviews.page(daemon.database, status, after, limit, oldest_first=order == "oldest")
-    return Listing(items=[_document(each, full=False) for each in page.items], next=page.next)
+    return Listing(items=[_document(stored, full=False) for stored in page.items], next=page.next)
 
 
 @router.get("/reviews/{review_id}")
@@ -86,7 +86,7 @@ async def dismiss_finding(daemon: Running, token: Caller, review_id: str, findin
 async def list_lessons(daemon: Running, after: Cursor = None, limit: Limit = PAGE_SIZE) -> Listing:
     """The lessons in force, newest first."""
     page = await lessons.page(daemon.database, after, limit)
-    items = [each for repository, lesson in page.items for each in memory.document({repository: [lesson]})]
+    items = [item for repository, lesson in page.items for item in memory.document({repository: [lesson]})]
     return Listing(items=items, next=page.next)
 
 

@@ -66,7 +66,7 @@ async def _explain(request: Request, error: Exception) -> Response:
         cause = "There is nothing at this address." if unknown else error.detail
         return _problem(request, error.status_code, cause, error.headers)
     if isinstance(error, RequestValidationError):
-        faults = (f"`{'.'.join(map(str, each['loc']))}`: {each['msg']}." for each in error.errors())
+        faults = (f"`{'.'.join(map(str, fault['loc']))}`: {fault['msg']}." for fault in error.errors())
         return _problem(request, 422, " ".join(faults))
     if isinstance(error, TercetError):
         return _problem(request, 503 if isinstance(error, Outage) else 409, str(error))

@@ -25,7 +25,7 @@ Done = Literal["dismissed", "forgotten"] | None
 @router.get("/")
 async def inbox(daemon: Running, visitor: Reader, after: Cursor = None) -> Response:
     page = await reviews.page(daemon.database, "awaiting_human", after, oldest_first=True)
-    found = [each.review for each in page.items]
+    found = [stored.review for stored in page.items]
     return _page("inbox", visitor, reviews=found, next=page.next, holds=await outages.current(daemon.database))
 
 

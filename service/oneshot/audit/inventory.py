@@ -37,7 +37,7 @@ def survey(network: Network, source: FolderSource, paths: Collection[str]) -> Su
         Subject(
             path=file.path,
             lines=len(texts[file.path].splitlines()),
-            symbols=sum(each.kind != "scope" for each in file.facts.definitions),
+            symbols=sum(definition.kind != "scope" for definition in file.facts.definitions),
             high_risk=file.path in risky,
         )
         for file in files

@@ -48,7 +48,7 @@ class Auditor:
     async def audit(self, gates: Gates) -> Review:
         budget = Budget(self.budget_usd, name=f"the audit's budget of ${self.budget_usd:g}")
         async with self._open() as (change, inputs, found), open_models(self.settings) as models:
-            extras = Extras(prior=self._last({each.path for each in found.subjects}), progress=self.progress)
+            extras = Extras(prior=self._last({subject.path for subject in found.subjects}), progress=self.progress)
             review = await review_code(self.settings, models, change, inputs, budget, extras)
         if review.model:
             self._record(self.focus).parent.mkdir(exist_ok=True)
@@ -72,7 +72,7 @@ class Auditor:
                 paths = {file.path for file in await triage_files(change, inputs) if file.state != "excluded"}
                 found = await asyncio.to_thread(survey, network, source, paths)
                 self.progress("map the code", True)
-                reach = Reach(urgent=[each.path for each in found.subjects if each.high_risk])
+                reach = Reach(urgent=[subject.path for subject in found.subjects if subject.high_risk])
                 # Sensitive paths call for a person's sign-off of a change, and an audit changes nothing.
                 yield change, replace(inputs, reach=reach, rules=inputs.rules.but(sensitive=())), found
 
@@ -88,8 +88,8 @@ class Auditor:
                 continue
             read = {file.path for file in last.files if file.state == "reviewed" and file.path in paths}
             return last.but(
-                assessments=tuple(each.only(read) for each in last.assessments),
-                findings=tuple(each for each in last.findings if each.path in paths and not each.fixed_in),
+                assessments=tuple(assessment.only(read) for assessment in last.assessments),
+                findings=tuple(finding for finding in last.findings if finding.path in paths and not finding.fixed_in),
             )
         return None
 
@@ -100,7 +100,7 @@ def _within_gates(review: Review, inputs: ReviewInputs, budget: Budget) -> Revie
     if not left:
         return review
     files = tuple(
-        each.but(state="excluded", reason=WITHIN_GATES) if each.path in left else each for each in review.files
+        file.but(state="excluded", reason=WITHIN_GATES) if file.path in left else file for file in review.files
     )
     review = review.but(files=files, assessments=tuple(e for e in review.assessments if e.failure != budget.exhausted))
     outcome = decide(review, inputs.rules.thresholds, may_revise=False)

@@ -19,8 +19,8 @@ def focused(network: Network, focus: Sequence[str]) -> list[str]:
     if not focus:
         return sorted(network.atlas.index.paths)
     chosen: set[str] = set()
-    for each in focus:
-        paths, symbols = _named(network, each)
+    for wanted in focus:
+        paths, symbols = _named(network, wanted)
         near = (other for s in symbols for other in (*network.callers.get(s, ()), *network.callees.get(s, ())))
         chosen |= paths | {file_of(other).path for other in near}
     return sorted(chosen)
@@ -43,8 +43,10 @@ def _named(network: Network, focus: str) -> tuple[set[str], list[Symbol]]:
     index = network.atlas.index
     paths = _by_path(focus, index.paths)
     if not paths and (found := network.atlas.find(focus)):
-        within = [inner for each in found for inner in each.file.symbols if each in inner.file.around(inner.scope)]
-        return {each.file.path for each in found}, within
+        within = [
+            inner for symbol in found for inner in symbol.file.symbols if symbol in inner.file.around(inner.scope)
+        ]
+        return {symbol.file.path for symbol in found}, within
     if not (paths := paths or _by_phrase(network, focus)):
         raise BadInput(f"No path, symbol or text matches {focus!r}. Check --focus; `tercet map search` finds names.")
     return paths, [symbol for path in paths for symbol in index.file(path).symbols]

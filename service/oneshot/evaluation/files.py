@@ -29,7 +29,7 @@ def read_run(path: Path) -> Run:
 def find_clone(clones: Path, repo: str) -> Path:
     owner, _, name = repo.rpartition("/")
     spellings = (repo, f"{owner}+{name}", f"{owner}__{name}", f"{owner}-{name}", name)
-    for folder in (clones / f"{each}{ending}" for each in spellings for ending in ("", ".git", "/repo")):
+    for folder in (clones / f"{spelling}{ending}" for spelling in spellings for ending in ("", ".git", "/repo")):
         if (folder / ".git").exists() or (folder / "HEAD").is_file():
             return folder
     raise BadInput(f"There is no clone of {repo} in {clones}. Clone it to {clones / repo}, or set --clones.")
@@ -42,6 +42,6 @@ def _read(path: Path, shape: TypeAdapter[Shape], expected: str) -> Shape:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     except ValidationError as error:
         fault = error.errors()[0]
-        place = " ".join(f"case {each + 1}" if isinstance(each, int) else f"`{each}`" for each in fault["loc"])
+        place = " ".join(f"case {step + 1}" if isinstance(step, int) else f"`{step}`" for step in fault["loc"])
         problem = fault["msg"].removeprefix("Value error, ")
         raise BadInput(f"{path} is not {expected}. {f'At {place}: ' if place else ''}{problem}.") from None

@@ -52,37 +52,37 @@ class Origin(NamedTuple):
     lines: list[int]
 
 
-async def mine(path: Path, most_bugs: int, progress: Callable[[int, int], None]) -> list[Case]:
-    """Up to `most_bugs` bugs, newest first, and half as many controls."""
+async def mine(path: Path, max_bugs: int, progress: Callable[[int, int], None]) -> list[Case]:
+    """Up to `max_bugs` bugs, newest first, and half as many controls."""
     layout = await history.locate(Git(path))
     commits = await _commits(layout.git)
-    small = {each.id: each for each in commits if each.size <= MAX_CHANGE_LINES}
-    fixes = [each for each in commits if each.is_fix]
+    small = {commit.id: commit for commit in commits if commit.size <= MAX_CHANGE_LINES}
+    fixes = [commit for commit in commits if commit.is_fix]
     bugs: dict[str, Case] = {}
     blamed: set[str] = set()
     reached = 0
     for done, fix in enumerate(fixes):
-        if len(bugs) >= most_bugs:
+        if len(bugs) >= max_bugs:
             break
         progress(done, len(fixes))
         reached = commits.index(fix)
         origins = await _origins(layout, fix) if fix.id in small else []
-        blamed |= {each.commit for each in origins}
-        cause = next((each for each in origins if each.commit in small and each.commit not in bugs), None)
+        blamed |= {origin.commit for origin in origins}
+        cause = next((origin for origin in origins if origin.commit in small and origin.commit not in bugs), None)
         if cause and fix.is_pointed:
             bugs[cause.commit] = _bug(_control(layout, small[cause.commit]), cause, fix)
     # Only a commit that is older than some of the fixes traced has had the chance to be blamed.
-    spared = [each for each in commits[reached // 2 :] if each.id not in blamed and not each.is_fix]
+    spared = [commit for commit in commits[reached // 2 :] if commit.id not in blamed and not commit.is_fix]
     return [*bugs.values(), *await _controls(layout, spared, max(len(bugs) // 2, 1))]
 
 
-async def _controls(layout: Layout, commits: Sequence[Commit], most: int) -> list[Case]:
+async def _controls(layout: Layout, commits: Sequence[Commit], limit: int) -> list[Case]:
     controls: list[Case] = []
-    for each in commits:
-        if len(controls) == most:
+    for commit in commits:
+        if len(controls) == limit:
             break
-        if MIN_CONTROL_LINES <= each.size <= MAX_CHANGE_LINES and await _source_files(layout, each):
-            controls.append(_control(layout, each))
+        if MIN_CONTROL_LINES <= commit.size <= MAX_CHANGE_LINES and await _source_files(layout, commit):
+            controls.append(_control(layout, commit))
     return controls
 
 
@@ -123,7 +123,7 @@ async def _origins(layout: Layout, fix: Commit) -> list[Origin]:
     for file in await _source_files(layout, fix):
         for commit, line, name in await _blame(layout.git, fix, file):
             found.setdefault((commit, name), []).append(int(line))
-    ranked = sorted(found.items(), key=lambda each: -len(each[1]))
+    ranked = sorted(found.items(), key=lambda item: -len(item[1]))
     return [Origin(*place, [n for n in sorted(lines) if n < min(lines) + MAX_LABEL_LINES]) for place, lines in ranked]
 
 

@@ -126,14 +126,16 @@ class Evaluation:
         read = any(file.path == case.path and file.state == "reviewed" for file in review.files)
         lines = (line.new for file in await inputs.source.diff() if file.path == case.path for line in file.lines())
         labelled = range(case.line or 0, (case.end_line or case.line or 0) + 1)
-        return lost_at(found, is_the_bug, shown=bool(review.model) and read and any(each in labelled for each in lines))
+        return lost_at(found, is_the_bug, shown=bool(review.model) and read and any(line in labelled for line in lines))
 
     def _save(self, case: Case, outcome: Result | str) -> None:
-        results = [each for each in self.run.results if each.case.id != case.id]
+        results = [result for result in self.run.results if result.case.id != case.id]
         unfinished = {name: why for name, why in self.run.unfinished.items() if name != case.id}
         if isinstance(outcome, Result):
             results.append(outcome)
         else:
             unfinished[case.id] = outcome
-        self.run = self.run.but(results=tuple(sorted(results, key=lambda each: each.case.id)), unfinished=unfinished)
+        self.run = self.run.but(
+            results=tuple(sorted(results, key=lambda result: result.case.id)), unfinished=unfinished
+        )
         write_whole(self.saved_at, self.run.model_dump_json(indent=1))

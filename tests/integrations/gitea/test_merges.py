@@ -27,6 +27,7 @@ def test_a_flawed_change_cannot_merge_and_its_fix_can(daemon, repo, role):
     assert HELD in pull.merge()
     daemon.poll()
     assert HELD in pull.merge()
+    assert ["Changes requested" in review.body for review in pull.reviews].count(True) == 1
 
     pull.push(FIXED)
     assert HELD in pull.merge()
