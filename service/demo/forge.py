@@ -28,5 +28,5 @@ def open_pull_requests(site: Site) -> str:
         if branch != "main":
             site.call(AUTHOR, "POST", f"{repo}/pulls", head=branch, base="main", title=subject)
     required = {"enable_status_check": True, "status_check_contexts": [STATUS_CONTEXT]}
-    site.call(LEAD, "POST", f"{repo}/branch_protections", rule_name="main", **required)
+    site.call(LEAD, "POST", f"{repo}/branch_protections", rule_name="main", block_admin_merge_override=True, **required)
     return site.new_token(BOT, *TOKEN_SCOPES)

@@ -17,7 +17,7 @@ def test_the_forge_demo_gates_three_pull_requests_with_no_key_and_leaves_nothing
         site, password = re.search(r"Sign in at (.+?)/user/login.*\n.*password (\w+)", printed).groups()
 
         with httpx.Client(base_url=f"{site}/api/v1/repos/lead/shop", auth=("lead", password), timeout=60) as lead:
-            assert lead.post("/pulls/2/merge", json={"Do": "merge"}).status_code == 405
+            assert lead.post("/pulls/2/merge", json={"Do": "merge", "force_merge": True}).status_code == 405
             lead.post("/issues/3/comments", json={"body": re.search(r"`(/tercet request-changes \w+)`", printed)[1]})
             eventually(lambda: lead.get("/commits/backups/status").json()["state"] == "failure")
     finally:

@@ -80,3 +80,17 @@ def test_a_paused_pull_request_is_not_reviewed_until_it_is_unpaused(daemon, repo
     daemon.poll()
     daemon.poll()
     assert gate(pull)[-1] == "failure"
+
+
+def test_the_console_links_to_a_pause_and_takes_a_leads_answer_but_not_the_authors(daemon, repo, console):
+    pull = repo.open_pull(VULNERABLE)
+    daemon.poll()
+    review = f"/reviews/{daemon.show(pull)['id']}"
+    author, lead = (console.signed_in(console.token(login)) for login in ("author", "lead"))
+
+    assert pull.url in lead.get(review).text
+    assert author.submit(f"{review}/answer", answer="approve").status_code == 403
+    assert lead.submit(f"{review}/answer", answer="approve").status_code == 200
+    daemon.poll()
+
+    assert gate(pull)[-1] == "success"

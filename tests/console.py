@@ -1,3 +1,5 @@
+"""The console, served for one test, and clients for it."""
+
 import asyncio
 import re
 import threading
