@@ -89,8 +89,8 @@ def test_the_console_links_to_a_pause_and_takes_a_leads_answer_but_not_the_autho
     author, lead = (console.signed_in(console.token(login)) for login in ("author", "lead"))
 
     assert pull.url in lead.get(review).text
-    assert author.submit(f"{review}/answer", answer="approve").status_code == 403
-    assert lead.submit(f"{review}/answer", answer="approve").status_code == 200
+    assert author.submit(f"{review}/answer", answer="approve", pause=0).status_code == 403
+    assert lead.submit(f"{review}/answer", answer="approve", pause=0).status_code == 200
     daemon.poll()
 
     assert gate(pull)[-1] == "success"
