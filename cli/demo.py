@@ -15,10 +15,10 @@ from urllib.request import getproxies
 from pydantic import SecretStr
 from typer import Option
 
-from cli.exits import UNFINISHED
+from cli.exits import INTERRUPTED, UNFINISHED
 from cli.flags import MODEL, STORAGE, command
 from cli.output import say
-from cli.signals import stop_signal
+from cli.signals import interrupt_on, stop_signal
 from review.errors import BadInput
 from service.settings import Settings, load
 
@@ -67,7 +67,8 @@ async def _on_disk(settings: Settings, *, serve: bool) -> int:
 
 
 async def _on_gitea(settings: Settings) -> int:
-    stop = stop_signal(signal.SIGHUP)
+    interrupt_on(signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    from integrations.tasks import first_of
     from reports import demo as text
     from service.daemon.app import open_daemon
     from service.demo.forge import LEAD, REPOSITORY, open_pull_requests
@@ -85,8 +86,11 @@ async def _on_gitea(settings: Settings) -> int:
         settings = settings.but(home=Path(home), database_url=None, notify_url=None, backlog=3)
         # Unvalidated, since a gate with no model is refused as useless: it holds changes, and passes none.
         settings = settings.model_copy(update={"mode": "gate"} | ({} if settings.has_model else {"model": "none"}))
+        stop = stop_signal(signal.SIGHUP)
         async with open_daemon(settings) as daemon:
-            await daemon.run_once()
+            await first_of(stop.wait(), daemon.run_once())
+            if stop.is_set():
+                return INTERRUPTED
             results = [(await reviews.find(daemon.database, f"{name}#{number}")).review for number in (1, 2, 3)]
             say(text.tour(results, f"{site.url}/user/login?redirect_to=/{REPOSITORY}/pulls", LEAD, site.password))
             await daemon.run_until(stop.wait())

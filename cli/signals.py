@@ -4,6 +4,12 @@ import asyncio
 import signal
 
 
+def interrupt_on(*numbers: signal.Signals) -> None:
+    """Makes these raise `KeyboardInterrupt` at once, for work that blocks the event loop."""
+    for number in numbers:
+        signal.signal(number, signal.default_int_handler)
+
+
 def stop_signal(*others: signal.Signals) -> asyncio.Event:
     """An event that SIGINT and SIGTERM set. Make it before the SDKs load, so that an early signal ends cleanly too."""
     stop = asyncio.Event()

@@ -34,8 +34,15 @@ class Target:
     diff: str | None = None
 
     def pull_request(self, settings: Settings) -> names.Name | None:
-        name = None if Path(self.name or ".").exists() else names.parse(self.name or "", settings)
-        return name if name and name.number is not None else None
+        if not self.name or Path(self.name).exists():
+            return None
+        if (name := names.parse(self.name, settings)) and name.number is not None:
+            return name
+        if names.means_a_forge(self.name):
+            raise BadInput(
+                "That is no folder, nor a pull request. Write OWNER/NAME#N, gitea:OWNER/NAME#N or its address."
+            )
+        return None
 
     @asynccontextmanager
     async def open(self, settings: Settings) -> AsyncIterator[Opened]:

@@ -10,7 +10,7 @@ from service.settings import Settings
 _NAME = re.compile(r"(?:(?P<forge>\w+):)?(?P<path>.*?)(?:#(?P<number>\d{1,9}))?", re.DOTALL)
 _ADDRESS = re.compile(
     r"https?://(?:[^/]*@)?(?P<site>.+?)/(?P<path>[^/]+/[^/]+?)"
-    r"(?:/(?P<kind>pulls?)/(?P<number>\d{1,9})(?:[/?#].*)?|(?:\.git)?/?)",
+    r"(?:/(?P<kind>pulls?)/(?P<number>\d{1,9})(?:[./?#].*)?|(?:\.git)?/?)",
     re.IGNORECASE,
 )
 _PATH = re.compile(r"(?!\.)[\w.-]+/(?:\*|(?!\.\.?$)[\w.-]+)", re.ASCII)
@@ -40,17 +40,26 @@ def parse(text: str, settings: Settings) -> Name | None:
     return Name(forge, path, int(found["number"]) if found["number"] else None) if _PATH.fullmatch(path) else None
 
 
+def means_a_forge(text: str) -> bool:
+    """Whether it begins as an address does, or with a forge's name, however it goes on."""
+    return text.lower().startswith(("http://", "https://", *(f"{kind}:" for kind in FORGES)))
+
+
 def as_stored(text: str, settings: Settings) -> str:
     """Turns an address into the name under which it is stored. Any other text stays as it is."""
     return str(parse(text, settings) or text) if _ADDRESS.fullmatch(text) else text
 
 
-def _forge_at(site: str, kind: str | None, settings: Settings) -> ForgeKind:
-    if settings.gitea_url and site == settings.gitea_site.partition("://")[2].lower():
-        return "gitea"
+def _forge_at(site: str, kind: str | None, settings: Settings) -> ForgeKind | None:
+    """None for a page inside a repository, where `site` has taken up part of the path."""
     api = urlsplit(settings.github_api_url).netloc
-    if site.removeprefix("www.") in (api, api.removeprefix("api.")):
-        return "github"
+    ours: dict[str, ForgeKind] = {api: "github", api.removeprefix("api."): "github"}
+    if settings.gitea_url:
+        ours[settings.gitea_site.partition("://")[2].lower().removeprefix("www.")] = "gitea"
+    if forge := ours.get(site.removeprefix("www.")):
+        return forge
+    if any(site.removeprefix("www.").startswith(f"{front}/") for front in ours):
+        return None
     if kind == "pull":
         raise BadInput(f"That pull request is on {site}, but the API is at {api}. Set GITHUB_API_URL.")
     if kind or not settings.signs_in_to("github") or settings.gitea_url:

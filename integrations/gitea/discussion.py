@@ -120,6 +120,8 @@ class GiteaDiscussion:
 
     async def request_review(self, reviewer: str) -> None:
         _, is_team, name = reviewer.rpartition("/")
+        if not is_team and await self._has_ruled(name):
+            return
         await self._write(
             "POST", f"{self._pull}/requested_reviewers", {"team_reviewers" if is_team else "reviewers": [name]}
         )
@@ -134,6 +136,14 @@ class GiteaDiscussion:
 
     async def _reviews(self) -> list[Review]:
         return await self.gitea.listing(f"{self._pull}/reviews", list[Review])
+
+    async def _has_ruled(self, login: str) -> bool:
+        """Whether they have approved or requested changes. Gitea stops counting that once they are asked again."""
+        return any(
+            review.state in ("APPROVED", "REQUEST_CHANGES") and not review.dismissed
+            for review in await self._reviews()
+            if (review.author or "").lower() == login.lower()
+        )
 
     async def _discard_unfinished_review(self) -> None:
         """Deletes what a write that was cut short has left. Gitea would publish it along with the next review."""

@@ -40,7 +40,11 @@ def failure(response: httpx.Response, url: str, token: str | None) -> TercetErro
         return AccessDenied(
             "gitea", f"Gitea wants a valid token. Set GITEA_TOKEN to one made at {url}/user/settings/applications."
         )
-    if status in (403, 423):
+    if status == 423:
+        return Forbidden(
+            f"Gitea forbids {action}, since the repository is archived. Unarchive it, or stop watching it."
+        )
+    if status == 403:
         return _forbidden(action, said, has_token=bool(token))
     return (NotFound if status == 404 else Rejected)(f"Gitea answered {status} to {action} ({said}).")
 

@@ -44,7 +44,7 @@ class GiteaForge:
         except (NotFound, Forbidden):
             self.outdated = True
             # A repository has no list of pull requests until its first commit.
-            if not (await self._gitea.get(self._path, Repo)).empty:
+            if not (await self._as_it_is_now()).empty:
                 raise
         self.idle = not self._open
         return [pull.as_change(self.repository.name) for pull in self._open]
@@ -94,6 +94,13 @@ class GiteaForge:
 
     async def missing_permissions(self, *, posts: bool, gates: bool) -> list[str]:
         return await access.missing_permissions(self._gitea, self._path, posts=posts or gates)
+
+    async def _as_it_is_now(self) -> Repo:
+        try:
+            return await self._gitea.get(self._path, Repo)
+        except NotFound:
+            cure = "Check that it exists and that the token's account may read it, or stop watching it."
+            raise NotFound(f"Gitea no longer shows {self._repo.full_name}. {cure}") from None
 
     async def _list_if_moved(self) -> None:
         for pull in await self._activity.check():

@@ -93,13 +93,10 @@ def private_gitea() -> Iterator[Site]:
         account = ("--username", ADMIN, "--email", f"{ADMIN}@example.invalid", "--must-change-password=false")
         said = installation.run("admin", "user", "create", "--admin", "--random-password", *account)
         with installation.start("web") as process:
-            try:
-                installation.wait_until_up(process, site.url)
-                first = Site(site.url, said.partition("password is '")[2].partition("'\n")[0])
-                first.call(ADMIN, "PATCH", f"/admin/users/{ADMIN}", login_name=ADMIN, password=site.password)
-                yield site
-            finally:
-                process.kill()
+            installation.wait_until_up(process, site.url)
+            first = Site(site.url, said.partition("password is '")[2].partition("'\n")[0])
+            first.call(ADMIN, "PATCH", f"/admin/users/{ADMIN}", login_name=ADMIN, password=site.password)
+            yield site
 
 
 class _Installation:
@@ -121,17 +118,19 @@ class _Installation:
         return f"http://127.0.0.1:{port}"
 
     def run(self, *arguments: str) -> str:
-        if self.start(*arguments).wait():
-            raise self._failure()
+        with self.start(*arguments) as process:
+            if process.wait():
+                raise self._failure()
         return self._log.read_text(encoding="utf-8", errors="replace")
 
-    def start(self, *arguments: str) -> subprocess.Popen[bytes]:
+    @contextmanager
+    def start(self, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
         if not (git := shutil.which("git")):
             raise BadInput(NOT_FOUND)
         path = os.pathsep.join([str(Path(git).parent), os.defpath])
         try:
             with self._log.open("wb") as log:
-                return subprocess.Popen(
+                process = subprocess.Popen(
                     [self._program, "--work-path", self._folder, "--config", self._folder / "app.ini", *arguments],
                     cwd=self._folder,
                     env={"PATH": path, "HOME": str(self._folder), "USER": self._user.pw_name},
@@ -145,6 +144,11 @@ class _Installation:
                 )
         except OSError as error:
             raise BadInput(f"Cannot run {self._program}: {error.strerror}. Install Gitea again.") from None
+        try:
+            yield process
+        finally:
+            process.kill()
+            process.wait()
 
     def wait_until_up(self, process: subprocess.Popen[bytes], url: str) -> None:
         deadline = time.monotonic() + START_SECONDS

@@ -30,6 +30,8 @@ async def find(database: Queries, name: str | None) -> Repository:
         name=name,
         path=_absolute(name),
     )
+    if row is None and name.endswith("/*"):
+        raise BadInput(f"{name} is a pattern. Name one repository.")
     if row is None:
         raise BadInput(f"Tercet has not watched {name}. Check the name, or run `tercet serve --repo {name}` first.")
     return Repository(**row)

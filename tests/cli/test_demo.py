@@ -1,5 +1,7 @@
 import re
 import signal
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import httpx
 import pytest
@@ -27,6 +29,20 @@ def test_the_forge_demo_gates_three_pull_requests_with_no_key_and_leaves_nothing
     assert (code, process.log.read_text(), (tercet.folder / "home").exists()) == (0, printed, False)
     with pytest.raises(httpx.ConnectError):
         httpx.get(site)
+
+
+@pytest.mark.usefixtures("gitea_program")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_the_forge_demo_can_be_stopped_while_it_starts(tercet, number):
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        process = tercet.start("demo", "--forge", ANTHROPIC_API_KEY="", TMPDIR=name)
+        eventually(lambda: list(folder.glob("*/output.log")))
+
+        process.send_signal(number)
+
+        assert (process.wait(60), process.log.read_text().count("\n"), list(folder.iterdir())) == (130, 1, [])
 
 
 def test_the_forge_demo_says_how_to_get_gitea(tercet, monkeypatch):

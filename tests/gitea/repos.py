@@ -189,6 +189,10 @@ class Pull:
             submit(f"{self.url}/files/reviews/comments", **place, **form)
         return self.inline[-1]
 
+    def review(self, verdict, author):
+        """Presses Approve or Request changes."""
+        self.gitea("POST", f"{self.api}/reviews", author, event=verdict, body="I have read it.")
+
     def close(self):
         self.gitea("PATCH", self.api, state="closed")
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.gitea.people import BOT
 from tests.stories import SOUND, said
+from tests.tester import eventually
 
 
 def complaint(result):
@@ -59,3 +60,32 @@ def test_the_usual_ways_to_write_the_address_work(daemon, repo, gitea, ending):
     daemon.poll(GITEA_URL=gitea.url + ending)
 
     assert daemon.sql("SELECT name FROM repositories") == [(repo.name,)]
+
+
+def test_an_archived_repository_is_named(daemon, repo):
+    pull = repo.open_pull(SOUND)
+    repo.edit(archived=True)
+
+    assert "Unarchive it" in complaint(daemon("review", pull.url, "--post"))
+
+
+def test_a_repository_that_goes_while_it_is_watched_is_named(daemon, repo, gitea):
+    process = daemon.start()
+    eventually(lambda: daemon.sql("SELECT * FROM repositories WHERE polled_at IS NOT NULL"))
+
+    gitea("DELETE", repo.api)
+
+    eventually(lambda: f"Gitea no longer shows {repo.path}. Check" in process.log.read_text())
+
+
+@pytest.mark.parametrize("name", ["{name}", "{url}", "{url}/pulls", "{url}/issues/1", "{name}#one"])
+def test_a_name_that_is_no_pull_request_is_shown_how_to_be_one(daemon, repo, gitea, name):
+    result = daemon("review", name.format(name=repo.name, url=f"{gitea.url}/{repo.path}"))
+
+    assert "is no folder, nor a pull request" in complaint(result)
+
+
+def test_a_pause_takes_no_pattern(daemon, repo):
+    daemon.poll()
+
+    assert "one repository" in complaint(daemon("pause", f"gitea:{repo.owner}/*"))

@@ -50,6 +50,19 @@ def test_a_paused_change_merges_after_a_lead_answers(daemon, repo):
     assert pull.merge() is None
 
 
+@pytest.mark.parametrize(("verdict", "merges"), [("REQUEST_CHANGES", False), ("APPROVED", True)])
+def test_a_pause_leaves_an_approvers_own_review_standing(daemon, repo, gitea, verdict, merges):
+    rule = {"enable_status_check": False, "enable_push": True, "required_approvals": int(merges)}
+    gitea("PATCH", f"{repo.api}/branch_protections/main", **rule)
+    repo.push({".tercet.yml": "approvers: [Lead, maintainer]\n"})
+    pull = repo.open_pull(VULNERABLE)
+    pull.review(verdict, "lead")
+
+    daemon.poll(TERCET_MODE="advise")
+
+    assert (pull.merge() is None, pull.requested_reviewers) == (merges, ["maintainer"])
+
+
 def test_a_push_after_a_pass_is_held_until_it_is_read(daemon, repo):
     pull = repo.open_pull(SOUND)
     daemon.poll()
