@@ -53,7 +53,7 @@ class Atlas:
 
     def callers(self, symbol: Symbol) -> list[Site]:
         if symbol not in self._callers:
-            self._callers[symbol] = _ordered(self._find_callers(symbol))
+            self._callers[symbol] = in_order(self._find_callers(symbol))
         return self._callers[symbol]
 
     def callees(self, symbol: Symbol) -> list[Site]:
@@ -63,7 +63,7 @@ class Atlas:
             found = self.target(file, call) if symbol in file.around(call.scope) else None
             if found and isinstance(found.thing, Symbol):
                 sites.append(_at(found.thing, "certain" if found.sure else "likely"))
-        return _ordered(dict.fromkeys(sites))
+        return in_order(dict.fromkeys(sites))
 
     def target(self, file: File, call: Call) -> Meaning | None:
         return self._finder.target(file, call)
@@ -83,7 +83,7 @@ class Atlas:
                 self.index.cut_short.add(f"callers beyond the first {MAX_FOLLOWED} at depth {level}")
             frontier = dict(list(reached.items())[:MAX_FOLLOWED])
             seen |= reached.keys()
-        return _ordered(sites)
+        return in_order(sites)
 
     def tests(self, symbol: Symbol, depth: int = TEST_DEPTH) -> list[Site]:
         """The tests that reach a symbol, one site each.
@@ -101,7 +101,7 @@ class Atlas:
                 confidence = weakest(site.confidence, doubt, "certain" if found else "likely")
                 if test not in best or CONFIDENCE_RANK[confidence] < CONFIDENCE_RANK[best[test].confidence]:
                     best[test] = _at(test, confidence)._replace(depth=site.depth + (not found))
-        return _ordered(best.values())
+        return in_order(best.values())
 
     def subclasses(self, symbol: Symbol) -> list[Site]:
         sites, frontier, seen = [], [(symbol, 1)], {symbol}
@@ -113,7 +113,7 @@ class Atlas:
                     seen.add(candidate)
                     frontier.append((candidate, depth + 1))
                     sites.append(_at(candidate, "certain")._replace(depth=depth))
-        return _ordered(sites)
+        return in_order(sites)
 
     def importers(self, thing: Symbol | File) -> list[Site]:
         sites = []
@@ -124,7 +124,7 @@ class Atlas:
                 paths = {path for module in modules if isinstance(module, Module) for path in module.paths}
                 if thing.path in paths if isinstance(thing, File) else found and found.thing == thing:
                     sites.append(Site(file, entry.line, None, "certain"))
-        return _ordered(dict.fromkeys(sites))
+        return in_order(dict.fromkeys(sites))
 
     def _find_callers(self, symbol: Symbol) -> Iterator[Site]:
         found, holder = list(self._finder.of(symbol)), self.resolver.holder(symbol)
@@ -144,5 +144,5 @@ def _at(symbol: Symbol, confidence: Confidence) -> Site:
     return Site(symbol.file, symbol.definition.line, symbol, confidence)
 
 
-def _ordered(sites: Iterable[Site]) -> list[Site]:
+def in_order(sites: Iterable[Site]) -> list[Site]:
     return sorted(sites, key=lambda site: (site.depth, CONFIDENCE_RANK[site.confidence], site.file.path, site.line))

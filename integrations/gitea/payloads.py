@@ -86,9 +86,8 @@ class Status(Value):
     description: Text
 
 
-class Label(Value):
+class Label(payloads.Label):
     id: int
-    name: Text
 
 
 class Ref(Value):

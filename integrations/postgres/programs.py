@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from integrations.tools import PROVIDED
 from review.errors import BadInput
 
 USUAL_FOLDERS = (
@@ -57,7 +58,7 @@ def _folders() -> Iterator[Path]:
         yield from sorted(Path("/").glob(pattern), reverse=True)
     if conda := os.environ.get("CONDA_PREFIX"):
         yield Path(conda, "bin")
-    yield Path(__file__).resolve().parents[2] / ".tools" / "bin"
+    yield PROVIDED
 
 
 def _output(program: Path, option: str) -> str:

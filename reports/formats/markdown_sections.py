@@ -80,8 +80,7 @@ class Page:
 
     def question(self, question: Question) -> str:
         write = self.write
-        finding = next((known for known in self.review.findings if known.id == question.finding), None)
-        if finding:
+        if finding := self.review.finding(question.finding):
             subject = blocks(write.where(finding), write.code(finding.quote))
         else:
             # Unread files are listed right below, with their causes.

@@ -9,7 +9,7 @@ from review.record import Decision, Question, Review
 
 def escalated(review: Review, questions: Sequence[Question]) -> str:
     first = questions[0]
-    label = next((finding.label for finding in review.findings if finding.id == first.finding), "")
+    label = finding.label if (finding := review.finding(first.finding)) else ""
     reason = {
         "security": f"A security finding needs a person: {label}.",
         "uncertain": f"A critical finding could be neither confirmed nor refuted: {label}.",

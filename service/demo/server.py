@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import httpx
 
 from integrations.git.process import NOT_FOUND
+from integrations.tools import PROVIDED
 from review.errors import BadInput, TercetError
 
 ADMIN = "site-admin"
@@ -76,8 +77,7 @@ class Site:
 
 
 def find_gitea() -> str:
-    tools = Path(__file__).resolve().parents[2] / ".tools" / "bin"
-    if found := shutil.which("gitea") or shutil.which("gitea", path=tools):
+    if found := shutil.which("gitea") or shutil.which("gitea", path=PROVIDED):
         return found
     raise BadInput("The `gitea` program was not found. Run `scripts/provide gitea`, or put it on the PATH.")
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cache
 from posixpath import normpath
 
-from codemap.atlas import CONFIDENCE_RANK, Atlas, Site
+from codemap.atlas import CONFIDENCE_RANK, Atlas, Site, in_order
 from codemap.build import build
 from codemap.index import File, Index, Symbol
 from integrations.text import decode, decode_path
@@ -125,11 +125,8 @@ def answer(
     best: dict[tuple[str, int], Site] = {}
     for site in sorted(sites, key=lambda site: (CONFIDENCE_RANK[site.confidence], site.depth)):
         best.setdefault((site.file.path, site.line), site)
-    ordered = sorted(
-        best.values(), key=lambda site: (site.depth, CONFIDENCE_RANK[site.confidence], site.file.path, site.line)
-    )
     gaps = gaps_in(index, sorted({symbol.name for symbol in symbols}) if names is None else names)
-    return Answer(_rows(index, map(_site, symbols)), _rows(index, ordered), tuple(gaps))
+    return Answer(_rows(index, map(_site, symbols)), _rows(index, in_order(best.values())), tuple(gaps))
 
 
 def _rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:

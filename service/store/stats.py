@@ -40,8 +40,8 @@ async def recent(database: Queries, days: int, repository_id: str | None = None)
         since=since,
         days=days,
         total=_figures((row for row in rows if row["day"]), bounds),
-        repositories={name: _figures(offset, bounds) for name, offset in by_name.items()},
-        daily={day: _figures(offset, bounds) for day, offset in by_day.items()},
+        repositories={name: _figures(own, bounds) for name, own in by_name.items()},
+        daily={day: _figures(own, bounds) for day, own in by_day.items()},
     )
 
 
@@ -93,7 +93,7 @@ def _figures(rows: Iterable[dict[str, Any]], bounds: Sequence[float]) -> Figures
 
     def durations(measure: str) -> Durations:
         count, seconds = sum(counts[measure].values()), sum(amounts[measure].values())
-        buckets = dict.fromkeys(bounds, 0) | {float(bound): offset for bound, offset in counts[measure].items()}
+        buckets = dict.fromkeys(bounds, 0) | {float(bound): number for bound, number in counts[measure].items()}
         mean = round(seconds / count, 1) if count else None
         return Durations(count=count, mean_seconds=mean, seconds=seconds, buckets=buckets)
 

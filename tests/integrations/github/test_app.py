@@ -121,9 +121,9 @@ async def test_missing_permissions_are_found_by_reading(github, app, pull, forge
     del app.permissions["checks"]
     blind = await connect(github.issue_token("tercet", lacks=["contents=read"]))
 
-    assert await (forge).missing_permissions(posts=True, gates=True) == []
+    assert await forge.missing_permissions(posts=True, gates=True) == []
     (of_app,) = await (await connect(apps.App(str(app.id), app.key))).missing_permissions(posts=True, gates=True)
-    (of_token,) = await (blind).missing_permissions(posts=True, gates=True)
+    (of_token,) = await blind.missing_permissions(posts=True, gates=True)
 
     assert "checks: write" in of_app
     assert "contents" in of_token
