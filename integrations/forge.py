@@ -90,6 +90,15 @@ class IncomingComment(Value):
         return f"{self.feed}-{self.id}"
 
 
+class QueueEntry(Value):
+    """A commit that a merge queue has built, and wants checked before it merges."""
+
+    head: str
+    target: Text
+    changes: dict[int, str]
+    """Every pull request in the commit, by number, with the head that it was queued at."""
+
+
 class Forge(Protocol):
     """One repository, on a server or on disk."""
 

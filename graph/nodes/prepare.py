@@ -23,6 +23,7 @@ from review.finding import Finding, Hit
 from review.findings import carry_over, duplicates
 from review.findings.duplicates import distinct
 from review.findings.locate import Placement, locate
+from review.findings.static import follow_checks
 from review.impact import Reach
 from review.policy.revision import doubts
 from review.policy.triage import rule_edits, triage
@@ -95,7 +96,7 @@ async def _inherit(prior: Review, review: Review, context: Context) -> Review:
     live = [finding for finding in prior.findings if not finding.fixed_in]
     findings = [finding for finding in prior.findings if finding.fixed_in]
     static = [finding for finding in live if finding.static]
-    findings += carry_over.follow_checks(static, review.findings, review.change.head)
+    findings += follow_checks(static, review.findings, review.change.head)
     for finding in (finding for finding in live if not finding.static):
         if carried := carry_over.carry(finding, await _find(context.inputs.source, finding, newcomers), review, pushed):
             findings.append(carried)

@@ -61,23 +61,6 @@ def carry(
     return moved.but(recheck="stayed" if doubted and _serious(finding) else None)
 
 
-def follow_checks(earlier: Sequence[Finding], current: Sequence[Finding], head: str) -> list[Finding]:
-    """Matches the static checks' earlier findings to their current ones.
-
-    The checks run afresh, so a hit that is gone is fixed, and one that remains keeps its identity.
-    """
-    waiting: dict[tuple[str | None, ...], list[Finding]] = {}
-    for finding in sorted(earlier, key=lambda finding: finding.line):
-        waiting.setdefault(_identity(finding), []).append(finding)
-    followed = []
-    for finding in current:
-        twins = waiting.get(_identity(finding))
-        was = twins.pop(0) if twins else None
-        followed.append(finding.but(id=was.id, carried=True, dismissal=was.dismissal) if was else finding)
-    gone = [finding for twins in waiting.values() for finding in twins if finding.is_open]
-    return followed + [finding.but(carried=True, fixed_in=head) for finding in gone]
-
-
 def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | None, head: str) -> Finding:
     """What the verifier's second look does to a carried finding. Only evidence of a fix, or an edit, closes it."""
     edited, finding = finding.recheck == "edited", finding.but(recheck=None)
@@ -118,7 +101,3 @@ def _may_fix(file: FileDiff, finding: Finding) -> bool:
     named = set(re.findall(r"(\w{4,})\(", finding.quote)) | set(re.findall(r"`(\w{4,})", finding.message))
     named.add(PurePosixPath(finding.path).stem)
     return any(named.intersection(re.findall(r"\w{4,}", line.text)) for line in file.lines())
-
-
-def _identity(finding: Finding) -> tuple[str | None, ...]:
-    return finding.check, finding.path, "".join(finding.quote.split())
