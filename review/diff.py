@@ -39,8 +39,11 @@ class FileDiff:
     """Set for a rename only."""
     mode: str | None = None
     """A change of mode in words, such as "made executable"."""
-    blob: str = ""
-    """Identifies the new content. It tells two versions apart where there are no hunks."""
+    fingerprint: str = ""
+    """A hash of the real bytes behind the hunks, or of both versions where no hunks show them.
+
+    It is taken before anything is decoded, converted or masked, and holds no line numbers.
+    """
 
     def lines(self) -> Iterator[Line]:
         for hunk in self.hunks:
@@ -52,6 +55,5 @@ class FileDiff:
 
     @cached_property
     def patch(self) -> str:
-        """A hash of this file's diff without its line numbers, so that a rebase keeps it."""
-        body = "\n".join(line.mark + line.text for line in self.lines()) or self.blob
-        return digest(self.path, self.old_path or "", self.status, self.mode or "", body)
+        """Identifies this file's change, whatever is shown of it. A rebase keeps it."""
+        return digest(self.path, self.old_path or "", self.status, self.mode or "", self.fingerprint, length=32)

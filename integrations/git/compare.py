@@ -7,18 +7,24 @@ so that no path is ever parsed out of a patch, and a decoded UTF-16 file can sta
 import asyncio
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from integrations.git.hunks import KINDS, describe_mode, read_hunks, too_many_bytes, too_many_files
+from integrations.git.hunks import KINDS, describe_mode, hash_hunks, read_hunks, too_many_bytes, too_many_files
 from integrations.git.objects import Objects, unreadable
 from integrations.text import decode, decode_narrow, decode_path
 from review.diff import MAX_DIFF_BYTES, MAX_FILE_BYTES, MAX_FILES, FileDiff, Hunk
+from review.value import digest
 
 STATUSES: dict[str, Literal["added", "modified", "deleted", "renamed"]] = {"A": "added", "D": "deleted", "R": "renamed"}
 MAX_LISTING_BYTES = MAX_FILES * 2_000
 
 Pair = tuple[str, str]
 """A file's blobs, before and after."""
+
+
+class Sides(NamedTuple):
+    modes: Pair
+    blobs: Pair
 
 
 async def compare(objects: Objects, base: str, head: str) -> list[FileDiff]:
@@ -31,17 +37,21 @@ async def compare(objects: Objects, base: str, head: str) -> list[FileDiff]:
     if len(changed) > MAX_FILES:
         raise too_many_files()
 
-    edited = {n: pair for n, (_, pair) in enumerate(changed) if pair[0] != pair[1]}
+    edited = {n: sides.blobs for n, (_, sides) in enumerate(changed) if sides.blobs[0] != sides.blobs[1]}
     sizes = await objects.sizes({blob for pair in edited.values() for blob in pair})
     too_large = {n for n, pair in edited.items() if max(sizes[blob] for blob in pair) > MAX_FILE_BYTES}
     patches = await _patches(objects, {n: edited[n] for n in edited.keys() - too_large}, MAX_DIFF_BYTES)
 
+    files = [file for file, _ in changed]
+    for n, patch in patches.items():
+        if patch and files[n].content != "submodule":
+            files[n] = replace(files[n], fingerprint=digest(*changed[n][1].modes, hash_hunks(patch), length=64))
+
     # What git calls binary may be text in an encoding that git does not know.
-    suspects = {n for n, patch in patches.items() if b"\n@@ " not in patch}
+    suspects = {n for n, patch in patches.items() if not patch}
     decoded = {n: pair for n in suspects if (pair := await _decoded(objects, edited[n]))}
     patches |= await _patches(objects, decoded, MAX_DIFF_BYTES - sum(map(len, patches.values())))
 
-    files = [file for file, _ in changed]
     for n in too_large:
         files[n] = replace(files[n], content="too_large")
     for n in suspects - decoded.keys():
@@ -51,7 +61,7 @@ async def compare(objects: Objects, base: str, head: str) -> list[FileDiff]:
     )
 
 
-def _changed(listing: bytes, empty: str) -> Iterator[tuple[FileDiff, Pair]]:
+def _changed(listing: bytes, empty: str) -> Iterator[tuple[FileDiff, Sides]]:
     fields = iter(listing.split(b"\0")[:-1])
     for record in fields:
         old_mode, new_mode, old, new, letter = record[1:].decode().split()
@@ -63,13 +73,15 @@ def _changed(listing: bytes, empty: str) -> Iterator[tuple[FileDiff, Pair]]:
             content=KINDS.get(old_mode if status == "deleted" else new_mode, "text"),
             old_path=old_path,
             mode=None if status in ("added", "deleted") else describe_mode(old_mode, new_mode),
-            blob=new,
+            fingerprint=digest(old_mode, new_mode, old, new, length=64),
         )
         no_blob = ("000000", "160000")
-        yield file, (empty if old_mode in no_blob else old, empty if new_mode in no_blob else new)
+        blobs = (empty if old_mode in no_blob else old, empty if new_mode in no_blob else new)
+        yield file, Sides((old_mode, new_mode), blobs)
 
 
 async def _patches(objects: Objects, pairs: Mapping[int, Pair], limit: int) -> dict[int, bytes]:
+    """The hunks of each pair. Git gives none for what it calls binary."""
     if not pairs:
         return {}
     before, after = (
@@ -81,8 +93,8 @@ async def _patches(objects: Objects, pairs: Mapping[int, Pair], limit: int) -> d
         raise too_many_bytes()
     if result.code:
         raise unreadable(result.reason)
-    sections = (b"\n" + result.output).split(b"\ndiff --git a/")[1:]
-    return {int(section[:9]): section for section in sections}
+    sections = (b"\n" + result.output[:-1]).split(b"\ndiff --git a/")[1:]
+    return {int(section[:9]): b"".join(section.partition(b"\n@@ ")[1:])[1:] for section in sections}
 
 
 async def _decoded(objects: Objects, pair: Pair) -> Pair | None:
@@ -94,5 +106,4 @@ async def _decoded(objects: Objects, pair: Pair) -> Pair | None:
 
 
 def _hunks(patch: bytes) -> tuple[Hunk, ...]:
-    start = patch.find(b"\n@@ ")
-    return read_hunks(decode_narrow(patch[start + 1 :]).split("\n"), 0)[0] if start >= 0 else ()
+    return read_hunks(decode_narrow(patch).split("\n"), 0)[0]

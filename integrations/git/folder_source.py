@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from itertools import islice
 
 from integrations.text import decode
@@ -50,8 +51,10 @@ class FolderSource:
         return text and storable(text.replace("\r\n", "\n"))
 
     def _added(self, path: str) -> FileDiff:
-        blob, name = self._tree.files()[path], storable(path)
-        if (text := self.text(path)) is None:
-            return FileDiff(name, "added", content="binary" if self._tree.readable(path) else "too_large", blob=blob)
+        text = self.text(path)
+        # A folder's tree knows a file's id for certain only once it has read the file.
+        file = FileDiff(storable(path), "added", fingerprint=self._tree.files()[path])
+        if text is None:
+            return replace(file, content="binary" if self._tree.readable(path) else "too_large")
         lines = tuple(Line("+", None, n, line) for n, line in enumerate(text.removesuffix("\n").split("\n"), 1))
-        return FileDiff(name, "added", (Hunk(lines),) if text else (), blob=blob)
+        return replace(file, hunks=(Hunk(lines),) if text else ())

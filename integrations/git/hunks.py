@@ -1,5 +1,6 @@
 """The parts of the unified diff format that git's own output and a user's patch share."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from typing import Literal
@@ -8,6 +9,7 @@ from review.diff import MAX_DIFF_BYTES, MAX_FILES, Hunk, Line
 from review.errors import TooLarge
 
 HEADER = re.compile(r"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@ ?(.*)")
+POSITION = re.compile(rb"^@@ .*", re.M)
 KINDS: dict[str, Literal["symlink", "submodule"]] = {"120000": "symlink", "160000": "submodule"}
 
 
@@ -54,6 +56,11 @@ def _read_hunk(rows: Sequence[str], start: int) -> tuple[Hunk, int]:
     if at < len(rows) and rows[at].startswith("\\"):
         at += 1
     return Hunk(tuple(lines), header[5].strip()), at
+
+
+def hash_hunks(hunks: bytes) -> str:
+    """Hashes every byte but the line numbers and headings, which a rebase moves."""
+    return hashlib.sha256(POSITION.sub(b"@@", hunks)).hexdigest()
 
 
 def describe_mode(old: str | None, new: str | None) -> str | None:

@@ -15,6 +15,7 @@ from review.diff import MAX_DIFF_BYTES, MAX_FILES, FileDiff
 from review.errors import BadInput
 from review.source import Match, Source
 from review.tree import Tree
+from review.value import digest
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 COLOURED_HEADER = re.compile(r"^(?:\x1b\[[0-9;]*m)+(?:diff |--- |@@ )", re.M)
@@ -52,7 +53,7 @@ def open_patch(data: bytes, name: str) -> tuple[Change, Source]:
         raise too_many_bytes()
     text = _text(data)
     try:
-        files = _by_path(read_files(text.removesuffix("\n").split("\n")))
+        files = _by_path(read_files(text.removesuffix("\n").split("\n"), wide_to_utf8(data).split(b"\n")))
     except BrokenHunk as error:
         raise BadInput(f"Cannot read the patch {name}: {error}. {ADVICE}") from None
     if not files and text.strip():
@@ -91,6 +92,7 @@ def _joined(steps: Sequence[FileDiff]) -> FileDiff:
         status=status,
         old_path=first.old_path if status == "renamed" else None,
         hunks=tuple(hunk for step in steps for hunk in step.hunks),
+        fingerprint=digest(*(step.fingerprint for step in steps), length=64),
         content=next((step.content for step in reversed(steps) if step.content != "text"), "text"),
         mode=next((step.mode for step in reversed(steps) if step.mode), None),
     )

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from integrations.git.hunks import HEADER, KINDS, BrokenHunk, describe_mode, read_hunks
+from integrations.git.hunks import HEADER, KINDS, BrokenHunk, describe_mode, hash_hunks, read_hunks
 from integrations.text import decode_path
 from review.diff import MAX_FILE_BYTES, FileDiff
-from review.value import digest
 
 GIT_FIELD = re.compile(
     r"((?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)"
@@ -21,14 +20,14 @@ EPOCH = re.compile(r"\t(1970-01-01|1969-12-31) ")
 NO_FILE = "/dev/null"
 
 
-def read_files(rows: Sequence[str]) -> Iterator[FileDiff]:
-    """Yields each file of a patch.
+def read_files(rows: Sequence[str], raw_rows: Sequence[bytes]) -> Iterator[FileDiff]:
+    """Yields each file of a patch, given its rows as text and as they arrived.
 
     Prose between entries, such as a commit message, is passed over. A stray piece of a diff is refused.
     """
     at = 0
     while at < len(rows):
-        row = rows[at]
+        row, start = rows[at], at
         if row.startswith("diff --git "):
             file, at = _git_entry(rows, at)
         elif _has_names(rows, at):
@@ -44,7 +43,7 @@ def read_files(rows: Sequence[str]) -> Iterator[FileDiff]:
             continue
         if at < len(rows) and rows[at].startswith("+"):
             raise BrokenHunk(f"line {at + 1} is added outside any hunk")
-        yield _bounded(file)
+        yield _bounded(replace(file, fingerprint=hash_hunks(b"\n".join(raw_rows[start:at]))))
 
 
 def _git_entry(rows: Sequence[str], start: int) -> tuple[FileDiff, int]:
@@ -61,9 +60,9 @@ def _git_entry(rows: Sequence[str], start: int) -> tuple[FileDiff, int]:
     elif "deleted file mode" in fields:
         file = replace(file, status="deleted")
 
-    blob, _, same_mode = fields.get("index", "").partition("..")[2].partition(" ")
+    same_mode = fields.get("index", "").partition(" ")[2]
     mode = fields.get("new mode") or fields.get("new file mode") or fields.get("deleted file mode") or same_mode
-    file = replace(file, blob=blob, content=KINDS.get(mode, "text"), mode=describe_mode(fields.get("old mode"), mode))
+    file = replace(file, content=KINDS.get(mode, "text"), mode=describe_mode(fields.get("old mode"), mode))
     if at < len(rows) and rows[at].startswith(("Binary files ", "GIT binary patch")):
         return replace(file, content="binary"), at + 1
     if _has_names(rows, at):
@@ -126,4 +125,4 @@ def _bounded(file: FileDiff) -> FileDiff:
     sides = (sum(len(line.text) + 1 for line in file.lines() if line.mark != other) for other in "+-")
     if max(sides) <= MAX_FILE_BYTES:
         return file
-    return replace(file, content="too_large", hunks=(), blob=file.blob or digest(file.patch))
+    return replace(file, content="too_large", hunks=())

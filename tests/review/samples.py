@@ -29,4 +29,5 @@ def reviewed(scores, findings=(), state="reviewed", sensitive=False):
 
 
 def added(path, texts):
-    return FileDiff(path, "added", (Hunk(tuple(Line("+", None, n, text) for n, text in enumerate(texts, 1))),))
+    lines = tuple(Line("+", None, n, text) for n, text in enumerate(texts, 1))
+    return FileDiff(path, "added", (Hunk(lines),), fingerprint=repr(lines))
