@@ -1,14 +1,9 @@
 """Review threads, which only GraphQL knows."""
 
-from typing import Any
-
 from pydantic import AliasPath, Field
 
-from integrations.forge import Forbidden
+from integrations.github import graphql
 from integrations.github.http.client import GitHub, Write
-from integrations.github.http.errors import UNSTATED_WAIT_SECONDS
-from integrations.github.http.transport import Response
-from review.errors import Outage
 from review.value import Value
 
 _LIST = """query($owner: String!, $name: String!, $number: Int!, $after: String) {
@@ -26,14 +21,11 @@ class _Thread(Value):
     first: int | None = Field(None, validation_alias=AliasPath("comments", "nodes", 0, "fullDatabaseId"))
 
 
-class _Page(Value):
+class _Page(graphql.Page):
     nodes: tuple[_Thread, ...]
-    more: bool = Field(validation_alias=AliasPath("pageInfo", "hasNextPage"))
-    end: str | None = Field(validation_alias=AliasPath("pageInfo", "endCursor"))
 
 
-class _Answer(Value):
-    errors: tuple[dict[str, Any], ...] = ()
+class _Answer(graphql.Answer):
     page: _Page | None = Field(None, validation_alias=AliasPath("data", "repository", "pullRequest", "reviewThreads"))
 
 
@@ -43,8 +35,8 @@ async def unresolved(github: GitHub, repository: str, number: int) -> dict[int, 
     found: dict[int, str] = {}
     after = None
     while True:
-        query = {"query": _LIST, "variables": {"owner": owner, "name": name, "number": number, "after": after}}
-        page = _checked(await github.send("POST", github.graphql_url, query)).page
+        place = {"owner": owner, "name": name, "number": number, "after": after}
+        page = (await graphql.ask(github, _LIST, _Answer, "list threads", "pull requests: read", **place)).page
         found |= {node.first: node.id for node in (page.nodes if page else ()) if node.first and not node.resolved}
         if not (page and page.more):
             return found
@@ -52,16 +44,5 @@ async def unresolved(github: GitHub, repository: str, number: int) -> dict[int, 
 
 
 async def resolve(github: GitHub, write: Write, thread: str) -> None:
-    _checked(await write("POST", github.graphql_url, {"query": _RESOLVE, "variables": {"threadId": thread}}))
-
-
-def _checked(response: Response) -> _Answer:
-    """Parses an answer, and raises its errors: GraphQL answers 200 to a request that it refuses."""
-    answer = response.parse(_Answer)
-    kinds = sorted({str(error.get("type", "no reason given")) for error in answer.errors})
-    if "RATE_LIMITED" in kinds:
-        raise Outage("github", "GitHub's GraphQL rate limit is reached.", UNSTATED_WAIT_SECONDS)
-    if kinds:
-        cure = "Give the token the permission contents: write."
-        raise Forbidden(f"GitHub will not resolve threads ({', '.join(kinds)}). {cure}")
-    return answer
+    response = await write("POST", github.graphql_url, {"query": _RESOLVE, "variables": {"threadId": thread}})
+    graphql.checked(response, graphql.Answer, "resolve threads", "contents: write")

@@ -1,4 +1,4 @@
-"""Three GraphQL operations, told apart by the field that they name. Arguments must come as variables."""
+"""A few GraphQL operations, told apart by the field that they name. Arguments must come as variables."""
 
 import re
 
@@ -14,6 +14,8 @@ def answer(call):
         return resolve(call, variables.get("input", variables)["threadId"])
     if "reviewThreads" in query:
         return threads(call, query, variables)
+    if "mergeQueue" in query:
+        return merge_queue(call, query, variables)
     if re.search(r"\bviewer\b", query):
         return Reply(200, {"data": {"viewer": actor(call.login)}})
     return error("UNKNOWN", "The fake does not know this operation")
@@ -34,19 +36,43 @@ def thread(first):
     return {"id": f"PRRT_{first.id}", "path": first.path, "comments": {"nodes": nodes}} | state
 
 
-def threads(call, query, variables):
-    """The variables are `owner`, `name`, `number` and, for a later page, `after`."""
-    repo = call.github.repos.get(f"{variables['owner']}/{variables['name']}".lower())
-    if not (pull := repo and repo.pulls.get(variables["number"])):
-        return error("NOT_FOUND", "Could not resolve to a PullRequest")
-    first = re.search(r"reviewThreads\([^)]*first:\s*(\d+)", query)
-    if not first or int(first[1]) > 100:
-        return error("MISSING_PAGINATION_BOUNDARIES", "Provide a `first` of at most 100")
-    firsts = [each for each in pull.inline if not each.reply_to]
+def repository(call, variables):
+    return call.github.repos.get(f"{variables['owner']}/{variables['name']}".lower())
+
+
+def page(query, connection, variables, nodes):
+    first = re.search(rf"{connection}\([^)]*first:\s*(\d+)", query)
+    assert int(first[1]) <= 100, "GitHub wants a `first` of at most 100"
     start = int(variables.get("after") or 0)
     end = start + int(first[1])
-    page = {"hasNextPage": end < len(firsts), "endCursor": str(end)}
-    found = {"nodes": [thread(each) for each in firsts[start:end]], "pageInfo": page}
+    return {"nodes": nodes[start:end], "pageInfo": {"hasNextPage": end < len(nodes), "endCursor": str(end)}}
+
+
+def merge_queue(call, query, variables):
+    """The variables are `owner`, `name`, `branch` and, for a later page, `after`."""
+    if not call.github.has_merge_queues:
+        unknown = {"message": "Field 'mergeQueue' doesn't exist on type 'Repository'"}
+        return Reply(200, {"errors": [unknown | {"extensions": {"code": "undefinedField"}}]})
+    if not (repo := repository(call, variables)):
+        return error("NOT_FOUND", "Could not resolve to a Repository")
+    nodes = [
+        {
+            "position": position,
+            "headCommit": entry.head and {"oid": entry.head, "parents": {"nodes": [{"oid": x} for x in entry.parents]}},
+            "pullRequest": {"number": entry.pull.number, "headRefOid": entry.pull.head},
+        }
+        for position, entry in enumerate(repo.queue.of(variables["branch"]), 1)
+    ]
+    queue = {"entries": page(query, "entries", variables, nodes)} if nodes else None
+    return Reply(200, {"data": {"repository": {"mergeQueue": queue}}})
+
+
+def threads(call, query, variables):
+    """The variables are `owner`, `name`, `number` and, for a later page, `after`."""
+    repo = repository(call, variables)
+    if not (pull := repo and repo.pulls.get(variables["number"])):
+        return error("NOT_FOUND", "Could not resolve to a PullRequest")
+    found = page(query, "reviewThreads", variables, [thread(each) for each in pull.inline if not each.reply_to])
     return Reply(200, {"data": {"repository": {"pullRequest": {"reviewThreads": found}}}})
 
 

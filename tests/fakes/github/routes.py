@@ -139,6 +139,11 @@ def list_statuses(call, sha):
     return call.page(call.repo.statuses.get(sha, [])[::-1], partial(shapes.status, call.repo, sha))
 
 
+def matching_branches(call, prefix):
+    names = sorted(name for name in call.repo.branches if name.startswith(prefix))
+    return call.page(names, lambda name: shapes.ref(call.repo, f"refs/heads/{name}", call.repo.branches[name]))
+
+
 PULL, ISSUE = r"/pulls/(?P<pull>\d+)", r"/issues/(?P<pull>\d+)"
 FEED, NUMBER, SHA = "/(?P<feed>issues|pulls)", r"(?P<number>\d+)", "(?P<sha>[0-9a-f]{40})"
 ROUTES = {
@@ -175,7 +180,10 @@ ROUTES = {
         ("PATCH", f"/check-runs/{NUMBER}", check_runs.update),
         ("GET", f"/commits/{SHA}/check-runs", check_runs.listing),
     ],
-    "contents": [("GET", "/commits", lambda call: call.page([{"sha": call.repo.branches["main"]}], dict))],
+    "contents": [
+        ("GET", "/commits", lambda call: call.page([{"sha": call.repo.branches["main"]}], dict)),
+        ("GET", "/git/matching-refs/heads/(?P<prefix>.*)", matching_branches),
+    ],
     "statuses": [
         ("POST", f"/statuses/{SHA}", create_status),
         ("GET", "/commits/(?P<sha>[0-9a-f]{40}|HEAD)/statuses", list_statuses),

@@ -54,6 +54,8 @@ class FakeGitHub:
         self.app, self.organisations = None, {"acme"}
         self.keeps_refused_reviews = False
         """Leave a review's body behind when its comments are refused, as GitHub does on some large diffs."""
+        self.has_merge_queues = True
+        """An Enterprise Server before 3.12 has none."""
         self.token = self.issue_token(login)
         self._interceptions = []
 

@@ -100,7 +100,7 @@ def listed_pull(pull):
 def full_pull(pull):
     files = pull.changed().values()
     return listed_pull(pull) | {
-        "merged": False,
+        "merged": pull.merged,
         "merged_by": None,
         "mergeable": None,
         "mergeable_state": "unknown",
@@ -177,6 +177,11 @@ def review(item):
 def reaction(github, item):
     own = {"user": user(github, item.author), "content": item.content, "created_at": item.created_at}
     return {"id": item.id, "node_id": f"N_{item.id}"} | own
+
+
+def ref(repo, name, sha):
+    target = {"type": "commit", "sha": sha, "url": f"{api(repo)}/git/commits/{sha}"}
+    return {"ref": name, "node_id": f"REF_{sha}", "url": f"{api(repo)}/git/{name}", "object": target}
 
 
 def label(repo, name):

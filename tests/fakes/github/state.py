@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import wraps
 
+from tests.fakes.github.merge_queue import MergeQueue
 from tests.fakes.github.store import Store, anchors
 
 
@@ -80,7 +81,7 @@ class Repo:
         self.id, self.created_at = github.next_id(), timestamp()
         self.store = Store(github.folder / f"{self.id}.git")
         self.branches = {"main": self.store.commit("refs/heads/main", None, files)}
-        self.pulls = {}
+        self.pulls, self.queue = {}, MergeQueue(self)
         self.statuses, self.check_runs, self.archived = {}, [], False
         self.roles = {"maintainer": "admin", "author": "write", github.login: "write"}
 
@@ -110,6 +111,7 @@ class Repo:
         """A new branch starts from main."""
         parent = self.branches.get(branch, self.branches["main"])
         self.branches[branch] = self.store.commit(f"refs/heads/{branch}", parent, files)
+        self.queue.build()
         return self.branches[branch]
 
     @atomic
@@ -132,7 +134,7 @@ class Pull:
         self.id, self.number, self.created_at = self.github.next_id(), len(repo.pulls) + 1, timestamp()
         self.title, self.body, self.author, self.draft, self.state = title, body, author, draft, "open"
         self.branch, self.target = branch or f"change-{self.number}", target
-        self.fork, self.fork_deleted = fork, False
+        self.fork, self.fork_deleted, self.merged = fork, False, False
         self.head = self.base = repo.branches[target]
         self.commits = set()
         self.comments, self.inline, self.reviews, self.labels, self.requested_reviewers = [], [], [], [], []
@@ -164,7 +166,30 @@ class Pull:
         for name, value in fields.items():
             assert hasattr(self, name), name
             setattr(self, name, value)
+        if fields.keys() & {"state", "target", "draft"}:
+            self.dequeue()
         self.touch()
+
+    @atomic
+    def enqueue(self):
+        """Add it to its target's merge queue, and return the queue's commit."""
+        self.repo.queue.add(self)
+        return self.queue_commit
+
+    @atomic
+    def dequeue(self):
+        self.repo.queue.remove(self)
+
+    @atomic
+    def merge_from_queue(self):
+        """Merge it and all that are ahead of it, whatever their checks say."""
+        self.repo.queue.merge(self)
+
+    @property
+    def queue_commit(self):
+        """None unless it is queued and built. It changes when one ahead of it leaves unmerged."""
+        entry = self.repo.queue.entry(self)
+        return entry and entry.head
 
     def close(self):
         self.edit(state="closed")
@@ -228,6 +253,7 @@ class Pull:
         # A push to the target alone leaves `base` behind, as on GitHub.
         self.head, self.base = head, self.repo.branches[self.target]
         self.commits.add(head)
+        self.dequeue()
         if not self.fork:
             self.repo.store.git("update-ref", f"refs/heads/{self.branch}", head)
             self.repo.branches[self.branch] = head
