@@ -12,7 +12,8 @@ from tests.fakes.model.script import Call, Error, Raw, default
 
 
 class FakeModel:
-    def __init__(self):
+    def __init__(self, tls=None):
+        self._tls = tls
         self.key = "fake-model-key"
         self.calls = []
         self.context_tokens = 1_000_000
@@ -33,7 +34,9 @@ class FakeModel:
     def __enter__(self):
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.model = self
-        self.url = f"http://127.0.0.1:{self._server.server_address[1]}"
+        if self._tls:
+            self._server.socket = self._tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self._server.server_address[1]}"
         self._thread = threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True)
         self._thread.start()
         return self
