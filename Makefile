@@ -16,6 +16,7 @@ run: install
 test: install
 	@scripts/provide git postgresql
 	@scripts/provide gitea || echo "The tests that need Gitea will be SKIPPED." >&2
+	@scripts/provide pgbouncer || echo "The tests that need PgBouncer will be SKIPPED." >&2
 	.venv/bin/pytest -n auto --maxprocesses 8
 
 lint: install

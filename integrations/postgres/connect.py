@@ -1,8 +1,8 @@
 """Opens connections, and tells a wrong setting from an outage. No message here holds a password."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 import psycopg
@@ -15,9 +15,28 @@ Connection = psycopg.AsyncConnection[DictRow]
 
 # Connection lost, out of resources, server shutting down, a primary turned replica, and a stalled transaction.
 OUTAGE_STATES = ("08", "53", "57P", "25006", "25P03")
+ADD_AUTHORITY = "Add sslrootcert=FILE to TERCET_DATABASE_URL, with the PEM file of the authority that signed it."
+# In the words of PostgreSQL, libpq and PgBouncer.
 REFUSALS = {
-    r"password|role .* does not exist": "refused the user or the password.\nCorrect them in TERCET_DATABASE_URL.",
-    r"database .* does not exist": "has no such database.\nCreate it with `createdb`, or correct TERCET_DATABASE_URL.",
+    r"certificate verify failed": (
+        f"has a certificate that is not trusted, as from a private certificate authority, or expired.\n{ADD_AUTHORITY}"
+    ),
+    r"root certificate file": (
+        f"cannot be verified: the certificate authority's file is missing or unreadable.\n{ADD_AUTHORITY}"
+    ),
+    r"does not match host name": (
+        "has a certificate for another host name.\nUse the name that the certificate holds in TERCET_DATABASE_URL."
+    ),
+    r"password|authentication failed|no such user|role .* does not exist": (
+        "refused the user or the password.\nCorrect them in TERCET_DATABASE_URL."
+    ),
+    r"no such database|database .* does not exist": (
+        "has no such database.\nCreate it with `createdb`, or correct TERCET_DATABASE_URL."
+    ),
+    r"unsupported startup parameter": (
+        "is a pooler that takes no `options`.\n"
+        "Remove them from TERCET_DATABASE_URL and PGOPTIONS, and set them with `ALTER ROLE … SET`."
+    ),
 }
 
 
@@ -25,7 +44,8 @@ def connection_options(url: str) -> dict[str, Any]:
     """What every connection needs. The URL's own timeouts win over ours."""
     given = _parse(url)
     defaults = {"connect_timeout": 4, "keepalives_idle": 30, "application_name": "tercet"}
-    needed = {"autocommit": True, "row_factory": dict_row, "client_encoding": "UTF8"}
+    # Behind a pooler each transaction may get another session, which lacks what was prepared in the last.
+    needed = {"autocommit": True, "row_factory": dict_row, "client_encoding": "UTF8", "prepare_threshold": None}
     return {name: value for name, value in defaults.items() if name not in given} | needed
 
 
@@ -43,6 +63,15 @@ async def connect(url: str) -> Connection:
             f"Cannot connect to {server}: {cause}.\n"
             "Start the server, correct TERCET_DATABASE_URL, or unset it to use a private database."
         ) from None
+
+
+@asynccontextmanager
+async def timed_transaction(connection: Connection) -> AsyncIterator[None]:
+    """A transaction that the server ends if it stalls, so that a frozen replica cannot keep its locks."""
+    async with connection.transaction():
+        # A session's setting would stay behind in a pooler's connection, for other clients to inherit.
+        await connection.execute("SET LOCAL idle_in_transaction_session_timeout = '45s'")
+        yield
 
 
 def is_outage(error: BaseException) -> bool:

@@ -10,7 +10,14 @@ import psycopg
 from psycopg_pool import AsyncConnectionPool
 
 from integrations.postgres.cluster import private_cluster
-from integrations.postgres.connect import Connection, connect, connection_options, is_outage, translate_outages
+from integrations.postgres.connect import (
+    Connection,
+    connect,
+    connection_options,
+    is_outage,
+    timed_transaction,
+    translate_outages,
+)
 from integrations.postgres.migrate import migrate
 
 __all__ = ["Database", "Queries", "Session", "is_outage", "open_database"]
@@ -28,7 +35,7 @@ class Queries(ABC):
     async def transaction(self) -> AsyncIterator["Session"]:
         """Within another transaction, this is a savepoint."""
         with translate_outages():
-            async with self._borrow() as connection, connection.transaction():
+            async with self._borrow() as connection, timed_transaction(connection):
                 yield Session(connection)
 
     async def rows(self, sql: str, /, **params: object) -> list[dict[str, Any]]:
@@ -80,7 +87,6 @@ class Database(Queries):
             kwargs=connection_options(url),
             min_size=1,
             max_size=connections,
-            configure=_configure,
             check=self._check,
             timeout=POOL_WAIT_SECONDS,
             # The pool doubles its pauses until this limit, so a long one would notice a recovery minutes late.
@@ -98,11 +104,6 @@ class Database(Queries):
             # A restart breaks them all, and the pool would pause longer after finding each one.
             await self.pool.check()
             raise
-
-
-async def _configure(connection: Connection) -> None:
-    # A replica that freezes in mid-transaction must not keep its locks from the others.
-    await connection.execute("SET idle_in_transaction_session_timeout = '45s'")
 
 
 @asynccontextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psycopg
 
-from integrations.postgres.connect import Connection, first_line, is_outage
+from integrations.postgres.connect import Connection, first_line, is_outage, timed_transaction
 from review.errors import BadInput, TercetError
 
 MIGRATIONS = Path(__file__).resolve().parents[2] / "migrations"
@@ -34,20 +34,25 @@ class Step:
 
 
 async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> tuple[str, ...]:
-    """Applies what is missing and returns its names. Any number of replicas may call this at once."""
+    """Applies what is missing, a transaction for each step, and returns the names of the steps that this call ran.
+
+    Any number of replicas may call this at once.
+    """
     steps = [*_queue_steps(), _checkpoint_step(), *_own_steps(folder)]
-    step = steps[0]
+    step, applied = steps[0], []
     try:
-        if not _pending(steps, await _ledger(connection)):
-            return ()
-        async with _migration_lock(connection):
-            await connection.execute(LEDGER)
-            done = await _ledger(connection)
-            pending = _pending(steps, done)
-            if not done:
-                await _install_queue(connection, [step for step in steps if step.name.startswith(QUEUE)])
-            for step in _pending(steps, await _ledger(connection)):
-                await _apply(connection, step)
+        while _pending(steps, await _ledger(connection)):
+            async with _locked_transaction(connection):
+                await connection.execute(LEDGER)
+                done = await _ledger(connection)
+                if not (pending := _pending(steps, done)):
+                    break
+                step = pending[0]
+                if done:
+                    await _apply(connection, step)
+                else:
+                    await _install_queue(connection, [step for step in steps if step.name.startswith(QUEUE)])
+            applied.append(step)
     except psycopg.errors.InsufficientPrivilege as error:
         raise BadInput(
             f"Tercet's database user may not set up its tables: {first_line(error)}.\n"
@@ -60,7 +65,7 @@ async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> tuple[st
             f"Migration {_label(step)} failed: {first_line(error)}.\n"
             "Tercet needs a database of its own, with tables that nothing else has altered."
         ) from error
-    return tuple(dict.fromkeys(map(_label, pending)))
+    return tuple(dict.fromkeys(map(_label, applied)))
 
 
 def _label(step: Step) -> str:
@@ -112,34 +117,34 @@ def _pending(steps: list[Step], done: dict[str, str | None]) -> list[Step]:
 
 
 @asynccontextmanager
-async def _migration_lock(connection: Connection) -> AsyncIterator[None]:
-    # LangGraph builds indexes concurrently, which waits for every open statement: a blocking lock would deadlock.
-    while not (await connection.execute("SELECT WHERE pg_try_advisory_lock(%s)", [LOCK])).rowcount:  # noqa: ASYNC110
+async def _locked_transaction(connection: Connection) -> AsyncIterator[None]:
+    """A transaction that no other replica's migration overlaps. A session's lock would not survive a pooler."""
+    while True:
+        # Waiting inside the transaction would occupy a pooler's connection, and could meet a statement timeout.
+        async with timed_transaction(connection):
+            if (await connection.execute("SELECT WHERE pg_try_advisory_xact_lock(%s)", [LOCK])).rowcount:
+                yield
+                return
         await asyncio.sleep(0.1)
-    try:
-        yield
-    finally:
-        if not connection.closed:
-            await connection.execute("SELECT pg_advisory_unlock(%s)", [LOCK])
 
 
 async def _install_queue(connection: Connection, covered: list[Step]) -> None:
     """Gives a new database the queue's present schema, which stands for all its migrations so far."""
-    async with connection.transaction():
-        await connection.execute((_queue_sql() / "schema.sql").read_text("utf-8"))
-        await _record(connection, *covered)
+    await connection.execute((_queue_sql() / "schema.sql").read_text("utf-8"))
+    await _record(connection, *covered)
 
 
 async def _apply(connection: Connection, step: Step) -> None:
     if step.name.startswith(CHECKPOINTS):
         from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 
-        await AsyncPostgresSaver(connection).setup()
-        await _record(connection, step)
-        return
-    async with connection.transaction():
+        saver = AsyncPostgresSaver(connection)
+        # An index cannot be built concurrently inside the transaction that holds the lock.
+        saver.MIGRATIONS = [sql.replace("INDEX CONCURRENTLY", "INDEX") for sql in saver.MIGRATIONS]
+        await saver.setup()
+    else:
         await connection.execute(step.sql)
-        await _record(connection, step)
+    await _record(connection, step)
 
 
 async def _record(connection: Connection, *steps: Step) -> None:

@@ -21,7 +21,8 @@ async def test_replicas_that_start_together_migrate_once(empty_database_url, tmp
             return database.applied
 
     everything = ("procrastinate", "langgraph", *sorted(path.stem for path in MIGRATIONS.glob("*.sql")))
-    assert sorted(await asyncio.gather(start(), start(), start())) == [(), (), everything]
+    applied = await asyncio.gather(start(), start(), start())
+    assert sorted(name for names in applied for name in names) == sorted(everything)
 
 
 async def test_a_failed_file_leaves_no_trace_and_runs_once_mended(connection, tmp_path):
