@@ -8,6 +8,7 @@ from typer import Option
 from cli.flags import STORAGE, command
 from cli.output import say
 from cli.signals import stop_signal
+from review.errors import BadInput
 from service.settings import Settings, reveal
 
 
@@ -18,6 +19,8 @@ async def serve(
     once: Annotated[bool, Option("--once", help="Poll once, work until nothing can run, and exit.")] = False,
 ) -> None:
     """Watch repositories and review their changes."""
+    if settings.static_only and settings.vouching:
+        raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or drop `--model none`.")
     stop = asyncio.Event() if once else stop_signal()
     from service.daemon.app import open_daemon
     from service.logs import start_logging
