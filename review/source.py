@@ -7,11 +7,24 @@ from typing import NamedTuple, Protocol
 from review.diff import FileDiff
 from review.tree import Tree
 
+MAX_VERSION_BYTES = 10_000_000
+
 
 class Match(NamedTuple):
     path: str
     line: int
     text: str
+
+
+class Version(NamedTuple):
+    """A file as one commit left it."""
+
+    commit: str
+    path: str
+    content: bytes | None
+    """Empty if the commit deleted it. None if it is too large, or the clone lacks it."""
+    earlier: tuple[bytes, ...] = ()
+    """Its content in each of the commit's parents."""
 
 
 class Source(Protocol):

@@ -12,6 +12,7 @@ from codemap.atlas import Atlas
 from codemap.index import Index
 from codemap.store import Store
 from integrations.git import history
+from integrations.git.filters import without_filtered
 from integrations.git.objects import open_objects
 from integrations.git.process import Git
 from integrations.git.trees import CommitTree, FolderTree
@@ -49,7 +50,8 @@ def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[Mapped
     with closing(Store(cache)) as store:
         if rev is None:
             hashes = cache / f"hashes-{hashlib.sha256(bytes(root)).hexdigest()[:16]}"
-            yield Mapped(Atlas(Index(FolderTree(root, hashes, may_be_code), store)), store)
+            folder = without_filtered(FolderTree(root, hashes, may_be_code), root)
+            yield Mapped(Atlas(Index(folder, store)), store)
             return
         with asyncio.Runner() as runner:
             layout = runner.run(history.locate(Git(root)))

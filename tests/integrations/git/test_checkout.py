@@ -49,7 +49,7 @@ async def test_every_awkward_file_is_shown_whatever_the_settings(tmp_path, monke
 async def test_uncommitted_work_is_reviewed_and_nothing_is_written(repo):
     repo.commit({"done.py": "done\n"}, "Finish\n\nBecause.")
     repo.git("config", "filter.hide.clean", "touch .git/ran")
-    repo.write({"src/app.py": "two\n", "new.py": "new\n", "run.log": "x", ".gitattributes": "*.py filter=hide\n"})
+    repo.write({"src/app.py": "two\n", "new.py": "new\n", "run.log": "x", ".gitattributes": "new.py filter=hide\n"})
     Repo(repo.path / "nested")
     before = contents(repo.path)
     change, files = await look(repo.path / "src")
