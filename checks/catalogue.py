@@ -32,6 +32,8 @@ class CodeRule(NamedTuple):
     passes: str
     value: Literal["match", "first", "last", "header"] | None = None
     """What must vary for this to be a fault: the match, or an argument of it. `header` marks only the first line."""
+    mentions: str = ""
+    """A word that the file must hold somewhere."""
     needs: Literal["variable", "input"] = "variable"
     precise: Literal["never", "with-input", "unless-optional", "always"] = "never"
 
@@ -48,8 +50,8 @@ class Book(NamedTuple):
     test_name: str
     utils: dict[str, Any]
     rules: tuple[CodeRule, ...]
-    names: tuple[str, ...] = ("identifier",)
-    """The kinds of node that name a variable."""
+    bindings: tuple[str, ...]
+    """The kinds of node that give a variable a value."""
 
 
 class Spot(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cached_property
 from ast_grep_py import SgNode, SgRoot
 
 from checks.catalogue import Book, CodeRule, Spot, book_for
-from checks.flow import Origin, arguments, origin
+from checks.flow import Flow, Origin, arguments
 from review.diff import FileDiff
 from review.finding import Hit
 from review.languages import dialect_of
@@ -26,6 +26,7 @@ class ParsedFile:
 
     def __init__(self, path: str, text: str, book: Book) -> None:
         self.path, self.text, self.book = path, text, book
+        self.flow = Flow(book)
 
     @classmethod
     def of(cls, path: str, text: str | None) -> "ParsedFile | None":
@@ -35,6 +36,11 @@ class ParsedFile:
     @cached_property
     def root(self) -> SgNode:
         return SgRoot(self.text, dialect_of(self.path) or "").root()
+
+    @cached_property
+    def confines_paths(self) -> bool:
+        """A path is often built first and checked afterwards."""
+        return re.search(_CONFINED, self.text) is not None
 
 
 def scan(path: str, text: str) -> list[Spot]:
@@ -56,6 +62,7 @@ def lines_of(node: SgNode) -> range:
 
 def _spots(code: ParsedFile, nearby: str, wanted: frozenset[int]) -> list[Spot]:
     rules = [rule for rule in code.book.rules if wanted and re.search(rule.keywords, nearby, re.IGNORECASE)]
+    rules = [rule for rule in rules if rule.mentions in code.text]
     found = sorted((spot for rule in rules for spot in _matches(code, rule, wanted)), key=lambda spot: spot.precise)
     return sorted({(spot.category, spot.line): spot for spot in found}.values(), key=lambda spot: spot.line)
 
@@ -67,7 +74,7 @@ def _matches(code: ParsedFile, rule: CodeRule, wanted: frozenset[int]) -> Iterat
         last = lines_of(value[0])[-1] if value else lines_of(node)[0 if rule.value else -1]
         if not (lines := [line for line in range(lines_of(node)[0], last + 1) if line in wanted]):
             continue
-        source = origin(value[0], code.book) if value else Origin.CONSTANT
+        source = code.flow.origin(value[0]) if value else Origin.CONSTANT
         if value is None or source >= (Origin.INPUT if rule.needs == "input" else Origin.VARIABLE):
             yield Spot(rule.category, lines[0], lines[-1], _is_precise(code, rule, node, source))
 
@@ -82,6 +89,4 @@ def _is_precise(code: ParsedFile, rule: CodeRule, node: SgNode, source: Origin) 
         return True
     if rule.category == "eval" and re.search(_NAMED_INPUT, node.text()):
         return True
-    # A path is often built first and checked afterwards.
-    confined = rule.category == "path-injection" and re.search(_CONFINED, code.text)
-    return source == Origin.INPUT and not confined
+    return source == Origin.INPUT and not (rule.category == "path-injection" and code.confines_paths)

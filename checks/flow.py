@@ -1,7 +1,9 @@
 """Follows a value back through concatenations and local variables, to see who controls it."""
 
 import re
+from bisect import bisect_right
 from enum import IntEnum
+from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
@@ -14,7 +16,7 @@ _JOINED = re.compile(
     r"|(parenthesized|as|non_null|await)_expression"
 )
 _SCOPE = re.compile(r"(arrow_|generator_)?func\w+|method_(declaration|definition)|constructor_declaration")
-_BINDING = re.compile(r"variable_declarator|short_var_declaration|(augmented_)?assignment\w*|formal_parameter")
+_TARGET = r"(?:^|[{,]\s*)([\w$]+)\s*(?=$|[,}=])"
 _ITEM = r"\w+(?:\.\w+|\[[^\]]*\]|\.get\([^()]*\))+"
 _CONDITION = r"\b(?:if|switch|assert)\b.{0,200}"
 _VALIDATES = r"(?i)\bin\b|includes|has\(|contains|test\(|match|valid|\.is(?!empty|blank)"
@@ -31,42 +33,88 @@ def arguments(call: SgNode) -> list[SgNode]:
     return [child for child in found.named_children() if "comment" not in child.kind()] if found else []
 
 
-def origin(node: SgNode, book: Book) -> Origin:
-    """Whether a value is a constant, a variable or an outsider's input.
+class Flow:
+    """The values of one file. Each function is read once, however many of its values are asked about."""
 
-    Input that passes through any unknown function counts as a mere variable, since it may have been escaped.
-    """
-    worst, waiting = Origin.CONSTANT, [node]
-    seen: set[tuple[int, int, str]] = set()
-    while waiting and len(seen) < _MAX_STEPS:
-        node = waiting.pop()
-        span = node.range()
-        if (key := (span.start.index, span.end.index, node.kind())) in seen:
-            continue
-        seen.add(key)
-        if re.fullmatch(book.input, node.text()):
-            return Origin.INPUT
-        if (parts := _parts(node, book)) is None:
-            worst, parts = Origin.VARIABLE, _container(node)
-        waiting += parts
-    return Origin.VARIABLE if waiting else worst
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self._scopes: dict[SgNode, _Scope] = {}
+
+    def origin(self, node: SgNode) -> Origin:
+        """Whether a value is a constant, a variable or an outsider's input.
+
+        Input that passes through any unknown function counts as a mere variable, since it may have been escaped.
+        """
+        worst, waiting = Origin.CONSTANT, [node]
+        seen: set[tuple[int, int, str]] = set()
+        while waiting and len(seen) < _MAX_STEPS:
+            node = waiting.pop()
+            span = node.range()
+            if (key := (span.start.index, span.end.index, node.kind())) in seen:
+                continue
+            seen.add(key)
+            if re.fullmatch(self._book.input, node.text()):
+                return Origin.INPUT
+            if (parts := self._parts(node)) is None:
+                worst, parts = Origin.VARIABLE, _container(node)
+            waiting += parts
+        return Origin.VARIABLE if waiting else worst
+
+    def _parts(self, node: SgNode) -> list[SgNode] | None:
+        """What this value is made of, or None if that is unknown."""
+        kind = node.kind()
+        if _LITERAL.fullmatch(kind):
+            return []
+        if _JOINED.fullmatch(kind):
+            return node.named_children()
+        if kind == "keyword_argument":
+            return node.named_children()[1:]
+        if kind == "identifier":
+            return self._assigned(node) or ([] if node.text().isupper() else None)
+        if listed := node.field("arguments"):
+            callee = node.text().removesuffix(listed.text())
+            return arguments(node) if re.match(self._book.joiners, callee) else None
+        return None
+
+    def _assigned(self, use: SgNode) -> list[SgNode]:
+        ancestors = use.ancestors()
+        scope = next((outer for outer in ancestors if _SCOPE.fullmatch(outer.kind())), ancestors[-1])
+        if scope not in self._scopes:
+            self._scopes[scope] = _Scope(scope, self._book)
+        return self._scopes[scope].values(use.text(), use.range().start.index)
 
 
-def _parts(node: SgNode, book: Book) -> list[SgNode] | None:
-    """What this value is made of, or None if that is unknown."""
-    kind = node.kind()
-    if _LITERAL.fullmatch(kind):
-        return []
-    if _JOINED.fullmatch(kind):
-        return node.named_children()
-    if kind == "keyword_argument":
-        return node.named_children()[1:]
-    if kind == "identifier":
-        return _assigned(node, book) or ([] if node.text().isupper() else None)
-    if listed := node.field("arguments"):
-        callee = node.text().removesuffix(listed.text())
-        return arguments(node) if re.match(book.joiners, callee) else None
-    return None
+class _Assignment(NamedTuple):
+    end: int
+    value: SgNode
+    appends: bool
+
+
+class _Scope:
+    def __init__(self, node: SgNode, book: Book) -> None:
+        conditions = [found for found in re.findall(_CONDITION, node.text()) if re.search(_VALIDATES, found)]
+        self._validated = {name for condition in conditions for name in re.findall(r"[\w$]+", condition)}
+        self._assignments: dict[str, list[_Assignment]] = {}
+        for binding in node.find_all(any=[{"kind": kind} for kind in book.bindings]):
+            if target := binding.field("left") or binding.field("name"):
+                value = binding.field("right") or binding.field("value") or binding
+                appends = (operator := target.next()) is not None and operator.text() == "+="
+                assignment = _Assignment(binding.range().end.index, value, appends)
+                for name in set(re.findall(_TARGET, target.text())):
+                    self._assignments.setdefault(name, []).append(assignment)
+        for assignments in self._assignments.values():
+            assignments.sort(key=lambda assignment: assignment.end)
+
+    def values(self, name: str, position: int) -> list[SgNode]:
+        """The values that this name was last given before a position. None count once it has been validated."""
+        assignments = [] if name in self._validated else self._assignments.get(name, [])
+        count = bisect_right(assignments, position, key=lambda assignment: assignment.end)
+        values = []
+        for assignment in reversed(assignments[max(count - _MAX_STEPS, 0) : count]):
+            values.append(assignment.value)
+            if not assignment.appends:
+                break
+        return values[::-1]
 
 
 def _container(node: SgNode) -> list[SgNode]:
@@ -74,22 +122,3 @@ def _container(node: SgNode) -> list[SgNode]:
     if re.fullmatch(_ITEM, node.text()) and not node.text().endswith((".length", ".size")):
         return [name] if (name := node.find(kind="identifier")) else []
     return []
-
-
-def _assigned(use: SgNode, book: Book) -> list[SgNode]:
-    """The values that the enclosing function last gave this name. None count once it has been validated."""
-    name, ancestors = use.text(), use.ancestors()
-    scope = next((outer for outer in ancestors if _SCOPE.fullmatch(outer.kind())), ancestors[-1])
-    conditions = re.findall(_CONDITION, scope.text())
-    if any(name in re.findall(r"[\w$]+", condition) and re.search(_VALIDATES, condition) for condition in conditions):
-        return []
-    values: list[SgNode] = []
-    for mention in scope.find_all(any=[{"kind": kind} for kind in book.names], regex=f"^{re.escape(name)}$"):
-        binding = next((outer for outer in mention.ancestors()[:2] if _BINDING.fullmatch(outer.kind())), None)
-        if not binding or binding.range().end.index > use.range().start.index:
-            continue
-        target = binding.field("left") or binding.field("name")
-        if target and re.search(rf"(?:^|[{{,]\s*){re.escape(name)}\s*(?:$|[,}}=])", target.text()):
-            value = binding.field("right") or binding.field("value") or binding
-            values = [*values, value] if binding.text()[len(target.text()) :].lstrip().startswith("+=") else [value]
-    return values

@@ -1,6 +1,7 @@
 """Leads for migrations that destroy data."""
 
 import re
+from bisect import bisect_left
 
 from checks.catalogue import Spot
 from review.diff import FileDiff
@@ -31,11 +32,14 @@ def migration_hits(file: FileDiff, text: str) -> list[Hit]:
 
     A rollback is left alone, as it is there to drop what the migration made.
     """
-    markers = [(marker.start(), marker[1].lower()) for marker in re.finditer(_DIRECTION, text)]
-    bare = re.sub(_COMMENT, lambda comment: re.sub(r".", " ", comment[0]), text)
+    markers = [(-1, "up"), *((marker.start(), marker[1].lower()) for marker in re.finditer(_DIRECTION, text))]
+    line_ends = [end.start() for end in re.finditer("\n", text)]
+    # Each opening that nothing closes would be searched to the end of the file.
+    closed, last, unclosed = text.rpartition("*/")
+    bare = re.sub(_COMMENT, lambda comment: re.sub(r".", " ", comment[0]), closed + last + unclosed.replace("/*", "/ "))
     lines = {
-        text.count("\n", 0, found.start()) + 1
+        bisect_left(line_ends, found.start()) + 1
         for found in re.finditer(_DESTRUCTIVE, bare)
-        if next((direction for start, direction in reversed(markers) if start < found.start()), "up") == "up"
+        if markers[bisect_left(markers, (found.start(), "")) - 1][1] == "up"
     }
     return [Spot("destructive-migration", line, line).hit(file.path) for line in sorted(lines & file.added)]

@@ -33,12 +33,15 @@ def without_duplicates(hits: Sequence[Hit], linted: Sequence[Hit]) -> list[Hit]:
     Where ruff and a rule report the same fault on the same lines, ruff's hit stays unless the other is surer.
     """
     same = {f"ruff/{code}": f"code/{name}" for name, category in categories().items() for code in category.ruff}
+    by_line: dict[tuple[str | None, str, int], list[Hit]] = {}
+    for ours in hits:
+        for line in range(ours.line, ours.end_line + 1):
+            by_line.setdefault((ours.check, ours.path, line), []).append(ours)
     repeats = {
         theirs if (ours.strength, theirs.strength) == ("precise", "loose") else ours
         for theirs in linted
-        for ours in hits
-        if (same.get(theirs.check), theirs.path) == (ours.check, ours.path)
-        and max(ours.line, theirs.line) <= min(ours.end_line, theirs.end_line)
+        for line in range(theirs.line, theirs.end_line + 1)
+        for ours in by_line.get((same.get(theirs.check), theirs.path, line), ())
     }
     return [hit for hit in (*hits, *linted) if hit not in repeats]
 

@@ -1,5 +1,6 @@
 """What a change breaks in code that it does not touch: a removed name still in use, and calls that no longer fit."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -26,6 +27,9 @@ class _Comparison:
         self._before, self._after = before, after
         self._by_old_path = {file.old_path or file.path: file for file in diff}
         self._added = {file.path: file.added for file in diff}
+        self._renumberings: dict[str, _Renumbering] = {}
+        self._calls: dict[str, dict[tuple[int, str], list[Call]]] = {}
+        """The calls of each new file, by line and chain."""
 
     def hits(self) -> Iterator[Hit | None]:
         """Yields a hit, or None, for each symbol that is looked into."""
@@ -67,17 +71,20 @@ class _Comparison:
     def _dangling(self, site: Site) -> str | None:
         """Where an old use still stands, if it now leads to nothing in the repository."""
         diff = self._by_old_path.get(site.file.path)
-        path, line = (diff.path, _new_line_number(diff, site.line)) if diff else (site.file.path, site.line)
+        if diff and diff.path not in self._renumberings:
+            self._renumberings[diff.path] = _Renumbering(diff)
+        path, line = (
+            (diff.path, self._renumberings[diff.path].after(site.line)) if diff else (site.file.path, site.line)
+        )
         if line is None or path not in self._after.index.paths:
             return None
         file = self._after.index.file(path)
         if site.call:
-            calls = (
-                call
-                for call in file.calls.get(site.call.name, ())
-                if (call.line, call.chain) == (line, site.call.chain)
-            )
-            targets = [self._after.target(file, call) for call in calls]
+            if path not in self._calls:
+                self._calls[path] = {}
+                for call in file.facts.calls:
+                    self._calls[path].setdefault((call.line, call.chain), []).append(call)
+            targets = [self._after.target(file, call) for call in self._calls[path].get((line, site.call.chain), ())]
         else:
             targets = [self._after.resolver.imported(file, entry) for entry in file.facts.imports if entry.line == line]
         return f"{path}:{line}" if any(not target or target.thing is Outside.OUTSIDE for target in targets) else None
@@ -139,16 +146,23 @@ def _by_name(file: File | None) -> dict[str, Symbol]:
     }
 
 
-def _new_line_number(diff: FileDiff, old: int) -> int | None:
-    """A line's number after the change, or None if it was removed."""
-    shift = 0
-    for line in diff.lines():
-        if line.old == old:
-            return line.new
-        if line.old and line.old > old:
-            break
-        shift += {"+": 1, "-": -1, " ": 0}[line.mark]
-    return old + shift
+class _Renumbering:
+    def __init__(self, diff: FileDiff) -> None:
+        self._shifts: list[tuple[int, int | None]] = [(0, 0)]
+        """From each of these old lines on, how far lines have moved, or None where they were removed."""
+        shift, following = 0, 1
+        for line in diff.lines():
+            shift += {"+": 1, "-": -1, " ": 0}[line.mark]
+            if line.old:
+                self._shifts.append((line.old, line.new - line.old if line.new else None))
+                following = line.old + 1
+            if line.mark != " ":
+                self._shifts.append((following, shift))
+
+    def after(self, old: int) -> int | None:
+        """A line's number after the change, or None if it was removed."""
+        shift = self._shifts[bisect_right(self._shifts, old, key=lambda step: step[0]) - 1][1]
+        return None if shift is None else old + shift
 
 
 def _fits(call: Call, symbol: Symbol) -> bool:

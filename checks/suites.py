@@ -36,8 +36,12 @@ class Surroundings:
         return {text.strip() for file in self._files for text in _lines_marked(file, "+")}
 
     @cached_property
-    def _added_text(self) -> str:
-        return "\n".join(self._added)
+    def _added_by_word(self) -> dict[str, list[str]]:
+        lines: dict[str, list[str]] = {}
+        for text in self._added:
+            for word in set(re.findall(r"\w+", text)):
+                lines.setdefault(word, []).append(text)
+        return lines
 
     @cached_property
     def _retired(self) -> set[str]:
@@ -56,7 +60,10 @@ class Surroundings:
 
     def explain(self, case: Case, path: str) -> bool:
         body = [text.strip() for text in case.text.split("\n")[1:] if re.search(_WORD, text)]
-        moved = re.search(rf"(?<!\w){re.escape(case.name)}(?!\w)", self._added_text)
+        # Only the lines that hold the name's rarest word are searched, since thousands of tests may be gone.
+        holders = (self._added_by_word.get(word, []) for word in re.findall(r"\w+", case.name))
+        candidates = (text for text in min(holders, key=len, default=self._added) if case.name in text)
+        moved = any(re.search(rf"(?<!\w){re.escape(case.name)}(?!\w)", text) for text in candidates)
         renamed = 2 * sum(text in self._added for text in body) > len(body)
         subjects = {*re.findall(_WORD, case.text), re.sub(r"^test_|[._]?(?i:test|spec)$", "", PurePosixPath(path).stem)}
         return bool(moved or renamed or subjects & self._retired)

@@ -41,7 +41,7 @@ def workflow_hits(file: FileDiff, text: str) -> list[Hit]:
 
     Raises `SubprocessError` if zizmor dies, stalls or cannot read the file.
     """
-    hits = []
+    hits, lines = [], text.split("\n")
     for found in json.loads(_zizmor(text, "workflow.yml" if "/workflows/" in file.path else "action.yml")):
         rating, audit = found["determinations"], found["ident"]
         if audit not in _AUDITS or rating["confidence"] == "Low":
@@ -50,7 +50,7 @@ def workflow_hits(file: FileDiff, text: str) -> list[Hit]:
         start, end = (place["concrete"]["location"][point] for point in ("start_point", "end_point"))
         if (line := start["row"] + 1) not in file.added:
             continue
-        marked = text.split("\n")[line - 1][start["column"] : end["column"]]
+        marked = lines[line - 1][start["column"] : end["column"]]
         precise = audit == "template-injection" and re.match(_OUTSIDERS_TEXT, marked)
         title, message = _AUDITS[audit]
         hits.append(

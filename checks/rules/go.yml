@@ -4,6 +4,7 @@ joiners: '(fmt\.Sprintf?|(file)?path\.(Join|Clean)|strings\.TrimSpace|string)$'
 assertion: '(?i)assert|require|expect|\bt\.(Error|Fatal|Fail)|[(,]\s*t[,)]|panic|check|verify'
 test: {kind: function_declaration, regex: '^func Test\w*\(\w+ \*testing\.T\)'}
 test_name: 'func (Test\w*)'
+bindings: [short_var_declaration, assignment_statement]
 utils:
   call: {kind: call_expression}
   built:

@@ -4,6 +4,7 @@ joiners: '(String\.format|Paths\.get|Path\.of|(?s:.*)"\.formatted)$'
 assertion: '(?i)assert|expect|verify|\bfail\(|check|should|\bthrow\b'
 test: {kind: method_declaration, has: {kind: modifiers, regex: '@(Parameterized)?Test\b'}}
 test_name: 'void (\w+)\('
+bindings: [variable_declarator, assignment_expression, formal_parameter]
 utils:
   call: {any: [{kind: method_invocation}, {kind: object_creation_expression}]}
   built:

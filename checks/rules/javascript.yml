@@ -1,11 +1,11 @@
 # Also for TypeScript and TSX.
 input: >-
   (req|request|ctx(\.request)?)\.(query|params|body|headers|cookies)(\??\.\w+|\[[^\]]*\])*(\.(trim|toString|toLowerCase)\(\))?|c\.req\.(query|param|header)\([^()]*\)|[\w.]*searchParams\.get\([^()]*\)|(window\.)?location\.(hash|search)(\.\w+\(\d\))?
-names: [identifier, shorthand_property_identifier_pattern]
 joiners: '((path\.)?(join|resolve)|String|decodeURIComponent|util\.format)$'
 assertion: '(?i)assert|expect|should|\bt\.\w+\(|\bthrow\b|\bdone\b|check|verify|snapshot'
 test: {kind: call_expression, has: {field: function, regex: '^(it|test)(\.(only|skip))?$'}}
 test_name: '\b(?:it|test)(?:\.only|\.skip)?\(\s*[''"`](.+?)[''"`]\s*(?:,|$)'
+bindings: [variable_declarator, assignment_expression, augmented_assignment_expression, assignment_pattern]
 utils:
   call: {any: [{kind: call_expression}, {kind: new_expression}]}
   built:

@@ -4,6 +4,7 @@ joiners: '(os\.path\.join|Path|str|base64\.b64decode|(?s:.*)\.format)$'
 assertion: '(?i)assert|raises|warns|expect|\bfail|\braise\b|check|verify|snapshot'
 test: {kind: function_definition, has: {field: name, regex: ^test}}
 test_name: 'def (test\w*)'
+bindings: [assignment, augmented_assignment]
 utils:
   call: {kind: call}
   built:
@@ -34,8 +35,8 @@ rules:
     rule:
       matches: call
       regex: '^(open|(flask\.)?send_file|FileResponse|os\.(remove|unlink)|shutil\.rmtree)\('
-      # Someone at a terminal may name any file.
-      inside: {kind: module, stopBy: end, regex: request}
+    # Someone at a terminal may name any file.
+    mentions: request
     value: first
     needs: input
     precise: with-input

@@ -1,12 +1,15 @@
 """Find the lines that a quote stands on. The model's line number is only a hint."""
 
 import re
-from bisect import bisect_right
+import weakref
+from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from review.diff import FileDiff, Hunk
+from review.diff import FileDiff, Hunk, Line
 
 MAX_LINES = 30
 MAX_CHARACTERS = 3_000
@@ -27,11 +30,15 @@ class Placement(NamedTuple):
 
 def locate(quote: str, hint: int, file: FileDiff | None, text: str | None) -> Placement | None:
     """Finds a quote in a file's diff and in its whole `text`, whichever exist. White space does not matter."""
-    hunks = file.hunks if file else ()
-    new_sides = [list(enumerate(text.split("\n"), 1))] if text is not None else [_side(hunk, "new") for hunk in hunks]
+    index = _index_of(file) if file else _Index(())
     for needle in _search_strings(quote):
-        found = [_on_new_side(span, hunks) for lines in new_sides for span in _occurrences(needle, lines)]
-        found += [placement for hunk in hunks for placement in _on_removed_lines(needle, hunk)]
+        beside = [side.haystack for side in index.overlapping("new", hint, hint)] if text is None else [index.of(text)]
+        found = [index.place(span) for haystack in beside for span in haystack.occurrences(needle, over=hint)]
+        # Nothing is preferred to a match on the hinted line, so thousands of right hints cost no search of the file.
+        if not any(placement.line <= hint <= placement.end_line for placement in found):
+            everywhere = [side.haystack for side in index.sides["new"]] if text is None else beside
+            found = [index.place(span) for haystack in everywhere for span in haystack.occurrences(needle)]
+            found += [placement for side in index.sides["old"] for placement in _on_removed_lines(needle, side)]
         if found:
             return min(found, key=lambda placement: _preference(placement, hint))
     return None
@@ -39,10 +46,111 @@ def locate(quote: str, hint: int, file: FileDiff | None, text: str | None) -> Pl
 
 def at_lines(file: FileDiff, first: int, last: int, side: Literal["new", "old"] = "new") -> Placement:
     """The placement of lines that are known to be in the diff."""
-    span = [(number, text) for hunk in file.hunks for number, text in _side(hunk, side) if first <= number <= last]
+    index = _index_of(file)
+    span = [numbered for shown in index.overlapping(side, first, last) for numbered in shown.numbered(first, last)]
     if not span:
         return Placement(first, first, "", "new", "outside")
-    return _on_new_side(span, file.hunks) if side == "new" else _placement(span, "old", "changed")
+    return index.place(span) if side == "new" else _placement(span, "old", "changed")
+
+
+class _Haystack:
+    """Consecutive lines, to be searched without their white space."""
+
+    def __init__(self, first: int, texts: Sequence[str]) -> None:
+        squashed = list(map(_squash, texts))
+        self._first, self._texts, self._joined = first, texts, "".join(squashed)
+        self._starts = array("Q", accumulate(map(len, squashed), initial=0))
+
+    def occurrences(self, needle: str, over: int | None = None) -> Iterator[Numbered]:
+        """The first match that starts on each line; with `over`, only those near enough to reach that line."""
+        start, end = 0, len(self._joined)
+        if over is not None:
+            if not 0 <= (row := over - self._first) < len(self._texts):
+                return
+            start = self._starts[self._row(max(self._starts[row] - len(needle), 0))]
+            end = self._starts[row + 1] + len(needle)
+        for _ in range(MAX_OCCURRENCES):
+            if (start := self._joined.find(needle, start, end)) < 0:
+                return
+            first, last = self._row(start), self._row(start + len(needle) - 1)
+            yield list(enumerate(self._texts[first : last + 1], self._first + first))
+            start = self._starts[first + 1]
+
+    def _row(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1
+
+
+class _Side:
+    """The lines of a hunk before the change, or after it."""
+
+    def __init__(self, hunk: Hunk, side: Literal["new", "old"]) -> None:
+        self._lines = hunk.lines
+        self._offsets = array("I", (offset for offset, line in enumerate(hunk.lines) if getattr(line, side)))
+        self.first: int = getattr(hunk.lines[self._offsets[0]], side) if self._offsets else 0
+        self.last = self.first + len(self._offsets) - 1
+
+    def line(self, number: int) -> Line:
+        return self._lines[self._offsets[number - self.first]]
+
+    def numbered(self, first: int, last: int) -> Numbered:
+        return [(number, self.line(number).text) for number in range(max(first, self.first), min(last, self.last) + 1)]
+
+    @cached_property
+    def haystack(self) -> _Haystack:
+        return _Haystack(self.first, [self._lines[offset].text for offset in self._offsets])
+
+    @cached_property
+    def joined(self) -> set[int | None]:
+        """The new lines that a plain removal has brought together."""
+        removals = re.finditer(r"(?<!-)-++(?!\+)", "".join(line.mark for line in self._lines))
+        neighbours = (offset for removal in removals for offset in (removal.start() - 1, removal.end()))
+        return {self._lines[offset].new for offset in neighbours if 0 <= offset < len(self._lines)}
+
+
+class _Index:
+    """A file's hunks by line number, so that placing a finding costs its own lines and not the file's."""
+
+    def __init__(self, hunks: Sequence[Hunk]) -> None:
+        sides = {"new": [_Side(hunk, "new") for hunk in hunks], "old": [_Side(hunk, "old") for hunk in hunks]}
+        self.sides = {
+            name: sorted((side for side in found if side.first), key=lambda side: side.first)
+            for name, found in sides.items()
+        }
+        self._whole: tuple[str, _Haystack] | None = None
+
+    def overlapping(self, name: Literal["new", "old"], first: int, last: int) -> list[_Side]:
+        sides = self.sides[name]
+        start = bisect_left(sides, first, key=lambda side: side.last)
+        return sides[start : bisect_right(sides, last, key=lambda side: side.first)]
+
+    def of(self, text: str) -> _Haystack:
+        if (whole := self._whole) is None or whole[0] != text:
+            whole = self._whole = text, _Haystack(1, text.split("\n"))
+        return whole[1]
+
+    def place(self, span: Numbered) -> Placement:
+        """Places a span of new lines.
+
+        A comment cannot leave its hunk, so the span is trimmed to the hunk that it overlaps.
+        """
+        best = _placement(span, "new", "outside")
+        for side in self.overlapping("new", span[0][0], span[-1][0]):
+            inside = [(number, text) for number, text in span if side.first <= number <= side.last]
+            if any(side.line(number).mark == "+" or number in side.joined for number, _ in inside):
+                return _placement(inside, "new", "changed")
+            best = _placement(inside, "new", "context")
+        return best
+
+
+_indexes: dict[int, _Index] = {}
+"""By the identity of a living diff, since hashing one would read all its lines."""
+
+
+def _index_of(file: FileDiff) -> _Index:
+    if id(file) not in _indexes:
+        _indexes[id(file)] = _Index(file.hunks)
+        weakref.finalize(file, _indexes.pop, id(file), None)
+    return _indexes[id(file)]
 
 
 def _preference(found: Placement, hint: int) -> tuple[bool, bool, bool, int]:
@@ -60,51 +168,10 @@ def _squash(text: str) -> str:
     return "".join(text.split())
 
 
-def _side(hunk: Hunk, side: Literal["new", "old"]) -> Numbered:
-    return [(number, line.text) for line in hunk.lines if (number := getattr(line, side))]
-
-
-def _occurrences(needle: str, lines: Numbered) -> Iterator[Numbered]:
-    squashed = [_squash(text) for _, text in lines]
-    haystack, ends = "".join(squashed), list(accumulate(map(len, squashed)))
-    start = haystack.find(needle)
-    for _ in range(MAX_OCCURRENCES):
-        if start < 0:
-            return
-        first, last = bisect_right(ends, start), bisect_right(ends, start + len(needle) - 1)
-        yield lines[first : last + 1]
-        start = haystack.find(needle, ends[first])
-
-
-def _on_new_side(span: Numbered, hunks: Sequence[Hunk]) -> Placement:
-    """Places a span of new lines.
-
-    A comment cannot leave its hunk, so the span is trimmed to the hunk that it overlaps.
-    """
-    best = _placement(span, "new", "outside")
-    for hunk in hunks:
-        shown = {line.new for line in hunk.lines}
-        if inside := [(number, text) for number, text in span if number in shown]:
-            if _touched(hunk) & {number for number, _ in inside}:
-                return _placement(inside, "new", "changed")
-            best = _placement(inside, "new", "context")
-    return best
-
-
-def _touched(hunk: Hunk) -> set[int | None]:
-    """The added lines, and the two lines that a plain removal has brought together."""
-    marks = "".join(line.mark for line in hunk.lines)
-    touched = {line.new for line in hunk.lines if line.mark == "+"}
-    for removal in re.finditer(r"-+(?![-+])", marks):
-        touched |= {line.new for line in hunk.lines[max(removal.start() - 1, 0) : removal.end() + 1]}
-    return touched
-
-
-def _on_removed_lines(needle: str, hunk: Hunk) -> Iterator[Placement]:
-    if removed := {line.old for line in hunk.lines if line.mark == "-"}:
-        for span in _occurrences(needle, _side(hunk, "old")):
-            if inside := [index for index, (number, _) in enumerate(span) if number in removed]:
-                yield _placement(span[inside[0] : inside[-1] + 1], "old", "changed")
+def _on_removed_lines(needle: str, side: _Side) -> Iterator[Placement]:
+    for span in side.haystack.occurrences(needle):
+        if inside := [index for index, (number, _) in enumerate(span) if side.line(number).mark == "-"]:
+            yield _placement(span[inside[0] : inside[-1] + 1], "old", "changed")
 
 
 def _placement(
