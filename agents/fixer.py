@@ -11,9 +11,11 @@ from agents.context import AgentContext, changed_file
 from agents.prompts import prompt
 from checks.secrets import MASK_MARK
 from checks.syntax import can_parse, parse_error
+from integrations.encodings import UTF_8
 from integrations.models.conversation import Request
 from review.diff import FileDiff
 from review.finding import Finding
+from review.prompt.encoded import LEFT_OUT
 from review.prompt.render import show_hunk_near, show_lines, show_path, show_prose
 from review.value import Text
 
@@ -41,6 +43,8 @@ async def fix(context: AgentContext, finding: Finding, round_: int) -> Finding:
     if text is None or await asyncio.to_thread(parse_error, finding.path, text) is not None:
         return tried
     lines, file = text.split("\n"), await changed_file(context.source, finding.path)
+    if not file or not await _can_rewrite(context, file, finding, text):
+        return tried
 
     async def fault(answer: Fix) -> str | None:
         if answer.replacement is None:
@@ -50,6 +54,10 @@ async def fix(context: AgentContext, finding: Finding, round_: int) -> Finding:
             return "the replacement changes nothing."
         if MASK_MARK in answer.replacement or len(answer.replacement) > MAX_FIX_LENGTH:
             return "the replacement is too long, or holds a secret."
+        if LEFT_OUT in answer.replacement:
+            return "the replacement holds a note on what was left out, in place of the data."
+        if file.encoding != UTF_8 and not answer.replacement.isascii():
+            return f"the file's encoding is {file.encoding}, so the replacement must be ASCII."
         applied = "\n".join([*lines[: finding.line - 1], *new, *lines[finding.end_line :]])
         error = await asyncio.to_thread(parse_error, finding.path, applied)
         return error and f"with the replacement applied, the file does not parse: {error}"
@@ -69,17 +77,26 @@ async def fix(context: AgentContext, finding: Finding, round_: int) -> Finding:
     )
 
 
+async def _can_rewrite(context: AgentContext, file: FileDiff, finding: Finding, text: str) -> bool:
+    """Whether a suggestion would leave the file whole. A forge writes it as UTF-8, over lines that the model saw."""
+    if file.encoding != UTF_8 and (file.encoding in (None, "utf-16", "utf-32") or not text.isascii()):
+        return False
+    whole = (text, await context.inputs.unmasked.read(file.path) or "")
+    shown, real = ("\n".join(version.split("\n")[finding.line - 1 : finding.end_line]) for version in whole)
+    return shown == real and "\ufffd" not in real
+
+
 def _lines(replacement: str) -> list[str]:
     return replacement.replace("\r\n", "\n").removesuffix("\n").split("\n") if replacement else []
 
 
-def _task(finding: Finding, text: str, file: FileDiff | None) -> str:
+def _task(finding: Finding, text: str, file: FileDiff) -> str:
     first = finding.line - CONTEXT_LINES
     code = show_lines(text, first, finding.end_line + CONTEXT_LINES)
     above = enumerate(text.split("\n")[: max(first - 1, 0)], 1)
     head = "".join([f"{number} {line[:200]}\n" for number, line in above if re.match(IMPORT, line)][:MAX_IMPORTS])
     described = show_prose(f"{finding.title}\n{finding.message}", 3_000)
-    hunk = show_hunk_near(file, finding.line, "new", reach=12) if file and file.hunks else ""
+    hunk = show_hunk_near(file, finding.line, "new", reach=12) if file.hunks else ""
     sections = [
         f"You are the fixer. The finding:\n{described}",
         f"{show_path(finding.path)}:\n{head}{code}",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agents.prompts import specialists
-from checks.masking import MaskedSource
+from agents.shown import ShownSource
 from checks.secrets import mask
 from codemap.surveyor import Surveyor
 from integrations.rules.load import load_rules
@@ -19,7 +19,7 @@ from review.source import Source
 @dataclass(frozen=True)
 class ReviewInputs:
     source: Source
-    """The code with secrets masked."""
+    """The code as a model may see it: secrets are masked, and what is not code is left out."""
     unmasked: Source
     """The code as it is, for the static checks alone."""
     surveyor: Surveyor
@@ -40,4 +40,4 @@ async def open_inputs(
     rules = rules.but(exclude=rules.exclude + exclude, tier=tier or rules.tier)
     known = [*specialists(), *(specialist.but(brief=mask(specialist.brief)) for specialist in rules.specialists)]
     async with aclosing(Surveyor(source, home / "codemap")) as surveyor:
-        yield ReviewInputs(MaskedSource(source), source, surveyor, rules, panel(known, rules.tier, paths))
+        yield ReviewInputs(ShownSource(source), source, surveyor, rules, panel(known, rules.tier, paths))

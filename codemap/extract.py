@@ -26,8 +26,8 @@ from tree_sitter import Node, Query, QueryCursor
 from codemap.chains import argument_chain, chain, type_chain
 from codemap.facts import NO_CALL, SPREAD, TOP, Binding, Call, Definition, Facts, Import, Parameter
 from codemap.language import FOLDER, Language
+from integrations.encodings import read_text
 from integrations.grammars import Grammar, grammar_for, load, parse
-from integrations.text import decode
 
 DEFINITIONS = ("function", "class", "test", "scope")
 PARAMETERS = ("required", "optional", "rest", "rest_keywords", "keywords_only")
@@ -53,7 +53,7 @@ Match = tuple[int, dict[str, list[Node]]]
 
 
 def extract(path: str, content: bytes | None, language: Language) -> Facts:
-    text, grammar = None if content is None else decode(content), grammar_for(path)
+    text, grammar = None if content is None else read_text(path, content), grammar_for(path)
     if text is None or grammar is None:
         return Facts(fault="too large, or not text")
     code = text.encode(errors="replace")

@@ -14,21 +14,18 @@ CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
 ESCAPED_TO_LATIN_1 = {0xDC00 + byte: byte for byte in range(128, 256)}
 
 
-def decode(data: bytes) -> str | None:
+def decode(data: bytes, encoding: str | None = None) -> str | None:
     """Storable text without its byte order mark, or None for binary data. Line endings are kept."""
-    data = wide_to_utf8(data)
-    if _is_binary(data[:SNIFFED_BYTES]):
+    narrow = wide_to_utf8(data)
+    if _is_binary(narrow[:SNIFFED_BYTES]):
         return None
-    return decode_narrow(data.removeprefix(codecs.BOM_UTF8))
+    return decode_narrow(narrow.removeprefix(codecs.BOM_UTF8), None if wide_encoding(data) else encoding)
 
 
-def decode_narrow(data: bytes) -> str:
-    """UTF-8, with each stray byte taken as Latin-1, so that a line reads the same alone as in its file."""
-    try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        text = data.decode(errors="surrogateescape").translate(ESCAPED_TO_LATIN_1)
-    return text.replace("\0", "\ufffd")
+def decode_narrow(data: bytes, encoding: str | None = None) -> str:
+    """With no encoding: UTF-8, and each stray byte as Latin-1, so that a line reads the same alone as in its file."""
+    text = data.decode(encoding, "replace") if encoding else data.decode(errors="surrogateescape")
+    return (text if encoding else text.translate(ESCAPED_TO_LATIN_1)).replace("\0", "\ufffd")
 
 
 def decode_path(name: bytes) -> str:
@@ -38,8 +35,11 @@ def decode_path(name: bytes) -> str:
 
 def wide_to_utf8(data: bytes) -> bytes:
     """Converts UTF-16 or UTF-32 that has a byte order mark, and leaves other data as it is."""
-    encoding = next((encoding for mark, encoding in WIDE_MARKS if data.startswith(mark)), None)
-    return data.decode(encoding, errors="replace").encode() if encoding else data
+    return data.decode(encoding, errors="replace").encode() if (encoding := wide_encoding(data)) else data
+
+
+def wide_encoding(data: bytes) -> str | None:
+    return next((encoding for mark, encoding in WIDE_MARKS if data.startswith(mark)), None)
 
 
 def _is_binary(start: bytes) -> bool:

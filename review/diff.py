@@ -9,6 +9,8 @@ from review.value import digest
 
 MAX_FILES = 5_000
 MAX_DIFF_BYTES = 50_000_000
+MAX_DIFF_LINES = 2_000_000
+"""A line costs some hundreds of bytes of memory, however short it is."""
 MAX_FILE_BYTES = 2_000_000
 
 
@@ -25,6 +27,8 @@ class Hunk:
     lines: tuple[Line, ...]
     heading: str = ""
     """The enclosing definition, as git guesses it."""
+    left_out: frozenset[Line] = frozenset()
+    """Lines that are not code, such as a notebook's outputs. No prompt holds them."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,19 @@ class FileDiff:
 
     It is taken before anything is decoded, converted or masked, and holds no line numbers.
     """
+    unread: str | None = None
+    """Why its content can be neither read nor taken as harmless."""
+    encoding: str | None = "utf-8"
+    """The codec of the new version. None if it is not UTF-8 and does not say what it is."""
+    notebook: bool = False
+    """It is shown as its cells' source."""
+    encoded_runs: bool = False
+    """Long runs of encoded data are left out of its added lines."""
+
+    @property
+    def guessed(self) -> bool:
+        """Whether its text rests on a guess at the encoding."""
+        return self.encoding is None
 
     def lines(self) -> Iterator[Line]:
         for hunk in self.hunks:

@@ -53,7 +53,8 @@ async def open_checkout(
             tree = await snapshot(layout.git, staging, objects.scratch, staged=staged)
             if not tip or tree != tip.tree:
                 change = change.but(head=tree)
-        yield change, GitSource(objects, base=start, head=change.head, trusted=trusted)
+        commits = (start, tip.id if tip else start)
+        yield change, GitSource(objects, base=start, head=change.head, trusted=trusted, commits=commits)
 
 
 async def _tip(layout: Layout, branch: Branch | None, head: str | None) -> Commit | None:

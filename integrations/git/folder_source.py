@@ -1,14 +1,18 @@
 """A folder as a `Source` whose diff adds some of its files whole, so that an audit is a review like any other."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import islice
 
+from integrations.encodings import disguise, encoding_of, read_text
+from integrations.git.binaries import why_unread
+from integrations.git.versions import no_versions
 from integrations.text import decode
-from review.diff import FileDiff, Hunk, Line
-from review.source import Match
+from review.diff import MAX_DIFF_LINES, FileDiff, Hunk, Line
+from review.errors import TooLarge
+from review.source import Match, Version
 from review.tree import Tree
 from review.value import storable
 
@@ -18,6 +22,7 @@ class FolderSource:
 
     def __init__(self, tree: Tree, paths: Sequence[str]) -> None:
         self._tree = tree
+        self._lines = 0
         self._diff = tuple(map(self._added, paths))
 
     async def diff(self) -> Sequence[FileDiff]:
@@ -43,18 +48,27 @@ class FolderSource:
         )
         return await asyncio.to_thread(list, islice(matches, limit))
 
+    def history(self) -> AsyncGenerator[Version, None]:
+        return no_versions()
+
     def tree(self, *, before: bool = False) -> AbstractContextManager[Tree]:
         return nullcontext(self._tree)
 
     def text(self, path: str) -> str | None:
-        text = None if (content := self._tree.read(path)) is None else decode(content)
+        text = None if (content := self._tree.read(path)) is None else read_text(path, content)
         return text and storable(text.replace("\r\n", "\n"))
 
     def _added(self, path: str) -> FileDiff:
-        text = self.text(path)
+        data = self._tree.read(path)
         # A folder's tree knows a file's id for certain only once it has read the file.
         file = FileDiff(storable(path), "added", fingerprint=self._tree.files()[path])
-        if text is None:
-            return replace(file, content="binary" if self._tree.readable(path) else "too_large")
-        lines = tuple(Line("+", None, n, line) for n, line in enumerate(text.removesuffix("\n").split("\n"), 1))
-        return replace(file, hunks=(Hunk(lines),) if text else ())
+        if data is None:
+            return replace(file, content="too_large")
+        if (text := decode(data, encoding := encoding_of(path, data))) is None:
+            return replace(file, content="binary", unread=why_unread(file.path, b"", data))
+        self._lines += text.count("\n")
+        if self._lines > MAX_DIFF_LINES:
+            raise TooLarge(f"The audit covers more than {MAX_DIFF_LINES:,} lines. Narrow it with --focus.")
+        rows = storable(text.replace("\r\n", "\n")).removesuffix("\n").split("\n")
+        hunk = Hunk(tuple(Line("+", None, n, row) for n, row in enumerate(rows, 1)))
+        return replace(file, hunks=(hunk,) if text else (), encoding=encoding, unread=disguise(path, data))

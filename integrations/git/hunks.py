@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from review.diff import MAX_DIFF_BYTES, MAX_FILES, Hunk, Line
+from integrations.text import decode_narrow
+from review.diff import MAX_DIFF_BYTES, MAX_DIFF_LINES, MAX_FILES, Hunk, Line
 from review.errors import TooLarge
 
 HEADER = re.compile(r"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@ ?(.*)")
@@ -15,6 +16,13 @@ KINDS: dict[str, Literal["symlink", "submodule"]] = {"120000": "symlink", "16000
 
 class BrokenHunk(ValueError):
     """A hunk does not hold the lines that its header promises."""
+
+
+def decode_rows(patch: bytes, old: str | None, new: str | None) -> list[str]:
+    """The rows of a file's hunks, each in the encoding of its own side."""
+    if old == new:
+        return decode_narrow(patch, new).split("\n")
+    return [decode_narrow(row, old if row.startswith(b"-") else new) for row in patch.split(b"\n")]
 
 
 def read_hunks(rows: Sequence[str], at: int) -> tuple[tuple[Hunk, ...], int]:
@@ -53,6 +61,9 @@ def _read_hunk(rows: Sequence[str], start: int) -> tuple[Hunk, int]:
             old, new = old + 1, new + 1
         elif mark != "\\":
             raise broken
+    # A word diff has no marks, so its indented lines would pass for context.
+    if all(line.mark == " " for line in lines):
+        raise BrokenHunk(f"the hunk at line {start + 1} adds and removes nothing")
     if at < len(rows) and rows[at].startswith("\\"):
         at += 1
     return Hunk(tuple(lines), header[5].strip()), at
@@ -73,6 +84,10 @@ def describe_mode(old: str | None, new: str | None) -> str | None:
 
 def too_many_files() -> TooLarge:
     return TooLarge(f"The change touches more than {MAX_FILES:,} files. Split it, or review it against a nearer base.")
+
+
+def too_many_lines() -> TooLarge:
+    return TooLarge(f"The diff has more than {MAX_DIFF_LINES:,} lines. Split it, or review it against a nearer base.")
 
 
 def too_many_bytes() -> TooLarge:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from integrations.git.hunks import HEADER, KINDS, BrokenHunk, describe_mode, hash_hunks, read_hunks
+from integrations.encodings import UTF_8, disguise, encoding_of
+from integrations.git.hunks import HEADER, KINDS, BrokenHunk, decode_rows, describe_mode, hash_hunks, read_hunks
 from integrations.text import decode_path
 from review.diff import MAX_FILE_BYTES, FileDiff
 
@@ -16,7 +17,8 @@ ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 ESCAPES = {b"a": b"\a", b"b": b"\b", b"f": b"\f", b"n": b"\n", b"r": b"\r", b"t": b"\t", b"v": b"\v"}
 BINARY = re.compile(r"Binary files (.{1,4096}?) and (.{1,4096}) differ")
 # `diff -N` dates a missing file at the epoch, in local time.
-EPOCH = re.compile(r"\t(1970-01-01|1969-12-31) ")
+EPOCH = re.compile(r"\s(1970-01-01|1969-12-31) ")
+SPACED_DATE = re.compile(r" \d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?( [-+]\d{4})? *$")
 NO_FILE = "/dev/null"
 
 
@@ -32,7 +34,7 @@ def read_files(rows: Sequence[str], raw_rows: Sequence[bytes]) -> Iterator[FileD
             file, at = _git_entry(rows, at)
         elif _has_names(rows, at):
             file, at = _plain_entry(rows, at)
-        elif binary := BINARY.fullmatch(row):
+        elif binary := BINARY.fullmatch(row.rstrip()):
             file, at = FileDiff(_plain_path(binary[1], binary[2]), "modified", content="binary"), at + 1
         elif row.startswith(("diff --cc ", "diff --combined ")):
             raise BrokenHunk(f"line {at + 1} begins a merge's combined diff, which has more than one base")
@@ -43,13 +45,29 @@ def read_files(rows: Sequence[str], raw_rows: Sequence[bytes]) -> Iterator[FileD
             continue
         if at < len(rows) and rows[at].startswith("+"):
             raise BrokenHunk(f"line {at + 1} is added outside any hunk")
-        yield _bounded(replace(file, fingerprint=hash_hunks(b"\n".join(raw_rows[start:at]))))
+        raw = b"\n".join(raw_rows[start:at])
+        yield _bounded(replace(_in_its_encoding(file, raw), fingerprint=hash_hunks(raw)))
+
+
+def _in_its_encoding(file: FileDiff, entry: bytes) -> FileDiff:
+    """Reads the hunks again if they declare an encoding. Only one that begins at the first line can."""
+    if not file.hunks:
+        return file
+    hunks = entry[entry.index(b"\n@@") + 1 :]
+    new_side = b"\n".join(row[1:] for row in hunks.split(b"\n") if row.startswith((b"+", b" ")))
+    at_top = any(line.new == 1 for line in file.hunks[0].lines)
+    data = new_side if at_top else b"...\n" + new_side
+    encoding = encoding_of(file.path, data)
+    file = replace(file, encoding=encoding, unread=disguise(file.path, data))
+    if encoding in (None, UTF_8):
+        return file
+    return replace(file, hunks=read_hunks(decode_rows(hunks, encoding, encoding), 0)[0])
 
 
 def _git_entry(rows: Sequence[str], start: int) -> tuple[FileDiff, int]:
     fields, at = {}, start + 1
     while at < len(rows) and (field := GIT_FIELD.match(rows[at])):
-        fields[field[1]] = field[2]
+        fields[field[1]] = field[2].rstrip()
         at += 1
     moved = fields.get("rename to") or fields.get("copy to")
     file = FileDiff(_name(moved) if moved else _git_path(rows[start].removeprefix("diff --git ")), "modified")
@@ -94,8 +112,15 @@ def _has_names(rows: Sequence[str], at: int) -> bool:
 
 def _git_path(names: str) -> str:
     """The path in `a/PATH b/PATH`, or "" if the two differ. A path may hold ` b/`, so the cut is at the middle."""
+    # Spaces at the end are padding, unless the first name has them too.
+    return _same_path(names) or _same_path(names.rstrip())
+
+
+def _same_path(names: str) -> str:
     middle = len(names) // 2
-    old, new = _name(names[:middle]), _name(names[middle + 1 :])
+    if names[middle : middle + 1] != " ":
+        return ""
+    old, new = _name(names[:middle] + "\t"), _name(names[middle + 1 :] + "\t")
     if old == new:
         return new
     return new.partition("/")[2] if old.partition("/")[2] == new.partition("/")[2] else ""
@@ -110,10 +135,10 @@ def _plain_path(old: str, new: str) -> str:
 
 
 def _name(field: str) -> str:
-    """A name, quoted as in C or followed by a tab and a date."""
-    if not (quoted := QUOTED.match(field)):
-        return field.partition("\t")[0]
-    return decode_path(ESCAPE.sub(_unescape, quoted[1].encode()))
+    """A name, quoted as in C, or followed by a date or padding. Git ends a name that has spaces with a tab."""
+    if quoted := QUOTED.match(field):
+        return decode_path(ESCAPE.sub(_unescape, quoted[1].encode()))
+    return field.partition("\t")[0] if "\t" in field else SPACED_DATE.sub("", field).rstrip(" ")
 
 
 def _unescape(escape: re.Match[bytes]) -> bytes:

@@ -2,17 +2,19 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import AbstractContextManager, closing, suppress
 from posixpath import dirname, join, normpath
 
+from integrations.git.attributes import Encodings
 from integrations.git.compare import compare
 from integrations.git.objects import Objects, path_parts, unreadable
 from integrations.git.trees import CommitTree
+from integrations.git.versions import versions
 from integrations.text import WIDE_MARKS, decode, decode_path
 from review.diff import MAX_FILE_BYTES, FileDiff
 from review.errors import BadInput
-from review.source import Match
+from review.source import Match, Version
 from review.tree import Tree
 
 MAX_QUERY_CHARS = 2_000
@@ -24,7 +26,12 @@ MAX_NAMES_BYTES = 1_000_000
 class GitSource:
     browsable = True
 
-    def __init__(self, objects: Objects, *, base: str, head: str, trusted: str) -> None:
+    def __init__(
+        self, objects: Objects, *, base: str, head: str, trusted: str, commits: tuple[str, str] | None = None
+    ) -> None:
+        """`commits` are the ends of the change's history, where `base` or `head` is only a tree."""
+        self._commits = commits or (base, head)
+        self._encodings = Encodings(objects, trusted)
         self._objects = objects
         self._base, self._head, self._trusted = base, head, trusted
         self._diff: Sequence[FileDiff] | None = None
@@ -33,7 +40,7 @@ class GitSource:
     async def diff(self) -> Sequence[FileDiff]:
         async with self._diffing:
             if self._diff is None:
-                self._diff = tuple(await compare(self._objects, self._base, self._head))
+                self._diff = tuple(await compare(self._objects, self._base, self._head, self._encodings))
             return self._diff
 
     async def read(self, path: str, *, before: bool = False) -> str | None:
@@ -44,8 +51,11 @@ class GitSource:
             return None
         entry = await self._objects.find(commit, path)
         data = await self._objects.read(entry.id) if entry and entry.is_file else None
-        text = None if data is None else decode(data)
+        text = None if data is None else decode(data, await self._encodings.of(path, data))
         return text and text.replace("\r\n", "\n")
+
+    def history(self) -> AsyncGenerator[Version, None]:
+        return versions(self._objects, *self._commits)
 
     def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
         return closing(CommitTree(self._objects.git, self._base if before else self._head))
@@ -79,7 +89,8 @@ class GitSource:
         if not entry or not entry.is_folder:
             return ["/".join(parts)]
         patterns = {b"^" + mark for mark, _ in WIDE_MARKS if b"\0" not in mark}
-        for encoding in ("utf-8", "latin-1"):
+        declared = {file.encoding for file in self._diff or () if file.encoding} - {name for _, name in WIDE_MARKS}
+        for encoding in ("utf-8", "latin-1", *declared):
             with suppress(UnicodeEncodeError):
                 patterns.add(re.sub(rb"[\\.*\[^$]", rb"\\\g<0>", text.encode(encoding)))
         arguments = [argument for pattern in patterns for argument in (b"-e", pattern)]

@@ -1,8 +1,12 @@
 """Code as a model sees it. Every line starts with a number or a mark, so no line can pose as our markup."""
 
 import json
+from dataclasses import replace
+from itertools import groupby
 
 from review.diff import FileDiff, Hunk, Line
+
+MAX_EMPTY_LINES = 5
 
 
 def show_path(path: str) -> str:
@@ -12,11 +16,19 @@ def show_path(path: str) -> str:
 def show_header(file: FileDiff) -> str:
     facts = [f"renamed from {show_path(file.old_path)}" if file.old_path else file.status, file.mode]
     facts.append("a symbolic link" if file.content == "symlink" else None)
+    facts.append("a notebook, as its cells' source; `⏎` is a line break" if file.notebook else None)
+    facts.append("its encoding is unknown, so text that is not ASCII may only look garbled" if file.guessed else None)
+    facts.append(
+        "nobody reads the encoded data that is left out: report code that runs it" if file.encoded_runs else None
+    )
     return f"=== {show_path(file.path)} ({', '.join(filter(None, facts))})"
 
 
 def show_hunk(hunk: Hunk) -> list[str]:
-    return [f"@@ {hunk.heading}".rstrip(), *map(_show_line, hunk.lines)]
+    rows = [f"@@ {hunk.heading}".rstrip()]
+    for left_out, lines in groupby(hunk.lines, hunk.left_out.__contains__):
+        rows += ["… [not code, left out]"] if left_out else map(_show_line, lines)
+    return rows
 
 
 def show_hunk_near(file: FileDiff, number: int, side: str, reach: int = 40) -> str:
@@ -30,14 +42,22 @@ def show_hunk_near(file: FileDiff, number: int, side: str, reach: int = 40) -> s
         ),
         key=lambda candidate: candidate[0],
     )
-    return "\n".join(show_hunk(Hunk(hunk.lines[max(index - reach, 0) : index + reach], hunk.heading)))
+    return "\n".join(show_hunk(replace(hunk, lines=hunk.lines[max(index - reach, 0) : index + reach])))
 
 
 def show_lines(text: str, first: int, last: int) -> str:
     """Lines `first` to `last` of a whole file."""
     first = max(first, 1)
     lines = text.removesuffix("\n").split("\n")[first - 1 : last]
-    return "\n".join(f"{number} {line}" for number, line in enumerate(lines, first))
+    rows = []
+    for empty, group in groupby(enumerate(lines, first), lambda row: not row[1]):
+        run = [f"{number} {line}" for number, line in group]
+        rows += (
+            [f"… [{len(run)} lines are empty, or not code and left out]"]
+            if empty and len(run) > MAX_EMPTY_LINES
+            else run
+        )
+    return "\n".join(rows)
 
 
 def show_prose(text: str, limit: int) -> str:
