@@ -9,6 +9,15 @@ RANK: dict[Severity, int] = {"critical": 0, "warning": 1, "suggestion": 2}
 """Sorts the worst first."""
 
 
+class Leak(Value):
+    """Which secret a hit or a finding is about. Its quote is masked, and so cannot tell."""
+
+    fingerprint: str
+    """What people see, and put in `allow_secrets`."""
+    identity: str
+    """Tells any two secrets apart. It is never shown, since it would let a guess at a password be checked."""
+
+
 class Hit(Value):
     """What a static check saw on a changed line."""
 
@@ -25,6 +34,9 @@ class Hit(Value):
     message: Text
     severity: Severity = "warning"
     side: Literal["new", "old"] = "new"
+    leak: Leak | None = None
+    quote: Text | None = None
+    """The masked code, where the diff does not hold it."""
 
 
 class Ruling(Value):
@@ -75,6 +87,7 @@ class Finding(Value):
     imported: tuple[Text, ...] = ()
     """The other tools that reported it, each with its rule, such as `ruff/S608`."""
     certain: bool = False
+    leak: Leak | None = None
     ruling: Ruling | None = None
     """Suggestions are not verified, so they have none."""
     fix: Text | None = None
@@ -119,6 +132,9 @@ class Finding(Value):
     @property
     def key(self) -> str:
         """The key by which a person's decision refers to this finding, for as long as its code is unchanged."""
+        if self.leak and self.certain:
+            # That a secret was revoked stays true wherever it stands, and after it is deleted.
+            return digest(self.id, self.severity, self.leak.identity)
         return digest(self.id, self.severity, *self.quote.split())
 
     @property

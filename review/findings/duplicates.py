@@ -107,6 +107,8 @@ def _is_duplicate(known: Finding, new: Finding) -> bool:
     apart = max(known.line - new.end_line, new.line - known.end_line)
     if known.fixed_in or known.side != new.side or apart > reach:
         return False
+    if known.leak and (known.place == "outside" or new.leak not in (None, known.leak)):
+        return False
     if known.certain and new.certain:
         return known.check == new.check
     if {known.check, *known.imported} & {*new.imported}:
