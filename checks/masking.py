@@ -1,7 +1,7 @@
 """A view of the code under review that holds no secret."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
@@ -9,7 +9,7 @@ from checks import secrets
 from checks.secrets import Secret, mask, may_show_key, secrets_by_line
 from review.change import Change
 from review.diff import FileDiff, Hunk, Line
-from review.source import Match, Source
+from review.source import Match, Source, Version
 from review.tree import Tree
 
 _MAX_HEADING_LENGTH = 80
@@ -60,6 +60,10 @@ class MaskedSource:
         """The tree, not masked: whoever shows text that comes from it must mask it first."""
         return self._source.tree(before=before)
 
+    def history(self) -> AsyncGenerator[Version, None]:
+        """Not masked, like the tree."""
+        return self._source.history()
+
     async def read_trusted(self, path: str) -> bytes | None:
         data = await self._source.read_trusted(path)
         if data is None:
@@ -80,29 +84,37 @@ async def find_secrets(source: Source, file: FileDiff) -> DiffSecrets:
     if source.browsable and await asyncio.to_thread(lambda: may_show_key("\n".join(texts))):
         before = await source.read(file.old_path or file.path, before=True)
         after = await source.read(file.path)
-    old = [{line.old: line.text for line in hunk.lines if line.old} for hunk in file.hunks]
-    new = [{line.new: line.text for line in hunk.lines if line.new} for hunk in file.hunks]
-    return await asyncio.to_thread(lambda: DiffSecrets(_scan_side(old, before), _scan_side(new, after)))
+    return await asyncio.to_thread(
+        lambda: DiffSecrets(_scan_side(file.hunks, "+", before), _scan_side(file.hunks, "-", after))
+    )
 
 
-def _scan_side(hunks: list[dict[int, str]], whole: str | None) -> dict[int, list[Secret]]:
+def _scan_side(hunks: Sequence[Hunk], other_mark: str, whole: str | None) -> dict[int, list[Secret]]:
+    """Scans the lines that do not have `other_mark`."""
+    sides = [side for hunk in hunks if (side := [line for line in hunk.lines if line.mark != other_mark])]
+
+    def number(line: Line) -> int:
+        return (line.old if other_mark == "+" else line.new) or 0
+
     if whole is not None:
-        lines = dict(enumerate(whole.split("\n"), 1))
+        lines = whole.split("\n")
         # Offsets in the file are of use only if it was decoded just as its diff was.
-        if all(hunk.items() <= lines.items() for hunk in hunks):
+        if all(lines[number(line) - 1 : number(line)] == [line.text] for side in sides for line in side):
             return secrets_by_line(whole)
     found: dict[int, list[Secret]] = {}
-    for hunk in filter(None, hunks):
-        found |= secrets_by_line("\n".join(hunk.values()), first=min(hunk), fragment=True)
+    for side in sides:
+        found |= secrets_by_line("\n".join(line.text for line in side), first=number(side[0]), fragment=True)
     return found
 
 
 def _mask_hunk(hunk: Hunk, found: DiffSecrets) -> Hunk:
+    if not (found.old or found.new):
+        return replace(hunk, heading=_mask_heading(hunk.heading))
     lines = tuple(
         line._replace(text=secrets.replace(line.text, on_line)) if (on_line := found.on(line)) else line
         for line in hunk.lines
     )
-    return Hunk(lines, _mask_heading(hunk.heading))
+    return replace(hunk, lines=lines, heading=_mask_heading(hunk.heading))
 
 
 def _mask_heading(heading: str) -> str:

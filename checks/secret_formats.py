@@ -4,7 +4,10 @@ Each pattern opens with literal text, which `re` finds quickly, and only its las
 unbounded, which keeps a scan linear. A group named `value` narrows what is masked.
 """
 
+import re
 from typing import NamedTuple
+
+GOOGLE_API_KEY = "google-api-key"
 
 
 class Format(NamedTuple):
@@ -35,7 +38,7 @@ FORMATS = (
     Format("anthropic-key", "Anthropic API key", r"sk-ant-[a-z]{3,8}[0-9]{2}-[\w-]{40,}"),
     Format("openai-key", "OpenAI API key", r"sk-(?:proj|svcacct|admin)-[\w-]{40,}"),
     Format("openai-key", "OpenAI API key", r"sk-[A-Za-z0-9]{20}T3BlbkFJ[A-Za-z0-9]{20,}"),
-    Format("google-api-key", "Google API key", r"AIza[\w-]{35}"),
+    Format(GOOGLE_API_KEY, "Google API key", r"AIza[\w-]{35}"),
     Format("google-client-secret", "Google OAuth client secret", r"GOCSPX-[\w-]{28}"),
     Format("npm-token", "npm token", r"npm_[A-Za-z0-9]{36}"),
     Format("pypi-token", "PyPI token", r"pypi-AgE[\w-]{60,}"),
@@ -47,3 +50,21 @@ FORMATS = (
     Format("docker-token", "Docker Hub token", r"dckr_pat_[\w-]{27,}"),
     Format("databricks-token", "Databricks token", r"dapi[0-9a-f]{32}"),
 )
+
+
+CLIENT_CONFIGS = ("google-services*.json", "GoogleService-Info*.plist", "firebase_options*.dart")
+"""Files that ship inside an app. The Google API key in them names a project, and is public by design."""
+_CLIENT_KEY_NAME = (
+    r"(?:FIREBASE_(?:WEB_)?API_KEY|(?:PUBLIC|VITE|REACT_APP)_\w{0,30}MAPS\w{0,20}KEY|\"current_key"
+    r"|com\.google\.android\.(?:geo|maps\.v2)\.API_KEY\"\s+android:value|GMSServices\.provideAPIKey"
+    r"|google\.com/maps/embed/\S*[?&;]key|maps\.googleapis\.com/maps/api/js\S*key)\W{1,12}\Z"
+)
+_FIREBASE_FIELD = r"authDomain|messagingSenderId|\.firebaseapp\.com"
+_NEARBY = 300
+
+
+def is_client_key(text: str, start: int, end: int) -> bool:
+    """Whether the Google API key at this place is one that Firebase or Maps has a browser or an app carry."""
+    before, after = text[max(0, start - _NEARBY) : start], text[end : end + _NEARBY]
+    in_firebase_config = re.search(r"\bapiKey\W{1,12}\Z", before) and re.search(_FIREBASE_FIELD, before + after)
+    return bool(in_firebase_config or re.search(_CLIENT_KEY_NAME, before))

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from checks.secret_formats import FORMATS
+from checks.encodings import Span, base64_blocks, decoded_texts, unescape
+from checks.secret_formats import FORMATS, GOOGLE_API_KEY, is_client_key
 from review.value import digest
 
 MASK_MARK = "[masked "
@@ -18,10 +19,12 @@ PASSWORD = "password"
 CREDENTIAL = "credential"
 
 _KEY_EDGE = r"-----(BEGIN|END) [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-_KEY_WORD = r"\\[nr]|((?:[A-Za-z0-9+/=]|\\/)++)"
+_KEY_WORD = r"[A-Za-z0-9+/=]++"
 _KEY_LINE = r"(?<![\w+/=-])[A-Za-z0-9+/=]{64,76}+(?![\w+/=-])"
 _KEY_GAP = 160
 """The most that quotes, indentation and PEM headers put between two lines of one key."""
+_MAX_HASHED = 200
+"""An encoded secret gets a label on each line, so only this much of it goes into the label."""
 _URL = r"://[^\s:/@\[\]]{0,100}+:(?P<value>[^\s/\"'`\[\]]{3,200})@(?=[\w\[$%{])"
 _ASSIGNMENT = (
     r"(?i:(?P<password>pass(?:word|wd|phrase))|secret|token|credential|(?:api|access|account|private|signing)[_-]?key)"
@@ -43,22 +46,30 @@ class Secret(NamedTuple):
     start: int
     end: int
     value: str
+    whole: str
+    """The secret itself, decoded, and with all its lines."""
+    continues: bool = False
+    """It began on an earlier line."""
+    public: bool = False
+    """What surrounds it shows that it is meant for every user of an app."""
+
+    @property
+    def guessable(self) -> bool:
+        """Whether a hash of it would let a guess be checked."""
+        shortest_unguessable = 32 if self.kind == CREDENTIAL else 20
+        return self.kind in (PASSWORD, URL_PASSWORD) or len(self.value) < shortest_unguessable
 
     @property
     def mask(self) -> str:
-        """The label that replaces the secret.
-
-        Its hash tells two secrets apart. A password gets none, as it would let a guess be checked.
-        """
-        shortest_unguessable = 32 if self.kind == CREDENTIAL else 20
-        if self.kind in (PASSWORD, URL_PASSWORD) or len(self.value) < shortest_unguessable:
+        """The label that replaces the secret. Its hash tells two secrets apart."""
+        if self.guessable:
             return f"{MASK_MARK}{self.kind}]"
         return f"{MASK_MARK}{self.kind} {digest(self.value, length=6)}]"
 
 
 def mask(text: str) -> str:
     """Replace every secret with a label. Lines keep their numbers, and masking twice changes nothing."""
-    return replace(text, _scan(text, fragment=False))
+    return replace(text, _scan(text))
 
 
 def replace(text: str, secrets: Iterable[Secret]) -> str:
@@ -89,22 +100,47 @@ def may_show_key(text: str) -> bool:
     return "PRIVATE KEY" in text or re.search(r"[A-Za-z0-9+/]{40}", text) is not None
 
 
-def _scan(text: str, *, fragment: bool) -> list[Secret]:
-    """Secrets in order. Those that overlap become one, of the kind that is listed first here."""
-    found = [*_private_keys(text), *_provider_secrets(text), *_url_passwords(text), *_assigned_secrets(text)]
+def _scan(text: str, *, fragment: bool = False, decode: bool = True) -> list[Secret]:
+    """Secrets in order. Where they overlap, those of the finder that is listed first here share the whole stretch."""
+    plain = unescape(text)
+    guessed = [_url_passwords, _assigned_secrets]
+    finders = [_private_keys, _provider_secrets, *([_encoded_secrets] if decode else []), *guessed]
+    found = [
+        [secret._replace(start=plain.origin(secret.start), end=plain.origin(secret.end)) for secret in find(plain.text)]
+        for find in finders
+    ]
+    if plain.text != text:  # A backslash may just as well be part of a password.
+        found += [list(find(text)) for find in guessed]
     if fragment:
-        found += _key_fragments(text)
-    merged: list[tuple[int, int, int]] = []
-    for start, end, rank in sorted((secret.start, secret.end, rank) for rank, secret in enumerate(found)):
-        if merged and start < merged[-1][1]:
-            last = merged.pop()
-            start, end, rank = last[0], max(end, last[1]), min(rank, last[2])
-        merged.append((start, end, rank))
-    return [found[rank]._replace(start=start, end=end) for start, end, rank in merged]
+        found.append(list(_key_fragments(text)))
+    ranked = sorted(
+        ((rank, secret) for rank, of_rank in enumerate(found) for secret in of_rank), key=lambda r: r[1].start
+    )
+    secrets: list[Secret] = []
+    overlapping: list[tuple[int, Secret]] = []
+    end = 0
+    for rank, secret in ranked:
+        if overlapping and secret.start >= end:
+            secrets += _shared(overlapping, end)
+            overlapping = []
+        overlapping.append((rank, secret))
+        end = max(end, secret.end)
+    return secrets + _shared(overlapping, end) if overlapping else secrets
+
+
+def _shared(overlapping: list[tuple[int, Secret]], end: int) -> list[Secret]:
+    """Those of the best rank, widened so that together they cover all the others."""
+    best = min(rank for rank, _ in overlapping)
+    kept: list[Secret] = []
+    for rank, secret in overlapping:
+        if rank == best and not (kept and secret.start < kept[-1].end):
+            kept.append(secret)
+    cuts = [overlapping[0][1].start, *(secret.start for secret in kept[1:]), end]
+    return [secret._replace(start=cuts[n], end=cuts[n + 1]) for n, secret in enumerate(kept)]
 
 
 def _secret(kind: str, match: re.Match[str], group: str | int = 0) -> Secret:
-    return Secret(kind, match.start(group), match.end(group), match[group])
+    return Secret(kind, match.start(group), match.end(group), match[group], match[group])
 
 
 def _provider_secrets(text: str) -> Iterator[Secret]:
@@ -112,9 +148,39 @@ def _provider_secrets(text: str) -> Iterator[Secret]:
         for match in re.finditer(pattern + r"(?![A-Za-z0-9])", text, re.ASCII):
             secret = _secret(kind, match, match.lastgroup or 0)
             before = text[max(0, match.start() - 3) : match.start()]
-            starts_word = re.search(r"(?:^|[^A-Za-z0-9]|\\[nrt]|%[0-9A-F]{2})\Z", before)
+            starts_word = re.search(r"(?:^|[^A-Za-z0-9]|%[0-9A-F]{2})\Z", before)
             if starts_word and not _is_placeholder(secret.value):
-                yield secret
+                yield secret._replace(public=kind == GOOGLE_API_KEY and is_client_key(text, *match.span()))
+
+
+def _encoded_secrets(text: str) -> Iterator[Secret]:
+    """The secrets under one layer of base64. Together they cover the whole of it, a line at a time."""
+    for lines in base64_blocks(text):
+        inner = {
+            offset + secret.start * 4 // 3: secret
+            for offset, decoded in decoded_texts("".join(text[start:end] for start, end in lines))
+            for secret in _scan(decoded, decode=False)
+            if not secret.continues
+        }
+        if inner:
+            yield from _spread(sorted(inner.items()), lines)
+
+
+def _spread(secrets: list[tuple[int, Secret]], lines: list[Span]) -> Iterator[Secret]:
+    """Gives each secret the part of these lines from its offset in them to that of the next."""
+    waiting = deque(secrets)
+    current, passed = waiting.popleft()[1], 0
+    for line_start, line_end in lines:
+        start = line_start
+        while start < line_end:
+            end = min(line_start + waiting[0][0] - passed, line_end) if waiting else line_end
+            if end > start:
+                yield current._replace(start=start, end=end, value=current.whole[-_MAX_HASHED:])
+                current = current._replace(continues=True)
+            if end < line_end:
+                current = waiting.popleft()[1]
+            start = end
+        passed += line_end - line_start
 
 
 def _private_keys(text: str) -> Iterator[Secret]:
@@ -133,12 +199,15 @@ def _key_body(text: str, start: int, end: int) -> list[Secret]:
             break
         if text.startswith(MASK_MARK + PRIVATE_KEY, word.start() - 1):
             break
-        if word[1] and len(word[1]) >= 4:
-            is_long = len(word[1]) >= 40
-            if is_long or (last_was_long and len(word[1]) % 4 == 0):
+        if len(word[0]) >= 4:
+            is_long = len(word[0]) >= 40
+            if is_long or (last_was_long and len(word[0]) % 4 == 0):
                 body.append(_secret(PRIVATE_KEY, word))
             last_was_long = is_long
-    return body if any(_is_base64(part.value) and _entropy(part.value) > 4.2 for part in body) else []
+    if not any(_is_base64(part.value) and _entropy(part.value) > 4.2 for part in body):
+        return []
+    whole = "".join(part.value for part in body)
+    return [part._replace(whole=whole, continues=part is not body[0]) for part in body]
 
 
 def _key_fragments(text: str) -> Iterator[Secret]:

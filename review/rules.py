@@ -90,6 +90,8 @@ class RulesFile(Section):
     """Globs, as in `.gitignore`, of files that are not read."""
     sensitive: tuple[str, ...] = ()
     """Globs of files whose change never passes without a person."""
+    allow_secrets: tuple[str, ...] = ()
+    """Globs of files, or fingerprints of findings, whose secrets are not reported. They are still masked."""
     approvers: tuple[str, ...] = ()
     """Logins, or teams as `org/team`."""
     author_may_approve: bool = False
@@ -125,6 +127,9 @@ class Rules(RulesFile):
         if (change.author or "").lower() in map(str.lower, self.skip_authors):
             return "skipped author"
         return "skipped label" if {*map(str.lower, change.labels)} & {*map(str.lower, self.skip_labels)} else None
+
+    def allows_secret(self, path: str, fingerprint: str) -> bool:
+        return fingerprint in self.allow_secrets or matches(path, self.allow_secrets)
 
     def guidance(self, paths: Sequence[str]) -> str:
         """What the team tells a model that reads these files."""

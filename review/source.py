@@ -1,6 +1,6 @@
 """The code under review, as the rest of Tercet may see it: read-only, and of one repository."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
@@ -49,6 +49,9 @@ class Source(Protocol):
 
     def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
         """Every file at the head, or at the merge base. None for a bare patch."""
+
+    def history(self) -> AsyncGenerator[Version, None]:
+        """Each version of a file that the change's commits wrote, parents first. Uncommitted work is not in it."""
 
     async def read_trusted(self, path: str) -> bytes | None:
         """A file on the tip of the target branch, where the change under review cannot alter it."""

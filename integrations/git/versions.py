@@ -28,7 +28,8 @@ async def versions(objects: Objects, base: str, tip: str) -> AsyncGenerator[Vers
         yield Version(tip, "", None)
     for edit in _edits(listing.output):
         *earlier, content = [await _content(objects, blob) for blob in edit.blobs]
-        yield Version(edit.commit, edit.path, content, tuple(parent or b"" for parent in earlier))
+        parents = tuple(parent or b"" for parent in earlier)
+        yield Version(edit.commit, edit.path, None if None in earlier else content, parents)
 
 
 async def no_versions() -> AsyncGenerator[Version, None]:

@@ -84,7 +84,7 @@ def specialist_name(text: str) -> str:
 
 
 NORMALISERS: dict[str, Callable[[str], str]] = {
-    **dict.fromkeys(["exclude", "sensitive", "paths", "skips"], glob),
+    **dict.fromkeys(["exclude", "sensitive", "allow_secrets", "paths", "skips"], glob),
     **dict.fromkeys(["approvers", "skip_authors"], login),
     "languages": language,
     "pattern": pattern,

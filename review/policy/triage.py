@@ -1,10 +1,11 @@
 """Account for every changed file before any is read: to be read, excluded by a rule, or unreadable."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from posixpath import dirname, join, normpath
 
 from review.diff import MAX_FILE_BYTES, FileDiff
 from review.globs import matches
-from review.languages import is_source
+from review.media import NOT_MEDIA, has_media_name
 from review.record import FileState
 from review.rules import Rules
 
@@ -18,6 +19,7 @@ BUILT_IN = {
 }
 RULE_FILES = ("/.tercet.yml", "/.tercet.yaml", ".gitattributes", "agents.md", "claude.md", "review.md")
 """Files that steer reviews. They are never excluded, and an edit to one is pointed out."""
+LFS_POINTERS = ("version https://git-lfs.github.com/spec/", "version https://hawser.github.com/spec/")
 
 Exclusions = dict[str, tuple[str, ...]]
 
@@ -35,8 +37,9 @@ def triage(
         "exclude pattern": rules.exclude,
         **_marked(attributes),
     }
+    excluded = {file.path: rule for file in diff if (rule := _excluding_rule(file, exclusions))}
     return tuple(
-        _state(file, exclusions).but(
+        _state(file, excluded).but(
             sensitive=any(matches(path, rules.sensitive) for path in _names(file)),
             rules=rules.fingerprint(file.path),
         )
@@ -53,15 +56,32 @@ def rule_edits(diff: Sequence[FileDiff]) -> tuple[str, ...]:
     )
 
 
-def _state(file: FileDiff, exclusions: Exclusions) -> FileState:
-    state = FileState(path=file.path, patch=file.patch, state="unreviewed", readable=False)
-    if rule := _excluding_rule(file, exclusions):
-        return state.but(state="excluded", reason=rule)
+def _state(file: FileDiff, excluded: Mapping[str, str]) -> FileState:
+    if file.path in excluded:
+        return FileState(path=file.path, patch=file.patch, state="excluded", reason=excluded[file.path], readable=False)
+    cause = _why_unreadable(file, excluded)
+    return FileState(
+        path=file.path, patch=file.patch, state="unreviewed", reason=cause or "not read yet", readable=not cause
+    )
+
+
+def _why_unreadable(file: FileDiff, excluded: Collection[str]) -> str | None:
+    if file.unread:
+        return file.unread
+    if file.content == "submodule":
+        return f"{file.mode or 'a submodule'}, whose code is in another repository"
     if file.content == "binary":
-        return state.but(reason="binary content under a source file's name")
+        return NOT_MEDIA
     if file.content == "too_large":
-        return state.but(reason=f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB for one file")
-    return state.but(readable=True, reason="not read yet")
+        return f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB for one file"
+    if file.status == "deleted" or has_media_name(file.path) or not file.hunks:
+        return None
+    first = next((line.text for line in file.hunks[0].lines if line.new == 1), "")
+    if file.content == "symlink" and (target := normpath(join(dirname(file.path), first))) in excluded:
+        return f"a link to {target}, which is changed too and is not read"
+    if first.startswith(LFS_POINTERS):
+        return "a pointer to content in Git LFS"
+    return None
 
 
 def _excluding_rule(file: FileDiff, exclusions: Exclusions) -> str | None:
@@ -71,9 +91,8 @@ def _excluding_rule(file: FileDiff, exclusions: Exclusions) -> str | None:
         # Both names must match, or moving a file into an excluded folder would hide an edit to it.
         if all(matches(path, globs) for path in _names(file)):
             return rule
-    if file.content == "submodule":
-        return "submodule"
-    if file.content == "binary" and (file.status == "deleted" or not is_source(file.path)):
+    # A bare patch does not hold a binary file's content, so there the name has to do.
+    if file.content == "binary" and not file.unread and has_media_name(file.path):
         return "binary"
     return None
 

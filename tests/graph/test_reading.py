@@ -11,7 +11,7 @@ def states(review):
 def test_every_awkward_file_is_read_under_its_real_name(tercet, model, tmp_path):
     repo, shown = awkward(tmp_path / "awkward")
     review = tercet.review(repo.path)
-    assert states(review) == dict.fromkeys(shown, "reviewed") | {"icon.png": "excluded", "library": "excluded"}
+    assert states(review) == dict.fromkeys(shown, "reviewed") | {"icon.png": "excluded", "library": "unreviewed"}
     assert [text for text in filter(None, shown.values()) if text not in model.calls[0].shared] == []
 
 

@@ -22,8 +22,9 @@ def state_of_binary(path):
 
 def test_binary_content_cannot_hide_under_any_source_name():
     paths = [*(f"src/a.{ending}" for ending in NAMED), "A.PYW", "run.bat", "Makefile", "Dockerfile", "Dockerfile.dev"]
+    paths += ["bin/deploy", "a.bin", "lib.so", "plugin.jar", "png"]
     assert [path for path in paths if state_of_binary(path) != "unreviewed"] == []
-    assert {state_of_binary(path) for path in ("logo.png", "a.bin", "dockerfile.png")} == {"excluded"}
+    assert {state_of_binary(path) for path in ("logo.png", "a.WOFF2", "dockerfile.png")} == {"excluded"}
 
 
 def test_the_map_reads_every_file_that_a_grammar_parses():
