@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from agents.calls.caller import Caller
 from agents.inputs import ReviewInputs
@@ -43,7 +42,6 @@ class AgentContext:
     def batch_size(self) -> int:
         return batch_size(self.model)
 
-    @cached_property
     def toolbox(self) -> Toolbox | None:
         return Toolbox(self.inputs, self.batch_size // 8) if self.source.browsable else None
 

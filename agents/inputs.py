@@ -5,6 +5,7 @@ from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from agents.outlines import Outlines
 from agents.prompts import specialists
 from agents.shown import ShownSource
 from checks.secrets import mask
@@ -23,6 +24,7 @@ class ReviewInputs:
     unmasked: Source
     """The code as it is, for the static checks alone."""
     surveyor: Surveyor
+    outlines: Outlines
     rules: Rules
     specialists: tuple[Specialist, ...]
     """The specialists that the tier and the changed files call for."""
@@ -40,4 +42,6 @@ async def open_inputs(
     rules = rules.but(exclude=rules.exclude + exclude, tier=tier or rules.tier)
     known = [*specialists(), *(specialist.but(brief=mask(specialist.brief)) for specialist in rules.specialists)]
     async with aclosing(Surveyor(source, home / "codemap")) as surveyor:
-        yield ReviewInputs(ShownSource(source), source, surveyor, rules, panel(known, rules.tier, paths))
+        yield ReviewInputs(
+            ShownSource(source), source, surveyor, Outlines(source, surveyor), rules, panel(known, rules.tier, paths)
+        )

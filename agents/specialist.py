@@ -86,14 +86,15 @@ async def _read_batch(
         ]
         return f"no file at the given path holds the quote of {lost}. Copy adjacent lines exactly." if lost else None
 
+    toolbox = context.toolbox()
     try:
         purpose = Purpose(specialist.name, review.revisions, context.model, batch=number)
-        answered = await Inquiry(request, Report, context.toolbox, misquotes).ask(context.caller, purpose)
+        answered = await Inquiry(request, Report, toolbox, misquotes).ask(context.caller, purpose)
     except NoAnswer as failure:
         return Reading(assessment=blank.but(failure=str(failure)))
     reported = answered.answer.findings
     placed = [await _place(context, review, specialist.name, claim, answered.call) for claim in reported]
-    findings = [outcome for outcome in placed if isinstance(outcome, Finding)]
+    findings = await context.inputs.outlines.situate(outcome for outcome in placed if isinstance(outcome, Finding))
     claims = {finding.id: finding.severity for finding in findings}
     if {*claims.values()} == {"suggestion"} and any(claim.severity != "suggestion" for claim in reported):
         # The score rests on a serious claim that was dropped, so the suggestions must not excuse it.
@@ -103,7 +104,7 @@ async def _read_batch(
         late = (outcome for outcome in placed if isinstance(outcome, Dropped) and outcome.reason == UNTOUCHED)
         claims |= {finding_id(drop.path, drop.line, drop.specialist, drop.title): "suggestion" for drop in late}
     return Reading(
-        assessment=blank.but(score=answered.answer.score, claims=claims),
+        assessment=blank.but(score=answered.answer.score, claims=claims, lookups=toolbox.lookups if toolbox else ()),
         findings=findings,
         dropped=[outcome for outcome in placed if isinstance(outcome, Dropped)],
     )

@@ -1,5 +1,7 @@
 """The tools with which a model looks things up. Each reads the reviewed commit only, and has a bounded result."""
 
+import json
+import re
 from collections.abc import Callable, Sequence
 
 from pydantic import BaseModel, ValidationError
@@ -10,26 +12,28 @@ from codemap.atlas import Atlas, Site
 from codemap.index import Symbol
 from codemap.surveyor import Surveyor
 from integrations.models.conversation import Tool, ToolCall
+from review.finding import Lookup
 from review.prompt.render import show_lines
 from review.source import Source
-from review.value import Text
+from review.value import Text, digest
 
 MAX_LINES = 200
 MAX_MATCHES = 30
 MAX_DEFINITIONS = 3
 MAX_CALLS = 6
 MAX_CHARACTERS = 11_000
+LINE_NUMBERS = re.compile(r"^\d+ |:\d+ |, lines \d+ to \d+:$|^\[the file has \d+ lines\]$", re.MULTILINE)
 JSON_TYPES: dict[object, str] = {int: "integer", bool: "boolean"}
 
 
-class Lookup(BaseModel):
+class Arguments(BaseModel):
     """A tool's arguments. Its docstring is the description that the model sees, on every request."""
 
     async def run(self, source: Source, surveyor: Surveyor) -> str:
         raise NotImplementedError
 
 
-class ReadFile(Lookup):
+class ReadFile(Arguments):
     """Up to 200 lines of a file, after the change or `before` it."""
 
     path: Text
@@ -46,7 +50,7 @@ class ReadFile(Lookup):
         return f"{show_lines(text, first, last)}\n[the file has {total} lines]"
 
 
-class Search(Lookup):
+class Search(Arguments):
     """Lines that hold this exact text."""
 
     text: Text
@@ -59,7 +63,7 @@ class Search(Lookup):
         )
 
 
-class Definition(Lookup):
+class Definition(Arguments):
     """The code of `name` or `Class.name`."""
 
     name: Text
@@ -75,7 +79,7 @@ class Definition(Lookup):
         return _format_rows(shown + others, "The map has no such definition. Try search.")
 
 
-class Callers(Lookup):
+class Callers(Arguments):
     """Where it is called."""
 
     name: Text
@@ -84,7 +88,7 @@ class Callers(Lookup):
         return await _sites(source, surveyor, self.name, Atlas.callers)
 
 
-class Tests(Lookup):
+class Tests(Arguments):
     """The tests that reach it."""
 
     name: Text
@@ -93,7 +97,7 @@ class Tests(Lookup):
         return await _sites(source, surveyor, self.name, lambda atlas, symbol: atlas.tests(symbol, depth=2))
 
 
-LOOKUPS: dict[str, type[Lookup]] = {
+LOOKUPS: dict[str, type[Arguments]] = {
     "read_file": ReadFile,
     "search": Search,
     "definition": Definition,
@@ -121,30 +125,42 @@ def _format_rows(rows: list[str], otherwise: str) -> str:
 
 
 class Toolbox:
+    """The tools for one question. It keeps a record of what was looked up."""
+
     def __init__(self, inputs: ReviewInputs, max_characters: int = MAX_CHARACTERS) -> None:
         self._inputs = inputs
         self._max_characters = min(max_characters, MAX_CHARACTERS)
         self.tools = tuple(_describe(name, lookup) for name, lookup in LOOKUPS.items())
+        self.lookups: list[Lookup] = []
 
     async def run(self, calls: Sequence[ToolCall]) -> tuple[str, ...]:
-        results = [await self._run(call) for call in calls[:MAX_CALLS]]
+        results = [await self._run(call.name, call.arguments) for call in calls[:MAX_CALLS]]
         return (*results, *[f"Not run: at most {MAX_CALLS} lookups at once."] * len(calls[MAX_CALLS:]))
 
-    async def _run(self, call: ToolCall) -> str:
-        if call.name not in LOOKUPS:
+    async def is_unchanged(self, lookup: Lookup) -> bool:
+        """Whether an earlier lookup gives the same code now, on whichever lines."""
+        return lookup.result == _hash(await self._run(lookup.tool, json.loads(lookup.arguments)))
+
+    async def _run(self, tool: str, arguments: object) -> str:
+        if tool not in LOOKUPS:
             return f"There is no such tool. There are: {', '.join(LOOKUPS)}."
         try:
-            lookup = LOOKUPS[call.name].model_validate(call.arguments)
+            lookup = LOOKUPS[tool].model_validate(arguments)
         except ValidationError as error:
             return f"Bad arguments: {error.errors()[0]['loc']} {error.errors()[0]['msg']}"
         result = await lookup.run(self._inputs.source, self._inputs.surveyor)
-        if len(result) <= self._max_characters:
-            return result
-        kept = result[: self._max_characters]
-        return (kept.rpartition("\n")[0] or kept) + "\n[cut; ask for less]"
+        if len(result) > self._max_characters:
+            kept = result[: self._max_characters]
+            result = (kept.rpartition("\n")[0] or kept) + "\n[cut; ask for less]"
+        self.lookups.append(Lookup(tool=tool, arguments=lookup.model_dump_json(), result=_hash(result)))
+        return result
 
 
-def _describe(name: str, lookup: type[Lookup]) -> Tool:
+def _hash(result: str) -> str:
+    return digest(LINE_NUMBERS.sub(" ", result))
+
+
+def _describe(name: str, lookup: type[Arguments]) -> Tool:
     fields = lookup.model_fields
     properties = {key: {"type": JSON_TYPES.get(field.annotation, "string")} for key, field in fields.items()}
     required = [key for key, field in fields.items() if field.is_required()]

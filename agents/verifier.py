@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from agents.calls.caller import Purpose
 from agents.calls.inquiry import Inquiry, NoAnswer
 from agents.context import AgentContext, changed_file, find_quote
+from agents.inputs import ReviewInputs
 from agents.prompts import prompt
 from integrations.models.conversation import Request
 from integrations.tasks import all_of
@@ -16,7 +17,7 @@ from review.findings.carry_over import rechecked
 from review.findings.locate import Placement
 from review.prompt.render import show_hunk_near, show_lines, show_path, show_prose
 from review.record import Review
-from review.value import AnyCase, Text
+from review.value import AnyCase, Text, digest
 
 MAX_FINDINGS = 10
 """The most findings that are verified in one call."""
@@ -26,6 +27,7 @@ RECHECK = {
     "edited": "Reported before the push of {head}. Refute it if that push mends it. If the flaw remains, confirm it "
     "and quote the lines that now hold it. These lines have been edited or removed:",
 }
+RESEMBLES = "This was reported on these lines before. Set `differs` if the finding above is another failure:"
 MIN_EVIDENCE_LENGTH = 8
 """In letters and digits."""
 
@@ -37,6 +39,7 @@ class Opinion(BaseModel):
     evidence_path: Text | None = None
     ruling: AnyCase[Literal["confirmed", "refuted", "uncertain"]]
     same_as: Text | None = None
+    differs: bool = False
 
 
 class Opinions(BaseModel):
@@ -47,13 +50,15 @@ class Verified(NamedTuple):
     finding: Finding
     """With its new ruling, or with none if the verifier gave none that holds."""
     same_as: str | None = None
+    differs: bool = False
+    """It is another failure than the earlier finding that it resembles."""
 
 
 class _Checked(NamedTuple):
     finding: Finding
     ruling: Ruling | None = None
     evidence: Placement | None = None
-    same_as: str | None = None
+    opinion: Opinion | None = None
 
     @property
     def incomplete(self) -> bool:
@@ -61,10 +66,12 @@ class _Checked(NamedTuple):
             return True
         return self.finding.recheck == "edited" and self.ruling.kind != "refuted" and self.evidence is None
 
-    def applied(self, head: str) -> Finding:
+    def applied(self, head: str) -> Verified:
         if self.finding.recheck:
-            return rechecked(self.finding, self.ruling, self.evidence, head)
-        return self.finding.but(ruling=self.ruling)
+            finding = rechecked(self.finding, self.ruling, self.evidence, head)
+        else:
+            finding = self.finding.but(ruling=self.ruling)
+        return Verified(finding, self.opinion.same_as, self.opinion.differs) if self.opinion else Verified(finding)
 
 
 async def verify(context: AgentContext, review: Review, findings: Sequence[Finding]) -> list[Verified]:
@@ -87,16 +94,19 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[F
     sections = [opening, guidance, review.memory.lessons, review.follow_ups.get("verifier"), *cases]
     task = "\n\n".join(filter(None, sections))
     request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
+    toolbox = context.toolbox()
 
     async def check(opinions: Opinions, call: str | None = None) -> list[_Checked]:
         by_id = {opinion.id: opinion for opinion in opinions.rulings}
         results = []
         for finding, _ in group:
             opinion = by_id.get(finding.id)
-            evidence = await _evidence(context, finding, opinion) if opinion else None
-            ruling = _ruling(finding, opinion, evidence) if opinion else None
-            ruling = ruling and ruling.but(round=review.revisions, call=call)
-            results.append(_Checked(finding, ruling, evidence, opinion.same_as if opinion else None))
+            path, evidence = (await _evidence(context, finding, opinion) if opinion else None) or (None, None)
+            if ruling := _ruling(finding, opinion, evidence) if opinion else None:
+                ruling = ruling.but(evidence_path=path, round=review.revisions, call=call)
+                basis = await ruling_basis(context.inputs, finding, ruling)
+                ruling = ruling.but(basis=basis, lookups=toolbox.lookups if toolbox else ())
+            results.append(_Checked(finding, ruling, evidence, opinion))
         return results
 
     async def gaps(opinions: Opinions) -> str | None:
@@ -105,12 +115,21 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[F
 
     try:
         purpose = Purpose("verifier", review.revisions, context.model)
-        answered = await Inquiry(request, Opinions, context.toolbox, gaps).ask(context.caller, purpose)
+        answered = await Inquiry(request, Opinions, toolbox, gaps).ask(context.caller, purpose)
     except NoAnswer:
         checked = [_Checked(finding) for finding, _ in group]
     else:
         checked = await check(answered.answer, answered.call)
-    return [Verified(result.applied(review.change.head), result.same_as) for result in checked]
+    return [result.applied(review.change.head) for result in checked]
+
+
+async def ruling_basis(inputs: ReviewInputs, finding: Finding, ruling: Ruling) -> str:
+    """A hash of the definitions that hold a finding and its ruling's evidence, as they are now."""
+    named = ruling.evidence_path
+    if not (named and (found := await find_quote(inputs.source, named, ruling.evidence, finding.line))):
+        return digest(finding.site)
+    path, at = found
+    return digest(finding.site, at.side, await inputs.outlines.site(path, at.side, at.line, at.end_line))
 
 
 def _ruling(finding: Finding, opinion: Opinion, evidence: Placement | None) -> Ruling | None:
@@ -121,13 +140,13 @@ def _ruling(finding: Finding, opinion: Opinion, evidence: Placement | None) -> R
     return ruling.but(kind="preexisting") if opinion.ruling == "confirmed" and not caused else ruling
 
 
-async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -> Placement | None:
+async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -> tuple[str, Placement] | None:
     # Evidence that an edited flaw remains becomes its new quote, so it must be from the same file.
     moves = finding.recheck == "edited" and opinion.ruling != "refuted"
     for path in dict.fromkeys([finding.path] if moves else [opinion.evidence_path or finding.path, finding.path]):
         found = await find_quote(context.source, path, opinion.evidence or "", finding.line)
         if found and _is_substantial(opinion.evidence or "", found[1].quote):
-            return found[1]
+            return found
     return None
 
 
@@ -161,6 +180,8 @@ async def _prompt_parts(context: AgentContext, review: Review, finding: Finding)
             "Also reported here. Refute the finding only if these are wrong too:",
             show_prose("\n".join(others), 600),
         ]
+    if earlier := review.finding(finding.resembles):
+        parts += [RESEMBLES, show_prose(f"{earlier.title}\n{earlier.message}", 600)]
     if finding.recheck:
         parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]
     elif finding.ruling and finding.ruled("uncertain"):

@@ -32,6 +32,8 @@ class Context:
     dismissals: Mapping[str, Dismissal] = field(default_factory=dict)
     imports: Sequence[Import] = ()
     memory: Memory | None = None
+    recognise: Callable[[Review], Awaitable[Review]] | None = None
+    """Gives new findings the ids of threads that the forge has and the database has not."""
     publish: Callable[[Review], Awaitable[None]] | None = None
     progress: Callable[[str, bool], None] = lambda activity, done: None
 

@@ -46,7 +46,7 @@ def _next_input(review: Review, context: Context, snapshot: StateSnapshot) -> An
     if snapshot.tasks and not snapshot.interrupts:
         return None  # Goes on after a crash. Giving the input again would run it again.
     reached = Review.model_validate(snapshot.values["review"])
-    dismissed = any(finding.id in context.dismissals for finding in reached.open_findings)
+    dismissed = len(reached.with_dismissals(context.dismissals).open_findings) < len(reached.open_findings)
     if not dismissed and len(review.decisions) <= len(reached.decisions):
         return STOP
     if not snapshot.interrupts:

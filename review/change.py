@@ -39,6 +39,10 @@ class Change(Value):
         """Names the change within its repository, whatever its head."""
         return str(self.number) if self.number is not None else self.branch or self.head
 
+    def is_same(self, other: "Change") -> bool:
+        """Whether both are one head aimed at one target, which is what a verdict or a decision is about."""
+        return (self.head, self.target) == (other.head, other.target)
+
     @property
     def pull_number(self) -> int:
         if self.number is None:

@@ -39,6 +39,16 @@ class Hit(Value):
     """The masked code, where the diff does not hold it."""
 
 
+class Lookup(Value):
+    """Something that a model looked up."""
+
+    tool: str
+    arguments: str
+    """As JSON."""
+    result: str
+    """A hash of the code that it was given."""
+
+
 class Ruling(Value):
     kind: Literal["confirmed", "refuted", "uncertain", "preexisting"]
     """`preexisting`: the flaw is on untouched lines, and no changed line was shown to cause it."""
@@ -46,6 +56,10 @@ class Ruling(Value):
     """For an uncertain finding, the open question."""
     evidence: Text = ""
     """Code that exists and that the ruling rests on."""
+    evidence_path: Text | None = None
+    basis: str = ""
+    """A hash of the definitions that held the finding and the evidence."""
+    lookups: tuple[Lookup, ...] = ()
     round: int = 0
     call: str | None = None
 
@@ -53,6 +67,11 @@ class Ruling(Value):
 class Dismissal(Value):
     author: Text
     reason: Text
+    severity: Severity = "critical"
+    """How severe the finding was when it was dismissed."""
+
+    def covers(self, severity: Severity) -> bool:
+        return RANK[severity] >= RANK[self.severity]
 
 
 class Absorbed(Value):
@@ -80,6 +99,10 @@ class Finding(Value):
     """`old` when the quote is of removed lines, which are numbered as at the merge base."""
     place: Literal["changed", "context", "outside"] = "changed"
     """On changed lines, on a hunk's other lines, or where no inline comment can go."""
+    site: str = ""
+    """A hash of the definitions that hold its lines."""
+    within: str = ""
+    """A hash of the name of its definition, if it is in one."""
     also: tuple[str, ...] = ()
     """The other specialists that reported it."""
     absorbed: tuple[Absorbed, ...] = ()
@@ -101,6 +124,12 @@ class Finding(Value):
     """A push may have fixed it, and its quoted lines have either stayed or been edited."""
     fixed_in: str | None = None
     """The head at which it was first seen to be fixed."""
+    fixed_by: Ruling | None = None
+    """The ruling that called it fixed, though its lines stayed."""
+    returned: bool = False
+    """It was fixed, and has since been reported again as another finding."""
+    resembles: str | None = None
+    """The id of an earlier finding on the same lines, which the verifier may find this to be a rewording of."""
     dismissal: Dismissal | None = None
 
     def ruled(self, kind: str) -> bool:
@@ -135,7 +164,9 @@ class Finding(Value):
         if self.leak and self.certain:
             # That a secret was revoked stays true wherever it stands, and after it is deleted.
             return digest(self.id, self.severity, self.leak.identity)
-        return digest(self.id, self.severity, *self.quote.split())
+        # A finding that was stored without a site keeps the key by which its question was asked.
+        around = [self.site, *self.other_failures] if self.site else []
+        return digest(self.id, self.severity, *self.quote.split(), *around)
 
     @property
     def specialists(self) -> tuple[str, ...]:

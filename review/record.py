@@ -9,7 +9,7 @@ from pydantic import Field
 
 from review.audit import Audit
 from review.change import Change
-from review.finding import Dismissal, Dropped, Finding, Hit, Severity
+from review.finding import Dismissal, Dropped, Finding, Hit, Lookup, Severity
 from review.impact import Reach
 from review.usage import Call, Usage
 from review.value import Text, Value, digest
@@ -29,8 +29,11 @@ class FileState(Value):
     reason: Text | None = None
     """The rule that excluded it, or the cause that it was not read."""
     patch: str = ""
+    """A hash of its diff, and of the definitions that hold it. People decide on this."""
     rules: str = ""
     """A hash of what the team's rules tell the specialists about this file."""
+    basis: str = ""
+    """A hash of all that its assessments rest on, but for their lookups."""
     readable: bool = True
     """False when it is excluded, or when no further round could read it."""
     sensitive: bool = False
@@ -47,6 +50,7 @@ class Assessment(Value):
     """Why there is no score."""
     claims: dict[str, Severity] = Field(default_factory=dict)
     """The findings behind the score, by id, as severe as this specialist held them."""
+    lookups: tuple[Lookup, ...] = ()
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -133,6 +137,8 @@ class Review(Value):
     """The head of the earlier review that this one builds on."""
     requested: bool = False
     """A person asked for this review, so every file is read again."""
+    lifts_refusals: bool = False
+    """That person may also undo an earlier request for changes."""
     skip_labels: tuple[Text, ...] = ()
     """Adding or removing one of these calls for a new review."""
     rules_fault: Text | None = None
@@ -187,8 +193,11 @@ class Review(Value):
         return self.but(findings=tuple(by_id.values()))
 
     def with_dismissals(self, dismissals: Mapping[str, Dismissal]) -> "Review":
+        """Applies each dismissal to its finding, unless that has become more severe since."""
         return self.with_findings(
-            finding.but(dismissal=dismissals[finding.id]) for finding in self.findings if finding.id in dismissals
+            finding.but(dismissal=dismissal if dismissal.covers(finding.severity) else None)
+            for finding in self.findings
+            if (dismissal := dismissals.get(finding.id))
         )
 
     def decision(self, answer: Answer, author: str, note: str = "") -> Decision:

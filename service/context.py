@@ -19,6 +19,7 @@ class OptionalParts(TypedDict, total=False):
     dismissals: Mapping[str, Dismissal]
     imports: Sequence[Import]
     memory: Memory
+    recognise: Callable[[Review], Awaitable[Review]]
     publish: Callable[[Review], Awaitable[None]]
     progress: Callable[[str, bool], None]
 

@@ -1,5 +1,6 @@
 """The nodes in which each specialist assesses the change, and their findings are merged."""
 
+import asyncio
 import time
 
 from langgraph.runtime import Runtime
@@ -42,7 +43,8 @@ async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
 
 async def merge(state: State, runtime: Runtime[Context]) -> Update:
     review, readings = state.review, [reading for branch in state.branches for reading in branch.readings]
-    findings, ids = duplicates.merge(review.findings, (finding for reading in readings for finding in reading.findings))
+    reported = [finding for reading in readings for finding in reading.findings]
+    findings, ids = await asyncio.to_thread(duplicates.merge, review.findings, reported)
     review = review.but(
         findings=tuple(findings),
         assessments=review.assessments + tuple(duplicates.renamed(reading.assessment, ids) for reading in readings),

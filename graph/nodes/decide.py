@@ -8,7 +8,7 @@ from graph.step import Noted, step
 from integrations.tasks import all_of
 from review.english import count
 from review.errors import Outage
-from review.findings.duplicates import fold
+from review.findings.duplicates import fold, fold_rewordings
 from review.policy import decide as policy
 from review.policy.coverage import file_states
 from review.policy.revision import reopen_all, reopen_doubts, to_verify
@@ -23,6 +23,9 @@ async def verify(review: Review, context: Context) -> Noted:
     verified = await verifier.verify(context.agents, review, findings)
     review = review.with_findings(result.finding for result in verified)
     review = fold(review, {result.finding.id: result.same_as for result in verified if result.same_as})
+    review = fold_rewordings(review, {result.finding.id for result in verified if result.differs})
+    moved = [finding for finding in review.open_findings if not (finding.site or finding.static)]
+    review = review.with_findings(await context.inputs.outlines.situate(moved))
     kinds = Counter(result.finding.ruling.kind if result.finding.ruling else "without a ruling" for result in verified)
     return review, ", ".join(f"{number} {kind}" for kind, number in kinds.items())
 
@@ -30,6 +33,8 @@ async def verify(review: Review, context: Context) -> Noted:
 @step
 async def decide(review: Review, context: Context) -> Noted:
     thresholds = context.inputs.rules.thresholds
+    if context.recognise and not (review.verdict or review.decisions):
+        review = await context.recognise(review)
     review = review.with_dismissals(context.dismissals).but(rules_fault=context.inputs.rules.fault)
     review = review.but(files=file_states(review, context.panel(review)), scores=scores(review, thresholds.passing))
     outcome = policy.decide(review, thresholds, may_revise=_may_revise(review, context))

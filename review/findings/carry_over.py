@@ -1,64 +1,82 @@
-"""What a review inherits from the one before it, so that nothing is read, said or asked twice."""
+"""What a review takes over from the one before it, so that nothing is read, said or asked twice.
+
+None of it may make the review laxer than a fresh one, except a person's decision about exactly this code.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from review.diff import FileDiff
 from review.finding import Finding, Ruling
 from review.findings.locate import Placement
 from review.paths import is_test
-from review.record import Review
+from review.policy.questions import about_rules
+from review.record import Assessment, Decision, Review
 
 
-def pushed_paths(prior: Review, review: Review) -> set[str]:
-    """The files whose own diff is not what it was."""
-    before = {file.path: file.patch for file in prior.files}
-    return {file.path for file in review.files if before.get(file.path) != file.patch}
+def stale_paths(prior: Review, review: Review) -> set[str]:
+    """The files of either review on which the earlier work has lost its basis."""
+    before, now = ({(file.path, file.basis, file.readable) for file in one.files} for one in (prior, review))
+    return {path for path, *_ in before ^ now}
 
 
-def inherit(prior: Review, review: Review) -> Review:
-    """Take over people's decisions, and the assessments of files whose patch and rules are unchanged."""
-    before = {file.path: file for file in prior.files}
-    rebased = prior.patch == review.patch
-    settled = {
-        file.path
-        for file in review.files
-        if (was := before.get(file.path))
-        and (was.patch, was.rules, was.readable) == (file.patch, file.rules, file.readable)
-        and (was.state == "reviewed" or (rebased and prior.model))
-    }
-    if review.requested or prior.model != review.model:
-        settled = set()
-    kept = ("approve",) if review.requested else ("approve", "request-changes")
+def paths_behind(finding: Finding, review: Review) -> set[str]:
+    """The files to read again to learn whether a finding would still be reported. It may be outside all of them."""
+    if any(file.path == finding.path for file in review.files):
+        return {finding.path}
+    claimants = [assessment for assessment in review.assessments if finding.id in assessment.claims]
+    return {path for assessment in claimants or review.assessments for path in assessment.patches}
+
+
+def inherit(prior: Review, review: Review, sound: Sequence[Assessment], stale: Collection[str]) -> Review:
+    """Takes over people's decisions, and the `sound` assessments of the files that are not `stale`."""
+    # What could not be read is tried again at the next real push.
+    settled = {file.path for file in prior.files if file.state == "reviewed" or (prior.model and not stale)}
+    settled = set() if review.requested or prior.model != review.model else settled - {*stale}
+    still_open = {finding.id for finding in review.open_findings if finding.carried}
+    parts = (
+        assessment.only(settled if assessment in sound else ())
+        for assessment in prior.assessments
+        if assessment.specialist in review.scores
+    )
     return review.but(
-        assessments=tuple(
-            part
-            for assessment in prior.assessments
-            if assessment.specialist in review.scores and (part := assessment.only(settled)).patches
-        ),
-        inherited=tuple(decision for decision in prior.all_decisions if decision.answer in kept),
+        # A specialist is told to leave known findings out of its new score, so the old one stays while they do.
+        assessments=tuple(part for part in parts if part.patches or still_open & part.claims.keys()),
+        inherited=tuple(_decisions(prior, review)),
         since=prior.change.head,
     )
 
 
-def carry(
-    finding: Finding, found: tuple[str, Placement] | None, review: Review, pushed: Sequence[FileDiff]
-) -> Finding | None:
-    """A model's earlier finding as it stands now. `found` is where its quote is, and `pushed` what has changed."""
-    touched = any(finding.path in (file.path, file.old_path) for file in pushed)
-    if finding.ruled("refuted") or finding.ruled("preexisting"):
-        if touched or review.requested or not found:
-            return None
-    elif not (found and _still_in_change(finding, found[1])):
-        edited = not found and any(file.path == finding.path for file in review.files)
-        return _with_quote_gone(finding, review, edited=edited)
-    assert found
-    path, placement = found
-    doubted = touched or review.requested or any(_may_fix(file, finding) for file in pushed)
-    ruling = finding.ruling and finding.ruling.but(round=0)
-    moved = finding.but(path=path, carried=True, ruling=ruling, **placement._asdict())
-    return moved.but(recheck="stayed" if doubted and _serious(finding) else None)
+def _decisions(prior: Review, review: Review) -> Iterator[Decision]:
+    broken_rules = {key for question in about_rules(prior.rules_fault) for key in question.keys}
+    for decision in prior.all_decisions:
+        if decision.answer == "request-changes" and not review.lifts_refusals:
+            yield decision
+        elif decision.answer == "approve" and prior.change.target == review.change.target:
+            # That question is about the whole change, though its key names no code.
+            lapsed = broken_rules if decision.patch != review.patch else set()
+            yield decision.but(covers=tuple(key for key in decision.covers if key not in lapsed))
+
+
+def carry(finding: Finding, moved: Finding | None, review: Review, *, doubted: bool) -> Finding:
+    """An open or dismissed finding as it stands now. `moved` is the same finding where its quote is, if anywhere."""
+    if moved and still_in_change(finding, moved):
+        # A line that has grown still holds the old quote, but it is not the line that a person dismissed.
+        if not (finding.dismissal and moved.quote.split() != finding.quote.split()):
+            return moved.but(recheck="stayed" if doubted and _serious(finding) else None)
+        return moved.but(recheck="edited", quote=finding.quote)
+    # An edit to the quoted lines may or may not have fixed them. A change that leaves them alone is not at fault.
+    edited = not moved and any(file.path == finding.path for file in review.files)
+    lost = finding.but(carried=True, place="outside", fix=None, fix_tried=False)
+    if finding.dismissal or (edited and _serious(finding)):
+        return lost.but(recheck="edited")
+    return lost.but(fixed_in=review.change.head, recheck=None, place=finding.place)
+
+
+def reported_again(fixed: Finding) -> Finding:
+    """A fixed finding as a new one, for the verifier to rule on."""
+    return fixed.but(carried=False, fixed_in=None, fixed_by=None, ruling=None, fix=None, fix_tried=False)
 
 
 def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | None, head: str) -> Finding:
@@ -67,25 +85,21 @@ def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | Non
     if ruling is None:
         return finding.but(ruling=None) if edited else finding
     if ruling.kind == "refuted" or (edited and (evidence is None or evidence.side == "old")):
-        return finding.but(fixed_in=head)
+        return finding.but(fixed_in=head, fixed_by=None if edited else ruling)
+    worst = finding.ruling if finding.ruled("confirmed") else ruling
     if edited and evidence:
-        return finding.but(**evidence._asdict(), ruling=finding.ruling or ruling)
-    return finding.but(ruling=finding.ruling or ruling)
+        return finding.but(**evidence._asdict(), ruling=worst, site="")
+    return finding.but(ruling=worst)
 
 
-def _with_quote_gone(finding: Finding, review: Review, *, edited: bool) -> Finding:
-    """Marks a finding whose quote is gone as fixed, or as due for a recheck.
-
-    An edit to the quoted lines may or may not have fixed them. A change that leaves them alone is not at fault.
-    """
-    lost = finding.but(carried=True, place="outside", fix=None, fix_tried=False)
-    if finding.dismissal or (edited and _serious(finding)):
-        return lost.but(recheck="edited")
-    return lost.but(fixed_in=review.change.head, recheck=None)
+def still_in_change(finding: Finding, moved: Finding) -> bool:
+    return moved.side == finding.side and (moved.place == "changed" or finding.place != "changed")
 
 
-def _still_in_change(finding: Finding, now: Placement) -> bool:
-    return now.side == finding.side and (now.place == "changed" or finding.place != "changed")
+def may_be_fixed(finding: Finding, prior: Review, pushed: Sequence[FileDiff], stale: Collection[str]) -> bool:
+    if not paths_behind(finding, prior).isdisjoint(stale):
+        return True
+    return any(finding.path == file.old_path or _may_fix(file, finding) for file in pushed)
 
 
 def _serious(finding: Finding) -> bool:
@@ -94,7 +108,7 @@ def _serious(finding: Finding) -> bool:
 
 def _may_fix(file: FileDiff, finding: Finding) -> bool:
     """Whether a push to another file could be the fix: the finding names that file, or calls what it changes."""
-    if finding.specialist == "tests" and is_test(file.path):
+    if file.path == finding.path or (finding.specialist == "tests" and is_test(file.path)):
         return True
     if PurePosixPath(file.path).name in finding.message:
         return True

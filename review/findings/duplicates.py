@@ -1,9 +1,10 @@
 """Findings about one thing become one finding."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from review.finding import RANK, Absorbed, Finding, Severity
+from review.finding import RANK, Absorbed, Finding, Leak, Severity
 from review.record import Assessment, Review
 from review.value import digest
 
@@ -21,20 +22,65 @@ def finding_id(path: str, line: int, specialist: str, title: str) -> str:
 
 def merge(known: Sequence[Finding], reported: Iterable[Finding]) -> tuple[list[Finding], dict[str, str]]:
     """All findings, and the id that each reported one goes by from now on. A known finding keeps its id."""
-    by_path: dict[str, dict[str, Finding]] = {}
-    for finding in known:
-        by_path.setdefault(finding.path, {})[finding.id] = finding
+    index = _Index(known)
     ids = {}
     for finding in sorted(reported, key=lambda finding: finding.order):
-        neighbours = by_path.setdefault(finding.path, {})
-        twin = next((other for other in neighbours.values() if _is_duplicate(other, finding)), None)
+        neighbours = index.near(finding)
+        twin = next((other for other in neighbours if _is_duplicate(other, finding)), None)
         if twin and twin.recheck == "edited":
             kept = finding.but(id=twin.id, carried=True, dismissal=twin.dismissal)
+        elif twin:
+            kept = _absorb(twin, finding)
         else:
-            kept = _absorb(twin, finding) if twin else _with_free_id(finding, neighbours)
-        neighbours[kept.id] = kept
+            earlier = next((other for other in neighbours if _may_be_reworded(other, finding)), None)
+            kept = _with_free_id(finding.but(resembles=earlier.id) if earlier else finding, index.findings)
+        index.put(kept)
         ids[finding.id] = kept.id
-    return [finding for neighbours in by_path.values() for finding in neighbours.values()], ids
+    return list(index.findings.values()), ids
+
+
+class _Index:
+    """Findings by line and by secret, so that each new one is compared with a few."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.findings: dict[str, Finding] = {}
+        self._age: dict[str, int] = {}
+        self._by_line = defaultdict[tuple[str, int], dict[Leak | None, set[str]]](dict)
+        for finding in findings:
+            self.put(finding)
+
+    def put(self, finding: Finding) -> None:
+        self.findings[finding.id] = finding
+        self._age.setdefault(finding.id, len(self._age))
+        reach = MAX_EDITED_DISTANCE if finding.recheck == "edited" else 0
+        for line in range(finding.line - reach, finding.end_line + reach + 1):
+            self._by_line[finding.path, line].setdefault(finding.leak, set()).add(finding.id)
+
+    def near(self, new: Finding) -> list[Finding]:
+        """The findings on the same lines that are not about another secret, oldest first."""
+        ids: set[str] = set()
+        for line in range(new.line, new.end_line + 1):
+            here = self._by_line.get((new.path, line), {})
+            ids.update(*(here.get(leak, ()) for leak in ((new.leak, None) if new.leak else here)))
+        found = (self.findings[id_] for id_ in sorted(ids, key=self._age.__getitem__))
+        return [known for known in found if known.side == new.side and not known.fixed_in]
+
+
+def fold_rewordings(review: Review, different: Collection[str]) -> Review:
+    """Merges each verified finding into the earlier one that it resembles, unless the verifier found it `different`."""
+    findings = {finding.id: finding for finding in review.findings}
+    ids = {}
+    for new in review.open_findings:
+        earlier = findings.get(new.resembles or "")
+        # Only a ruling can put a finding under a dismissal.
+        if earlier and new.id not in different and (earlier.is_open or (earlier.dismissal and new.ruling)):
+            kept = _absorb(earlier, findings.pop(new.id))
+            findings[kept.id] = kept.but(ruling=new.ruling) if new.ruled("confirmed") else kept
+            ids[new.id] = kept.id
+        elif earlier:
+            findings[new.id] = new.but(resembles=None)
+    assessments = tuple(renamed(assessment, ids) for assessment in review.assessments)
+    return review.but(findings=tuple(findings.values()), assessments=assessments)
 
 
 def fold(review: Review, twins: Mapping[str, str]) -> Review:
@@ -45,7 +91,7 @@ def fold(review: Review, twins: Mapping[str, str]) -> Review:
         pair = [finding for id_, finding in findings.items() if id_ in (ids.get(one, one), ids.get(other, other))]
         if len(pair) == 2 and pair[0].path == pair[1].path and all(finding.ruled("confirmed") for finding in pair):
             kept, gone = pair
-            if gone.carried:
+            if gone.carried or not kept.is_open:
                 continue
             findings[kept.id] = _absorb(kept, findings.pop(gone.id))
             ids = {old: kept.id if new == gone.id else new for old, new in ids.items()} | {gone.id: kept.id}
@@ -62,7 +108,7 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     absorbed = kept.absorbed + other.absorbed
     imported = tuple(dict.fromkeys(kept.imported + other.imported))
     if not kept.certain and _wording_rank(other) < _wording_rank(kept):
-        kept, other = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal), kept
+        kept, other = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal, resembles=None), kept
     repeats = kept.carried or kept.certain or kept.title.casefold() == other.title.casefold()
     repeats = repeats or kept.check in other.imported
     adds = not (repeats or _alike(kept.title, other.title, kept.quote))
@@ -103,21 +149,28 @@ def _with_free_id(finding: Finding, taken: dict[str, Finding]) -> Finding:
 
 
 def _is_duplicate(known: Finding, new: Finding) -> bool:
-    reach = MAX_EDITED_DISTANCE if known.recheck == "edited" else 0
-    apart = max(known.line - new.end_line, new.line - known.end_line)
-    if known.fixed_in or known.side != new.side or apart > reach:
-        return False
-    if known.leak and (known.place == "outside" or new.leak not in (None, known.leak)):
+    """Whether a new finding says what a known one on the same lines does."""
+    if _escapes_dismissal(known, new) or (known.leak and known.place == "outside"):
         return False
     if known.certain and new.certain:
         return known.check == new.check
     if {known.check, *known.imported} & {*new.imported}:
         return known.line == new.line and (known.check is not None or known.title == new.title)
-    # A specialist that returns to the very lines it was told are reported means the same flaw, in whatever words.
-    returned = known.carried and not (reach or known.certain) and new.specialist in known.specialists
-    if returned and (known.severity != "suggestion" or new.severity == "suggestion"):
-        return True
-    return _worded_alike(known, new)
+    # Nobody verifies a suggestion, so nobody could tell whether it is a rewording.
+    return _worded_alike(known, new) or (new.severity == "suggestion" and _may_be_reworded(known, new))
+
+
+def _may_be_reworded(known: Finding, new: Finding) -> bool:
+    """Whether a specialist has returned to the very lines that it was told are reported."""
+    told = known.carried and (known.is_open or known.dismissal) and known.recheck != "edited" and not known.certain
+    comparable = known.severity != "suggestion" or new.severity == "suggestion"
+    return bool(told) and comparable and new.specialist in known.specialists and not _escapes_dismissal(known, new)
+
+
+def _escapes_dismissal(known: Finding, new: Finding) -> bool:
+    if known.dismissal is None:
+        return False
+    return not known.dismissal.covers(new.severity) or known.within not in ("", new.within)
 
 
 def _worded_alike(one: Finding, other: Finding) -> bool:

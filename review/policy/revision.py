@@ -46,13 +46,15 @@ def reopen_doubts(review: Review, passing: int) -> Review:
     for assessment in low:
         reopened.setdefault(assessment.specialist, set()).update(assessment.patches)
     kept = (
-        assessment.only(assessment.patches.keys() - reopened.get(assessment.specialist, set()))
+        part
         for assessment in review.assessments
+        if (part := assessment.only(assessment.patches.keys() - reopened.get(assessment.specialist, set()))).patches
+        or not assessment.patches
     )
     return review.but(
         revisions=review.revisions + 1,
         last_doubts=doubts(review, passing),
-        assessments=tuple(assessment for assessment in kept if assessment.patches),
+        assessments=tuple(kept),
         follow_ups={
             assessment.specialist: f"You gave {assessment.score}/10 here but showed no finding with a quote that "
             "exists. Look again, with the code around the change. "

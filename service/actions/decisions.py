@@ -22,7 +22,8 @@ async def answer(database: Queries, review_id: str, given: Answer, author: str, 
         raise BadInput("A revision needs a note that tells the specialists what to look at.")
     async with database.transaction() as session:
         review, repository_id, answered = await reviews.load(session, review_id, lock=True)
-        _ensure_waiting(review, answered)
+        if not (given == "request-changes" and _passed_alone(answered)):
+            _ensure_waiting(review, answered)
         decision = review.decision(given, author, mask(note.strip()))
         await add_answer(session, review, decision)
         if lesson := lessons.from_decision(review, decision):
@@ -33,16 +34,16 @@ async def answer(database: Queries, review_id: str, given: Answer, author: str, 
 
 
 async def dismiss(database: Queries, review_id: str, finding_id: str, author: str, reason: str) -> Finding:
-    """Dismiss a finding for the rest of its change's life, and have the latest review decided again."""
+    """Dismiss a finding for as long as it gets no worse, and have the latest review decided again."""
     if not reason.strip():
         raise BadInput("A dismissal needs a reason. Later reviews learn from it.")
-    dismissal = Dismissal(author=author, reason=mask(reason.strip()))
     async with database.transaction() as session:
         review, repository_id, _ = await reviews.load(session, review_id, lock=True)
         finding = review.finding(finding_id)
         if finding is None or not (finding.is_open or finding.dismissal):
             raise BadInput(f"There is no open finding {finding_id} on {review.change.label}.")
         key = review.change.key
+        dismissal = Dismissal(author=author, reason=mask(reason.strip()), severity=finding.severity)
         if not await add_dismissal(session, repository_id, key, finding_id, dismissal):
             first = (await dismissals(session, repository_id, key))[finding_id]
             raise BadInput(f"Too late: {first.author} already dismissed this finding.")
@@ -60,6 +61,10 @@ async def teach(
     lesson = Lesson(kind="remark", text=mask(text.strip()), paths=paths, author=author, source=source)
     await StoredMemory(database, repository_id).teach(lesson)
     return lesson
+
+
+def _passed_alone(review: Review) -> bool:
+    return review.status == "done" and review.verdict == "APPROVE" and not review.decisions
 
 
 def _ensure_waiting(review: Review, answered: Review) -> None:

@@ -69,7 +69,7 @@ async def _answer(given: Answer, context: CommandContext, text: str) -> str:
     (sha, note), head = first_word(text), context.change.head
     _require(len(sha) >= MIN_SHA_LENGTH and head.startswith(sha.lower()), replies.wrong_commit(given, text, head))
     review = await context.latest()
-    if review is None or review.change.head != head:
+    if review is None or not review.change.is_same(context.change):
         raise Refused(replies.unreviewed(head))
     await decisions.answer(context.session, review.id, given, context.person.login, note)
     return ""
@@ -114,11 +114,14 @@ async def _review(context: CommandContext, _: str) -> str:
     _require(not change.draft, replies.DRAFT)
     _require(pauses.WHOLE_REPOSITORY not in await pauses.paused(session, context.repository), replies.ALL_PAUSED)
     latest = await context.latest()
-    if latest and latest.change.head == change.head:
+    if latest and latest.change.is_same(change):
         _require(latest.status not in ("queued", "running"), replies.under_way(change.head))
         _refuse(permissions.refusal_to_review_again(context.person, latest))
     replacing = latest.id if latest else None
-    started = await changes.start_review(session, context.repository, change, replacing=replacing, requested=True)
+    may_approve = permissions.refusal_to_answer(context.person, "approve") is None
+    started = await changes.start_review(
+        session, context.repository, change, replacing=replacing, requested=True, lifts_refusals=may_approve
+    )
     _require(started is not None, replies.under_way(change.head))
     return ""
 

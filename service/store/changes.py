@@ -49,9 +49,10 @@ async def start_review(
     replacing: str | None,
     delay: float = 0,
     requested: bool = False,
+    lifts_refusals: bool = False,
 ) -> Review | None:
     """Record and queue a review. None if someone else has already moved on from the review that it is `replacing`."""
-    review = Review(change=masked_change(change), requested=requested)
+    review = Review(change=masked_change(change), requested=requested, lifts_refusals=lifts_refusals)
     place = {"repository": repository_id, "key": change.key, "id": review.id}
     async with database.transaction() as session:
         if not await session.run(

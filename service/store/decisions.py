@@ -1,7 +1,7 @@
 """People's answers and dismissals, as they are stored."""
 
 from integrations.postgres.database import Queries
-from review.finding import Dismissal
+from review.finding import RANK, Dismissal
 from review.record import Decision, Review
 
 
@@ -18,7 +18,15 @@ async def add_answer(database: Queries, review: Review, decision: Decision) -> N
 async def add_dismissal(
     database: Queries, repository_id: str, change_key: str, finding_id: str, dismissal: Dismissal
 ) -> bool:
-    """Stores a dismissal. False if the finding has one already."""
+    """Stores a dismissal. False if the finding has one already that covers as much."""
+    await database.run(
+        """DELETE FROM dismissals WHERE repository_id = %(repository)s AND change_key = %(key)s
+           AND finding_id = %(finding)s AND dismissal->>'severity' = ANY(%(milder)s)""",
+        repository=repository_id,
+        key=change_key,
+        finding=finding_id,
+        milder=[severity for severity in RANK if RANK[severity] > RANK[dismissal.severity]],
+    )
     return bool(
         await database.run(
             """INSERT INTO dismissals (repository_id, change_key, finding_id, dismissal)

@@ -1,0 +1,75 @@
+"""The definitions around changes and findings. They are read unmasked, so only their hashes may be kept."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Literal
+
+from codemap.language import language_of
+from codemap.surveyor import Surveyor
+from review.basis import Edit, edit_of
+from review.diff import FileDiff
+from review.finding import Finding
+from review.outline import Block, Outline
+from review.source import Source
+from review.value import digest
+
+Side = Literal["new", "old"]
+
+
+class Outlines:
+    def __init__(self, unmasked: Source, surveyor: Surveyor) -> None:
+        self._source, self._surveyor = unmasked, surveyor
+        self._known: dict[tuple[str, Side], Outline] = {}
+
+    async def edit(self, file: FileDiff) -> Edit:
+        old_path, is_new = file.old_path or file.path, file.status == "added"
+        old_text = "" if is_new else await self._text(old_path, "old")
+        before = await self._outline(old_path, "old", old_text)
+        after = await self._outline(file.path, "new", await self._text(file.path, "new"))
+        return await asyncio.to_thread(edit_of, file, before, after, old_text)
+
+    async def of(self, path: str, side: Side) -> Outline:
+        """The outline of the file that is at `path` after the change, on either side of it."""
+        if (path, side) not in self._known:
+            moves = {file.path: file.old_path for file in await self._source.diff()} if side == "old" else {}
+            real = moves.get(path) or path
+            self._known[path, side] = await self._outline(real, side, await self._text(real, side))
+        return self._known[path, side]
+
+    async def site(self, path: str, side: Side, first: int, last: int) -> str:
+        """A hash of the definitions that hold these lines."""
+        return _site(await self.of(path, side), first, last)
+
+    async def situate(self, findings: Iterable[Finding]) -> list[Finding]:
+        """The findings, each with the definition that it is in now."""
+        outlines = [(finding, await self.of(finding.path, finding.side)) for finding in findings]
+        return await asyncio.to_thread(lambda: [_situated(*pair) for pair in outlines])
+
+    async def _text(self, path: str, side: Side) -> str:
+        return (await self._source.read(path, before=side == "old") or "") if self._source.browsable else ""
+
+    async def _outline(self, path: str, side: Side, text: str) -> Outline:
+        def definitions(maps: Surveyor) -> list[Block]:
+            index = (maps.before if side == "old" else maps.after).index
+            return [
+                Block(own.line, own.end_line, symbol.qualified, is_function=own.kind != "class")
+                for symbol in (index.file(path).symbols if path in index.paths else ())
+                if (own := symbol.definition).kind != "scope"
+            ]
+
+        if text and language_of(path):
+            # Without the map, whole top-level statements stand in. They are larger, so less is reused.
+            with suppress(Exception):
+                return Outline(text, await self._surveyor.ask(definitions))
+        return Outline(text, ())
+
+
+def _site(outline: Outline, first: int, last: int) -> str:
+    return digest(*map(outline.hash, outline.holders(range(first, last + 1))))
+
+
+def _situated(finding: Finding, outline: Outline) -> Finding:
+    holder = outline.holder(finding.line)
+    within = digest(holder.name) if holder and holder.name else ""
+    return finding.but(site=_site(outline, finding.line, finding.end_line), within=within)

@@ -1,0 +1,102 @@
+"""Builds a review on the one before it. Whatever is taken over is first checked against what it rested on."""
+
+from collections.abc import Sequence
+
+from agents.context import find_quote
+from agents.verifier import ruling_basis
+from graph.context import Context
+from review.diff import FileDiff
+from review.finding import Finding, Lookup, Ruling
+from review.findings import carry_over
+from review.findings.duplicates import distinct
+from review.findings.locate import locate
+from review.findings.static import follow_checks
+from review.policy.revision import doubts
+from review.record import Review
+
+
+async def inherit(prior: Review, review: Review, context: Context) -> Review:
+    """`review` holds only the static checks' findings yet."""
+    return await _Inheritance(prior, review, context, await context.inputs.source.diff()).take()
+
+
+class _Inheritance:
+    def __init__(self, prior: Review, review: Review, context: Context, diff: Sequence[FileDiff]) -> None:
+        self._prior, self._review, self._context, self._inputs = prior, review, context, context.inputs
+        before, now = ({file.path: file.patch for file in one.files} for one in (prior, review))
+        self._pushed = [file for file in diff if before.get(file.path) != now[file.path]]
+        self._newcomers = [file for file in self._pushed if file.path not in before]
+        self._stale = carry_over.stale_paths(prior, review)
+        self._unchanged: dict[Lookup, bool] = {}
+
+    async def take(self) -> Review:
+        prior, review = self._prior, self._review
+        static = [finding for finding in prior.findings if finding.static]
+        findings = [finding for finding in static if finding.fixed_in]
+        findings += follow_checks([one for one in static if not one.fixed_in], review.findings, review.change.head)
+        for finding in prior.findings:
+            if not finding.static:
+                findings += await (self._still_fixed(finding) if finding.fixed_in else self._carry(finding))
+        sound = [assessment for assessment in prior.assessments if await self._hold(assessment.lookups)]
+        review = review.but(findings=distinct(findings))
+        review = carry_over.inherit(prior, review, sound, self._stale)
+        # What the earlier review could not settle is not tried again on the same code.
+        return review.but(last_doubts=doubts(review, self._inputs.rules.thresholds.passing))
+
+    async def _carry(self, finding: Finding) -> list[Finding]:
+        moved = await self._find(finding)
+        if finding.ruled("refuted") or finding.ruled("preexisting"):
+            if moved and finding.path not in self._stale and await self._stands(moved, finding.ruling):
+                return [moved]
+            self._stale |= carry_over.paths_behind(finding, self._prior)
+            return []
+        if moved and finding.ruled("uncertain") and not await self._stands(moved, finding.ruling):
+            moved = moved.but(ruling=None)
+        doubted = carry_over.may_be_fixed(finding, self._prior, self._pushed, self._stale) or self._review.requested
+        return [carry_over.carry(finding, moved, self._review, doubted=doubted)]
+
+    async def _still_fixed(self, finding: Finding) -> list[Finding]:
+        """A fixed finding, and with it a new one if its code is there and what fixed it may not be."""
+        if finding.returned or finding.dismissal or finding.severity == "suggestion":
+            return [finding]
+        moved = await self._find(finding)
+        if not (moved and carry_over.still_in_change(finding, moved)) or await self._stands(moved, finding.fixed_by):
+            return [finding]
+        return [finding.but(returned=True), carry_over.reported_again(moved)]
+
+    async def _stands(self, finding: Finding, ruling: Ruling | None) -> bool:
+        if ruling is None or self._review.requested or self._prior.model != self._review.model:
+            return False
+        return ruling.basis == await ruling_basis(self._inputs, finding, ruling) and await self._hold(ruling.lookups)
+
+    async def _hold(self, lookups: Sequence[Lookup]) -> bool:
+        """Whether each lookup would return the same code today."""
+        toolbox = self._context.agents.toolbox() if self._context.agents else None
+        for lookup in lookups:
+            if lookup not in self._unchanged:
+                self._unchanged[lookup] = toolbox is not None and await toolbox.is_unchanged(lookup)
+            if not self._unchanged[lookup]:
+                return False
+        return True
+
+    async def _find(self, finding: Finding) -> Finding | None:
+        """The finding where its quote is now. A dismissal does not follow the quote out of its definition."""
+        moved = await self._locate(finding, finding.line)
+        if moved and finding.dismissal and finding.within not in ("", moved.within):
+            home = (await self._inputs.outlines.of(moved.path, finding.side)).by_name.get(finding.within)
+            if home and (moved := await self._locate(finding, (home.first + home.last) // 2)):
+                return moved if moved.within == finding.within else None
+        return moved
+
+    async def _locate(self, finding: Finding, hint: int) -> Finding | None:
+        """Looks in the finding's own file or, if that is gone, in the files that are new to the change."""
+        source = self._inputs.source
+        found = await find_quote(source, finding.path, finding.quote, hint)
+        if not found and await source.read(finding.path) is None:
+            elsewhere = ((file.path, locate(finding.quote, hint, file, None)) for file in self._newcomers)
+            found = next(((path, placement) for path, placement in elsewhere if placement), None)
+        if not found:
+            return None
+        ruling = finding.ruling and finding.ruling.but(round=0)
+        moved = finding.but(path=found[0], carried=True, ruling=ruling, **found[1]._asdict())
+        return (await self._inputs.outlines.situate([moved]))[0]
