@@ -40,7 +40,7 @@ class _Comparison:
             now = self._after.index.file(diff.path) if diff.path in self._after.index.paths else None
             if now and now.facts.fault:
                 continue
-            old, new = _by_name(self._before.index.file(old_path)), _by_name(now)
+            old, new = by_name(self._before.index.file(old_path)), by_name(now)
             overloads = Counter(symbol.qualified for symbol in (now.symbols if now else ()))
             for name, symbol in old.items():
                 if name not in new:
@@ -136,7 +136,7 @@ class _Comparison:
         )
 
 
-def _by_name(file: File | None) -> dict[str, Symbol]:
+def by_name(file: File | None) -> dict[str, Symbol]:
     """The symbols that other code can name, by qualified name: nothing inside a function, and no test."""
     return {
         symbol.qualified: symbol

@@ -26,7 +26,7 @@ def build(
     index: Index, store: Store, progress: Callable[[int, int], None] | None = None, max_seconds: float = MAX_SECONDS
 ) -> int:
     """Fills the cache, and returns how many files it parsed. `progress` is told how many are done, and of how many."""
-    by_key = {index.key(path): path for path in index.paths}
+    by_key = {index.key(path): path for path in index.paths if index.tree.readable(path) or path not in index.absent}
     paths = sorted(by_key[key] for key in store.missing(by_key))
     packed: dict[str, bytes] = {}
     with closing(workers := _Workers(index, max_seconds)):

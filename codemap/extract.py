@@ -24,7 +24,7 @@ from functools import cache, lru_cache
 from tree_sitter import Node, Query, QueryCursor
 
 from codemap.chains import argument_chain, chain, type_chain
-from codemap.facts import NO_CALL, SPREAD, TOP, Binding, Call, Definition, Facts, Import, Parameter
+from codemap.facts import NO_CALL, PARTLY_READ, SPREAD, TOP, Binding, Call, Definition, Facts, Import, Parameter
 from codemap.language import FOLDER, Language
 from integrations.encodings import read_text
 from integrations.grammars import Grammar, grammar_for, load, parse
@@ -63,7 +63,7 @@ def extract(path: str, content: bytes | None, language: Language) -> Facts:
         return Facts(fault="too slow to parse")
     query = _query(grammar, language)
     facts = _Reader(code, language, query).read(QueryCursor(query).matches(root))
-    return facts._replace(fault="syntax errors") if root.has_error else facts
+    return facts._replace(fault=PARTLY_READ) if root.has_error else facts
 
 
 @cache

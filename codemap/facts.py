@@ -10,6 +10,9 @@ from typing import Literal, NamedTuple
 TOP = -1
 """The scope of a file's top level. Any other scope is the index of a definition."""
 
+PARTLY_READ = "syntax errors"
+"""The one fault that still leaves facts."""
+
 Kind = Literal["function", "class", "test", "scope"]
 """A `test` is a block with a title rather than a name. A `scope` only holds other things, as a lambda does."""
 

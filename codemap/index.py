@@ -185,6 +185,11 @@ class Index:
     def paths(self) -> dict[str, Language]:
         return {path: language for path in self.tree.files() if (language := language_of(path))}
 
+    @cached_property
+    def absent(self) -> set[str]:
+        """The source files that a sparse or partial clone lacks."""
+        return {path for path in self.tree.absent() if language_of(path)}
+
     @property
     def loaded(self) -> Collection[File]:
         return self._files.values()
@@ -195,7 +200,9 @@ class Index:
     def file(self, path: str) -> File:
         if path not in self._files:
             language = self.paths[path]
-            if (facts := self._store.get(self.key(path))) is None:
+            # That a file is absent says nothing about its blob, so it must not reach the cache.
+            lacking = not self.tree.readable(path) and path in self.absent
+            if (facts := Facts(fault="not in this clone") if lacking else self._store.get(self.key(path))) is None:
                 from codemap.extract import extract  # A warm cache need not load the parsers.
 
                 facts = extract(path, self.tree.read(path), language)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from review.english import count
+from review.english import count, join_names
 from review.prompt.render import show_path
 from review.value import Text, Value
 
@@ -24,6 +24,49 @@ class Reached(Value):
     """The first few files whose tests reach it. None when none was found but the search was not complete."""
 
 
+class Signature(Value):
+    """A definition that the change removes, or whose parameters an old call may no longer fit."""
+
+    path: Text
+    name: Text
+
+
+class Gaps(Value):
+    """Code that the map could not read."""
+
+    failed: bool = False
+    absent_files: int = 0
+    """Source files that a sparse or partial clone lacks."""
+    first_absent: Text = ""
+    unreadable: tuple[Text, ...] = ()
+    """Files that the map needed, and that are too large, not text or too slow to parse."""
+    unsearched: tuple[Signature, ...] = ()
+    """These may have callers in such files, so a person must approve."""
+    partly_searched: tuple[Signature, ...] = ()
+    """A limit on the map's work ended the search for their callers."""
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        """A sentence for each kind of unread code, with its cure."""
+        said = []
+        if self.absent_files:
+            examples = f"{count(self.absent_files, 'source file')}, such as {self.first_absent}"
+            said.append(
+                f"This sparse or partial clone lacks {examples}, so calls from there were not read. "
+                "Run `git sparse-checkout disable`, or use a full clone."
+            )
+        if self.unreadable:
+            said.append(f"Calls from {join_names(self.unreadable)} were not read: too large, or not readable as code.")
+        return tuple(said)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        if self.failed:
+            return ("The code map failed, so callers of the changed code were not read. The log names the error.",)
+        names = join_names([f"`{signature.name}`" for signature in self.partly_searched])
+        return (*self.unread, *([f"There was too much to search for every caller of {names}."] if names else []))
+
+
 class Reach(Value):
     symbols: tuple[Reached, ...] = ()
     calling_files: int = 0
@@ -32,6 +75,7 @@ class Reach(Value):
     urgent: tuple[Text, ...] = ()
     """Files to read before all others."""
     incomplete: bool = False
+    gaps: Gaps = Gaps()
 
     @property
     def untested(self) -> list[Reached]:
@@ -42,7 +86,8 @@ class Reach(Value):
         ours = [
             symbol for symbol in self.symbols if symbol.path in paths and (symbol.callers or symbol.tests is not None)
         ]
-        text, room = "From a static map, which can miss calls:", max(diff_size // 11, MIN_CHARACTERS)
+        blind = " Some files could not be read, so lookups miss them." if self.gaps.unread else ""
+        text, room = f"From a static map, which can miss calls:{blind}", max(diff_size // 11, MIN_CHARACTERS)
         # Overloads of one function are said once.
         distinct = {(symbol.path, symbol.name): symbol for symbol in ours}
         for symbol in sorted(distinct.values(), key=lambda symbol: -symbol.callers):
@@ -52,7 +97,7 @@ class Reach(Value):
                 facts.append(f"tested in {', '.join(map(_show, symbol.tests))}" if symbol.tests else "no test found")
             if len(text) + len(line := f"\n- {symbol.name}: {'; '.join(facts)}") <= room:
                 text += line
-        return text if ours else ""
+        return text if ours or blind else ""
 
 
 def _show(path: str) -> str:

@@ -12,7 +12,10 @@ class Tree(Protocol):
         """A file's content, or None if it is missing or too large."""
 
     def readable(self, path: str) -> bool:
-        """Whether `read` and `mentioning` see into it."""
+        """Whether `read` sees into it."""
+
+    def absent(self) -> Collection[str]:
+        """The files whose content a sparse or partial clone lacks."""
 
     def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
         """Those of `paths` that hold any of these as a whole word."""

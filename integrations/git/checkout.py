@@ -6,6 +6,7 @@ from pathlib import Path
 
 from integrations.git import history
 from integrations.git.history import LOCAL, Branch, Commit, Layout
+from integrations.git.merging import merge_heads, without_own_work, write_merge
 from integrations.git.objects import open_objects
 from integrations.git.process import Git
 from integrations.git.snapshot import snapshot
@@ -21,6 +22,8 @@ async def open_checkout(
     path: Path, *, base: str | None = None, head: str | None = None, staged: bool = False, index: str | None = None
 ) -> AsyncIterator[tuple[Change, Source]]:
     """Yields the change and its code. Without `head`, it includes the index (`staged`) or all work that is not ignored.
+
+    During a merge, what is reviewed is what will be new once it is committed.
 
     `index` names another index than the usual one, as git does to a hook for `git commit -a`.
     """
@@ -48,13 +51,24 @@ async def open_checkout(
             raise BadArgument(
                 f"This branch has no commits yet to compare with {base!r}.", cli="Omit --base.", mcp="Omit `base`."
             )
+        commits, before = (start, tip.id if tip else start), start
         if head is None and layout.index:
             staging = layout.git.folder / index if index else layout.index
             tree = await snapshot(layout.git, staging, objects.scratch, staged=staged)
             if not tip or tree != tip.tree:
                 change = change.but(head=tree)
-        commits = (start, tip.id if tip else start)
-        yield change, GitSource(objects, base=start, head=change.head, trusted=trusted, commits=commits)
+            if tip and (others := merge_heads(layout.index.parent)):
+                parents = [tip.id, *others]
+                if trusted == tip.id:
+                    before = await without_own_work(objects, tree, parents)
+                else:
+                    merge = write_merge(objects, tree, parents)
+                    before = await history.merge_base(objects.git, trusted, merge) or start
+        partial = any(layout.objects.glob("pack/*.promisor"))
+        yield (
+            change,
+            GitSource(objects, base=before, head=change.head, trusted=trusted, commits=commits, partial=partial),
+        )
 
 
 async def _tip(layout: Layout, branch: Branch | None, head: str | None) -> Commit | None:

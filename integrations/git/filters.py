@@ -88,6 +88,9 @@ class _FilteredTree:
     def readable(self, path: str) -> bool:
         return path not in self._filters and self._tree.readable(path)
 
+    def absent(self) -> Collection[str]:
+        return self._tree.absent()
+
     def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
         return self._tree.mentioning(words, [path for path in paths if path not in self._filters])
 

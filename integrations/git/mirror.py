@@ -1,18 +1,17 @@
 """A bare copy of a remote repository that holds what reviews have needed."""
 
-import asyncio
 import base64
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from dataclasses import replace
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+from integrations.certificates import certificate_problem
 from integrations.git import history
-from integrations.git.objects import open_objects
+from integrations.git.mirror_folder import MirrorFolder
+from integrations.git.objects import Unreadable, open_objects, unreadable
 from integrations.git.process import Git, Result
 from integrations.git.source import GitSource
-from integrations.locks import try_lock
 from review.change import Change
 from review.errors import FORGES, AccessDenied, BadInput, ForgeKind, Outage, TercetError
 from review.source import Source
@@ -31,32 +30,53 @@ REFUSED = re.compile(
 )
 ABSENT = re.compile(r"couldn't find remote ref|not our ref|unadvertised object")
 DISK_FAULT = re.compile(r"No space left on device|Disk quota exceeded|Read-only file system")
-LOCK_POLL_SECONDS = 0.05
+DAMAGE = re.compile(r"^(error|fatal): .*(corrupt|bad object|inflate|loose object|packfile|unresolved delta)", re.M)
+NO_AUTHORITIES = re.compile(r"error setting certificate|Problem with the SSL CA cert")
 
 
 class Mirror:
     def __init__(self, folder: Path, url: str, forge: ForgeKind) -> None:
         self._forge = forge
-        self._folder = folder.absolute()
+        self._folder = MirrorFolder(folder)
         self._url = url
-        self._git = Git(self._folder, {"GIT_DIR": "."})
-        self._ready = self._folder / "ready"
 
     @asynccontextmanager
     async def open(self, change: Change, token: str | None) -> AsyncIterator[tuple[Change, Source]]:
         """Fetches a change and opens its code. One whose `base` is known opens again without the network."""
         if not change.target or not re.fullmatch(r"[0-9a-f]{40}", change.head):
             raise BadInput(f"{change.label} names no target branch or no head commit, so it cannot be fetched.")
-        target, head = await self._tips(change) if change.base else (None, None)
-        base = change.base
-        if not target or head != change.head:
-            async with self._locked() as git:
-                target = await self._update(git.configured(_remote_settings(self._url, token)), change)
-            base = await history.merge_base(self._git, target, change.head)
-        if not base:
-            raise await history.no_merge_base(self._git, change.target, change.label)
-        async with open_objects(self._folder / "objects") as objects:
-            yield change.but(base=base), GitSource(objects, base=base, head=change.head, trusted=target)
+        try:
+            base, target = await self._provide(change, token)
+            async with open_objects(self._folder.path / "objects") as objects:
+                yield change.but(base=base), GitSource(objects, base=base, head=change.head, trusted=target)
+        except TercetError as error:
+            # The other kinds of error each have a known cause.
+            if type(error) in (TercetError, Unreadable) and await self._folder.discard_if_damaged():
+                message = f"The copy of {change.repository} was damaged. The next attempt fetches it afresh."
+                raise Outage(self._forge, message) from None
+            raise
+
+    async def fetched_merge_base(self, change: Change) -> str | None:
+        """The merge base, if the head and the target's tip (`target_hint`) are both here. It needs no network."""
+        with suppress(TercetError):
+            if change.target_hint and await self._tips(change) == (change.target_hint, change.head):
+                return await history.merge_base(self._folder.git, change.target_hint, change.head)
+        return None
+
+    async def _provide(self, change: Change, token: str | None) -> tuple[str, str]:
+        """The merge base and the target's tip, fetched if need be."""
+        if change.base:
+            if not await self._folder.is_sealed():
+                async with self._folder.writing():
+                    pass
+            target, head = await self._tips(change)
+            if target and head == change.head:
+                return change.base, target
+        async with self._folder.writing() as git:
+            target = await self._update(git.configured(_remote_settings(self._url, token)), change)
+        if not (base := await history.merge_base(self._folder.git, target, change.head)):
+            raise await history.no_merge_base(self._folder.git, change.target, change.label)
+        return base, target
 
     async def default_branch(self, repository: str, token: str | None) -> Change | None:
         """The tip of the remote's default branch, as an empty change. None in an empty repository."""
@@ -64,7 +84,8 @@ class Mirror:
         git = Git(Path("/"), settings=_remote_settings(self._url, token))
         listed = await git.run("ls-remote", "--symref", "--", self._url, "HEAD")
         if listed.code:
-            raise BadInput(f"git cannot read {self._url}: {listed.reason}. Check that the token may read contents.")
+            cure = _certificate_problem(listed) or "Check that the token may read contents."
+            raise BadInput(f"git cannot read {self._url}: {listed.reason}. {cure}")
         found = re.match(r"ref: refs/heads/(\S+)\tHEAD\n(\w+)\tHEAD", listed.output.decode(errors="replace"))
         return Change(repository=repository, branch=found[1], target=found[1], head=found[2]) if found else None
 
@@ -90,10 +111,12 @@ class Mirror:
 
     async def _tips(self, change: Change) -> tuple[str | None, str | None]:
         """The target and head that have been fetched. Refs are written last, so only they prove a whole fetch."""
-        if not self._ready.exists():
+        if not self._folder.exists:
             return None, None
         target_ref, head_ref = _refs(change)
-        output = await self._git.output("for-each-ref", "--format=%(refname) %(objectname)", target_ref, head_ref)
+        output = await self._folder.git.output(
+            "for-each-ref", "--format=%(refname) %(objectname)", target_ref, head_ref
+        )
         tips = dict(line.split() for line in output.decode().splitlines())
         return tips.get(target_ref), tips.get(head_ref)
 
@@ -109,38 +132,24 @@ class Mirror:
         if REFUSED.search(result.errors):
             cure = "Check that the token is valid and may read the repository's contents."
             return AccessDenied(self._forge, f"{FORGES[self._forge]} refused to let git fetch {self._url}. {cure}")
+        if problem := _certificate_problem(result):
+            return AccessDenied(self._forge, f"git cannot fetch {self._url}. {problem}")
         if fault := DISK_FAULT.search(result.errors):
-            return TercetError(f"Cannot write to {self._folder}: {fault[0]}. Make room, or move TERCET_HOME.")
+            return TercetError(f"Cannot write to {self._folder.path}: {fault[0]}. Make room, or move TERCET_HOME.")
+        if DAMAGE.search(result.errors):
+            return unreadable(result.reason)
         return Outage(self._forge, f"git cannot fetch: {result.reason}. Check the network and any proxy.")
-
-    @asynccontextmanager
-    async def _locked(self) -> AsyncIterator[Git]:
-        """The sole right to write. Git inherits the lock, so a fetch that outlives us still holds it."""
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            lock = (self._folder / "writer").open("a")
-        except OSError as error:
-            raise BadInput(f"Cannot write to {self._folder}: {error.strerror}. Fix it, or move TERCET_HOME.") from None
-        with lock:
-            while not try_lock(lock.fileno()):  # noqa: ASYNC110 (another process cannot set an event)
-                await asyncio.sleep(LOCK_POLL_SECONDS)
-            git = replace(self._git, keep_open=(lock.fileno(),))
-            await asyncio.to_thread(self._sweep)
-            if not self._ready.exists():
-                await git.output("init", "--quiet", "--bare", "--template=", "--object-format=sha1")
-                self._ready.touch()
-            yield git
-
-    def _sweep(self) -> None:
-        """Remove what a killed git leaves behind. None is running while we hold the lock."""
-        for pattern in ("*.lock", "refs/**/*.lock", "objects/*.lock", "objects/info/**/*.lock", "objects/pack/tmp_*"):
-            for file in self._folder.glob(pattern):
-                file.unlink(missing_ok=True)
 
 
 def folder_name(repository_id: str) -> str:
     """The name of a repository's mirror. GitHub's go without the forge's name."""
     return f"{repository_id.removeprefix('github:').replace(':', '-')}.git"
+
+
+def _certificate_problem(result: Result) -> str | None:
+    if NO_AUTHORITIES.search(result.errors):
+        return "Its certificate cannot be checked. Set GIT_SSL_CAINFO to a PEM file that exists and can be read."
+    return certificate_problem(result.errors, "GIT_SSL_CAINFO")
 
 
 def _remote_settings(url: str, token: str | None) -> dict[str, str]:

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from integrations.git.process import Git, stop
 from integrations.text import decode_path
 from review.diff import MAX_DIFF_BYTES, MAX_FILE_BYTES
-from review.errors import BadInput, TercetError
+from review.errors import BadInput
 
 ISOLATED = {
     "GIT_DIR": ".",
@@ -28,6 +28,10 @@ ISOLATED = {
     "GIT_CONFIG_PARAMETERS": "",
     "GIT_ATTR_NOSYSTEM": "1",
 }
+
+
+class Unreadable(BadInput):
+    """An object is missing or damaged."""
 
 
 class Entry(NamedTuple):
@@ -111,7 +115,7 @@ class Objects:
             size = _size(await self._reader.stdout.readuntil())
             return (await self._reader.stdout.readexactly(size + 1))[:-1] if size <= limit else None
         except asyncio.IncompleteReadError:
-            raise TercetError(f"git stopped while reading {name}. Check the repository with `git fsck`.") from None
+            raise unreadable(f"it stopped at {name[:12]}") from None
 
     async def _tree(self, name: str) -> dict[str, Entry]:
         if name not in self._trees:
@@ -141,8 +145,8 @@ def path_parts(path: str) -> list[str]:
     return [part for part in path.split("/") if part not in ("", ".")]
 
 
-def unreadable(reason: str) -> BadInput:
-    return BadInput(
+def unreadable(reason: str) -> Unreadable:
+    return Unreadable(
         f"git cannot read this change: {reason}. In a partial clone, run `git diff` on the change once "
         "to fetch its files; otherwise check the repository with `git fsck`."
     )

@@ -8,7 +8,7 @@ from posixpath import dirname, join, normpath
 
 from integrations.git.attributes import Encodings
 from integrations.git.compare import compare
-from integrations.git.objects import Objects, path_parts, unreadable
+from integrations.git.objects import Objects, Unreadable, path_parts, unreadable
 from integrations.git.trees import CommitTree
 from integrations.git.versions import versions
 from integrations.text import WIDE_MARKS, decode, decode_path
@@ -27,9 +27,20 @@ class GitSource:
     browsable = True
 
     def __init__(
-        self, objects: Objects, *, base: str, head: str, trusted: str, commits: tuple[str, str] | None = None
+        self,
+        objects: Objects,
+        *,
+        base: str,
+        head: str,
+        trusted: str,
+        commits: tuple[str, str] | None = None,
+        partial: bool = False,
     ) -> None:
-        """`commits` are the ends of the change's history, where `base` or `head` is only a tree."""
+        """`commits` are the ends of the change's history, where `base` or `head` is only a tree.
+
+        In a `partial` clone, a file that the change does not touch may be missing without any damage.
+        """
+        self._partial = partial
         self._commits = commits or (base, head)
         self._encodings = Encodings(objects, trusted)
         self._objects = objects
@@ -50,7 +61,12 @@ class GitSource:
         if commit not in (self._base, self._head) and (await self._objects.git.run("cat-file", "-e", commit)).code:
             return None
         entry = await self._objects.find(commit, path)
-        data = await self._objects.read(entry.id) if entry and entry.is_file else None
+        try:
+            data = await self._objects.read(entry.id) if entry and entry.is_file else None
+        except Unreadable:
+            if not self._partial:
+                raise
+            return None
         text = None if data is None else decode(data, await self._encodings.of(path, data))
         return text and text.replace("\r\n", "\n")
 

@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from posixpath import splitext
 from subprocess import DEVNULL
+from typing import NamedTuple
 
 from integrations.git.objects import unreadable
 from integrations.git.process import Git, Result
@@ -35,6 +36,14 @@ UNREAD = "0" * 40
 UNHASHED = ""
 
 
+class _Listing(NamedTuple):
+    ids: dict[str, str]
+    sizes: dict[str, int]
+    """Of the files that can be read."""
+    large: list[str]
+    absent: set[str]
+
+
 class CommitTree:
     """The files of one commit, for one thread at a time.
 
@@ -49,10 +58,10 @@ class CommitTree:
         self._closed = False
 
     def files(self) -> Mapping[str, str]:
-        return self._listing[0]
+        return self._listing.ids
 
     def read(self, path: str) -> bytes | None:
-        ids, sizes = self._listing
+        ids, sizes, _, _ = self._listing
         if path not in sizes:
             return None
         if self._closed:
@@ -67,22 +76,25 @@ class CommitTree:
         return content[:-1]
 
     def readable(self, path: str) -> bool:
-        return path in self._listing[1]
+        return path in self._listing.sizes
+
+    def absent(self) -> Collection[str]:
+        return self._listing.absent
 
     def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
-        sizes = self._listing[1]
+        sizes = self._listing.sizes
         words = [word for word in words if word and "\n" not in word and "\0" not in word]
         readable = {path for path in paths if path in sizes}
         self._searches += 1
         held = SMALL_BYTES if self._searches <= GREPS_PER_LOAD else MAX_HELD_BYTES
+        large = [f":(literal){path}" for path in self._listing.large if path in paths]
+        found = self._grep_words(words, large) if large else set()
         if sum(map(sizes.__getitem__, readable)) <= held:
-            return _paths_containing(words, readable, self._text)
+            return found | _paths_containing(words, readable, self._text)
         endings = {splitext(path)[1] for path in readable}
         globs = [f"*{ending}" for ending in endings] if all(ending[1:].isalnum() for ending in endings) else []
-        found = _paths_containing(words, readable & self._utf16_paths, self._text)
-        for start in range(0, len(words), MAX_WORDS):
-            found |= self._grep(["-w", "-F"], map(_bytes, words[start : start + MAX_WORDS]), globs) & readable
-        return found
+        found |= _paths_containing(words, readable & self._utf16_paths, self._text)
+        return found | self._grep_words(words, globs) & readable
 
     def close(self) -> None:
         reader, self._reader, self._closed = self._reader, None, True
@@ -91,17 +103,20 @@ class CommitTree:
                 reader.kill()
 
     @cached_property
-    def _listing(self) -> tuple[dict[str, str], dict[str, int]]:
-        """The id of each regular file, and the size of each that can be read."""
-        ids, sizes = {}, {}
+    def _listing(self) -> _Listing:
+        listing = _Listing({}, {}, [], set())
         for entry in self._output("ls-tree", "-r", "-l", "-z", self._revision):
             header, _, name = entry.partition(b"\t")
             mode, _, blob, size = header.decode().split()
             if mode.startswith("100"):
-                ids[path := decode_path(name)] = blob
-                if size.isdecimal() and int(size) <= MAX_FILE_BYTES:
-                    sizes[path] = int(size)
-        return ids, sizes
+                listing.ids[path := decode_path(name)] = blob
+                if not size.isdecimal():
+                    listing.absent.add(path)
+                elif int(size) > MAX_FILE_BYTES:
+                    listing.large.append(path)
+                else:
+                    listing.sizes[path] = int(size)
+        return listing
 
     @cached_property
     def _utf16_paths(self) -> set[str]:
@@ -113,6 +128,10 @@ class CommitTree:
             self._searchable[path] = wide_to_utf8(self.read(path) or b"")
         return self._searchable[path]
 
+    def _grep_words(self, words: list[str], globs: list[str]) -> set[str]:
+        groups = (words[start : start + MAX_WORDS] for start in range(0, len(words), MAX_WORDS))
+        return {path for group in groups for path in self._grep(["-w", "-F"], map(_bytes, group), globs)}
+
     def _grep(self, options: list[str], patterns: Iterable[bytes], globs: list[str]) -> set[str]:
         wanted = [argument for pattern in patterns for argument in (b"-e", pattern)]
         names = self._output("grep", "-l", "-z", *options, *wanted, self._revision, "--", *globs)
@@ -121,7 +140,8 @@ class CommitTree:
     def _output(self, *args: str | bytes) -> list[bytes]:
         with self._git.start_blocking(*args) as process:
             output, errors = process.communicate()
-        if process.returncode and errors:
+        # A search complains of each file that a partial clone lacks, and ends with 1 if it finds nothing.
+        if errors and process.returncode not in ((0, 1) if args[0] == "grep" and self.absent() else (0,)):
             raise unreadable(Result(process.returncode, output, decode_narrow(errors), False).reason)
         return output.split(b"\0")[:-1]
 
@@ -146,6 +166,9 @@ class FolderTree:
 
     def readable(self, path: str) -> bool:
         return self._files.get(path, UNREAD) != UNREAD
+
+    def absent(self) -> Collection[str]:
+        return {entry[2:] for entry in self._tagged if entry.startswith("S ")} - self._files.keys()
 
     def mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
         return _paths_containing(words, paths, self._text)
@@ -202,15 +225,17 @@ class FolderTree:
         except OSError:
             return None
 
-    def _paths(self) -> Iterator[str]:
-        listed = b""
-        with (
-            suppress(BadInput),
-            Git(Path(self._root)).start_blocking("ls-files", "-zco", "--exclude-standard") as process,
-        ):
+    @cached_property
+    def _tagged(self) -> list[str]:
+        """Each path that git lists, after a letter for its state. None outside a repository."""
+        listed, options = b"", ("-t", "--cached", "--others", "--exclude-standard")
+        with suppress(BadInput), Git(Path(self._root)).start_blocking("ls-files", "-z", *options) as process:
             listed, _ = process.communicate()
-        if listed:
-            yield from os.fsdecode(listed).split("\0")[:-1]
+        return os.fsdecode(listed).split("\0")[:-1]
+
+    def _paths(self) -> Iterator[str]:
+        if self._tagged:
+            yield from (entry[2:] for entry in self._tagged)
             return
         for folder, folders, names in os.walk(self._root):
             folders[:] = [name for name in folders if name not in NEVER_SOURCE and not name.startswith(".")]

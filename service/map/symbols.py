@@ -157,7 +157,9 @@ def gaps_in(index: Index, names: Sequence[str]) -> Iterator[str]:
     if index.cut_short:
         yield f"Not followed to the end: {join_names(sorted(index.cut_short))}."
     yield from _unmapped_mentions(index, names)
-    if names and (large := [path for path in index.paths if not index.tree.readable(path)]):
+    if index.absent:
+        yield f"Not in this sparse or partial clone, so not read: {_some_paths(index.absent)}."
+    if names and (large := {path for path in index.paths if not index.tree.readable(path)} - index.absent):
         yield f"Too large or unreadable, so not searched: {_some_paths(large)}."
 
 
