@@ -5,13 +5,14 @@ RUN pip install --no-cache-dir --require-hashes -r uv.lock && uv venv /opt/terce
 ENV VIRTUAL_ENV=/opt/tercet UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
 # As a constraint, the lock gives versions and hashes without adding the development tools.
 COPY pyproject.toml requirements.lock ./
-RUN uv pip install --require-hashes -r pyproject.toml -c requirements.lock
+RUN uv pip install --require-hashes -r pyproject.toml -c requirements.lock \
+    --extra bedrock --extra vertex --extra openai --extra mcp
 COPY . .
 RUN uv build --wheel && uv pip install --no-deps dist/*.whl
 
 FROM python:3.13-slim
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends git tini \
+    && apt-get install --yes --no-install-recommends ca-certificates git tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --create-home --home-dir /var/lib/tercet tercet
 COPY --from=build /opt/tercet /opt/tercet

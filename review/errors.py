@@ -35,10 +35,12 @@ class Superseded(TercetError):
 class Outage(TercetError):
     """A service is down or asks us to slow down. The work waits; this is never a verdict."""
 
-    def __init__(self, service: Service, message: str, retry_after: float | None = None) -> None:
+    def __init__(self, service: Service, message: str, retry_after: float | None = None, *, busy: bool = False) -> None:
         super().__init__(message)
         self.service: Service = service
         self.retry_after = retry_after
+        self.busy = busy
+        """The service itself said so. It is there, then, and likely to be back soon."""
 
     @property
     def concerns_all(self) -> bool:
@@ -47,4 +49,4 @@ class Outage(TercetError):
 
 
 class AccessDenied(Outage):
-    """A service refuses our key or does not know the model: an outage that only an operator can end."""
+    """A service refuses our key or our settings, or is not trusted: an outage that only an operator can end."""

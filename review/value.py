@@ -3,7 +3,14 @@
 import hashlib
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 
 class Value(BaseModel):
@@ -29,6 +36,18 @@ Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstanc
 Choice = TypeVar("Choice")
 AnyCase = Annotated[Choice, BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)]
 """Neither people nor models keep to the letter case of a choice."""
+
+
+def _line_or_zero(value: Any, validate: ValidatorFunctionWrapHandler) -> int:
+    try:
+        line: int = validate(value)
+    except ValidationError:
+        return 0
+    return line if 0 <= line < 2**31 else 0
+
+
+LineHint = Annotated[int, WrapValidator(_line_or_zero)]
+"""A line number that a model gave. One that no file could have, and no checkpoint could hold, becomes 0: no hint."""
 
 
 def digest(*parts: str, length: int = 16) -> str:

@@ -11,7 +11,7 @@ from agents.context import AgentContext
 from agents.inputs import ReviewInputs
 from integrations.models.claude import Claude
 from integrations.models.clouds import Bedrock, Vertex
-from integrations.models.compatible import Compatible
+from integrations.models.compatible import OPENAI_REASONING_MODEL, Compatible
 from integrations.models.conversation import Provider
 from integrations.models.prices import Model, describe
 from review.errors import BadInput
@@ -27,22 +27,25 @@ class Models:
     provider: Provider
     model: Model
     fix_model: Model
+    patience: float = 0
+    """The seconds that a review waits for a busy model."""
 
     def agents(
         self, inputs: ReviewInputs, journal: Journal, budget: Budget, earlier: Sequence[Call] = ()
     ) -> AgentContext:
-        return AgentContext(inputs, Caller(self.provider, journal, budget, earlier), self.model, self.fix_model)
+        caller = Caller(self.provider, journal, budget, earlier, self.patience)
+        return AgentContext(inputs, caller, self.model, self.fix_model)
 
 
 @asynccontextmanager
-async def open_models(settings: Settings) -> AsyncIterator[Models | None]:
-    """None when no model is wanted, or there is no key."""
+async def open_models(settings: Settings, *, patient: bool = False) -> AsyncIterator[Models | None]:
+    """None when no model is wanted, or there is no key. Be `patient` where nothing would try again later."""
     if not settings.has_model:
         yield None
         return
     model, fixer = reviewing_model(settings), fix_model(settings)
     async with open_provider(settings) as provider:
-        yield Models(provider, model, fixer)
+        yield Models(provider, model, fixer, settings.model_wait_seconds if patient else 0)
 
 
 @asynccontextmanager
@@ -75,7 +78,8 @@ def fix_model(settings: Settings) -> Model:
 def _describe(settings: Settings, name: str, price: str | None, setting: str) -> Model:
     if settings.provider == "bedrock" and name.startswith("claude-"):
         name = f"global.anthropic.{name}"
-    context = settings.context_tokens or (SELF_HOSTED_CONTEXT_TOKENS if settings.provider == "openai" else None)
+    self_hosted = settings.provider == "openai" and not OPENAI_REASONING_MODEL.match(name)
+    context = settings.context_tokens or (SELF_HOSTED_CONTEXT_TOKENS if self_hosted else None)
     return describe(name, price=price, context_tokens=context, setting=setting)
 
 
@@ -87,7 +91,8 @@ def _provider(settings: Settings) -> Provider:
 
     match settings.provider:
         case "anthropic":
-            return Claude(reveal(settings.anthropic_api_key) or "", settings.anthropic_base_url)
+            key = reveal(settings.anthropic_api_key) or ""
+            return Claude(key, settings.anthropic_base_url, workspace=settings.anthropic_workspace_id)
         case "bedrock":
             return Bedrock(needed("cloud_region", "us-east-1"), settings.cloud_url)
         case "vertex":

@@ -24,6 +24,9 @@ NotNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 class Settings(Value):
     anthropic_api_key: SecretStr | None = Field(None, description="The key for Anthropic's API.")
     anthropic_base_url: str | None = Field(None, description="Another address for Anthropic's API.")
+    anthropic_workspace_id: str | None = Field(
+        None, pattern=r"^[A-Za-z0-9_-]+$", description="The workspace to act in, for a key that spans several."
+    )
     github_token: SecretStr | None = Field(None, description="A token that may read code and write to pull requests.")
     github_api_url: str = Field("https://api.github.com", description="GitHub's API.")
     github_app_id: str | None = Field(None, description="A GitHub App to act as, in place of a token.")
@@ -56,6 +59,9 @@ class Settings(Value):
     model_price: str | None = Field(None, description="USD per million tokens, as INPUT,OUTPUT[,READ,WRITE].")
     fix_model_price: str | None = Field(None, description="The same, for the fix model.")
     context_tokens: int | None = Field(None, ge=2_000, description="The model's context size, in tokens.")
+    model_wait_seconds: NotNegative = Field(
+        120, le=3600, description="How long a single review or audit waits for a busy model."
+    )
     review_budget_usd: Positive = Field(0.5, description="The most that one review may cost.")
     pull_request_budget_usd: Positive = Field(5, description="The most that all reviews of one change may cost.")
     daily_budget_usd: Positive | None = Field(None, description="The most to spend in one day (UTC).")

@@ -10,6 +10,8 @@ from review.errors import TercetError
 
 VERIFIER_SHARE = 0.15
 MAX_CONCURRENT_CALLS = 9
+MAX_LOST_SHARE = 0.25
+"""With more than this lost to outages, the change is not to blame when the budget runs out."""
 
 
 class OverBudget(TercetError):
@@ -25,11 +27,14 @@ class Need(NamedTuple):
 
 
 class Budget:
-    def __init__(self, limit: float, spent: float = 0.0, name: str | None = None) -> None:
-        self.exhausted = (name or f"the review's budget of ${limit:g}") + " ran out"
+    def __init__(self, limit: float, spent: float = 0.0, name: str | None = None, lost: float = 0.0) -> None:
+        self._name = name or f"the review's budget of ${limit:g}"
+        self.exhausted = f"{self._name} ran out"
         """The reason that is reported for work that the budget could not pay for."""
         self.limit = limit
         self.spent = spent
+        self.lost = lost
+        """The part of `spent` that went on calls whose answers never came."""
         self._held: list[float] = []
         self._waiting: dict[tuple[int, int], asyncio.Event] = {}
         self._tickets = count()
@@ -60,6 +65,9 @@ class Budget:
             self._wake_next()
         amount = min(need.maximum, max(self.left(for_specialist=for_specialist), 0))
         if amount < need.minimum:
+            if self.lost > self.limit * MAX_LOST_SHARE:
+                cause = f"Calls that an outage cut short took ${self.lost:.2f} of {self._name}, and too little is left."
+                raise TercetError(f"{cause} Run the review again.")
             raise OverBudget(self.exhausted)
         self._held.append(amount)
         try:

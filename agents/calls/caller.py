@@ -1,26 +1,28 @@
 """The one way to a model: from the cache if possible, else under the budget, and always on record."""
 
 import asyncio
-import random
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from secrets import token_hex
+
+import structlog
 
 from agents.calls.budget import Budget, Need
 from agents.calls.journal import Journal, Transcript, masked, prefix_key, show_reply, show_request
 from agents.calls.prompt_cache import Place, Prefix
+from agents.calls.retries import Retries
 from integrations.models.before_send import check_before_send
-from integrations.models.conversation import Provider, Reply, Request
+from integrations.models.conversation import Provider, Reply, Request, RequestRejected
 from integrations.models.prices import Model
 from review.errors import AccessDenied, Outage
 from review.usage import Call, Usage
 
 MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS = 1_000, 6_000, 12_000
-OUTPUT_TOKENS_PER_SECOND = 100
-"""Estimates the output of a broken stream, which reports none although some has been billed."""
-PAUSES = (0.5, 2.0)
-MAX_PAUSE_SECONDS = 10
+PAUSES = (0.5, 2.0, 5.0, 10.0, 20.0, *[30.0] * 240)
+"""Before each further try of one call, for as long as its `Retries` allow."""
+PROBE = "There is nothing to review. Give the shortest answer that the schema allows."
 
 
 @dataclass(frozen=True)
@@ -54,15 +56,19 @@ class _CachedMeanwhile(Exception):
 
 
 class Caller:
-    """Makes the calls of one review."""
+    """Makes the calls of one review. It waits up to `patience` seconds for a busy model."""
 
-    def __init__(self, provider: Provider, journal: Journal, budget: Budget, earlier: Sequence[Call] = ()) -> None:
+    def __init__(
+        self, provider: Provider, journal: Journal, budget: Budget, earlier: Sequence[Call] = (), patience: float = 0
+    ) -> None:
         self.budget = budget
         self.calls = list(earlier)
         self._provider = provider
         self._journal = journal
         self._prefixes: dict[str, Prefix] = {}
-        self._outages: dict[str, Outage] = {}
+        self._retries: dict[str, Retries] = defaultdict(lambda: Retries(patience))
+        self._probed: set[str] = set()
+        self._probing = asyncio.Lock()
         self._in_flight: set[asyncio.Future[None]] = set()
 
     async def call(self, call_request: CallRequest) -> tuple[Reply, Call]:
@@ -74,24 +80,48 @@ class Caller:
             call = call_request.purpose.call().but(replayed=True)
             await self._record(call, call_request, reply, keep=False)
             return reply, call
-        model, pauses = call_request.request.model, iter(PAUSES)
-        while model not in self._outages:
+        retries, pauses = self._retries[call_request.request.model], enumerate(PAUSES)
+        while not retries.given_up:
             try:
-                return await self._send(call_request)
+                return await self._send_or_blame(call_request)
             except _CachedMeanwhile:
                 return await self.call(call_request)
             except Outage as outage:
-                if (pause := next(pauses, None)) and _is_transient(outage):
-                    await asyncio.sleep(max(pause * random.uniform(0.5, 1), outage.retry_after or 0))
-                else:
-                    self._outages.setdefault(model, outage)
+                await retries.pause(outage, pauses)
         # Raising cancels the other branches of the graph, so let the calls that are being paid for land first.
         if self._in_flight:
             await asyncio.wait(self._in_flight)
-        raise self._outages[model]
+        raise retries.given_up
+
+    async def _send_or_blame(self, call_request: CallRequest) -> tuple[Reply, Call]:
+        """Lets a rejection through only if the change's own text provoked it. Any other is a wrong setting."""
+        try:
+            return await self._send(call_request)
+        except RequestRejected as rejection:
+            if not rejection.too_long:
+                await self._probe(call_request)
+            structlog.get_logger().warning(
+                "a request was rejected", role=call_request.purpose.role, cause=str(rejection)
+            )
+            raise
+
+    async def _probe(self, rejected: CallRequest) -> None:
+        """Sends a like request with none of the change in it. Raises `AccessDenied` if that is rejected too."""
+        request = replace(rejected.request, task=PROBE, shared=rejected.request.shared and "-", window="", turns=())
+        key = prefix_key(request)
+        async with self._probing:
+            if key in self._probed:
+                return
+            try:
+                await self._send(CallRequest(request, rejected.purpose, key, _never_kept))
+            except RequestRejected as rejection:
+                cure = "Check the model's settings, TERCET_CONTEXT_TOKENS among them, with `tercet doctor`."
+                raise AccessDenied("model", f"{rejection} It rejects one with no code in it too. {cure}") from None
+            self._probed.add(key)
 
     async def _send(self, call_request: CallRequest) -> tuple[Reply, Call]:
         request, purpose, price = call_request.request, call_request.purpose, call_request.purpose.model.price
+        retries = self._retries[request.model]
         prefix = self._prefixes.setdefault(prefix_key(request), Prefix()) if request.shared else Prefix()
         max_tokens = min(MAX_OUTPUT_TOKENS, purpose.model.context_tokens // 4)
         async with prefix.line_up(request) as place:
@@ -100,8 +130,9 @@ class Caller:
             async with self.budget.reserve(
                 need, rank=purpose.batch or 0, for_specialist=purpose.batch is not None
             ) as amount:
-                if request.model in self._outages:
-                    raise self._outages[request.model]
+                await retries.obey_demand()
+                if retries.given_up:
+                    raise retries.given_up
                 likely = purpose.priced(Usage(input_tokens=place.tokens * 2 // 3, output_tokens=MIN_OUTPUT_TOKENS))
                 call = purpose.call().but(usage=likely, estimated=True)
                 amount = await self._journal.reserve(call, min(amount, need.enough), amount)
@@ -118,18 +149,23 @@ class Caller:
         self, call: Call, call_request: CallRequest, place: Place, max_tokens: int
     ) -> tuple[Reply, Call]:
         """Sends the request. Whatever happens, what was billed is settled and recorded."""
-        began, reply, keep = time.monotonic(), None, False
+        request, began, reply, keep = call_request.request, time.monotonic(), None, False
         try:
             with check_before_send(lambda: self._ensure_needed(call_request)):
-                reply = masked(await self._provider.complete(call_request.request, max_tokens, place.started))
+                reply = masked(await self._provider.complete(request, max_tokens, place.started, place.wrote), request)
+            if reply.interrupted:
+                raise Outage("model", f"The answer of {request.model} broke off. Try again later.")
+            self._retries[request.model].succeeded()
             keep = await call_request.usable(reply)
         finally:
             seconds = time.monotonic() - began
-            guess = min(max_tokens, int(seconds * OUTPUT_TOKENS_PER_SECOND))
-            usage = reply.usage if reply else place.billed.but(output_tokens=guess) if place.billed else Usage()
-            estimated = reply is None and place.billed is not None
+            usage = reply.usage if reply else place.billed or Usage()
+            estimated = reply.interrupted if reply else place.billed is not None
+            if estimated:
+                usage = usage.but(output_tokens=min(usage.output_tokens, max_tokens))
             call = call.but(usage=call_request.purpose.priced(usage), seconds=round(seconds, 3), estimated=estimated)
             self.budget.spent += call.usage.cost_usd
+            self.budget.lost += call.usage.cost_usd if estimated else 0
             await self._record(call, call_request, reply, keep=keep)
         return reply, call
 
@@ -150,9 +186,5 @@ class Caller:
         await self._journal.record(transcript, cache)
 
 
-def _is_transient(outage: Outage) -> bool:
-    return (
-        outage.service == "model"
-        and not isinstance(outage, AccessDenied)
-        and (outage.retry_after or 0) <= MAX_PAUSE_SECONDS
-    )
+async def _never_kept(reply: Reply) -> bool:
+    return False

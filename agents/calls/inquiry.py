@@ -1,28 +1,34 @@
 """Ask a model for one typed answer, serving its lookups and repairing its mistakes, within fixed bounds."""
 
-import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+import structlog
 from pydantic import BaseModel, ValidationError
 
 from agents.calls.budget import OverBudget
 from agents.calls.caller import Caller, CallRequest, Purpose
 from agents.calls.journal import answer_key
 from agents.tools import Toolbox
+from integrations.models.answers import Unreadable, read_object
 from integrations.models.conversation import Reply, Request, RequestRejected, Turn
 from review.errors import TercetError
 
 MAX_TURNS = 6
 MAX_LOOKUP_TURNS = 4
 MAX_REPAIRS = 2
+MAX_REFUSAL_LENGTH = 300
 
 Form = TypeVar("Form", bound=BaseModel)
 
 
 class NoAnswer(TercetError):
     """The model gave nothing usable. This is a failure, never "no findings"."""
+
+
+class _Refused(Exception):
+    """The model refused. Asking again in the same conversation only brings more refusals."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,7 @@ class Inquiry(Generic[Form]):
                 if await self._take_turn(caller, purpose):
                     break
             failure = f"the model gave no usable answer ({self._complaint})"
-        except (OverBudget, RequestRejected) as error:
+        except (OverBudget, RequestRejected, _Refused) as error:
             failure = str(error)
         if self._best is None:
             raise NoAnswer(failure)
@@ -70,6 +76,10 @@ class Inquiry(Generic[Form]):
         key = answer_key(replace(self._request, turns=tuple(self._lookups)))
         self._complaint = None
         reply, call = await caller.call(CallRequest(request, purpose, key, self._usable))
+        if reply.stop == "refused":
+            why = " ".join(reply.refusal.split())[:MAX_REFUSAL_LENGTH].rstrip(".")
+            structlog.get_logger().warning("the model refused", role=purpose.role, cause=why or None)
+            raise _Refused(f"the model refused ({why})" if why else "the model refused")
         if self._wants_lookups(reply):
             await self._look_up(reply)
             return False
@@ -113,11 +123,10 @@ class Inquiry(Generic[Form]):
                     "broken": "it was cut short",
                 }[reply.stop]
             )
-        text = reply.text.strip().removeprefix("```json").removeprefix("```").removesuffix("```")
         try:
-            return self._form.model_validate(json.loads(text, strict=False))
+            return self._form.model_validate(read_object(reply.text, self._form.model_fields))
         except ValidationError as error:
             first = error.errors()[0]
             raise NoAnswer(f"{'.'.join(map(str, first['loc'])) or 'the answer'}: {first['msg'].lower()}") from None
-        except (ValueError, RecursionError):
-            raise NoAnswer("it was not JSON") from None
+        except Unreadable as error:
+            raise NoAnswer(str(error)) from None

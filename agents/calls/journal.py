@@ -1,9 +1,11 @@
 """Requests and replies as they are sized, cached and kept for the record."""
 
 import json
+from contextlib import suppress
 from typing import Any, Protocol
 
 from checks.secrets import mask
+from integrations.models.answers import Unreadable, read_object
 from integrations.models.conversation import Reply, Request, schema_of
 from review.usage import Call
 from review.value import Text, Value, digest
@@ -38,7 +40,7 @@ def show_request(request: Request) -> str:
 
 def show_reply(reply: Reply) -> str:
     calls = [f"[{call.name} {json.dumps(call.arguments, sort_keys=True)}]" for call in reply.tool_calls]
-    return "\n".join(filter(None, [reply.text, *calls]))
+    return "\n".join(filter(None, [reply.text, *calls, reply.refusal and f"[refused: {reply.refusal}]"]))
 
 
 def answer_key(request: Request) -> str:
@@ -53,17 +55,16 @@ def prefix_key(request: Request, *, window: bool = True) -> str:
     return digest(*setup, request.shared, request.window if window else "", length=40)
 
 
-def masked(reply: Reply) -> Reply:
-    """Returns the reply with secrets masked.
+def masked(reply: Reply, request: Request) -> Reply:
+    """Returns the reply with secrets masked, and an answer without the reasoning or prose around it.
 
     The model saw no secret, but nothing that looks like one is stored on its word.
     """
-    try:
-        answer = json.loads(reply.text)
-    except (ValueError, RecursionError):
-        return reply.but(text=mask(reply.text))
-    clean = _mask_strings(answer)
-    return reply if clean == answer else reply.but(text=json.dumps(clean))
+    text = None
+    if reply.stop == "answered":
+        with suppress(Unreadable, RecursionError):
+            text = json.dumps(_mask_strings(read_object(reply.text, request.form.model_fields)), ensure_ascii=False)
+    return reply.but(text=text or mask(reply.text), refusal=mask(reply.refusal))
 
 
 def _mask_strings(value: Any) -> Any:

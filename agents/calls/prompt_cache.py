@@ -40,7 +40,8 @@ class Place:
 
     def __init__(self, prefix: Prefix, request: Request) -> None:
         self._prefix, self._ahead = prefix, True
-        self.billed: Usage | None = None
+        self._input: Usage | None = None
+        self._output_tokens = 0
         whole = _max_tokens(show_request(request))
         self.tokens = whole + OVERHEAD_TOKENS
         """The most input that it can be billed for."""
@@ -48,8 +49,16 @@ class Place:
             own = whole - _max_tokens(request.system + request.shared + request.window)
             self.tokens = min(self.tokens, prefix.tokens + own)
 
+    @property
+    def billed(self) -> Usage | None:
+        """The input and the output that has arrived, once the stream has started."""
+        return self._input.but(output_tokens=self._output_tokens) if self._input else None
+
+    def wrote(self, output_tokens: int) -> None:
+        self._output_tokens = output_tokens
+
     def started(self, usage: Usage) -> None:
-        self.billed = usage
+        self._input = usage
         if self._prefix.tokens is None:
             # Some servers count only at the end.
             self._prefix.tokens = usage.input_tokens or self.tokens

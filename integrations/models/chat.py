@@ -4,14 +4,14 @@ import json
 from collections import defaultdict
 from itertools import zip_longest
 from secrets import token_hex
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from integrations.models.conversation import Reply, Request, ToolCall, Turn, schema_of
+from integrations.models.answers import Unreadable, read_object
+from integrations.models.conversation import Reply, Request, ToolCall, Turn, estimate_tokens, schema_of
 from integrations.models.messages import Json
 from review.usage import Usage
 from review.value import storable
 
-BYTES_PER_TOKEN = 3
 STOPS: dict[str | None, Literal["answered", "ran_out", "refused"]] = {
     "stop": "answered",
     "length": "ran_out",
@@ -19,7 +19,15 @@ STOPS: dict[str | None, Literal["answered", "ran_out", "refused"]] = {
 }
 
 
-def body(request: Request, max_tokens: int, *, with_tools: bool) -> Json:
+class Dialect(NamedTuple):
+    """What a server takes for one model."""
+
+    limit_field: Literal["max_tokens", "max_completion_tokens"]
+    tools: bool = True
+
+
+def body(request: Request, max_tokens: int, dialect: Dialect) -> Json:
+    with_tools = dialect.tools and bool(request.tools)
     schema = _strict_schema(schema_of(request.form))
     # Self-hosted servers turn the schema into a grammar, and never show it to the model.
     form = f"Answer with JSON in this schema: {json.dumps(schema, separators=(',', ':'))}"
@@ -31,7 +39,7 @@ def body(request: Request, max_tokens: int, *, with_tools: bool) -> Json:
     sent: Json = {
         "model": request.model,
         "messages": messages,
-        "max_tokens": max_tokens,
+        dialect.limit_field: max_tokens,
         "response_format": {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}},
         "stream_options": {"include_usage": True},
     }
@@ -84,6 +92,7 @@ class Chunks:
     def __init__(self, sent: Json) -> None:
         self.began = False
         self._sent_bytes = len(json.dumps([sent["messages"], sent.get("tools")], ensure_ascii=False).encode())
+        self._written_bytes = 0
         self._finish: str | None = None
         self._counted: Json = {}
         self._texts: dict[str, str] = defaultdict(str)
@@ -96,42 +105,50 @@ class Chunks:
             self._finish = choice.get("finish_reason") or self._finish
             delta = choice.get("delta") or {}
             for name in ("content", "refusal", "reasoning", "reasoning_content"):
-                self._texts[name] += delta.get(name) or ""
+                self._texts[name] += self._counting(delta.get(name) or "")
             for piece in delta.get("tool_calls") or ():
                 call, function = self._calls[piece.get("index", len(self._calls))], piece.get("function") or {}
                 call["id"] = piece.get("id") or call["id"]
                 call["name"] = function.get("name") or call["name"]
-                call["arguments"] += function.get("arguments") or ""
+                arguments = function.get("arguments") or ""
+                # Some servers send the object itself, not its text.
+                call["arguments"] += self._counting(arguments if isinstance(arguments, str) else json.dumps(arguments))
+
+    def _counting(self, piece: str) -> str:
+        self._written_bytes += len(piece.encode(errors="replace"))
+        return piece
+
+    @property
+    def output_tokens(self) -> int:
+        return _count(self._counted.get("completion_tokens")) or estimate_tokens(self._written_bytes)
 
     def usage(self) -> Usage:
-        written = "".join([*self._texts.values(), *(call["name"] + call["arguments"] for call in self._calls.values())])
-        read = _count(self._counted.get("prompt_tokens")) or _estimate(self._sent_bytes)
+        read = _count(self._counted.get("prompt_tokens")) or estimate_tokens(self._sent_bytes)
         cached = _count((self._counted.get("prompt_tokens_details") or {}).get("cached_tokens"))
-        output = _count(self._counted.get("completion_tokens")) or _estimate(len(storable(written).encode()))
-        return Usage(requests=1, input_tokens=read, cache_read_tokens=min(cached, read), output_tokens=output)
+        return Usage(
+            requests=1, input_tokens=read, cache_read_tokens=min(cached, read), output_tokens=self.output_tokens
+        )
 
     def reply(self) -> Reply:
         reply = Reply(stop=STOPS.get(self._finish, "broken"), text=self._texts["content"], usage=self.usage())
         if self._texts["refusal"]:
-            return reply.but(stop="refused")
+            return reply.but(stop="refused", refusal=self._texts["refusal"])
+        if self._finish == "content_filter":
+            return reply.but(refusal="the server's content filter")
         # Ollama ends a call for tools with `stop`.
         if self._calls and self._finish in ("tool_calls", "stop"):
             calls = tuple(filter(None, map(_tool_call, self._calls.values())))
             return reply.but(stop="wants_tools" if calls else "broken", tool_calls=calls)
-        return reply
+        return reply.but(interrupted=self._finish is None)
 
 
 def _tool_call(call: dict[str, str]) -> ToolCall | None:
     try:
-        arguments = json.loads(call["arguments"] or "{}")
-        return ToolCall(id=call["id"] or f"call_{token_hex(8)}", name=call["name"], arguments=arguments)
-    except ValueError:
+        arguments = read_object(call["arguments"] or "{}")
+    except Unreadable:
         return None
+    return ToolCall(id=call["id"] or f"call_{token_hex(8)}", name=call["name"], arguments=arguments)
 
 
 def _count(value: Any) -> int:
     return max(value, 0) if isinstance(value, int) else 0
-
-
-def _estimate(size: int) -> int:
-    return size // BYTES_PER_TOKEN + 1

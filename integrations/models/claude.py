@@ -2,15 +2,13 @@
 
 import asyncio
 import gc
-from collections.abc import Callable
+import re
 from typing import TYPE_CHECKING, Any, cast
 
-from integrations.models import before_send
-from integrations.models.conversation import Reply, Request, schema_of
-from integrations.models.failures import Failures
+from integrations.models.conversation import Reply, Request, Started, Wrote, schema_of, unheeded
+from integrations.models.failures import Failures, http_client
 from integrations.models.messages import Events, Json, history, instructions
 from review.errors import TercetError
-from review.usage import Usage
 
 if TYPE_CHECKING:
     from anthropic import APIStatusError, AsyncAnthropic, AsyncAnthropicBedrock, AsyncAnthropicVertex
@@ -21,33 +19,43 @@ if TYPE_CHECKING:
 ANTHROPIC_URL = "https://api.anthropic.com"
 CONNECT_SECONDS = 10
 SILENCE_SECONDS = 180
+TAKES_NO_EFFORT = re.compile(
+    r"claude-(instant|v?[23])|claude-4([-.][0-5])?-(haiku|sonnet)"
+    r"|(haiku|sonnet)-4(?!\d|[-.][6-9])|opus-4(?!\d|[-.][5-9])",
+    re.IGNORECASE,
+)
+"""Haiku and Sonnet up to 4.5 and Opus up to 4.1, whatever a provider puts before or after the name."""
 
 
 class Claude:
     """A `Provider`. To reach Claude on another platform, override `_client`."""
 
-    def __init__(self, api_key: str, base_url: str | None = None, *, deadline_seconds: float = 600) -> None:
+    def __init__(
+        self, api_key: str, base_url: str | None = None, *, workspace: str | None = None, deadline_seconds: float = 600
+    ) -> None:
         self._failures = Failures("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", api_key.strip())
         self._url = base_url or ANTHROPIC_URL
+        self._workspace = {"anthropic-workspace-id": workspace} if workspace else {}
         self._deadline_seconds = deadline_seconds
+        self._without_effort: set[str] = set()
         self._sdk: Sdk | None = None
         self._loading = asyncio.Lock()
 
-    async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
+    async def complete(self, request: Request, max_tokens: int, started: Started, wrote: Wrote = unheeded) -> Reply:
         sdk = await self._loaded()
         import anthropic
         import httpx2
 
         try:
             async with asyncio.timeout(self._deadline_seconds):
-                return await self._stream(sdk, _body(request, max_tokens), started)
+                return await self._ask(sdk, request, max_tokens, started, wrote)
         except anthropic.APIStatusError as error:
             # No cause is chained: the SDK's text may quote the key.
             raise self._explain(error, request.model) from None
         except (TimeoutError, anthropic.APITimeoutError, httpx2.TimeoutException):
             raise self._failures.late(request.model) from None
-        except (anthropic.APIConnectionError, httpx2.RequestError):
-            raise self._failures.no_connection(request.model) from None
+        except (anthropic.APIConnectionError, httpx2.RequestError) as error:
+            raise self._failures.no_connection(request.model, error) from None
 
     async def close(self) -> None:
         sdk, self._sdk = self._sdk, None
@@ -61,7 +69,9 @@ class Claude:
         return anthropic.AsyncAnthropic(
             api_key=key,
             # ANTHROPIC_CUSTOM_HEADERS could otherwise put another credential in the key's place.
-            default_headers=cast(Any, {"Authorization": f"Bearer {key}", "X-Api-Key": anthropic.omit}),
+            default_headers=cast(
+                Any, {"Authorization": f"Bearer {key}", "X-Api-Key": anthropic.omit, **self._workspace}
+            ),
             **transport(self._failures.checked_url(self._url)),
         )
 
@@ -86,7 +96,21 @@ class Claude:
             if collecting:
                 gc.enable()
 
-    async def _stream(self, sdk: "Sdk", body: Json, started: Callable[[Usage], None]) -> Reply:
+    async def _ask(self, sdk: "Sdk", request: Request, max_tokens: int, started: Started, wrote: Wrote) -> Reply:
+        """Leaves out the effort for a model that takes none. Behind an alias or an ARN, only its refusal tells."""
+        from anthropic import APIStatusError
+
+        if request.model not in self._without_effort and not TAKES_NO_EFFORT.search(request.model):
+            try:
+                return await self._stream(sdk, _body(request, max_tokens, with_effort=True), started, wrote)
+            except APIStatusError as error:
+                if error.status_code not in (400, 422) or "effort" not in (_error_message(error) or ""):
+                    raise
+        reply = await self._stream(sdk, _body(request, max_tokens, with_effort=False), started, wrote)
+        self._without_effort.add(request.model)
+        return reply
+
+    async def _stream(self, sdk: "Sdk", body: Json, started: Started, wrote: Wrote) -> Reply:
         from anthropic import AsyncStream
 
         gathered = Events()
@@ -99,6 +123,7 @@ class Claude:
                     gathered.add(cast(Json, event))
                     if gathered.began and not began:
                         started(gathered.usage().but(output_tokens=0))
+                    wrote(gathered.output_tokens)
                 reply = gathered.reply()
             except self._stream_errors():
                 if gathered.began:
@@ -114,7 +139,9 @@ class Claude:
 
     def _explain(self, error: "APIStatusError", model: str) -> TercetError:
         wait = error.response.headers.get("retry-after", "")
-        return self._failures.answered(model, error.status_code, _error_message(error), error.error_code or "", wait)
+        # Inside a stream the status is 200, even when a filter has blocked the answer and would again.
+        status = 400 if (error.status_code, error.type) == (200, "invalid_request_error") else error.status_code
+        return self._failures.answered(model, status, _error_message(error), error.error_code or "", wait)
 
 
 def transport(url: "URL | None") -> dict[str, Any]:
@@ -125,7 +152,7 @@ def transport(url: "URL | None") -> dict[str, Any]:
         "base_url": url,
         "max_retries": 0,
         "timeout": httpx2.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS),
-        "http_client": anthropic.DefaultAsyncHttpxClient(event_hooks=before_send.hooks()),
+        "http_client": http_client(anthropic.DefaultAsyncHttpxClient),
     }
 
 
@@ -137,7 +164,7 @@ def _error_message(error: "APIStatusError") -> str | None:
     return error.api_message
 
 
-def _body(request: Request, max_tokens: int) -> Json:
+def _body(request: Request, max_tokens: int, *, with_effort: bool) -> Json:
     from anthropic import transform_schema
 
     form = {"type": "json_schema", "schema": transform_schema(schema_of(request.form))}
@@ -145,7 +172,7 @@ def _body(request: Request, max_tokens: int) -> Json:
         "model": request.model,
         "max_tokens": max_tokens,
         "messages": history(request),
-        "output_config": {"effort": request.effort, "format": form},
+        "output_config": {"effort": request.effort, "format": form} if with_effort else {"format": form},
     }
     if system := instructions(request):
         body["system"] = system

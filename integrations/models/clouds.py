@@ -1,13 +1,12 @@
 """Claude on Amazon Bedrock and on Google's Vertex AI, with the credentials that each cloud's SDK finds."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from integrations.certificates import certificate_problem
 from integrations.models.claude import Claude, transport
-from integrations.models.conversation import Reply, Request
+from integrations.models.conversation import Reply, Request, Started, Wrote, unheeded
 from integrations.models.failures import Failures, require_extra
 from review.errors import AccessDenied, Outage, TercetError
-from review.usage import Usage
 
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropicBedrock, AsyncAnthropicVertex
@@ -18,9 +17,9 @@ class Cloud(Claude):
         super().__init__(failures.key)
         self._failures, self._region, self._private_url = failures, region, base_url
 
-    async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
+    async def complete(self, request: Request, max_tokens: int, started: Started, wrote: Wrote = unheeded) -> Reply:
         try:
-            return await super().complete(request, max_tokens, started)
+            return await super().complete(request, max_tokens, started, wrote)
         except TercetError:
             raise
         except Exception as error:
@@ -38,6 +37,12 @@ class Cloud(Claude):
         return AccessDenied(
             "model", f"{failures.key_setting} is unusable ({failures.quote(error)}). {failures.key_advice}."
         )
+
+    def _no_renewal(self, error: Exception, cloud: str, authorities_setting: str) -> Outage:
+        cause = f"{cloud} could not be reached to renew the credentials."
+        if problem := certificate_problem(error, authorities_setting):
+            return AccessDenied("model", f"{cause} {problem}")
+        return Outage("model", f"{cause} Check the network.")
 
     def _transport(self) -> dict[str, Any]:
         return transport(self._failures.checked_url(self._private_url) if self._private_url else None)
@@ -64,7 +69,7 @@ class Bedrock(Cloud):
         from botocore import exceptions
 
         if isinstance(error, exceptions.ConnectionError | exceptions.HTTPClientError):
-            return Outage("model", "AWS could not be reached to renew the credentials. Check the network.")
+            return self._no_renewal(error, "AWS", "AWS_CA_BUNDLE")
         unusable = exceptions.BotoCoreError, exceptions.ClientError, AnthropicError, RuntimeError
         return self._no_credentials(error) if isinstance(error, unusable) else None
 
@@ -89,5 +94,5 @@ class Vertex(Cloud):
         from google.auth.exceptions import GoogleAuthError, TransportError
 
         if isinstance(error, TransportError) or getattr(error, "retryable", False):
-            return Outage("model", "Google could not be reached to renew the credentials. Check the network.")
+            return self._no_renewal(error, "Google", "REQUESTS_CA_BUNDLE")
         return self._no_credentials(error) if isinstance(error, GoogleAuthError | AnthropicError) else None

@@ -12,6 +12,7 @@ from review.usage import Usage
 from review.value import Text, Value
 
 Effort = Literal["low", "medium", "high"]
+BYTES_PER_TOKEN = 3
 
 
 class ToolCall(Value):
@@ -23,6 +24,10 @@ class ToolCall(Value):
 class Reply(Value):
     stop: Literal["answered", "wants_tools", "ran_out", "refused", "broken"]
     text: Text = ""
+    refusal: Text = ""
+    """Why the model refused, if the provider says."""
+    interrupted: bool = False
+    """The stream stopped before the provider had ended the answer. Its usage is an estimate."""
     tool_calls: tuple[ToolCall, ...] = ()
     usage: Usage = Usage()
     """Tokens only. The caller knows the price."""
@@ -78,16 +83,35 @@ def schema_of(form: type[BaseModel]) -> dict[str, Any]:
     return schema
 
 
+def estimate_tokens(size: int) -> int:
+    """The tokens in so many bytes, for when the provider does not count them."""
+    return size // BYTES_PER_TOKEN + 1
+
+
 class RequestRejected(TercetError):
-    """The provider will never take this request, for instance because it is too long. Nothing was billed."""
+    """The provider will never take this request. The fault may lie in its text, or in a setting."""
+
+    def __init__(self, message: str, *, too_long: bool = False) -> None:
+        super().__init__(message)
+        self.too_long = too_long
+        """The provider blames the length of the text."""
+
+
+Started = Callable[[Usage], None]
+Wrote = Callable[[int], None]
+
+
+def unheeded(output_tokens: int) -> None:
+    pass
 
 
 class Provider(Protocol):
-    async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
-        """Send the request once, with no retry. Raises `Outage`, `AccessDenied` or `RequestRejected`.
+    async def complete(self, request: Request, max_tokens: int, started: Started, wrote: Wrote = unheeded) -> Reply:
+        """Send the request, and never again after an outage. Raises `Outage`, `AccessDenied` or `RequestRejected`.
 
         Calls `started` with the input's usage at the first streamed event. From then on the input
         is billed whatever happens, and other requests can read the shared prefix from the cache.
+        Calls `wrote` with an estimate of the output tokens so far, as they arrive.
         """
 
     async def close(self) -> None: ...

@@ -2,10 +2,15 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+from integrations.certificates import certificate_problem
+from integrations.models import before_send
 from integrations.models.conversation import RequestRejected
 from review.errors import AccessDenied, BadInput, Outage, TercetError
 from review.value import storable
@@ -15,6 +20,10 @@ if TYPE_CHECKING:
 
 MAX_WAIT_SECONDS = 3600
 UNKNOWN_TO_BEDROCK = re.compile(r"model identifier is invalid|with on-demand throughput")
+TOO_LONG = re.compile(r"(prompt|input) is too long", re.IGNORECASE)
+VERTEX_POLICY = "constraints/vertexai.allowedPartnerModelFeatures"
+
+Client = TypeVar("Client")
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,9 @@ class Failures:
     def wrong_address(self) -> AccessDenied:
         return AccessDenied("model", f"{self.url_setting} does not lead to {self.api}. {self.url_advice}.")
 
-    def no_connection(self, model: str) -> Outage:
+    def no_connection(self, model: str, error: Exception) -> Outage:
+        if problem := certificate_problem(error, "SSL_CERT_FILE"):
+            return AccessDenied("model", f"The connection to the server of {model} failed. {problem}")
         return Outage("model", f"The connection to {model} failed. Check the network and {self.url_setting}.")
 
     def late(self, model: str) -> Outage:
@@ -61,6 +72,8 @@ class Failures:
             return AccessDenied(
                 "model", f"The account of {self.key_setting} cannot pay for {model} ({detail}). {advice}."
             )
+        if 400 <= status < 500 and (cure := _wrong_setting(model, status, message or "", detail)):
+            return AccessDenied("model", cure)
         if status == 401:
             return AccessDenied("model", f"{self.key_setting} was refused ({detail}). {self.key_advice}.")
         if status == 403:
@@ -69,10 +82,12 @@ class Failures:
             advice = f"Name a current model, and check {self.url_setting} if it is set"
             return AccessDenied("model", f"The model {model} was not found; it may be retired. {advice}.")
         if status in (400, 413, 422):
-            return RequestRejected(f"{model} rejected the request: {detail}.")
+            too_long = status == 413 or bool(TOO_LONG.match(detail))
+            return RequestRejected(f"{model} rejected the request: {detail}.", too_long=too_long)
         # An error inside a stream comes with status 200.
         if status in (200, 408, 409, 429, 499) or status >= 500:
-            return Outage("model", f"{model} is unavailable ({detail}). Try again later.", _seconds(retry_after))
+            wait = _seconds(retry_after)
+            return Outage("model", f"{model} is unavailable ({detail}). Try again later.", wait, busy=True)
         return self.wrong_address()
 
     def quote(self, message: object) -> str:
@@ -91,6 +106,29 @@ def require_extra(extra: str, module: str) -> None:
         ) from None
 
 
+def http_client(kind: Callable[..., Client]) -> Client:
+    """Makes an SDK's HTTP client, which reads the certificate authorities at once."""
+    try:
+        return kind(event_hooks=before_send.hooks())
+    except OSError:
+        raise AccessDenied(
+            "model", "SSL_CERT_FILE names no readable file of certificates. Set it to a PEM file, or unset it."
+        ) from None
+
+
+def _wrong_setting(model: str, status: int, message: str, detail: str) -> str | None:
+    """Explains the refusals that have a cure of their own."""
+    if message.startswith("Organization Policy") and VERTEX_POLICY in message:
+        value = f"publishers/anthropic/models/{model.partition('@')[0]}:structured_outputs"
+        return (
+            f"Your Google Cloud organization's policy forbids structured outputs for {model}. "
+            f"Have an administrator allow {value} in {VERTEX_POLICY}."
+        )
+    if "anthropic-workspace-id" in detail or (status == 404 and detail.lower().startswith("workspace")):
+        return f"The key needs a workspace that it may use ({detail}). Set ANTHROPIC_WORKSPACE_ID to that one's id."
+    return None
+
+
 def _out_of_money(code: str, detail: str) -> bool:
     """Whether an error means that the account cannot pay.
 
@@ -104,5 +142,8 @@ def _seconds(retry_after: str) -> float | None:
     try:
         seconds = float(retry_after)
     except ValueError:
-        return None
+        try:
+            seconds = (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
+        except (ValueError, TypeError):
+            return None
     return min(seconds, MAX_WAIT_SECONDS) if 0 <= seconds < math.inf else None

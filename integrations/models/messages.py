@@ -1,11 +1,11 @@
 """The Messages API's wire format: a request as messages, and streamed events as a reply."""
 
-import json
 from collections import defaultdict
 from itertools import zip_longest
 from typing import Any, Literal
 
-from integrations.models.conversation import Reply, Request, ToolCall, Turn
+from integrations.models.answers import Unreadable, read_object
+from integrations.models.conversation import Reply, Request, ToolCall, Turn, estimate_tokens
 from review.usage import Usage
 from review.value import storable
 
@@ -86,6 +86,8 @@ class Events:
     def __init__(self) -> None:
         self.began = False
         self._stop: str | None = None
+        self._details: Json = {}
+        self._written_bytes = 0
         self._tokens: dict[str, int] = defaultdict(int)
         self._open: dict[int, tuple[Json, dict[str, list[str]]]] = {}
         self._blocks: list[Json] = []
@@ -95,6 +97,8 @@ class Events:
             case {"type": "content_block_delta", "index": index, "delta": delta}:
                 if field := DELTA_FIELDS.get(delta["type"]):
                     self._open[index][1][field].append(delta[field])
+                    if field != "signature":
+                        self._written_bytes += len(storable(delta[field]).encode())
             case {"type": "content_block_start", "index": index, "content_block": block}:
                 self._open[index] = block, defaultdict(list)
             case {"type": "content_block_stop", "index": index}:
@@ -105,11 +109,17 @@ class Events:
                 self._count(usage)
             case {"type": "message_delta", "delta": delta, "usage": usage}:
                 self._stop = delta.get("stop_reason")
+                self._details = delta.get("stop_details") or {}
                 self._count(usage)
 
     def _count(self, usage: Json) -> None:
         """Updates the token counts. They are running totals, and a later event may leave some out."""
         self._tokens.update({name: count for name, count in usage.items() if isinstance(count, int)})
+
+    @property
+    def output_tokens(self) -> int:
+        """As the provider counts them, which it does only at the end. Until then, an estimate from what arrived."""
+        return self._tokens["output_tokens"] if self._stop else estimate_tokens(self._written_bytes)
 
     def usage(self) -> Usage:
         read, written = self._tokens["cache_read_input_tokens"], self._tokens["cache_creation_input_tokens"]
@@ -118,7 +128,7 @@ class Events:
             input_tokens=self._tokens["input_tokens"] + read + written,
             cache_read_tokens=read,
             cache_write_tokens=written,
-            output_tokens=self._tokens["output_tokens"],
+            output_tokens=self.output_tokens,
         )
 
     def reply(self) -> Reply:
@@ -130,6 +140,8 @@ class Events:
         return Reply(
             stop="broken" if self._stop == "tool_use" and not calls else STOPS.get(self._stop, "broken"),
             text="".join(block["text"] for block in self._blocks if block["type"] == "text"),
+            refusal=": ".join(filter(None, map(self._details.get, ("category", "explanation")))),
+            interrupted=self._stop is None,
             tool_calls=calls,
             usage=self.usage(),
             native=tuple(self._blocks),
@@ -141,8 +153,8 @@ def _finished_block(start: Json, pieces: dict[str, list[str]]) -> Json | None:
     block = start | {field: (start.get(field) or "") + "".join(parts) for field, parts in pieces.items()}
     if arguments := block.pop("partial_json", ""):
         try:
-            block["input"] = json.loads(arguments)
-        except ValueError:
+            block["input"] = read_object(arguments)
+        except Unreadable:
             return None
     match block["type"]:
         case "text" if not block["text"].strip():

@@ -47,7 +47,7 @@ class Auditor:
 
     async def audit(self, gates: Gates) -> Review:
         budget = Budget(self.budget_usd, name=f"the audit's budget of ${self.budget_usd:g}")
-        async with self._open() as (change, inputs, found), open_models(self.settings) as models:
+        async with self._open() as (change, inputs, found), open_models(self.settings, patient=True) as models:
             extras = Extras(prior=self._last({subject.path for subject in found.subjects}), progress=self.progress)
             review = await review_code(self.settings, models, change, inputs, budget, extras)
         if review.model:

@@ -12,14 +12,13 @@ from agents.calls.budget import Budget, Need
 from agents.inputs import ReviewInputs, open_inputs
 from agents.judge import same_bug
 from integrations.git.checkout import open_checkout
-from integrations.models.conversation import Reply, Request
+from integrations.models.conversation import Reply, Request, Started, Wrote, unheeded
 from integrations.models.prices import Model
 from integrations.tasks import all_of
 from review.change import Change
 from review.errors import AccessDenied, TercetError
 from review.evaluation import Case, Claim, Result, Run, Stage, claims, is_near_bug, lost_at
 from review.record import Review
-from review.usage import Usage
 from service.models import Models
 from service.oneshot.archive import History, write_whole
 from service.oneshot.evaluation.files import find_clone
@@ -31,7 +30,7 @@ from service.settings import Settings
 class Replay:
     """Stands where a provider would, so that only cached answers are used."""
 
-    async def complete(self, request: Request, max_tokens: int, started: Callable[[Usage], None]) -> Reply:
+    async def complete(self, request: Request, max_tokens: int, started: Started, wrote: Wrote = unheeded) -> Reply:
         raise AccessDenied("model", "an answer is not cached, and replay calls no model")
 
     async def close(self) -> None:

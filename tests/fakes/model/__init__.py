@@ -5,7 +5,7 @@ with FakeModel() as model:
     model.on("verifier", [Tools(("read_file", {"path": "shop.py"})), rule("confirmed")])
 """
 
-from tests.fakes.model.script import Call, Error, Raw, Stop, Tools, finding, report, rule
+from tests.fakes.model.script import Call, Error, Raw, Silence, Stop, Tools, finding, report, rule
 from tests.fakes.model.server import FakeModel
 
-__all__ = ["Call", "Error", "FakeModel", "Raw", "Stop", "Tools", "finding", "report", "rule"]
+__all__ = ["Call", "Error", "FakeModel", "Raw", "Silence", "Stop", "Tools", "finding", "report", "rule"]

@@ -44,7 +44,13 @@ class Vertex(Messages):
     def read(self, body):
         if not body.pop("anthropic_version", None) or "model" in body:
             raise Invalid("anthropic_version is required, and the model belongs in the path")
-        return body | {"model": unquote(self.found[1]), "stream": True}
+        name = unquote(self.found[1])
+        if self.model.policy_forbids_schemas and "format" in body.get("output_config", {}):
+            raise Invalid(
+                "Organization Policy constraint constraints/vertexai.allowedPartnerModelFeatures violated for "
+                f"`projects/1234` attempting to use a disallowed feature structured_outputs for Partner model {name}."
+            )
+        return body | {"model": name, "stream": True}
 
 
 class Bedrock(Vertex):
@@ -80,7 +86,8 @@ class Bedrock(Vertex):
 
 class Chat(Messages):
     path = "/v1/chat/completions"
-    FIELDS = frozenset({"model", "messages", "max_tokens", "response_format", "stream", "stream_options", "tools"})
+    LIMITS = frozenset({"max_tokens", "max_completion_tokens"})
+    FIELDS = LIMITS | frozenset({"model", "messages", "response_format", "stream", "stream_options", "tools"})
     FINISHES = (
         ("end_turn", "stop"),
         ("tool_use", "tool_calls"),
@@ -104,8 +111,17 @@ class Chat(Messages):
         if body["response_format"]["json_schema"]["schema"].get("additionalProperties") is not False:
             raise Invalid("a strict schema needs additionalProperties to be false")
         tools = [{"name": each["name"], "input_schema": each["parameters"]} for each in functions]
-        plain = {name: body[name] for name in ("model", "max_tokens", "stream")}
+        plain = {name: body[name] for name in ("model", "stream")} | {"max_tokens": self._limit(body)}
         return plain | {"system": system["content"], "messages": messages, "tools": tools}
+
+    def _limit(self, body):
+        if "max_tokens" in body and self.model.behind(body["model"]).startswith(("o1", "o3", "o4", "gpt-5")):
+            cause = "Unsupported parameter: 'max_tokens' is not supported with this model."
+            raise Invalid(f"{cause} Use 'max_completion_tokens' instead.")
+        if "max_completion_tokens" in body and self.model.old_chat_server == "refuses":
+            raise Invalid("[{'type': 'extra_forbidden', 'loc': ('body', 'max_completion_tokens')}]")
+        newer = None if self.model.old_chat_server else body.get("max_completion_tokens")
+        return newer or body.get("max_tokens") or self.model.context_tokens
 
     def _blocks(self, message):
         if message["role"] == "tool":

@@ -12,6 +12,16 @@ BLOCK_KEYS = {
     "tool_use": {"id", "name", "input", "cache_control"},
     "tool_result": {"tool_use_id", "content", "is_error", "cache_control"},
 }
+WITHOUT_EFFORT = (
+    "claude-3",
+    "haiku-4-5",
+    "sonnet-4-5",
+    "sonnet-4-0",
+    "sonnet-4-2025",
+    "opus-4-0",
+    "opus-4-1",
+    "opus-4-2025",
+)
 SCHEMA_KEYS = {
     *("type", "title", "description", "default", "enum", "const", "format", "$ref", "$defs", "anyOf", "allOf"),
     *("properties", "required", "additionalProperties", "items", "minItems"),
@@ -26,7 +36,8 @@ def signature(thinking):
     return hashlib.sha256(thinking.encode()).hexdigest()[:24]
 
 
-def check(body):
+def check(body, serves):
+    """`serves` is the model behind the name in the request."""
     _require(body.keys() >= REQUIRED, f"{sorted(REQUIRED - body.keys())}: Field required")
     _only(body, REQUIRED | OPTIONAL)
     _require(type(body["max_tokens"]) is int and body["max_tokens"] > 0, "max_tokens: must be a positive integer")
@@ -37,6 +48,8 @@ def check(body):
     config = body.get("output_config", {})
     _only(config, {"effort", "format"})
     _require(config.get("effort", "high") in ("low", "medium", "high", "xhigh", "max"), "effort: unknown level")
+    old = any(name in serves.replace(".", "-").replace("@", "-") for name in WITHOUT_EFFORT)
+    _require(not (old and "effort" in config), "This model does not support the effort parameter.")
     if "format" in config:
         _check_schema(config["format"]["schema"])
     _check_messages(body["messages"])

@@ -59,7 +59,7 @@ class Call:
 
 
 class Tools:
-    """Ask for tools, each given as (name, arguments)."""
+    """Ask for tools, each given as (name, arguments). Arguments that are a string are sent as they are."""
 
     def __init__(self, *calls):
         self.calls = calls
@@ -70,6 +70,14 @@ class Stop:
     """End for this reason. With None, the stream is cut short."""
 
     reason: str | None
+    text: str = ""
+    details: dict | None = None
+
+
+@dataclass(frozen=True)
+class Silence:
+    """Write this much, then keep the stream open and say no more."""
+
     text: str = ""
 
 

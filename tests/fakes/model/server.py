@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.fakes.model import billing, rules, stream
 from tests.fakes.model.dialects import Messages, dialect
-from tests.fakes.model.script import Call, Error, Raw, default
+from tests.fakes.model.script import Call, Error, Raw, Silence, Stop, default
 
 
 class FakeModel:
@@ -20,12 +20,21 @@ class FakeModel:
         self.retired = set()
         self.takes_tools = self.counts_tokens = True
         """Not every OpenAI-compatible server does."""
+        self.old_chat_server = None
+        """One from before `max_completion_tokens` either "ignores" that field or "refuses" it."""
+        self.aliases = {}
+        """The model behind an Azure deployment's name, a Bedrock ARN or a gateway's alias."""
+        self.workspace = None
+        """Set for a key that spans workspaces: the one that it may use."""
+        self.policy_forbids_schemas = False
+        """On Vertex."""
         self.delay = 0.0
         """Seconds between the first event and the answer."""
         self.first_event_delay = 0.0
         """Seconds before the first event, during which other requests cannot read this one's cache write."""
         self._scripts = {}
         self._cache = set()
+        self._refused = {}
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._connections = set()
@@ -68,15 +77,23 @@ class FakeModel:
     def cost(self):
         return sum(billing.dollars(call.model, call.usage) for call in self.calls)
 
+    def behind(self, name):
+        return self.aliases.get(name, name)
+
     def _refusal(self, call, wire, path, headers):
         if type(wire) is Messages and path.partition("?")[0] != wire.path:
             return Error(404)
         if wire.keys(headers) != {self.key}:
             return Error(401, message="invalid API key")
+        if self.workspace and not (workspace := headers["anthropic-workspace-id"]):
+            cause = "anthropic-workspace-id is required when authenticating with an identity-linked API key"
+            return Error(400, message=f"{cause}; send the id of the workspace this request acts in.")
+        if self.workspace and workspace != self.workspace:
+            return Error(404, message=f"Workspace `{workspace}` not found.")
         if call.model in self.retired:
             return Error(404, message=f"model: {call.model}")
         try:
-            rules.check(call.body)
+            rules.check(call.body, self.behind(call.model))
         except (rules.Invalid, KeyError, TypeError, AttributeError) as fault:
             return Error(400, message=str(fault))
         if not call.body.get("stream"):
@@ -86,6 +103,9 @@ class FakeModel:
     def _answer(self, call, size):
         if size > self.context_tokens:
             return Error(400, message=f"prompt is too long: {size} tokens > {self.context_tokens} maximum")
+        # A conversation that goes on after a refusal is refused again.
+        if len(call.body["messages"]) > 1 and (refusal := self._refused.get((call.shared, call.task))):
+            return refusal
         with self._lock:
             script = self._scripts.get(call.role) or self._scripts.get("*") or [default]
             answer = script.pop(0) if len(script) > 1 else script[0]
@@ -95,6 +115,9 @@ class FakeModel:
         except Exception as fault:
             self._faults.append(fault)
             return Error(500, message=f"the script raised {fault!r}")
+        self._refused[call.shared, call.task] = (
+            answer if isinstance(answer, Stop) and answer.reason == "refusal" else None
+        )
         return default(call) if answer is None else answer
 
 
@@ -158,6 +181,10 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             events, used = stream.answering(answer, call.body["max_tokens"])
             call.usage = call.usage.but(output_tokens=used)
+        if isinstance(answer, Silence):
+            self._emit(call, events)
+            self.server.model._closing.wait()
+            raise ConnectionAbortedError
         self._emit(call, events, end=b"0\r\n\r\n")
 
     def _emit(self, call, events, end=b""):

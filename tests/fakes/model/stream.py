@@ -5,7 +5,7 @@ import uuid
 
 from tests.fakes.model.billing import tokens, uncached
 from tests.fakes.model.rules import signature
-from tests.fakes.model.script import Stop, Tools
+from tests.fakes.model.script import Silence, Stop, Tools
 
 THINKING = "Let me read the change."
 PIECE_CHARACTERS = 64
@@ -58,7 +58,8 @@ def answering(answer, max_tokens):
             break
     used = max_tokens if reason == "max_tokens" else tokens(max_tokens * 4 - room)
     if reason:
-        events.append({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": {"output_tokens": used}})
+        delta = {"stop_reason": reason, "stop_details": getattr(answer, "details", None)}
+        events.append({"type": "message_delta", "delta": delta, "usage": {"output_tokens": used}})
         events.append({"type": "message_stop"})
     return events, used
 
@@ -67,6 +68,8 @@ def _content(answer):
     thinking = ({"type": "thinking", "thinking": "", "signature": ""}, "thinking_delta", "thinking", THINKING)
     if isinstance(answer, Tools):
         return "tool_use", [thinking, *(_tool_use(*call) for call in answer.calls)]
+    if isinstance(answer, Silence):
+        answer = Stop(None, answer.text)
     if not isinstance(answer, Stop):
         answer = Stop("end_turn", answer if isinstance(answer, str) else json.dumps(answer))
     return answer.reason, [thinking, ({"type": "text", "text": ""}, "text_delta", "text", answer.text)]
@@ -74,4 +77,4 @@ def _content(answer):
 
 def _tool_use(name, arguments):
     block = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex[:24]}", "name": name, "input": {}}
-    return block, "input_json_delta", "partial_json", json.dumps(arguments)
+    return block, "input_json_delta", "partial_json", arguments if isinstance(arguments, str) else json.dumps(arguments)

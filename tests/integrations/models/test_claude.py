@@ -105,7 +105,6 @@ async def test_a_tool_loop_sends_thinking_back_and_pays_once_for_each_turn(model
     [
         (Stop("max_tokens"), 100, "ran_out"),
         (Stop("model_context_window_exceeded"), 100, "ran_out"),
-        (Stop("refusal"), 100, "refused"),
         (Stop("schema_enforcement_failed", "{"), 100, "broken"),
         (Stop(None, '{"score": 9}'), 100, "broken"),
         (" \n", 100, "answered"),
@@ -151,7 +150,10 @@ async def test_a_failure_is_named_and_not_retried(model, claude, answer, kind, w
     assert model.key not in "".join(traceback.format_exception(caught.value))
 
 
-@pytest.mark.parametrize(("header", "wait"), [(7, 7), (None, None), ("soon", None), ("nan", None), (10**9, 3600)])
+@pytest.mark.parametrize(
+    ("header", "wait"),
+    [(7, 7), (None, None), ("soon", None), ("Fri, 01 Jan 2100 00:00:00 GMT", 3600), ("nan", None), (10**9, 3600)],
+)
 async def test_an_outage_says_how_long_to_wait(model, claude, header, wait):
     model.on("*", Error(429, retry_after=header))
     with pytest.raises(Outage) as caught:
