@@ -1,47 +1,125 @@
 """Hits for the secrets that a change brings in."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 
 from checks.masking import DiffSecrets
-from checks.secret_formats import FORMATS
-from checks.secrets import CREDENTIAL, KEY_FRAGMENT, PASSWORD, PRIVATE_KEY, URL_PASSWORD
+from checks.secret_formats import CLIENT_CONFIGS, FORMATS, GOOGLE_API_KEY
+from checks.secrets import CREDENTIAL, PASSWORD, PRIVATE_KEY, URL_PASSWORD
+from checks.sightings import Sighting, Sightings, _add_diff, find_sightings
 from review.diff import FileDiff
-from review.finding import Hit
+from review.english import count
+from review.finding import Hit, Leak
+from review.globs import matches
 from review.paths import is_test
+from review.rules import Rules
+from review.source import MAX_VERSION_BYTES, Source, Version
+from review.value import digest
 
 _UNCERTAIN_KINDS = {URL_PASSWORD: "Password in a URL", PASSWORD: "Possible password", CREDENTIAL: "Possible credential"}
-_ADVICE = "Revoke it, as it stays in the history, and load its replacement from the environment or a secret store."
+_NAMES = {known.kind: known.name for known in FORMATS} | {PRIVATE_KEY: "Private key"} | _UNCERTAIN_KINDS
+_REPLACEMENT = "load its replacement from the environment or a secret store"
+
+
+async def secret_hits(source: Source, rules: Rules) -> list[Hit]:
+    """A hit for each secret that the change adds, in any of its commits, and that the team has not allowed."""
+    found = await find_sightings(source)
+    return await asyncio.to_thread(lambda: [*dict.fromkeys(_hits(found, rules)), *_unsearched(found.unsearched)])
+
+
+def _hits(found: Sightings, rules: Rules) -> Iterator[Hit]:
+    def new(sightings: list[Sighting]) -> Iterator[Sighting]:
+        for sighting in sightings:
+            allowed = rules.allows_secret(sighting.path, _leak(sighting).fingerprint)
+            if not allowed and sighting.secret.whole not in found.inherited:
+                yield sighting
+
+    committed = {sighting.secret.whole for sighting in found.in_commits}
+    seen, settled = set[str](), set[str]()
+    for sightings in (found.in_diff, found.in_binaries, found.in_commits):
+        for sighting in new(sightings):
+            secret, certain, public = sighting.secret.whole, _is_certain(sighting), _is_public(sighting)
+            if sightings is found.in_diff:
+                yield _hit(sighting, committed=secret in committed)
+            elif not public and secret not in (settled if certain else seen):
+                yield _outside_diff(sighting, committed=secret in committed)
+            seen.add(secret)
+            if certain or public:
+                settled.add(secret)
+
+
+def _is_public(sighting: Sighting) -> bool:
+    return sighting.secret.public or (sighting.secret.kind == GOOGLE_API_KEY and matches(sighting.path, CLIENT_CONFIGS))
+
+
+def _is_certain(sighting: Sighting) -> bool:
+    kind = sighting.secret.kind
+    return not (kind in _UNCERTAIN_KINDS or (kind == PRIVATE_KEY and is_test(sighting.path)) or _is_public(sighting))
+
+
+def _leak(sighting: Sighting) -> Leak:
+    secret = sighting.secret
+    # Any hash of a weak password gives it away, so its fingerprint names only its place.
+    public = ("place", sighting.path, sighting.lead_in) if secret.guessable else (secret.whole,)
+    return Leak(fingerprint=digest(*public), identity=digest("identity", secret.whole))
+
+
+def _hit(sighting: Sighting, *, committed: bool) -> Hit:
+    certain, leak = _is_certain(sighting), _leak(sighting)
+    danger = f"{'Anyone' if certain else 'If this is real, anyone'} who can read the repository can use it."
+    if _is_public(sighting):
+        advice = "This kind of key ships in the app and is public by design. It only needs restricting to that app."
+    elif committed:
+        advice = f"{danger} Deleting it does not help, as it stays in the history. Revoke it, and {_REPLACEMENT}."
+    else:
+        advice = f"{danger} Take it out, and {_REPLACEMENT}. If it was ever pushed, revoke it."
+    return Hit(
+        check=f"secret/{sighting.secret.kind}",
+        strength="certain" if certain else "loose",
+        severity="critical" if certain else "suggestion" if _is_public(sighting) else "warning",
+        specialist="security",
+        path=sighting.path,
+        line=sighting.line,
+        end_line=sighting.end_line,
+        title=f"{_NAMES[sighting.secret.kind]} committed",
+        message=f"{advice} If it is harmless, add `{leak.fingerprint}` to `allow_secrets` on the base branch.",
+        leak=leak,
+    )
+
+
+def _outside_diff(sighting: Sighting, *, committed: bool) -> Hit:
+    """A hit that carries its own quote. No model is shown these lines, so a doubtful one becomes a suggestion."""
+    hit = _hit(sighting, committed=committed)
+    return hit.but(
+        strength="certain",
+        severity="critical" if _is_certain(sighting) else "suggestion",
+        end_line=hit.line,
+        side="old" if sighting.commit else "new",
+        quote=sighting.lead_in + sighting.secret.mask,
+        message=f"Commit {sighting.commit[:7]} added it. {hit.message}" if sighting.commit else hit.message,
+    )
+
+
+def _unsearched(versions: Sequence[Version]) -> Iterator[Hit]:
+    if versions:
+        yield Hit(
+            check="history/unsearched",
+            strength="certain",
+            severity="suggestion",
+            specialist="security",
+            path=versions[0].path or ".",
+            line=1,
+            end_line=1,
+            side="old",
+            quote="",
+            title="Part of the history was not searched for secrets",
+            message=f"Tercet could not read {count(len(versions), 'version')} of a file, the first in commit "
+            f"{versions[0].commit[:7]}. A version is over {MAX_VERSION_BYTES // 10**6} MB, or this clone lacks it.",
+        )
 
 
 def leak_hits(scans: Sequence[tuple[FileDiff, DiffSecrets]]) -> Iterator[Hit]:
-    """Yields a hit for each added secret. A secret that the change also removes, from any file, has only moved."""
-    removed = {
-        secret.value for file, found in scans for line in file.lines() if line.mark == "-" for secret in found.on(line)
-    }
-    for file, found in scans:
-        spans: dict[str, list[list[int]]] = {}
-        for line in sorted(file.added & found.new.keys()):
-            for kind in {secret.kind for secret in found.new[line] if secret.value not in removed} - {KEY_FRAGMENT}:
-                of_kind = spans.setdefault(kind, [])
-                if kind == PRIVATE_KEY and of_kind and of_kind[-1][1] == line - 1:
-                    of_kind[-1][1] = line
-                else:
-                    of_kind.append([line, line])
-        yield from (_hit(kind, file.path, *span) for kind, of_kind in spans.items() for span in of_kind)
-
-
-def _hit(kind: str, path: str, line: int, end_line: int) -> Hit:
-    name = _UNCERTAIN_KINDS.get(kind) or next((known.name for known in FORMATS if known.kind == kind), "Private key")
-    certain = kind not in _UNCERTAIN_KINDS and not (kind == PRIVATE_KEY and is_test(path))
-    who = "Anyone" if certain else "If this is real, anyone"
-    return Hit(
-        check=f"secret/{kind}",
-        strength="certain" if certain else "loose",
-        severity="critical" if certain else "warning",
-        specialist="security",
-        path=path,
-        line=line,
-        end_line=end_line,
-        title=f"{name} committed",
-        message=f"{who} who can read the repository can use it. {_ADVICE}",
-    )
+    found = Sightings()
+    for file, secrets in scans:
+        _add_diff(found, file, secrets)
+    return _hits(found, Rules())

@@ -36,6 +36,8 @@ ENDINGS = {
 """The languages that a team's rule may name."""
 NICKNAMES = {"c++": "cpp", "c#": "csharp", "docker": "dockerfile", "golang": "go"}
 
+OTHER_SOURCE = frozenset("bat cfg clj cmd gradle groovy hs ini m makefile pl r".split())  # noqa: SIM905
+"""Source in languages that a rule cannot name."""
 PROSE = frozenset({"adoc", "markdown", "md", "rst"})
 """Not `mdx`, which imports and calls components."""
 DATA = frozenset({"css", "csv", "log", "svg", "txt"})
@@ -81,6 +83,11 @@ def dialects_of(path: str, languages: tuple[str, ...]) -> list[str]:
 def endings_of(dialect: str) -> list[str]:
     """The endings, with their dots, of the files that a grammar parses."""
     return [f".{ending}" for ending in _LANGUAGES if _dialect(ending) == dialect]
+
+
+def is_source(path: str) -> bool:
+    """Whether the name promises code or settings that a person wrote."""
+    return not is_asset(path) and (bool(languages_of(path)) or _name(path).rpartition(".")[2] in OTHER_SOURCE)
 
 
 def is_prose(path: str) -> bool:

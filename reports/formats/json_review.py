@@ -82,6 +82,7 @@ def _finding(finding: Finding) -> Json:
         "quote": finding.quote,
         "fix": finding.fix,
         "check": finding.check,
+        **({"fingerprint": finding.leak.fingerprint} if finding.leak else {}),
         **({"imported": list(finding.imported)} if finding.imported else {}),
         "ruling": {"kind": ruling.kind, "reason": ruling.reason, "evidence": ruling.evidence} if ruling else None,
         "carried": finding.carried,

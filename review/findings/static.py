@@ -1,26 +1,108 @@
 """Follows the static checks' findings from one review to the next."""
 
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from review.finding import Finding
+from review.change import Change
+from review.finding import Finding, Hit, Leak
+from review.rules import Rules
+
+_JOINER = "+"
 
 
-def follow_checks(earlier: Sequence[Finding], current: Sequence[Finding], head: str) -> list[Finding]:
+def follow_checks(
+    earlier: Sequence[Finding], current: Sequence[Finding], change: Change | str, rules: Rules | None = None
+) -> list[Finding]:
     """Matches the static checks' earlier findings to their current ones.
 
-    The checks run afresh, so a hit that is gone is fixed, and one that remains keeps its identity.
+    The checks run afresh, so a hit that remains keeps its identity, and one that is gone is fixed. A leaked secret is
+    the exception: it has been published, whatever becomes of the line or its commit.
     """
-    waiting: dict[tuple[str | None, ...], list[Finding]] = {}
-    for finding in sorted(earlier, key=lambda finding: finding.line):
-        waiting.setdefault(_identity(finding), []).append(finding)
-    followed = []
-    for finding in current:
-        twins = waiting.get(_identity(finding))
-        was = twins.pop(0) if twins else None
-        followed.append(finding.but(id=was.id, carried=True, dismissal=was.dismissal) if was else finding)
-    gone = [finding for twins in waiting.values() for finding in twins if finding.is_open]
-    return followed + [finding.but(carried=True, fixed_in=head) for finding in gone]
+    change = Change(repository="", head=change) if isinstance(change, str) else change
+    waiting = {finding.id: finding for finding in sorted(earlier, key=lambda finding: finding.line)}
+    followed = dict(enumerate(current))
+    unmatched = dict(followed)
+    for key in (_same_secret_and_file, _same_secret, _same_code, _same_mask):
+        twins = defaultdict[Hashable, deque[Finding]](deque)
+        for finding in waiting.values():
+            # A secret is never known by its code, which another in its place would share.
+            if finding.static and bool(finding.leak) == (key in (_same_secret_and_file, _same_secret)):
+                twins[key(finding)].append(finding)
+        for position, finding in list(unmatched.items()):
+            if (wanted := key(finding)) and twins[wanted]:
+                was = waiting.pop(twins[wanted].popleft().id)
+                followed[position] = unmatched.pop(position).but(id=was.id, carried=True, dismissal=was.dismissal)
+    gone = [
+        _gone(finding, change, rules or Rules()) for finding in waiting.values() if finding.is_open or finding.dismissal
+    ]
+    # A secret that is known already needs no second, weaker finding.
+    known = {finding.leak.identity for finding in gone if finding.leak and not finding.fixed_in}
+    for position, finding in unmatched.items():
+        if finding.severity == "suggestion" and finding.leak and finding.leak.identity in known:
+            del followed[position]
+    return [*followed.values(), *gone]
 
 
-def _identity(finding: Finding) -> tuple[str | None, ...]:
+def followed_by_checks(leads: Iterable[Hit]) -> Callable[[Finding], bool]:
+    """Tells the findings for `follow_checks`: the checks' own, and a model's about a secret that is there no more."""
+    present = {lead.leak.identity for lead in leads if lead.leak}
+
+    def is_followed(finding: Finding) -> bool:
+        if finding.static or not finding.leak:
+            return finding.static
+        return finding.side == "old" or not present.issuperset(finding.leak.identity.split(_JOINER))
+
+    return is_followed
+
+
+def with_leaks(findings: Iterable[Finding], leads: Iterable[Hit]) -> list[Finding]:
+    """A model's findings, with each of the security specialist's tied to the possible secrets on its lines."""
+    by_line = defaultdict[tuple[str, int], list[Leak]](list)
+    for lead in leads:
+        for line in range(lead.line, lead.end_line + 1):
+            by_line[lead.path, line] += [lead.leak] if lead.leak and lead.severity != "suggestion" else []
+
+    def tied(finding: Finding) -> Finding:
+        leaks = [leak for line in range(finding.line, finding.end_line + 1) for leak in by_line[finding.path, line]]
+        if not leaks or (finding.specialist, finding.side) != ("security", "new"):
+            return finding
+        return finding.but(leak=leaks[0].but(identity=_JOINER.join(sorted({leak.identity for leak in leaks}))))
+
+    return [tied(finding) for finding in findings]
+
+
+def about_secret(finding: Finding) -> bool:
+    return bool(finding.leak) or (finding.static and (finding.check or "").startswith("secret/"))
+
+
+def _gone(finding: Finding, change: Change, rules: Rules) -> Finding:
+    """An open or dismissed finding whose hit is gone. A dismissed one stays, or another would take its id."""
+    finding = finding.but(carried=True)
+    if not about_secret(finding):
+        return (
+            finding.but(place="outside", recheck="edited") if finding.dismissal else finding.but(fixed_in=change.head)
+        )
+    allowed = rules.allows_secret(finding.path, finding.leak.fingerprint if finding.leak else "")
+    # An audit reads a folder, whose files need never have been committed.
+    leaked = finding.ruled("confirmed") and finding.severity != "suggestion" and not (allowed or change.whole)
+    if leaked or finding.dismissal:
+        return finding.but(place="outside", side="old", recheck=None, fix=None)
+    return finding.but(fixed_in=change.head, recheck=None)
+
+
+def _same_secret_and_file(finding: Finding) -> Hashable:
+    return finding.leak and (_same_secret(finding), finding.path)
+
+
+def _same_secret(finding: Finding) -> Hashable:
+    return finding.leak and (finding.leak.identity, finding.severity)
+
+
+def _same_code(finding: Finding) -> Hashable:
     return finding.check, finding.path, "".join(finding.quote.split())
+
+
+def _same_mask(finding: Finding) -> Hashable:
+    """For a finding that was stored without its `leak`: the one mask in its quote, which holds a short hash."""
+    mask = finding.quote.partition("[masked ")[2].partition("]")[0]
+    return about_secret(finding) and " " in mask and finding.quote.count("[masked ") == 1 and (finding.path, mask)

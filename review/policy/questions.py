@@ -4,16 +4,23 @@ from collections.abc import Iterable, Mapping
 
 from review.english import count, join_names
 from review.finding import Finding
+from review.findings.static import about_secret
 from review.record import Assessment, FileState, Question, Review
 from review.value import digest
 
 
 def about_security(finding: Finding) -> Question:
     backing = "A static check is certain of it" if finding.certain else "The verifier confirmed it"
+    if about_secret(finding):
+        way_out = (
+            "Deleting it does not undo the leak: once it is revoked, say so by dismissing the finding or approving."
+        )
+    else:
+        way_out = "A push that fixes it ends the wait."
     return Question(
         kind="security",
         text=f"May this merge with a security flaw: {finding.label}?",
-        why=f"{backing}, and serious security findings always go to a person. A push that mends it ends the wait.",
+        why=f"{backing}, and serious security findings always go to a person. {way_out}",
         finding=finding.id,
         keys=(finding.key,),
     )

@@ -20,11 +20,11 @@ def test_stats_and_the_audit_trail_tell_what_happened(daemon, repo, model):
     model.on("quality", report(BUG))
     model.on("security", lambda call: report(INJECTION, score=1) if "orders.py" in call.text else report())
     dismissed, asked = repo.open_pull(BUGGY), repo.open_pull(VULNERABLE)
-    leaked = repo.open_pull({"keys.py": "KEY = 'AKIA" + "Q3ZT7MBW5XK2NRDV'\n"})
+    conflicted = repo.open_pull({"notes.txt": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> change\n"})
     daemon.poll()
     dismissed.reply(dismissed.inline[0], "/tercet dismiss Carts are never empty")
     daemon("resume", daemon.show(asked)["id"], "request-changes", "--note", "[red]Bind it")
-    leaked.push({"keys.py": "KEY = None\n"})
+    conflicted.push({"notes.txt": "a\n"})
     daemon.poll()
 
     [counted] = daemon("stats", "--json", "--repo", repo.name).json["repositories"]
