@@ -47,14 +47,15 @@ class Bench(NamedTuple):
 
     def tercet(self, *arguments, home=None):
         """A real process. With no `home` it is cold: it has no cached answer and no map."""
-        return measure(
-            *(sys.executable, MAIN, *arguments),
-            cwd=self.folder,
-            ANTHROPIC_API_KEY=self.model.key,
-            ANTHROPIC_BASE_URL=self.model.url,
-            GITHUB_API_URL=self.model.url,
-            TERCET_HOME=home or mkdtemp(dir=self.folder),
-        )
+        return measure(sys.executable, MAIN, *arguments, cwd=self.folder, **self.settings(home))
+
+    def settings(self, home=None):
+        return {
+            "ANTHROPIC_API_KEY": self.model.key,
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "GITHUB_API_URL": self.model.url,
+            "TERCET_HOME": home or mkdtemp(dir=self.folder),
+        }
 
     def review(self, change, *arguments, home=None):
         return self.tercet("review", change.path, "--base", "main", "--head", "change", *arguments, home=home)

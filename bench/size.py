@@ -1,29 +1,33 @@
-"""How time and memory grow from a 5,000-line change to a 50,000-line one, and how soon a limit is named."""
+"""How CPU and memory grow when a change grows tenfold, and how soon a limit is named.
+
+Arguments: names from `bench/shapes.py`, or `limits`. With none, everything runs.
+"""
 
 import sys
 
-from bench.rig import check, module
+from bench.rig import check
+from bench.shapes import BASE, SMALL, edited
 from bench.single import bench
+from bench.warm import cost
 from review.diff import MAX_DIFF_BYTES, MAX_FILE_BYTES, MAX_FILES
 
-SHAPES = {"files of 50 lines": lambda lines: lines // 50, "five files": lambda lines: 5}
-BASE = {"README.md": "A shop.\n"}
+MODES = {"no model": ("--model", "none"), "a model": ("--budget", "1000")}
+"""The budget is enough to read every line."""
 
 
-def edited(rig, lines, files):
-    """One line of each function is replaced, which changes two."""
-    before = {f"fees/{n // 20}/fee_{n}.py": module(f"fee_{n}", lines // files // 2) for n in range(files)}
-    return rig.change(before, {path: text.replace("amount, 2", "amount, 4") for path, text in before.items()})
-
-
-def growth(rig, floor, shape, files):
-    small, large = (rig.approved(edited(rig, lines, files(lines))) for lines in (5_000, 50_000))
-    print(f"In {shape}: {small.cpu:.1f} s and {small.megabytes:.0f} MB, then", end=" ")
-    print(f"{large.cpu:.1f} s and {large.megabytes:.0f} MB")
-    # Start-up is most of a small review, and would hide quadratic work.
-    cpu = (large.cpu - floor.cpu) / (small.cpu - floor.cpu)
-    memory = (large.megabytes - floor.megabytes) / (small.megabytes - floor.megabytes)
-    return check("growth of CPU", cpu, at_most=12) & check("growth of memory", memory, at_most=12)
+def growth(rig, shape, mode):
+    warm_up, *changes = (rig.change(*shape(size)) for size in (10, SMALL[shape], 10 * SMALL[shape]))
+    small, large = (cost(rig, warm_up, change, *MODES[mode]) for change in changes)
+    rig.model.calls.clear()
+    print(f"{shape.__name__}, with {mode}:", end=" ")
+    print(
+        ", then ".join(
+            f"{each.cpu:.2f} s, {each.megabytes:.0f} MB, {len(each.review['findings'])} findings"
+            for each in (small, large)
+        )
+    )
+    cpu, memory = large.cpu / small.cpu, large.megabytes / small.megabytes
+    return check("  growth of CPU", cpu, at_most=12) & check("  growth of memory", memory, at_most=12)
 
 
 def past_limits():
@@ -45,13 +49,15 @@ def refusal(rig, floor, limit, before, edits):
     return check(f"CPU past {limit}, over that of a two-line review", spent.cpu / floor.cpu, at_most=1)
 
 
-def main():
+def main(*names):
     with bench() as rig:
-        floor = min((rig.approved(edited(rig, 2, 1)) for _ in range(3)), key=lambda each: each.cpu)
-        print(f"A two-line review, left out of the growth: {floor.cpu:.1f} s of CPU and {floor.megabytes:.0f} MB")
-        met = [growth(rig, floor, *each) for each in SHAPES.items()]
-        return all(met + [refusal(rig, floor, *each) for each in past_limits()])
+        shapes = [shape for shape in SMALL if shape.__name__ in names or not names]
+        met = [growth(rig, shape, mode) for shape in shapes for mode in MODES]
+        if "limits" in names or not names:
+            floor = min((rig.approved(rig.change(*edited(2, 1))) for _ in range(3)), key=lambda spent: spent.cpu)
+            met += [refusal(rig, floor, *limit) for limit in past_limits()]
+        return bool(met) and all(met)
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    sys.exit(not main(*sys.argv[1:]))

@@ -33,6 +33,10 @@ class ParsedFile:
         book = book_for(path)
         return cls(path, text, book) if book and text and len(text) <= MAX_CHARS else None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process parses it for itself."""
+        return ParsedFile.of, (self.path, self.text)
+
     @cached_property
     def root(self) -> SgNode:
         return SgRoot(self.text, dialect_of(self.path) or "").root()

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Sequence
 from functools import partial
+from typing import TypeVar
 
 import structlog
 
@@ -14,13 +15,17 @@ from checks.masking import find_secrets
 from checks.migrations import is_migration, migration_hits
 from checks.patterns import ast_hits, pattern_hits
 from checks.python import python_hits, without_duplicates
-from checks.suites import Surroundings, deleted_hits, loses_tests, unasserted_hits
+from checks.suites import Surroundings, deleted_hits, loses_tests, lost_cases, unasserted_hits
 from checks.syntax import can_parse, is_python
 from checks.workflows import is_workflow, workflow_hits
+from integrations.offload import offload
 from review.diff import FileDiff
 from review.finding import Hit
+from review.paths import is_test
 from review.rules import Rules
 from review.source import Source
+
+T = TypeVar("T")
 
 
 async def run_checks(source: Source, excluded: Collection[str], rules: Rules | None = None) -> list[Hit]:
@@ -36,6 +41,10 @@ async def run_checks(source: Source, excluded: Collection[str], rules: Rules | N
         # A conflict breaks the syntax too, and that need not be said twice.
         passed_over = skipped | {hit.path for hit in hits if hit.check == "conflict-markers"}
         hits += await _leads(source, [file for file in files if file.path not in passed_over], rules or Rules())
+    return await asyncio.to_thread(_in_order, hits, skipped)
+
+
+def _in_order(hits: Sequence[Hit], skipped: Collection[str]) -> list[Hit]:
     kept = {hit for hit in hits if hit.strength == "certain" or hit.path not in skipped}
     return sorted(kept, key=lambda hit: (hit.path, hit.line, hit.end_line, hit.check, hit.title))
 
@@ -54,28 +63,33 @@ async def _leads(source: Source, files: Sequence[FileDiff], rules: Rules) -> lis
             texts.append((file, after))
     python = {file.path: text for file, text in texts if is_python(file.path)}
     linted = await asyncio.to_thread(_attempt, partial(python_hits, files, python))
-    return without_duplicates(hits, linted) + await asyncio.to_thread(ast_hits, texts, rules.rules)
+    hits = await asyncio.to_thread(without_duplicates, hits, linted)
+    return hits + await asyncio.to_thread(ast_hits, texts, rules.rules)
 
 
 def _file_leads(file: FileDiff, before: str | None, after: str | None, surroundings: Surroundings) -> list[Hit]:
-    checks = []
+    chars = len(before or "") + len(after or "")
+    hits, checks = [], []
     if (old := ParsedFile.of(file.path, before)) and loses_tests(file, old.book):
-        checks.append(partial(deleted_hits, file, old, surroundings))
+        hits = deleted_hits(file, _attempt(partial(lost_cases, file, old), chars, path=file.path), surroundings)
     if new := ParsedFile.of(file.path, after):
-        checks += [partial(code_hits, file, new), partial(unasserted_hits, file, new)]
+        checks.append(partial(code_hits, file, new))
+    if new and is_test(file.path):
+        checks.append(partial(unasserted_hits, file, new))
     if after is not None:
         checks.append(partial(breakage_hits, file, before, after))
     if after and file.added and is_migration(file.path):
         checks.append(partial(migration_hits, file, after))
     if after and file.added and is_workflow(file.path):
         checks.append(partial(workflow_hits, file, after))
-    return [hit for check in checks for hit in _attempt(check, path=file.path)]
+    return hits + [hit for check in checks for hit in _attempt(check, chars, path=file.path)]
 
 
-def _attempt(check: partial[list[Hit]], **context: str) -> list[Hit]:
+def _attempt(check: partial[list[T]], chars: int = 0, **context: str) -> list[T]:
+    """Runs a check, which finds nothing if it fails. One that parses says how many `chars`, and may be offloaded."""
     try:
-        return check()
-    except (KeyboardInterrupt, SystemExit):
+        return offload(chars, check) if chars else check()
+    except (KeyboardInterrupt, SystemExit, ChildProcessError):
         raise
     except BaseException as error:  # A panic in ast-grep is no `Exception`.
         # The error's text may quote the file, so only its type is logged.

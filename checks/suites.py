@@ -73,8 +73,7 @@ def loses_tests(file: FileDiff, book: Book) -> bool:
     return is_test(file.path) and any(re.search(book.test_name, text) for text in _lines_marked(file, "-"))
 
 
-def deleted_hits(file: FileDiff, before: ParsedFile, surroundings: Surroundings) -> list[Hit]:
-    """One hit for a file, beside the first test that it loses."""
+def lost_cases(file: FileDiff, before: ParsedFile) -> list[Case]:
     removed = {line.old for line in file.lines() if line.mark == "-"}
     # A test that is only renamed or edited keeps most of its lines, or has another put in its place.
     replaced = {
@@ -83,13 +82,16 @@ def deleted_hits(file: FileDiff, before: ParsedFile, surroundings: Surroundings)
         if any(line.mark == "+" and re.search(before.book.test_name, line.text) for line in hunk.lines)
         for line in hunk.lines
     }
-    gone = [
+    return [
         case
         for case in _cases(before)
-        if 2 * len(removed.intersection(case.lines)) > len(case.lines)
-        and replaced.isdisjoint(case.lines)
-        and not surroundings.explain(case, file.path)
+        if 2 * len(removed.intersection(case.lines)) > len(case.lines) and replaced.isdisjoint(case.lines)
     ]
+
+
+def deleted_hits(file: FileDiff, lost: Sequence[Case], surroundings: Surroundings) -> list[Hit]:
+    """One hit for a file, beside the first test that it loses with nothing to explain it."""
+    gone = [case for case in lost if not surroundings.explain(case, file.path)]
     if not gone:
         return []
     kept = [line.new for line in file.lines() if line.new and line.old and line.old < gone[0].lines[0]]
@@ -105,7 +107,7 @@ def unasserted_hits(file: FileDiff, after: ParsedFile) -> list[Hit]:
         previous = line.new or previous
         if line.mark == "-" and re.search(book.assertion, line.text):
             stripped.add(previous)
-    if not is_test(file.path) or not (stripped or any(re.search(book.test_name, t) for t in _lines_marked(file, "+"))):
+    if not (stripped or any(re.search(book.test_name, t) for t in _lines_marked(file, "+"))):
         return []
     hits = []
     for case in _cases(after):

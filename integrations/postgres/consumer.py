@@ -9,6 +9,7 @@ from procrastinate import App, JobContext, PsycopgConnector, jobs
 from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
+from integrations.offload import offloading
 from integrations.postgres.database import Database
 from integrations.postgres.job import OWNED, Job
 from integrations.postgres.queue import TASK, recover_stalled
@@ -91,7 +92,8 @@ class Consumer:
         job = context.job
         assert job.id
         taken = Job(self._database, job.id, job.attempts, review, self._stall_seconds)
-        self._retry_delays[job.id] = await self._handler(taken)
+        with offloading():
+            self._retry_delays[job.id] = await self._handler(taken)
 
     async def fetch(self, fetch: Callable[[list[str]], Awaitable[jobs.Job | None]]) -> jobs.Job | None:
         was_idle = not self._retry_delays
