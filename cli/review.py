@@ -117,7 +117,8 @@ def _check_posting(settings: Settings, wanted: "Target", *, posts: bool) -> None
             f"--post needs a pull request and a token. Name one as {pull or 'OWNER/NAME#N'}, and set {token}."
         )
     if posts and settings.vouching and not settings.has_model:
-        raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or set ANTHROPIC_API_KEY.")
+        cure = "drop `--model none`" if settings.static_only else "set ANTHROPIC_API_KEY"
+        raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or {cure}.")
 
 
 async def _plan(settings: Settings, wanted: "Target", exclude: tuple[str, ...]) -> "Plan":

@@ -1,13 +1,18 @@
 """The shapes in which GitHub describes a repository and a pull request. Gitea uses the same."""
 
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AliasPath, Field
+from pydantic import AliasPath, Field, OnErrorOmit, model_validator
 
+from integrations.answers import or_else
 from integrations.forge import NotFound
 from review.change import Change
 from review.errors import ForgeKind
 from review.value import Text, Value
+
+Spare = Annotated[Text, or_else("")]
+"""A text that is not worth the loss of its item."""
 
 
 class User(Value):
@@ -41,23 +46,32 @@ class Label(Value):
 
 class Tip(Value):
     ref: Text
-    sha: str
+    sha: str = Field(pattern="^[0-9a-f]*$")
 
 
 class Authored(Value):
     id: int
-    author: str | None = Field(None, validation_alias=AliasPath("user", "login"))
+    author: Text | None = Field(None, validation_alias=AliasPath("user", "login"))
     """None when the account is gone."""
-    url: str = Field(validation_alias="html_url")
+    url: Spare = Field("", validation_alias="html_url")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _names_its_author(cls, given: object) -> object:
+        """A damaged author must not pass for an account that is gone."""
+        match given:
+            case {"user": None | {"login": str()}}:
+                return given
+        raise ValueError("it names no author")
 
 
 class Pull(Authored):
-    number: int
-    state: str
-    title: Text
+    number: int = Field(gt=0, lt=2**31)
+    state: Literal["open", "closed"]
+    title: Spare
     body: Text | None = None
     draft: bool = False
-    labels: tuple[Label, ...] = ()
+    labels: Annotated[tuple[OnErrorOmit[Label], ...], or_else(())] = ()
     head: Tip
     base: Tip
     home: Place = Field(validation_alias=AliasPath("base", "repo"))

@@ -4,6 +4,7 @@ import asyncio
 
 import httpx
 
+from integrations.certificates import certificate_problem
 from review.errors import TercetError
 
 TIMEOUT_SECONDS = 10
@@ -19,6 +20,7 @@ async def notify(url: str, text: str) -> None:
         async with asyncio.timeout(TIMEOUT_SECONDS), httpx.AsyncClient(timeout=None) as client:
             response = await client.post(url, json=message)
     except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
-        raise Undelivered(f"No answer from the webhook ({type(error).__name__}). Check TERCET_NOTIFY_URL.") from None
+        cure = certificate_problem(error, "SSL_CERT_FILE") or "Check TERCET_NOTIFY_URL."
+        raise Undelivered(f"No answer from the webhook ({type(error).__name__}). {cure}") from None
     if not response.is_success:
         raise Undelivered(f"The webhook answered {response.status_code}. Check TERCET_NOTIFY_URL.")

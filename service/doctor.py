@@ -13,6 +13,7 @@ from pydantic import BaseModel, SecretStr
 from integrations.forge import Feature, Forge
 from integrations.git import history
 from integrations.git.process import Git
+from integrations.models.answers import read_object
 from integrations.models.conversation import Request
 from integrations.models.prices import Model
 from integrations.postgres.database import open_database
@@ -59,7 +60,10 @@ async def examine(flags: Mapping[str, object], env_file: Path | None) -> AsyncIt
 async def _checks(settings: Settings, faults: Mapping[str, str]) -> AsyncIterator[Check]:
     for fault in faults.values():
         yield Check(name="settings", status="failed", detail=fault)
-    if not faults:
+    if settings.static_only and settings.vouching:
+        unread = f"{settings.vouching} needs a model to read the change. Unset it, or drop `--model none`."
+        yield Check(name="settings", status="failed", detail=unread)
+    elif not faults:
         yield Check(name="settings", status="ok", detail=f"mode {settings.mode}, provider {settings.provider}")
     yield await _try("home", asyncio.to_thread(_home, settings.home))
     yield await _try("database", _database(settings))
@@ -160,7 +164,7 @@ async def _model(settings: Settings, choose: Callable[[Settings], Model], settin
     # Running out shows that the model is there and thinking, which is all that so small a request can ask.
     if reply.stop != "ran_out":
         try:
-            Ready.model_validate_json(reply.text)
+            Ready.model_validate(read_object(reply.text, Ready.model_fields))
         except ValueError:
             cure = f"Use a server that enforces JSON schemas, or set {setting} to another model"
             raise BadInput(f"{model.name} answered, but not in the schema that it was given. {cure}.") from None

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import structlog
 
+from integrations.answers import always
 from integrations.forge import Forbidden, NotFound, Rejected
 from integrations.gitea.client import Gitea
 from integrations.gitea.payloads import Account, Permission, Repo, Team
@@ -81,7 +82,8 @@ async def _refusal(gitea: Gitea, method: str, path: str) -> str | None:
 
 async def _teams(gitea: Gitea, repo: str) -> list[Team]:
     try:
-        return await gitea.get(f"{repo}/teams", list[Team])
+        # With a team of readers missing, or one of its members, a reader would pass for a writer.
+        return await gitea.get(f"{repo}/teams", list[Team], always)
     except Rejected:
         return []  # A user's repository has none.
 
@@ -89,7 +91,7 @@ async def _teams(gitea: Gitea, repo: str) -> list[Team]:
 async def _members(gitea: Gitea, team: Team) -> list[Account] | None:
     """None if they are hidden. Only the team's members and the organisation's owners see them."""
     with suppress(Forbidden, NotFound):
-        return await gitea.listing(f"/teams/{team.id}/members", list[Account])
+        return await gitea.listing(f"/teams/{team.id}/members", list[Account], always)
     return None
 
 

@@ -6,8 +6,8 @@ Gitea has no ETags. But a push, an edit, a label and a comment each move their p
 import math
 import time
 from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
 
+from integrations.clock import stated_time
 from integrations.gitea.client import Gitea
 from integrations.gitea.payloads import Pull
 
@@ -30,12 +30,13 @@ class Activity:
         """Brings `version` up to date, and returns the pull request that moved last, if there is one."""
         response = await self._gitea.send("GET", self._path, state="all", sort="recentupdate", limit=1)
         newest = self._gitea.parse(response, list[Pull])
-        if date := response.headers.get("date"):
-            self._server_time = parsedate_to_datetime(date)
+        self._server_time = stated_time(response.headers) or self._server_time
+        # While the top of the list is damaged, nothing shows whether it moves.
+        legible = len(newest) == len(self._gitea.parse(response, list[object]))
         seen = newest, response.headers.get("x-total-count")
         if seen != self._seen or time.monotonic() > self._trusted_until:
             self.version += 1
-            self._seen = seen if all(self.has_settled(pull.updated_at) for pull in newest) else None
+            self._seen = seen if legible and all(self.has_settled(pull.updated_at) for pull in newest) else None
             self._trusted_until = time.monotonic() + REREAD_SECONDS
         return newest
 

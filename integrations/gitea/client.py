@@ -3,13 +3,15 @@
 import asyncio
 import re
 from collections.abc import Mapping
-from functools import cache
 from itertools import count
-from typing import Any, Protocol, TypeVar
+from typing import TypeVar, cast, get_args, get_origin
 
 import httpx
-from pydantic import TypeAdapter, ValidationError
 
+from integrations import answers
+from integrations.answers import Vital, never
+from integrations.certificates import certificate_problem
+from integrations.clock import ServerClock
 from integrations.gitea.errors import failure, not_gitea
 from integrations.payloads import User
 from review.errors import BadInput, Outage
@@ -18,16 +20,9 @@ MAX_CONNECTIONS = 4
 """Gitea has no rate limit, and often runs on a small machine."""
 PAGE_SIZE = 50
 READ_SECONDS, WRITE_SECONDS = 30, 120
-"""Gitea runs `git blame` for each inline comment before it answers."""
-
-
-class Identified(Protocol):
-    @property
-    def id(self) -> int: ...
-
+"""For a whole answer. Gitea runs `git blame` for each inline comment before it answers."""
 
 Shape = TypeVar("Shape")
-Item = TypeVar("Item", bound=Identified)
 
 
 class Gitea:
@@ -38,11 +33,14 @@ class Gitea:
         self.url, self.token = url, token
         self.creating_label = asyncio.Lock()
         """Gitea would create two labels of one name."""
+        self.clock = ServerClock()
         self._login: str | None = None
+        self._free = asyncio.Semaphore(MAX_CONNECTIONS)
+        """A request waits here, and not in the pool, so that its deadline starts with its turn."""
         self._http = httpx.AsyncClient(
             base_url=f"{url}/api/v1",
             headers={"User-Agent": "tercet"} | ({"Authorization": f"token {token}"} if token else {}),
-            limits=httpx.Limits(max_connections=MAX_CONNECTIONS),
+            timeout=httpx.Timeout(None, connect=READ_SECONDS),
         )
 
     async def close(self) -> None:
@@ -52,51 +50,49 @@ class Gitea:
         self._login = self._login or (await self.get("/user", User)).login
         return self._login
 
-    async def get(self, path: str, shape: type[Shape], **query: str | int) -> Shape:
-        return self.parse(await self.send("GET", path, **query), shape)
+    async def get(self, path: str, shape: type[Shape], vital: Vital = never) -> Shape:
+        return self.parse(await self.send("GET", path), shape, vital)
 
-    async def listing(self, path: str, shape: type[list[Item]], **query: str) -> list[Item]:
+    async def listing(self, path: str, shape: type[list[Shape]], vital: Vital = never, /, **query: str) -> list[Shape]:
         """Reads every page of a list."""
-        items: dict[int, Item] = {}
+        items: dict[str, object] = {}
         for page in count(1):
             response = await self.send("GET", path, None, page=page, limit=PAGE_SIZE, **query)
-            new = {item.id: item for item in self.parse(response, shape) if item.id not in items}
-            items |= new
+            before = len(items)
+            for item in self.parse(response, list[object]):
+                items.setdefault(str(item.get("id", item) if isinstance(item, dict) else item), item)
             # A short page may not be the last, the total may count what is hidden, and some lists ignore `page`.
-            if not new or response.headers.get("x-total-count") == str(len(items)):
+            if len(items) == before or response.headers.get("x-total-count") == str(len(items)):
                 break
-        return list(items.values())
+        return answers.many("gitea", list(items.values()), get_args(shape)[0], vital)
 
     async def send(
         self, method: str, path: str, body: Mapping[str, object] | None = None, /, **query: str | int
     ) -> httpx.Response:
-        timeout = httpx.Timeout(READ_SECONDS if method == "GET" else WRITE_SECONDS, connect=READ_SECONDS, pool=None)
+        seconds = READ_SECONDS if method == "GET" else WRITE_SECONDS
         try:
-            response = await self._http.request(method, path, params=query, json=body, timeout=timeout)
-            # A renamed repository answers 301. Followed in the usual way, a write would silently become a read.
-            if (moved := response.next_request) and str(moved.url).startswith(str(self._http.base_url)):
-                response = await self._http.request(method, moved.url, json=body, timeout=timeout)
+            async with self._free, asyncio.timeout(seconds):
+                response = await self._http.request(method, path, params=query, json=body)
+                # A renamed repository answers 301. Followed in the usual way, a write would silently become a read.
+                if (moved := response.next_request) and str(moved.url).startswith(str(self._http.base_url)):
+                    response = await self._http.request(method, moved.url, json=body)
+        except TimeoutError:
+            late = f"Gitea did not finish its answer to {method} {path} in {seconds} s."
+            raise Outage("gitea", f"{late} Check its load, the network and any proxy.") from None
         except httpx.HTTPError as error:
-            untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
-            cure = (
-                "Name its authority in SSL_CERT_FILE and GIT_SSL_CAINFO."
-                if untrusted
-                else "Check the network and GITEA_URL."
-            )
-            cause = "its certificate is not trusted" if untrusted else type(error).__name__
-            raise Outage("gitea", f"No answer from {self.url} ({cause}). {cure}") from None
+            cure = certificate_problem(error, "SSL_CERT_FILE and GIT_SSL_CAINFO") or "Check the network and GITEA_URL."
+            raise Outage("gitea", f"No answer from {self.url} ({type(error).__name__}). {cure}") from None
+        self.clock.set_by(response.headers)
         if not response.is_success:
             raise failure(response, self.url, self.token)
         return response
 
-    def parse(self, response: httpx.Response, shape: type[Shape]) -> Shape:
+    def parse(self, response: httpx.Response, shape: type[Shape], vital: Vital = never) -> Shape:
+        """A list leaves out its damaged items, and raises `Unreadable` if one of them is `vital`."""
         try:
-            parsed: Shape = _reader(shape).validate_json(response.content)  # type: ignore[arg-type]
-        except ValidationError:
+            given = answers.decoded(response.text)
+            if get_origin(shape) is list:
+                return cast("Shape", answers.many("gitea", given, get_args(shape)[0], vital))
+            return answers.one("gitea", given, shape)
+        except answers.NotTheApi:
             raise not_gitea(self.url) from None
-        return parsed
-
-
-@cache
-def _reader(shape: type) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)

@@ -18,6 +18,9 @@ class ConversationFeed:
         self._version: int | None = None
         self._comments: list[Comment] = []
 
+    def now(self) -> datetime:
+        return self._gitea.clock.now()
+
     async def read(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
         if self._version != (version := self._activity.version):
             self._comments = await self._gitea.listing(self._path, list[Comment], since=_stamp(since))
@@ -37,6 +40,9 @@ class InlineFeed:
         self._version: int | None = None
         self._comments: dict[Issue, list[threads.Threaded]] = {}
         self._settled: set[Issue] = set()
+
+    def now(self) -> datetime:
+        return self._gitea.clock.now()
 
     async def read(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
         if self._version != (version := self._activity.version):

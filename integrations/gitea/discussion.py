@@ -3,10 +3,12 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import cast, get_args
 
 import httpx
 
 from integrations import forge
+from integrations.answers import Vital, always, may_be_by
 from integrations.forge import (
     MARKER_START,
     STATUS_CONTEXT,
@@ -43,13 +45,13 @@ class GiteaDiscussion:
         return await self.gitea.login()
 
     async def comments(self) -> list[Comment]:
-        return await self.gitea.listing(f"{self._issue}/comments", list[Comment])
+        return await self.gitea.listing(f"{self._issue}/comments", list[Comment], await self._ours())
 
     async def reviews(self) -> list[PostedReview]:
         return [review.as_posted() for review in await self._reviews() if review.state != "PENDING"]
 
     async def inline_comments(self) -> list[InlineComment]:
-        return [comment.as_inline() for comment in await threads.read(self.gitea, self._pull)]
+        return [comment.as_inline() for comment in await threads.read(self.gitea, self._pull, await self._ours())]
 
     async def inline_comment(self, comment_id: int) -> InlineComment | None:
         return next((comment for comment in await self.inline_comments() if comment.id == comment_id), None)
@@ -98,12 +100,19 @@ class GiteaDiscussion:
     async def thumbs_up(self, comment: IncomingComment) -> None:
         await self._write("POST", f"{self.repo}/issues/comments/{comment.id}/reactions", {"content": "+1"})
 
-    async def set_status(self, head: str, state: StatusState, description: str) -> None:
-        path, text = f"{self.repo}/statuses/{head}", textwrap.shorten(description, MAX_STATUS_LENGTH, placeholder="…")
-        ours = [status for status in await self.gitea.listing(path, list[Status]) if status.context == STATUS_CONTEXT]
+    async def status(self, head: str) -> tuple[StatusState, str] | None:
+        statuses = await self.gitea.listing(f"{self.repo}/statuses/{head}", list[Status])
+        ours = [status for status in statuses if status.context == STATUS_CONTEXT]
         latest = max(ours, key=lambda status: status.id, default=None)
-        if latest is None or (latest.status, latest.description) != (state, text):
-            await self._write("POST", path, {"context": STATUS_CONTEXT, "state": state, "description": text})
+        if latest is None or latest.status not in get_args(StatusState):
+            return None
+        return cast("StatusState", latest.status), latest.description
+
+    async def set_status(self, head: str, state: StatusState, description: str) -> None:
+        text = textwrap.shorten(description, MAX_STATUS_LENGTH, placeholder="…")
+        if await self.status(head) != (state, text):
+            status = {"context": STATUS_CONTEXT, "state": state, "description": text}
+            await self._write("POST", f"{self.repo}/statuses/{head}", status)
 
     async def add_label(self, name: str) -> None:
         async with self.gitea.creating_label:
@@ -135,7 +144,10 @@ class GiteaDiscussion:
         return f"{self.repo}/pulls/{self.number}"
 
     async def _reviews(self) -> list[Review]:
-        return await self.gitea.listing(f"{self._pull}/reviews", list[Review])
+        return await self.gitea.listing(f"{self._pull}/reviews", list[Review], await self._ours())
+
+    async def _ours(self) -> Vital:
+        return may_be_by(await self.login())
 
     async def _has_ruled(self, login: str) -> bool:
         """Whether they have approved or requested changes. Gitea stops counting that once they are asked again."""
@@ -150,7 +162,7 @@ class GiteaDiscussion:
         login = await self.login()
         for review in await self._reviews():
             if review.state == "PENDING" and review.author == login:
-                comments = await threads.comments_of(self.gitea, self._pull, review)
+                comments = await threads.comments_of(self.gitea, self._pull, review, always)
                 if not all(comment.body.startswith(MARKER_START) for comment in comments):
                     raise Rejected(
                         f"{login} has begun a review here by hand. Submit it, or give Tercet its own account."

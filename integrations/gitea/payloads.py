@@ -1,12 +1,18 @@
 """The parts of Gitea's answers that Tercet reads, beyond those in `integrations.payloads`."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Annotated
 
-from pydantic import AliasPath, Field
+from pydantic import AliasPath, AwareDatetime, Field
 
 from integrations import forge, payloads
+from integrations.answers import or_else
 from integrations.forge import FeedKind, IncomingComment
+from integrations.payloads import Spare
 from review.value import Text, Value
+
+LONG_AGO = datetime.fromtimestamp(0, UTC)
+Time = Annotated[AwareDatetime, or_else(LONG_AGO)]
 
 
 class Repo(payloads.Repo):
@@ -22,7 +28,7 @@ class Repo(payloads.Repo):
 
 
 class Pull(payloads.Pull):
-    updated_at: datetime
+    updated_at: AwareDatetime
 
 
 class Issue(Value):
@@ -30,7 +36,7 @@ class Issue(Value):
 
     id: int
     number: int
-    updated_at: datetime
+    updated_at: AwareDatetime
 
 
 class Comment(payloads.Authored, forge.Comment):
@@ -38,15 +44,16 @@ class Comment(payloads.Authored, forge.Comment):
     """Below zero for a deleted account, and for Gitea Actions."""
     original_author: Text = ""
     """Set on a comment that was copied from another forge, which then bears the name of whoever copied it."""
-    pull_request_url: str = ""
-    created_at: datetime
-    updated_at: datetime
+    pull_request_url: Spare = ""
+    created_at: Time = LONG_AGO
+    updated_at: Time = LONG_AGO
 
     def as_incoming(self, feed: FeedKind, thread: int | None = None) -> IncomingComment | None:
         """None unless it is on a pull request, and as a person first wrote it."""
         number = self.pull_request_url.rpartition("/")[2]
         by_person = self.account > 0 and not self.original_author
-        if not (number.isdecimal() and self.author and by_person and self.updated_at == self.created_at):
+        unedited = self.updated_at == self.created_at != LONG_AGO
+        if not (number.isdecimal() and self.author and by_person and unedited):
             return None
         place = {"feed": feed, "id": self.id, "number": int(number), "thread": thread}
         return IncomingComment(**place, author=self.author, body=self.body, at=self.created_at)
@@ -57,7 +64,7 @@ class CodeComment(Comment):
     position: int
     original_position: int
     """Its line before the change, where `position` is 0."""
-    commit_id: str
+    commit_id: Spare = ""
     """The commit that last changed its line."""
 
     @property
@@ -67,10 +74,10 @@ class CodeComment(Comment):
 
 class Review(payloads.Authored, forge.Comment):
     state: str
-    commit_id: str
+    commit_id: Spare = ""
     dismissed: bool
     comments_count: int
-    updated_at: datetime
+    updated_at: Time = LONG_AGO
 
     def as_posted(self) -> forge.PostedReview:
         state = "DISMISSED" if self.dismissed else self.state.replace("REQUEST_CHANGES", "CHANGES_REQUESTED")
@@ -82,8 +89,8 @@ class Review(payloads.Authored, forge.Comment):
 class Status(Value):
     id: int
     context: str
-    status: str
-    description: Text
+    status: Spare = ""
+    description: Spare = ""
 
 
 class Label(payloads.Label):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from integrations.answers import Vital, never
 from integrations.forge import MARKER_START, InlineComment
 from integrations.gitea.client import Gitea
 from integrations.gitea.payloads import CodeComment, Review
@@ -18,13 +19,13 @@ class Threaded(NamedTuple):
         return InlineComment(**written, review=self.review.id, reply_to=self.reply_to, commit=self.review.commit_id)
 
 
-async def read(gitea: Gitea, pull: str) -> list[Threaded]:
+async def read(gitea: Gitea, pull: str, vital: Vital = never) -> list[Threaded]:
     """Every published inline comment of a pull request, oldest first."""
     found = [
         Threaded(comment, review)
-        for review in await gitea.listing(f"{pull}/reviews", list[Review])
+        for review in await gitea.listing(f"{pull}/reviews", list[Review], vital)
         if review.comments_count and review.state != "PENDING"
-        for comment in await comments_of(gitea, pull, review)
+        for comment in await comments_of(gitea, pull, review, vital)
     ]
     found.sort(key=lambda item: item.comment.id)
     login = await gitea.login()
@@ -32,8 +33,8 @@ async def read(gitea: Gitea, pull: str) -> list[Threaded]:
     return [item if item in openings else item._replace(reply_to=_answered(item, openings)) for item in found]
 
 
-async def comments_of(gitea: Gitea, pull: str, review: Review) -> list[CodeComment]:
-    return await gitea.get(f"{pull}/reviews/{review.id}/comments", list[CodeComment])
+async def comments_of(gitea: Gitea, pull: str, review: Review, vital: Vital) -> list[CodeComment]:
+    return await gitea.get(f"{pull}/reviews/{review.id}/comments", list[CodeComment], vital)
 
 
 def _answered(reply: Threaded, openings: Sequence[Threaded]) -> int | None:

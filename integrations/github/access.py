@@ -8,6 +8,11 @@ from integrations.forge import Forbidden, NotFound
 from integrations.github.http.client import GitHub
 from review.value import Value
 
+NEEDS_PUSH = (
+    "GitHub says who may write to {} only to an account that may itself, so no command can be obeyed. "
+    "Give the token's account write access."
+)
+
 
 class _Permission(Value):
     permission: str
@@ -22,6 +27,10 @@ async def can_write(github: GitHub, repository: str, login: str) -> bool:
         given = await github.call("GET", f"/repos/{repository}/collaborators/{quote(login)}/permission", _Permission)
     except NotFound:
         return False
+    except Forbidden as refusal:
+        if "push access" not in str(refusal):
+            raise
+        raise Forbidden(NEEDS_PUSH.format(repository)) from None
     return given.permission in ("admin", "write")
 
 

@@ -13,11 +13,12 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from pydantic import AliasPath, Field
 
+from integrations.clock import ServerClock
 from integrations.forge import NotFound
 from integrations.github.http.client import GitHub
 from integrations.github.http.pagination import Listing
 from integrations.text import decode
-from review.errors import AccessDenied, BadInput
+from review.errors import BadInput
 from review.value import Value
 
 TOKEN_SECONDS = 50 * 60
@@ -40,20 +41,24 @@ class _Grant(Value):
 
 
 class App:
+    refusal = "GitHub does not accept the App's signature. Check TERCET_GITHUB_APP_ID and TERCET_GITHUB_APP_KEY."
+
     def __init__(self, app_id: str, key: str) -> None:
         """`key` is a PEM text, or the path of a file that holds one."""
         self._id, self._key = app_id, _private_key(key)
+        self.clock = ServerClock()
+        """GitHub's, by which it judges a signature."""
         self._profile: _Profile | None = None
         self._installations: dict[int, GitHub] = {}
 
     async def token(self) -> str:
-        # GitHub's clock may differ from ours, and it allows ten minutes at most.
-        now = int(time.time())
+        # GitHub allows ten minutes at most.
+        now = int(self.clock.now().timestamp())
         return jwt.encode({"iss": self._id, "iat": now - 60, "exp": now + 8 * 60}, self._key, "RS256")
 
-    async def renew(self, refused: str | None, denial: AccessDenied) -> str:
-        cure = "Check TERCET_GITHUB_APP_ID, TERCET_GITHUB_APP_KEY and this machine's clock."
-        raise AccessDenied("github", f"GitHub does not accept the App's signature. {cure}")
+    async def renew(self, refused: str | None) -> str:
+        """The refusal has set the clock, which may be all that was wrong."""
+        return await self.token()
 
     async def login(self, github: GitHub) -> str:
         self._profile = self._profile or await github.call("GET", "/app", _Profile)
@@ -84,6 +89,8 @@ class App:
 
 
 class Installation:
+    refusal = "GitHub refuses the token that it gave the App. Check that the App is installed and not suspended."
+
     def __init__(self, app: GitHub, number: int) -> None:
         self._app, self._url = app, f"/app/installations/{number}/access_tokens"
         self._grant: _Grant | None = None
@@ -93,7 +100,7 @@ class Installation:
     async def token(self) -> str:
         return (await self._current()).token
 
-    async def renew(self, refused: str | None, denial: AccessDenied) -> str:
+    async def renew(self, refused: str | None) -> str:
         return (await self._current(refused)).token
 
     async def login(self, github: GitHub) -> str:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from integrations import forge
-from integrations.forge import Check, Draft, Event, IncomingComment, NotFound, StatusState
-from integrations.github import statuses, threads
+from integrations.answers import may_be_by
+from integrations.forge import Check, Draft, Event, Forbidden, IncomingComment, NotFound, Rejected, StatusState
+from integrations.github import gate_state, statuses, threads
 from integrations.github.app import Installation
 from integrations.github.http.client import GitHub
-from integrations.github.http.pagination import Listing
+from integrations.github.http.pagination import Listing, V
 from integrations.github.http.transport import Response
 from integrations.github.payloads import Comment, InlineComment, PostedReview
 
@@ -27,13 +28,13 @@ class GitHubDiscussion:
         return await self.github.login()
 
     async def comments(self) -> list[Comment]:
-        return await Listing(self.github, f"{self._issue}/comments", list[Comment]).read()
+        return await self._written(f"{self._issue}/comments", list[Comment])
 
     async def reviews(self) -> list[PostedReview]:
-        return await Listing(self.github, f"{self._pull}/reviews", list[PostedReview]).read()
+        return await self._written(f"{self._pull}/reviews", list[PostedReview])
 
     async def inline_comments(self) -> list[InlineComment]:
-        return await Listing(self.github, f"{self._pull}/comments", list[InlineComment]).read()
+        return await self._written(f"{self._pull}/comments", list[InlineComment])
 
     async def inline_comment(self, comment_id: int) -> InlineComment | None:
         with suppress(NotFound):
@@ -70,12 +71,23 @@ class GitHubDiscussion:
     async def thumbs_up(self, comment: IncomingComment) -> None:
         await self._write("POST", f"{self._repo}/{comment.feed}/comments/{comment.id}/reactions", {"content": "+1"})
 
+    async def status(self, head: str) -> tuple[StatusState, str] | None:
+        return await gate_state.read(self.github, self._repo, head)
+
     async def set_status(self, head: str, state: StatusState, description: str) -> None:
         show = statuses.set_check_run if isinstance(self.github.identity, Installation) else statuses.set_status
         await show(self.github, self._write, self._repo, head, state, description)
 
     async def add_label(self, name: str) -> None:
-        await self._write("POST", f"{self._issue}/labels", {"labels": [name]})
+        try:
+            await self._write("POST", f"{self._issue}/labels", {"labels": [name]})
+        except (Forbidden, Rejected) as refusal:
+            if "create labels" not in str(refusal):
+                raise
+            cure = "Create it by hand, or give the token the permission issues: write."
+            raise Forbidden(
+                f"GitHub will not let Tercet create the label {name} on {self.repository}. {cure}"
+            ) from None
 
     async def remove_label(self, name: str) -> None:
         with suppress(NotFound):
@@ -98,6 +110,9 @@ class GitHubDiscussion:
     @property
     def _pull(self) -> str:
         return f"{self._repo}/pulls/{self.number}"
+
+    async def _written(self, path: str, shape: type[list[V]]) -> list[V]:
+        return await Listing(self.github, path, shape).read(vital=may_be_by(await self.login()))
 
     async def _write(self, method: str, url: str, body: Mapping[str, object] | None) -> Response:
         return await self.github.write(method, url, body, self.still_current, self.still_owner)

@@ -1,9 +1,12 @@
 """The parts of GitHub's answers that Tercet reads, beyond those in `integrations.payloads`."""
 
+from typing import Annotated
+
 from pydantic import AliasPath, Field
 
 from integrations import forge
-from integrations.payloads import Authored
+from integrations.answers import or_else
+from integrations.payloads import Authored, Spare
 from review.value import Value
 
 
@@ -20,6 +23,6 @@ class PostedReview(Authored, forge.PostedReview):
 
 
 class InlineComment(Authored, forge.InlineComment):
-    review: int | None = Field(None, validation_alias="pull_request_review_id")
+    review: Annotated[int | None, or_else(None)] = Field(None, validation_alias="pull_request_review_id")
     reply_to: int | None = Field(None, validation_alias="in_reply_to_id")
-    commit: str = Field(validation_alias="original_commit_id")
+    commit: Spare = Field("", validation_alias="original_commit_id")

@@ -8,6 +8,7 @@ from integrations.github.discovery import owned_by
 from integrations.github.forge import GitHubForge
 from integrations.github.http.client import GitHub
 from integrations.github.http.rate_limit import Pace
+from integrations.github.permissions import FINE_GRAINED, is_fine_grained
 from integrations.payloads import Repo
 from review.errors import BadInput
 
@@ -16,6 +17,8 @@ class GitHubServer:
     def __init__(self, api_url: str, identity: App | str | None, mirrors: Path, pace: Pace | None = None) -> None:
         self._github = GitHub(api_url, identity, mirrors, pace)
         self._app = identity if isinstance(identity, App) else None
+        if self._app:
+            self._app.clock = self._github.clock
 
     async def open(self, path: str) -> GitHubForge:
         github = await self._app.installed_on(self._github, path) if self._app else self._github
@@ -24,7 +27,8 @@ class GitHubServer:
         except NotFound:
             has_token = await github.identity.token()
             cure = "that the token may read it" if has_token else "set GITHUB_TOKEN if it is private"
-            raise BadInput(f"GitHub shows no repository {path}. Check the name, and {cure}.") from None
+            hint = f" {FINE_GRAINED}" if await is_fine_grained(github) else ""
+            raise BadInput(f"GitHub shows no repository {path}. Check the name, and {cure}.{hint}") from None
 
     async def owned_by(self, owner: str) -> list[GitHubForge]:
         github = (await self._app.installations(self._github)).get(owner.lower()) if self._app else self._github

@@ -1,6 +1,6 @@
 """Review threads, which only GraphQL knows."""
 
-from pydantic import AliasPath, Field
+from pydantic import AliasPath, Field, OnErrorOmit
 
 from integrations.github import graphql
 from integrations.github.http.client import GitHub, Write
@@ -22,7 +22,7 @@ class _Thread(Value):
 
 
 class _Page(graphql.Page):
-    nodes: tuple[_Thread, ...]
+    nodes: tuple[OnErrorOmit[_Thread], ...]
 
 
 class _Answer(graphql.Answer):

@@ -27,6 +27,7 @@ def log(review: Review) -> Json:
             }
         },
         "invocations": [_invocation(review)],
+        # `upload-sarif` refuses a run without the list. Code scanning closes no alert for one that did not succeed.
         "results": [_result(finding, fingerprints[finding.id]) for finding in findings],
         "properties": {
             "review": review.id,
@@ -40,9 +41,6 @@ def log(review: Review) -> Json:
     if change.url:
         repository = change.url.rpartition("/pull/")[0] or change.url
         run["versionControlProvenance"] = [{"repositoryUri": repository, "revisionId": change.head}]
-    if not (findings or _ended(review)):
-        # An empty list would say that the code is clean, and close every earlier alert.
-        del run["results"]
     return {"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}
 
 

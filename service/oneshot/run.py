@@ -47,7 +47,10 @@ PLAIN = Extras()
 async def review_once(
     settings: Settings, change: Change, source: Source, exclude: tuple[str, ...] = (), extras: Extras = PLAIN
 ) -> Review:
-    async with open_inputs(source, settings.home, exclude, settings.tier) as inputs, open_models(settings) as models:
+    async with (
+        open_inputs(source, settings.home, exclude, settings.tier) as inputs,
+        open_models(settings, patient=True) as models,
+    ):
         if inputs.rules.fault and not extras.post_to:
             raise BadInput(f"The rules on {change.target} are broken. {inputs.rules.fault}")
         return await review_code(settings, models, change, inputs, Budget(settings.review_budget_usd), extras)

@@ -35,4 +35,4 @@ def test_a_partial_or_failed_review_does_not_look_clean(tercet, model, checkout)
             False,
             "error",
         )
-    assert "results" not in failed
+    assert failed["results"] == [], "upload-sarif refuses a run without the list"

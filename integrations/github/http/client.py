@@ -9,6 +9,7 @@ from typing import Protocol, Self, TypeVar
 
 from integrations.forge import Check, Forbidden
 from integrations.github.http.connection import Stale
+from integrations.github.http.errors import NO_VALID_TOKEN
 from integrations.github.http.rate_limit import Pace
 from integrations.github.http.transport import Request, Response, Transport
 from integrations.github.payloads import Viewer
@@ -24,10 +25,13 @@ Write = Callable[[str, str, Mapping[str, object] | None], Awaitable[Response]]
 
 
 class Identity(Protocol):
+    refusal: str
+    """What to say when GitHub will not take even a renewed token."""
+
     async def token(self) -> str | None: ...
 
-    async def renew(self, refused: str | None, denial: AccessDenied) -> str:
-        """A token in place of one that GitHub has refused. Raises if there can be no other."""
+    async def renew(self, refused: str | None) -> str | None:
+        """A token in place of one that GitHub has refused. None if there can be no other."""
 
     async def login(self, github: "GitHub") -> str: ...
 
@@ -40,6 +44,7 @@ class GitHub:
         """What is left of the REST rate limit, as GitHub last said."""
         self._transport, self._pace = Transport(api_url), pace or Pace()
         self.api_url, self.graphql_url = self._transport.api_url, self._transport.graphql_url
+        self.clock = self._transport.clock
 
     def acting_as(self, identity: Identity) -> Self:
         """It shares this one's connection and pace."""
@@ -99,15 +104,18 @@ class GitHub:
         still_owner: Check | None = None,
     ) -> Response:
         token = await self.identity.token()
-        try:
+        with suppress(AccessDenied):
             return await self._transport.send(Request(method, url, body, etag, token), still_owner)
-        except AccessDenied as denial:
-            token = await self.identity.renew(token, denial)
-        return await self._transport.send(Request(method, url, body, etag, token), still_owner)
+        if renewed := await self.identity.renew(token):
+            with suppress(AccessDenied):
+                return await self._transport.send(Request(method, url, body, etag, renewed), still_owner)
+        raise AccessDenied("github", self.identity.refusal)
 
 
 class Token:
     """One that the operator gave, or none."""
+
+    refusal = NO_VALID_TOKEN
 
     def __init__(self, token: str | None) -> None:
         self._token = (token or "").strip() or None
@@ -119,8 +127,8 @@ class Token:
     async def token(self) -> str | None:
         return self._token
 
-    async def renew(self, refused: str | None, denial: AccessDenied) -> str:
-        raise denial
+    async def renew(self, refused: str | None) -> None:
+        return None
 
     async def login(self, github: GitHub) -> str:
         if self._login is None:

@@ -1,8 +1,7 @@
 """The endpoints above a repository: a GitHub App, its installations, and the lists of an owner's repositories."""
 
 import re
-import time
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from functools import cache
 
 import jwt
@@ -54,14 +53,15 @@ class App:
         )
 
     def _verify(self, header):
+        untimed = {"verify_exp": False, "verify_iat": False}
         try:
-            claims = jwt.decode(
-                header.removeprefix("Bearer "), private_key().public_key(), ["RS256"], issuer=str(self.id)
-            )
+            signed, key = header.removeprefix("Bearer "), private_key().public_key()
+            claims = jwt.decode(signed, key, ["RS256"], untimed, issuer=str(self.id))
         except jwt.InvalidTokenError:
             raise Refusal(401, "A JSON web token could not be decoded") from None
-        if claims["exp"] > time.time() + 600:
-            raise Refusal(401, "'Expiration time' claim ('exp') is too far in the future")
+        now = self.github.now().timestamp()
+        if not claims["iat"] <= now < claims["exp"] <= now + 600:
+            raise Refusal(401, "The 'Issued at' or 'Expiration time' claim is out of range")
 
     def _mint(self, number):
         if number not in self.installations:
@@ -70,7 +70,7 @@ class App:
         lacks = [f"{scope}=write" for scope in scopes if self.permissions.get(scope) != "write"]
         lacks += [f"{scope}=read" for scope in scopes if scope not in self.permissions]
         self.tokens.append(self.github.issue_token(f"{self.slug}[bot]", lacks, self.installations[number]))
-        expires = f"{datetime.now(UTC) + timedelta(hours=1):%Y-%m-%dT%H:%M:%SZ}"
+        expires = self.github.timestamp(later=timedelta(hours=1))
         return Reply(201, {"token": self.tokens[-1], "expires_at": expires, "permissions": self.permissions})
 
 

@@ -11,7 +11,7 @@ class Account(NamedTuple):
     login: str
     lacks: frozenset[str] = frozenset()
     owner: str | None = None
-    """The account to whose repositories an installation is confined."""
+    """The account to whose repositories an installation or a fine-grained token is confined."""
 
     def sees(self, repo):
         return self.owner in (None, repo.owner)
@@ -86,6 +86,11 @@ class Call:
     @property
     def login(self):
         return self.account.login
+
+    @property
+    def may_push(self):
+        role = self.account and self.repo.roles.get(self.login)
+        return bool(self.account) and (self.account.is_installation or role in ("admin", "maintain", "write"))
 
     def option(self, name, *allowed):
         """A query parameter. The first allowed value is its default."""

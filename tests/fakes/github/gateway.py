@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-import time
 from base64 import b64decode
 from hashlib import sha256
 from urllib.parse import parse_qsl
@@ -33,11 +32,11 @@ def serve_api(github, request):
     if request.headers.get("x-github-api-version", "2022-11-28") != "2022-11-28":
         raise Refusal(400, "The version you specified is not a supported version.")
     resource = "graphql" if request.path.endswith("/graphql") else "core"
-    budget = (account and account.login, resource, int(time.time()) // 3600)
+    budget = (account and account.login, resource, int(github.now().timestamp()) // 3600)
     if limits(github, budget).get("X-RateLimit-Remaining") == 0:
         raise Refusal(403, "API rate limit exceeded", limits(github, budget))
     try:
-        reply = conditional(request, route(github, account, request, path))
+        reply = conditional(request, damaged(github, route(github, account, request, path)))
     except Refusal as refusal:
         reply = refusal.reply
     github.spent[budget] += reply.status != 304 or not account
@@ -64,10 +63,19 @@ def limits(github, budget):
     return {f"X-RateLimit-{name}": value for name, value in (values | {"Resource": resource}).items()}
 
 
+def damaged(github, reply):
+    body = [*map(github.damage, reply.body)] if isinstance(reply.body, list) else github.damage(reply.body)
+    return reply._replace(body=body)
+
+
+def undecodable(content):
+    return content.replace(b"NOT-UTF-8", b"\xff\xc3")
+
+
 def conditional(request, reply):
     if request.method != "GET" or reply.status != 200:
         return reply
-    reply = reply._replace(body=json.dumps(reply.body).encode())
+    reply = reply._replace(body=undecodable(json.dumps(reply.body).encode()))
     tag = f'W/"{sha256(request.headers.get("authorization", "").encode() + reply.body).hexdigest()}"'
     if request.headers.get("if-none-match") == tag:
         return Reply(304, None, {"ETag": tag})

@@ -14,6 +14,8 @@ def answer(call):
         return resolve(call, variables.get("input", variables)["threadId"])
     if "reviewThreads" in query:
         return threads(call, query, variables)
+    if "nodes(ids:" in query:
+        return comments(call, variables["ids"])
     if "mergeQueue" in query:
         return merge_queue(call, query, variables)
     if re.search(r"\bviewer\b", query):
@@ -46,6 +48,19 @@ def page(query, connection, variables, nodes):
     start = int(variables.get("after") or 0)
     end = start + int(first[1])
     return {"nodes": nodes[start:end], "pageInfo": {"hasNextPage": end < len(nodes), "endCursor": str(end)}}
+
+
+def comments(call, ids):
+    if len(ids) > 100:
+        return error("ARGUMENT_LIMIT", "You may not provide more than 100 node ids")
+    pulls = [pull for repo in call.github.repos.values() for pull in repo.pulls.values()]
+    known = {}
+    for comment in (each for pull in pulls for each in pull.comments + pull.inline):
+        node = known[f"N_{comment.id}"] = {"id": f"N_{comment.id}", "lastEditedAt": comment.edited_at}
+        if review := getattr(comment, "review", None):
+            node["pullRequestReview"] = {"submittedAt": review.created_at}
+    errors = [{"type": "NOT_FOUND", "message": f"Could not resolve to '{each}'"} for each in ids if each not in known]
+    return Reply(200, {"data": {"nodes": [*map(known.get, ids)]}} | ({"errors": errors} if errors else {}))
 
 
 def merge_queue(call, query, variables):

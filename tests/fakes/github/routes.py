@@ -10,6 +10,13 @@ from tests.fakes.github.state import Status
 SHAPES = {"issues": shapes.comment, "pulls": shapes.inline}
 
 
+def repository(call):
+    """The permissions are the account's, whatever its token may do. An installation is shown none."""
+    push = call.may_push and not call.account.is_installation
+    permissions = {"permissions": {"admin": False, "push": push, "pull": True}} if call.account else {}
+    return Reply(200, shapes.repository(call.repo) | permissions)
+
+
 def list_pulls(call):
     state = call.option("state", "open", "closed", "all")
     sort = call.option("sort", "created", "updated")
@@ -71,6 +78,10 @@ def react(call, feed, number):
 
 
 def permission(call, login):
+    if not call.may_push:
+        raise Refusal(403, "Must have push access to view collaborator permission.")
+    if not call.account.sees(call.repo):
+        raise Refusal(403, "Resource not accessible by personal access token")
     role = call.repo.roles.get(login, "none" if call.repo.private else "read")
     if role is None:
         raise not_found()
@@ -87,6 +98,10 @@ def add_labels(call):
     names = checked(call.body, {"labels": list})["labels"]
     if not names or not all(isinstance(name, str) and 0 < len(name) <= 50 for name in names):
         raise invalid("A label has 1 to 50 characters")
+    if {*names} - call.repo.labels and "issues=write" in call.account.lacks:
+        denied = {"resource": "Repository", "field": "label", "code": "unauthorized"}
+        raise Refusal(403, "You do not have permission to create labels on this repository.", errors=[denied])
+    call.repo.labels |= {*names}
     call.pull.edit(labels=list(dict.fromkeys(call.pull.labels + names)))
     return labels(call)
 
@@ -122,7 +137,7 @@ def create_status(call, sha):
     given = checked(call.body, {"state": ("pending", "success", "failure", "error")}, optional)
     if not call.repo.store.has_commit(sha):
         raise Refusal(422, f"No commit found for SHA: {sha}")
-    status = Status(id=call.github.next_id(), author=call.login, **given)
+    status = Status(id=call.github.next_id(), author=call.login, created_at=call.github.timestamp(), **given)
     if len(status.description or "") > 140:
         raise invalid("description is too long (maximum is 140 characters)")
     if any(ord(character) > 0xFFFF for character in status.description or ""):
@@ -148,7 +163,7 @@ PULL, ISSUE = r"/pulls/(?P<pull>\d+)", r"/issues/(?P<pull>\d+)"
 FEED, NUMBER, SHA = "/(?P<feed>issues|pulls)", r"(?P<number>\d+)", "(?P<sha>[0-9a-f]{40})"
 ROUTES = {
     "metadata": [
-        ("GET", "", lambda call: Reply(200, shapes.repository(call.repo))),
+        ("GET", "", repository),
         ("GET", "/collaborators/(?P<login>[^/]+)/permission", permission),
     ],
     "pull_requests": [
@@ -209,6 +224,7 @@ def dispatch(call, method):
 def require(call, needed):
     if not call.account and needed.endswith("=write"):
         raise Refusal(401, "Requires authentication")
-    if call.account and needed in call.account.lacks:
+    beyond_reach = call.account and needed.endswith("=write") and not call.account.sees(call.repo)
+    if beyond_reach or (call.account and needed in call.account.lacks):
         holder = "integration" if call.account.is_installation else "personal access token"
         raise Refusal(403, f"Resource not accessible by {holder}", {"X-Accepted-GitHub-Permissions": needed})

@@ -1,14 +1,17 @@
 """The fake's HTTP server, its log of requests, and its injected faults."""
 
 import json
+import math
 import re
 import socket
+import ssl
 import sys
 import threading
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
@@ -17,6 +20,7 @@ from secrets import token_hex
 from typing import Any
 from urllib.parse import unquote
 
+from tests.fakes.drip import Drip
 from tests.fakes.github.accounts import App
 from tests.fakes.github.calls import Account, Reply
 from tests.fakes.github.gateway import GIT_PATH, serve
@@ -44,10 +48,14 @@ class Interception:
 
 
 class FakeGitHub:
-    def __init__(self, folder, *, login="tercet", prefix="", rate_limit=5000):
+    def __init__(self, folder, *, login="tercet", prefix="", rate_limit=5000, tls=None):
         """A `prefix` of "/api/v3" makes it an Enterprise Server. A `rate_limit` of None turns the limit off."""
         self.folder, self.login, self.prefix, self.rate_limit = Path(folder).resolve(), login, prefix, rate_limit
-        self.lock = threading.RLock()
+        self.lock, self.tls = threading.RLock(), tls
+        self.clock_ahead = timedelta()
+        """How far its clock is ahead of this machine's."""
+        self.damage = lambda item: item
+        """From an item's JSON to what is sent instead. "NOT-UTF-8" in it is sent as such bytes."""
         self.next_id = count(1000).__next__
         self.repos, self.accounts, self.spent = {}, {}, Counter()
         self.requests = []
@@ -61,7 +69,7 @@ class FakeGitHub:
 
     def __enter__(self):
         self._server = Server(self)
-        self.web_url = f"http://127.0.0.1:{self._server.server_port}"
+        self.web_url = f"{'https' if self.tls else 'http'}://127.0.0.1:{self._server.server_port}"
         self.url = self.web_url + self.prefix
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
         return self
@@ -81,6 +89,12 @@ class FakeGitHub:
             if not (GIT_PATH.fullmatch(each.path) or each.path.endswith(("/graphql", "/access_tokens")))
         ]
 
+    def now(self):
+        return datetime.now(UTC) + self.clock_ahead
+
+    def timestamp(self, later=timedelta()):
+        return f"{self.now() + later:%Y-%m-%dT%H:%M:%SZ}"
+
     def create(self, name, files, *, private=True):
         with self.lock:
             self.repos[name.lower()] = Repo(self, name, files, private)
@@ -88,7 +102,9 @@ class FakeGitHub:
 
     def issue_token(self, login, lacks=(), owner=None):
         """A login such as "app[bot]" gets an installation's token. `lacks` is like ["pull_requests=write"]."""
-        token = f"fake-token-{token_hex(8)}"
+        # A person's token that is confined to one owner is a fine-grained one.
+        prefix = "github_pat_" if owner and not login.endswith("[bot]") else ""
+        token = f"{prefix}fake-token-{token_hex(8)}"
         self.accounts[token] = Account(login, frozenset(lacks), owner)
         return token
 
@@ -108,6 +124,12 @@ class FakeGitHub:
             return status and Reply(status, {"message": message or HTTPStatus(status).phrase}, headers)
 
         self._interceptions.append(Interception(method, path_regex, times, answer))
+
+    def drip(self, method, path_regex, *, from_the_start=False, every=0.05):
+        """Send each matching answer a byte at a time, without end: its body, or even its headers."""
+        self._interceptions.append(
+            Interception(method, path_regex, math.inf, lambda request: Drip(from_the_start, every))
+        )
 
     def after(self, method, path_regex, action):
         """Run `action` once, between carrying out a matching request and answering it."""
@@ -142,6 +164,8 @@ class Server(ThreadingHTTPServer):
     def __init__(self, github):
         super().__init__(("127.0.0.1", 0), Handler)
         self.github, self.connections, self.crashes = github, set(), []
+        if github.tls:
+            self.socket = github.tls.wrap_socket(self.socket, server_side=True)
 
     def process_request(self, request, client_address):
         self.connections.add(request)
@@ -153,7 +177,7 @@ class Server(ThreadingHTTPServer):
 
     def handle_error(self, request, client_address):
         # A killed client is ordinary. A bug in the fake must not pass for an outage.
-        if not isinstance(error := sys.exception(), ConnectionError):
+        if not isinstance(error := sys.exception(), ConnectionError | ssl.SSLError):
             self.crashes.append(error)
 
     def stop(self):
@@ -175,7 +199,10 @@ class Handler(BaseHTTPRequestHandler):
         if body and "json" in headers.get("content-type", ""):
             with suppress(ValueError):
                 body = json.loads(body)
-        if reply := self.server.github.answer(Request(self.command, unquote(path), query, headers, body)):
+        reply = self.server.github.answer(Request(self.command, unquote(path), query, headers, body))
+        if isinstance(reply, Drip):
+            reply.send(self.wfile)
+        elif reply:
             self.send(reply)
         else:
             self.close_connection = True
@@ -202,6 +229,9 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
+
+    def date_time_string(self, timestamp=None):
+        return super().date_time_string(self.server.github.now().timestamp())
 
     def log_message(self, *_):
         pass

@@ -33,7 +33,7 @@ def user(github, login):
     if login is None:
         return None
     url = f"{github.url}/users/{login}"
-    kind = "Bot" if login.endswith("[bot]") else "User"
+    kind = "Bot" if login.endswith("[bot]") else "Organization" if login in github.organisations else "User"
     own = {"login": login, "type": kind, "site_admin": False, "gravatar_id": ""}
     return identity(crc32(login.encode()), url) | links(url, USER_LINKS) | own
 

@@ -1,15 +1,14 @@
 """What the fake GitHub holds, and the verbs with which a test acts on it as people would."""
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import timedelta
 from functools import wraps
 
 from tests.fakes.github.merge_queue import MergeQueue
 from tests.fakes.github.store import Store, anchors
 
-
-def timestamp():
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+INLINE_LAG = timedelta(seconds=1)
+"""GitHub often stamps a new review comment as updated a second or two after it was created."""
 
 
 def atomic(verb):
@@ -29,7 +28,7 @@ class Written:
     author: str | None
     """None for a deleted account."""
     pull: "Pull | None" = field(default=None, repr=False)
-    created_at: str = field(default_factory=timestamp)
+    created_at: str
 
 
 @dataclass(eq=False, kw_only=True)
@@ -40,11 +39,13 @@ class Reaction(Written):
 @dataclass(eq=False, kw_only=True)
 class Comment(Written):
     body: str
-    updated_at: str = field(default_factory=timestamp)
+    updated_at: str
+    edited_at: str | None = None
     reactions: list[Reaction] = field(default_factory=list)
 
     def edit(self, body):
-        self.body, self.updated_at = body, timestamp()
+        self.body = body
+        self.updated_at = self.edited_at = max(self.updated_at, self.pull.github.timestamp())
 
 
 @dataclass(eq=False, kw_only=True)
@@ -78,11 +79,12 @@ class Status(Written):
 class Repo:
     def __init__(self, github, name, files, private):
         self.github, self.name, self.private = github, name, private
-        self.id, self.created_at = github.next_id(), timestamp()
+        self.id, self.created_at = github.next_id(), github.timestamp()
         self.store = Store(github.folder / f"{self.id}.git")
         self.branches = {"main": self.store.commit("refs/heads/main", None, files)}
         self.pulls, self.queue = {}, MergeQueue(self)
         self.statuses, self.check_runs, self.archived = {}, [], False
+        self.labels = set()
         self.roles = {"maintainer": "admin", "author": "write", github.login: "write"}
 
     @property
@@ -131,7 +133,7 @@ class Repo:
 class Pull:
     def __init__(self, repo, title, body, author, draft, fork, branch=None, target="main"):
         self.github, self.repo = repo.github, repo
-        self.id, self.number, self.created_at = self.github.next_id(), len(repo.pulls) + 1, timestamp()
+        self.id, self.number, self.created_at = self.github.next_id(), len(repo.pulls) + 1, self.github.timestamp()
         self.title, self.body, self.author, self.draft, self.state = title, body, author, draft, "open"
         self.branch, self.target = branch or f"change-{self.number}", target
         self.fork, self.fork_deleted, self.merged = fork, False, False
@@ -209,7 +211,7 @@ class Pull:
 
     @atomic
     def comment(self, text, author="maintainer"):
-        return self._add(self.comments, Comment, author=author, body=text)
+        return self._add(self.comments, Comment, author=author, body=text, updated_at=self.github.timestamp())
 
     @atomic
     def review(self, text, state="COMMENTED", author="maintainer", commit=None):
@@ -219,7 +221,8 @@ class Pull:
     def comment_on(self, path, line, text, author="maintainer", review=None, **anchor):
         review = review or self.review("", author=author)
         place = {"path": path, "line": line, "original_line": line} | anchor
-        return self._add(self.inline, Inline, author=author, body=text, review=review, **place)
+        updated_at = self.github.timestamp(later=INLINE_LAG)
+        return self._add(self.inline, Inline, author=author, body=text, review=review, updated_at=updated_at, **place)
 
     @atomic
     def reply(self, comment, text, author="maintainer"):
@@ -229,11 +232,12 @@ class Pull:
 
     @atomic
     def react(self, comment, content, author="maintainer"):
-        comment.reactions.append(Reaction(id=self.github.next_id(), author=author, content=content))
+        made = {"id": self.github.next_id(), "created_at": self.github.timestamp()}
+        comment.reactions.append(Reaction(**made, author=author, content=content))
         return comment.reactions[-1]
 
     def touch(self):
-        self.updated_at, self.updated_order = timestamp(), self.github.next_id()
+        self.updated_at, self.updated_order = self.github.timestamp(), self.github.next_id()
 
     def changed(self, head=None):
         return self.repo.store.changed(self.base, head or self.head)
@@ -243,7 +247,7 @@ class Pull:
         return anchors(self.repo.store.patch(self.base, head, file)) if file else {}
 
     def _add(self, items, kind, **fields):
-        items.append(kind(id=self.github.next_id(), pull=self, **fields))
+        items.append(kind(id=self.github.next_id(), pull=self, created_at=self.github.timestamp(), **fields))
         self.touch()
         return items[-1]
 
