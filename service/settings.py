@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
 
 from integrations.text import decode
 from review.errors import BadInput, ForgeKind
@@ -151,12 +151,6 @@ class Settings(Value):
             raise ValueError("should be HOST:PORT, such as 127.0.0.1:8420")
         return value
 
-    @model_validator(mode="after")
-    def _a_model_vouches(self) -> Self:
-        if self.static_only and self.vouching:
-            raise ValueError(f"{self.vouching} needs a model to read the change. Unset it, or drop `--model none`.")
-        return self
-
 
 def variable(name: str) -> str:
     return (name if name.startswith(UNPREFIXED) else f"tercet_{name}").upper()
@@ -186,8 +180,6 @@ def parse(flags: Mapping[str, object], variables: Mapping[str, str]) -> Settings
     except ValidationError as error:
         fault = error.errors()[0]
         problem = re.sub(r"^(Input |Value error, )", "", fault["msg"]).partition(", unable")[0]
-        if not fault["loc"]:
-            raise BadInput(problem) from None
         name = str(fault["loc"][0])
         where = f"The flag for {variable(name)}" if name in flags else variable(name)
         raise BadInput(f"{where} {problem}, not {fault['input']!r}.") from None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from integrations.models.conversation import Reply, Request, Started, Wrote, schema_of, unheeded
 from integrations.models.failures import Failures, http_client
 from integrations.models.messages import Events, Json, history, instructions
-from review.errors import TercetError
+from review.errors import Outage, TercetError
 
 if TYPE_CHECKING:
     from anthropic import APIStatusError, AsyncAnthropic, AsyncAnthropicBedrock, AsyncAnthropicVertex
@@ -55,7 +55,7 @@ class Claude:
         except (TimeoutError, anthropic.APITimeoutError, httpx2.TimeoutException):
             raise self._failures.late(request.model) from None
         except (anthropic.APIConnectionError, httpx2.RequestError) as error:
-            raise self._failures.no_connection(request.model, error) from None
+            raise self._no_connection(error, request.model) from None
 
     async def close(self) -> None:
         sdk, self._sdk = self._sdk, None
@@ -136,6 +136,9 @@ class Claude:
     def _stream_errors(self) -> tuple[type[Exception], ...]:
         """The errors that reading a response raises when it is not a stream."""
         return ValueError, KeyError, TypeError
+
+    def _no_connection(self, error: Exception, model: str) -> Outage:
+        return self._failures.no_connection(model, error)
 
     def _explain(self, error: "APIStatusError", model: str) -> TercetError:
         wait = error.response.headers.get("retry-after", "")

@@ -44,7 +44,5 @@ def test_settings_still_tell_a_default_from_a_choice():
 )
 def test_settings_without_a_model_vouch_for_nothing(flags, mode):
     settings = parse(flags, {})
-    with pytest.raises(ValidationError, match="needs a model"):
-        settings.but(model="none")
     static = settings.without_model()
     assert (static.static_only, static.vouching, static.mode) == (True, None, mode)
