@@ -10,8 +10,7 @@ import structlog
 from checks.breakage import breakage_hits
 from checks.code import ParsedFile, code_hits
 from checks.conflicts import conflict_hits
-from checks.leaks import leak_hits
-from checks.masking import find_secrets
+from checks.leaks import secret_hits
 from checks.migrations import is_migration, migration_hits
 from checks.patterns import ast_hits, pattern_hits
 from checks.python import python_hits, without_duplicates
@@ -32,8 +31,8 @@ async def run_checks(source: Source, excluded: Collection[str], rules: Rules | N
     """Hits on the added lines of an unmasked source. Files in `excluded` are checked only for secrets and conflicts."""
     files = [file for file in await source.diff() if file.hunks]
     skipped = frozenset(excluded)
-    scans = [(file, await find_secrets(source, file)) for file in files]
-    hits = await asyncio.to_thread(lambda: [*leak_hits(scans), *(hit for file in files for hit in conflict_hits(file))])
+    hits = await secret_hits(source, rules or Rules())
+    hits += await asyncio.to_thread(list, (hit for file in files for hit in conflict_hits(file)))
     if rules:
         included = [file for file in files if file.path not in skipped]
         hits += await asyncio.to_thread(list, pattern_hits(included, rules.rules))
@@ -46,7 +45,7 @@ async def run_checks(source: Source, excluded: Collection[str], rules: Rules | N
 
 def _in_order(hits: Sequence[Hit], skipped: Collection[str]) -> list[Hit]:
     kept = {hit for hit in hits if hit.strength == "certain" or hit.path not in skipped}
-    return sorted(kept, key=lambda hit: (hit.path, hit.line, hit.end_line, hit.check, hit.title))
+    return sorted(kept, key=lambda hit: (hit.path, hit.line, hit.end_line, hit.check, hit.title, hit.message))
 
 
 async def _leads(source: Source, files: Sequence[FileDiff], rules: Rules) -> list[Hit]:
