@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 
 from checks import secrets
 from checks.secrets import Secret, mask, may_show_key, secrets_by_line
+from integrations.offload import offload
 from review.change import Change
 from review.diff import FileDiff, Hunk, Line
 from review.source import Match, Source, Version
@@ -80,13 +82,17 @@ class MaskedSource:
 async def find_secrets(source: Source, file: FileDiff) -> DiffSecrets:
     """Scan a file's diff. Only the whole file can tell whether a hunk lies inside a private key."""
     before = after = None
-    texts = (line.text for line in file.lines())
-    if source.browsable and await asyncio.to_thread(lambda: may_show_key("\n".join(texts))):
+    if source.browsable and await asyncio.to_thread(_may_show_key, file):
         before = await source.read(file.old_path or file.path, before=True)
         after = await source.read(file.path)
     return await asyncio.to_thread(
         lambda: DiffSecrets(_scan_side(file.hunks, "+", before), _scan_side(file.hunks, "-", after))
     )
+
+
+def _may_show_key(file: FileDiff) -> bool:
+    text = "\n".join(line.text for line in file.lines())
+    return offload(len(text), partial(may_show_key, text))
 
 
 def _scan_side(hunks: Sequence[Hunk], other_mark: str, whole: str | None) -> dict[int, list[Secret]]:
@@ -100,10 +106,15 @@ def _scan_side(hunks: Sequence[Hunk], other_mark: str, whole: str | None) -> dic
         lines = whole.split("\n")
         # Offsets in the file are of use only if it was decoded just as its diff was.
         if all(lines[number(line) - 1 : number(line)] == [line.text] for side in sides for line in side):
-            return secrets_by_line(whole)
+            return offload(len(whole), partial(secrets_by_line, whole))
+    fragments = [(number(side[0]), "\n".join(line.text for line in side)) for side in sides]
+    return offload(sum(len(text) for _, text in fragments), partial(_scan_fragments, fragments))
+
+
+def _scan_fragments(fragments: Sequence[tuple[int, str]]) -> dict[int, list[Secret]]:
     found: dict[int, list[Secret]] = {}
-    for side in sides:
-        found |= secrets_by_line("\n".join(line.text for line in side), first=number(side[0]), fragment=True)
+    for first, text in fragments:
+        found |= secrets_by_line(text, first=first, fragment=True)
     return found
 
 
@@ -130,7 +141,7 @@ def _mask_fragment(line: str) -> str:
 
 def _mask_matches(matches: list[Match], whole: str | None, wanted: str) -> list[Match]:
     lines = whole.split("\n") if whole else []
-    found = secrets_by_line(whole or "")
+    found = offload(len(whole or ""), partial(secrets_by_line, whole or ""))
     kept = []
     for match in matches:
         if match.line > len(lines):
@@ -150,4 +161,4 @@ def masked_change(change: Change) -> Change:
 
 
 async def _masked(text: str | None) -> str | None:
-    return None if text is None else await asyncio.to_thread(mask, text)
+    return None if text is None else await asyncio.to_thread(offload, len(text), partial(mask, text))

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from checks.encodings import Span, base64_blocks, decoded_texts, unescape
@@ -18,6 +19,8 @@ URL_PASSWORD = "url-password"
 PASSWORD = "password"
 CREDENTIAL = "credential"
 
+_ANY_SECRET = r"\S{12}|://|PRIVATE KEY"
+"""Text without one of these holds no secret, and most short texts have none."""
 _KEY_EDGE = r"-----(BEGIN|END) [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
 _KEY_WORD = r"[A-Za-z0-9+/=]++"
 _KEY_LINE = r"(?<![\w+/=-])[A-Za-z0-9+/=]{64,76}+(?![\w+/=-])"
@@ -102,6 +105,8 @@ def may_show_key(text: str) -> bool:
 
 def _scan(text: str, *, fragment: bool = False, decode: bool = True) -> list[Secret]:
     """Secrets in order. Where they overlap, those of the finder that is listed first here share the whole stretch."""
+    if not re.search(_ANY_SECRET, text):
+        return []
     plain = unescape(text)
     guessed = [_url_passwords, _assigned_secrets]
     finders = [_private_keys, _provider_secrets, *([_encoded_secrets] if decode else []), *guessed]
@@ -143,9 +148,14 @@ def _secret(kind: str, match: re.Match[str], group: str | int = 0) -> Secret:
     return Secret(kind, match.start(group), match.end(group), match[group], match[group])
 
 
+@cache
+def _provider_patterns() -> list[tuple[str, re.Pattern[str]]]:
+    return [(kind, re.compile(pattern + r"(?![A-Za-z0-9])", re.ASCII)) for kind, _, pattern in FORMATS]
+
+
 def _provider_secrets(text: str) -> Iterator[Secret]:
-    for kind, _, pattern in FORMATS:
-        for match in re.finditer(pattern + r"(?![A-Za-z0-9])", text, re.ASCII):
+    for kind, pattern in _provider_patterns():
+        for match in pattern.finditer(text):
             secret = _secret(kind, match, match.lastgroup or 0)
             before = text[max(0, match.start() - 3) : match.start()]
             starts_word = re.search(r"(?:^|[^A-Za-z0-9]|%[0-9A-F]{2})\Z", before)

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from checks.masking import DiffSecrets, find_secrets
 from checks.secrets import KEY_FRAGMENT, PRIVATE_KEY, Secret, secrets_by_line
+from integrations.offload import offload
 from integrations.text import decode
 from review.diff import FileDiff
 from review.source import Source, Version
@@ -65,7 +67,7 @@ def _add_binaries(found: Sightings, source: Source, files: Sequence[FileDiff]) -
     with old as before, new as after:
         for file in files:
             earlier = b"" if file.status == "added" else before.read(file.old_path or file.path) or b""
-            added, removed = _compare(Version("", file.path, after.read(file.path), (earlier,)))
+            added, removed = _offloaded_compare(Version("", file.path, after.read(file.path), (earlier,)))
             found.in_binaries += added
             found.inherited |= removed
 
@@ -77,12 +79,16 @@ async def _add_commits(found: Sightings, source: Source) -> None:
             if version.content is None:
                 found.unsearched.append(version)
                 continue
-            added, removed = await asyncio.to_thread(_compare, version)
+            added, removed = await asyncio.to_thread(_offloaded_compare, version)
             found.in_commits += added
             for sighting in added:
                 brought_by.setdefault(sighting.secret.whole, version.commit)
             # What a commit removes, and no earlier one of the change added, came from the base.
             found.inherited |= {whole for whole in removed if brought_by.get(whole) in (None, version.commit)}
+
+
+def _offloaded_compare(version: Version) -> tuple[list[Sighting], set[str]]:
+    return offload(len(version.content or b"") + sum(map(len, version.earlier)), partial(_compare, version))
 
 
 def _compare(version: Version) -> tuple[list[Sighting], set[str]]:

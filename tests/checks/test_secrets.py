@@ -1,3 +1,5 @@
+from base64 import b64encode, encodebytes
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -49,6 +51,7 @@ def test_a_passwords_mask_does_not_help_to_guess_it(place):
 
 
 PIECES = [github_token(), pem(key_body()), *pem(key_body()[-3:]).split(), noise(20), "token=", "a://b:", "@c"]
+PIECES += [b64encode(github_token().encode()).decode(), encodebytes(pem(key_body()).encode()).decode(), '\\"', "\\"]
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)

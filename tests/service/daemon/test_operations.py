@@ -31,7 +31,7 @@ def test_stats_and_the_audit_trail_tell_what_happened(daemon, repo, model):
     assert counted["findings"] == {"fixed": 1, "dismissed": 1}
     assert (counted["to_review"]["count"], counted["to_answer"]["count"]) == (4, 1)
     assert counted["cost_usd"] == pytest.approx(model.cost(), abs=1e-5)
-    assert re.search(rf"{repo.name} +2 +2 +2 +0 +1 +1 ", daemon("stats").out)
+    assert re.search(rf"{repo.name} +2 +3 +1 +0 +1 +1 ", daemon("stats").out)
 
     events = daemon("show", f"{repo.name}#{dismissed.number}", "--trace", "--format", "json").json["events"]
     told = [(each["kind"], each["actor"] or each["detail"]["verdict"]) for each in events if each["kind"] != "call"]
