@@ -27,7 +27,7 @@ class Answer(StrEnum):
 
 
 ReviewArgument = Annotated[
-    str, Argument(help="A review's id, or [gitea:]OWNER/NAME#N for the latest of a pull request.")
+    str, Argument(help="A review's id, or [gitea:]OWNER/NAME#N or PATH@BRANCH for a change's latest.")
 ]
 
 

@@ -28,6 +28,7 @@ from codemap.facts import NO_CALL, PARTLY_READ, SPREAD, TOP, Binding, Call, Defi
 from codemap.language import FOLDER, Language
 from integrations.encodings import read_text
 from integrations.grammars import Grammar, grammar_for, load, parse
+from review.diff import MAX_CODE_LINES
 
 DEFINITIONS = ("function", "class", "test", "scope")
 PARAMETERS = ("required", "optional", "rest", "rest_keywords", "keywords_only")
@@ -56,6 +57,8 @@ def extract(path: str, content: bytes | None, language: Language) -> Facts:
     text, grammar = None if content is None else read_text(path, content), grammar_for(path)
     if text is None or grammar is None:
         return Facts(fault="too large, or not text")
+    if text.count("\n") > MAX_CODE_LINES:
+        return Facts(fault="too many lines")
     code = text.encode(errors="replace")
     try:
         root = parse(grammar, code).root_node

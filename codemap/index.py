@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from codemap.facts import TOP, Binding, Call, Definition, Facts, Import
 from codemap.language import Language, language_of
 from codemap.store import Store, pack
+from integrations.offload import offload
 from review.tree import Tree
 
 
@@ -170,6 +171,15 @@ def shared_folders(path: str, other: str) -> int:
     return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
+def _extracted(path: str, content: bytes | None) -> tuple[Facts, bytes]:
+    from codemap.extract import extract  # A warm cache need not load the parsers.
+
+    language = language_of(path)
+    assert language
+    facts = extract(path, content, language)
+    return facts, pack(facts)
+
+
 class Index:
     def __init__(self, tree: Tree, store: Store, max_files: int | None = None) -> None:
         """`max_files` bounds how many files are read for one name."""
@@ -203,10 +213,9 @@ class Index:
             # That a file is absent says nothing about its blob, so it must not reach the cache.
             lacking = not self.tree.readable(path) and path in self.absent
             if (facts := Facts(fault="not in this clone") if lacking else self._store.get(self.key(path))) is None:
-                from codemap.extract import extract  # A warm cache need not load the parsers.
-
-                facts = extract(path, self.tree.read(path), language)
-                self._store.put({self.key(path): pack(facts)})
+                content = self.tree.read(path)
+                facts, packed = offload(len(content or b""), partial(_extracted, path, content))
+                self._store.put({self.key(path): packed})
             self._files[path] = File(path, language, facts)
         return self._files[path]
 

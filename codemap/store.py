@@ -138,5 +138,6 @@ def _version() -> str:
     makers = [*(here / name for name in ("chains.py", "extract.py", "facts.py", "store.py")), *here.glob("languages/*")]
     # The grammars' versions are read from folder names, which is far quicker than `importlib.metadata`.
     grammars = sorted(folder.name for folder in Path(sysconfig.get_path("platlib")).glob("tree_sitter*.dist-info"))
+    makers.append(here.parent / "integrations/encodings.py")
     parts = [repr((sys.version_info[:2], grammars)).encode(), *(file.read_bytes() for file in sorted(makers))]
     return hashlib.sha256(b"".join(parts)).hexdigest()[:8]

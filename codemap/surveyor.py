@@ -1,6 +1,7 @@
 """The maps of a review's two commits, behind one thread of their own so that the event loop stays free."""
 
 import asyncio
+import contextvars
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -27,7 +28,7 @@ class Surveyor:
 
     async def ask(self, question: Callable[["Surveyor"], Answer]) -> Answer:
         """Runs `question` on the maps' thread. `after` and `before` may be used only inside a question."""
-        return await asyncio.wrap_future(self._thread.submit(question, self))
+        return await asyncio.wrap_future(self._thread.submit(contextvars.copy_context().run, question, self))
 
     @cached_property
     def after(self) -> Atlas:

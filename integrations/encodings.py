@@ -12,9 +12,11 @@ from review.languages import dialect_of
 UTF_8 = "utf-8"
 HEAD_BYTES = 1024
 """How far a browser looks for a declaration."""
-XML_OR_CSS = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)|@charset "([\w.-]+)""")
+XML = re.compile(rb"""\A<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
+CSS = re.compile(rb'\A@charset "([\w.-]+)')
 HTML = re.compile(rb"""<meta[^>]*charset\s*=\s*["']?([\w.-]+)""", re.I)
-PAGES = (".htm", ".html", ".xhtml", ".shtml", ".php", ".jsp", ".asp", ".aspx")
+DECLARATIONS = {"xml": (XML,), "html": (XML, HTML), "css": (CSS,)}
+OTHER_XML = (".xhtml", ".xsd", ".xsl", ".xslt", ".svg", ".wsdl", ".plist", ".config", ".resx", ".csproj", ".tld")
 PROBE = rb"+AEE- \x41 \u0041 ~{ .xn--bcher-kva."
 """Reads as it stands in every encoding that leaves ASCII alone."""
 
@@ -27,8 +29,8 @@ def encoding_of(path: str, data: bytes, attribute: str | None = None) -> str | N
     if wide := wide_encoding(data):
         return wide
     declared = _declared(path, data)
-    # Python obeys its declaration. Elsewhere, one is often left behind when a file is converted to UTF-8.
-    binding = data.isascii() or (_is_python(path, data) and attribute != UTF_8)
+    # An interpreter obeys its declaration. Elsewhere, one is often left behind when a file is converted to UTF-8.
+    binding = data.isascii() or (_obeys_cookie(path, data) and attribute != UTF_8)
     for name in (declared if binding else None, UTF_8, declared, attribute):
         if name and _keeps_ascii(name) and _decodes(data, name):
             return codecs.lookup(name).name
@@ -47,13 +49,19 @@ def read_text(path: str, data: bytes) -> str | None:
 
 
 def _declared(path: str, data: bytes) -> str | None:
-    head = data[:HEAD_BYTES]
-    found = XML_OR_CSS.match(head) or (HTML.search(head) if path.lower().endswith(PAGES) else None)
-    return (found[1] or found[2]).decode() if found else _cookie(data)
+    """Only the declaration of the file's own language counts.
+
+    In GBK a backtick can be half of a character, so a shell script that claimed to be GBK could hide one.
+    """
+    if _obeys_cookie(path, data):
+        return _cookie(data)
+    language = "xml" if path.lower().endswith(OTHER_XML) else dialect_of(path) or ""
+    matches = (pattern.search(data[:HEAD_BYTES]) for pattern in DECLARATIONS.get(language, ()))
+    return next((found[1].decode() for found in matches if found), None)
 
 
 def _cookie(data: bytes) -> str | None:
-    """The `# coding:` comment of Python, which Ruby and editors share."""
+    """The `# coding:` comment of Python, which Ruby shares."""
     stream = io.BytesIO(data)
     with suppress(SyntaxError):
         # The tokenizer wants UTF-8, but the interpreter allows any bytes in the comment.
@@ -62,8 +70,13 @@ def _cookie(data: bytes) -> str | None:
     return None
 
 
+def _obeys_cookie(path: str, data: bytes) -> bool:
+    return dialect_of(path) == "ruby" or _is_python(path, data)
+
+
 def _is_python(path: str, data: bytes) -> bool:
-    return dialect_of(path) == "python" or re.match(rb"#!.*python", data) is not None
+    dialect = dialect_of(path)
+    return dialect == "python" if dialect else re.match(rb"#!.*python", data) is not None
 
 
 def _keeps_ascii(name: str) -> bool:

@@ -21,6 +21,7 @@ from integrations.git.hunks import (
     too_many_bytes,
     too_many_files,
     too_many_lines,
+    within_code_limit,
 )
 from integrations.git.objects import Objects, unreadable
 from integrations.text import decode, decode_path
@@ -130,12 +131,12 @@ async def _with_text(
     objects: Objects, encodings: Encodings, file: FileDiff, blobs: Pair, patch: bytes, *, converted: bool = False
 ) -> FileDiff:
     """The file with its hunks and its encoding. A patch that is `converted` is in UTF-8 already."""
-    data = await objects.read(blobs[1]) or b""
+    before, data = [await objects.read(blob) or b"" for blob in blobs]
     new = await encodings.of(file.path, data)
     plain = converted or (patch.isascii() and b"\x1b" not in patch)
-    old = None if plain else await encodings.of(_names(file)[0], await objects.read(blobs[0]) or b"")
+    old = None if plain else await encodings.of(_names(file)[0], before)
     hunks, _ = await asyncio.to_thread(lambda: read_hunks(decode_rows(patch, old, None if plain else new), 0))
-    return replace(file, hunks=hunks, encoding=new, unread=disguise(file.path, data))
+    return within_code_limit(replace(file, hunks=hunks, encoding=new, unread=disguise(file.path, data)), before, data)
 
 
 def _names(file: FileDiff) -> Pair:

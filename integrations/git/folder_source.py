@@ -8,6 +8,7 @@ from itertools import islice
 
 from integrations.encodings import disguise, encoding_of, read_text
 from integrations.git.binaries import why_unread
+from integrations.git.hunks import within_code_limit
 from integrations.git.versions import no_versions
 from integrations.text import decode
 from review.diff import MAX_DIFF_LINES, FileDiff, Hunk, Line
@@ -71,4 +72,5 @@ class FolderSource:
             raise TooLarge(f"The audit covers more than {MAX_DIFF_LINES:,} lines. Narrow it with --focus.")
         rows = storable(text.replace("\r\n", "\n")).removesuffix("\n").split("\n")
         hunk = Hunk(tuple(Line("+", None, n, row) for n, row in enumerate(rows, 1)))
-        return replace(file, hunks=(hunk,) if text else (), encoding=encoding, unread=disguise(path, data))
+        file = replace(file, hunks=(hunk,) if text else (), encoding=encoding, unread=disguise(path, data))
+        return within_code_limit(file, data)

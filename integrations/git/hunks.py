@@ -3,10 +3,12 @@
 import hashlib
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
+from integrations.grammars import grammar_for
 from integrations.text import decode_narrow
-from review.diff import MAX_DIFF_BYTES, MAX_DIFF_LINES, MAX_FILES, Hunk, Line
+from review.diff import MAX_CODE_LINES, MAX_DIFF_BYTES, MAX_DIFF_LINES, MAX_FILES, FileDiff, Hunk, Line
 from review.errors import TooLarge
 
 HEADER = re.compile(r"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@ ?(.*)")
@@ -80,6 +82,13 @@ def describe_mode(old: str | None, new: str | None) -> str | None:
     if old in KINDS or new in KINDS:
         return f"changed from a {KINDS.get(old, 'file')} to a {KINDS.get(new, 'file')}"
     return "made executable" if new == "100755" else "no longer executable"
+
+
+def within_code_limit(file: FileDiff, *versions: bytes) -> FileDiff:
+    """Marks a file that is too long to parse. It keeps its hunks, which are still scanned for secrets."""
+    if max(version.count(b"\n") for version in versions) <= MAX_CODE_LINES or not grammar_for(file.path):
+        return file
+    return replace(file, content="too_large", unread=f"longer than the limit of {MAX_CODE_LINES:,} lines for code")
 
 
 def too_many_files() -> TooLarge:

@@ -1,5 +1,7 @@
 import asyncio
+import re
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -62,3 +64,40 @@ async def test_empty_input_is_an_empty_diff():
 def test_a_damaged_patch_is_refused(data):
     with pytest.raises(BadInput, match=r"fix\.patch.*git diff"):
         open_patch(data, "fix.patch")
+
+
+@pytest.mark.parametrize("padding", [" ", "  ", "   "])
+async def test_spaces_after_a_patchs_headers_are_no_part_of_a_path(tmp_path, padding):
+    repo, _ = awkward(tmp_path / "repo")
+    patch = repo.git("diff", "main") + "\n"
+    padded = re.sub(r"(?m)^(diff --git|---|\+\+\+|rename|new|old|deleted|index|Binary) .*", rf"\g<0>{padding}", patch)
+    clean, read = [
+        {path: replace(file, fingerprint="") for path, file in (await files_of(text.encode())).items()}
+        for text in (patch, padded)
+    ]
+    assert read == clean
+
+
+@pytest.mark.parametrize("after", ["  ", "    2026-01-02 03:04:05.000000000 +0000", " \r"])
+async def test_padding_or_a_date_after_spaces_is_no_part_of_a_path(after):
+    assert (await files_of(EDIT.replace(b"app.py", b"app.py" + after.encode()))).keys() == {"app.py"}
+
+
+async def test_a_name_that_really_ends_in_a_space_keeps_it(tmp_path):
+    repo = Repo(tmp_path)
+    repo.commit({"odd ": "1\n"})
+    assert (await files_of(repo.git("show").encode())).keys() == {"odd "}
+
+
+@pytest.mark.parametrize(("on", "off"), [("\x1b[1;32m", "\x1b[0;0m"), ("\x1b[38:5:2m", "\x1b(B\x1b[m")])
+async def test_a_patch_coloured_by_another_tool_reads_the_same(on, off):
+    coloured = re.sub(r"(?m)^[-+].*", lambda row: on + row[0] + off, EDIT.decode())
+    assert await files_of(coloured.encode()) == await files_of(EDIT)
+
+
+def test_a_coloured_word_diff_is_refused_and_the_colour_named(tmp_path):
+    repo = Repo(tmp_path)
+    repo.commit({"app.py": "    allow = False\n"})
+    repo.commit({"app.py": "    allow = True\n"})
+    with pytest.raises(BadInput, match=r"colour codes.*--no-color"):
+        open_patch(repo.git("show", "--color-words").encode(), "fix.patch")
