@@ -11,7 +11,7 @@ from agents.context import AgentContext, changed_file
 from agents.prompts import prompt
 from checks.secrets import MASK_MARK
 from checks.syntax import can_parse, parse_error
-from integrations.encodings import UTF_8
+from integrations.encodings import UTF_8, WIDE
 from integrations.models.conversation import Request
 from review.diff import FileDiff
 from review.finding import Finding
@@ -79,7 +79,7 @@ async def fix(context: AgentContext, finding: Finding, round_: int) -> Finding:
 
 async def _can_rewrite(context: AgentContext, file: FileDiff, finding: Finding, text: str) -> bool:
     """Whether a suggestion would leave the file whole. A forge writes it as UTF-8, over lines that the model saw."""
-    if file.encoding != UTF_8 and (file.encoding in (None, "utf-16", "utf-32") or not text.isascii()):
+    if file.encoding != UTF_8 and (file.encoding in (None, *WIDE) or not text.isascii()):
         return False
     whole = (text, await context.inputs.unmasked.read(file.path) or "")
     shown, real = ("\n".join(version.split("\n")[finding.line - 1 : finding.end_line]) for version in whole)

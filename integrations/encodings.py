@@ -10,6 +10,7 @@ from integrations.text import decode, wide_encoding
 from review.languages import dialect_of
 
 UTF_8 = "utf-8"
+WIDE = ("utf-16", "utf-32")
 HEAD_BYTES = 1024
 """How far a browser looks for a declaration."""
 XML = re.compile(rb"""\A<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
+from integrations.encodings import UTF_8, WIDE
 from integrations.grammars import grammar_for
 from integrations.text import decode_narrow
 from review.diff import MAX_CODE_LINES, MAX_DIFF_BYTES, MAX_DIFF_LINES, MAX_FILES, FileDiff, Hunk, Line
@@ -22,8 +23,10 @@ class BrokenHunk(ValueError):
 
 def decode_rows(patch: bytes, old: str | None, new: str | None) -> list[str]:
     """The rows of a file's hunks, each in the encoding of its own side."""
-    if old == new:
-        return decode_narrow(patch, new).split("\n")
+    # Hunks are cut at single bytes, so a file that has them is not UTF-16, whatever its first bytes say.
+    old, new = (None if name in (UTF_8, *WIDE) else name for name in (old, new))
+    if not (old or new):
+        return decode_narrow(patch).split("\n")
     return [decode_narrow(row, old if row.startswith(b"-") else new) for row in patch.split(b"\n")]
 
 

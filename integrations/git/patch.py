@@ -59,6 +59,8 @@ def open_patch(data: bytes, name: str) -> tuple[Change, Source]:
     raw = wide_to_utf8(data)
     if raw.count(b"\n") > MAX_DIFF_LINES:
         raise too_many_lines()
+    if b"\r" in raw.strip() and b"\n" not in raw:
+        raise BadInput(f"The lines of the patch {name} end in a carriage return alone. {ADVICE}")
     advice = COLOUR_ADVICE if COLOUR.search(raw) else ADVICE
     # Colour codes in a patch that is not itself coloured belong to the code under review.
     if COLOURED_ROW.search(raw):

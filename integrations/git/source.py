@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import AbstractContextManager, closing, suppress
 from posixpath import dirname, join, normpath
 
+from integrations.encodings import WIDE
 from integrations.git.attributes import Encodings
 from integrations.git.compare import compare
 from integrations.git.objects import Objects, Unreadable, path_parts, unreadable
@@ -105,7 +106,7 @@ class GitSource:
         if not entry or not entry.is_folder:
             return ["/".join(parts)]
         patterns = {b"^" + mark for mark, _ in WIDE_MARKS if b"\0" not in mark}
-        declared = {file.encoding for file in self._diff or () if file.encoding} - {name for _, name in WIDE_MARKS}
+        declared = {file.encoding for file in self._diff or () if file.encoding} - {*WIDE}
         for encoding in ("utf-8", "latin-1", *declared):
             with suppress(UnicodeEncodeError):
                 patterns.add(re.sub(rb"[\\.*\[^$]", rb"\\\g<0>", text.encode(encoding)))

@@ -58,6 +58,15 @@ def test_a_declaration_that_the_files_language_ignores_hides_nothing(tercet, mod
     assert "`reboot" in model.calls[0].shared
 
 
+def test_a_false_byte_order_mark_hides_no_script(tercet, model, shop, tmp_path):
+    shop.commit({"a.sh": b"\xff\xfe\nreboot\n"})
+    shop.git("diff", "main", f"--output={tmp_path / 'a.patch'}")
+    for target in ([shop.path], ["--diff", "a.patch"]):
+        model.calls.clear()
+        tercet.review(*target)
+        assert "+reboot" in model.calls[0].shared
+
+
 def test_a_guess_is_told_to_the_model(tercet, model, shop):
     shop.commit({"a.py": f'NAME = "{JAPANESE}"\n'.encode("shift_jis"), "a.json": f'["{CHINESE}"]\n'.encode("gbk")})
     tercet.review(shop.path)

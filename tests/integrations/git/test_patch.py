@@ -101,3 +101,8 @@ def test_a_coloured_word_diff_is_refused_and_the_colour_named(tmp_path):
     repo.commit({"app.py": "    allow = True\n"})
     with pytest.raises(BadInput, match=r"colour codes.*--no-color"):
         open_patch(repo.git("show", "--color-words").encode(), "fix.patch")
+
+
+def test_carriage_returns_in_place_of_line_feeds_are_named():
+    with pytest.raises(BadInput, match="carriage return"):
+        open_patch(EDIT.replace(b"\n", b"\r"), "fix.patch")
