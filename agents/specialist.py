@@ -19,7 +19,7 @@ from review.prompt.batches import Batch
 from review.prompt.render import show_lines, show_path, show_prose
 from review.record import Assessment, Review
 from review.rules import Specialist, Tier
-from review.value import AnyCase, Text, Value
+from review.value import AnyCase, LineHint, Text, Value
 
 AUDIT = "This is an audit of existing code, shown as if it were all new. Report its flaws however old they are."
 EFFORT: dict[Tier, Effort] = {"fast": "low", "standard": "medium", "strict": "high"}
@@ -30,7 +30,7 @@ MAX_OTHER_FILES = 15
 
 class Claim(BaseModel):
     path: Text
-    line: int
+    line: LineHint
     quote: Text
     severity: AnyCase[Literal["critical", "warning", "suggestion"]]
     title: Text

@@ -15,7 +15,7 @@ from integrations.models.conversation import Tool, ToolCall
 from review.finding import Lookup
 from review.prompt.render import show_lines
 from review.source import Source
-from review.value import Text, digest
+from review.value import LineHint, Text, digest
 
 MAX_LINES = 200
 MAX_MATCHES = 30
@@ -37,8 +37,8 @@ class ReadFile(Arguments):
     """Up to 200 lines of a file, after the change or `before` it."""
 
     path: Text
-    start_line: int = 1
-    end_line: int = 0
+    start_line: LineHint = 1
+    end_line: LineHint = 0
     before: bool = False
 
     async def run(self, source: Source, surveyor: Surveyor) -> str:

@@ -11,6 +11,7 @@ from typing import Literal, Protocol
 
 from review.change import Change, Repository
 from review.errors import ForgeKind, TercetError
+from review.policy.gate import State
 from review.source import Source
 from review.value import Text, Value
 
@@ -19,7 +20,7 @@ STATUS_CONTEXT = "tercet"
 MARKER_START = "<!-- tercet:"
 """Every comment that Tercet writes starts with this."""
 
-StatusState = Literal["pending", "success", "failure", "error"]
+StatusState = State
 Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]
 FeedKind = Literal["issues", "pulls"]
 """The conversation, and the threads on lines of code."""
@@ -110,7 +111,10 @@ class Forge(Protocol):
         """The same repository as a place where people talk. None on disk."""
 
     async def open_changes(self) -> Sequence[Change]:
-        """Every open change, drafts too, most recently updated first. Cheap when nothing has moved."""
+        """Every open change, drafts too, most recently updated first. Each one's `target_hint` is its target's tip.
+
+        Cheap when nothing has moved.
+        """
 
     async def current(self, change: Change) -> Change | None:
         """The change as it is this moment, or None if it has been closed."""
@@ -157,6 +161,12 @@ class Host(Forge, Protocol):
 
     def comment_feeds(self) -> Sequence["CommentFeed"]:
         """New feeds. Keep them, and read them after each `open_changes`: they are cheap when nothing has moved."""
+
+    async def queue_entries(self) -> Sequence[QueueEntry]:
+        """The commits that merge queues have built. Cheap when nothing has moved."""
+
+    async def fetched_merge_base(self, change: Change) -> str | None:
+        """The merge base of a listed change, if it can be told with no request."""
 
     async def can_write(self, login: str) -> bool:
         """Whether the person may push to the repository. False if the forge will not say."""

@@ -76,14 +76,14 @@ class Pull(Authored):
     base: Tip
     home: Place = Field(validation_alias=AliasPath("base", "repo"))
 
-    def as_change(self, repository: str) -> Change:
+    def as_change(self, repository: str, target_tip: str | None = None) -> Change:
         return Change(
             repository=repository,
             number=self.number,
             head=self.head.sha,
             branch=self.head.ref,
             target=self.base.ref,
-            target_hint=self.base.sha,
+            target_hint=target_tip or self.base.sha,
             title=self.title,
             description=self.body or "",
             author=self.author,

@@ -156,6 +156,10 @@ class Review(Value):
         return None if self.status in ("skipped", "superseded", "failed") else self.verdict
 
     @property
+    def is_undecided(self) -> bool:
+        return self.verdict is None and self.status in ("queued", "running")
+
+    @property
     def was_read(self) -> bool:
         """Whether the graph has begun on it, so that a later run only needs to decide again."""
         return bool(self.trace)

@@ -10,6 +10,7 @@ from graph.context import Context
 from graph.state import Assignment, Branch, State, Update
 from graph.step import traced, update
 from review.findings import duplicates
+from review.findings.static import with_leaks
 from review.policy.coverage import unassessed
 from review.prompt.batches import Batch, pack
 from review.record import Assessment, Review
@@ -43,7 +44,7 @@ async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
 
 async def merge(state: State, runtime: Runtime[Context]) -> Update:
     review, readings = state.review, [reading for branch in state.branches for reading in branch.readings]
-    reported = [finding for reading in readings for finding in reading.findings]
+    reported = with_leaks((finding for reading in readings for finding in reading.findings), review.leads)
     findings, ids = await asyncio.to_thread(duplicates.merge, review.findings, reported)
     review = review.but(
         findings=tuple(findings),

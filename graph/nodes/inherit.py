@@ -10,7 +10,7 @@ from review.finding import Finding, Lookup, Ruling
 from review.findings import carry_over
 from review.findings.duplicates import distinct
 from review.findings.locate import locate
-from review.findings.static import follow_checks
+from review.findings.static import follow_checks, followed_by_checks
 from review.policy.revision import doubts
 from review.record import Review
 
@@ -31,11 +31,12 @@ class _Inheritance:
 
     async def take(self) -> Review:
         prior, review = self._prior, self._review
-        static = [finding for finding in prior.findings if finding.static]
-        findings = [finding for finding in static if finding.fixed_in]
-        findings += follow_checks([one for one in static if not one.fixed_in], review.findings, review.change.head)
+        is_static = followed_by_checks(review.leads)
+        findings = [finding for finding in prior.findings if is_static(finding) and finding.fixed_in]
+        live = [finding for finding in prior.findings if is_static(finding) and not finding.fixed_in]
+        findings += follow_checks(live, review.findings, review.change, self._inputs.rules)
         for finding in prior.findings:
-            if not finding.static:
+            if not is_static(finding):
                 findings += await (self._still_fixed(finding) if finding.fixed_in else self._carry(finding))
         sound = [assessment for assessment in prior.assessments if await self._hold(assessment.lookups)]
         review = review.but(findings=distinct(findings))

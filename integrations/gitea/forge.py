@@ -1,11 +1,14 @@
 """One repository on Gitea, whose changes are its pull requests."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Final, Self
+from urllib.parse import quote
 
-from integrations.forge import Check, CommentFeed, Feature, Forbidden, NotFound
+from pydantic import AliasPath, Field
+
+from integrations.forge import Check, CommentFeed, Feature, Forbidden, NotFound, QueueEntry
 from integrations.git.mirror import Mirror, folder_name
 from integrations.gitea import access
 from integrations.gitea.activity import Activity
@@ -16,6 +19,11 @@ from integrations.gitea.payloads import Pull, Repo
 from review.change import Change, Repository
 from review.errors import AccessDenied, BadInput
 from review.source import Source
+from review.value import Value
+
+
+class _Branch(Value):
+    tip: str = Field(validation_alias=AliasPath("commit", "id"))
 
 
 class GiteaForge:
@@ -47,7 +55,14 @@ class GiteaForge:
             if not (await self._as_it_is_now()).empty:
                 raise
         self.idle = not self._open
-        return [pull.as_change(self.repository.name) for pull in self._open]
+        tips = {target: await self._tip(target) for target in {pull.base.ref for pull in self._open}}
+        return [pull.as_change(self.repository.name, tips[pull.base.ref]) for pull in self._open]
+
+    async def queue_entries(self) -> Sequence[QueueEntry]:
+        return ()
+
+    async def fetched_merge_base(self, change: Change) -> str | None:
+        return await self._mirror.fetched_merge_base(change)
 
     async def current(self, change: Change) -> Change | None:
         try:
@@ -94,6 +109,12 @@ class GiteaForge:
 
     async def missing_permissions(self, *, posts: bool, gates: bool) -> list[str]:
         return await access.missing_permissions(self._gitea, self._path, posts=posts or gates)
+
+    async def _tip(self, branch: str) -> str | None:
+        """A push to a target leaves no trace on its pull requests, though it can move their merge bases."""
+        with suppress(NotFound):
+            return (await self._gitea.get(f"{self._path}/branches/{quote(branch)}", _Branch)).tip
+        return None
 
     async def _as_it_is_now(self) -> Repo:
         try:

@@ -1,16 +1,18 @@
 """One repository on GitHub, whose changes are its pull requests."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Final, Self, get_args
+from urllib.parse import quote
 
-from integrations.forge import Check, Feature, FeedKind, Forbidden, NotFound
+from integrations.forge import Check, Feature, FeedKind, Forbidden, NotFound, QueueEntry
 from integrations.git.mirror import Mirror, folder_name
 from integrations.github import access, permissions
 from integrations.github.comment_feed import GitHubFeed
 from integrations.github.discussion import GitHubDiscussion
 from integrations.github.http.client import GitHub
 from integrations.github.http.pagination import Listing
+from integrations.github.merge_queue import Branch, MergeQueue
 from integrations.payloads import Pull, Repo
 from review.change import Change, Repository
 from review.errors import AccessDenied, BadInput
@@ -28,6 +30,8 @@ class GitHubForge:
         self.outdated = False
         self._pulls = f"/repos/{repo.full_name}/pulls"
         self._open = Listing(github, self._pulls, list[Pull], state="open", sort="updated", direction="desc")
+        self._targets: dict[str, Listing[Branch]] = {}
+        self._queue = MergeQueue(github, repo.full_name)
         self._mirror = Mirror(github.mirrors / folder_name(self.repository.id), repo.clone_url, self.kind)
 
     @property
@@ -48,7 +52,14 @@ class GitHubForge:
         for pull in pulls.values():
             self._check_home(pull)
         self.idle = not pulls
-        return [pull.as_change(self.repository.name) for pull in pulls.values()]
+        tips = await self._tips({pull.base.ref for pull in pulls.values()})
+        return [pull.as_change(self.repository.name, tips.get(pull.base.ref)) for pull in pulls.values()]
+
+    async def queue_entries(self) -> Sequence[QueueEntry]:
+        return await self._queue.entries()
+
+    async def fetched_merge_base(self, change: Change) -> str | None:
+        return await self._mirror.fetched_merge_base(change)
 
     async def current(self, change: Change) -> Change | None:
         pull = await self._pull(change.pull_number)
@@ -90,6 +101,19 @@ class GitHubForge:
 
     async def missing_permissions(self, *, posts: bool, gates: bool) -> list[str]:
         return await permissions.missing(self.github, self.repository.name, posts=posts, gates=gates)
+
+    async def _tips(self, targets: Collection[str]) -> dict[str, str]:
+        """A pull request's `base.sha` stays behind when its target moves, though its merge base may move too."""
+        refs = f"/repos/{self.repository.name}/git/matching-refs/heads"
+        self._targets = {
+            name: self._targets.get(name) or Listing(self.github, f"{refs}/{quote(name)}", list[Branch])
+            for name in targets
+        }
+        return {
+            branch.ref.removeprefix("refs/heads/"): branch.head
+            for listing in self._targets.values()
+            for branch in await listing.read(polling=True)
+        }
 
     async def _pull(self, number: int) -> Pull:
         try:

@@ -24,7 +24,7 @@ _ENTRIES = """query($owner: String!, $name: String!, $branch: String!, $after: S
     } } } }"""
 
 
-class _Branch(Value):
+class Branch(Value):
     ref: Text
     head: str = Field(validation_alias=AliasPath("object", "sha"))
 
@@ -52,16 +52,14 @@ class MergeQueue:
 
     def __init__(self, github: GitHub, repository: str) -> None:
         self._github, self._repository = github, repository
-        self._listing = Listing(
-            github, f"/repos/{repository}/git/matching-refs/heads/gh-readonly-queue/", list[_Branch]
-        )
-        self._branches: list[_Branch] = []
+        self._listing = Listing(github, f"/repos/{repository}/git/matching-refs/heads/gh-readonly-queue/", list[Branch])
+        self._branches: list[Branch] = []
         self._entries: list[QueueEntry] = []
         self._looks_left = 0
 
     async def entries(self) -> Sequence[QueueEntry]:
         """The commits that wait to be merged, each queue's from the front."""
-        branches: list[_Branch] = []
+        branches: list[Branch] = []
         with suppress(NotFound):
             branches = await self._listing.read(polling=True)
         if branches != self._branches:

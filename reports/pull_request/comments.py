@@ -37,13 +37,13 @@ def fitted(body: Callable[[Writer], str]) -> str:
 
 def inline(finding: Finding, *, one_click: bool = True) -> str:
     hint = "Not a problem? Reply `/tercet dismiss reason`."
-    return thread_opening(finding, markers.for_finding(finding.id), hint, one_click=one_click)
+    return thread_opening(finding, hint, one_click=one_click)
 
 
-def thread_opening(finding: Finding, marks: str, *hints: str, one_click: bool) -> str:
+def thread_opening(finding: Finding, *hints: str, one_click: bool) -> str:
     """A finding as an inline comment. Its fix is a suggestion where the forge has `one_click`, and else a diff."""
     write = Writer(max_items=1)
-    text = blocks(marks, write.title(finding), write.explanation(finding))
+    text = blocks(markers.for_thread(finding), write.title(finding), write.explanation(finding))
     facts = "Tercet", write.line(wording.source(finding)), escape.code(finding.id), *hints
     footer = f"<sub>{' · '.join(facts)}</sub>"
     if finding.fix is None or finding.side == "old":

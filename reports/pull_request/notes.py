@@ -9,9 +9,23 @@ from reports import escape, wording
 from reports.formats.markdown_writer import Writer, blocks
 from reports.pull_request import markers
 from review.finding import Finding
+from review.policy.gate import Gate
 from review.record import Question, Review
 
 LISTED_QUESTIONS = 5
+
+
+def gate(wanted: Gate) -> str:
+    """The description of a commit's status. It names the change that it is owed to, if there are several."""
+    change, review, paused = wanted.worst
+    if review is None:
+        cure = "Reviews are paused." if paused else "A push or `/tercet review` starts one."
+        text = f"Not reviewed. {'It is a draft.' if change.draft else cure}"
+    elif review.is_undecided:
+        text = status(review.but(status="running", reason=""))
+    else:
+        text = status(review)
+    return f"#{change.number}: {text}" if wanted.shared else text
 
 
 def status(review: Review) -> str:

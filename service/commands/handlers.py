@@ -17,7 +17,7 @@ from review.record import Answer, Review
 from service.actions import decisions, explain, permissions
 from service.actions.permissions import Person
 from service.commands.parse import Command, first_word, leading_glob
-from service.store import changes, pauses, reviews
+from service.store import changes, pauses, polls, reviews
 
 MIN_SHA_LENGTH = 7
 
@@ -123,6 +123,7 @@ async def _review(context: CommandContext, _: str) -> str:
         session, context.repository, change, replacing=replacing, requested=True, lifts_refusals=may_approve
     )
     _require(started is not None, replies.under_way(change.head))
+    await polls.wake(session, context.repository)
     return ""
 
 
@@ -136,6 +137,7 @@ async def _unpause(context: CommandContext, _: str) -> str:
     if pauses.WHOLE_REPOSITORY in await pauses.paused(context.session, context.repository):
         return replies.ALL_PAUSED
     _require(lifted, replies.NOT_PAUSED)
+    await polls.wake(context.session, context.repository)
     return ""
 
 

@@ -34,11 +34,13 @@ class Daemon:
         )
 
     async def run_once(self) -> None:
-        """Poll once, then work until nothing can run."""
+        """Polls once, works until nothing can run, and sets the gates."""
         if self.watchlist.outage and not self.forges:
             raise self.watchlist.outage
+        began = await polls.now(self.database)
         await self._scheduler.poll_all()
         await first_of(self._consumer.run(), self._consumer.until_idle(), *self._chores())
+        await self._scheduler.settle_gates(began)
         await retention.tidy(self.database, self.settings)
 
     async def run_until(self, stop: Awaitable[object]) -> None:

@@ -17,11 +17,9 @@ from service.settings import Settings, reveal
 from service.store import reviews
 from service.store.notifications import Channel, Outbox, overdue
 
-LABEL = "tercet:needs-human"
-
 
 async def notify(database: Database, forge: Forge, review: Review, settings: Settings, rules: Rules) -> None:
-    """Tells people of a review's open questions, or takes its label off. Call it after each publish."""
+    """Tells people of a review's open questions. Call it after each publish."""
     if settings.mode == "shadow":
         return
     notifications = Notifications(database, forge.repository.id, review, settings)
@@ -29,14 +27,12 @@ async def notify(database: Database, forge: Forge, review: Review, settings: Set
     approvers = [approver for approver in rules.approvers if approver.lower() != author]
     channels: list[Channel] = ["webhook", "webhook-reminder"] if settings.notify_url else []
     if forge.host:
-        channels += ["label", "comment-reminder", "request"] if approvers else ["label", "comment-reminder"]
+        channels += ["comment-reminder", "request"] if approvers else ["comment-reminder"]
     await notifications.plan(channels)
     if notifications.questions:
         await notifications.call_webhook("webhook")
     if forge.host and notifications.questions:
-        await notifications.flag(forge.host, approvers)
-    elif forge.host:
-        await notifications.unflag(forge.host)
+        await notifications.request_reviews(forge.host, approvers)
 
 
 async def remind(database: Database, forge: Forge, settings: Settings) -> None:
@@ -49,7 +45,7 @@ async def remind(database: Database, forge: Forge, settings: Settings) -> None:
     for review_id in await overdue(database, forge.repository.id, settings.remind_seconds, has_webhook=has_webhook):
         review, repository_id, answered = await reviews.load(database, review_id)
         current = await forge.current(review.change)
-        if answered.decisions != review.decisions or current is None or current.head != review.change.head:
+        if answered.decisions != review.decisions or current is None or not current.is_same(review.change):
             continue
         notifications = Notifications(database, repository_id, review, settings)
         for channel in ("webhook", "webhook-reminder"):
@@ -82,23 +78,11 @@ class Notifications:
                 return False
         return True
 
-    async def flag(self, host: Host, approvers: Sequence[str]) -> None:
-        """Adds the label, and asks each approver for a review."""
-        async with self._sending("label") as (questions, claim):
-            if questions:
-                with optional("add the label"):
-                    await self._discussion(host, claim).add_label(LABEL)
+    async def request_reviews(self, host: Host, approvers: Sequence[str]) -> None:
         async with self._sending("request") as (questions, claim):
             for approver in approvers if questions else ():
                 with optional(f"request a review from {approver}"):
                     await self._discussion(host, claim).request_review(approver)
-
-    async def unflag(self, host: Host) -> None:
-        """Removes the label. It shows a state, so unlike a message it returns if the same question opens again."""
-        async with self._database.transaction() as claim:
-            if await self._outbox.forget_label(claim):
-                with optional("remove the label"):
-                    await self._discussion(host, claim).remove_label(LABEL)
 
     async def post_reminder(self, host: Host) -> None:
         async with self._sending("comment-reminder") as (questions, claim):

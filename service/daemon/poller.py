@@ -1,28 +1,39 @@
 """Turns what a forge lists into reviews: a new head starts one, and a push or a close supersedes one."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 import structlog
 
 from integrations.forge import Forge
 from integrations.postgres.database import Database
 from review.change import Change
+from review.errors import Outage, TercetError
 from service.store import changes, pauses, reviews
 from service.store.changes import Tracked
 
 
-async def poll(database: Database, forge: Forge, *, settle_seconds: float, backlog: int) -> None:
+class Listing(NamedTuple):
+    """A repository's open changes, drafts too."""
+
+    changes: list[Change]
+    paused: set[str]
+    unchecked: set[str]
+    """The keys of those whose latest review may be about another merge base, or other labels."""
+
+
+async def poll(database: Database, forge: Forge, *, settle_seconds: float, backlog: int) -> Listing:
     repository = forge.repository.id
-    # Read before listing, so that a slow listing cannot undo what another replica has recorded meanwhile.
-    tracked = await changes.open_changes(database, repository)
-    ready = {change.key: change for change in await forge.open_changes() if not change.draft}
+    tracked, listing = await _list(database, forge)
+    ready = {change.key: change for change in listing.changes if not change.draft}
     if not tracked:
         passed_over = await _limit_backlog(database, forge, list(ready.values())[backlog:])
         tracked = {change.key: Tracked(change, None) for change in passed_over}
-    paused = await pauses.paused(database, repository)
     for key, change in reversed(ready.items()):
         known = tracked.get(key)
-        if known and not await _has_moved(database, forge, known, change):
+        if known and not await _has_moved(database, forge, known, change, listing):
             continue
-        if paused & {key, pauses.WHOLE_REPOSITORY}:
+        if key in listing.paused:
             if known:
                 await changes.close(database, repository, key, known.review_id)
         else:
@@ -33,9 +44,35 @@ async def poll(database: Database, forge: Forge, *, settle_seconds: float, backl
             if started:
                 structlog.get_logger().info("queued", review=started.id, change=change.label, head=change.head[:7])
     for key, known in tracked.items():
-        # A listing that shifts between two pages can miss a change, so ask before closing it.
-        if key not in ready and ((current := await forge.current(known.change)) is None or current.draft):
+        if key not in ready:
             await changes.close(database, repository, key, known.review_id)
+    return listing
+
+
+async def look(database: Database, forge: Forge) -> Listing:
+    """Lists the open changes, and starts no review."""
+    tracked, listing = await _list(database, forge)
+    for change in listing.changes:
+        if (known := tracked.get(change.key)) and await _has_moved(database, forge, known, change, listing):
+            listing.unchecked.add(change.key)
+    return listing
+
+
+async def _list(database: Database, forge: Forge) -> tuple[Mapping[str, Tracked], Listing]:
+    # Read before listing, so that a slow listing cannot undo what another replica has recorded meanwhile.
+    tracked = await changes.open_changes(database, forge.repository.id)
+    listed, unchecked = {change.key: change for change in await forge.open_changes()}, set()
+    for key, known in tracked.items():
+        # A listing that shifts between two pages can miss a change, so ask before taking it for closed.
+        try:
+            if key not in listed and (current := await forge.current(known.change)):
+                listed[key] = current
+        except Outage as outage:
+            _warn_unless_down(known.change, outage)
+            listed[key] = known.change
+            unchecked.add(key)
+    paused = await pauses.paused(database, forge.repository.id)
+    return tracked, Listing([*listed.values()], {*listed} if pauses.WHOLE_REPOSITORY in paused else paused, unchecked)
 
 
 async def _limit_backlog(database: Database, forge: Forge, passed_over: list[Change]) -> list[Change]:
@@ -51,23 +88,40 @@ async def _limit_backlog(database: Database, forge: Forge, passed_over: list[Cha
     return passed_over
 
 
-async def _has_moved(database: Database, forge: Forge, known: Tracked, change: Change) -> bool:
-    if (known.change.head, known.change.target) != (change.head, change.target):
+async def _has_moved(database: Database, forge: Forge, known: Tracked, change: Change, listing: Listing) -> bool:
+    """Whether the change needs a new review. If that cannot be told yet, it is marked as unchecked."""
+    if known.unproven or not known.change.is_same(change):
         return True
-    if known.review_id is None or (known.change.target_hint, known.change.labels) == (
-        change.target_hint,
-        change.labels,
-    ):
+    same_tip = known.change.target_hint == change.target_hint
+    if known.review_id is None or (same_tip and known.change.labels == change.labels):
         return False
     reviewed = (await reviews.load(database, known.review_id)).review
-    if reviewed.status in ("queued", "running"):
-        return False  # It does not yet know its merge base, or which labels matter. A later poll looks again.
+    if reviewed.status in ("queued", "running") and not reviewed.was_read:
+        listing.unchecked.add(change.key)  # It does not yet know its merge base, or which labels matter.
+        return False
     toggled = {label.lower() for label in {*known.change.labels} ^ {*change.labels}}
     if toggled & {*map(str.lower, reviewed.skip_labels)}:
         return True
-    if known.change.target_hint != change.target_hint:
-        async with forge.checkout(change) as (located, _):
-            if reviewed.change.base not in (None, located.base):
-                return True
-    await changes.note(database, forge.repository.id, change)
+    try:
+        if not same_tip and reviewed.change.base not in (None, await _merge_base(forge, change)):
+            return True
+    except TercetError as error:
+        _warn_unless_down(change, error)
+        listing.unchecked.add(change.key)
+    else:
+        await changes.note(database, forge.repository.id, change)
     return False
+
+
+async def _merge_base(forge: Forge, change: Change) -> str | None:
+    if forge.host and (base := await forge.host.fetched_merge_base(change)):
+        return base
+    async with forge.checkout(change.but(base=None)) as (located, _):
+        return located.base
+
+
+def _warn_unless_down(change: Change, error: TercetError) -> None:
+    """One change's trouble must not keep the others from their gates. Raises the error if it is everyone's."""
+    if isinstance(error, Outage) and error.concerns_all:
+        raise error
+    structlog.get_logger().warning("the gate waits until this can be checked", change=change.label, cause=str(error))

@@ -1,7 +1,9 @@
 """Polls each watched repository when its turn comes. One that is slow or broken holds up no other."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from datetime import datetime
+from functools import partial
 from secrets import token_hex
 
 import structlog
@@ -11,13 +13,16 @@ from integrations.postgres.database import Database
 from integrations.tasks import all_of
 from review.errors import Outage
 from service.commands.listener import Listener
+from service.daemon.gatekeeper import Gatekeeper
 from service.daemon.notifier import remind
-from service.daemon.poller import poll
+from service.daemon.poller import look, poll
 from service.logs import describe
 from service.settings import Settings
-from service.store import outages, polls
+from service.store import changes, gates, outages, polls
 
 MAX_AT_ONCE = 8
+
+Work = Callable[[Forge], Awaitable[None]]
 
 
 class Scheduler:
@@ -29,15 +34,25 @@ class Scheduler:
         self._freed = asyncio.Event()
 
     async def poll_all(self) -> None:
-        ids = iter(await self._reachable())
+        await self._visit_all(await self._reachable(), partial(self._poll, settle_seconds=0))
+
+    async def settle_gates(self, since: datetime) -> None:
+        """Sets the gates of the repositories in which a review has moved, and starts nothing."""
+        if self._settings.mode != "shadow":
+            due = await polls.active(self._database, await self._reachable(), since)
+            await self._visit_all(due, self._settle_gate)
+
+    async def _visit_all(self, repository_ids: Iterable[str], work: Work) -> None:
+        ids = iter(repository_ids)
 
         async def lane() -> None:
             for repository_id in ids:
-                await self._poll(repository_id, settle_seconds=0)
+                await self._visit(repository_id, work)
 
         await all_of(lane() for _ in range(MAX_AT_ONCE))
 
     async def run(self) -> None:
+        work = partial(self._poll, settle_seconds=self._settings.settle_seconds)
         async with asyncio.TaskGroup() as tasks:
             while True:
                 self._freed.clear()
@@ -45,7 +60,7 @@ class Scheduler:
                 due = await self._claim(room)
                 for repository_id in due:
                     self._polling.add(repository_id)
-                    tasks.create_task(self._poll(repository_id, self._settings.settle_seconds))
+                    tasks.create_task(self._visit(repository_id, work))
                 if len(due) < room:
                     await asyncio.sleep(min(self._settings.poll_seconds / 4, 1))
                 else:
@@ -64,25 +79,42 @@ class Scheduler:
         held = await outages.held(self._database)
         return {name for name, forge in self._forges.items() if not (forge.host and forge.host.kind in held)}
 
-    async def _poll(self, repository_id: str, settle_seconds: float) -> None:
+    async def _visit(self, repository_id: str, work: Work) -> None:
         try:
             if forge := self._forges.get(repository_id):
-                await polls.report(self._database, repository_id, await self._try(forge, settle_seconds))
+                await polls.report(self._database, repository_id, await self._try(forge, work))
         except Outage as outage:
             structlog.get_logger().warning("polling waits", cause=str(outage))
         finally:
             self._polling.discard(repository_id)
             self._freed.set()
 
-    async def _try(self, forge: Forge, settle_seconds: float) -> str | None:
-        """Polls one repository, and returns what went wrong."""
+    async def _poll(self, forge: Forge, settle_seconds: float) -> None:
+        database, settings, host = self._database, self._settings, forge.host
+        shown, failure = await gates.shown(database, forge.repository.id), None
+        listing = await poll(database, forge, settle_seconds=settle_seconds, backlog=settings.backlog)
+        if host and settings.mode != "shadow":
+            if settings.mode == "gate" and listing.changes:
+                await changes.post_unposted(database, forge.repository.id)
+            failure = await Gatekeeper(database, host, settings, listing).reconcile(shown)
+            await self._listener(host).poll()
+        if host:
+            await outages.recovered(database, host.kind)
+        await remind(database, forge, settings)
+        if failure:
+            raise failure
+
+    async def _settle_gate(self, forge: Forge) -> None:
+        if forge.host:
+            shown = await gates.shown(self._database, forge.repository.id)
+            listing = await look(self._database, forge)
+            if failure := await Gatekeeper(self._database, forge.host, self._settings, listing).reconcile(shown):
+                raise failure
+
+    async def _try(self, forge: Forge, work: Work) -> str | None:
+        """Returns what went wrong."""
         try:
-            await poll(self._database, forge, settle_seconds=settle_seconds, backlog=self._settings.backlog)
-            if host := forge.host:
-                if self._settings.mode != "shadow":
-                    await self._listener(host).poll()
-                await outages.recovered(self._database, host.kind)
-            await remind(self._database, forge, self._settings)
+            await work(forge)
         except Exception as error:
             structlog.get_logger().error("poll failed", repository=forge.repository.name, **describe(error))
             if isinstance(error, Outage) and forge.host and await self._concerns_all(error, forge.host):

@@ -14,6 +14,7 @@ from integrations.postgres.checkpoints import Checkpoints
 from integrations.postgres.connect import translate_outages
 from integrations.postgres.database import Database
 from integrations.postgres.job import Job
+from integrations.rules.load import load_rules
 from memory.store import StoredMemory
 from review.errors import FORGES, AccessDenied, Outage, Superseded, TercetError, TooLarge
 from review.record import Review
@@ -22,9 +23,10 @@ from service.context import build_context
 from service.daemon.notifier import notify
 from service.logs import describe
 from service.models import Models
+from service.publish.earlier_threads import with_earlier_ids
 from service.publish.publisher import Publisher
 from service.settings import Settings
-from service.store import changes, decisions, outages, reviews, spend
+from service.store import changes, decisions, outages, polls, reviews, spend
 from service.store.calls import StoredJournal
 
 MAX_ATTEMPTS = 4
@@ -61,11 +63,13 @@ class _Run:
     def __init__(self, worker: Worker, job: Job, forge: Forge) -> None:
         self._settings, self._database, self._models = worker.settings, worker.database, worker.models
         self._job, self._forge, self._repository = job, forge, forge.repository.id
-        self._rules = Rules()
+        self._rules: Rules | None = None
+        self._published = False
 
     async def attempt(self) -> float | None:
         await spend.settle_lost(self._database)
-        failed = await reviews.begin_attempt(self._database, self._job.review_id)
+        if (failed := await reviews.begin_attempt(self._database, self._job)) is None:
+            return None
         try:
             review = await self._load()
             if review.status == "failed" or failed >= MAX_ATTEMPTS:
@@ -89,8 +93,9 @@ class _Run:
                 return RETRY_SECONDS * failed
             await self._fail(cause)
         finally:
-            if await self._job.still_owned():
-                await reviews.end_attempt(self._database, self._job.review_id, failed)
+            await reviews.end_attempt(self._database, self._job, failed)
+        if self._forge.host and self._settings.mode != "shadow":
+            await polls.wake(self._database, self._repository)  # The poll is what sets the gate.
         return None
 
     async def _wait_out(self, outage: Outage) -> None:
@@ -106,6 +111,7 @@ class _Run:
             await self._save(review.but(status="queued", reason=review.reason if review.was_read else why))
 
     async def _review(self, review: Review) -> None:
+        unposted = review.status not in ("queued", "running")
         async with self._forge.checkout(review.change) as (change, source):
             review = review.but(change=change, status="running" if review.status == "queued" else review.status)
             checkpoints = Checkpoints(self._database, self._job.ensure_owned)
@@ -114,13 +120,10 @@ class _Run:
             await self._save(review := review.but(graph=VERSION, reason=review.reason if review.was_read else ""))
             async with open_inputs(source, self._settings.home, tier=self._settings.tier) as inputs:
                 self._rules = inputs.rules
-                stored = await reviews.load(self._database, review.id)
-                answered = stored.answered
-                # A review that was cut short as it posted has set the gate already, or is about to.
-                only_posting = review.verdict is not None and answered == stored.review
-                if review.status == "running" and not only_posting and (publisher := self._publisher()):
-                    await publisher.begin(review)
+                answered = (await reviews.load(self._database, review.id)).answered
                 review = await advance(answered, await self._context(review, inputs), checkpoints)
+        if unposted and not self._published:
+            await self._publish(review)
         await self._save(review)
         if any(call.usage.output_tokens and not call.estimated for call in review.calls[len(answered.calls) :]):
             await outages.recovered(self._database, "model", "budget")
@@ -138,20 +141,33 @@ class _Run:
             prior=prior,
             dismissals=await decisions.dismissals(self._database, self._repository, change),
             memory=StoredMemory(self._database, self._repository),
+            recognise=self._recognise,
             publish=self._publish,
         )
+
+    async def _recognise(self, review: Review) -> Review:
+        if self._forge.host is None or self._settings.mode == "shadow":
+            return review
+        return await with_earlier_ids(self._forge.host.discussion(review.change.pull_number), review)
 
     async def _publish(self, review: Review) -> None:
         # Saved first, so that whatever is posted is on record even if the worker dies in the middle.
         await self._save(review if review.status == "failed" else review.but(status="running"))
-        if publisher := self._publisher():
-            await publisher.publish(review)
+        rules = self._rules or await self._load_rules(review)
+        if host := self._forge.host:
+            await Publisher(host, self._settings, rules, self._job.ensure_owned).publish(review)
         await self._job.ensure_owned()
-        await notify(self._database, self._forge, review, self._settings, self._rules)
+        await notify(self._database, self._forge, review, self._settings, rules)
+        self._published = True
 
-    def _publisher(self) -> Publisher | None:
-        host = self._forge.host
-        return Publisher(host, self._settings, self._rules, self._job.ensure_owned) if host else None
+    async def _load_rules(self, review: Review) -> Rules:
+        """The team's rules, for a review that has failed without them. If they cannot be had, it says the least."""
+        try:
+            async with self._forge.checkout(review.change) as (_, source):
+                return await load_rules(source, [])
+        except Exception as error:
+            structlog.get_logger().warning("the rules could not be read", **describe(error))
+            return Rules(max_comments=0)
 
     async def _fail(self, cause: str) -> None:
         review = await self._load()
@@ -169,5 +185,5 @@ class _Run:
 
     async def _save(self, review: Review) -> None:
         await self._job.ensure_owned()
-        if not await reviews.save(self._database, review):
+        if not await reviews.save(self._database, review, self._job, unposted=self._settings.mode == "shadow"):
             raise Superseded(f"Review {review.id} has been superseded.")

@@ -9,9 +9,11 @@ from agents.inputs import ReviewInputs, open_inputs
 from checks.masking import masked_change
 from graph.run import advance
 from integrations.forge import Forbidden, Host
+from reports.pull_request import notes
 from review.change import Change
 from review.errors import BadInput, TercetError
 from review.findings.imported import Import
+from review.policy.gate import state_of
 from review.record import Review
 from review.rules import Rules
 from review.source import Source
@@ -88,6 +90,9 @@ async def _post(review: Review, to: Posting, settings: Settings, rules: Rules) -
     try:
         review = await with_earlier_ids(to.host.discussion(review.change.pull_number), review)
         await Publisher(to.host, settings, rules, single=True).publish(review)
+        if settings.mode == "gate":
+            discussion = to.host.discussion(review.change.pull_number)
+            await discussion.set_status(review.change.head, state_of(review), notes.status(review))
     except Forbidden as refusal:
         if to.required:
             raise

@@ -16,6 +16,8 @@ class Approvals:
     discussion: Discussion
     review: Review
     settings: Settings
+    withdrawn: frozenset[int] = frozenset()
+    """The approvals that Tercet itself took back, and so may give again."""
 
     async def due(self) -> Event | None:
         """The request for changes or the approval that is yet to be sent."""
@@ -43,14 +45,10 @@ class Approvals:
 
     async def withdraw_stale(self) -> bool:
         """Withdraws verdicts that no longer hold. Returns whether one still counts because the forge refused."""
-        taken = await self._taken()
-        refused = [posted for posted in taken if self._is_stale(posted) and not await self._withdraw(posted)]
+        taken, head = await self._taken(), self.review.change.head
+        stale = filter(self._is_stale, taken)
+        refused = [posted for posted in stale if not await _withdraw(self.discussion, posted, head)]
         return bool(refused) and refused[-1] == taken[-1] and not await self.due()
-
-    async def withdraw_earlier_approvals(self) -> None:
-        for posted in await self._taken():
-            if _is_ours(posted) and posted.state == "APPROVED" and posted.commit != self.review.change.head:
-                await self._withdraw(posted)
 
     def _wanted(self) -> Event | None:
         verdict = self.review.current_verdict
@@ -75,21 +73,30 @@ class Approvals:
         return review.status == "failed" or verdict == "REQUEST_CHANGES" or (verdict == "NEEDS_HUMAN" and confirmed)
 
     async def _taken(self) -> list[PostedReview]:
-        """The token's verdicts, oldest first, with those that its owner wrote by hand."""
-        login, verdicts = await self.discussion.login(), ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
-        return [
-            posted for posted in await self.discussion.reviews() if posted.author == login and posted.state in verdicts
-        ]
+        return [posted for posted in await _verdicts(self.discussion) if posted.id not in self.withdrawn]
 
-    async def _withdraw(self, posted: PostedReview) -> bool:
-        head = self.review.change.head
-        message = notes.unapproved(head) if posted.state == "APPROVED" else notes.unblocked(head)
-        try:
-            await self.discussion.withdraw_review(posted, message)
-        except REFUSALS as refusal:
-            structlog.get_logger().warning("could not dismiss an earlier review", cause=str(refusal))
-            return False
-        return True
+
+async def withdraw_approvals(discussion: Discussion, head: str, *, keep: bool) -> list[int]:
+    """Takes back Tercet's approvals, but for that of `head` if it is to be kept. Returns their ids."""
+    ours = [posted for posted in await _verdicts(discussion) if _is_ours(posted) and posted.state == "APPROVED"]
+    stale = [posted for posted in ours if not (keep and posted.commit == head)]
+    return [posted.id for posted in stale if await _withdraw(discussion, posted, head)]
+
+
+async def _verdicts(discussion: Discussion) -> list[PostedReview]:
+    """The token's verdicts, oldest first, with those that its owner wrote by hand."""
+    login, verdicts = await discussion.login(), ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
+    return [posted for posted in await discussion.reviews() if posted.author == login and posted.state in verdicts]
+
+
+async def _withdraw(discussion: Discussion, posted: PostedReview, head: str) -> bool:
+    message = notes.unapproved(head) if posted.state == "APPROVED" else notes.unblocked(head)
+    try:
+        await discussion.withdraw_review(posted, message)
+    except REFUSALS as refusal:
+        structlog.get_logger().warning("could not dismiss an earlier review", cause=str(refusal))
+        return False
+    return True
 
 
 def _is_ours(posted: PostedReview) -> bool:

@@ -15,11 +15,20 @@ class Tracked(NamedTuple):
     change: Change
     review_id: str | None
     """None if it was beyond the first start's backlog."""
+    unproven: bool = False
+    """Its review passed it, with no person's word, on work whose basis was not recorded."""
 
 
 async def open_changes(database: Queries, repository_id: str) -> dict[str, Tracked]:
-    rows = await database.rows("SELECT * FROM changes WHERE repository_id = %(id)s AND open", id=repository_id)
-    return {row["key"]: Tracked(Change.model_validate(row["seen"]), row["review_id"]) for row in rows}
+    rows = await database.rows(
+        """SELECT key, seen, review_id, EXISTS (
+               SELECT FROM reviews WHERE id = review_id AND unproven
+                   AND (status = 'skipped' OR (status, verdict) = ('done', 'APPROVE'))
+                   AND NOT EXISTS (SELECT FROM decisions WHERE review_id = id)) AS unproven
+           FROM changes WHERE repository_id = %(id)s AND open""",
+        id=repository_id,
+    )
+    return {row["key"]: Tracked(Change.model_validate(row["seen"]), row["review_id"], row["unproven"]) for row in rows}
 
 
 async def limit_backlog(database: Queries, repository_id: str, passed_over: Sequence[Change]) -> bool:
@@ -80,12 +89,25 @@ async def note(database: Queries, repository_id: str, change: Change) -> None:
     """Keep what is new about a change that needs no new review."""
     await database.run(
         """UPDATE changes SET seen = %(seen)s
-           WHERE repository_id = %(id)s AND key = %(key)s AND seen->>'head' = %(head)s""",
+           WHERE repository_id = %(id)s AND key = %(key)s
+               AND (seen->>'head', seen->>'target') = (%(head)s, %(target)s)""",
         seen=masked_change(change).model_dump_json(),
         id=repository_id,
         key=change.key,
         head=change.head,
+        target=change.target,
     )
+
+
+async def post_unposted(database: Queries, repository_id: str) -> None:
+    """Queues the open changes' reviews that ended in shadow mode, so that each gets its comments."""
+    async with database.transaction() as session:
+        for row in await session.rows(
+            """UPDATE reviews SET unposted = false FROM changes
+               WHERE changes.repository_id = %(id)s AND open AND id = review_id AND unposted RETURNING id, key""",
+            id=repository_id,
+        ):
+            await queue.enqueue(session, repository_id, row["key"], row["id"], quick=True)
 
 
 async def close(database: Queries, repository_id: str, key: str, review_id: str | None) -> None:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from integrations.postgres.database import Queries
 
-Channel = Literal["webhook", "label", "request", "comment-reminder", "webhook-reminder"]
+Channel = Literal["webhook", "request", "comment-reminder", "webhook-reminder"]
 
 _OF_CHANGE = "repository_id = %(repository)s AND change_key = %(change)s"
 _DUE = """NOT sent AND (channel NOT IN ('comment-reminder', 'webhook-reminder')
@@ -22,9 +22,7 @@ class Outbox(NamedTuple):
     async def plan(self, database: Queries, channels: Sequence[Channel], keys: Sequence[str]) -> None:
         """Makes each question due on each channel that has not carried it, and drops those that have closed."""
         await database.run(
-            # A label may be on the forge though its write failed, so its row stays until the label is removed.
-            f"""DELETE FROM pages WHERE {_OF_CHANGE} AND NOT sent AND channel <> 'label'
-                AND question_key <> ALL(%(keys)s::text[])""",
+            f"DELETE FROM pages WHERE {_OF_CHANGE} AND NOT sent AND question_key <> ALL(%(keys)s::text[])",
             keys=list(keys),
             **self._change(),
         )
@@ -52,10 +50,6 @@ class Outbox(NamedTuple):
             **self._change(),
         )
         return {row["question_key"] for row in rows}
-
-    async def forget_label(self, session: Queries) -> bool:
-        """False if the change has never been due a label."""
-        return bool(await session.run(f"DELETE FROM pages WHERE {_OF_CHANGE} AND channel = 'label'", **self._change()))
 
     def _change(self) -> dict[str, str]:
         return {"repository": self.repository_id, "change": self.change_key}

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from integrations.postgres.database import Queries
 
@@ -60,6 +60,21 @@ async def wake(database: Queries, repository_id: str) -> bool:
     """Have a repository polled at once. False if it is not watched."""
     query = "UPDATE repositories SET next_poll_at = least(next_poll_at, now()) WHERE id = %(id)s"
     return bool(await database.run(query, id=repository_id))
+
+
+async def now(database: Queries) -> datetime:
+    [row] = await database.rows("SELECT now()")
+    return cast(datetime, row["now"])
+
+
+async def active(database: Queries, repository_ids: Collection[str], since: datetime) -> list[str]:
+    """The repositories in which a review has been saved since then."""
+    rows = await database.rows(
+        "SELECT DISTINCT repository_id FROM reviews WHERE repository_id = ANY(%(ids)s) AND updated_at >= %(since)s",
+        ids=list(repository_ids),
+        since=since,
+    )
+    return [row["repository_id"] for row in rows]
 
 
 async def release(database: Queries, replica: str) -> None:

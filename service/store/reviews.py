@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from integrations.postgres.database import Queries
+from integrations.postgres.job import OWNED, Job
 from review.errors import BadInput
 from review.record import Decision, Review, Status
 from service.store.pagination import PAGE_SIZE, Page, next_position
 
 UNFINISHED = "('queued', 'running', 'awaiting_human')"
+# In the same statement as the write, since a worker can freeze between two.
+_STILL_OWNED = f"EXISTS (SELECT FROM procrastinate_jobs WHERE {OWNED})"
 SELECT = """
     SELECT reviews.*,
         (SELECT coalesce(json_agg(call ORDER BY at), '[]') FROM calls WHERE review_id = reviews.id) AS calls,
@@ -119,14 +122,17 @@ async def mark_cancelled(database: Queries, review_id: str, actor: str) -> None:
     await database.run("UPDATE reviews SET cancelled_by = %(actor)s WHERE id = %(id)s", actor=actor, id=review_id)
 
 
-async def save(database: Queries, review: Review) -> bool:
-    """Stores the review. False, and nothing is written, if the review has been superseded."""
+async def save(database: Queries, review: Review, job: Job | None = None, *, unposted: bool = False) -> bool:
+    """Stores the review. False, and nothing is written, if it has been superseded or the worker has lost its `job`."""
     return bool(
         await database.run(
-            """UPDATE reviews SET status = %(status)s, verdict = %(verdict)s, record = %(record)s,
-                   was_read = %(read)s, updated_at = now()
-               WHERE id = %(id)s AND status <> 'superseded'""",
-            id=review.id,
+            f"""UPDATE reviews SET status = %(status)s, verdict = %(verdict)s, record = %(record)s,
+                   was_read = %(read)s, unposted = %(unposted)s, updated_at = now()
+               WHERE id = %(review)s AND status <> 'superseded' AND {_STILL_OWNED if job else "true"}""",
+            review=review.id,
+            id=job and job.id,
+            attempts=job and job.attempt,
+            unposted=unposted,
             status=review.status,
             verdict=review.verdict,
             read=review.was_read,
@@ -135,20 +141,32 @@ async def save(database: Queries, review: Review) -> bool:
     )
 
 
-async def begin_attempt(database: Queries, review_id: str) -> int:
-    """Returns how many attempts have failed. One that never ended killed its worker, unless the database restarted."""
-    [row] = await database.rows(
-        """UPDATE reviews SET running_since = now(),
-               attempts = attempts + coalesce(running_since > pg_postmaster_start_time(), false)::int
-           WHERE id = %(id)s RETURNING attempts""",
-        id=review_id,
+async def begin_attempt(database: Queries, job: Job) -> int | None:
+    """Returns how many attempts have failed, or None if the job is lost.
+
+    One that never ended killed its worker, unless the database restarted or it got further than the one before.
+    """
+    row = await database.row(
+        f"""UPDATE reviews SET running_since = now(), attempted_from = reached,
+                attempts = CASE WHEN running_since IS NULL OR running_since < pg_postmaster_start_time() THEN attempts
+                    WHEN reached IS DISTINCT FROM attempted_from THEN 0 ELSE attempts + 1 END
+            FROM (SELECT max(checkpoint_id) AS reached FROM checkpoints WHERE thread_id = %(review)s) AS _
+            WHERE id = %(review)s AND {_STILL_OWNED} RETURNING attempts""",
+        review=job.review_id,
+        id=job.id,
+        attempts=job.attempt,
     )
-    return int(row["attempts"])
+    return int(row["attempts"]) if row else None
 
 
-async def end_attempt(database: Queries, review_id: str, failed: int) -> None:
-    query = "UPDATE reviews SET running_since = NULL, attempts = %(failed)s WHERE id = %(id)s"
-    await database.run(query, id=review_id, failed=failed)
+async def end_attempt(database: Queries, job: Job, failed: int) -> None:
+    await database.run(
+        f"UPDATE reviews SET running_since = NULL, attempts = %(failed)s WHERE id = %(review)s AND {_STILL_OWNED}",
+        review=job.review_id,
+        id=job.id,
+        attempts=job.attempt,
+        failed=failed,
+    )
 
 
 def record_of(review: Review) -> str:

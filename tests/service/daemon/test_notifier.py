@@ -3,7 +3,8 @@ import asyncio
 import pytest
 
 from integrations.postgres.database import open_database
-from service.daemon.notifier import LABEL, remind
+from service.daemon.gatekeeper import LABEL
+from service.daemon.notifier import remind
 from service.settings import Settings
 from tests.fakes.chat import FakeChat
 from tests.repos import Repo

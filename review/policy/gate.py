@@ -1,0 +1,67 @@
+"""What a commit's gate should show. A status belongs to the commit, so the worst of the changes at it wins."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from review.change import Change
+from review.record import Review
+
+State = Literal["pending", "success", "failure", "error"]
+WORST_FIRST: tuple[State, ...] = ("failure", "error", "pending", "success")
+
+
+class Candidate(NamedTuple):
+    """An open change, as the forge has it now."""
+
+    change: Change
+    review: Review | None = None
+    """Its latest review, if that is about this head, target and merge base."""
+    paused: bool = False
+
+    @property
+    def state(self) -> State:
+        return state_of(self.review) if self.review else "pending"
+
+
+class Gate(NamedTuple):
+    state: State
+    worst: Candidate
+    """The change that the state is owed to."""
+    shared: bool
+    approved: frozenset[str]
+    """The keys of the changes on which Tercet's approval should stand."""
+    labelled: dict[str, bool]
+    """Whether each change should be labelled as needing a person. One that is under review keeps what it has."""
+
+
+def gate(candidates: Sequence[Candidate]) -> Gate:
+    """Fails closed: a commit is green only when every change at it has been approved or skipped."""
+    # A draft cannot merge, so it holds back no change that can.
+    counted = [one for one in candidates if not one.change.draft] or candidates
+    worst = min(counted, key=lambda one: (WORST_FIRST.index(one.state), one.change.number))
+    reviews = {one.change.key: one.review for one in candidates}
+    passed = {key for key, review in reviews.items() if review and review.current_verdict == "APPROVE"}
+    return Gate(
+        state=worst.state,
+        worst=worst,
+        shared=len(counted) > 1,
+        approved=frozenset(passed if worst.state == "success" else ()),
+        labelled={
+            key: review is not None and review.current_verdict == "NEEDS_HUMAN"
+            for key, review in reviews.items()
+            if not (review and review.is_undecided)
+        },
+    )
+
+
+def state_of(review: Review) -> State:
+    match review.status, review.current_verdict:
+        case "skipped", _:
+            return "success"
+        case "failed", _:
+            return "error"
+        case _, "APPROVE":
+            return "success" if review.model else "error"
+        case _, "REQUEST_CHANGES":
+            return "failure"
+    return "pending"

@@ -1,0 +1,145 @@
+"""Brings each commit's status, approvals and labels into line with the stored reviews. It needs no worker or model."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from integrations.forge import Discussion, Forbidden, Host, QueueEntry
+from integrations.postgres.database import Database, Queries
+from reports.pull_request import notes
+from review.change import Change
+from review.errors import Outage, Superseded, TercetError
+from review.policy.gate import Candidate, Gate, gate
+from review.value import digest
+from service.daemon.poller import Listing
+from service.publish.approvals import Approvals, withdraw_approvals
+from service.publish.optional import optional
+from service.publish.publisher import ensure_current
+from service.settings import Settings
+from service.store import gates, reviews
+
+LABEL = "tercet:needs-human"
+
+
+class Gatekeeper:
+    """One poll's pass over a repository's gates."""
+
+    def __init__(self, database: Database, host: Host, settings: Settings, listing: Listing) -> None:
+        self._database, self._host, self._settings, self._listing = database, host, settings, listing
+        self._repository = host.repository.id
+        self._latest: dict[str, gates.Latest] = {}
+        self._at = defaultdict[str, list[Change]](list)
+        for change in listing.changes:
+            self._at[change.head].append(change)
+
+    async def reconcile(self, shown: Mapping[str, str]) -> TercetError | None:
+        """Returns the first failure. A gate that could not be set stays due, and does not keep the others from it.
+
+        `shown` was read before the listing, so that a slow replica cannot undo what another has done since.
+        """
+        if self._at:
+            self._latest = await gates.latest(self._database, self._repository, [c.key for c in self._listing.changes])
+        failures = []
+        commits = {head: changes for head, changes in self._at.items() if any(map(self._concerns_us, changes))}
+        try:
+            queued = await self._host.queue_entries() if self._at and self._settings.mode == "gate" else ()
+        except TercetError as error:
+            failures, queued = [error], ()
+        commits = {entry.head: self._contents(entry) for entry in queued} | commits
+        for head, changes in commits.items():
+            try:
+                if shown.get(head) != self._inputs(head, changes, {}):
+                    await self._reconcile(head, changes, shown.get(head))
+            except Superseded:
+                continue  # The next poll sees how it has moved.
+            except TercetError as error:
+                if isinstance(error, Outage) and error.concerns_all:
+                    raise
+                if isinstance(error, Forbidden):
+                    return error
+                failures.append(error)
+        if gone := {head: inputs for head, inputs in shown.items() if head not in commits}:
+            await gates.forget(self._database, self._repository, gone)
+        return next(iter(failures), None)
+
+    def _concerns_us(self, change: Change) -> bool:
+        """False for a draft, or a change beyond the backlog, that Tercet has never touched."""
+        return change.key in self._latest or (change.key in self._listing.paused and not change.draft)
+
+    def _contents(self, entry: QueueEntry) -> list[Change]:
+        """The changes in a merge queue's commit, and those that share a commit with one of them."""
+        changes = []
+        for number, head in entry.changes.items():
+            queued = Change(repository=self._host.repository.name, number=number, head=head, target=entry.target)
+            here = self._at.get(head, [])
+            changes += here if any(one.number == number and one.is_same(queued) for one in here) else [queued]
+        return changes
+
+    def _inputs(self, head: str, changes: Sequence[Change], labelled: Mapping[str, bool]) -> str:
+        """A hash of all that a gate depends on."""
+        facts = (
+            (
+                (change.key, change.head, change.target, change.draft, self._latest.get(change.key)),
+                (change.key in self._listing.paused, change.key in self._listing.unchecked),
+                change.head == head and labelled.get(change.key, LABEL in change.labels),
+            )
+            for change in changes
+        )
+        return digest(self._settings.mode, str(self._settings.send_approvals), *sorted(map(repr, facts)))
+
+    async def _reconcile(self, head: str, changes: Sequence[Change], last_seen: str | None) -> None:
+        token = await gates.claim(self._database, self._repository, head, last_seen)
+        async with self._database.transaction() as session:
+            if token and await gates.hold(session, self._repository, head, token):
+                candidates = [await self._candidate(session, change) for change in changes]
+                labelled = await self._show(session, head, candidates)
+                await gates.record(session, self._repository, head, self._inputs(head, changes, labelled))
+
+    async def _candidate(self, session: Queries, change: Change) -> Candidate:
+        unjudged = Candidate(change, paused=change.key in self._listing.paused)
+        latest = self._latest.get(change.key)
+        if not (latest and latest.followed):
+            return unjudged
+        review, _, answered = await reviews.load(session, latest.review_id)
+        if not review.change.is_same(change) or review.status == "superseded":
+            return unjudged
+        held_back = review.verdict == "APPROVE" and answered.decisions != review.decisions
+        if held_back or change.key in self._listing.unchecked:
+            review = review.but(status="running", verdict=None)
+        return unjudged._replace(review=review)
+
+    async def _show(self, session: Queries, head: str, candidates: Sequence[Candidate]) -> dict[str, bool]:
+        """Takes away before it gives. Returns the labels that it has set or cleared."""
+        wanted = gate(candidates)
+        approved = wanted.approved if self._settings.send_approvals else frozenset()
+        own = [one for one in candidates if one.change.head == head]
+
+        async def all_current() -> None:
+            for one in candidates:
+                await ensure_current(self._host, one.change)
+
+        # The database ends the transaction of a frozen replica, and with it the right to write.
+        discussion = partial(self._host.discussion, still_owner=session.ping)
+        granting = partial(discussion, still_current=all_current)
+        for change, *_ in own:
+            ids = await withdraw_approvals(discussion(change.pull_number), head, keep=change.key in approved)
+            await gates.add_withdrawn(session, self._repository, change.pull_number, ids)
+        if self._settings.mode == "gate":
+            writer = (granting if wanted.state == "success" else discussion)(wanted.worst.change.pull_number)
+            await writer.set_status(head, wanted.state, notes.gate(wanted))
+        labelled: dict[str, bool] = {}
+        for change, review, _ in own:
+            if review and change.key in approved:
+                withdrawn = await gates.withdrawn(session, self._repository, change.pull_number)
+                await Approvals(granting(change.pull_number), review, self._settings, withdrawn).take()
+            labelled |= await _label(discussion(change.pull_number), change, wanted)
+        return labelled
+
+
+async def _label(discussion: Discussion, change: Change, wanted: Gate) -> dict[str, bool]:
+    has = LABEL in change.labels
+    if wanted.labelled.get(change.key, has) != has:
+        with optional("remove the label" if has else "add the label"):
+            await (discussion.remove_label if has else discussion.add_label)(LABEL)
+            return {change.key: not has}
+    return {}
