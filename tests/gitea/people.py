@@ -33,6 +33,9 @@ class Gitea:
         headers = {"Authorization": f"token {self._tokens[login]}"}
         return self._http.request(method, path, json=body or None, headers=headers)
 
+    def authorization(self, login):
+        return f"Authorization: token {self._tokens[login]}"
+
     def __call__(self, method, path, login="maintainer", **body):
         response = self.request(method, path, login, **body)
         assert response.is_success, (method, path, response.status_code, response.text)

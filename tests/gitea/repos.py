@@ -1,6 +1,9 @@
 """Repositories and pull requests on Gitea, with the verbs and the lists that the fake GitHub's have."""
 
+import os
 import secrets
+import subprocess
+import tempfile
 from base64 import b64encode
 from dataclasses import dataclass, field
 
@@ -102,6 +105,17 @@ class Repo:
         made = self.gitea("POST", f"{self.api}/contents", author, branch=branch, files=changes, **options)
         return made["commit"]["sha"]
 
+    def force_push(self, head, branch):
+        """Points a branch, new or old, at any commit. The API cannot."""
+        url = f"{self.gitea.url}/{self.path}.git"
+        header = {"KEY_0": "http.extraHeader", "VALUE_0": self.gitea.authorization("author"), "COUNT": "1"}
+        env = {f"GIT_CONFIG_{name}": value for name, value in header.items()} | {"PATH": os.environ["PATH"]}
+        steps = ["init", "--bare"], ["fetch", url, head], ["push", "--force", url, f"{head}:refs/heads/{branch}"]
+        with tempfile.TemporaryDirectory() as folder:
+            for step in steps:
+                subprocess.run(["git", *step], cwd=folder, env=env, check=True, capture_output=True)
+        eventually(lambda: head in self.gitea.request("GET", f"{self.api}/branches/{branch}").text)
+
     def open_pull(self, files, *, title="A change", body="", author="author", draft=False):
         branch = f"change-{secrets.token_hex(4)}"
         head = self.push(files, author=author, new_branch=branch)
@@ -177,6 +191,22 @@ class Pull:
         eventually(lambda: any(self.head in event["body"] for event in self.gitea("GET", f"{self.issue}/timeline")))
         return self.head
 
+    def force_push(self, head):
+        self.repo.force_push(head, self.branch)
+        self._wait_for(lambda now: now == head)
+
+    def rebase(self):
+        self.gitea("POST", f"{self.api}/update?style=rebase", "author")
+        self._wait_for(lambda now: now != self.head)
+
+    def retarget(self, branch):
+        self.gitea("PATCH", self.api, "author", base=branch)
+
+    def twin(self, target):
+        """Opens another pull request from the same commit."""
+        made = self.gitea("POST", f"{self.repo.api}/pulls", "author", title="Again", head=self.branch, base=target)
+        return Pull(self.repo, made["number"], self.branch, self.head)
+
     def comment(self, text, author="maintainer"):
         return self._comment(self.gitea("POST", f"{self.issue}/comments", author, body=text))
 
@@ -208,6 +238,15 @@ class Pull:
 
         response = eventually(attempt)
         return None if response.is_success else response.json()["message"]
+
+    def _wait_for(self, is_wanted):
+        """Until Gitea, which does this in the background, has moved the pull request's ref."""
+
+        def moved():
+            [ref] = self.gitea("GET", f"{self.repo.api}/git/refs/pull/{self.number}/head")
+            return is_wanted(ref["object"]["sha"]) and ref["object"]["sha"]
+
+        self.head = eventually(moved)
 
     def _reviews(self):
         return [item for item in self.gitea("GET", f"{self.api}/reviews") if item["state"] != ASKED]

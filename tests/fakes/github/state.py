@@ -117,6 +117,12 @@ class Repo:
         return self.branches[branch]
 
     @atomic
+    def force_push(self, head, branch):
+        """Points a branch, new or old, at any commit. As on GitHub, that leaves the pull requests into it untouched."""
+        self.store.git("update-ref", f"refs/heads/{branch}", head)
+        self.branches[branch] = head
+
+    @atomic
     def open_pull(self, files, *, title="A change", body=None, author="author", draft=False, fork=False, **branches):
         """`branch=` and `target=` name the two ends."""
         pull = Pull(self, title, body, author, draft, fork, **branches)
@@ -156,11 +162,20 @@ class Pull:
         return self._move(self.repo.store.commit(f"refs/pull/{self.number}/head", self.head, files))
 
     @atomic
-    def rebase(self):
-        """Force-push the same patch, as one commit, onto the tip of the target."""
-        head = self.repo.store.replay(self.head, onto=self.repo.branches[self.target])
+    def force_push(self, head):
         self.repo.store.git("update-ref", f"refs/pull/{self.number}/head", head)
         return self._move(head)
+
+    @atomic
+    def twin(self, target):
+        """Opens another pull request from the same commit."""
+        other = self.repo.open_pull({}, target=target)
+        other.force_push(self.head)
+        return other
+
+    def rebase(self):
+        """Force-push the same patch, as one commit, onto the tip of the target."""
+        return self.force_push(self.repo.store.replay(self.head, onto=self.repo.branches[self.target]))
 
     @atomic
     def edit(self, **fields):

@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import seed
+from hypothesis.stateful import run_state_machine_as_test
+
+from tests.histories.machine import History, options
+from tests.histories.shop import EDITS, Shop
+from tests.histories.world import World
+from tests.stories import gate
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_no_history_turns_the_gate_green_wrongly_or_says_anything_twice(daemon, github, model, number):
+    faults = []
+    machine = seed(number)(lambda: History(daemon, github, model, lambda *fault: faults.append(fault)))
+    run_state_machine_as_test(machine, settings=options(8))
+    assert faults == []
+
+
+def test_the_switches_say_what_a_fresh_review_does(daemon, github, model):
+    world = World(daemon, github, model, start := Shop())
+    try:
+        for shop in {start._replace(**edit) for edit in EDITS} - {start}:
+            world.open(world.commit(world.repo.branches["main"], shop), "main", "")
+        world.poll()
+    finally:
+        world.close()
+    passed = {pull.number: gate(pull)[-1] == "success" for pull in world.pulls}
+    assert passed == {pull.number: not world.problems(pull) for pull in world.pulls}
+    assert {*passed.values()} == {True, False}

@@ -1,0 +1,147 @@
+"""One repository on the fake GitHub, a daemon that watches it, and what people have done there."""
+
+import asyncio
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack
+from itertools import count, pairwise
+
+from reports.pull_request import markers
+from service import settings
+from service.daemon.app import open_daemon
+from tests.histories import stand_in
+from tests.histories.shop import Shop, problems
+from tests.stories import gate, obeyed, threads, verdicts
+
+NUMBERS = count()
+
+
+class World:
+    def __init__(self, tercet, github, model, start):
+        self.tercet, self.model = tercet, model
+        self.repo = github.create(f"acme/shop-{next(NUMBERS)}", {k: v for k, v in start.files().items() if v})
+        root = self.repo.branches["main"]
+        self.shops, self.parents = {root: start}, {root: None}
+        self.set_branch("stack", root)
+        self.pulls, self.heads = [], defaultdict(list)
+        self.decided = defaultdict(set)
+        """By pull request: each problem that a person has let through, with the target if it was a sign-off."""
+        self.appearances, self.present = defaultdict(Counter), defaultdict(set)
+        self.paused, self.held, self.unsettled = set(), False, False
+        self.blocked_for_good = set()
+        """Pull requests that have leaked a key, or that a person has refused. No push need clear those."""
+        self.mid_review = None
+        self._loop, self._stack = asyncio.Runner(), AsyncExitStack()
+        model.on("*", self._answer)
+        self.restart()
+        self.hold(False)
+
+    def restart(self):
+        extra = {"TERCET_REPOS": self.repo.name, "TERCET_MODE": "gate", "TERCET_SEND_APPROVALS": "true"}
+        variables = {name: str(value) for name, value in (self.tercet.env | self.repo.settings | extra).items()}
+        self._loop.run(self._stack.aclose())
+        self.daemon = self._loop.run(self._stack.enter_async_context(open_daemon(settings.parse({}, variables))))
+
+    def close(self):
+        self._loop.run(self._stack.aclose())
+        self._loop.close()
+
+    def poll(self):
+        self.unsettled = False
+        self._note_problems()
+        self._loop.run(self.daemon.run_once())
+        self.mid_review = None
+
+    def _answer(self, call):
+        with self.repo.github.lock:
+            act, self.mid_review = self.mid_review, None
+            if act:
+                self.unsettled = True
+                act()
+        return stand_in.answer(call)
+
+    def hold(self, held):
+        """As if the model had asked for a long wait."""
+        self.held = held
+        self.tercet.sql("DELETE FROM holds")
+        if held:
+            self.tercet.sql("INSERT INTO holds VALUES ('model', now() + '1 day', 1, 'Overloaded.', true, false)")
+
+    def commit(self, parent, shop):
+        head = self.repo.store.commit("refs/scratch", parent, shop.since(self.shops[parent]))
+        self.shops[head], self.parents[head] = shop, parent
+        return head
+
+    def set_branch(self, name, head):
+        self.repo.force_push(head, name)
+
+    def move(self, pull, head):
+        pull.force_push(head)
+        self.heads[pull.number].append(head)
+
+    def open(self, head, target, description):
+        pull = self.repo.open_pull({}, target=target, body=description)
+        self.pulls.append(pull)
+        self.move(pull, head)
+
+    def ancestors(self, commit):
+        while commit:
+            yield commit
+            commit = self.parents[commit]
+
+    def merge_base(self, pull):
+        ours = set(self.ancestors(pull.head))
+        return next(commit for commit in self.ancestors(self.repo.branches[pull.target]) if commit in ours)
+
+    def problems(self, pull):
+        return problems(self.shops[self.merge_base(pull)], self.shops[pull.head])
+
+    def command(self, pull, text, author="maintainer"):
+        """Comments and polls. Returns whether it was obeyed."""
+        comment = pull.comment(f"/tercet {text}", author)
+        self.poll()
+        return obeyed(comment)
+
+    @property
+    def open_pulls(self):
+        return [pull for pull in self.pulls if pull.state == "open"]
+
+    def _note_problems(self):
+        for pull in self.open_pulls:
+            now = self.problems(pull)
+            self.appearances[pull.number].update(now - self.present[pull.number])
+            self.present[pull.number] = now
+            base = set(self.ancestors(self.merge_base(pull)))
+            if any(self.shops[commit].key for commit in self.ancestors(pull.head) if commit not in base):
+                self.blocked_for_good.add(pull.number)
+
+    def faults(self):
+        """All that is wrong on the forge, in words."""
+        for pull in self.open_pulls:
+            allowed = {problem for problem, target in self.decided[pull.number] if target in (None, pull.target)}
+            is_green = gate(pull)[-1:] == ["success"]
+            for problem in sorted(self.problems(pull) - allowed):
+                if is_green:
+                    yield f"green despite {problem.split()[0]}"
+                if "APPROVED" in verdicts(pull):
+                    yield f"approved despite {problem.split()[0]}"
+            if not is_green and self._should_pass(pull):
+                yield "held for no reason"
+            yield from self._repetitions(pull)
+
+    def _should_pass(self, pull):
+        """A gate that never opens is never wrongly green, so this is checked too."""
+        numbers = {other.number for other in self.open_pulls if other.head == pull.head}
+        flawed = any(self.problems(other) for other in self.open_pulls if other.number in numbers)
+        return not (flawed or self.held or self.unsettled or numbers & (self.paused | self.blocked_for_good))
+
+    def _repetitions(self, pull):
+        if sum(markers.is_summary(comment.body) for comment in pull.comments) > 1:
+            yield "two summaries"
+        said = Counter(stand_in.problem_named(thread.body) for thread in threads(pull))
+        for problem, times in said.items():
+            if problem and times > self.appearances[pull.number][problem]:
+                yield f"said twice: {problem.split()[0]}"
+        if any((a.state, a.description) == (b.state, b.description) for a, b in pairwise(pull.statuses)):
+            yield "one status twice"
+        if max(Counter(verdicts(pull)).values(), default=0) > 1:
+            yield "one verdict twice"

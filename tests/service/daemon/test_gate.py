@@ -1,0 +1,111 @@
+"""The gate's upkeep, and merge queues."""
+
+from service.daemon.gatekeeper import LABEL
+from tests.fakes.model import report
+from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE, gate
+
+
+def queued(repo, pull):
+    return [status.state for status in repo.statuses.get(pull.queue_commit, [])][-1:]
+
+
+def test_a_queues_commit_has_the_worst_verdict_of_the_changes_in_it(daemon, repo, model):
+    model.on("quality", report(BUG))
+    sound, buggy, behind = (repo.open_pull(files) for files in (SOUND, BUGGY, {"NOTES.md": "Soon.\n"}))
+    daemon.poll(TERCET_MODE="gate")
+    model.calls.clear()
+
+    for pull in (sound, buggy, behind):
+        pull.enqueue()
+    daemon.poll(TERCET_MODE="gate")
+    assert [queued(repo, pull) for pull in (sound, buggy, behind)] == [["success"], ["failure"], ["failure"]]
+
+    buggy.dequeue()
+    daemon.poll(TERCET_MODE="gate")
+    assert (queued(repo, behind), model.calls) == (["success"], [])
+
+
+def test_a_queues_commit_waits_for_a_person_and_follows_their_answer(daemon, repo, model):
+    model.on("security", report(INJECTION, score=1))
+    pull = repo.open_pull(VULNERABLE)
+    pull.enqueue()
+    daemon.poll(TERCET_MODE="gate")
+    assert queued(repo, pull) == ["pending"]
+
+    pull.comment(f"/tercet approve {pull.head}")
+    daemon.poll(TERCET_MODE="gate")
+
+    assert queued(repo, pull) == ["success"]
+
+
+def test_a_status_that_could_not_be_written_is_written_at_the_next_poll(daemon, github, repo):
+    pull = repo.open_pull(SOUND)
+    daemon.poll(TERCET_MODE="gate")
+    repo.push({"NEWS": "Old.\n"}, "release")
+    pull.comment("/tercet pause")
+    daemon.poll(TERCET_MODE="gate")
+    pull.retarget("release")
+    github.fail("POST", "/statuses/", 422)
+    daemon("serve", "--once", TERCET_MODE="gate")
+    assert gate(pull)[-1] == "success"
+
+    daemon.poll(TERCET_MODE="gate")
+
+    assert gate(pull)[-1] == "pending"
+
+
+def test_a_label_that_is_taken_off_returns_while_the_question_is_open(daemon, repo, model):
+    model.on("security", report(INJECTION, score=1))
+    pull = repo.open_pull(VULNERABLE)
+    daemon.poll()
+
+    pull.edit(labels=[])
+    daemon.poll()
+
+    assert pull.labels == [LABEL]
+
+
+def test_an_approval_that_a_person_dismissed_is_not_given_again(daemon, repo):
+    pull = repo.open_pull(SOUND)
+    daemon.poll(TERCET_SEND_APPROVALS="yes")
+    pull.reviews[0].state = "DISMISSED"
+
+    daemon.poll(TERCET_SEND_APPROVALS="yes", TERCET_MODE="gate")
+
+    assert [review.state for review in pull.reviews] == ["DISMISSED"]
+
+
+def test_a_draft_on_the_same_commit_holds_nothing_back(daemon, repo):
+    repo.push({"NEWS": "Old.\n"}, "release")
+    pull = repo.open_pull(SOUND)
+    pull.twin("release").edit(draft=True)
+
+    daemon.poll(TERCET_MODE="gate")
+
+    assert gate(pull)[-1] == "success"
+
+
+def test_a_cancelled_review_keeps_to_the_teams_limit_on_comments(daemon, repo, model):
+    repo.push({".tercet.yml": "max_comments: 0\n"})
+    model.on("security", report(INJECTION, score=1))
+    pull = repo.open_pull(VULNERABLE)
+    daemon.poll(TERCET_MODE="gate")
+
+    assert daemon("cancel", daemon.show(pull)["id"]).code == 0
+    daemon.poll(TERCET_MODE="gate")
+
+    assert (gate(pull)[-1], pull.inline, pull.labels) == ("error", [], [])
+
+
+def test_after_the_database_is_lost_a_reworded_finding_keeps_its_thread(daemon, repo, model, empty_database_url):
+    model.on("quality", report(BUG))
+    pull = repo.open_pull(BUGGY)
+    daemon.poll()
+    model.on("quality", report(BUG | {"title": "Checkout crashes with no prices"}))
+    daemon.env["TERCET_DATABASE_URL"] = empty_database_url
+
+    daemon.poll()
+
+    [finding] = daemon.show(pull)["findings"]
+    assert (finding["title"], len(pull.inline)) == ("Checkout crashes with no prices", 1)
+    assert finding["id"] in pull.inline[0].body
