@@ -3,23 +3,26 @@
 Arguments: `[PULL_REQUESTS [SEED]]`. The seed fixes the order of the faults, but not what each one interrupts.
 """
 
+import math
 import random
 import re
+import shutil
 import signal
 import sys
+import tempfile
 import time
 from collections import Counter
 from itertools import cycle
 
 from bench.rig import check, rig, start_replica
-from reports.pull_request import markers
 from tests.fakes.model import Error, report
-from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE
+from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE, gate, verdicts
 
 STALL_SECONDS = 3
 KINDS = ((BUGGY, "REQUEST_CHANGES", 1), (VULNERABLE, "APPROVE", 1), (SOUND, "APPROVE", 0))
 """Files, the last verdict, and how many inline comments. A vulnerable change pauses, and a person approves it."""
-LATEST = "SELECT key::int, status, verdict, seen->>'head' FROM changes JOIN reviews ON reviews.id = review_id"
+LATEST = """SELECT key::int, status, verdict, seen->>'head', id, record->>'reason'
+            FROM changes JOIN reviews ON reviews.id = review_id"""
 
 
 def question(role, prompt):
@@ -36,6 +39,8 @@ class Chaos:
         self.cap = self.tercet.env["TERCET_DAILY_BUDGET_USD"] = round(0.07 + pulls * 0.002, 3)
         self.spent_under_cap = None
         self.frozen = {}
+        self.signed_off = {}
+        """When each commit was approved, by the fake's count of events."""
         self.model.delay = 0.2
         self.model.on("*", self.answer)
         assert self.tercet("migrate").code == 0
@@ -49,7 +54,8 @@ class Chaos:
         return {"quality": report(BUG), "security": report(INJECTION, score=1)}.get(call.role)
 
     def files(self, number, version):
-        return {name: f"# mark_{number}_{version}\n{text}" for name, text in KINDS[number % 3][0].items()}
+        """The mark is inside the function, so that a sign-off does not carry over to the next version."""
+        return {name: f"{text}    mark_{number}_{version}()\n" for name, text in KINDS[number % 3][0].items()}
 
     def run(self, pace):
         """Faults go on until every pull request has its last verdict, unless `pace` runs out of pauses first."""
@@ -81,10 +87,11 @@ class Chaos:
             for process in [each for each, until in self.frozen.items() if until < time.monotonic()]:
                 del self.frozen[process]
                 process.send_signal(signal.SIGCONT)
-            for (review,) in self.tercet.sql(
-                """SELECT id FROM reviews WHERE status = 'awaiting_human'
+            for review, head in self.tercet.sql(
+                """SELECT id, record->'change'->>'head' FROM reviews WHERE status = 'awaiting_human'
                    AND NOT EXISTS (SELECT FROM decisions WHERE review_id = id)"""
             ):
+                self.signed_off.setdefault(head, self.github.next_id())
                 self.faults["pause answered"] += self.tercet("resume", review, "approve").code == 0
             if self.spent_under_cap is None and self.cap_binds():
                 self.raise_cap()
@@ -133,16 +140,35 @@ class Chaos:
             _, verdict, inline = KINDS[pull.number % 3]
             words = "Approved" if verdict == "APPROVE" else "Changes requested"
             shown = any(words in each.body and pull.head[:7] in each.body for each in pull.comments)
-            return stored.get(pull.number) == ("done", verdict, pull.head) and shown and len(pull.inline) >= inline
+            expected = (["success"], ["APPROVED"]) if verdict == "APPROVE" else (["failure"], ["CHANGES_REQUESTED"])
+            shown = shown and len(pull.inline) >= inline and (gate(pull)[-1:], verdicts(pull)) == expected
+            return stored.get(pull.number, ())[:3] == ("done", verdict, pull.head) and shown and not pull.labels
 
-        return [(pull.number, stored.get(pull.number)) for pull in self.pulls if not finished(pull)]
+        return [
+            (pull.number, stored.get(pull.number), gate(pull), verdicts(pull), pull.labels)
+            for pull in self.pulls
+            if not finished(pull)
+        ]
+
+    def wrong_greens(self):
+        """Every success or approval, at any time, on a commit that has a flaw and had not been signed off."""
+        wrong = []
+        for pull in self.pulls:
+            flawed = KINDS[pull.number % 3][0] is not SOUND
+            passes = [(head, one) for head in pull.commits for one in self.repo.statuses.get(head, [])]
+            passes = [(head, one) for head, one in passes if one.state == "success"]
+            passes += [(one.commit, one) for one in pull.reviews if one.body.endswith(".APPROVE -->")]
+            wrong += [
+                (pull.number, head) for head, one in passes if flawed and one.id < self.signed_off.get(head, math.inf)
+            ]
+        return wrong
 
     def duplicates(self):
         said = Counter()
         for pull in self.pulls:
             said.update((pull.number, "summary") for _ in pull.comments)
             said.update((pull.number, each.path) for each in pull.inline if not each.reply_to)
-            said.update((pull.number, markers.review_id(each.body)) for each in pull.reviews if each.body)
+            said.update((pull.number, each.body) for each in pull.reviews if each.body)
         return [what for what, times in said.items() if times > 1]
 
     def paid_again(self):
@@ -158,19 +184,25 @@ class Chaos:
 def chaos(pulls, seed, pace, replicas=3):
     """What went wrong, by kind, and what the replicas were put through."""
     settings = {"TERCET_STALL_SECONDS": STALL_SECONDS, "TERCET_POLL_SECONDS": 0.5, "TERCET_BACKLOG": pulls}
-    with rig(TERCET_REPOS="acme/shop", **settings) as parts:
+    with rig(TERCET_REPOS="acme/shop", TERCET_MODE="gate", TERCET_SEND_APPROVALS="true", **settings) as parts:
         run = Chaos(parts, pulls, seed, replicas)
         run.run(pace)
         assert run.spent_under_cap is not None, "the cap never stopped the work"
         time.sleep(STALL_SECONDS / 2)
         harm = {
             "lost reviews": run.lost(),
+            "wrong greens": run.wrong_greens(),
             "duplicate comments": run.duplicates(),
             "recorded answers paid again": run.paid_again(),
             "caps overspent": [run.spent_under_cap] if run.spent_under_cap > run.cap else [],
             "leaked reservations": run.tercet.sql("SELECT call_id FROM reservations"),
             "replicas that died unprovoked": [each.log.read_text() for each in run.replicas if each.poll() is not None],
         }
+        if any(harm.values()):
+            kept = tempfile.mkdtemp(prefix="tercet-chaos-")
+            for log in run.tercet.folder.glob("process-*.log"):
+                shutil.copy(log, kept)
+            print(f"The replicas' logs are in {kept}.")
         [(lost_calls,)] = run.tercet.sql("SELECT count(*) FROM calls WHERE (call->>'estimated')::bool")
         return harm, dict(run.faults) | {
             "push": sum(len(pull.commits) - 1 for pull in run.pulls),

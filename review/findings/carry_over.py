@@ -63,7 +63,7 @@ def carry(finding: Finding, moved: Finding | None, review: Review, *, doubted: b
     """An open or dismissed finding as it stands now. `moved` is the same finding where its quote is, if anywhere."""
     if moved and still_in_change(finding, moved):
         # A line that has grown still holds the old quote, but it is not the line that a person dismissed.
-        if not (finding.dismissal and moved.quote.split() != finding.quote.split()):
+        if not (finding.dismissal and _code(moved.quote) != _code(finding.quote)):
             return moved.but(recheck="stayed" if doubted and _serious(finding) else None)
         return moved.but(recheck="edited", quote=finding.quote)
     # An edit to the quoted lines may or may not have fixed them. A change that leaves them alone is not at fault.
@@ -100,6 +100,10 @@ def may_be_fixed(finding: Finding, prior: Review, pushed: Sequence[FileDiff], st
     if not paths_behind(finding, prior).isdisjoint(stale):
         return True
     return any(finding.path == file.old_path or _may_fix(file, finding) for file in pushed)
+
+
+def _code(quote: str) -> list[str]:
+    return re.sub(r"(?m)\s(#|//|--)\s.*$", "", quote).split()
 
 
 def _serious(finding: Finding) -> bool:
