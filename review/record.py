@@ -64,7 +64,7 @@ class Assessment(Value):
 class Question(Value):
     """One thing that a person is asked to settle."""
 
-    kind: Literal["security", "uncertain", "unruled", "unexplained", "unread", "sensitive", "rules"]
+    kind: Literal["security", "uncertain", "unruled", "unexplained", "unread", "callers", "sensitive", "rules"]
     text: Text
     why: Text
     """Why Tercet does not settle it alone."""

@@ -9,6 +9,7 @@ from agents.inputs import ReviewInputs
 from checks.findings import as_findings
 from checks.references import reference_hits
 from checks.run import run_checks
+from checks.unsearched import find_gaps
 from codemap.language import language_of
 from codemap.survey import survey
 from graph.context import Context
@@ -21,7 +22,8 @@ from review.change import Change
 from review.english import count
 from review.finding import Hit
 from review.findings import duplicates
-from review.impact import Reach
+from review.impact import Gaps, Reach
+from review.notices import reading_notices
 from review.policy.triage import rule_edits, triage
 from review.record import FileState, Review
 
@@ -57,7 +59,7 @@ async def prepare_review(review: Review, context: Context) -> Review:
         scores={specialist.name: None for specialist in inputs.specialists},
         findings=tuple(findings),
         leads=tuple(hit for hit in hits if hit.strength not in conclusive),
-        notices=rule_edits(diff),
+        notices=(*rule_edits(diff), *reading_notices(diff, excluded), *reach.gaps.notices),
         skip_labels=inputs.rules.skip_labels,
     )
 
@@ -89,8 +91,10 @@ async def _survey(context: Context, excluded: Collection[str]) -> tuple[Reach, l
         return Reach(), []
     try:
         reach = await context.inputs.surveyor.ask(lambda maps: survey(maps.after, diff))
-        return reach, await context.inputs.surveyor.ask(lambda maps: reference_hits(maps.before, maps.after, diff))
+        hits = await context.inputs.surveyor.ask(lambda maps: reference_hits(maps.before, maps.after, diff))
+        gaps = await context.inputs.surveyor.ask(lambda maps: find_gaps(maps.before, maps.after, diff))
+        return reach.but(gaps=gaps, incomplete=reach.incomplete or bool(gaps.unread)), hits
     except Exception as error:
         # The map only adds evidence, so a review goes on without it. The error's text may quote the code.
         structlog.get_logger().warning("the code map failed", error=type(error).__name__)
-        return Reach(incomplete=True), []
+        return Reach(incomplete=True, gaps=Gaps(failed=True)), []

@@ -64,6 +64,21 @@ def about_unread(review: Review) -> list[Question]:
     ]
 
 
+def about_callers(review: Review) -> list[Question]:
+    gaps = review.reach.gaps
+    paths = {signature.path for signature in gaps.unsearched}
+    patches = {file.path: file.patch for file in review.files if file.path in paths}
+    names = join_names([f"`{signature.name}`" for signature in gaps.unsearched])
+    question = Question(
+        kind="callers",
+        text=f"Do all callers of {names} still work?",
+        why=" ".join(gaps.unread),
+        paths=list(patches),
+        keys=_keys("callers", patches),
+    )
+    return [question] if patches else []
+
+
 def about_sensitive(files: Iterable[FileState]) -> list[Question]:
     touched = {file.path: file.patch for file in files if file.sensitive}
     question = Question(

@@ -16,6 +16,7 @@ def escalated(review: Review, questions: Sequence[Question]) -> str:
         "unruled": f"A finding was not verified: {label}.",
         "unexplained": first.why,
         "rules": f"The rules file on the base branch is broken. {first.why}",
+        "callers": "The callers of a changed signature could not all be searched.",
         "unread": f"{count(len(first.paths), 'file')} could not be reviewed.",
         "sensitive": f"The change touches a sensitive path: {join_names(first.paths)}.",
     }[first.kind]

@@ -37,15 +37,17 @@ async def load(database: Queries, review_id: str, *, lock: bool = False) -> Stor
 
 async def find(database: Queries, name: str) -> Stored:
     """Finds a review by its id, or the latest review of `OWNER/NAME#N` or `REPOSITORY@BRANCH`."""
-    repository, mark, key = name.rpartition("#") if "#" in name else name.rpartition("@")
-    if not mark:
+    # A folder and a branch may each hold either mark, so every cut is tried.
+    cuts = [at for at, character in enumerate(name) if character in "#@"]
+    if not cuts:
         return await load(database, name.lower())
     row = await database.row(
-        f"""{SELECT} WHERE change_key = %(key)s
-            AND repository_id IN (SELECT id FROM repositories WHERE lower(name) = lower(%(repository)s))
+        f"""{SELECT} WHERE (repository_id, change_key) IN (
+                SELECT repositories.id, cut.key FROM unnest(%(names)s::text[], %(keys)s::text[]) AS cut (name, key)
+                JOIN repositories ON lower(repositories.name) = lower(cut.name))
             ORDER BY position DESC LIMIT 1""",
-        repository=repository,
-        key=key,
+        names=[name[:at] for at in cuts],
+        keys=[name[at + 1 :] for at in cuts],
     )
     if row is None:
         raise BadInput(f"There is no review of {name}. `tercet list` shows what has been reviewed.")

@@ -49,7 +49,9 @@ class Shop(NamedTuple):
             ".tercet.yml": "sensitive: [deploy.py]\n",
             "tidy.py": f"def clean(prices):\n    {GUARD if self.guard else 'return list(prices)'}\n",
             "fees.py": "def rate():\n    return 3\n" + "\n\ndef fee(total):\n    return total // 50\n" * self.fee,
-            "bill.py": "import fees\n\n\ndef bill(total):\n    return total" + " + fees.fee(total)" * self.caller + "\n",
+            "bill.py": "import fees\n\n\ndef bill(total):\n    return total"
+            + " + fees.fee(total)" * self.caller
+            + "\n",
             "admin.py": "\n\n".join(_action(name, CHECK * (name != self.unchecked)) for name in order),
             "deploy.py": "\n\n".join(_action(name, "confirm(user)" * (name != self.unconfirmed)) for name in ACTIONS),
             "settings.py": "DEBUG = False\n" + f'TOKEN = "{github_token(1)}"\n' * self.key,

@@ -9,7 +9,7 @@ from reports.pull_request import markers
 from service import settings
 from service.daemon.app import open_daemon
 from tests.histories import stand_in
-from tests.histories.shop import Shop, problems
+from tests.histories.shop import problems
 from tests.stories import gate, obeyed, threads, verdicts
 
 NUMBERS = count()

@@ -81,7 +81,9 @@ def test_a_dismissal_covers_one_failure_at_its_severity(daemon, repo, model, sev
 
     other = finding(BUG["path"], BUG["quote"], line=2, severity=severity, title="Floats lose cents", message="Round.")
     model.on("quality", report(other))
-    model.on("verifier", lambda call: {"rulings": [r | {"differs": differs} for r in rule("confirmed")(call)["rulings"]]})
+    model.on(
+        "verifier", lambda call: {"rulings": [r | {"differs": differs} for r in rule("confirmed")(call)["rulings"]]}
+    )
     pull.push({"stats.py": BUGGY["stats.py"] + "\n\nZERO = 0\n"})
     daemon.poll()
 
