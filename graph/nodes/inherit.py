@@ -8,11 +8,12 @@ from graph.context import Context
 from review.diff import FileDiff
 from review.finding import Finding, Lookup, Ruling
 from review.findings import carry_over
-from review.findings.duplicates import distinct
+from review.findings.duplicates import distinct, renamed
 from review.findings.locate import locate
 from review.findings.static import follow_checks, followed_by_checks
 from review.policy.revision import doubts
 from review.record import Review
+from review.value import digest
 
 
 async def inherit(prior: Review, review: Review, context: Context) -> Review:
@@ -27,6 +28,7 @@ class _Inheritance:
         self._pushed = [file for file in diff if before.get(file.path) != now[file.path]]
         self._newcomers = [file for file in self._pushed if file.path not in before]
         self._stale = carry_over.stale_paths(prior, review)
+        self._new_ids: dict[str, str] = {}
         self._unchanged: dict[Lookup, bool] = {}
 
     async def take(self) -> Review:
@@ -38,6 +40,7 @@ class _Inheritance:
         for finding in prior.findings:
             if not is_static(finding):
                 findings += await (self._still_fixed(finding) if finding.fixed_in else self._carry(finding))
+        prior = prior.but(assessments=[renamed(assessment, self._new_ids) for assessment in prior.assessments])
         sound = [assessment for assessment in prior.assessments if await self._hold(assessment.lookups)]
         review = review.but(findings=distinct(findings))
         review = carry_over.inherit(prior, review, sound, self._stale)
@@ -47,10 +50,11 @@ class _Inheritance:
     async def _carry(self, finding: Finding) -> list[Finding]:
         moved = await self._find(finding)
         if finding.ruled("refuted") or finding.ruled("preexisting"):
-            if moved and finding.path not in self._stale and await self._stands(moved, finding.ruling):
-                return [moved]
-            self._stale |= carry_over.paths_behind(finding, self._prior)
-            return []
+            behind = carry_over.paths_behind(finding, self._prior)
+            if not moved or behind & self._stale:
+                self._stale |= behind
+                return []
+            return [moved if await self._stands(moved, finding.ruling) else self._report_again(moved)]
         if moved and finding.ruled("uncertain") and not await self._stands(moved, finding.ruling):
             moved = moved.but(ruling=None)
         doubted = carry_over.may_be_fixed(finding, self._prior, self._pushed, self._stale) or self._review.requested
@@ -63,7 +67,14 @@ class _Inheritance:
         moved = await self._find(finding)
         if not (moved and carry_over.still_in_change(finding, moved)) or await self._stands(moved, finding.fixed_by):
             return [finding]
-        return [finding.but(returned=True), carry_over.reported_again(moved)]
+        return [finding.but(returned=True), self._report_again(moved)]
+
+    def _report_again(self, closed: Finding) -> Finding:
+        """A closed finding as a new one, for the verifier to rule on afresh."""
+        new_id = self._new_ids[closed.id] = digest(closed.id, self._review.change.head, length=8)
+        return closed.but(
+            id=new_id, carried=False, fixed_in=None, fixed_by=None, ruling=None, fix=None, fix_tried=False
+        )
 
     async def _stands(self, finding: Finding, ruling: Ruling | None) -> bool:
         if ruling is None or self._review.requested or self._prior.model != self._review.model:

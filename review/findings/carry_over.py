@@ -34,7 +34,7 @@ def inherit(prior: Review, review: Review, sound: Sequence[Assessment], stale: C
     # What could not be read is tried again at the next real push.
     settled = {file.path for file in prior.files if file.state == "reviewed" or (prior.model and not stale)}
     settled = set() if review.requested or prior.model != review.model else settled - {*stale}
-    still_open = {finding.id for finding in review.open_findings if finding.carried}
+    still_open = {finding.id for finding in review.open_findings}
     parts = (
         assessment.only(settled if assessment in sound else ())
         for assessment in prior.assessments
@@ -72,11 +72,6 @@ def carry(finding: Finding, moved: Finding | None, review: Review, *, doubted: b
     if finding.dismissal or (edited and _serious(finding)):
         return lost.but(recheck="edited")
     return lost.but(fixed_in=review.change.head, recheck=None, place=finding.place)
-
-
-def reported_again(fixed: Finding) -> Finding:
-    """A fixed finding as a new one, for the verifier to rule on."""
-    return fixed.but(carried=False, fixed_in=None, fixed_by=None, ruling=None, fix=None, fix_tried=False)
 
 
 def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | None, head: str) -> Finding:

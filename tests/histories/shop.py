@@ -41,7 +41,7 @@ class Shop(NamedTuple):
         top = "".join(f"# Line {n}.\n" for n in range(self.padding * 7))
         order = ACTIONS[::-1] if self.swapped else ACTIONS
         texts = {
-            "stats.py": f"from tidy import clean\n\n\ndef average(prices):\n    prices = clean(prices)\n    {DIVISION}\n",
+            "stats.py": f"import tidy\n\n\ndef average(prices):\n    prices = tidy.clean(prices)\n    {DIVISION}\n",
             "orders.py": f"def find(db, term):\n    {QUERIES[self.query]}\n    return rows\n",
         }
         return {name: top + text for name, text in texts.items()} | {

@@ -2,7 +2,7 @@
 
 from service.daemon.gatekeeper import LABEL
 from tests.fakes.model import report
-from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE, gate
+from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE, gate, obeyed, summary, verdicts
 
 
 def queued(repo, pull):
@@ -109,3 +109,23 @@ def test_after_the_database_is_lost_a_reworded_finding_keeps_its_thread(daemon, 
     [finding] = daemon.show(pull)["findings"]
     assert (finding["title"], len(pull.inline)) == ("Checkout crashes with no prices", 1)
     assert finding["id"] in pull.inline[0].body
+
+
+def test_a_token_that_may_not_set_statuses_still_comments_and_obeys(daemon, github, repo):
+    pull = repo.open_pull(SOUND)
+    asked = pull.comment("/tercet help")
+    token = github.issue_token(github.login, lacks=["statuses=write"])
+
+    result = daemon("serve", "--once", TERCET_MODE="gate", GITHUB_TOKEN=token)
+
+    assert "statuses: write" in result.out + result.err
+    assert (gate(pull), obeyed(asked), "Approved" in summary(pull)) == ([], True, True)
+
+
+def test_a_block_that_the_tokens_owner_wrote_is_not_lifted_by_an_approval(daemon, github, repo):
+    pull = repo.open_pull(SOUND)
+    pull.review("Not before the release.", "CHANGES_REQUESTED", author=github.login)
+
+    daemon.poll(TERCET_SEND_APPROVALS="yes")
+
+    assert verdicts(pull) == ["CHANGES_REQUESTED"]

@@ -27,6 +27,7 @@ def test_a_rebase_costs_nothing_unless_it_touches_the_edited_definition(daemon, 
     pull = repo.open_pull({"jobs.py": texts[1]})
     daemon.poll()
     model.calls.clear()
+    daemon.sql("DELETE FROM answers")  # The diff reads the same, so the cache would answer.
 
     repo.push({"jobs.py": texts[2]})
     pull.rebase()

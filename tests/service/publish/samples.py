@@ -5,8 +5,9 @@ from service.publish.publisher import Publisher
 from service.settings import Settings
 
 
-def publisher(forge, cap=6, guard=None, skip_authors=(), **settings):
-    return Publisher(forge, Settings(**settings), Rules(max_comments=cap, skip_authors=skip_authors), guard)
+def publisher(forge, cap=6, guard=None, skip_authors=(), single=False, **settings):
+    rules = Rules(max_comments=cap, skip_authors=skip_authors)
+    return Publisher(forge, Settings(**settings), rules, guard, single=single)
 
 
 def finding(name, line=5, **more):

@@ -1,6 +1,5 @@
 import pytest
 
-from integrations.forge import Forbidden
 from review.errors import Outage, Superseded
 from review.finding import Dismissal
 from tests.service.publish.samples import finding, publisher, review_of
@@ -10,39 +9,6 @@ APPROVED = {"verdict": "APPROVE", "reason": "Nothing needs a change."}
 
 def stances(pull):
     return [each.state for each in pull.reviews if each.state != "COMMENTED"]
-
-
-@pytest.mark.parametrize(
-    ("outcome", "state"),
-    [
-        (APPROVED, "success"),
-        (APPROVED | {"model": None}, "error"),
-        (APPROVED | {"status": "failed"}, "error"),
-        ({"reason": "🐛 " + "It is wrong. " * 40}, "failure"),
-        ({"status": "awaiting_human", "verdict": "NEEDS_HUMAN"}, "pending"),
-        ({"status": "skipped", "verdict": None}, "success"),
-    ],
-)
-async def test_the_gate_fails_closed_and_says_why_once(github, pull, forge, outcome, state):
-    review, gate = await review_of(forge, **outcome), publisher(forge, mode="gate")
-    await gate.begin(review)
-    await gate.publish(review)
-    github.requests.clear()
-
-    await gate.publish(review)
-
-    assert [each.state for each in pull.statuses] == ["pending", state]
-    assert review.reason[2:12] in pull.statuses[-1].description
-    assert github.writes == []
-
-
-async def test_a_gate_that_may_not_set_its_status_still_comments_and_then_fails(github, pull, connect):
-    forge = await connect(github.issue_token("tercet", lacks=["statuses=write"]))
-
-    with pytest.raises(Forbidden, match="statuses: write"):
-        await publisher(forge, mode="gate").publish(await review_of(forge))
-
-    assert len(pull.comments) == 1
 
 
 async def test_a_block_is_sent_once_and_a_person_may_dismiss_it(pull, forge):
@@ -74,31 +40,26 @@ async def test_a_block_that_cannot_be_dismissed_is_pointed_out(github, pull, for
     await publisher(forge, mode="gate").publish(await review_of(forge))
     await publisher(forge, mode="gate").publish(await review_of(forge, **APPROVED))
 
-    assert pull.statuses[-1].state == "success"
     assert "A maintainer can dismiss it." in pull.comments[0].body
 
 
 async def test_a_block_that_the_tokens_owner_wrote_is_never_lifted(github, pull, forge):
     pull.review("Not before the release.", "CHANGES_REQUESTED", author=github.login)
 
-    await publisher(forge, mode="gate", send_approvals=True).publish(await review_of(forge, **APPROVED))
+    await publisher(forge, single=True, mode="gate", send_approvals=True).publish(await review_of(forge, **APPROVED))
 
     assert stances(pull) == ["CHANGES_REQUESTED"]
 
 
-async def test_an_approval_needs_the_opt_in_and_a_model_and_ends_with_its_commit(pull, forge):
-    approving, review = publisher(forge, send_approvals=True), await review_of(forge, **APPROVED)
-    await publisher(forge, mode="gate").publish(review)
+async def test_a_single_runs_approval_needs_the_opt_in_and_a_model(pull, forge):
+    approving, review = publisher(forge, single=True, send_approvals=True), await review_of(forge, **APPROVED)
+    await publisher(forge, single=True, mode="gate").publish(review)
     await approving.publish(review.but(model=None))
     assert stances(pull) == []
 
     for _ in range(2):
         await approving.publish(review)
     assert stances(pull) == ["APPROVED"]
-
-    pull.push({"b.py": "b\n"})
-    await approving.begin(await review_of(forge))
-    assert stances(pull) == ["DISMISSED"]
 
 
 async def test_the_guard_comes_before_every_write(github, pull, forge):
@@ -138,12 +99,12 @@ async def test_every_request_waits_for_the_time_that_github_names(github, pull, 
     assert (github.requests, 0 < held.value.retry_after <= 60) == ([], True)
 
 
-async def test_a_skipped_author_gets_a_status_and_no_summary(pull, forge):
+async def test_a_skipped_author_gets_no_summary(pull, forge):
     review = await review_of(forge, status="skipped", verdict=None)
 
     await publisher(forge, skip_authors=["Author"], mode="gate").publish(review)
 
-    assert ([each.state for each in pull.statuses], pull.comments) == (["success"], [])
+    assert pull.comments == []
 
 
 async def test_what_a_summary_wrote_out_gets_no_late_inline_comment(pull, forge):

@@ -1,0 +1,42 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from review.change import Change
+from review.policy.gate import Candidate, gate
+from review.record import Review
+
+APPROVED = {"status": "done", "verdict": "APPROVE", "model": "a-model"}
+OUTCOMES = [
+    (APPROVED, "success"),
+    ({"status": "skipped"}, "success"),
+    (APPROVED | {"model": None}, "error"),
+    (APPROVED | {"status": "failed"}, "error"),
+    (APPROVED | {"status": "superseded"}, "pending"),
+    ({"status": "done", "verdict": "REQUEST_CHANGES"}, "failure"),
+    ({"status": "awaiting_human", "verdict": "NEEDS_HUMAN"}, "pending"),
+    ({"status": "running"}, "pending"),
+    (None, "pending"),
+]
+
+
+def candidate(number, outcome):
+    change = Change(repository="acme/shop", number=number, head="a" * 40, target="main")
+    return Candidate(change, outcome and Review(change=change, **outcome))
+
+
+@pytest.mark.parametrize(("outcome", "state"), OUTCOMES)
+def test_the_gate_fails_closed(outcome, state):
+    assert gate([candidate(1, outcome)]).state == state
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(st.lists(st.sampled_from(OUTCOMES), min_size=1, max_size=4))
+def test_a_commit_is_green_only_if_every_change_at_it_is_in_any_order(outcomes):
+    candidates = [candidate(number, outcome) for number, (outcome, _) in enumerate(outcomes)]
+
+    wanted = gate(candidates)
+
+    assert (wanted.state == "success") == all(state == "success" for _, state in outcomes)
+    assert wanted.state == "success" or not wanted.approved
+    assert gate(candidates[::-1]) == wanted
