@@ -3,11 +3,9 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 
-from checks.masking import DiffSecrets
 from checks.secret_formats import CLIENT_CONFIGS, FORMATS, GOOGLE_API_KEY
 from checks.secrets import CREDENTIAL, PASSWORD, PRIVATE_KEY, URL_PASSWORD
-from checks.sightings import Sighting, Sightings, _add_diff, find_sightings
-from review.diff import FileDiff
+from checks.sightings import Sighting, Sightings, find_sightings
 from review.english import count
 from review.finding import Hit, Leak
 from review.globs import matches
@@ -116,10 +114,3 @@ def _unsearched(versions: Sequence[Version]) -> Iterator[Hit]:
             message=f"Tercet could not read {count(len(versions), 'version')} of a file, the first in commit "
             f"{versions[0].commit[:7]}. A version is over {MAX_VERSION_BYTES // 10**6} MB, or this clone lacks it.",
         )
-
-
-def leak_hits(scans: Sequence[tuple[FileDiff, DiffSecrets]]) -> Iterator[Hit]:
-    found = Sightings()
-    for file, secrets in scans:
-        _add_diff(found, file, secrets)
-    return _hits(found, Rules())
