@@ -25,6 +25,8 @@ AUDIT = "This is an audit of existing code, shown as if it were all new. Report 
 EFFORT: dict[Tier, Effort] = {"fast": "low", "standard": "medium", "strict": "high"}
 UNTOUCHED = "a suggestion about untouched code"
 MAX_LEADS = 20
+MAX_STATIC = 50
+"""How many of the checks' findings a specialist is told of. If it repeats another, the two are merged."""
 MAX_OTHER_FILES = 15
 
 
@@ -164,6 +166,8 @@ async def _task(context: AgentContext, review: Review, specialist: Specialist, b
     leads = [lead for lead in review.leads if lead.specialist == specialist.name and lead.path in batch.paths]
     in_batch = (finding for finding in review.findings if finding.path in batch.paths)
     known = [finding for finding in in_batch if finding.dismissal or (finding.is_open and finding.recheck != "edited")]
+    static = [finding for finding in known if finding.static]
+    known = [finding for finding in known if not finding.static] + static[:MAX_STATIC]
     sections = [f"You are the {specialist.name} specialist. {specialist.brief}"]
     if leads:
         rows = [f"- {show_path(lead.path)} line {lead.line}: {lead.title} ({lead.check})" for lead in leads[:MAX_LEADS]]

@@ -44,10 +44,12 @@ def begin(state: State) -> Literal["prepare", "revise", "decide"]:
 
 
 def to_specialists(state: State, runtime: Runtime[Context]) -> list[Send] | Literal["verify"]:
-    review = state.review.model_dump(mode="json")
     panel = runtime.context.panel(state.review)
     busy = [specialist.name for specialist in panel if unassessed(state.review, specialist)]
-    return [Send("assess", Assignment(review=review, specialist=name)) for name in busy] or "verify"
+    if not busy:
+        return "verify"
+    review = state.review.model_dump(mode="json")
+    return [Send("assess", Assignment(review=review, specialist=name)) for name in busy]
 
 
 def after_decide(state: State) -> Literal["revise", "fix"]:

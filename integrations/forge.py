@@ -215,6 +215,9 @@ class Discussion(Protocol):
     async def thumbs_up(self, comment: IncomingComment) -> None:
         """Reacts to a comment. Doing so again changes nothing."""
 
+    async def status(self, head: str) -> tuple[StatusState, str] | None:
+        """The gate's state and description as they stand, whoever set them."""
+
     async def set_status(self, head: str, state: StatusState, description: str) -> None:
         """Sets the gate. Writes nothing if the commit has that status already."""
 
@@ -231,6 +234,9 @@ class CommentFeed(Protocol):
 
     @property
     def kind(self) -> FeedKind: ...
+
+    def now(self) -> datetime:
+        """The time by the forge's clock."""
 
     async def read(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
         """People's unedited comments since then, and the time of the latest comment of any sort. None if there is none.

@@ -1,5 +1,6 @@
 """Builds a review on the one before it. Whatever is taken over is first checked against what it rested on."""
 
+import asyncio
 from collections.abc import Sequence
 
 from agents.context import find_quote
@@ -36,7 +37,7 @@ class _Inheritance:
         is_static = followed_by_checks(review.leads)
         findings = [finding for finding in prior.findings if is_static(finding) and finding.fixed_in]
         live = [finding for finding in prior.findings if is_static(finding) and not finding.fixed_in]
-        findings += follow_checks(live, review.findings, review.change, self._inputs.rules)
+        findings += await asyncio.to_thread(follow_checks, live, review.findings, review.change, self._inputs.rules)
         for finding in prior.findings:
             if not is_static(finding):
                 findings += await (self._still_fixed(finding) if finding.fixed_in else self._carry(finding))
