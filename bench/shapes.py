@@ -45,6 +45,12 @@ def lint_hits(hits):
     return BASE, {"tools.py": "import os\n" + repeated("def run_#(name):\n    os.system(name)\n\n", hits)}
 
 
+def many_files(files):
+    """Each calls the one before it, and has a lint hit and a secret."""
+    text = 'import os\nfrom step_{0} import run_{0}\nKEY = "{2}"\n\ndef run_{1}(name):\n    os.system(run_{0}(name))\n'
+    return BASE, {f"step_{n}.py": text.format(n - 1, n, github_token(n)) for n in range(1, files + 1)}
+
+
 def injections(hits):
     """In five languages, all in one scope, so that each value must be traced among all the others."""
     return BASE, {path: start + repeated(flaw, hits // 5) + end for path, (start, flaw, end) in HANDLERS.items()}
@@ -90,6 +96,7 @@ def rewritten(lines):
 SMALL = {
     small_files: 5_000,
     large_files: 5_000,
+    many_files: 150,
     rewritten: 10_000,
     lint_hits: 1_000,
     injections: 2_000,

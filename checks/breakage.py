@@ -9,7 +9,8 @@ from review.paths import is_test
 
 
 def breakage_hits(file: FileDiff, before: str | None, after: str) -> list[Hit]:
-    syntax = syntax_of(file.path)
+    # Text in a guessed encoding may be garbled where the file is sound.
+    syntax = None if file.guessed else syntax_of(file.path)
     flaw = syntax.flaw(after) if syntax else None
     if not syntax or not flaw or (before is not None and syntax.flaw(before)):
         return []

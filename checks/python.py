@@ -2,11 +2,12 @@
 
 import re
 import subprocess
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import structlog
 
 from checks.catalogue import categories
+from checks.ceiling import Ceiling
 from checks.python_rules import RULES, Rule
 from checks.ruff import Diagnostic, run_ruff
 from checks.secrets import mask
@@ -18,12 +19,20 @@ from review.paths import is_test
 def python_hits(files: Collection[FileDiff], texts: Mapping[str, str]) -> list[Hit]:
     rules = {code: rule for rule in RULES for code in rule.codes.split()}
     added = {file.path: file.added for file in files}
-    hits = []
-    for found in _lint(texts, rules) if texts else []:
-        lines = [line for line in range(found.line, found.end_line + 1) if line in added[found.path]]
+    ceiling = Ceiling()
+
+    def added_lines(found: Diagnostic) -> list[int]:
+        return [line for line in range(found.line, found.end_line + 1) if line in added[found.path]]
+
+    def wanted(found: Diagnostic) -> bool:
         # Ruff words a shell command that is a plain literal as one that "seems safe".
-        if lines and found.code in rules and "seems safe" not in found.message:
-            hits.append(_hit(found._replace(line=lines[0], end_line=lines[-1]), rules[found.code]))
+        is_fault = found.code in rules and "seems safe" not in found.message
+        return is_fault and bool(added_lines(found)) and ceiling.admits(found.path, found.code)
+
+    hits = []
+    for found in _lint(texts, rules, wanted) if texts else []:
+        lines = added_lines(found)
+        hits.append(_hit(found._replace(line=lines[0], end_line=lines[-1]), rules[found.code]))
     return hits
 
 
@@ -46,17 +55,17 @@ def without_duplicates(hits: Sequence[Hit], linted: Sequence[Hit]) -> list[Hit]:
     return [hit for hit in (*hits, *linted) if hit not in repeats]
 
 
-def _lint(texts: Mapping[str, str], codes: Collection[str]) -> list[Diagnostic]:
+def _lint(texts: Mapping[str, str], codes: Collection[str], wanted: Callable[[Diagnostic], bool]) -> list[Diagnostic]:
     """Runs ruff on all files in one process. If it fails, halving finds the file to go without."""
     try:
-        return run_ruff(texts, codes)
+        return run_ruff(texts, codes, wanted)
     except subprocess.SubprocessError as error:
         files = list(texts.items())
         if len(files) == 1:
             structlog.get_logger().warning("ruff failed on a file", path=files[0][0], error=type(error).__name__)
             return []
         middle = len(files) // 2
-        return _lint(dict(files[:middle]), codes) + _lint(dict(files[middle:]), codes)
+        return _lint(dict(files[:middle]), codes, wanted) + _lint(dict(files[middle:]), codes, wanted)
 
 
 def _hit(found: Diagnostic, rule: Rule) -> Hit:

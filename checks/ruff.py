@@ -1,17 +1,18 @@
 """Runs the installed ruff on Python text, out of reach of the change's own settings."""
 
 import json
+import os
 import subprocess
 import tempfile
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
 _TIMEOUT_SECONDS = 30
 _NEWEST_PYTHON = "py315"
-_FLAGS = ("--isolated", "--ignore-noqa", "--no-cache", "--exit-zero", "--output-format=json")
+_FLAGS = ("--isolated", "--ignore-noqa", "--no-cache", "--exit-zero", "--output-format=json-lines")
 
 
 class Diagnostic(NamedTuple):
@@ -23,7 +24,9 @@ class Diagnostic(NamedTuple):
     """May quote the code, and so a secret."""
 
 
-def run_ruff(files: Mapping[str, str], codes: Collection[str]) -> list[Diagnostic]:
+def run_ruff(
+    files: Mapping[str, str], codes: Collection[str], wanted: Callable[[Diagnostic], bool] = bool
+) -> list[Diagnostic]:
     """Breaches of the rules `codes`, and syntax errors. Raises `SubprocessError` if ruff dies or stalls."""
     paths = list(files)
     with tempfile.TemporaryDirectory(prefix="tercet-ruff-") as folder:
@@ -34,16 +37,28 @@ def run_ruff(files: Mapping[str, str], codes: Collection[str]) -> list[Diagnosti
             copy.write_bytes(files[path].replace("\r", " ").encode(errors="replace"))
         options = ["--no-respect-gitignore", f"--target-version={_NEWEST_PYTHON}", f"--select={','.join(codes)}"]
         command = [find_ruff_bin(), "check", *_FLAGS, *options]
-        done = subprocess.run(command, cwd=folder, env={}, capture_output=True, check=True, timeout=_TIMEOUT_SECONDS)
-    return sorted(
-        Diagnostic(
-            path=paths[int(Path(row["filename"]).parent.name)],
-            line=row["location"]["row"],
-            end_line=row["end_location"]["row"],
-            code=row["code"],
-            message=row["message"],
-        )
-        for row in json.loads(done.stdout)
+        # There can be millions, so they are read one at a time.
+        with tempfile.TemporaryFile() as output:
+            subprocess.run(
+                command,
+                cwd=folder,
+                env={},
+                stdout=output,
+                stderr=subprocess.DEVNULL,
+                check=True,
+                timeout=_TIMEOUT_SECONDS,
+            )
+            output.seek(0)
+            return sorted(filter(wanted, (_diagnostic(json.loads(row), paths) for row in output)))
+
+
+def _diagnostic(row: dict[str, Any], paths: Sequence[str]) -> Diagnostic:
+    return Diagnostic(
+        path=paths[int(row["filename"].rsplit(os.sep, 2)[1])],
+        line=row["location"]["row"],
+        end_line=row["end_location"]["row"],
+        code=row["code"],
+        message=row["message"],
     )
 
 

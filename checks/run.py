@@ -8,6 +8,7 @@ from typing import TypeVar
 import structlog
 
 from checks.breakage import breakage_hits
+from checks.ceiling import Ceiling
 from checks.code import ParsedFile, code_hits
 from checks.conflicts import conflict_hits
 from checks.leaks import secret_hits
@@ -51,13 +52,14 @@ def _in_order(hits: Sequence[Hit], skipped: Collection[str]) -> list[Hit]:
 async def _leads(source: Source, files: Sequence[FileDiff], rules: Rules) -> list[Hit]:
     hits: list[Hit] = []
     texts: list[tuple[FileDiff, str]] = []
-    surroundings = Surroundings(await source.diff())
+    surroundings, ceiling = Surroundings(await source.diff()), Ceiling()
     for file in files:
         if file.content != "text" or not (can_parse(file.path) or is_migration(file.path) or is_workflow(file.path)):
             continue
         after = await source.read(file.path)
         before = None if file.status == "added" else await source.read(file.old_path or file.path, before=True)
-        hits += await asyncio.to_thread(_file_leads, file, before, after, surroundings)
+        found = await asyncio.to_thread(_file_leads, file, before, after, surroundings)
+        hits += (hit for hit in found if ceiling.admits(hit.path, hit.check, hit.strength))
         if after is not None and file.added:
             texts.append((file, after))
     python = {file.path: text for file, text in texts if is_python(file.path)}
