@@ -67,8 +67,9 @@ def test_a_false_byte_order_mark_hides_no_script(tercet, model, shop, tmp_path):
         assert "+reboot" in model.calls[0].shared
 
 
-def test_a_guess_is_told_to_the_model(tercet, model, shop):
+def test_a_guess_is_told_to_the_model_and_brings_no_syntax_finding(tercet, model, shop):
     shop.commit({"a.py": f'NAME = "{JAPANESE}"\n'.encode("shift_jis"), "a.json": f'["{CHINESE}"]\n'.encode("gbk")})
+    assert tercet.review(shop.path, "--model", "none")["findings"] == []
     tercet.review(shop.path)
     assert model.calls[0].shared.count("its encoding is unknown") == 2
 
