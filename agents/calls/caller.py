@@ -21,7 +21,7 @@ from review.usage import Call, Usage
 
 MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS = 1_000, 6_000, 12_000
 PAUSES = (0.5, 2.0, 5.0, 10.0, 20.0, *[30.0] * 240)
-"""Before each further try of one call, for as long as its `Retries` allow."""
+"""Before each further try of one call, for as long as `Retries` allows. They outlast the greatest patience."""
 PROBE = "There is nothing to review. Give the shortest answer that the schema allows."
 
 
@@ -115,7 +115,7 @@ class Caller:
             try:
                 await self._send(CallRequest(request, rejected.purpose, key, _never_kept))
             except RequestRejected as rejection:
-                cure = "Check the model's settings, TERCET_CONTEXT_TOKENS among them, with `tercet doctor`."
+                cure = "Check the model's name, TERCET_CONTEXT_TOKENS and the provider's own settings."
                 raise AccessDenied("model", f"{rejection} It rejects one with no code in it too. {cure}") from None
             self._probed.add(key)
 

@@ -28,7 +28,8 @@ class Retries:
 
     async def obey_demand(self) -> None:
         """Waits out a `retry-after` that any call was given."""
-        await asyncio.sleep(max(self._demanded_until - time.monotonic(), 0))
+        while (seconds := self._demanded_until - time.monotonic()) > 0:  # noqa: ASYNC110
+            await asyncio.sleep(seconds)
 
     async def pause(self, outage: Outage, pauses: Iterator[tuple[int, float]]) -> None:
         """Waits before a call's next try, or gives up for all calls. `pauses` are the call's own, numbered from 0."""

@@ -16,6 +16,8 @@ from review.errors import TercetError
 if TYPE_CHECKING:
     from openai import APIError, APIStatusError
 
+SILENCE_SECONDS = 600
+"""Once a stream has started. A reasoning model sends nothing while it reasons."""
 ABOUT_TOOLS = re.compile(r"\btools?\b|tool[_-]|function.call|grammar", re.IGNORECASE)
 UNKNOWN_FIELD = re.compile(
     r"unsupported|not supported|unrecognized|unknown|extra.(inputs|fields|forbid)", re.IGNORECASE
@@ -46,7 +48,7 @@ class Compatible:
             api_key=key,
             base_url=self._failures.checked_url(base_url),
             max_retries=0,
-            # A small server is silent while it reads a prompt or serves others, so only the deadline bounds the wait.
+            # A small server is silent while it reads a prompt or serves others, so only the deadline bounds that.
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
             default_headers={"Authorization": f"Bearer {key}"},
             http_client=http_client(DefaultAsyncHttpxClient),
@@ -92,14 +94,17 @@ class Compatible:
         from openai import AsyncStream
 
         chunks = Chunks(sent)
-        async with self._sdk.chat.completions.with_streaming_response.create(**sent, stream=True) as response:
+        streaming = self._sdk.chat.completions.with_streaming_response
+        async with streaming.create(**sent, stream=True) as response, asyncio.timeout(None) as silence:
             try:
                 async for chunk in await response.parse(to=AsyncStream[object]):
                     began = chunks.began
                     chunks.add(cast(Json, chunk))
                     if chunks.began and not began:
                         started(chunks.usage().but(output_tokens=0))
-                    wrote(chunks.output_tokens)
+                    if chunks.began:
+                        wrote(chunks.output_tokens)
+                        silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
                 if chunks.began:
                     return chunks.reply()
             except (ValueError, TypeError, AttributeError):

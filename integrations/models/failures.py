@@ -80,7 +80,7 @@ class Failures:
             return AccessDenied("model", f"{self.key_setting} may not use {model} ({detail}). Use one that may.")
         if status == 404 or (status == 400 and UNKNOWN_TO_BEDROCK.search(detail)):
             advice = f"Name a current model, and check {self.url_setting} if it is set"
-            return AccessDenied("model", f"The model {model} was not found; it may be retired. {advice}.")
+            return AccessDenied("model", f"The model {model} was not found ({detail}); it may be retired. {advice}.")
         if status in (400, 413, 422):
             too_long = status == 413 or bool(TOO_LONG.match(detail))
             return RequestRejected(f"{model} rejected the request: {detail}.", too_long=too_long)

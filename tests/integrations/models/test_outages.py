@@ -12,12 +12,13 @@ WRONG_SETTING = "output_config.format: Extra inputs are not permitted"
 
 @pytest.fixture
 def brief_silence(monkeypatch):
-    monkeypatch.setattr("integrations.models.claude.SILENCE_SECONDS", 0.5)
+    for provider in ("claude", "compatible"):
+        monkeypatch.setattr(f"integrations.models.{provider}.SILENCE_SECONDS", 0.5)
 
 
 @pytest.mark.parametrize("written", [0, 3_000])
 def test_a_silent_stream_is_an_outage_that_costs_what_arrived(
-    daemon, repo, model, brief_silence, short_pauses, written
+    daemon, repo, model, monkeypatch, brief_silence, short_pauses, written
 ):
     model.on("*", Silence("x" * written))
     pull = repo.open_pull(SOUND)
@@ -28,18 +29,24 @@ def test_a_silent_stream_is_an_outage_that_costs_what_arrived(
     assert max(booked)[0] == pytest.approx(written / 3, abs=10)
 
     model.on("*", None)
+    monkeypatch.setattr("integrations.models.claude.SILENCE_SECONDS", 180)
     daemon.wake()
     daemon.poll()
     assert daemon.show(pull)["verdict"] == "APPROVE"
 
 
-@pytest.mark.parametrize("name", ["anthropic", "openai"])
-def test_a_stream_that_a_gateway_closes_early_is_an_outage(tercet, model, use, shop, short_pauses, name):
-    model.on("*", Stop(None, '{"findings": ['))
+@pytest.mark.parametrize("name", ["anthropic", "bedrock", "openai"])
+@pytest.mark.parametrize(("end", "words"), [(Stop(None, '{"findings": ['), "broke off"), (Silence("{"), "in time")])
+def test_a_stream_that_never_ends_its_answer_gives_no_verdict(
+    tercet, model, use, shop, request, short_pauses, name, end, words
+):
+    if isinstance(end, Silence):
+        request.getfixturevalue("brief_silence")
+    model.on("*", end)
     use(name)
     shop.commit(SOUND)
     result = tercet("review", shop.path)
-    assert (result.code, result.out, "broke off" in result.err) == (4, "", True)
+    assert (result.code, result.out, words in result.err) == (4, "", True)
 
 
 def test_a_budget_that_an_outage_used_up_gives_no_verdict(tercet, model, shop, short_pauses):
@@ -48,6 +55,17 @@ def test_a_budget_that_an_outage_used_up_gives_no_verdict(tercet, model, shop, s
     result = tercet("review", shop.path, "--budget", 0.08)
     assert (result.code, result.out, "an outage cut short" in result.err) == (4, "", True)
     assert model.cost() <= 0.08
+
+
+def test_money_lost_in_earlier_attempts_gives_no_verdict(daemon, repo, model, short_pauses):
+    model.on("*", Stop(None, "x" * 9_000))
+    pull = repo.open_pull(SOUND)
+    for _ in range(3):
+        daemon.poll(TERCET_REVIEW_BUDGET_USD=0.08)
+        model.on("*", None)
+        daemon.wake()
+    review = daemon.show(pull)
+    assert (review["verdict"], "an outage cut short" in review["reason"]) == (None, True)
 
 
 @pytest.mark.parametrize("status", [400, 404, 422])
@@ -59,7 +77,7 @@ def test_a_wrong_setting_holds_the_work_until_it_is_corrected(daemon, repo, mode
 
     assert [(daemon.show(pull)["verdict"], pull.comments) for pull in pulls] == [(None, [])] * 2
     [(cause,)] = daemon.sql("SELECT cause FROM holds WHERE service = 'model' AND denied")
-    assert (cause in log, WRONG_SETTING in cause) == (True, status != 404)
+    assert (cause in log, WRONG_SETTING in cause) == (True, True)
 
     model.on("*", None)
     daemon.poll()
