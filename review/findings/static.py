@@ -11,14 +11,13 @@ _JOINER = "+"
 
 
 def follow_checks(
-    earlier: Sequence[Finding], current: Sequence[Finding], change: Change | str, rules: Rules | None = None
+    earlier: Sequence[Finding], current: Sequence[Finding], change: Change, rules: Rules
 ) -> list[Finding]:
     """Matches the static checks' earlier findings to their current ones.
 
     The checks run afresh, so a hit that remains keeps its identity, and one that is gone is fixed. A leaked secret is
     the exception: it has been published, whatever becomes of the line or its commit.
     """
-    change = Change(repository="", head=change) if isinstance(change, str) else change
     waiting = {finding.id: finding for finding in sorted(earlier, key=lambda finding: finding.line)}
     followed = dict(enumerate(current))
     unmatched = dict(followed)
@@ -32,9 +31,7 @@ def follow_checks(
             if (wanted := key(finding)) and twins[wanted]:
                 was = waiting.pop(twins[wanted].popleft().id)
                 followed[position] = unmatched.pop(position).but(id=was.id, carried=True, dismissal=was.dismissal)
-    gone = [
-        _gone(finding, change, rules or Rules()) for finding in waiting.values() if finding.is_open or finding.dismissal
-    ]
+    gone = [_gone(finding, change, rules) for finding in waiting.values() if finding.is_open or finding.dismissal]
     # A secret that is known already needs no second, weaker finding.
     known = {finding.leak.identity for finding in gone if finding.leak and not finding.fixed_in}
     for position, finding in unmatched.items():
