@@ -146,3 +146,14 @@ def test_the_next_change_reads_the_instructions_from_the_cache(tercet, model, sh
         tercet.review(shop.path)
     lead, follower = model.calls[0].usage, model.calls[-1].usage
     assert 0 < lead.cache_read_tokens < follower.cache_read_tokens
+
+
+@pytest.mark.parametrize("line", [10**20, -(10**20), -3, 2**31, 1e20, str(10**20)])
+def test_an_impossible_line_number_is_only_a_bad_hint(tercet, model, shop, line):
+    lookup = Tools(("read_file", {"path": "stats.py", "start_line": line, "end_line": line}))
+    model.on("quality", [lookup, {"score": 3, "findings": [INVENTED | {"line": line}, BUG | {"line": line}]}])
+    shop.commit(BUGGY)
+    review = tercet.review(shop.path)
+    assert [(each["title"], each["line"]) for each in review["dropped"]] == [("Rockets", 0)]
+    assert [(each["title"], each["line"]) for each in review["findings"]] == [(BUG["title"], 2)]
+    assert any("def average" in result for call in model.calls for result in call.results)
