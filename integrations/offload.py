@@ -3,11 +3,14 @@
 A thread is not enough: a parser or a regular expression holds the interpreter's lock until it returns.
 """
 
+import asyncio
 import gc
 import multiprocessing
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from multiprocessing.connection import Connection
@@ -16,6 +19,7 @@ from typing import TypeVar
 
 INLINE_CHARS = 300_000
 """How much a job may work through before a process repays its start."""
+SWITCH_SECONDS = 0.0002
 
 T = TypeVar("T")
 
@@ -28,6 +32,14 @@ def offload(chars: int, work: Callable[[], T]) -> T:
     """
     helper = _helper.get()
     return helper.run(chars, work) if helper else work()
+
+
+def share_interpreter(jobs: int) -> None:
+    """Keeps the running event loop quick while that many jobs work in threads."""
+    # After each system call the loop waits this long for a busy thread, and a small review makes thousands.
+    sys.setswitchinterval(SWITCH_SECONDS)
+    # The default pool is sized by the cores, so a few large jobs could fill it.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(8 * jobs))
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """Other tools' claims become findings, if they are about lines that this change touches."""
 
+import asyncio
+import math
 import posixpath
 import re
 from collections import Counter
@@ -34,7 +36,8 @@ async def add_imported_findings(review: Review, imports: Sequence[Import], input
         findings += kept
         notices.append(mask(_notice(review, run, len(kept), dropped)))
     notices += [UNVERIFIED] if findings and not review.model else []
-    return review.but(findings=tuple(merge(review.findings, findings)[0]), notices=(*review.notices, *notices))
+    findings, _ = await asyncio.to_thread(merge, review.findings, findings)
+    return review.but(findings=tuple(findings), notices=(*review.notices, *notices))
 
 
 class _ImportFilter:
@@ -73,8 +76,12 @@ class _ImportFilter:
             and bool(re.fullmatch("[0-9a-f]{40,64}", revision))
             and text == await source.read_at(revision, path)
         )
-        places = ((claim, _place(claim, file, text, lines_valid=lines_valid)) for claim in claims)
-        return [place if isinstance(place, str) else _finding(claim, place, masked) for claim, place in places]
+        last_line = math.inf if text is None else text.count("\n") + 1
+        places = (
+            (claim, _place(claim, file, text, lines_valid=lines_valid and claim.line <= last_line)) for claim in claims
+        )
+        outcomes = (place if isinstance(place, str) else _finding(claim, place, masked) for claim, place in places)
+        return await asyncio.to_thread(list, outcomes)
 
 
 async def _file(source: Source, path: str) -> FileDiff:
@@ -105,7 +112,7 @@ def _place(claim: Claim, file: FileDiff, text: str | None, *, lines_valid: bool)
         found = locate(claim.quote, claim.line, file, text)
         if found is None or found.side == "old":
             return UNTOUCHED if found is None and text is None else STALE
-    elif not lines_valid or (text is not None and claim.line > text.count("\n") + 1):
+    elif not lines_valid:
         return STALE
     else:
         found = at_lines(file, claim.line, claim.end_line)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 import structlog
 
 from agents.inputs import ReviewInputs
+from checks.ceiling import first_leads
 from checks.findings import as_findings
 from checks.references import reference_hits
 from checks.run import run_checks
@@ -58,7 +59,7 @@ async def prepare_review(review: Review, context: Context) -> Review:
         reach=reach,
         scores={specialist.name: None for specialist in inputs.specialists},
         findings=tuple(findings),
-        leads=tuple(hit for hit in hits if hit.strength not in conclusive),
+        leads=first_leads(hit for hit in hits if hit.strength not in conclusive),
         notices=(*rule_edits(diff), *reading_notices(diff, excluded), *reach.gaps.notices),
         skip_labels=inputs.rules.skip_labels,
     )

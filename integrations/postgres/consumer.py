@@ -9,7 +9,7 @@ from procrastinate import App, JobContext, PsycopgConnector, jobs
 from procrastinate.exceptions import ConnectorException
 from procrastinate.manager import JobManager
 
-from integrations.offload import offloading
+from integrations.offload import offloading, share_interpreter
 from integrations.postgres.database import Database
 from integrations.postgres.job import OWNED, Job
 from integrations.postgres.queue import TASK, recover_stalled
@@ -43,6 +43,7 @@ class Consumer:
 
         A database restart, or being taken for dead, ends procrastinate's worker, so another is then started.
         """
+        share_interpreter(self._concurrency)
         while True:
             with suppress(Outage, ConnectorException):
                 await self._run_worker()
