@@ -3,6 +3,7 @@
 A history mostly waits for the daemon's queue, so several seeds can run side by side.
 """
 
+import gc
 import logging
 import sys
 from collections import Counter, defaultdict
@@ -17,6 +18,7 @@ from tests.histories.machine import History, options
 
 def main(histories=2000, number=1):
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
+    gc.set_threshold(200_000, 20, 20)  # As the `tercet` command does.
     faults, played = defaultdict(list), []
 
     def on_fault(fault, moves):

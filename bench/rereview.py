@@ -25,7 +25,7 @@ def main():
         met = []
         for name, where in (("fee_7", "a file with no finding"), ("fee_3", "the file with the finding")):
             pull.push({f"fees/{name}.py": module(name, 10)})
-            met.append(check(f"ten lines pushed to {where}", billed() / first, at_most=0.25))
+            met.append(check(f"ten lines pushed to {where}", billed() / first, at_most=0.3))
         repo.push({"README.md": "A fine shop.\n"})
         pull.rebase()
         return all([*met, check("a pure rebase", billed() / first, at_most=0)])

@@ -13,7 +13,7 @@ REPOSITORIES, WITH_PULLS = 500, 10
 
 def idle():
     names = [f"acme/shop-{number}" for number in range(REPOSITORIES)]
-    with rig() as (tercet, github, model, _):
+    with rig(TERCET_MODE="gate") as (tercet, github, model, _):
         model.on("quality", report(BUG))
         repos = [github.create(name, {"README.md": "A shop.\n"}) for name in names]
         pulls = [repo.open_pull(BUGGY) for repo in repos[:WITH_PULLS]]

@@ -156,15 +156,21 @@ def _is_duplicate(known: Finding, new: Finding) -> bool:
         return known.check == new.check
     if {known.check, *known.imported} & {*new.imported}:
         return known.line == new.line and (known.check is not None or known.title == new.title)
-    # Nobody verifies a suggestion, so nobody could tell whether it is a rewording.
-    return _worded_alike(known, new) or (new.severity == "suggestion" and _may_be_reworded(known, new))
+    if new.severity == "suggestion":
+        # Nobody verifies a suggestion, so nobody could tell whether it is a rewording.
+        return _worded_alike(known, new) or _may_be_reworded(known, new)
+    if known.recheck == "stayed":
+        # The known one may be about to be ruled fixed, and must not take another failure with it.
+        return known.title.casefold() == new.title.casefold()
+    return _worded_alike(known, new)
 
 
 def _may_be_reworded(known: Finding, new: Finding) -> bool:
-    """Whether a specialist has returned to the very lines that it was told are reported."""
+    """Whether a specialist has returned to lines that it was told are reported, or echoes what another said of them."""
     told = known.carried and (known.is_open or known.dismissal) and known.recheck != "edited" and not known.certain
     comparable = known.severity != "suggestion" or new.severity == "suggestion"
-    return bool(told) and comparable and new.specialist in known.specialists and not _escapes_dismissal(known, new)
+    related = new.specialist in known.specialists or _worded_alike(known, new)
+    return bool(told) and comparable and related and not _escapes_dismissal(known, new)
 
 
 def _escapes_dismissal(known: Finding, new: Finding) -> bool:

@@ -188,3 +188,12 @@ def test_a_review_made_in_shadow_is_posted_when_the_gate_is_switched_on(daemon, 
 
     assert (shows(daemon, pull), model.calls) == (("failure", False), [])
     assert "The query has no limit" in summary(pull)
+
+
+def test_a_flaw_that_is_fixed_does_not_take_a_like_one_on_its_lines_with_it(daemon, repo):
+    pull = repo.open_pull(edit(unchecked="refund"))
+    daemon.poll()
+
+    pull.push(edit(unchecked="cancel", swapped=True))
+
+    assert shows(daemon, pull) == ("pending", False)
