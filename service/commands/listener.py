@@ -1,9 +1,11 @@
 """Collects a repository's commands, acts on each once, and acknowledges each once."""
 
+from datetime import datetime
+
 import structlog
 
 from checks.secrets import mask
-from integrations.forge import Discussion, Host, IncomingComment
+from integrations.forge import CommentFeed, Discussion, Host, IncomingComment
 from integrations.postgres.database import Database
 from reports.pull_request import markers, replies
 from review.errors import Outage, TercetError
@@ -29,7 +31,7 @@ class Listener:
             await self._collect()
         elif self._was_idle is None:
             for feed in self._feeds:
-                await self._inbox.cursor(feed.kind)
+                await self._cursor(feed)
         self._was_idle = self.host.idle
         # A command that is to be tried again keeps its place on its pull request, since the first answer wins.
         delayed: set[int] = set()
@@ -45,12 +47,15 @@ class Listener:
                 self._log(comment).warning("the acknowledgement waits", cause=str(outage))
 
     async def _collect(self) -> None:
-        read = {feed.kind: got for feed in self._feeds if (got := await feed.read(await self._inbox.cursor(feed.kind)))}
+        read = {feed.kind: got for feed in self._feeds if (got := await feed.read(await self._cursor(feed)))}
         found = [comment for comments, _ in read.values() for comment in comments if commands(comment.body)]
         found.sort(key=lambda comment: (comment.at, comment.id))
         await self._inbox.add(comment.but(body=mask(comment.body)) for comment in found)
         for kind, (_, latest) in read.items():
             await self._inbox.advance(kind, latest)
+
+    async def _cursor(self, feed: CommentFeed) -> datetime:
+        return await self._inbox.cursor(feed.kind, feed.now())
 
     async def _attempt(self, comment: IncomingComment) -> bool:
         """Acts on a comment. False if it is to be tried again."""

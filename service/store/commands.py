@@ -11,7 +11,7 @@ Role = Literal["member", "author", "stranger"]
 """A member has write access or is a named approver. `author` is an author who is no member."""
 
 OVERLAP = timedelta(minutes=1)
-"""Comments can show up late, and the forge's clock is not ours."""
+"""Comments can show up late."""
 MAX_REPLIES_TO_AN_AUTHOR = 20
 MAX_STRANGERS_TOLD = 3
 
@@ -22,17 +22,24 @@ class Inbox(NamedTuple):
     database: Queries
     repository: str
 
-    async def cursor(self, feed: FeedKind) -> datetime:
-        """Where to read a feed from. It begins when Tercet first saw one of the changes that are open."""
-        query = "SELECT since FROM comment_cursors WHERE repository_id = %(id)s AND feed = %(feed)s"
-        rows = await self.database.rows(query, id=self.repository, feed=feed) or await self.database.rows(
+    async def cursor(self, feed: FeedKind, now: datetime) -> datetime:
+        """Where to read a feed from. It begins when Tercet first saw one of the changes that are open.
+
+        It is in the forge's time, as `now` is. Our own clock says only how long ago that was.
+        One that lies in the forge's future would hide comments, so it begins again.
+        """
+        query = (
+            "SELECT since FROM comment_cursors WHERE repository_id = %(id)s AND feed = %(feed)s AND since <= %(now)s"
+        )
+        place = {"id": self.repository, "feed": feed, "now": now}
+        rows = await self.database.rows(query, **place) or await self.database.rows(
             """INSERT INTO comment_cursors (repository_id, feed, since)
-               SELECT %(id)s, %(feed)s, coalesce(min(created_at), now()) - %(overlap)s FROM reviews
+               SELECT %(id)s, %(feed)s, %(now)s - greatest(now() - min(created_at), '0') - %(overlap)s FROM reviews
                WHERE (repository_id, change_key) IN
                    (SELECT repository_id, key FROM changes WHERE repository_id = %(id)s AND open)
-               ON CONFLICT (repository_id, feed) DO UPDATE SET since = comment_cursors.since RETURNING since""",
-            id=self.repository,
-            feed=feed,
+               ON CONFLICT (repository_id, feed) DO UPDATE SET since = least(comment_cursors.since, excluded.since)
+               RETURNING since""",
+            **place,
             overlap=OVERLAP,
         )
         since: datetime = rows[0]["since"]
