@@ -29,13 +29,16 @@ inputs:
   fail-on:
     description: "The verdicts that fail the job: never, request-changes, needs-human or any."
     default: never
+  reuse:
+    description: "`true` takes the verdict that an earlier run posted on this head and target, if there is one."
+    default: ${{ github.event.action == 'edited' }}
 
 outputs:
   verdict:
     description: APPROVE, REQUEST_CHANGES or NEEDS_HUMAN. Empty when there is none.
     value: ${{ steps.review.outputs.verdict }}
   sarif:
-    description: The path of the review as SARIF.
+    description: The path of the review as SARIF. Empty when an earlier verdict was taken, as in a merge queue.
     value: ${{ steps.review.outputs.sarif }}
 
 runs:
@@ -61,9 +64,16 @@ runs:
         INPUT_IMPORT: ${{ inputs.import }}
         INPUT_POST: ${{ inputs.post }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_REUSE: ${{ inputs.reuse }}
       run: |
         refuse() { echo "::error title=Tercet::$1"; exit 2; }
-        [[ $INPUT_NUMBER =~ ^[0-9]+$ ]] || refuse "Run on a pull_request event, or give pull-request a number."
+        if [ "${GITHUB_EVENT_NAME:-}" = merge_group ]; then
+          subject=("$GITHUB_REPOSITORY" --merge-queue "$GITHUB_SHA")
+        else
+          [[ $INPUT_NUMBER =~ ^[0-9]+$ ]] || refuse "Run on pull_request or merge_group, or give pull-request a number."
+          subject=("$GITHUB_REPOSITORY#$INPUT_NUMBER")
+          [[ $INPUT_REUSE != [Tt][Rr][Uu][Ee] ]] || subject+=(--reuse)
+        fi
         [ -z "$INPUT_KEY" ] || export ANTHROPIC_API_KEY=$INPUT_KEY
 
         reports=$(mktemp -d "$RUNNER_TEMP/tercet.XXXXXX")
@@ -86,11 +96,13 @@ runs:
         resume=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
         echo "::stop-commands::$resume"
         code=0
-        PATH=$PATH:$GITHUB_ACTION_PATH/.venv/bin tercet review "$GITHUB_REPOSITORY#$INPUT_NUMBER" "${options[@]}" 2>&1 || code=$?
+        PATH=$PATH:$GITHUB_ACTION_PATH/.venv/bin tercet review "${subject[@]}" "${options[@]}" 2>&1 || code=$?
         printf '\n::%s::\n' "$resume"
 
         [ -f verdict ] || refuse "The review could not start. The log says why."
         cat annotations.txt
         cat summary.md >>"$GITHUB_STEP_SUMMARY"
-        printf 'verdict=%s\nsarif=%s\n' "$(cat verdict)" "$reports/review.sarif" >>"$GITHUB_OUTPUT"
+        sarif=
+        [ ! -f review.sarif ] || sarif=$reports/review.sarif
+        printf 'verdict=%s\nsarif=%s\n' "$(cat verdict)" "$sarif" >>"$GITHUB_OUTPUT"
         exit "$code"

@@ -1,6 +1,8 @@
 """`tercet review`."""
 
 import logging
+import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,6 +26,7 @@ from service.settings import Settings, token_variable
 
 if TYPE_CHECKING:
     from cli.targets import Target
+    from reports.pull_request.verdicts import Outcome
     from review.plan import Plan
 
 
@@ -33,6 +36,10 @@ ImportOption = Annotated[
 ReportsOption = Annotated[
     Path | None,
     Option(metavar="FOLDER", exists=True, file_okay=False, help="Also write SARIF, annotations and a summary here."),
+]
+ReuseOption = Annotated[bool, Option("--reuse", help="Take a posted verdict on this head and target, if there is one.")]
+QueueOption = Annotated[
+    str | None, Option(metavar="SHA", help="Report on this commit of OWNER/NAME's merge queue, from posted verdicts.")
 ]
 
 
@@ -54,6 +61,8 @@ async def review(
     post: Annotated[bool, Option("--post", help="Post the review on the pull request.")] = False,
     try_post: Annotated[bool, Option("--try-post", help="Post it if the token may write.")] = False,
     fail_on: FailOnOption = FailOn.any,
+    reuse: ReuseOption = False,
+    merge_queue: QueueOption = None,
     dry_run: DryRunOption = False,
 ) -> int:
     """Review one change, with no database server.
@@ -64,37 +73,53 @@ async def review(
     """
     from rich.console import Console
 
+    from cli.outcomes import exit_code_of, print_outcomes
     from cli.targets import Target
     from integrations.foreign.load import load
     from reports.commands.progress import Progress
+    from reports.pull_request import verdicts
     from review.change import Change
     from review.record import Review
     from service.logs import start_logging
 
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
-    wanted = Target(target, base, head, staged, diff)
+    wanted, left_out, posts = Target(target, base, head, staged, diff), tuple(exclude or ()), post or try_post
+    if (reuse or merge_queue is not None) and (form != Format.text or dry_run):
+        raise BadInput("--reuse and --merge-queue may have no review to print. Leave out --format and --dry-run.")
     if dry_run:
-        print_plan(await _plan(settings, wanted, tuple(exclude or ())), form, output)
+        print_plan(await _plan(settings, wanted, left_out), form, output)
         return 0
-    posts = post or try_post
-    _check_posting(settings, wanted, posts=posts)
+    _check_posting(settings, wanted, posts=posts, queued=merge_queue is not None)
+    if reuse and merge_queue is None and not wanted.pull_request(settings):
+        raise BadInput("--reuse needs a pull request. Name one as OWNER/NAME#N.")
     if or_static and not settings.has_model:
         settings = settings.without_model()
-    foreign = [run for path in imports or () for run in load(path)]
     reached = [Review(change=Change(repository=target or ".", head=""))]
+    foreign = [run for path in imports or () for run in load(path)] if merge_queue is None else []
     try:
-        with Progress(Console(stderr=True)) as progress:
-            progress.update("open the change")
-            async with wanted.open(settings) as (change, source, host):
-                # A change that is past a limit is refused before the SDKs load.
-                await source.diff()
-                from service.oneshot.run import Extras, Posting, review_once
+        if merge_queue is not None:
+            result, outcomes = None, await _queue(settings, wanted, merge_queue, left_out, posts=posts, required=post)
+        else:
+            with Progress(Console(stderr=True)) as progress:
+                progress.update("open the change")
+                async with wanted.open(settings) as (change, source, host):
+                    # A change that is past a limit is refused before the SDKs load.
+                    await source.diff()
+                    from service.oneshot.commit_check import CommitCheck
+                    from service.oneshot.run import Extras, Posting, review_once
 
-                progress.update("open the change", done=True)
-                posting = Posting(host, required=post) if host and posts else None
-                extras = Extras(imports=foreign, post_to=posting, progress=progress.update, failed=reached.append)
-                result = await review_once(settings, change, source, tuple(exclude or ()), extras)
+                    progress.update("open the change", done=True)
+                    posting = Posting(host, required=post) if host and posts else None
+                    extras = Extras(imports=foreign, post_to=posting, progress=progress.update, failed=reached.append)
+                    run = partial(review_once, settings, change, source, left_out, extras)
+                    if host:
+                        check = CommitCheck(settings, host, posting, left_out)
+                        gates_a_job = reports is not None and fail_on != FailOn.never
+                        outcomes = await check.of_pull(change, run, reuse=reuse, gates_a_job=gates_a_job)
+                        result = outcomes[0].review
+                    else:
+                        result, outcomes = await run(), []
     except TercetError as error:
         # A later step of a CI job reads these, and must not take a missing or older file for a clean review.
         failure = reached[-1].but(status="failed", reason=str(error))
@@ -103,15 +128,39 @@ async def review(
         if form == Format.sarif:
             print_review(failure, form, output, resumable=False, trace=trace)
         raise
+    if result is None:
+        print_outcomes(outcomes, output, reports)
+        return exit_code_of(outcomes, fail_on)
+    result = result.but(notices=(*result.notices, *map(verdicts.shared, outcomes[1:])))
     if reports:
         write_reports(result, reports)
     print_review(result, form, output, resumable=False, trace=trace)
-    return exit_code(result.verdict, fail_on)
+    return exit_code(result.verdict, fail_on) or exit_code_of(outcomes[1:], fail_on)
 
 
-def _check_posting(settings: Settings, wanted: "Target", *, posts: bool) -> None:
-    pull = wanted.pull_request(settings)
-    if posts and not (pull and settings.signs_in_to(pull.forge)):
+async def _queue(
+    settings: Settings, wanted: "Target", commit: str, exclude: tuple[str, ...], *, posts: bool, required: bool
+) -> "list[Outcome]":
+    from service import names
+    from service.forges import open_forges
+    from service.oneshot.commit_check import CommitCheck
+    from service.oneshot.run import Posting
+
+    name = names.parse(wanted.name or "", settings)
+    if not (name and name.forge == "github" and wanted == type(wanted)(wanted.name)):
+        raise BadInput("--merge-queue needs a repository on GitHub, as OWNER/NAME, and no range or patch.")
+    if not re.fullmatch("[0-9a-f]{40}", commit):
+        raise BadInput("--merge-queue needs the whole id of the queue's commit.")
+    if not settings.signs_in_to(name.forge):
+        raise BadInput("GitHub shows a merge queue only to a token. Set GITHUB_TOKEN.")
+    async with open_forges(settings) as forges:
+        host = await forges.server(name.forge).open(name.path)
+        return await CommitCheck(settings, host, Posting(host, required) if posts else None, exclude).of_queue(commit)
+
+
+def _check_posting(settings: Settings, wanted: "Target", *, posts: bool, queued: bool) -> None:
+    pull = None if queued else wanted.pull_request(settings)
+    if posts and not queued and not (pull and settings.signs_in_to(pull.forge)):
         token = token_variable(pull.forge) if pull else "GITHUB_TOKEN or GITEA_TOKEN"
         raise BadInput(
             f"--post needs a pull request and a token. Name one as {pull or 'OWNER/NAME#N'}, and set {token}."

@@ -12,6 +12,7 @@ from integrations.github.http.pagination import Listing
 from integrations.payloads import Spare
 from review.value import Value
 
+_JOBS = "github-actions"
 _CONCLUSIONS: dict[str | None, StatusState] = {None: "pending", "success": "success"}
 
 
@@ -22,6 +23,7 @@ class _Status(Value):
 
 
 class _Run(Value):
+    app: str | None = Field(None, validation_alias=AliasPath("app", "slug"))
     conclusion: Spare | None = None
     title: Spare = Field("", validation_alias=AliasPath("output", "title"))
 
@@ -35,5 +37,6 @@ async def read(github: GitHub, repo: str, head: str) -> tuple[StatusState, str] 
     with suppress(Forbidden):
         path = f"{repo}/commits/{head}/check-runs"
         latest = await Listing(github, path, list[_Run], under="check_runs", check_name=STATUS_CONTEXT).read()
-        found += [(_CONCLUSIONS.get(run.conclusion, "failure"), run.title) for run in latest]
+        # A job that bears the name has such a run too, and a fork can add one.
+        found += [(_CONCLUSIONS.get(run.conclusion, "failure"), run.title) for run in latest if run.app != _JOBS]
     return min(found, key=lambda gate: gate[0] == "success", default=None)

@@ -16,7 +16,7 @@ def annotations(review: Review) -> str:
     """
     kind = {"failed": "error", "awaiting_human": "warning"}.get(review.status, "notice")
     outcome = " ".join([review.reason, *wording.caveats(review), *review.notices])
-    return _command(kind, outcome, title=f"Tercet: {wording.headline(review)}") + "".join(
+    return command(kind, outcome, title=f"Tercet: {wording.headline(review)}") + "".join(
         map(_finding, review.open_findings)
     )
 
@@ -24,10 +24,10 @@ def annotations(review: Review) -> str:
 def _finding(finding: Finding) -> str:
     lines = {"line": str(finding.line), "endLine": str(finding.end_line)} if finding.side == "new" else {}
     title = escape.flat(finding.title)
-    return _command(COMMANDS[finding.weight], wording.account(finding), file=finding.path, **lines, title=title)
+    return command(COMMANDS[finding.weight], wording.account(finding), file=finding.path, **lines, title=title)
 
 
-def _command(name: str, message: str, **properties: str) -> str:
+def command(name: str, message: str, **properties: str) -> str:
     listed = ",".join(f"{key}={_escaped(value, IN_PROPERTY)}" for key, value in properties.items())
     return f"::{name} {listed}::{_escaped(message, IN_MESSAGE)}\n"
 

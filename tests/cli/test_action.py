@@ -2,22 +2,26 @@ import os
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import yaml
 
 from tests.fakes.model import finding, report
-from tests.stories import AVERAGE, BUG, BUGGY, VULNERABLE
+from tests.stories import AVERAGE, BUG, BUGGY, SOUND, VULNERABLE
 
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 
 
-def run_action(folder, github, model, pull, **given):
+def run_action(folder, github, model, pull, code=0, event=None, **given):
     """Each step as the runner would run it. Returns the commands that it would obey, the summary and the outputs."""
-    inputs = {name: each["default"] for name, each in ACTION["inputs"].items()} | {"pull-request": str(pull.number)}
+    inputs = {name: each["default"] for name, each in ACTION["inputs"].items()} | {"reuse": "false"}
+    inputs["pull-request"] = "" if event and event.get("GITHUB_EVENT_NAME") == "merge_group" else str(pull.number)
     inputs |= {name.replace("_", "-"): value for name, value in given.items()}
     summary, outputs = folder / "job-summary", folder / "job-outputs"
+    for file in (summary, outputs):
+        file.write_text("")
     runner = {
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
         "GITHUB_ACTION_PATH": ROOT,
@@ -29,7 +33,8 @@ def run_action(folder, github, model, pull, **given):
         "ANTHROPIC_BASE_URL": model.url,
         "TERCET_HOME": folder / "home",
         "TERCET_GITHUB_WRITES_PER_MINUTE": "0",
-    }
+        "GITHUB_EVENT_NAME": "pull_request",
+    } | (event or {})
     log = ""
     for step in ACTION["runs"]["steps"]:
         assert "${{" not in step["run"]
@@ -38,8 +43,10 @@ def run_action(folder, github, model, pull, **given):
         }
         shell = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
         done = subprocess.run(shell, env=runner | env, cwd=folder, capture_output=True, text=True, timeout=120)
-        assert done.returncode == 0, done.stdout + done.stderr
         log += done.stdout + done.stderr
+        if done.returncode:
+            break
+    assert done.returncode == code, log
     obeyed = re.sub(r"(?sm)^::stop-commands::(\w{32})\n.*?^::\1::\n", "", log)
     return obeyed.splitlines(), summary.read_text(), outputs.read_text()
 
@@ -70,6 +77,35 @@ def test_a_fork_with_no_key_and_a_read_only_token_still_gets_annotations(tmp_pat
     assert commands[1].startswith("::error file=a.py,line=1,")
     assert ("could not be posted" in summary, "No model read" in summary) == (True, True)
     assert (pull.comments, model.calls) == ([], [])
+
+
+def test_a_merge_group_is_judged_from_the_verdicts_in_it_with_no_second_reading(tmp_path, github, repo, model):
+    sound, buggy = repo.open_pull(SOUND), repo.open_pull(BUGGY)
+    model.on("quality", report(BUG))
+    token = github.issue_token("github-actions[bot]")
+    run = partial(run_action, tmp_path, github, model, github_token=token, anthropic_api_key=model.key, fail_on="any")
+    run(sound)
+    run(buggy, code=1)
+    calls, writes = len(model.calls), len(github.writes)
+
+    def queued(pull, code):
+        return run(pull, code, {"GITHUB_EVENT_NAME": "merge_group", "GITHUB_SHA": pull.enqueue()})
+
+    _, _, outputs = queued(sound, 0)
+    assert outputs == "verdict=APPROVE\nsarif=\n"
+    sound.dequeue()
+    buggy.enqueue()
+    commands, summary, outputs = queued(sound, 1)
+    assert commands[0] == f"::notice title=Tercet::#2: Changes requested at {buggy.head[:7]}."
+    assert ("Changes requested" in summary, outputs) == (True, "verdict=REQUEST_CHANGES\nsarif=\n")
+    run(buggy, code=1, reuse="true")
+    assert (len(model.calls), len(github.writes)) == (calls, writes)
+
+
+def test_the_workflow_runs_on_a_merge_group_and_a_new_target():
+    workflow = yaml.load((ROOT / "deploy/review-workflow.yml").read_text(), yaml.BaseLoader)
+
+    assert ("merge_group" in workflow["on"], "edited" in workflow["on"]["pull_request"]["types"]) == (True, True)
 
 
 def test_single_runs_repeat_nothing_keep_the_cap_and_offer_no_commands(tercet, github, repo, model):
