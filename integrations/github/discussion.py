@@ -8,7 +8,7 @@ from urllib.parse import quote
 from integrations import forge
 from integrations.answers import may_be_by
 from integrations.forge import Check, Draft, Event, Forbidden, IncomingComment, NotFound, Rejected, StatusState
-from integrations.github import gate_state, statuses, threads
+from integrations.github import statuses, threads
 from integrations.github.app import Installation
 from integrations.github.http.client import GitHub
 from integrations.github.http.pagination import Listing, V
@@ -72,7 +72,7 @@ class GitHubDiscussion:
         await self._write("POST", f"{self._repo}/{comment.feed}/comments/{comment.id}/reactions", {"content": "+1"})
 
     async def status(self, head: str) -> tuple[StatusState, str] | None:
-        return await gate_state.read(self.github, self._repo, head)
+        return await statuses.read(self.github, self._repo, head)
 
     async def set_status(self, head: str, state: StatusState, description: str) -> None:
         show = statuses.set_check_run if isinstance(self.github.identity, Installation) else statuses.set_status

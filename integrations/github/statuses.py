@@ -1,35 +1,55 @@
 """The gate on GitHub: a commit status, or a check run, which only an App may write."""
 
 import textwrap
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated
 
 from pydantic import AliasPath, Field
 
-from integrations.forge import STATUS_CONTEXT, StatusState
+from integrations.answers import or_else
+from integrations.forge import STATUS_CONTEXT, Forbidden, StatusState
 from integrations.github.http.client import GitHub, Write
 from integrations.github.http.pagination import Listing
-from review.value import Text, Value
+from integrations.payloads import Spare
+from review.value import Value
 
 MAX_LENGTH = 140
 SUMMARY = "Tercet's comment on the pull request has the details."
+JOBS = "github-actions"
+"""The App behind each job's check run. Any job can bear the gate's name, and a fork can add one."""
+STATES: dict[str | None, StatusState] = {None: "pending", "success": "success"}
 
 
 class _Status(Value):
     context: str
-    state: StatusState
-    description: Text | None = None
+    state: Annotated[StatusState, or_else("error")] = "error"
+    """A damaged status is kept, so that an older one is not taken for the newest."""
+    description: Spare = ""
 
 
 class _Run(Value):
     id: int
     app: str | None = Field(None, validation_alias=AliasPath("app", "slug"))
-    conclusion: str | None = None
-    title: Text | None = Field(None, validation_alias=AliasPath("output", "title"))
+    conclusion: Spare | None = None
+    title: Spare = Field("", validation_alias=AliasPath("output", "title"))
+
+
+async def read(github: GitHub, repo: str, head: str) -> tuple[StatusState, str] | None:
+    """Leaves out a kind that the token may not read. Where a commit has both, GitHub wants both to pass."""
+    found: list[tuple[StatusState, str]] = []
+    with suppress(Forbidden):
+        if status := await _latest_status(github, repo, head):
+            found.append((status.state, status.description))
+    with suppress(Forbidden):
+        if run := await _latest_run(github, repo, head, lambda app: app != JOBS):
+            found.append((STATES.get(run.conclusion, "failure"), run.title))
+    return min(found, key=lambda gate: gate[0] == "success", default=None)
 
 
 async def set_status(github: GitHub, write: Write, repo: str, head: str, state: StatusState, description: str) -> None:
     wanted = _Status(context=STATUS_CONTEXT, state=state, description=_acceptable(description))
-    newest_first = await Listing(github, f"{repo}/commits/{head}/statuses", list[_Status]).read()
-    if next((status for status in newest_first if status.context == STATUS_CONTEXT), None) != wanted:
+    if await _latest_status(github, repo, head) != wanted:
         await write("POST", f"{repo}/statuses/{head}", wanted.model_dump())
 
 
@@ -38,7 +58,8 @@ async def set_check_run(
 ) -> None:
     # `neutral` and `skipped` would pass a required check, so an error is a failure.
     conclusion = {"pending": None, "success": "success"}.get(state, "failure")
-    title, latest = _acceptable(description), await _latest_run(github, repo, head)
+    slug = (await github.login()).removesuffix("[bot]")
+    title, latest = _acceptable(description), await _latest_run(github, repo, head, lambda app: app == slug)
     if latest and (latest.conclusion, latest.title) == (conclusion, title):
         return
     progress = {"status": "completed", "conclusion": conclusion} if conclusion else {"status": "in_progress"}
@@ -50,10 +71,15 @@ async def set_check_run(
         await write("POST", f"{repo}/check-runs", {"name": STATUS_CONTEXT, "head_sha": head, **run})
 
 
-async def _latest_run(github: GitHub, repo: str, head: str) -> _Run | None:
-    path, slug = f"{repo}/commits/{head}/check-runs", (await github.login()).removesuffix("[bot]")
+async def _latest_status(github: GitHub, repo: str, head: str) -> _Status | None:
+    newest_first = await Listing(github, f"{repo}/commits/{head}/statuses", list[_Status]).read()
+    return next((status for status in newest_first if status.context == STATUS_CONTEXT), None)
+
+
+async def _latest_run(github: GitHub, repo: str, head: str, by: Callable[[str | None], bool]) -> _Run | None:
+    path = f"{repo}/commits/{head}/check-runs"
     runs = await Listing(github, path, list[_Run], under="check_runs", check_name=STATUS_CONTEXT, filter="all").read()
-    return max((run for run in runs if run.app == slug), key=lambda run: run.id, default=None)
+    return max((run for run in runs if by(run.app)), key=lambda run: run.id, default=None)
 
 
 def _acceptable(description: str) -> str:

@@ -31,14 +31,9 @@ def queued(online, repo):
 def twins(repo):
     """One commit with a bug, proposed to main, and to a branch that has the bug already."""
     blocked = repo.open_pull(BUGGY)
-    repo.push({}, "has-the-bug")
-    repo.branches["has-the-bug"] = blocked.head
-    repo.store.git("update-ref", "refs/heads/has-the-bug", blocked.head)
+    repo.force_push(blocked.head, "has-the-bug")
     blocked.push(SOUND)
-    harmless = repo.open_pull({}, target="has-the-bug")
-    harmless.edit(head=blocked.head, commits={blocked.head})
-    repo.store.git("update-ref", f"refs/pull/{harmless.number}/head", blocked.head)
-    return blocked, harmless
+    return blocked, blocked.twin("has-the-bug")
 
 
 def set_by_hand(pull, state):

@@ -95,3 +95,14 @@ async def test_a_label_that_may_not_be_created_is_named_and_one_that_exists_is_a
     await discussion.add_label("tercet:needs-human")
 
     assert pull.labels == ["tercet:needs-human"]
+
+
+async def test_a_damaged_status_is_overwritten_and_not_passed_over(github, pull, forge):
+    discussion = forge.discussion(1)
+    for state in ("failure", "success"):
+        await discussion.set_status(pull.head, state, "Judged")
+    github.damage = lambda item: item | {"description": 7} if item.get("state") == "success" else item
+
+    await discussion.set_status(pull.head, "failure", "Judged")
+
+    assert pull.statuses[-1].state == "failure"
