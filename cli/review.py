@@ -2,9 +2,10 @@
 
 import logging
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
@@ -27,7 +28,9 @@ from service.settings import Settings, token_variable
 if TYPE_CHECKING:
     from cli.targets import Target
     from reports.pull_request.verdicts import Outcome
+    from review.findings.imported import Import
     from review.plan import Plan
+    from review.record import Review
 
 
 ImportOption = Annotated[
@@ -41,6 +44,13 @@ ReuseOption = Annotated[bool, Option("--reuse", help="Take a posted verdict on t
 QueueOption = Annotated[
     str | None, Option(metavar="SHA", help="Report on this commit of OWNER/NAME's merge queue, from posted verdicts.")
 ]
+
+
+class _Asked(NamedTuple):
+    exclude: tuple[str, ...]
+    posts: bool
+    must_post: bool
+    reuse: bool
 
 
 @command(*MODEL)
@@ -71,12 +81,9 @@ async def review(
     APPROVE or nothing to review, 1 for REQUEST_CHANGES, 2 for bad usage, 3 for NEEDS_HUMAN, and 4
     when the review could not be finished.
     """
-    from rich.console import Console
-
     from cli.outcomes import exit_code_of, print_outcomes
     from cli.targets import Target
     from integrations.foreign.load import load
-    from reports.commands.progress import Progress
     from reports.pull_request import verdicts
     from review.change import Change
     from review.record import Review
@@ -84,13 +91,14 @@ async def review(
 
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
-    wanted, left_out, posts = Target(target, base, head, staged, diff), tuple(exclude or ()), post or try_post
+    wanted = Target(target, base, head, staged, diff)
+    asked = _Asked(tuple(exclude or ()), posts=post or try_post, must_post=post, reuse=reuse)
     if (reuse or merge_queue is not None) and (form != Format.text or dry_run):
         raise BadInput("--reuse and --merge-queue may have no review to print. Leave out --format and --dry-run.")
     if dry_run:
-        print_plan(await _plan(settings, wanted, left_out), form, output)
+        print_plan(await _plan(settings, wanted, asked.exclude), form, output)
         return 0
-    _check_posting(settings, wanted, posts=posts, queued=merge_queue is not None)
+    _check_posting(settings, wanted, posts=asked.posts, queued=merge_queue is not None)
     if reuse and merge_queue is None and not wanted.pull_request(settings):
         raise BadInput("--reuse needs a pull request. Name one as OWNER/NAME#N.")
     if or_static and not settings.has_model:
@@ -99,27 +107,10 @@ async def review(
     foreign = [run for path in imports or () for run in load(path)] if merge_queue is None else []
     try:
         if merge_queue is not None:
-            result, outcomes = None, await _queue(settings, wanted, merge_queue, left_out, posts=posts, required=post)
+            result, outcomes = None, await _queue(settings, wanted, merge_queue, asked)
         else:
-            with Progress(Console(stderr=True)) as progress:
-                progress.update("open the change")
-                async with wanted.open(settings) as (change, source, host):
-                    # A change that is past a limit is refused before the SDKs load.
-                    await source.diff()
-                    from service.oneshot.commit_check import CommitCheck
-                    from service.oneshot.run import Extras, Posting, review_once
-
-                    progress.update("open the change", done=True)
-                    posting = Posting(host, required=post) if host and posts else None
-                    extras = Extras(imports=foreign, post_to=posting, progress=progress.update, failed=reached.append)
-                    run = partial(review_once, settings, change, source, left_out, extras)
-                    if host:
-                        check = CommitCheck(settings, host, posting, left_out)
-                        gates_a_job = reports is not None and fail_on != FailOn.never
-                        outcomes = await check.of_pull(change, run, reuse=reuse, gates_a_job=gates_a_job)
-                        result = outcomes[0].review
-                    else:
-                        result, outcomes = await run(), []
+            gates_a_job = reports is not None and fail_on != FailOn.never
+            result, outcomes = await _run(settings, wanted, foreign, reached.append, asked, gates_a_job=gates_a_job)
     except TercetError as error:
         # A later step of a CI job reads these, and must not take a missing or older file for a clean review.
         failure = reached[-1].but(status="failed", reason=str(error))
@@ -138,16 +129,47 @@ async def review(
     return exit_code(result.verdict, fail_on) or exit_code_of(outcomes[1:], fail_on)
 
 
-async def _queue(
-    settings: Settings, wanted: "Target", commit: str, exclude: tuple[str, ...], *, posts: bool, required: bool
-) -> "list[Outcome]":
+async def _run(
+    settings: Settings,
+    wanted: "Target",
+    imports: "list[Import]",
+    failed: "Callable[[Review], None]",
+    asked: _Asked,
+    *,
+    gates_a_job: bool,
+) -> "tuple[Review | None, list[Outcome]]":
+    """The review, unless an earlier verdict was taken. A pull request also has the outcomes of all at its head."""
+    from rich.console import Console
+
+    from reports.commands.progress import Progress
+
+    with Progress(Console(stderr=True)) as progress:
+        progress.update("open the change")
+        async with wanted.open(settings) as (change, source, host):
+            # A change that is past a limit is refused before the SDKs load.
+            await source.diff()
+            from service.oneshot.commit_check import CommitCheck
+            from service.oneshot.run import Extras, Posting, review_once
+
+            progress.update("open the change", done=True)
+            posting = Posting(host, asked.must_post) if host and asked.posts else None
+            extras = Extras(imports=imports, post_to=posting, progress=progress.update, failed=failed)
+            run = partial(review_once, settings, change, source, asked.exclude, extras)
+            if not host:
+                return await run(), []
+            check = CommitCheck(settings, host, posting, asked.exclude)
+            outcomes = await check.of_pull(change, run, reuse=asked.reuse, gates_a_job=gates_a_job)
+            return outcomes[0].review, outcomes
+
+
+async def _queue(settings: Settings, wanted: "Target", commit: str, asked: _Asked) -> "list[Outcome]":
     from service import names
     from service.forges import open_forges
     from service.oneshot.commit_check import CommitCheck
     from service.oneshot.run import Posting
 
     name = names.parse(wanted.name or "", settings)
-    if not (name and name.forge == "github" and wanted == type(wanted)(wanted.name)):
+    if not name or name.forge != "github" or wanted.base or wanted.head or wanted.staged or wanted.diff:
         raise BadInput("--merge-queue needs a repository on GitHub, as OWNER/NAME, and no range or patch.")
     if not re.fullmatch("[0-9a-f]{40}", commit):
         raise BadInput("--merge-queue needs the whole id of the queue's commit.")
@@ -155,7 +177,8 @@ async def _queue(
         raise BadInput("GitHub shows a merge queue only to a token. Set GITHUB_TOKEN.")
     async with open_forges(settings) as forges:
         host = await forges.server(name.forge).open(name.path)
-        return await CommitCheck(settings, host, Posting(host, required) if posts else None, exclude).of_queue(commit)
+        posting = Posting(host, asked.must_post) if asked.posts else None
+        return await CommitCheck(settings, host, posting, asked.exclude).of_queue(commit)
 
 
 def _check_posting(settings: Settings, wanted: "Target", *, posts: bool, queued: bool) -> None:

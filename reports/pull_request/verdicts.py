@@ -81,7 +81,9 @@ def is_a_runs_status(description: str) -> bool:
 
 
 def shared(outcome: Outcome) -> str:
-    return f"#{outcome.number} has the same commit, and a check belongs to the commit. #{outcome.number}: {outcome.text}"
+    return (
+        f"#{outcome.number} has the same commit, and a check belongs to the commit. #{outcome.number}: {outcome.text}"
+    )
 
 
 def line(outcome: Outcome) -> str:
@@ -96,10 +98,12 @@ def page(outcomes: Sequence[Outcome]) -> str:
 
 def annotations(outcomes: Sequence[Outcome]) -> str:
     return "".join(
-        commands.annotations(outcome.review) if outcome.review else commands.command("notice", line(outcome), title="Tercet")
+        commands.annotations(outcome.review)
+        if outcome.review
+        else commands.command("notice", line(outcome), title="Tercet")
         for outcome in outcomes
     )
 
 
 def _aim(change: Change) -> str:
-    return digest(change.target, change.base or "")
+    return digest(change.target or "", change.base or "")

@@ -9,16 +9,16 @@ from agents.inputs import ReviewInputs, open_inputs
 from checks.masking import masked_change
 from graph.run import advance
 from integrations.forge import Forbidden, Host
-from reports.pull_request import notes
+from reports.pull_request import verdicts
 from review.change import Change
 from review.errors import BadInput, TercetError
 from review.findings.imported import Import
-from review.policy.gate import state_of
 from review.record import Review
 from review.rules import Rules
 from review.source import Source
 from service.context import build_context
 from service.models import Models, open_models
+from service.oneshot import gate
 from service.oneshot.archive import History
 from service.publish.earlier_threads import with_earlier_ids
 from service.publish.publisher import Publisher
@@ -87,12 +87,11 @@ async def review_code(
 
 
 async def _post(review: Review, to: Posting, settings: Settings, rules: Rules) -> Review:
+    if settings.mode == "gate" and (outcome := verdicts.of(review)).state != "success":
+        await gate.take_back_green(to.host, review.change, outcome)
     try:
         review = await with_earlier_ids(to.host.discussion(review.change.pull_number), review)
-        await Publisher(to.host, settings, rules, single=True).publish(review)
-        if settings.mode == "gate":
-            discussion = to.host.discussion(review.change.pull_number)
-            await discussion.set_status(review.change.head, state_of(review), notes.status(review))
+        await Publisher(to.host, settings, rules, single=True).publish(review, verdicts.record(review))
     except Forbidden as refusal:
         if to.required:
             raise
