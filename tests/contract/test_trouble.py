@@ -170,7 +170,7 @@ def test_a_pull_request_that_turns_unreadable_is_not_taken_for_closed(daemon, re
     daemon.poll()
 
     assert daemon.sql("SELECT count(*) FROM changes WHERE open") == [(2,)]
-    assert (obeyed(command), gate(damaged)[-1]) == (True, "failure")
+    assert (obeyed(command), gate(damaged)[-1]) == (True, "pending"), "its head and target cannot be confirmed"
 
 
 @pytest.mark.parametrize(
