@@ -14,7 +14,7 @@ from integrations.gitea.payloads import Pull
 SETTLE = timedelta(seconds=2)
 """Gitea's times are whole seconds, so a recent one may yet stand for a second event."""
 REREAD_SECONDS = 300
-"""A push to a target branch leaves no trace on its pull requests."""
+"""In case something moves a pull request and leaves no trace on the list."""
 
 
 class Activity:

@@ -1,7 +1,7 @@
 """One repository on GitHub, whose changes are its pull requests."""
 
 from collections.abc import AsyncIterator, Collection, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Final, Self, get_args
 from urllib.parse import quote
 
@@ -109,11 +109,12 @@ class GitHubForge:
             name: self._targets.get(name) or Listing(self.github, f"{refs}/{quote(name)}", list[Branch])
             for name in targets
         }
-        return {
-            branch.ref.removeprefix("refs/heads/"): branch.head
-            for listing in self._targets.values()
-            for branch in await listing.read(polling=True)
-        }
+        branches = []
+        for listing in self._targets.values():
+            # A token that may not read the code fails each review, which says so. The gate must still follow.
+            with suppress(NotFound, Forbidden):
+                branches += await listing.read(polling=True)
+        return {branch.ref.removeprefix("refs/heads/"): branch.head for branch in branches}
 
     async def _pull(self, number: int) -> Pull:
         try:

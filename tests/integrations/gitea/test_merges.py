@@ -73,7 +73,7 @@ def test_a_push_after_a_pass_is_held_until_it_is_read(daemon, repo):
     assert HELD in pull.merge()
 
 
-@pytest.mark.parametrize("writes", [2, 3, 4, 5], ids=["status", "threads", "verdict", "summary"])
+@pytest.mark.parametrize("writes", [2, 3, 4, 5])
 def test_a_daemon_killed_after_any_write_repeats_nothing(daemon, repo, proxy, model, writes):
     pull = repo.open_pull(BUGGY)
 

@@ -7,13 +7,14 @@ from tests.stories import BUG, BUGGY, SOUND, obeyed, said, threads
 from tests.tester import eventually
 
 
-def test_an_idle_poll_is_one_request_and_a_reply_is_still_heard(daemon, repo, proxy, model):
+def test_an_idle_poll_is_two_requests_and_a_reply_is_still_heard(daemon, repo, proxy, model):
     model.on("quality", report(BUG))
     pull = repo.open_pull(BUGGY)
     daemon.start()
     eventually(lambda: pull.comments)
 
-    eventually(lambda: proxy.requests[-10:] == [f"GET /api/v1{repo.api}/pulls"] * 10)
+    idle = [f"GET /api/v1{repo.api}/pulls", f"GET /api/v1{repo.api}/branches/main"]
+    eventually(lambda: proxy.requests[-20:] == idle * 10)
 
     reply = pull.reply(threads(pull)[0], "/tercet remember Carts are never empty")
     eventually(lambda: obeyed(reply))
