@@ -71,6 +71,10 @@ def age(review: Review, finding: Finding) -> str:
     return "" if review.since is None else "still open" if finding.carried else "new"
 
 
+def findings_by_id(review: Review) -> dict[str | None, Finding]:
+    return {finding.id: finding for finding in review.findings}
+
+
 def fixed(review: Review) -> list[Finding]:
     """The findings that this head fixed."""
     head = review.change.head

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import quote
 
 from reports import audit, escape, wording
@@ -23,6 +24,10 @@ class Page:
     resumable: bool = True
     team: Rules | None = None
     """Given for a comment on a pull request, where people answer with comments."""
+
+    @cached_property
+    def _findings(self) -> dict[str | None, Finding]:
+        return wording.findings_by_id(self.review)
 
     def render(self) -> str:
         paused = self.review.current_verdict == "NEEDS_HUMAN"
@@ -80,7 +85,7 @@ class Page:
 
     def question(self, question: Question) -> str:
         write = self.write
-        if finding := self.review.finding(question.finding):
+        if finding := self._findings.get(question.finding):
             subject = blocks(write.where(finding), write.code(finding.quote))
         else:
             # Unread files are listed right below, with their causes.

@@ -3,6 +3,8 @@
 import pytest
 
 from bench import shapes
+from cli.output import Format
+from tests.repos import Repo
 from tests.steps import outgrowing, steps
 
 
@@ -32,5 +34,20 @@ def test_a_review_and_two_more_after_pushes(daemon, github, shape, small, option
                 daemon.poll()
         counts.append(taken)
         assert daemon.show(pull)["verdict"]
+
+    assert outgrowing(*counts, factor=6) == {}
+
+
+def test_a_single_run_in_every_format(tercet, tmp_path):
+    counts = []
+    for size in (20, 120):
+        shop, (before, edits) = Repo(tmp_path / str(size)), shapes.secrets(size)
+        shop.commit(before)
+        shop.branch("change")
+        shop.commit(edits)
+        with steps() as taken:
+            for name in Format:
+                assert tercet("review", shop.path, "--base", "main", "--model", "none", "--format", name).code == 3
+        counts.append(taken)
 
     assert outgrowing(*counts, factor=6) == {}
