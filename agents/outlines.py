@@ -38,8 +38,9 @@ class Outlines:
         return self._known[path, side]
 
     async def site(self, path: str, side: Side, first: int, last: int) -> str:
-        """A hash of the definitions that hold these lines."""
-        return _site(await self.of(path, side), first, last)
+        """A hash of the definitions that hold these lines, and of where they are."""
+        outline = await self.of(path, side)
+        return digest(outline.place(first), _site(outline, first, last))
 
     async def situate(self, findings: Iterable[Finding]) -> list[Finding]:
         """The findings, each with the definition that it is in now."""
@@ -70,6 +71,4 @@ def _site(outline: Outline, first: int, last: int) -> str:
 
 
 def _situated(finding: Finding, outline: Outline) -> Finding:
-    holder = outline.holder(finding.line)
-    within = digest(holder.name) if holder and holder.name else ""
-    return finding.but(site=_site(outline, finding.line, finding.end_line), within=within)
+    return finding.but(site=_site(outline, finding.line, finding.end_line), within=outline.place(finding.line))

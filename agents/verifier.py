@@ -127,9 +127,11 @@ async def ruling_basis(inputs: ReviewInputs, finding: Finding, ruling: Ruling) -
     """A hash of the definitions that hold a finding and its ruling's evidence, as they are now."""
     named = ruling.evidence_path
     if not (named and (found := await find_quote(inputs.source, named, ruling.evidence, finding.line))):
-        return digest(finding.site)
+        return digest(finding.site, finding.within)
     path, at = found
-    return digest(finding.site, at.side, await inputs.outlines.site(path, at.side, at.line, at.end_line))
+    return digest(
+        finding.site, finding.within, at.side, await inputs.outlines.site(path, at.side, at.line, at.end_line)
+    )
 
 
 def _ruling(finding: Finding, opinion: Opinion, evidence: Placement | None) -> Ruling | None:

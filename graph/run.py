@@ -7,7 +7,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.types import Command, StateSnapshot
+from langgraph.types import Command, Durability, StateSnapshot
 from langsmith import get_tracing_context, tracing_context
 
 from graph.context import Context
@@ -27,10 +27,12 @@ async def advance(review: Review, context: Context, saver: BaseCheckpointSaver[A
     config |= {"run_name": "review", "metadata": {"review_id": review.id}}
     # Left undecided, LangSmith would obey variables that were set for some other program.
     traced = get_tracing_context()
+    # A single run never resumes, so it need not keep every step in memory.
+    durability: Durability = "sync" if saver else "exit"
     snapshot = await graph.aget_state(config)
     while (start := _next_input(review, context, snapshot)) is not STOP:
         with tracing_context(enabled=bool(traced["enabled"]), client=traced["client"]):
-            await graph.ainvoke(start, config, context=context, durability="sync")
+            await graph.ainvoke(start, config, context=context, durability=durability)
         snapshot = await graph.aget_state(config)
     return Review.model_validate(snapshot.values["review"])
 

@@ -15,6 +15,7 @@ from review.record import FileState
 from review.value import digest
 
 WORD = re.compile(r"[A-Za-z_]\w+")
+MEMBER = re.compile(r"(?<!self)(?<!this)(?:\.|::|->)([A-Za-z_]\w+)")
 
 
 class Edit(NamedTuple):
@@ -32,12 +33,12 @@ def edit_of(file: FileDiff, before: Outline, after: Outline, old_text: str) -> E
     added = (line.new for line in file.lines() if line.mark == "+" and line.new)
     for outline, lines in ((before, removed), (after, added)):
         for block in outline.holders(lines):
-            texts[outline.defines(block)].append(block.name + outline.text(block))
+            texts[outline.defines(block)].append(f"{digest(block.name)} {outline.text(block)}")
     parts = {name: "\n".join(found) for name, found in texts.items()}
     patch = digest(file.patch, *_occurrences(file, old_text), *parts.values())
     if not is_source(file.path):
         # Code refers to a data file by its name.
-        parts[PurePosixPath(file.path).stem] = patch
+        parts[max(WORD.findall(PurePosixPath(file.path).stem), key=len, default=file.path)] = patch
     return Edit(patch, {} if is_doc(file.path) else parts)
 
 
@@ -51,7 +52,7 @@ def with_basis(files: Sequence[FileState], edits: Mapping[str, Edit], leads: Ite
     for file in files:
         patch = edits[file.path].patch if file.path in edits else file.patch
         basis = digest(patch, file.rules, *sorted(hints[file.path]), *related.get(file.path, ()))
-        based.append(file.but(patch=patch, basis=basis))
+        based.append(file.but(diff=file.patch, patch=patch, basis=basis))
     return tuple(based)
 
 
@@ -82,6 +83,8 @@ def _related(edits: Mapping[str, Edit]) -> dict[str, list[str]]:
         own = edits[path].parts
         for text in own.values():
             foreign = {word for match in WORD.finditer(text) if (word := match[0]) in defined and word not in own}
+            # A name of its own is another file's when it is reached through something, as in `store.delete`.
+            foreign |= {match[1] for match in MEMBER.finditer(text) if len(defined.get(match[1], ())) > 1}
             names_used[path] |= foreign
             hashed = digest(text) if foreign else ""
             for name in foreign:

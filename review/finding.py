@@ -102,7 +102,7 @@ class Finding(Value):
     site: str = ""
     """A hash of the definitions that hold its lines."""
     within: str = ""
-    """A hash of the name of its definition, if it is in one."""
+    """A hash of where it is: its definition's name, or the lines that it stands under."""
     also: tuple[str, ...] = ()
     """The other specialists that reported it."""
     absorbed: tuple[Absorbed, ...] = ()
@@ -165,7 +165,7 @@ class Finding(Value):
             # That a secret was revoked stays true wherever it stands, and after it is deleted.
             return digest(self.id, self.severity, self.leak.identity)
         # A finding that was stored without a site keeps the key by which its question was asked.
-        around = [self.site, *self.other_failures] if self.site else []
+        around = [self.site, self.within, *self.other_failures] if self.site else []
         return digest(self.id, self.severity, *self.quote.split(), *around)
 
     @property

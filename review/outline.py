@@ -1,7 +1,7 @@
 """Which definition holds each line of a file. Line numbers move with every push, and a definition's text does not."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ class Outline:
         self._definitions = definitions
         self._hashes: dict[Block, str] = {}
         self._last_statement = Block(0, 0)
+        # In JSON, the top level is what the outer brackets hold.
+        self._margin = _indent(self._lines[1]) if text.startswith(("{\n", "[\n")) else 0
 
     def holder(self, line: int) -> Block | None:
         """The outermost function around a line, or else its innermost class, or else its statement."""
@@ -46,9 +48,24 @@ class Outline:
         return "\n".join(self._lines[block.first - 1 : block.last]).strip()
 
     def hash(self, block: Block) -> str:
+        """A hash of the block's text less its own name, so that a definition is known again after a rename."""
         if block not in self._hashes:
-            self._hashes[block] = digest(block.name, self.text(block))
+            self._hashes[block] = digest(self.text(block).replace(block.name.rpartition(".")[2], "", 1))
         return self._hashes[block]
+
+    def place(self, line: int) -> str:
+        """A hash of the name of a line's definition, or else of the less indented lines that it stands under."""
+        if owner := self._owners.get(line):
+            return digest(owner.name)
+        above = []
+        while 0 < line <= len(self._lines) and (line := self._parents[line]):
+            above.append(self._lines[line - 1].strip())
+        return digest(*above)
+
+    def lines_at(self, place: str, text: str) -> Iterator[int]:
+        """The lines at that place which hold this text."""
+        holding = (number for number, line in enumerate(self._lines, 1) if text in line)
+        return (number for number in holding if self.place(number) == place)
 
     def defines(self, block: Block) -> str:
         """The name by which other code would mention the block. Empty if it has none."""
@@ -58,9 +75,20 @@ class Outline:
         return assigned[1] if assigned else ""
 
     @cached_property
-    def by_name(self) -> dict[str, Block]:
-        """The definitions, by the hash of their name."""
-        return {digest(block.name): block for block in self._definitions}
+    def defined_places(self) -> set[str]:
+        return {digest(block.name) for block in self._definitions}
+
+    @cached_property
+    def _parents(self) -> list[int]:
+        """For each line, the nearest above it that is less indented."""
+        parents, stack = [0], [(-1, 0)]
+        for number, line in enumerate(self._lines, 1):
+            while line.strip() and stack[-1][0] >= _indent(line):
+                stack.pop()
+            parents.append(stack[-1][1])
+            if line.strip():
+                stack.append((_indent(line), number))
+        return parents
 
     @cached_property
     def _owners(self) -> dict[int, Block]:
@@ -94,7 +122,7 @@ class Outline:
 
     def _continues(self, line: int) -> bool:
         text = self._lines[line - 1]
-        return not text or text[0].isspace() or text.startswith(CLOSERS)
+        return not text.strip() or _indent(text) > self._margin or text.lstrip().startswith(CLOSERS)
 
 
 def _indent(line: str) -> int:

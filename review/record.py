@@ -28,8 +28,10 @@ class FileState(Value):
     state: Literal["reviewed", "excluded", "unreviewed"]
     reason: Text | None = None
     """The rule that excluded it, or the cause that it was not read."""
+    diff: str = ""
+    """A hash of its diff alone."""
     patch: str = ""
-    """A hash of its diff, and of the definitions that hold it. People decide on this."""
+    """A hash of its diff, and of the definitions that hold it. People sign off on this."""
     rules: str = ""
     """A hash of what the team's rules tell the specialists about this file."""
     basis: str = ""
@@ -221,4 +223,4 @@ class Review(Value):
     @property
     def patch(self) -> str:
         """A hash of the whole diff that a rebase keeps."""
-        return digest(*sorted(file.patch for file in self.files))
+        return digest(*sorted(file.diff or file.patch for file in self.files))

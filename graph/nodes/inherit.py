@@ -93,13 +93,25 @@ class _Inheritance:
         return True
 
     async def _find(self, finding: Finding) -> Finding | None:
-        """The finding where its quote is now. A dismissal does not follow the quote out of its definition."""
+        """The finding where its quote is now: in the same definition if it is there, or else where it has moved to."""
         moved = await self._locate(finding, finding.line)
-        if moved and finding.dismissal and finding.within not in ("", moved.within):
-            home = (await self._inputs.outlines.of(moved.path, finding.side)).by_name.get(finding.within)
-            if home and (moved := await self._locate(finding, (home.first + home.last) // 2)):
-                return moved if moved.within == finding.within else None
-        return moved
+        if not moved or finding.within in ("", moved.within):
+            return moved
+        outline = await self._inputs.outlines.of(moved.path, finding.side)
+        if line := next(outline.lines_at(finding.within, finding.quote.split("\n")[0].strip()), None):
+            at_home = await self._locate(finding, line)
+            if at_home and at_home.within == finding.within:
+                return at_home
+        if moved.site == finding.site and finding.within not in outline.defined_places:
+            at_base = await self._inputs.outlines.of(moved.path, "old")
+            if moved.within not in at_base.defined_places:
+                return moved  # Its definition has only been renamed.
+        taken = any(
+            (other.path, other.within, other.quote) == (moved.path, moved.within, moved.quote) and not other.fixed_in
+            for other in self._prior.findings
+        )
+        # A person dismissed it where it was.
+        return None if finding.dismissal or taken or moved.place != "changed" else moved
 
     async def _locate(self, finding: Finding, hint: int) -> Finding | None:
         """Looks in the finding's own file or, if that is gone, in the files that are new to the change."""

@@ -35,7 +35,7 @@ async def prepare(review: Review, context: Context) -> Noted:
     if context.imports:
         review = await add_imported_findings(review, context.imports, context.inputs)
     if context.prior:
-        review = await inherit(context.prior, review, context)
+        review = await inherit(context.prior.with_dismissals(context.dismissals), review, context)
     note = f"{count(len(review.files), 'file')}, {count(len(review.leads), 'lead')}"
     return review.with_dismissals(context.dismissals), note
 

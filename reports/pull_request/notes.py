@@ -20,7 +20,7 @@ def gate(wanted: Gate) -> str:
     change, review, paused = wanted.worst
     if review is None:
         cure = "Reviews are paused." if paused else "A push or `/tercet review` starts one."
-        text = f"Not reviewed. {'It is a draft.' if change.draft else cure}"
+        text = "A draft gets its verdict when it is marked ready." if change.draft else f"Not reviewed. {cure}"
     elif review.is_undecided:
         text = status(review.but(status="running", reason=""))
     else:
@@ -34,18 +34,26 @@ def status(review: Review) -> str:
     return escape.flat(f"{wording.headline(review)}. {unread} {review.reason}")
 
 
-def fixed(head: str) -> str:
-    return blocks(f"Fixed in {escape.code(head[:7])}.", markers.CLOSED)
+def closing(finding: Finding, review: Review) -> str:
+    """The last reply in a finding's thread."""
+    return blocks(_outcome(finding, review), markers.CLOSED)
 
 
-def settled(opening: str, finding: Finding) -> str:
+def settled(opening: str, finding: Finding, review: Review) -> str:
     """A thread's first comment with its outcome on top, for a forge where Tercet cannot reply or resolve."""
     marks, _, text = opening.partition("\n\n")
+    return blocks(marks, f"> **{_outcome(finding, review)}** You can resolve this conversation.", text, markers.CLOSED)
+
+
+def _outcome(finding: Finding, review: Review) -> str:
     if finding.dismissal:
-        outcome = f"Dismissed by {Writer(1).path(finding.dismissal.author)}."
-    else:
-        outcome = f"Fixed in {escape.code((finding.fixed_in or '')[:7])}."
-    return blocks(marks, f"> **{outcome}** You can resolve this conversation.", text, markers.CLOSED)
+        return f"Dismissed by {Writer(1).path(finding.dismissal.author)}."
+    unpushed = finding.fixed_in == review.change.head == review.since
+    if not finding.fixed_in or (unpushed and finding.fixed_by):
+        return "Withdrawn after another look."
+    if unpushed:
+        return "No longer part of the change under review."
+    return f"Fixed in {escape.code(finding.fixed_in[:7])}."
 
 
 def stuck(forge: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from review.diff import FileDiff
 from review.finding import Finding, Ruling
 from review.findings.locate import Placement
-from review.paths import is_test
+from review.paths import is_doc, is_test
 from review.policy.questions import about_rules
 from review.record import Assessment, Decision, Review
 
@@ -18,6 +18,10 @@ from review.record import Assessment, Decision, Review
 def stale_paths(prior: Review, review: Review) -> set[str]:
     """The files of either review on which the earlier work has lost its basis."""
     before, now = ({(file.path, file.basis, file.readable) for file in one.files} for one in (prior, review))
+    left = {file.path for file in prior.files if file.readable} - {file.path for file in review.files}
+    if not (review.change.whole or all(map(is_doc, left))):
+        # The rest may have passed because of it, as a query does with its migration, without naming it.
+        return {path for path, *_ in before | now}
     return {path for path, *_ in before ^ now}
 
 

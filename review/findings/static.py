@@ -21,7 +21,7 @@ def follow_checks(
     waiting = {finding.id: finding for finding in sorted(earlier, key=lambda finding: finding.line)}
     followed = dict(enumerate(current))
     unmatched = dict(followed)
-    for key in (_same_secret_and_file, _same_secret, _same_code, _same_mask):
+    for key in (_same_secret_and_file, _same_secret, _same_code_and_place, _same_code, _same_mask):
         twins = defaultdict[Hashable, deque[Finding]](deque)
         for finding in waiting.values():
             # A secret is never known by its code, which another in its place would share.
@@ -95,8 +95,13 @@ def _same_secret(finding: Finding) -> Hashable:
     return finding.leak and (finding.leak.identity, finding.severity)
 
 
+def _same_code_and_place(finding: Finding) -> Hashable:
+    return finding.check, finding.path, "".join(finding.quote.split()), finding.within
+
+
 def _same_code(finding: Finding) -> Hashable:
-    return finding.check, finding.path, "".join(finding.quote.split())
+    """An open finding follows its code through the file. A dismissal stays where it was given."""
+    return None if finding.dismissal and finding.within else _same_code_and_place(finding.but(within=""))
 
 
 def _same_mask(finding: Finding) -> Hashable:

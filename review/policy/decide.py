@@ -28,7 +28,9 @@ class Outcome(NamedTuple):
 def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outcome:
     """Returns the outcome of the first rule that matches. `may_revise` says that rounds and budget remain."""
     nothing_to_read = all(file.state == "excluded" and not file.sensitive for file in review.files)
-    if nothing_to_read and not (review.open_findings or review.rules_fault):
+    refusals = [decision for decision in review.all_decisions if decision.answer == "request-changes"]
+    refused = any(decision.patch == review.patch for decision in refusals)
+    if nothing_to_read and not (review.open_findings or review.rules_fault or refused):
         return Outcome(None, reasons.skipped(review))
 
     open_doubts = doubts(review, thresholds.passing)
@@ -47,8 +49,8 @@ def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outco
 
     if _unanswered(urgent, answered):
         return escalate()
-    for decision in review.all_decisions:
-        if decision.answer == "request-changes" and (decision.patch == review.patch or present & {*decision.covers}):
+    for decision in refusals:
+        if decision.patch == review.patch or present & {*decision.covers}:
             return Outcome("REQUEST_CHANGES", reasons.decided(decision))
     if unaccepted := [finding for finding in blocking if finding.key not in answered]:
         return Outcome("REQUEST_CHANGES", reasons.blocked(unaccepted))

@@ -9,11 +9,8 @@ from review.value import digest
 
 def doubts(review: Review, passing: int) -> tuple[str, ...]:
     """Names each doubt and its state, so that a revision that changed nothing can be seen."""
-    findings = [
-        finding.key
-        for finding in review.open_findings
-        if finding.ruled("uncertain") and finding.key not in review.answered
-    ]
+    answered = review.answered
+    findings = [one.key for one in review.open_findings if one.ruled("uncertain") and one.key not in answered]
     low = [
         digest(assessment.specialist, str(assessment.score), *assessment.patches)
         for assessment in _doubted_scores(review, passing)
@@ -70,20 +67,22 @@ def reopen_all(review: Review, decision: Decision) -> Review:
     Their note goes to every specialist and to the verifier, and what was not read is tried again.
     """
     ask = f"A maintainer has read the review so far and asks for another look:\n{show_prose(decision.note, 2_000)}"
+    answered = review.answered
     return review.but(
         revisions=review.revisions + 1,
         last_doubts=(),
         assessments=(),
         findings=tuple(
-            finding if _settled(finding, review) else finding.but(ruling=None) for finding in review.findings
+            finding if _settled(finding, answered) else finding.but(ruling=None) for finding in review.findings
         ),
         follow_ups=dict.fromkeys([*review.scores, "verifier"], ask),
     )
 
 
 def _doubted_scores(review: Review, passing: int) -> list[Assessment]:
-    return [assessment for assessment in unexplained(review, passing) if not {*assessment.keys} <= review.answered]
+    answered = review.answered
+    return [assessment for assessment in unexplained(review, passing) if not {*assessment.keys} <= answered]
 
 
-def _settled(finding: Finding, review: Review) -> bool:
-    return bool(finding.static or finding.fixed_in or finding.dismissal or finding.key in review.answered)
+def _settled(finding: Finding, answered: set[str]) -> bool:
+    return bool(finding.static or finding.fixed_in or finding.dismissal or finding.key in answered)

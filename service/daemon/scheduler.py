@@ -94,7 +94,7 @@ class Scheduler:
         shown, failure = await gates.shown(database, forge.repository.id), None
         listing = await poll(database, forge, settle_seconds=settle_seconds, backlog=settings.backlog)
         if host and settings.mode != "shadow":
-            if settings.mode == "gate" and listing.changes:
+            if listing.changes:
                 await changes.post_unposted(database, forge.repository.id)
             failure = await Gatekeeper(database, host, settings, listing).reconcile(shown)
             await self._listener(host).poll()

@@ -1,4 +1,4 @@
-"""Closes the thread of a fixed or dismissed finding. It does so once, so a thread that a person reopens stays open."""
+"""Closes the thread of a finding that is no longer open. It does so once, so one that is reopened stays open."""
 
 from integrations.forge import Discussion, Feature, InlineComment
 from reports.pull_request import markers, notes
@@ -16,15 +16,15 @@ async def close_settled(discussion: Discussion, review: Review, lacks: frozenset
     for comment, finding in due:
         with optional("mark a thread as closed"):
             if "threads" in lacks:
-                await discussion.edit_inline(comment, notes.settled(comment.body, finding))
-            elif finding.fixed_in and not finding.dismissal:
-                await discussion.reply(comment.id, notes.fixed(finding.fixed_in))
+                await discussion.edit_inline(comment, notes.settled(comment.body, finding, review))
+            elif not finding.dismissal:
+                await discussion.reply(comment.id, notes.closing(finding, review))
             else:
                 await discussion.edit_inline(comment, f"{comment.body}\n\n{markers.CLOSED}")
 
 
 async def _unclosed(discussion: Discussion, review: Review) -> list[tuple[InlineComment, Finding]]:
-    settled = {finding.id: finding for finding in review.findings if finding.fixed_in or finding.dismissal}
+    settled = {finding.id: finding for finding in review.findings if not finding.is_open}
     if not settled:
         return []
     login = await discussion.login()

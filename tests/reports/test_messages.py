@@ -61,7 +61,7 @@ def test_the_notes_around_a_review():
     check("statuses.txt", "\n".join(map(notes.status, SAMPLES.values())))
     check("withdrawals.txt", "\n".join([notes.unblocked(head), notes.unapproved(head), notes.stuck("GitHub")]))
     check("review-body-binding.md", comments.review_body(BLOCKED, 0, binding=True))
-    check("fixed.md", notes.fixed(head))
+    check("fixed.md", notes.closing(PAUSED.findings[0].but(fixed_in=head), PAUSED))
     check("reminder.md", notes.reminder(PAUSED, PAUSED.questions))
     check("chat.txt", notes.chat(hosted, PAUSED.questions, again=False))
     check("chat-local-reminder.txt", notes.chat(local, PAUSED.questions, again=True))
