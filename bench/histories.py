@@ -40,7 +40,9 @@ def main(histories=2000, number=1):
         run_state_machine_as_test(seed(int(number))(machine), settings=options(int(histories)))
         [(reviews,)] = tercet.sql("SELECT count(*) FROM reviews")
     moves = Counter(move == "poll" for history in played for move in history)
-    print(f"{sum(map(bool, played))} histories: {moves[False]} moves, {moves[True]} checks, {reviews} reviews")
+    histories = [tuple(history) for history in played if history]
+    print(f"{len(histories)} histories, {len(set(histories))} distinct: ", end="")
+    print(f"{moves[False]} moves, {moves[True]} checks, {reviews} reviews")
     for fault, cases in faults.items():
         print(f"{fault}, {len(cases)} times. The shortest:", *min(cases, key=len), sep="\n    ")
     return check("histories with a fault", sum(map(len, faults.values())), at_most=0)

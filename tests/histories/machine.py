@@ -2,11 +2,11 @@
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from reports.pull_request import markers
 from tests.histories import stand_in
-from tests.histories.shop import EDITS, Shop
+from tests.histories.shop import EDITS, FLAWS, Shop
 from tests.histories.world import World
 from tests.stories import threads
 
@@ -17,7 +17,7 @@ mostly = st.sampled_from([True, True, True, False])
 OTHER = {"main": "stack", "stack": "main"}
 
 
-def options(histories, steps=8):
+def options(histories, steps=6):
     return settings(
         max_examples=histories,
         stateful_step_count=steps,
@@ -36,13 +36,15 @@ class History(RuleBasedStateMachine):
         self._parts, self._on_fault = (tercet, github, model), on_fault
         self.world, self.moves, self.unpolled, self.faulty = None, [], False, False
 
-    @initialize(first=edits, second=edits, guard=st.booleans(), caller=st.booleans(), heedful=st.booleans())
+    @initialize(
+        first=st.sampled_from(FLAWS), second=edits, guard=st.booleans(), caller=st.booleans(), heedful=st.booleans()
+    )
     def open(self, first, second, guard, caller, heedful):
         start = Shop(guard=guard, caller=caller)
         self.world, self.description = World(*self._parts, start), stand_in.HEEDFUL * heedful
-        head = self.world.commit(self.world.repo.branches["main"], start._replace(**first | second))
+        head = self.world.commit(self.world.repo.branches["main"], start._replace(**second | first))
         self.world.open(head, "main", self.description)
-        self._did(f"main has guard={guard}, caller={caller}; heedful={heedful}; open #1 with {first | second}")
+        self._did(f"main has guard={guard}, caller={caller}; heedful={heedful}; open #1 with {second | first}")
 
     def teardown(self):
         if self.world:
@@ -55,21 +57,11 @@ class History(RuleBasedStateMachine):
     def push(self, which, edit, poll):
         self._commit(which, lambda shop: shop._replace(**edit), f"push {edit}", poll)
 
-    @rule(which=choices, poll=mostly)
-    def push_a_variation(self, which, poll):
-        """Mends a flaw elsewhere, makes it worse or puts it in another place. Those are what reuse gets wrong."""
-
-        def vary(shop):
-            other = {"refund": "cancel", "cancel": "refund", None: None}
-            return shop._replace(
-                guard=shop.guard != shop.average,
-                caller=shop.caller == shop.fee,
-                query={"unbounded": "injected", "injected": "unbounded"}.get(shop.query, shop.query),
-                unchecked=other[shop.unchecked],
-                unconfirmed=other[shop.unconfirmed],
-            )
-
-        self._commit(which, vary, "push a variation", poll)
+    @rule(which=choices, and_back=st.booleans())
+    def push_a_variation(self, which, and_back):
+        self._commit(which, Shop.varied, "push a variation", True)
+        if and_back:
+            self._force_push(self._pull(which), 0, True)
 
     @rule(which=choices, padding=st.integers(0, 2), swapped=st.booleans(), poll=mostly)
     def move_code(self, which, padding, swapped, poll):
@@ -81,12 +73,10 @@ class History(RuleBasedStateMachine):
         parent = self.world.parents[self._pull(which).head]
         self._commit(which, lambda shop: self.world.shops.get(parent, shop), "revert", poll)
 
+    @precondition(lambda self: any(len(heads) > 1 for heads in self.world.heads.values()))
     @rule(which=choices, back=choices, poll=mostly)
     def force_push(self, which, back, poll):
-        pull = self._pull(which)
-        heads = self.world.heads[pull.number]
-        self.world.move(pull, heads[index := back % len(heads)])
-        self._did(f"#{pull.number}: force-push to its head {index}", poll)
+        self._force_push(self._pull(which), back, poll)
 
     @rule(which=choices, edit=st.sampled_from([{"notes": 1}, {"caller": True}, {"guard": False}, {"guard": True}]))
     def rebase(self, which, edit):
@@ -134,21 +124,23 @@ class History(RuleBasedStateMachine):
             world.open(pull.head, OTHER[pull.target], self.description)
             self._did(f"open #{len(world.pulls)} from #{pull.number}'s commit; stack holds it: {stacked}", poll)
 
-    @rule(which=choices)
-    def pause_or_unpause(self, which):
+    @rule(which=choices, then=edits)
+    def pause_or_unpause(self, which, then):
         pull = self._pull(which)
         verb = "unpause" if pull.number in self.world.paused else "pause"
         if pull.state == "open" and self._command(pull, verb, "author"):
             self.world.paused ^= {pull.number}
-            self._did(f"#{pull.number}: {verb}")
+            self._did(f"#{pull.number}: {verb}", False)
+            self.push(which, then, True)
 
     @rule()
     def hold_or_release(self):
         self.world.hold(not self.world.held)
         self._did(f"model on hold: {self.world.held}", not self.world.held)
 
-    @rule(which=choices, thread=choices)
-    def dismiss(self, which, thread):
+    @precondition(lambda self: any(not one.resolved for pull in self.world.open_pulls for one in threads(pull)))
+    @rule(which=choices, thread=choices, then_vary=mostly)
+    def dismiss(self, which, thread, then_vary):
         self._catch_up()
         pull = self._pull(which)
         if found := [one for one in threads(pull) if not one.resolved and pull.state == "open"]:
@@ -158,9 +150,12 @@ class History(RuleBasedStateMachine):
                 self.world.decided[pull.number].add((problem, None))
                 self._did(f"#{pull.number}: dismiss {problem}", False)
                 self._check()
+                if then_vary:
+                    self.push_a_variation(which, False)
 
-    @rule(which=choices, agrees=mostly)
-    def sign_off(self, which, agrees):
+    @precondition(lambda self: any(pull.labels for pull in self.world.open_pulls))
+    @rule(which=choices, agrees=mostly, then_vary=mostly)
+    def sign_off(self, which, agrees, then_vary):
         self._catch_up()
         world, pull, verb = self.world, self._pull(which), "approve" if agrees else "request-changes"
         if "tercet:needs-human" in pull.labels and self._command(pull, f"{verb} {pull.head}"):
@@ -170,6 +165,8 @@ class History(RuleBasedStateMachine):
                 world.blocked_for_good.add(pull.number)
             self._did(f"#{pull.number}: {verb}", False)
             self._check()
+            if then_vary:
+                self.push_a_variation(which, False)
 
     @rule()
     def restart(self):
@@ -184,6 +181,11 @@ class History(RuleBasedStateMachine):
         if (shop := edit(world.shops[pull.head])) != world.shops[pull.head]:
             world.move(pull, world.commit(pull.head, shop))
             self._did(f"#{pull.number}: {move}", poll)
+
+    def _force_push(self, pull, back, poll):
+        if earlier := [head for head in reversed(self.world.heads[pull.number]) if head != pull.head]:
+            self.world.move(pull, earlier[back := back % len(earlier)])
+            self._did(f"#{pull.number}: force-push back by {back + 1}", poll)
 
     def _command(self, pull, text, author="maintainer"):
         return not self.faulty and self.world.command(pull, text, author)

@@ -64,6 +64,17 @@ class Shop(NamedTuple):
         old = base.files()
         return {name: text for name, text in self.files().items() if text != old[name]}
 
+    def varied(self):
+        """Each flaw fixed or restored in another file, made worse, or put in another place. Reuse gets those wrong."""
+        other = {"refund": "cancel", "cancel": "refund", None: None}
+        return self._replace(
+            guard=self.guard != self.average,
+            caller=self.caller == self.fee,
+            query={"unbounded": "injected", "injected": "unbounded"}.get(self.query, self.query),
+            unchecked=other[self.unchecked],
+            unconfirmed=other[self.unconfirmed],
+        )
+
     def rebased(self, base, onto):
         return onto._replace(**{name: value for name, value in self._asdict().items() if value != getattr(base, name)})
 
@@ -87,6 +98,16 @@ def problems(base, head):
     return {name for name, present in found.items() if present}
 
 
+FLAWS = (
+    {"average": True},
+    {"query": "unbounded"},
+    {"unchecked": "refund"},
+    {"unconfirmed": "refund"},
+    {"fee": False},
+    {"key": True},
+    {"notes": 1},
+)
+"""What a history opens with. The last is harmless, so that there is an approval to lose."""
 EDITS = (
     *({name: value} for name in ("average", "guard", "fee", "caller", "key") for value in (True, False)),
     *({"query": value} for value in QUERIES),
