@@ -77,8 +77,9 @@ def migration(hits):
 
 def replaced_tests(tests):
     """One file loses its tests, and another gains as many that assert nothing."""
-    before = {"tests/test_old.py": repeated("def test_old_#():\n    assert fee(#)\n\n", tests)}
-    return before, {"tests/test_old.py": "", "tests/test_new.py": repeated("def test_new_#():\n    tax(#)\n\n", tests)}
+    old = repeated("def test_the_fee_of_#():\n    assert fee(#)\n\n", tests)
+    new = repeated("def test_the_tax_of_#():\n    tax(#)\n\n", tests)
+    return {"tests/test_old.py": old}, {"tests/test_old.py": "", "tests/test_new.py": new}
 
 
 def broken_calls(calls):

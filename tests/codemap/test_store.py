@@ -72,13 +72,13 @@ def test_a_file_saved_during_a_question_does_not_spoil_the_cache(tmp_path, store
 
 
 def test_a_hang_costs_only_that_file(tmp_path, store):
-    index = index_of(tmp_path, store, {"a.py": "def a(): ...\n", "b.py": "f(g(x))\n" * 240_000})
+    index = index_of(tmp_path, store, {"a.py": "def a(): ...\n", "b.py": "f(g(x));f(g(x));f(g(x))\n" * 80_000})
     build(index, store, max_seconds=0.4)
     assert [store.fault(index.key(path)) for path in ("a.py", "b.py")] == ["", "too slow to parse"]
 
 
 def test_a_crash_costs_only_that_file(tmp_path, store):
-    index = index_of(tmp_path, store, {"a.py": "a()\n", "b.py": "f(g(x))\n" * 200_000, "c.py": "c()\n"})
+    index = index_of(tmp_path, store, {"a.py": "a()\n", "b.py": "f(g(x));f(g(x));f(g(x))\n" * 70_000, "c.py": "c()\n"})
     others = set(multiprocessing.active_children())
 
     def crash(done, _total):

@@ -17,6 +17,7 @@ def test_no_history_turns_the_gate_green_wrongly_or_says_anything_twice(daemon, 
 
 
 def test_the_switches_say_what_a_fresh_review_does(daemon, github, model):
+    daemon.env["TERCET_BACKLOG"] = len(EDITS)
     world = World(daemon, github, model, start := Shop())
     try:
         for shop in {start._replace(**edit) for edit in EDITS} - {start}:
