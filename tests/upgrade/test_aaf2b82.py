@@ -122,6 +122,37 @@ def test_the_dismissal_holds_after_a_push(daemon, repo, model):
     assert pull.comments + pull.inline == posted
 
 
+def test_the_dismissal_does_not_cover_a_worse_flaw_on_its_line(daemon, repo, model):
+    pull = repo.pulls[DISMISSED]
+    worse = finding("mail.py", "while not mail.deliver():", line=2, severity="critical", title="Retries without end")
+    model.on("quality", report(worse))
+
+    pull.push({"mail.py": "def send(mail):\n    while not mail.deliver():\n        mail.charge()\n"})
+    daemon.poll()
+
+    review = daemon.show(pull)
+    assert review["verdict"] != "APPROVE"
+    assert [found["severity"] for found in review["findings"]] == ["critical"]
+
+
+@pytest.mark.parametrize(("field", "value"), [("{since}", "0" * 40), ("{files,0,reason}", "binary")])
+def test_a_pass_on_reused_work_or_an_unread_binary_is_read_again_once_and_keeps_its_dismissal(
+    daemon, repo, model, field, value
+):
+    pull = repo.pulls[DISMISSED]
+    posted = pull.comments + pull.inline
+    daemon.sql("UPDATE reviews SET record = jsonb_set(record::jsonb, %s, to_jsonb(%s::text))::json", field, value)
+    model.on("quality", report(finding("mail.py", "while not mail.deliver():", line=2, title="Retries without end")))
+
+    daemon.poll()
+    daemon.poll()
+
+    review = daemon.show(pull)
+    assert [call.role for call in model.calls].count("quality") == 1
+    assert (review["verdict"], [aside["id"] for aside in review["set_aside"]]) == ("APPROVE", ["a95c7950"])
+    assert pull.comments + pull.inline == posted
+
+
 def test_the_dismissed_finding_cannot_be_dismissed_a_second_time(daemon, repo):
     pull = repo.pulls[DISMISSED]
     again = pull.reply(pull.inline[0], "/tercet dismiss It is fine")
