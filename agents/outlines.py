@@ -1,7 +1,7 @@
 """The definitions around changes and findings. They are read unmasked, so only their hashes may be kept."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Literal
 
@@ -44,8 +44,25 @@ class Outlines:
 
     async def situate(self, findings: Iterable[Finding]) -> list[Finding]:
         """The findings, each with the definition that it is in now."""
-        outlines = [(finding, await self.of(finding.path, finding.side)) for finding in findings]
-        return await asyncio.to_thread(lambda: [_situated(*pair) for pair in outlines])
+        files = {file.path: file for file in await self._source.diff()}
+        cases = [
+            (finding, await self.of(finding.path, finding.side), await self._missed_in(finding, files))
+            for finding in findings
+        ]
+        return await asyncio.to_thread(lambda: [_situated(*case) for case in cases])
+
+    async def _missed_in(self, finding: Finding, files: Mapping[str, FileDiff]) -> str | None:
+        """The place of the function that now lacks a removed line, if it was there before the change too.
+
+        When like functions change places, git may show the line as removed from another.
+        """
+        if finding.side == "new" or finding.path not in files:
+            return None
+        above = files[finding.path].gaps.get(finding.line, 0)
+        before, after = await self.of(finding.path, "old"), await self.of(finding.path, "new")
+        if after.is_gap_in_function(above) and (place := after.place(above)) in before.defined_places:
+            return place
+        return None
 
     async def _text(self, path: str, side: Side) -> str:
         return (await self._source.read(path, before=side == "old") or "") if self._source.browsable else ""
@@ -70,5 +87,6 @@ def _site(outline: Outline, first: int, last: int) -> str:
     return digest(*map(outline.hash, outline.holders(range(first, last + 1))))
 
 
-def _situated(finding: Finding, outline: Outline) -> Finding:
-    return finding.but(site=_site(outline, finding.line, finding.end_line), within=outline.place(finding.line))
+def _situated(finding: Finding, outline: Outline, missed_in: str | None) -> Finding:
+    within = missed_in or outline.place(finding.line)
+    return finding.but(site=_site(outline, finding.line, finding.end_line), within=within)

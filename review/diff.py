@@ -73,6 +73,19 @@ class FileDiff:
         return frozenset(line.new for line in self.lines() if line.mark == "+" and line.new)
 
     @cached_property
+    def gaps(self) -> dict[int, int]:
+        """For each removed line, the new line below which it is missing."""
+        gaps = {}
+        for hunk in self.hunks:
+            above = 0
+            for line in hunk.lines:
+                if line.new:
+                    above = line.new
+                elif line.old:
+                    gaps[line.old] = above
+        return gaps
+
+    @cached_property
     def patch(self) -> str:
         """Identifies this file's change, whatever is shown of it. A rebase keeps it."""
         return digest(self.path, self.old_path or "", self.status, self.mode or "", self.fingerprint, length=32)

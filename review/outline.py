@@ -62,6 +62,11 @@ class Outline:
             above.append(self._lines[line - 1].strip())
         return digest(*above)
 
+    def is_gap_in_function(self, above: int) -> bool:
+        """Whether one function holds both this line and the next."""
+        owner = self._owners.get(above)
+        return owner is not None and owner.is_function and above < owner.last
+
     def lines_at(self, place: str, text: str) -> Iterator[int]:
         """The lines at that place which hold this text."""
         holding = (number for number, line in enumerate(self._lines, 1) if text in line)

@@ -209,3 +209,25 @@ def test_a_dismissal_outlasts_a_rename_of_its_function(daemon, repo, model):
     pull.push({"stats.py": two(LINE, ZERO)["stats.py"].replace("preview", "estimate")})
 
     assert (shows(daemon, pull), len(threads(pull))) == ("success", 1)
+
+
+def actions(*names, unchecked=None):
+    steps = ["log", "lock", "load", "require_admin", "save", "unlock", "flush"]
+    bodies = {name: [step for step in steps if (name, step) != (unchecked, "require_admin")] for name in names}
+    return {"admin.py": "\n\n".join(f"def {n}(u):\n" + "".join(f"    {s}(u)\n" for s in bodies[n]) for n in names)}
+
+
+@pytest.mark.parametrize(("unchecked", "expected"), [("cancel", ("success", 1)), ("refund", ("pending", 2))])
+def test_a_removed_check_belongs_to_the_function_that_now_lacks_it(daemon, repo, model, unchecked, expected):
+    """Once two like functions change places, git shows the line as removed from the other."""
+    repo.push(actions("refund", "cancel"))
+    removed = finding("admin.py", "require_admin(u)", line=900, severity="critical", title="Anyone can do this")
+    model.on("security", report(removed, score=1))
+    pull = repo.open_pull(actions("refund", "cancel", unchecked="cancel"))
+    daemon.poll()
+    pull.reply(threads(pull)[0], "/tercet dismiss Customers may cancel.", "maintainer")
+    assert shows(daemon, pull) == "success"
+
+    pull.push(actions("cancel", "refund", unchecked=unchecked))
+
+    assert (shows(daemon, pull), len(threads(pull))) == expected
