@@ -93,7 +93,7 @@ def problems(base, head):
         f"unchecked {head.unchecked}": head.unchecked not in (base.unchecked, None),
         f"deploy {base.unconfirmed} to {head.unconfirmed}": head.unconfirmed != base.unconfirmed,
         "key": head.key and not base.key,
-        f"hidden {head.hidden}": head.hidden != base.hidden,
+        "hidden": head.hidden and not base.hidden,
     }
     return {name for name, present in found.items() if present}
 

@@ -16,9 +16,13 @@ def test_no_history_turns_the_gate_green_wrongly_or_says_anything_twice(daemon, 
     assert faults == []
 
 
-def test_the_switches_say_what_a_fresh_review_does(daemon, github, model):
+FLAWED = Shop(average=True, query="injected", unchecked="refund", unconfirmed="refund", key=True, hidden=True)
+
+
+@pytest.mark.parametrize("start", [Shop(), FLAWED], ids=["sound", "flawed"])
+def test_the_switches_say_what_a_fresh_review_does(daemon, github, model, start):
     daemon.env["TERCET_BACKLOG"] = len(EDITS)
-    world = World(daemon, github, model, start := Shop())
+    world = World(daemon, github, model, start)
     try:
         for shop in {start._replace(**edit) for edit in EDITS} - {start}:
             world.open(world.commit(world.repo.branches["main"], shop), "main", "")
