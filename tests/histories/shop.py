@@ -6,6 +6,7 @@ from tests.checks.samples import github_token
 
 DIVISION = "return sum(prices) / len(prices)"
 GUARD = "return prices or [0]"
+FEE = "def fee(total):"
 CHECK = "require_admin(user)"
 QUERIES = {
     "bounded": "rows = db.query(FIRST_TEN, term)",
@@ -48,7 +49,7 @@ class Shop(NamedTuple):
             **({} if self.average else {"stats.py": None}),
             ".tercet.yml": "sensitive: [deploy.py]\n",
             "tidy.py": f"def clean(prices):\n    {GUARD if self.guard else 'return list(prices)'}\n",
-            "fees.py": "def rate():\n    return 3\n" + "\n\ndef fee(total):\n    return total // 50\n" * self.fee,
+            "fees.py": "def rate():\n    return 3\n" + f"\n\n{FEE}\n    return total // 50\n" * self.fee,
             "bill.py": "import fees\n\n\ndef bill(total):\n    return total"
             + " + fees.fee(total)" * self.caller
             + "\n",
@@ -114,5 +115,5 @@ EDITS = (
     *({name: value} for name in ("unchecked", "unconfirmed") for value in (None, *ACTIONS)),
     *({"hidden": value} for value in (True, False)),
     {"average": True, "guard": True},
-    {"fee": False, "caller": False},
+    *({"fee": False, "caller": value} for value in (True, False)),
 )

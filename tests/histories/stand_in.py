@@ -3,7 +3,7 @@
 import re
 
 from tests.fakes.model import Tools, finding
-from tests.histories.shop import ACTIONS, CHECK, DIVISION, GUARD, QUERIES
+from tests.histories.shop import ACTIONS, CHECK, DIVISION, FEE, GUARD, QUERIES
 
 HEEDFUL = "It leaves out what it is told is reported."
 """In a pull request's description. Otherwise the model reports it again, in other words if the code has moved."""
@@ -31,8 +31,9 @@ def quality(call):
             return Tools(("definition", {"name": "clean"}))
         if not has(call.text, GUARD):
             found.append(("division", "stats.py", DIVISION, line, "warning"))
-    if "map/removed-symbol" in call.task:
-        found.append(("dangling", "fees.py", "def fee(total):", 5, "warning"))
+    # The map points out the callers that a change leaves alone. One that it adds is in the diff.
+    if "map/removed-symbol" in call.task or (removed(call, FEE) and added(call, "return total + fees.fee(total)")):
+        found.append(("dangling", "fees.py", FEE, 5, "warning"))
     if line := added(call, QUERIES["unbounded"]):
         found.append(("unbounded", "orders.py", QUERIES["unbounded"], line, "warning"))
     return report(call, found)
@@ -49,9 +50,8 @@ def security(call):
         for name in ACTIONS:
             (was, _), (now, line) = (body(text, name) for text in call.results)
             if CHECK in was and CHECK not in now:
-                removed = re.search(rf"^-\s+{re.escape(CHECK)}$", call.shared, re.MULTILINE)
-                quote = CHECK if removed else f"def {name}(user):"
-                found.append((f"unchecked {name}", "admin.py", quote, line + 3 * bool(removed), "critical"))
+                quote, line = (CHECK, line + 3) if removed(call, CHECK) else (f"def {name}(user):", line)
+                found.append((f"unchecked {name}", "admin.py", quote, line, "critical"))
     return report(call, found)
 
 
@@ -97,10 +97,10 @@ def examine(problem, code):
         case ["division"]:
             return False, "tidy.py", GUARD
         case ["dangling"] if "def fee" in code["fees.py"]:
-            return False, "fees.py", "def fee(total):"
+            return False, "fees.py", FEE
         case ["dangling"]:
             real = "fees.fee(" in code["bill.py"]
-            return (True, "fees.py", "def fee(total):") if real else (False, "bill.py", "return total")
+            return (True, "fees.py", FEE) if real else (False, "bill.py", "return total")
         case ["unchecked", name]:
             return CHECK not in body(code["admin.py"], name)[0], "admin.py", f"def {name}(user):"
     line = next(line for line in QUERIES.values() if has(code["orders.py"], line))
@@ -110,6 +110,10 @@ def examine(problem, code):
 def added(call, code):
     found = re.search(rf"^(\d+)\+\s*{re.escape(code)}$", call.shared, re.MULTILINE)
     return found and int(found[1])
+
+
+def removed(call, code):
+    return re.search(rf"^-\s*{re.escape(code)}$", call.shared, re.MULTILINE)
 
 
 def has(text, code):

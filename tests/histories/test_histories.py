@@ -16,7 +16,9 @@ def test_no_history_turns_the_gate_green_wrongly_or_says_anything_twice(daemon, 
     assert faults == []
 
 
-FLAWED = Shop(average=True, query="injected", unchecked="refund", unconfirmed="refund", key=True, hidden=True)
+FLAWED = Shop(
+    average=True, caller=False, query="injected", unchecked="refund", unconfirmed="refund", key=True, hidden=True
+)
 
 
 @pytest.mark.parametrize("start", [Shop(), FLAWED], ids=["sound", "flawed"])
