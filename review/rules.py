@@ -129,7 +129,7 @@ class Rules(RulesFile):
         return "skipped label" if {*map(str.lower, change.labels)} & {*map(str.lower, self.skip_labels)} else None
 
     def allows_secret(self, path: str, fingerprint: str) -> bool:
-        return fingerprint in self.allow_secrets or matches(path, self.allow_secrets)
+        return fingerprint in map(str.lower, self.allow_secrets) or matches(path, self.allow_secrets)
 
     def guidance(self, paths: Sequence[str]) -> str:
         """What the team tells a model that reads these files."""

@@ -146,7 +146,7 @@ def test_a_team_allows_a_secret_by_path_or_fingerprint_on_the_base_branch_only(t
     shop.commit(files)
     first, second, third = sorted(tercet.review(shop.path)["findings"], key=lambda found: found["path"])
     assert first["fingerprint"] in first["message"]
-    rules = {".tercet.yml": f"allow_secrets: [samples/, {first['fingerprint']}]\n"}
+    rules = {".tercet.yml": f"allow_secrets: [samples/, {first['fingerprint'].upper()}]\n"}
 
     shop.commit(rules)
     assert len(tercet.review(shop.path)["findings"]) == 3
