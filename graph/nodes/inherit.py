@@ -58,8 +58,14 @@ class _Inheritance:
             return [moved if await self._stands(moved, finding.ruling) else self._report_again(moved)]
         if moved and finding.ruled("uncertain") and not await self._stands(moved, finding.ruling):
             moved = moved.but(ruling=None)
-        doubted = carry_over.may_be_fixed(finding, self._prior, self._pushed, self._stale) or self._review.requested
-        return [carry_over.carry(finding, moved, self._review, doubted=doubted)]
+        return [carry_over.carry(finding, moved, self._review, doubted=await self._is_doubted(finding))]
+
+    async def _is_doubted(self, finding: Finding) -> bool:
+        """A fix can come with a push, or from the target, in code that was looked up to report or confirm the flaw."""
+        if self._review.requested or carry_over.may_be_fixed(finding, self._prior, self._pushed, self._stale):
+            return True
+        reports = [one for one in self._prior.assessments if one.patches and finding.id in one.claims]
+        return not await self._hold([each for one in [*reports, finding.ruling] if one for each in one.lookups])
 
     async def _still_fixed(self, finding: Finding) -> list[Finding]:
         """A fixed finding, and with it a new one if its code is there and what fixed it may not be."""

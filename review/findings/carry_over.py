@@ -85,7 +85,7 @@ def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | Non
         return finding.but(ruling=None) if edited else finding
     if ruling.kind == "refuted" or (edited and (evidence is None or evidence.side == "old")):
         return finding.but(fixed_in=head, fixed_by=None if edited else ruling)
-    worst = finding.ruling if finding.ruled("confirmed") else ruling
+    worst = finding.ruling.but(lookups=ruling.lookups) if finding.ruling and finding.ruled("confirmed") else ruling
     if edited and evidence:
         return finding.but(**evidence._asdict(), ruling=worst, site="")
     return finding.but(ruling=worst)

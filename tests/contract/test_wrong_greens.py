@@ -62,6 +62,19 @@ def test_a_rebase_onto_a_new_caller_of_a_removed_function_is_blocked(daemon, rep
     assert shows(daemon, pull) == ("failure", False)
 
 
+def test_a_rebase_onto_a_guard_opens_the_gate_until_it_is_undone(daemon, repo):
+    pull = repo.open_pull(edit(average=True))
+    blocked = pull.head
+    assert shows(daemon, pull) == ("failure", False)
+
+    repo.push(edit(guard=True))
+    pull.rebase()
+    assert shows(daemon, pull) == ("success", True)
+
+    pull.force_push(blocked)
+    assert shows(daemon, pull) == ("failure", False)
+
+
 def test_a_second_pull_request_on_the_commit_does_not_release_the_first(daemon, repo):
     first = repo.open_pull(edit(key=True))
     leak = first.head

@@ -51,6 +51,37 @@ def test_an_assessment_rests_on_the_code_that_it_looked_up(daemon, repo, model, 
     assert {call.role for call in model.calls} == ({"quality"} if is_read_again else set())
 
 
+@pytest.mark.parametrize("role", ["quality", "verifier"])
+@pytest.mark.parametrize(("ruling", "verdict"), [("refuted", "APPROVE"), ("confirmed", "REQUEST_CHANGES")])
+def test_an_open_finding_is_checked_once_more_when_the_target_changes_what_was_looked_up(
+    daemon, repo, model, role, ruling, verdict
+):
+    answers = {"quality": lambda _: report(BUG), "verifier": rule("confirmed")}
+
+    def answer(call):
+        if call.role == role and not call.results:
+            return Tools(("definition", {"name": "before"}))
+        return answers.get(call.role)
+
+    def rulings_after(files):
+        model.calls.clear()
+        repo.push(files)
+        pull.rebase()
+        daemon.poll()
+        return sum(call.role == "verifier" and not call.results for call in model.calls)
+
+    model.on("*", answer)
+    repo.push({"guard.py": "def before(prices):\n    pass\n"})
+    pull = repo.open_pull(BUGGY)
+    daemon.poll()
+    assert rulings_after({"NOTES.md": "One.\n"}) == 0
+
+    answers |= {"quality": lambda _: report(), "verifier": rule(ruling, evidence=BUG["quote"])}
+    assert rulings_after({"guard.py": "def before(prices):\n    assert len(prices) > 0\n"}) == 1
+    assert rulings_after({"NOTES.md": "Two.\n"}) == 0
+    assert (daemon.show(pull)["verdict"], len(threads(pull))) == (verdict, 1)
+
+
 def test_a_refutation_lapses_with_its_evidence(daemon, repo, model):
     repo.push({"guard.py": "def before(prices):\n    assert len(prices) > 0\n"})
     model.on("quality", report(BUG))
