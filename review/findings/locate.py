@@ -40,7 +40,7 @@ def locate(quote: str, hint: int, file: FileDiff | None, text: str | None) -> Pl
             found = [index.place(span) for haystack in everywhere for span in haystack.occurrences(needle)]
             found += [placement for side in index.sides["old"] for placement in _on_removed_lines(needle, side)]
         if found:
-            return min(found, key=lambda placement: _preference(placement, hint))
+            return min(found, key=lambda placement: _preference(placement, hint, index))
     return None
 
 
@@ -100,11 +100,18 @@ class _Side:
         return _Haystack(self.first, [self._lines[offset].text for offset in self._offsets])
 
     @cached_property
+    def neighbours(self) -> dict[int | None, tuple[int | None, ...]]:
+        """For each line that is removed and not replaced, the new lines that this has brought together."""
+        found = {}
+        for removal in re.finditer(r"(?<!-)-++(?!\+)", "".join(line.mark for line in self._lines)):
+            start, end = removal.span()
+            pair = tuple(self._lines[offset].new for offset in (start - 1, end) if 0 <= offset < len(self._lines))
+            found |= {line.old: pair for line in self._lines[start:end]}
+        return found
+
+    @cached_property
     def joined(self) -> set[int | None]:
-        """The new lines that a plain removal has brought together."""
-        removals = re.finditer(r"(?<!-)-++(?!\+)", "".join(line.mark for line in self._lines))
-        neighbours = (offset for removal in removals for offset in (removal.start() - 1, removal.end()))
-        return {self._lines[offset].new for offset in neighbours if 0 <= offset < len(self._lines)}
+        return {number for pair in self.neighbours.values() for number in pair}
 
 
 class _Index:
@@ -122,6 +129,9 @@ class _Index:
         sides = self.sides[name]
         start = bisect_left(sides, first, key=lambda side: side.last)
         return sides[start : bisect_right(sides, last, key=lambda side: side.first)]
+
+    def beside_removal(self, old: int) -> list[int | None]:
+        return [number for side in self.overlapping("old", old, old) for number in side.neighbours.get(old, ())]
 
     def of(self, text: str) -> _Haystack:
         if (whole := self._whole) is None or whole[0] != text:
@@ -153,9 +163,11 @@ def _index_of(file: FileDiff) -> _Index:
     return _indexes[id(file)]
 
 
-def _preference(found: Placement, hint: int) -> tuple[bool, bool, bool, int]:
+def _preference(found: Placement, hint: int, index: _Index) -> tuple[bool, bool, bool, bool, int]:
+    """A removed line has no number to be hinted by, so a model gives that of a line beside it."""
     hinted = found.side == "new" and found.line <= hint <= found.end_line
-    return not hinted, found.place != "changed", found.side == "old", abs(found.line - hint)
+    beside = found.side == "old" and hint in index.beside_removal(found.line)
+    return not hinted, not beside, found.place != "changed", found.side == "old", abs(found.line - hint)
 
 
 def _search_strings(quote: str) -> list[str]:

@@ -22,3 +22,13 @@ TEXT = "begin()\npay(a, b)\nend()\nfar()\n"
 )
 def test_the_quote_fixes_the_line_whatever_the_hint(quote, expected):
     assert locate(quote, 999, FILE, TEXT) == expected
+
+
+@pytest.mark.parametrize(("hint", "expected"), [(2, "new"), (3, "new"), (7, "old"), (8, "old"), (99, "new")])
+def test_a_line_that_is_added_here_and_removed_there_is_where_the_hint_says(hint, expected):
+    steps = [Line(" ", old, old + 1, f"step_{old}()") for old in range(2, 7)]
+    moved = Line("+", None, 2, "check(user)"), *steps, Line("-", 7, None, "check(user)")
+    lines = (Line(" ", 1, 1, "begin()"), *moved, Line(" ", 8, 8, "end()"))
+    text = "".join(f"{line.text}\n" for line in lines if line.new)
+
+    assert locate("check(user)", hint, FileDiff("a.py", "modified", (Hunk(lines),)), text).side == expected
