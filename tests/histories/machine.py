@@ -2,7 +2,7 @@
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from reports.pull_request import markers
 from tests.histories import stand_in
@@ -29,7 +29,10 @@ def options(histories, steps=6):
 
 
 class History(RuleBasedStateMachine):
-    """`on_fault` is given the fault, and the moves that led to it."""
+    """`on_fault` is given the fault, and the moves that led to it.
+
+    A move that does not apply does nothing. A precondition would tie Hypothesis's draws to the daemon's timing.
+    """
 
     def __init__(self, tercet, github, model, on_fault):
         super().__init__()
@@ -73,7 +76,6 @@ class History(RuleBasedStateMachine):
         parent = self.world.parents[self._pull(which).head]
         self._commit(which, lambda shop: self.world.shops.get(parent, shop), "revert", poll)
 
-    @precondition(lambda self: any(len(heads) > 1 for heads in self.world.heads.values()))
     @rule(which=choices, back=choices, poll=mostly)
     def force_push(self, which, back, poll):
         self._force_push(self._pull(which), back, poll)
@@ -138,7 +140,6 @@ class History(RuleBasedStateMachine):
         self.world.hold(not self.world.held)
         self._did(f"model on hold: {self.world.held}", not self.world.held)
 
-    @precondition(lambda self: any(not one.resolved for pull in self.world.open_pulls for one in threads(pull)))
     @rule(which=choices, thread=choices, then_vary=mostly)
     def dismiss(self, which, thread, then_vary):
         self._catch_up()
@@ -153,7 +154,6 @@ class History(RuleBasedStateMachine):
                 if then_vary:
                     self.push_a_variation(which, False)
 
-    @precondition(lambda self: any(pull.labels for pull in self.world.open_pulls))
     @rule(which=choices, agrees=mostly, then_vary=mostly)
     def sign_off(self, which, agrees, then_vary):
         self._catch_up()

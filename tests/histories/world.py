@@ -33,6 +33,7 @@ class World:
         self._loop, self._stack = asyncio.Runner(), AsyncExitStack()
         model.on("*", self._answer)
         self.restart()
+        tercet.sql("DELETE FROM answers")  # With those of earlier histories, nothing could happen in mid-review.
         self.hold(False)
 
     def restart(self):
