@@ -128,6 +128,8 @@ class Finding(Value):
     """The ruling that called it fixed, though its lines stayed."""
     returned: bool = False
     """It was fixed, and has since been reported again as another finding."""
+    revived: bool = False
+    """It is a closed finding, opened again under a new id because what closed it has gone."""
     resembles: str | None = None
     """The id of an earlier finding on the same lines, which the verifier may find this to be a rewording of."""
     dismissal: Dismissal | None = None

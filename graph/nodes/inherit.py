@@ -79,9 +79,8 @@ class _Inheritance:
     def _report_again(self, closed: Finding) -> Finding:
         """A closed finding as a new one, for the verifier to rule on afresh."""
         new_id = self._new_ids[closed.id] = digest(closed.id, self._review.change.head, length=8)
-        return closed.but(
-            id=new_id, carried=False, fixed_in=None, fixed_by=None, ruling=None, fix=None, fix_tried=False
-        )
+        reopened = closed.but(fixed_in=None, fixed_by=None, ruling=None, fix=None, fix_tried=False)
+        return reopened.but(id=new_id, carried=False, revived=True)
 
     async def _stands(self, finding: Finding, ruling: Ruling | None) -> bool:
         if ruling is None or self._review.requested or self._prior.model != self._review.model:

@@ -108,8 +108,9 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     absorbed = kept.absorbed + other.absorbed
     imported = tuple(dict.fromkeys(kept.imported + other.imported))
     if not kept.certain and _wording_rank(other) < _wording_rank(kept):
-        kept, other = other.but(id=kept.id, carried=kept.carried, dismissal=kept.dismissal, resembles=None), kept
-    repeats = kept.carried or kept.certain or kept.title.casefold() == other.title.casefold()
+        history = {"id": kept.id, "carried": kept.carried, "revived": kept.revived, "dismissal": kept.dismissal}
+        kept, other = other.but(**history, resembles=None), kept
+    repeats = kept.carried or kept.revived or kept.certain or kept.title.casefold() == other.title.casefold()
     repeats = repeats or kept.check in other.imported
     adds = not (repeats or _alike(kept.title, other.title, kept.quote))
     absorbed += (Absorbed(line=other.line, end_line=other.end_line, title=other.title, adds=adds),)
@@ -167,7 +168,8 @@ def _is_duplicate(known: Finding, new: Finding) -> bool:
 
 def _may_be_reworded(known: Finding, new: Finding) -> bool:
     """Whether a specialist has returned to lines that it was told are reported, or echoes what another said of them."""
-    told = known.carried and (known.is_open or known.dismissal) and known.recheck != "edited" and not known.certain
+    earlier = (known.carried or known.revived) and (known.is_open or known.dismissal)
+    told = earlier and known.recheck != "edited" and not known.certain
     comparable = known.severity != "suggestion" or new.severity == "suggestion"
     related = new.specialist in known.specialists or _worded_alike(known, new)
     return bool(told) and comparable and related and not _escapes_dismissal(known, new)

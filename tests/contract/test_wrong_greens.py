@@ -42,6 +42,18 @@ def test_a_force_push_back_to_a_blocked_commit_is_blocked_again(daemon, repo):
     assert shows(daemon, pull) == ("failure", False)
 
 
+def test_a_flaw_that_returns_in_other_words_gets_one_new_thread(daemon, repo):
+    pull = repo.open_pull(edit(query="injected"))
+    daemon.poll()
+    pull.push(edit("orders.py", "NOTES.md", notes=1))
+    assert shows(daemon, pull) == ("success", True)
+
+    pull.push(edit("orders.py", query="injected", padding=2))
+
+    assert shows(daemon, pull) == ("pending", False)
+    assert len(threads(pull)) == 2
+
+
 def test_reverting_the_update_of_a_removed_functions_caller_is_blocked(daemon, repo):
     repo.push(edit(caller=True))
     pull = repo.open_pull(edit("fees.py", "bill.py", fee=False))
