@@ -1,5 +1,6 @@
 """The runner that all specialists share. They differ only in the task that follows the cached prefix."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
@@ -58,16 +59,34 @@ async def read(
     """Read each batch that holds a file which this specialist has yet to assess."""
     wanted = unassessed(review, specialist)
     patches = {file.path: file.patch for file in review.files}
-    readings = []
+    known, readings = _known_by_path(review), []
     for number, batch in enumerate(batches):
         if own := {path: patches[path] for path in batch.paths if path in wanted}:
             blank = Assessment(specialist=specialist.name, patches=own)
-            readings.append(_read_batch(context, review, specialist, batch, number, blank))
+            told = [finding for path in batch.paths for finding in known[path]]
+            readings.append(_read_batch(context, review, specialist, batch, number, blank, told))
     return await all_of(readings)
 
 
+def _known_by_path(review: Review) -> defaultdict[str, list[Finding]]:
+    """The findings that a specialist need not report. It is made once, since a file may span hundreds of batches."""
+    known, static = defaultdict[str, list[Finding]](list), Counter[str]()
+    for finding in review.findings:
+        if finding.dismissal or (finding.is_open and finding.recheck != "edited"):
+            static[finding.path] += finding.static
+            if not finding.static or static[finding.path] <= MAX_STATIC:
+                known[finding.path].append(finding)
+    return known
+
+
 async def _read_batch(
-    context: AgentContext, review: Review, specialist: Specialist, batch: Batch, number: int, blank: Assessment
+    context: AgentContext,
+    review: Review,
+    specialist: Specialist,
+    batch: Batch,
+    number: int,
+    blank: Assessment,
+    known: Sequence[Finding],
 ) -> Reading:
     request = Request(
         model=context.model.name,
@@ -76,7 +95,7 @@ async def _read_batch(
         shared=_shared_text(context, review, batch),
         window=review.memory.window,
         effort=EFFORT[context.inputs.rules.tier],
-        task=await _task(context, review, specialist, batch),
+        task=await _task(context, review, specialist, batch, known),
     )
 
     async def misquotes(report: Report) -> str | None:
@@ -162,10 +181,10 @@ def _shared_text(context: AgentContext, review: Review, batch: Batch) -> str:
     return "\n\n".join(section for section in sections if section)
 
 
-async def _task(context: AgentContext, review: Review, specialist: Specialist, batch: Batch) -> str:
+async def _task(
+    context: AgentContext, review: Review, specialist: Specialist, batch: Batch, known: Sequence[Finding]
+) -> str:
     leads = [lead for lead in review.leads if lead.specialist == specialist.name and lead.path in batch.paths]
-    in_batch = (finding for finding in review.findings if finding.path in batch.paths)
-    known = [finding for finding in in_batch if finding.dismissal or (finding.is_open and finding.recheck != "edited")]
     static = [finding for finding in known if finding.static]
     known = [finding for finding in known if not finding.static] + static[:MAX_STATIC]
     sections = [f"You are the {specialist.name} specialist. {specialist.brief}"]

@@ -102,7 +102,7 @@ class _Side:
     @cached_property
     def neighbours(self) -> dict[int | None, tuple[int | None, ...]]:
         """For each line that is removed and not replaced, the new lines that this has brought together."""
-        found = {}
+        found: dict[int | None, tuple[int | None, ...]] = {}
         for removal in re.finditer(r"(?<!-)-++(?!\+)", "".join(line.mark for line in self._lines)):
             start, end = removal.span()
             pair = tuple(self._lines[offset].new for offset in (start - 1, end) if 0 <= offset < len(self._lines))
