@@ -1,6 +1,8 @@
 PYTHON ?= python3
 UV ?= .venv/bin/uv
 COMPILE = $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header
+# Tests often wait for a server, so one more than the cores keeps them busy.
+WORKERS ?= $(shell expr $$(nproc) + 1)
 
 # Programs that scripts/provide took from conda-forge.
 export PATH := $(PATH):$(CURDIR)/.tools/bin
@@ -17,7 +19,7 @@ test: install
 	@scripts/provide git postgresql
 	@scripts/provide gitea || echo "The tests that need Gitea will be SKIPPED." >&2
 	@scripts/provide pgbouncer || echo "The tests that need PgBouncer will be SKIPPED." >&2
-	.venv/bin/pytest -n auto --maxprocesses 8
+	.venv/bin/pytest -n $(WORKERS) --maxprocesses 8 --dist worksteal
 
 lint: install
 	.venv/bin/ruff check
