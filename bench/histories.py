@@ -1,4 +1,4 @@
-"""Plays random histories of pull requests, and counts wrong greens and repetitions. Arguments: `[HISTORIES [SEED]]`.
+"""Plays random histories of pull requests, and counts wrong greens and repetitions. Arguments: `[EXAMPLES [SEED]]`.
 
 A history mostly waits for the daemon's queue, so several seeds can run side by side.
 """
