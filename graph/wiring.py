@@ -8,13 +8,14 @@ from langgraph.types import Send
 
 from graph.context import Context
 from graph.nodes.assess import assess, merge
-from graph.nodes.decide import decide, fix, revise, verify
+from graph.nodes.decide import decide, revise, verify
+from graph.nodes.fix import fix
 from graph.nodes.prepare import prepare
 from graph.nodes.publish import brief, publish, remember, wait
 from graph.state import Assignment, State
 from review.policy.coverage import unassessed
 
-VERSION = 1
+VERSION = 2
 """Raise it when a node or the state changes. An older review then goes on from its record, not its checkpoint."""
 
 

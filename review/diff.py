@@ -58,6 +58,8 @@ class FileDiff:
     """It is shown as its cells' source."""
     encoded_runs: bool = False
     """Long runs of encoded data are left out of its added lines."""
+    listed: bool = False
+    """It is shown as a list of what happens to its dependencies, with no more of the file around."""
 
     @property
     def guessed(self) -> bool:

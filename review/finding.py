@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from review.fix import Edit
 from review.value import Text, Value, digest
 
 Severity = Literal["critical", "warning", "suggestion"]
@@ -59,6 +60,8 @@ class Ruling(Value):
     evidence_path: Text | None = None
     basis: str = ""
     """A hash of the definitions that held the finding and the evidence."""
+    lowered_from: Severity | None = None
+    """The severity that was reported, if the verifier lowered it for `reason`."""
     lookups: tuple[Lookup, ...] = ()
     round: int = 0
     call: str | None = None
@@ -115,6 +118,10 @@ class Finding(Value):
     """Suggestions are not verified, so they have none."""
     fix: Text | None = None
     """Replaces lines `line` to `end_line`. The file was parsed with it applied."""
+    edits: tuple[Edit, ...] = ()
+    """A fix that needs other lines or files, in place of `fix`."""
+    shares_fix: str | None = None
+    """The id of the finding whose fix is this one's too."""
     fix_tried: bool = False
     call: str | None = None
     """The model call that reported it."""

@@ -9,8 +9,10 @@ from pydantic import Field
 
 from review.audit import Audit
 from review.change import Change
+from review.dependency import DependencyChange
 from review.finding import Dismissal, Dropped, Finding, Hit, Lookup, Severity
 from review.impact import Reach
+from review.intent import Intent, RequirementsCheck
 from review.usage import Call, Usage
 from review.value import Text, Value, digest
 
@@ -50,6 +52,8 @@ class Assessment(Value):
     score: int | None = None
     failure: Text | None = None
     """Why there is no score."""
+    lean: bool = False
+    """It was read with little of the code around it, since the budget could pay for no more."""
     claims: dict[str, Severity] = Field(default_factory=dict)
     """The findings behind the score, by id, as severe as this specialist held them."""
     lookups: tuple[Lookup, ...] = ()
@@ -66,7 +70,9 @@ class Assessment(Value):
 class Question(Value):
     """One thing that a person is asked to settle."""
 
-    kind: Literal["security", "uncertain", "unruled", "unexplained", "unread", "callers", "sensitive", "rules"]
+    kind: Literal[
+        "security", "uncertain", "unruled", "unexplained", "unread", "callers", "sensitive", "rules", "requirement"
+    ]
     text: Text
     why: Text
     """Why Tercet does not settle it alone."""
@@ -74,6 +80,8 @@ class Question(Value):
     paths: tuple[Text, ...] = ()
     keys: tuple[str, ...] = ()
     """The same for as long as the code in question is unchanged."""
+    cost_usd: float | None = None
+    """About what it would cost to read the rest, when only money is lacking. A person may then say to continue."""
 
 
 class Decision(Value):
@@ -116,6 +124,11 @@ class Review(Value):
     """A sentence or two of plain text."""
     model: str | None = None
     """None when no model read the change."""
+    intent: Intent = Field(default_factory=Intent)
+    overview: Text = ""
+    """What the change does and where to start reading it. Empty for a tiny change."""
+    purpose: RequirementsCheck = Field(default_factory=RequirementsCheck)
+    dependencies: tuple[DependencyChange, ...] = ()
     scores: dict[str, int | None] = Field(default_factory=dict)
     """None for a specialist that had nothing to judge, or that failed."""
     findings: tuple[Finding, ...] = ()

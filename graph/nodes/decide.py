@@ -1,13 +1,11 @@
-"""The nodes that judge what was found: verify, decide, revise what is in doubt, and fix what is not."""
+"""The nodes that judge what was found: verify, decide, and revise what is in doubt."""
 
 from collections import Counter
 
-from agents import fixer, verifier
+from agents import verifier
 from graph.context import Context
 from graph.step import Noted, step
-from integrations.tasks import all_of
 from review.english import count
-from review.errors import Outage
 from review.findings.duplicates import fold, fold_rewordings
 from review.policy import decide as policy
 from review.policy.coverage import file_states
@@ -49,20 +47,6 @@ async def revise(review: Review, context: Context) -> Noted:
         return reopen_all(review, decision), f"asked for by {decision.author}"
     review = reopen_doubts(review, context.inputs.rules.thresholds.passing)
     return review, count(len(review.last_doubts), "doubt")
-
-
-@step
-async def fix(review: Review, context: Context) -> Noted:
-    if not context.agents or not (findings := [finding for finding in review.open_findings if fixer.fixable(finding)]):
-        return review, "nothing to fix"
-    try:
-        tried = await all_of(fixer.fix(context.agents, finding, review.revisions) for finding in findings)
-    except Outage as outage:
-        if outage.service == "database":
-            raise
-        # The verdict stands without fixes, so it does not wait for their model.
-        return review.but(notices=(*review.notices, f"No fixes could be written. {outage}")), "the model is down"
-    return review.with_findings(tried), f"{sum(finding.fix is not None for finding in tried)} of {len(tried)} written"
 
 
 def _may_revise(review: Review, context: Context) -> bool:
