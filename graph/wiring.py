@@ -8,10 +8,11 @@ from langgraph.types import Send
 
 from graph.context import Context
 from graph.nodes.assess import assess, merge
-from graph.nodes.decide import decide, revise, verify
+from graph.nodes.decide import decide, revise
 from graph.nodes.fix import fix
 from graph.nodes.prepare import prepare
 from graph.nodes.publish import brief, publish, remember, wait
+from graph.nodes.verify import verify
 from graph.state import Assignment, State
 from review.policy.coverage import unassessed
 

@@ -1,31 +1,14 @@
-"""The nodes that judge what was found: verify, decide, and revise what is in doubt."""
+"""The nodes that decide on what was found, and revise what is in doubt."""
 
-from collections import Counter
 
-from agents import verifier
 from graph.context import Context
 from graph.step import Noted, step
 from review.english import count
-from review.findings.duplicates import fold, fold_rewordings
 from review.policy import decide as policy
 from review.policy.coverage import file_states
-from review.policy.revision import reopen_all, reopen_doubts, to_verify
+from review.policy.revision import reopen_all, reopen_doubts
 from review.policy.scores import scores
 from review.record import Review
-
-
-@step
-async def verify(review: Review, context: Context) -> Noted:
-    if not context.agents or not (findings := to_verify(review)):
-        return review, "nothing to verify"
-    verified = await verifier.verify(context.agents, review, findings)
-    review = review.with_findings(result.finding for result in verified)
-    review = fold(review, {result.finding.id: result.same_as for result in verified if result.same_as})
-    review = fold_rewordings(review, {result.finding.id for result in verified if result.differs})
-    moved = [finding for finding in review.open_findings if not (finding.site or finding.static)]
-    review = review.with_findings(await context.inputs.outlines.situate(moved))
-    kinds = Counter(result.finding.ruling.kind if result.finding.ruling else "without a ruling" for result in verified)
-    return review, ", ".join(f"{number} {kind}" for kind, number in kinds.items())
 
 
 @step
