@@ -18,7 +18,7 @@ class OptionalParts(TypedDict, total=False):
     prior: Review | None
     dismissals: Mapping[str, Dismissal]
     imports: Sequence[Import]
-    memory: Memory
+    memory: Memory | None
     recognise: Callable[[Review], Awaitable[Review]]
     publish: Callable[[Review], Awaitable[None]]
     progress: Callable[[str, bool], None]

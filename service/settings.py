@@ -45,6 +45,7 @@ class Settings(Value):
     home: Path = Field(default_factory=lambda: user_data_path("tercet"), description="The folder for data and caches.")
     database_url: SecretStr | None = Field(None, description="PostgreSQL. Without it, a private cluster is used.")
     listen: str = Field("127.0.0.1:8420", description="The daemon's HTTP address, as HOST:PORT.")
+    console_url: str | None = Field(None, description="The console's public address, for summaries to link to.")
 
     provider: Literal["anthropic", "bedrock", "vertex", "openai"] = Field(
         "anthropic", description="Who serves the models."
@@ -107,16 +108,17 @@ class Settings(Value):
         """GITEA_URL, less any `/api/v1`. The error does not quote it, since it may hold a password."""
         if not self.gitea_url:
             raise BadInput("GITEA_URL is not set. Set it to Gitea's front page, such as https://git.example.com.")
-        with suppress(ValidationError):
-            url = HttpUrl(self.gitea_url)
-            if not (url.username or url.password or url.query or url.fragment):
-                return str(url).rstrip("/").removesuffix("/api/v1")
+        if site := _site(self.gitea_url):
+            return site.removesuffix("/api/v1")
         raise BadInput("GITEA_URL must look like https://git.example.com, with no user or password in it.")
 
     @property
     def address(self) -> tuple[str, int]:
         host, _, port = self.listen.rpartition(":")
         return host.strip("[]"), int(port)
+
+    def console_page(self, review_id: str) -> str | None:
+        return f"{self.console_url}/reviews/{review_id}" if self.console_url else None
 
     def without_model(self) -> Self:
         """The settings for static checks alone, which may neither gate nor approve a change."""
@@ -151,6 +153,24 @@ class Settings(Value):
             raise ValueError("should be HOST:PORT, such as 127.0.0.1:8420")
         return value
 
+    @field_validator("console_url")
+    @classmethod
+    def _public_address(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        if site := _site(value):
+            return site
+        raise ValueError("should look like https://tercet.example.com, with no user, password or query in it")
+
+
+def _site(address: str) -> str | None:
+    """The address without its last slash. None unless it is a web address that is safe to show and to add a path to."""
+    with suppress(ValidationError):
+        url = HttpUrl(address)
+        if not (url.username or url.password or url.query or url.fragment):
+            return str(url).rstrip("/?#")
+    return None
+
 
 def variable(name: str) -> str:
     return (name if name.startswith(UNPREFIXED) else f"tercet_{name}").upper()
@@ -182,7 +202,8 @@ def parse(flags: Mapping[str, object], variables: Mapping[str, str]) -> Settings
         problem = re.sub(r"^(Input |Value error, )", "", fault["msg"]).partition(", unable")[0]
         name = str(fault["loc"][0])
         where = f"The flag for {variable(name)}" if name in flags else variable(name)
-        raise BadInput(f"{where} {problem}, not {fault['input']!r}.") from None
+        quoted = "" if name.endswith("_url") else f", not {fault['input']!r}"  # An address may hold a password.
+        raise BadInput(f"{where} {problem}{quoted}.") from None
 
 
 def _filled(variables: Mapping[str, str | None]) -> dict[str, str]:

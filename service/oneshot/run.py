@@ -7,6 +7,7 @@ from typing import NamedTuple
 from agents.calls.budget import Budget
 from agents.inputs import ReviewInputs, open_inputs
 from checks.masking import masked_change
+from graph.context import Memory
 from graph.run import advance
 from integrations.forge import Forbidden, Host
 from reports.pull_request import verdicts
@@ -37,6 +38,7 @@ class Extras:
 
     prior: Review | None = None
     imports: Sequence[Import] = ()
+    memory: Memory | None = None
     post_to: Posting | None = None
     progress: Callable[[str, bool], None] = lambda activity, done: None
     failed: Callable[[Review], None] = lambda review: None
@@ -71,7 +73,13 @@ async def review_code(
     history = History(settings.home, review)
     agents = models.agents(inputs, history, budget) if models else None
     context = build_context(
-        settings, inputs, agents, prior=extras.prior, imports=extras.imports, progress=extras.progress
+        settings,
+        inputs,
+        agents,
+        prior=extras.prior,
+        imports=extras.imports,
+        memory=extras.memory,
+        progress=extras.progress,
     )
     try:
         review = await advance(review, context)
