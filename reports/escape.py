@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from urllib.parse import quote
 
 from rich.text import Text
 
@@ -55,6 +56,11 @@ def code(text: str) -> str:
     ticks = _ticks(text, 1)
     pad = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
     return f"{ticks}{pad}{text}{pad}{ticks}"
+
+
+def link(label: str, url: str) -> str:
+    """`label` must be Markdown already."""
+    return f"[{label}]({quote(url, safe=':/#?=&%')})"
 
 
 def fence(text: str, language: str = "") -> str:

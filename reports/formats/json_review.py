@@ -3,7 +3,10 @@
 from typing import Any
 
 from reports import audit
-from review.finding import Dropped, Finding
+from review.dependency import DependencyChange
+from review.finding import Dropped, Finding, Ruling
+from review.fix import as_diff
+from review.intent import Requirement
 from review.record import Decision, Question, Review
 from review.usage import Call, Usage
 
@@ -29,9 +32,13 @@ def document(review: Review, *, full: bool = True) -> Json:
         "status": review.status,
         "verdict": review.verdict,
         "reason": review.reason,
+        "overview": review.overview or None,
         "model": review.model,
         "revisions": review.revisions,
         "scores": dict(review.scores),
+        "requirements": [_requirement(requirement) for requirement in review.purpose.requirements],
+        "requirements_failure": review.purpose.failure,
+        "failing_checks": list(review.intent.failing_checks),
         "questions": [_question(question) for question in review.questions],
         "decisions": [_decision(decision) for decision in review.decisions],
         "inherited_decisions": [_decision(decision) for decision in review.inherited],
@@ -47,6 +54,7 @@ def _lists(review: Review) -> Json:
         "set_aside": [_finding(finding) for finding in review.findings if not finding.is_open],
         "dropped": [_dropped(claim) for claim in review.dropped],
         "files": [{"path": file.path, "state": file.state, "reason": file.reason} for file in review.files],
+        "dependencies": [_dependency(dependency) for dependency in review.dependencies],
         **({"audit": audit.document(review.audit)} if review.audit else {}),
         "reach": [
             {
@@ -81,13 +89,43 @@ def _finding(finding: Finding) -> Json:
         "message": finding.message,
         "quote": finding.quote,
         "fix": finding.fix,
+        "patch": as_diff(finding.edits) or None,
+        "shares_fix": finding.shares_fix,
         "check": finding.check,
         **({"fingerprint": finding.leak.fingerprint} if finding.leak else {}),
         **({"imported": list(finding.imported)} if finding.imported else {}),
-        "ruling": {"kind": ruling.kind, "reason": ruling.reason, "evidence": ruling.evidence} if ruling else None,
+        "ruling": _ruling(ruling) if ruling else None,
         "carried": finding.carried,
         "fixed_in": finding.fixed_in,
         "dismissal": {"author": dismissal.author, "reason": dismissal.reason} if dismissal else None,
+    }
+
+
+def _ruling(ruling: Ruling) -> Json:
+    return {
+        "kind": ruling.kind,
+        "reason": ruling.reason,
+        "evidence": ruling.evidence,
+        "lowered_from": ruling.lowered_from,
+    }
+
+
+def _requirement(requirement: Requirement) -> Json:
+    return {
+        "text": requirement.text,
+        "source": requirement.source,
+        "state": requirement.state,
+        "reason": requirement.reason,
+    }
+
+
+def _dependency(dependency: DependencyChange) -> Json:
+    return {
+        "path": dependency.path,
+        "name": dependency.name,
+        "kind": dependency.kind,
+        "before": dependency.before,
+        "after": dependency.after,
     }
 
 
@@ -109,6 +147,7 @@ def _question(question: Question) -> Json:
         "why": question.why,
         "finding": question.finding,
         "paths": list(question.paths),
+        "cost_usd": question.cost_usd,
     }
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from urllib.parse import quote
 
 from reports import audit, escape, wording
 from reports.formats.markdown_writer import Writer, blocks, section
@@ -24,6 +23,8 @@ class Page:
     resumable: bool = True
     team: Rules | None = None
     """Given for a comment on a pull request, where people answer with comments."""
+    console: str | None = None
+    """The address of the review's page in the console."""
 
     @cached_property
     def _findings(self) -> dict[str | None, Finding]:
@@ -51,14 +52,14 @@ class Page:
 
     def opening(self) -> str:
         review = self.review
+        console = escape.link("Open in the console", self.console) if self.console else ""
+        facts = [f"Commit {escape.code(review.change.head[:7])}", escape.line(wording.scores(review)), console]
         return blocks(
             f"## Tercet: {wording.headline(review)}",
             self.write.prose(review.reason),
             escape.line(wording.progress(review)),
             " ".join(f"**{caveat}**" for caveat in wording.caveats(review)),
-            " · ".join(
-                filter(None, [f"Commit {escape.code(review.change.head[:7])}", escape.line(wording.scores(review))])
-            ),
+            " · ".join(filter(None, facts)),
         )
 
     def decisions(self) -> str:
@@ -114,9 +115,8 @@ class Page:
         return " · ".join(filter(None, [wording.age(self.review, finding), f"ID {escape.code(finding.id)}"]))
 
     def linked(self, finding: Finding) -> str:
-        url = quote(self.threads[finding.id], safe=":/#?=&%")
-        where = self.write.where(finding)
-        return " · ".join([self.write.title(finding), f"[{where}]({url})" if url else where, self.tag(finding)])
+        url, where = self.threads[finding.id], self.write.where(finding)
+        return " · ".join([self.write.title(finding), escape.link(where, url) if url else where, self.tag(finding)])
 
     def fixed(self) -> str:
         return section("Fixed", self.write.bullets(wording.fixed(self.review), self.mention))

@@ -16,11 +16,14 @@ LIMIT = 65_536
 _LIST_LENGTHS = (50, 25, 12, 6, 3, 1, 0)
 
 
-def summary(review: Review, threads: Mapping[str, str], rules: Rules | None = None) -> str:
-    """The one comment that is edited in place. `threads` has the address of each inline finding, by its id."""
+def summary(review: Review, threads: Mapping[str, str], rules: Rules | None = None, *, console: str | None = None) -> str:
+    """The one comment that is edited in place.
+
+    `threads` has the address of each inline finding, by its id, and `console` that of the review's own page.
+    """
 
     def body(write: Writer) -> str:
-        page = Page(review, write, threads, team=rules or Rules()).render()
+        page = Page(review, write, threads, team=rules or Rules(), console=console).render()
         whole = f"Shortened. `tercet show {review.id} --format markdown` prints it all." if write.shortened else ""
         return blocks(markers.SUMMARY, page, whole)
 
