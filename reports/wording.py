@@ -5,7 +5,7 @@ from typing import Literal
 
 from review.english import count
 from review.finding import Dismissal, Finding
-from review.record import Answer, Decision, Review, Status, Verdict
+from review.record import Decision, Review, Status, Verdict
 
 _VERDICTS: dict[Verdict, str] = {
     "APPROVE": "Approved",
@@ -21,10 +21,11 @@ _STATUSES: dict[Status, str] = {
     "superseded": "Superseded",
     "failed": "Review failed",
 }
-DECIDED: dict[Answer, str] = {
+DECIDED: dict[str, str] = {
     "approve": "approved",
     "request-changes": "requested changes",
     "revise": "asked for another round",
+    "continue": "asked for the rest to be read",
 }
 PREEXISTING = "Not caused by this change, and not counted"
 

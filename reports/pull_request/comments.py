@@ -16,7 +16,9 @@ LIMIT = 65_536
 _LIST_LENGTHS = (50, 25, 12, 6, 3, 1, 0)
 
 
-def summary(review: Review, threads: Mapping[str, str], rules: Rules | None = None, *, console: str | None = None) -> str:
+def summary(
+    review: Review, threads: Mapping[str, str], rules: Rules | None = None, *, console: str | None = None
+) -> str:
     """The one comment that is edited in place.
 
     `threads` has the address of each inline finding, by its id, and `console` that of the review's own page.
