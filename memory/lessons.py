@@ -22,11 +22,11 @@ def from_dismissal(review: Review, finding: Finding, dismissal: Dismissal) -> Le
 def from_decision(review: Review, decision: Decision) -> Lesson | None:
     """The lesson of a decision, if it has one.
 
-    A bare answer about no particular finding teaches nothing, and a request to revise is not yet an answer.
+    A bare answer about no particular finding teaches nothing, and a request for more work is not yet an answer.
     """
     asked = {question.finding for question in review.questions}
     findings = [finding for finding in review.open_findings if finding.id in asked]
-    if decision.answer == "revise" or not (findings or decision.note):
+    if not decision.is_final or not (findings or decision.note):
         return None
     verb = "Approved a change despite" if decision.answer == "approve" else "Requested changes over"
     subject = "; ".join(f"“{finding.title[:100]}”" for finding in findings[:2]) or "a question from Tercet"

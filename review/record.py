@@ -18,7 +18,7 @@ from review.value import Text, Value, digest
 
 Status = Literal["queued", "running", "awaiting_human", "done", "skipped", "superseded", "failed"]
 Verdict = Literal["APPROVE", "REQUEST_CHANGES", "NEEDS_HUMAN"]
-Answer = Literal["approve", "request-changes", "revise"]
+Answer = Literal["approve", "request-changes", "revise", "continue"]
 
 
 def now() -> datetime:
@@ -96,6 +96,11 @@ class Decision(Value):
     covers: tuple[str, ...] = ()
     """The keys of the questions and findings that the person saw."""
     at: datetime = Field(default_factory=now)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it settles the questions. The other answers only ask for more work."""
+        return self.answer in ("approve", "request-changes")
 
 
 class Recollection(Value):
@@ -196,7 +201,7 @@ class Review(Value):
     @property
     def answered(self) -> set[str]:
         """The keys of everything that a person has approved or refused."""
-        return {key for decision in self.all_decisions if decision.answer != "revise" for key in decision.covers}
+        return {key for decision in self.all_decisions if decision.is_final for key in decision.covers}
 
     @property
     def granted(self) -> Decision | None:

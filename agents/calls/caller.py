@@ -34,6 +34,8 @@ class Purpose:
     model: Model
     batch: int | None = None
     """Set for specialists, whose reading must leave money for the verifier."""
+    optional: bool = False
+    """Work that the review can do without. It takes no money from a first reading or from the verifier."""
 
     def call(self) -> Call:
         return Call(id=token_hex(8), role=self.role, round=self.round, model=self.model.name, usage=Usage(), seconds=0)

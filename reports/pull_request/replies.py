@@ -24,7 +24,7 @@ NOT_PAUSED = "This pull request is not paused. For a fresh review, write `/terce
 ALL_PAUSED = "The whole repository is paused. Only Tercet's operator can lift that, with `tercet unpause`."
 FAILED = "That command could not be carried out, and nothing was changed. Try a new comment; the log has the cause."
 
-_WORDS: dict[Answer, str] = {"approve": "", "request-changes": " what to change", "revise": " what to look at"}
+_WORDS: dict[Answer, str] = {"request-changes": " what to change", "revise": " what to look at"}
 
 
 def marker(comment: str) -> str:
@@ -62,7 +62,9 @@ def wrong_commit(answer: Answer, text: str, head: str) -> str:
         why = f"`{named[1][:12]}` is not the head of this pull request. Look at `{head[:7]}`, and if your answer holds:"
     else:
         why = "A decision is about one commit, named by seven or more characters of its SHA. For the current head:"
-    return blocks(why, escape.fence(f"/tercet {answer} {head[:7]}{f' {note[:600]}' if note else _WORDS[answer]}"))
+    return blocks(
+        why, escape.fence(f"/tercet {answer} {head[:7]}{f' {note[:600]}' if note else _WORDS.get(answer, '')}")
+    )
 
 
 def unreviewed(head: str) -> str:

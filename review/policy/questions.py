@@ -64,6 +64,28 @@ def about_unread(review: Review) -> list[Question]:
     ]
 
 
+def about_requirements(review: Review) -> list[Question]:
+    way_out = "A push that builds it, or an edit to the description, ends the wait."
+    return [
+        Question(
+            kind="requirement",
+            text=f"May this merge without “{requirement.text.rstrip('. ')}”{_asked_in(requirement.source)}?",
+            why=" ".join(filter(None, [_sentence(requirement.reason), way_out])),
+            keys=(digest("requirement", requirement.source, requirement.text, review.purpose.basis),),
+        )
+        for requirement in review.purpose.unmet
+    ]
+
+
+def _asked_in(source: str) -> str:
+    return source and f", which {'the description' if source == 'description' else source} asks for"
+
+
+def _sentence(text: str) -> str:
+    text = text.strip()
+    return f"{text}." if text and text[-1] not in ".!?" else text
+
+
 def about_callers(review: Review) -> list[Question]:
     gaps = review.reach.gaps
     paths = {signature.path for signature in gaps.unsearched}
