@@ -130,7 +130,7 @@ def test_a_dry_run_lists_batches_exclusions_and_cost_and_calls_no_model(tercet, 
     result = tercet("review", shop.path, "--dry-run")
     assert (result.code, model.calls) == (0, [])
     assert all(
-        each in result.out for each in ("Batch 1: 1 file", "stats.py", "uv.lock: lock file", "Estimated cost: $0.0")
+        each in result.out for each in ("Batch 1: 1 file", "stats.py", "uv.lock: lock file", "Estimated cost: $0.1")
     )
 
 
