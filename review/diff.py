@@ -58,6 +58,8 @@ class FileDiff:
     """It is shown as its cells' source."""
     encoded_runs: bool = False
     """Long runs of encoded data are left out of its added lines."""
+    commits: tuple[str | None, str | None] = (None, None)
+    """Where a submodule points before and after the change, if no hunk says so."""
     listed: bool = False
     """It is shown as a list of what happens to its dependencies, with no more of the file around."""
 

@@ -17,7 +17,10 @@ BUILT_IN = {
     "vendored": ("/vendor/", "/third_party/", "node_modules/"),
     "generated": ("*.min.js", "*.min.css", "*.js.map", "*.css.map", "*.pb.go", "*_pb2.py", "*_pb2.pyi"),
 }
-RULE_FILES = ("/.tercet.yml", "/.tercet.yaml", ".gitattributes", "agents.md", "claude.md", "review.md")
+RULE_FILES = (
+    *("/.tercet.yml", "/.tercet.yaml", ".gitattributes", "agents.md", "claude.md", "review.md"),
+    *("/.github/copilot-instructions.md", ".cursorrules", "**/.cursor/rules/"),
+)
 """Files that steer reviews. They are never excluded, and an edit to one is pointed out."""
 LFS_POINTERS = ("version https://git-lfs.github.com/spec/", "version https://hawser.github.com/spec/")
 
