@@ -66,6 +66,12 @@ class MaskedSource:
         """Not masked, like the tree."""
         return self._source.history()
 
+    async def messages(self) -> Sequence[str]:
+        return await asyncio.to_thread(list, map(mask, await self._source.messages()))
+
+    async def list_trusted(self, folder: str) -> Sequence[str]:
+        return await self._source.list_trusted(folder)
+
     async def read_trusted(self, path: str) -> bytes | None:
         data = await self._source.read_trusted(path)
         if data is None:

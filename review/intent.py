@@ -4,6 +4,7 @@ from typing import Literal
 
 from review.change import Change
 from review.finding import Lookup
+from review.statement import references, visible_words
 from review.value import Text, Value, digest
 
 
@@ -52,6 +53,17 @@ class RequirementsCheck(Value):
         return [requirement for requirement in self.requirements if requirement.state == "not_met"]
 
 
+class Recheck(Value):
+    """Marks a review that only an edit of the title or description started, with what it keeps of those before it."""
+
+    after_request: bool = False
+    """Someone has asked for this commit to be read again already."""
+    verdict: str | None = None
+    """That of the review before it."""
+    marks: tuple[str, ...] = ()
+    """The marks under which that verdict may have been posted."""
+
+
 def statement_key(change: Change) -> str:
     """A hash of what the author says of the change. An edit that keeps it calls for no new check."""
-    return digest(*change.title.split(), "", *change.description.split())
+    return digest(*change.title.split(), "", *visible_words(change.description), "", str(references(change)))

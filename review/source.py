@@ -53,5 +53,11 @@ class Source(Protocol):
     def history(self) -> AsyncGenerator[Version, None]:
         """Each version of a file that the change's commits wrote, parents first. Uncommitted work is not in it."""
 
+    async def messages(self) -> Sequence[str]:
+        """The messages of the change's latest commits, oldest first, less those of merges."""
+
+    async def list_trusted(self, folder: str) -> Sequence[str]:
+        """The paths of all files below a folder on the tip of the target branch, sorted."""
+
     async def read_trusted(self, path: str) -> bytes | None:
         """A file on the tip of the target branch, where the change under review cannot alter it."""

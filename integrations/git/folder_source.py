@@ -35,6 +35,12 @@ class FolderSource:
     async def read_at(self, commit: str, path: str) -> str | None:
         return None
 
+    async def messages(self) -> Sequence[str]:
+        return []
+
+    async def list_trusted(self, folder: str) -> Sequence[str]:
+        return sorted(path for path in self._tree.files() if path.startswith(f"{folder}/"))
+
     async def read_trusted(self, path: str) -> bytes | None:
         """Reads a file of the folder itself. There is no change to distrust, so the folder's own rules hold."""
         return self._tree.read(path)

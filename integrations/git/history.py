@@ -12,6 +12,7 @@ from review.errors import BadInput, TercetError
 
 USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
 LOCAL, ORIGIN = "refs/heads/", "refs/remotes/origin/"
+MAX_MESSAGES, MAX_MESSAGES_BYTES = 100, 200_000
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,16 @@ async def find_commit(git: Git, ref: str) -> Commit | None:
     template = "--format=%H%x00%T%x00%P%x00%an%x00%s%x00%b"
     output = await git.output("rev-list", "-1", "--encoding=UTF-8", template, found.output.decode().strip(), "--")
     return _commit([decode_narrow(field) for field in output.partition(b"\n")[2].split(b"\0", 5)])
+
+
+async def commit_messages(git: Git, base: str, tip: str) -> list[str]:
+    """The latest messages in `base..tip`, oldest first, less those of merges."""
+    if base == tip:
+        return []
+    options = ["--no-merges", "--topo-order", f"--max-count={MAX_MESSAGES}", "--encoding=UTF-8", "--format=%B%x00"]
+    listed = await git.run("rev-list", *options, tip, f"^{base}", "--", limit=MAX_MESSAGES_BYTES)
+    records = listed.output[:MAX_MESSAGES_BYTES].split(b"\0\n")[:-1]
+    return [decode_narrow(record.partition(b"\n")[2]).strip() for record in reversed(records)]
 
 
 async def merge_base(git: Git, target: str, head: str) -> str | None:

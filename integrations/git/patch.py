@@ -49,6 +49,12 @@ class PatchSource:
     def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
         return None
 
+    async def messages(self) -> Sequence[str]:
+        return []
+
+    async def list_trusted(self, folder: str) -> Sequence[str]:
+        return []
+
     async def read_trusted(self, path: str) -> bytes | None:
         return None
 

@@ -9,6 +9,7 @@ from posixpath import dirname, join, normpath
 from integrations.encodings import WIDE
 from integrations.git.attributes import Encodings
 from integrations.git.compare import compare
+from integrations.git.history import commit_messages
 from integrations.git.objects import Objects, Unreadable, path_parts, unreadable
 from integrations.git.trees import CommitTree
 from integrations.git.versions import versions
@@ -74,8 +75,18 @@ class GitSource:
     def history(self) -> AsyncGenerator[Version, None]:
         return versions(self._objects, *self._commits)
 
+    async def messages(self) -> Sequence[str]:
+        return await commit_messages(self._objects.git, *self._commits)
+
     def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
         return closing(CommitTree(self._objects.git, self._base if before else self._head))
+
+    async def list_trusted(self, folder: str) -> Sequence[str]:
+        entry = await self._objects.find(self._trusted, folder)
+        if not entry or not entry.is_folder:
+            return []
+        names = await self._objects.git.output("ls-tree", "-r", "-z", "--name-only", entry.id)
+        return [join(folder, decode_path(name)) for name in names.split(b"\0")[:-1]]
 
     async def read_trusted(self, path: str) -> bytes | None:
         entry = await self._objects.find(self._trusted, path)

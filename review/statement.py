@@ -1,0 +1,65 @@
+"""Reads what an author wrote in Markdown: the words that people see, and the issues that it refers to."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from review.change import Change
+
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_CHECK_BOX = re.compile(r"(<li>\s*(?:<p>)?)\[[ xX]\]")
+_CODE = re.compile(r"<(pre|code)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_LINK = re.compile(r"""<a\s[^<>]*?href=["']([^"'<>]*)["'].*?(?:</a>|\Z)""", re.DOTALL | re.IGNORECASE)
+_TAG = re.compile(r"<[^<>]*>")
+_PULL_PAGE = re.compile(r"https?://(.+/([^/]+/[^/]+))/pulls?/\d+")
+_TOKEN = re.compile(
+    r"""(?P<closing>\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)\b:?)
+      | (?<![\w/.-])(?:https?://(?P<site>[^\s#?]+?)/issues/|(?P<name>[\w.-]+/[\w.-]+)\#|\#|GH-)
+            (?P<number>[1-9][0-9]{0,8})(?!\w)
+      | (?P<filler>,|\b(?:and|issues?)\b)
+      | https?://\S+ | \w+ | \S""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def visible_words(markdown: str) -> list[str]:
+    """The words that a reader sees. Whether a check box is ticked is left out."""
+    return _text(_CHECK_BOX.sub(r"\1", _page(markdown))).split()
+
+
+def references(change: Change, messages: Iterable[str] = ()) -> dict[int, bool]:
+    """The numbers in its own repository that a pull request names, and whether it closes each. Those come first."""
+    if not (home := _PULL_PAGE.fullmatch(change.url or "")):
+        return {}
+    found: dict[int, bool] = {}
+    for text in (change.title, change.description, *messages):
+        for number, closes in _references(text, {None, home[1].lower(), home[2].lower()}):
+            found[number] = closes or found.get(number, False)
+    found.pop(change.pull_number, None)
+    return dict(sorted(found.items(), key=lambda reference: not reference[1]))
+
+
+def _references(markdown: str, own_names: set[str | None]) -> Iterator[tuple[int, bool]]:
+    # A link counts for where it leads: a bot's release notes show another project's issues as `#12`.
+    prose = _text(_LINK.sub(r" \1 ", _CODE.sub(" … ", _page(markdown))))
+    closes = False
+    for token in _TOKEN.finditer(prose):
+        if token["number"]:
+            place = token["site"] or token["name"]
+            if (place and place.lower()) in own_names:
+                yield int(token["number"]), closes
+        elif not token["filler"]:
+            closes = bool(token["closing"])
+
+
+@lru_cache(maxsize=256)
+def _page(markdown: str) -> str:
+    """As HTML, where code and comments cannot be mistaken for each other, and without the comments."""
+    from markdown_it import MarkdownIt  # Every command loads the review's values, and few need this.
+
+    return _COMMENT.sub("", MarkdownIt().render(markdown.removeprefix("\ufeff")))
+
+
+def _text(page: str) -> str:
+    return html.unescape(_TAG.sub(" ", page))
