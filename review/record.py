@@ -12,7 +12,7 @@ from review.change import Change
 from review.dependency import DependencyChange
 from review.finding import Dismissal, Dropped, Finding, Hit, Lookup, Severity
 from review.impact import Reach
-from review.intent import Intent, RequirementsCheck
+from review.intent import Intent, Recheck, RequirementsCheck
 from review.usage import Call, Usage
 from review.value import Text, Value, digest
 
@@ -159,6 +159,8 @@ class Review(Value):
     """A person asked for this review, so every file is read again."""
     lifts_refusals: bool = False
     """That person may also undo an earlier request for changes."""
+    recheck: Recheck | None = None
+    """Set when only an edit of the title or description started this review."""
     skip_labels: tuple[Text, ...] = ()
     """Adding or removing one of these calls for a new review."""
     rules_fault: Text | None = None

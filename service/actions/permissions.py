@@ -71,7 +71,8 @@ def refusal_to_dismiss(person: Person, finding_id: str, reviews: Iterable[Review
 
 def refusal_to_review_again(person: Person, latest: Review) -> str | None:
     """`latest` is of the same commit. Reading it again costs money, so others may ask only once."""
-    return replies.ONCE_A_COMMIT if person.role != "member" and latest.requested else None
+    asked = latest.requested or (latest.recheck is not None and latest.recheck.after_request)
+    return replies.ONCE_A_COMMIT if person.role != "member" and asked else None
 
 
 def _wrote(login: str, change: Change) -> bool:
