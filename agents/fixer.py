@@ -1,106 +1,141 @@
-"""The cheaper model writes a fix for a confirmed finding. Only one that parses when applied is offered."""
+"""The cheaper model writes fixes for confirmed findings, several in a call. Code places and checks each edit."""
 
 import asyncio
-import re
+from collections.abc import Sequence
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from agents.calls.caller import Purpose
 from agents.calls.inquiry import Inquiry, NoAnswer
-from agents.context import AgentContext, changed_file
+from agents.context import AgentContext
+from agents.editable import EditableFiles
+from agents.fixer_task import task
 from agents.prompts import prompt
 from checks.secrets import MASK_MARK
-from checks.syntax import can_parse, parse_error
-from integrations.encodings import UTF_8, WIDE
 from integrations.models.conversation import Request
-from review.diff import FileDiff
 from review.finding import Finding
+from review.fixes.document import Splice, Unfit
+from review.fixes.indentation import indented
+from review.fixes.plan import Plan, share_lines
 from review.prompt.encoded import LEFT_OUT
-from review.prompt.render import show_hunk_near, show_lines, show_path, show_prose
-from review.value import Text
+from review.value import LineHint, Text
 
-IMPORT = r"(import|from|use|using|#include|require|package)\b|(const|var|let) .*require\(|\t(\w+ )?\"[\w./-]+\"$"
-MAX_IMPORTS = 60
-CONTEXT_LINES = 30
-MAX_FIX_LENGTH = 4_000
+MAX_FINDINGS = 8
+"""The most findings in one call, but for those that share lines with them."""
 
 
-class Fix(BaseModel):
-    replacement: Text | None
+class ProposedEdit(BaseModel):
+    path: Text
+    line: LineHint = 0
+    old: Text
+    new: Text
+    reindents: bool = False
+
+
+class Proposal(BaseModel):
+    findings: list[Text] = Field(default_factory=list)
+    edits: list[ProposedEdit] = Field(default_factory=list)
+
+
+class Proposals(BaseModel):
+    fixes: list[Proposal] = Field(default_factory=list)
+    replacement: Text | None = None
 
 
 def fixable(finding: Finding) -> bool:
     """Whether to ask for a fix. Masked lines get none, since the fix would write the mask into the file."""
-    anchored = finding.side == "new" and finding.place != "outside" and MASK_MARK not in finding.quote
-    wanted = finding.ruled("confirmed") and not finding.certain and not finding.fix_tried
-    return anchored and wanted and can_parse(finding.path)
+    return finding.ruled("confirmed") and not (finding.certain or finding.fix_tried or _is_masked(finding.quote))
 
 
-async def fix(context: AgentContext, finding: Finding, round_: int) -> Finding:
-    tried = finding.but(fix_tried=True)
-    text = await context.source.read(finding.path)
-    # A grammar that lags behind its language refuses the file as it is, and so could vouch for no fix.
-    if text is None or await asyncio.to_thread(parse_error, finding.path, text) is not None:
-        return tried
-    lines, file = text.split("\n"), await changed_file(context.source, finding.path)
-    if not file or not await _can_rewrite(context, file, finding, text):
-        return tried
+def groups(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """The findings of each call, worst first. Those that share lines stay together, and suggestions come last."""
+    found: list[list[Finding]] = []
+    for finding in sorted(findings, key=lambda finding: (finding.severity == "suggestion", finding.order)):
+        group = next((group for group in found if any(share_lines(finding, other) for other in group)), None)
+        if group is None and found and len(found[-1]) < MAX_FINDINGS:
+            alike = (found[-1][0].severity == "suggestion") == (finding.severity == "suggestion")
+            group = found[-1] if alike else None
+        if group is None:
+            found.append(group := [])
+        group.append(finding)
+    return found
 
-    async def fault(answer: Fix) -> str | None:
-        if answer.replacement is None:
-            return None
-        new = _lines(answer.replacement)
-        if new == lines[finding.line - 1 : finding.end_line]:
-            return "the replacement changes nothing."
-        if MASK_MARK in answer.replacement or len(answer.replacement) > MAX_FIX_LENGTH:
-            return "the replacement is too long, or holds a secret."
-        if LEFT_OUT in answer.replacement:
-            return "the replacement holds a note on what was left out, in place of the data."
-        if file.encoding != UTF_8 and not answer.replacement.isascii():
-            return f"the file's encoding is {file.encoding}, so the replacement must be ASCII."
-        applied = "\n".join([*lines[: finding.line - 1], *new, *lines[finding.end_line :]])
-        error = await asyncio.to_thread(parse_error, finding.path, applied)
-        return error and f"with the replacement applied, the file does not parse: {error}"
 
-    request = Request(
-        model=context.fix_model.name, system=prompt("fixer"), form=Fix, task=_task(finding, text, file), effort="low"
-    )
+async def fix(context: AgentContext, files: EditableFiles, plan: Plan, group: Sequence[Finding], round_: int) -> Plan:
+    """The plan with the fixes that the model wrote for these findings, and that hold."""
+    text = await task(context.inputs, group, plan.fixes)
+    if len(text) > context.batch_size and len(group) > 1:
+        return await _fix_in_parts(context, files, plan, [group[: len(group) // 2], group[len(group) // 2 :]], round_)
+
+    async def accept(answer: Proposals) -> tuple[Plan, list[str]]:
+        await files.open(_path(edit) for proposal in answer.fixes for edit in proposal.edits)
+        return await asyncio.to_thread(_accept, plan, group, answer)
+
+    async def objection(answer: Proposals) -> str | None:
+        _, faults = await accept(answer)
+        return " ".join(faults) or None
+
+    request = Request(model=context.fix_model.name, system=prompt("fixer"), form=Proposals, task=text, effort="low")
+    inquiry = Inquiry(request, Proposals, context.toolbox(), objection)
     try:
-        answered = await Inquiry(request, Fix, None, fault).ask(
-            context.caller, Purpose("fixer", round_, context.fix_model)
-        )
+        answer = (await inquiry.ask(context.caller, Purpose("fixer", round_, context.fix_model))).answer
     except NoAnswer:
-        return tried
-    replacement = answered.answer.replacement
-    return (
-        tried if replacement is None or await fault(answered.answer) else tried.but(fix="\n".join(_lines(replacement)))
-    )
+        return plan
+    if answer.replacement and not answer.fixes and len(group) > 1:
+        # A bare replacement does not say which finding it is for.
+        return await _fix_in_parts(context, files, plan, [[finding] for finding in group], round_)
+    plan, _ = await accept(answer)
+    return plan
 
 
-async def _can_rewrite(context: AgentContext, file: FileDiff, finding: Finding, text: str) -> bool:
-    """Whether a suggestion would leave the file whole. A forge writes it as UTF-8, over lines that the model saw."""
-    if file.encoding != UTF_8 and (file.encoding in (None, *WIDE) or not text.isascii()):
-        return False
-    whole = (text, await context.inputs.unmasked.read(file.path) or "")
-    shown, real = ("\n".join(version.split("\n")[finding.line - 1 : finding.end_line]) for version in whole)
-    return shown == real and "\ufffd" not in real
+async def _fix_in_parts(
+    context: AgentContext, files: EditableFiles, plan: Plan, parts: Sequence[Sequence[Finding]], round_: int
+) -> Plan:
+    for part in parts:
+        plan = await fix(context, files, plan, part, round_)
+    return plan
 
 
-def _lines(replacement: str) -> list[str]:
-    return replacement.replace("\r\n", "\n").removesuffix("\n").split("\n") if replacement else []
+def _accept(plan: Plan, group: Sequence[Finding], answer: Proposals) -> tuple[Plan, list[str]]:
+    """The plan with each fix of the answer that holds, and what is wrong with the others."""
+    faults = []
+    if answer.replacement is not None and len(group) == 1 and not answer.fixes:
+        try:
+            splice = plan.replacing(group[0], _unmasked(answer.replacement))
+            plan = plan.adding(group, [indented(plan.document(splice.path), splice)])
+        except Unfit as unfit:
+            faults.append(f"The replacement: {unfit}")
+    earlier = plan.fixes
+    # Of two fixes that overlap the first stays, so the worst finding goes first.
+    for proposal in sorted(answer.fixes, key=lambda proposal: [each.id not in proposal.findings for each in group]):
+        named = [finding for finding in group if finding.id in proposal.findings or len(group) == 1]
+        revised = [fix for fix in earlier if fix in plan.fixes and not fix.ids.isdisjoint(proposal.findings)]
+        try:
+            splices = [_place(plan, edit) for edit in proposal.edits] or [s for fix in revised for s in fix.splices]
+            if splices and not named:
+                raise Unfit("`findings` must hold the ids of the findings that it fixes.")
+            if splices:
+                plan = plan.without(revised).adding([*(f for fix in revised for f in fix.findings), *named], splices)
+        except Unfit as unfit:
+            faults.append(f"The fix for {[finding.id for finding in named]}: {unfit}")
+    return plan, faults
 
 
-def _task(finding: Finding, text: str, file: FileDiff) -> str:
-    first = finding.line - CONTEXT_LINES
-    code = show_lines(text, first, finding.end_line + CONTEXT_LINES)
-    above = enumerate(text.split("\n")[: max(first - 1, 0)], 1)
-    head = "".join([f"{number} {line[:200]}\n" for number, line in above if re.match(IMPORT, line)][:MAX_IMPORTS])
-    described = show_prose(f"{finding.title}\n{finding.message}", 3_000)
-    hunk = show_hunk_near(file, finding.line, "new", reach=12) if file.hunks else ""
-    sections = [
-        f"You are the fixer. The finding:\n{described}",
-        f"{show_path(finding.path)}:\n{head}{code}",
-        f"What the change did there (`-` marks removed lines):\n{hunk}" if "\n-" in hunk else "",
-        f"Replace:\n{show_lines(text, finding.line, finding.end_line)}",
-    ]
-    return "\n\n".join(filter(None, sections))
+def _place(plan: Plan, edit: ProposedEdit) -> Splice:
+    document = plan.document(_path(edit))
+    splice = document.find(_unmasked(edit.old), _unmasked(edit.new), edit.line)
+    return indented(document, splice, reindents=edit.reindents)
+
+
+def _path(edit: ProposedEdit) -> str:
+    return edit.path.removeprefix("./")
+
+
+def _unmasked(code: str) -> str:
+    if _is_masked(code):
+        raise Unfit("it holds a secret, or a note in place of data that was left out.")
+    return code
+
+
+def _is_masked(code: str) -> bool:
+    return MASK_MARK in code or LEFT_OUT in code

@@ -1,0 +1,1 @@
+"""Turns what the fixer wrote into fixes that apply, each alone and all together."""

@@ -1,0 +1,24 @@
+"""The files that a fix stays out of, as far as their paths tell."""
+
+import re
+
+from review.globs import matches
+from review.policy.triage import BUILT_IN, RULE_FILES
+from review.prompt.notebooks import is_notebook
+
+CI_FILES = (
+    *("/.github/workflows/", "/.github/actions/", "/.gitea/workflows/", "/.forgejo/workflows/", "action.y*ml"),
+    *("/.ci/", "/.circleci/", "/.buildkite/", "/.woodpecker*", "*.gitlab-ci.y*ml", "/.travis.yml", "/.drone.yml"),
+    *("jenkinsfile", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "codeowners"),
+)
+
+
+def steers(path: str) -> bool:
+    """Whether the file steers reviews or CI. Only a finding in such a file may have a fix that edits it."""
+    return matches(path.lower(), (*RULE_FILES, *CI_FILES))
+
+
+def is_editable(path: str) -> bool:
+    """False for what tools write, and for a name that is not UTF-8, which no diff in a comment could spell."""
+    by_tools = is_notebook(path) or any(matches(path, globs) for globs in BUILT_IN.values())
+    return not (by_tools or re.search(r"\\x[89a-f][0-9a-f]", path))
