@@ -10,7 +10,8 @@ from review.fixes.document import Document, Splice, Unfit
 from review.languages import dialect_of
 
 TAB_WIDTHS = (4, 2, 8)
-LONG_STRING = re.compile(r"`|\"{3}|'{3}")
+PYTHON_QUOTES = re.compile(r"\"{3}|'{3}")
+ANY_QUOTES = re.compile(rf"`|{PYTHON_QUOTES.pattern}")
 PYTHON_BLOCK = re.compile(r"\s*(?:async )?(for|while|with|try|except|finally|if|elif|else|def|class)\b")
 IF_MEANT = "If that is the fix, set `reindents`."
 
@@ -64,13 +65,13 @@ def _with_margin(new: Lines, old: Lines) -> Lines:
     return [margin + line if row in code else line for row, line in enumerate(new)]
 
 
-def _code_rows(lines: Lines) -> set[int]:
+def _code_rows(lines: Lines, quotes: re.Pattern[str] = ANY_QUOTES) -> set[int]:
     """The rows whose indent is layout: not blank, and not inside a string that began on an earlier row."""
     rows, inside = set(), False
     for row, line in enumerate(lines):
         if line.strip() and not inside:
             rows.add(row)
-        inside ^= len(LONG_STRING.findall(line)) % 2 == 1
+        inside ^= len(quotes.findall(line)) % 2 == 1
     return rows
 
 
@@ -133,8 +134,8 @@ def _statements(lines: Lines, start: int) -> list[tuple[str, Counter[str]]]:
     """Each statement from `start` on, with the keywords of the blocks around it."""
     found: list[tuple[str, Counter[str]]] = []
     parents: list[str] = []
-    for row, line in enumerate(lines):
-        if _is_statement(line):
+    for row in sorted(_code_rows(lines, PYTHON_QUOTES)):
+        if _is_statement(line := lines[row]):
             parents = [parent for parent in parents if len(_margin(parent)) < len(_margin(line))]
             if row >= start:
                 found.append((line.strip(), _keywords(parents)))

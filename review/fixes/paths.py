@@ -2,6 +2,7 @@
 
 import re
 
+from review.dependency import is_lock_file
 from review.globs import matches
 from review.policy.triage import BUILT_IN, RULE_FILES
 from review.prompt.notebooks import is_notebook
@@ -20,5 +21,5 @@ def steers(path: str) -> bool:
 
 def is_editable(path: str) -> bool:
     """False for what tools write, and for a name that is not UTF-8, which no diff in a comment could spell."""
-    by_tools = is_notebook(path) or any(matches(path, globs) for globs in BUILT_IN.values())
+    by_tools = is_notebook(path) or is_lock_file(path) or any(matches(path, globs) for globs in BUILT_IN.values())
     return not (by_tools or re.search(r"\\x[89a-f][0-9a-f]", path))
