@@ -46,7 +46,9 @@ async def _still_applying(review: Review, context: Context, files: EditableFiles
 
 async def _wanting(review: Review, context: Context, files: EditableFiles) -> list[Finding]:
     """The findings to ask about. One in a deleted file may have its fix in another."""
-    findings = [finding for finding in review.open_findings if context.inputs.source.browsable and fixer.fixable(finding)]
+    findings = [
+        finding for finding in review.open_findings if context.inputs.source.browsable and fixer.fixable(finding)
+    ]
     await files.open(finding.path for finding in findings)
     deleted = {file.path for file in await context.inputs.source.diff() if file.status == "deleted"} if findings else ()
     return [finding for finding in findings if finding.path in files.documents or finding.path in deleted]

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from os.path import commonprefix
 from typing import NamedTuple
 
 from review.fix import Edit
@@ -66,8 +65,8 @@ class Document:
         old, new = tuple(self.lines[splice.start : splice.end]), splice.new
         if old == new:
             return None
-        head = len(commonprefix([old, new]))
-        tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+        head = _alike(old, new)
+        tail = _alike(old[head:][::-1], new[head:][::-1])
         start, end, new = splice.start + head, splice.end - tail, new[head : len(new) - tail]
         # To git, a new first line displaces the old one, and a new last line changes the ending of the old one.
         if end == 0:
@@ -139,6 +138,13 @@ class Document:
 def split(code: str) -> list[str]:
     """The lines of code that a model wrote."""
     return code.replace("\r\n", "\n").removesuffix("\n").split("\n") if code else []
+
+
+def _alike(old: Sequence[str], new: Sequence[str]) -> int:
+    """How many lines both begin with."""
+    return next(
+        (row for row, (was, now) in enumerate(zip(old, new, strict=False)) if was != now), min(len(old), len(new))
+    )
 
 
 def _plain(stored: Sequence[str]) -> list[str]:

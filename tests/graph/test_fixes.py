@@ -24,7 +24,7 @@ def fixing(*fixes):
 
 
 def by_title(review):
-    return {found["title"]: found for found in review["findings"]}
+    return {found["title"]: found for found in review["findings"] + review["set_aside"]}
 
 
 def test_one_call_fixes_several_findings_and_git_applies_the_diffs(tercet, model, shop, tmp_path):

@@ -73,9 +73,8 @@ def test_all_fixes_of_a_review_apply_together_with_git_and_the_files_then_parse(
             repo.write({finding.path: ending.join(lines)})
 
     diffs = [[as_diff(finding.edits) for finding in own if finding.edits] for own in findings]
-    for turn in range(max(map(len, diffs))):
-        (tmp_path / "fix.diff").write_bytes("".join(own[turn] for own in diffs if turn < len(own)).encode())
-        repo.git("apply", tmp_path / "fix.diff")
+    (tmp_path / "fix.diff").write_bytes("".join(diff for own in diffs for diff in own).encode())
+    repo.git("apply", tmp_path / "fix.diff")
 
     for plan, own in zip(plans, diffs, strict=True):
         for path, document in plan.documents.items():
@@ -117,8 +116,15 @@ def test_fixes_that_parse_alone_must_parse_together():
 
 @pytest.mark.parametrize(
     ("old", "hint", "outcome"),
-    [("  x()", 3, 2), ("x()", 0, "more than once"), ("x()", 2, "more than once"), ("y()\nx()", 9, 1)]
-    + [("z()", 1, "not in"), (" \n", 1, "empty"), ("()", 0, "more than once")],
+    [
+        ("  x()", 3, 2),
+        ("x()", 0, "more than once"),
+        ("x()", 2, "more than once"),
+        ("y()\nx()", 9, 1),
+        ("z()", 1, "not in"),
+        (" \n", 1, "empty"),
+        ("()", 0, "more than once"),
+    ],
 )
 def test_an_edit_has_exactly_one_place(old, hint, outcome):
     document = Document("a.js", "x()\ny()\nx()\n")
@@ -140,8 +146,14 @@ def test_a_file_that_steers_is_edited_only_for_a_finding_in_it(path):
 
 @pytest.mark.parametrize(
     ("text", "line"),
-    [(LETTERS, 4), (f"z = 0\n{LETTERS}", 5), (LETTERS.replace("a = 1", "a = 7"), 4)]
-    + [(LETTERS.replace("d = 4", "d = 7"), None), (LETTERS.replace("e = 5", "e = 7"), None), (f"\n{LETTERS * 2}", None)],
+    [
+        (LETTERS, 4),
+        (f"z = 0\n{LETTERS}", 5),
+        (LETTERS.replace("a = 1", "a = 7"), 4),
+        (LETTERS.replace("d = 4", "d = 7"), None),
+        (LETTERS.replace("e = 5", "e = 7"), None),
+        (f"\n{LETTERS * 2}", None),
+    ],
 )
 def test_an_earlier_fix_follows_its_lines_or_is_dropped(text, line):
     document = Document("a.py", LETTERS)
