@@ -4,13 +4,14 @@ A call raises `Outage` if the forge is down, and `NotFound`, `Forbidden` or `Rej
 A write is never retried here: one that failed may have been stored, and only the caller can tell.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AbstractAsyncContextManager
 from datetime import datetime
 from typing import Literal, Protocol
 
 from review.change import Change, Repository
 from review.errors import ForgeKind, TercetError
+from review.intent import Issue
 from review.policy.gate import State
 from review.source import Source
 from review.value import Text, Value
@@ -150,6 +151,12 @@ class Host(Forge, Protocol):
 
     async def change(self, number: int) -> Change:
         """A pull request, open or not."""
+
+    async def issue(self, number: int) -> Issue | None:
+        """None if there is none here: the number may be a pull request's, or the issue may have moved elsewhere."""
+
+    async def failing_checks(self, head: str) -> Collection[str]:
+        """The names of the commit's checks whose latest result is a failure, as far as the token may see them."""
 
     def discussion(
         self, number: int, *, still_current: Check | None = None, still_owner: Check | None = None

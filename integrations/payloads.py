@@ -1,4 +1,4 @@
-"""The shapes in which GitHub describes a repository and a pull request. Gitea uses the same."""
+"""The shapes in which GitHub describes a repository, a pull request and an issue. Gitea uses the same."""
 
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -9,6 +9,7 @@ from integrations.answers import or_else
 from integrations.forge import NotFound
 from review.change import Change
 from review.errors import ForgeKind
+from review.intent import Issue
 from review.value import Text, Value
 
 Spare = Annotated[Text, or_else("")]
@@ -99,3 +100,16 @@ class Pull(Authored):
 
     def has_left(self, repo: Place) -> bool:
         return (self.home.id, self.home.full_name) != (repo.id, repo.full_name)
+
+
+class Numbered(Value):
+    """What the address of an issue leads to. That may be a pull request, or an issue in another repository."""
+
+    number: int
+    html_url: str
+    title: Spare = ""
+    body: Spare = ""
+
+    def as_issue_of(self, repo: Place) -> Issue | None:
+        at_home = self.html_url.lower() == f"{repo.html_url}/issues/{self.number}".lower()
+        return Issue(number=self.number, title=self.title, body=self.body) if at_home else None

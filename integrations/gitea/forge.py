@@ -15,9 +15,11 @@ from integrations.gitea.activity import Activity
 from integrations.gitea.client import Gitea
 from integrations.gitea.comment_feed import ConversationFeed, InlineFeed
 from integrations.gitea.discussion import GiteaDiscussion
-from integrations.gitea.payloads import Pull, Repo
+from integrations.gitea.payloads import Pull, Repo, Status
+from integrations.payloads import Numbered
 from review.change import Change, Repository
 from review.errors import AccessDenied, BadInput
+from review.intent import Issue
 from review.source import Source
 from review.value import Value
 
@@ -75,6 +77,16 @@ class GiteaForge:
 
     async def change(self, number: int) -> Change:
         return (await self._pull(number)).as_change(self.repository.name)
+
+    async def issue(self, number: int) -> Issue | None:
+        with suppress(NotFound):
+            return (await self._gitea.get(f"{self._path}/issues/{number}", Numbered)).as_issue_of(self._repo)
+        return None
+
+    async def failing_checks(self, head: str) -> set[str]:
+        statuses = await self._gitea.listing(f"{self._path}/statuses/{head}", list[Status])
+        latest = {status.context: status.status for status in sorted(statuses, key=lambda status: status.id)}
+        return {name for name, state in latest.items() if state in ("failure", "error")}
 
     async def default_branch(self) -> Change | None:
         return await self._mirror.default_branch(self.repository.name, self._gitea.token)

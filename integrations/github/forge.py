@@ -7,15 +7,16 @@ from urllib.parse import quote
 
 from integrations.forge import Check, Feature, FeedKind, Forbidden, NotFound, QueueEntry
 from integrations.git.mirror import Mirror, folder_name
-from integrations.github import access, permissions
+from integrations.github import access, permissions, statuses
 from integrations.github.comment_feed import GitHubFeed
 from integrations.github.discussion import GitHubDiscussion
 from integrations.github.http.client import GitHub
 from integrations.github.http.pagination import Listing
 from integrations.github.merge_queue import Branch, MergeQueue
-from integrations.payloads import Pull, Repo
+from integrations.payloads import Numbered, Pull, Repo
 from review.change import Change, Repository
 from review.errors import AccessDenied, BadInput
+from review.intent import Issue
 from review.source import Source
 
 
@@ -67,6 +68,15 @@ class GitHubForge:
 
     async def change(self, number: int) -> Change:
         return (await self._pull(number)).as_change(self.repository.name)
+
+    async def issue(self, number: int) -> Issue | None:
+        with suppress(NotFound):
+            found = await self.github.call("GET", f"/repos/{self.repository.name}/issues/{number}", Numbered)
+            return found.as_issue_of(self.repo)
+        return None
+
+    async def failing_checks(self, head: str) -> set[str]:
+        return await statuses.failing(self.github, f"/repos/{self.repository.name}", head)
 
     @asynccontextmanager
     async def checkout(self, change: Change) -> AsyncIterator[tuple[Change, Source]]:

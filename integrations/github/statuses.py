@@ -1,4 +1,4 @@
-"""The gate on GitHub: a commit status, or a check run, which only an App may write."""
+"""A commit's checks on GitHub. The gate is a commit status, or a check run, which only an App may write."""
 
 import textwrap
 from collections.abc import Callable
@@ -19,6 +19,7 @@ SUMMARY = "Tercet's comment on the pull request has the details."
 JOBS = "github-actions"
 """The App behind each job's check run. Any job can bear the gate's name, and a fork can add one."""
 STATES: dict[str | None, StatusState] = {None: "pending", "success": "success"}
+FAILED = ("failure", "error", "timed_out")
 
 
 class _Status(Value):
@@ -30,6 +31,7 @@ class _Status(Value):
 
 class _Run(Value):
     id: int
+    name: Spare = ""
     app: str | None = Field(None, validation_alias=AliasPath("app", "slug"))
     conclusion: Spare | None = None
     title: Spare = Field("", validation_alias=AliasPath("output", "title"))
@@ -45,6 +47,18 @@ async def read(github: GitHub, repo: str, head: str) -> tuple[StatusState, str] 
         if run := await _latest_run(github, repo, head, lambda app: app != JOBS):
             found.append((STATES.get(run.conclusion, "failure"), run.title))
     return min(found, key=lambda gate: gate[0] == "success", default=None)
+
+
+async def failing(github: GitHub, repo: str, head: str) -> set[str]:
+    """The names of the checks whose latest result is a failure. Leaves out a kind that the token may not read."""
+    latest: dict[tuple[str | None, str], str | None] = {}
+    with suppress(Forbidden):
+        latest |= {(None, status.context): status.state for status in reversed(await _statuses(github, repo, head))}
+    with suppress(Forbidden):
+        # GitHub's own filter keeps the latest of each suite, and a workflow that runs again has a new suite.
+        runs = sorted(await _runs(github, repo, head, filter="latest"), key=lambda run: run.id)
+        latest |= {(run.app, run.name): run.conclusion for run in runs}
+    return {name for (_, name), result in latest.items() if result in FAILED}
 
 
 async def set_status(github: GitHub, write: Write, repo: str, head: str, state: StatusState, description: str) -> None:
@@ -72,14 +86,21 @@ async def set_check_run(
 
 
 async def _latest_status(github: GitHub, repo: str, head: str) -> _Status | None:
-    newest_first = await Listing(github, f"{repo}/commits/{head}/statuses", list[_Status]).read()
-    return next((status for status in newest_first if status.context == STATUS_CONTEXT), None)
+    return next((status for status in await _statuses(github, repo, head) if status.context == STATUS_CONTEXT), None)
 
 
 async def _latest_run(github: GitHub, repo: str, head: str, by: Callable[[str | None], bool]) -> _Run | None:
-    path = f"{repo}/commits/{head}/check-runs"
-    runs = await Listing(github, path, list[_Run], under="check_runs", check_name=STATUS_CONTEXT, filter="all").read()
+    runs = await _runs(github, repo, head, check_name=STATUS_CONTEXT, filter="all")
     return max((run for run in runs if by(run.app)), key=lambda run: run.id, default=None)
+
+
+async def _statuses(github: GitHub, repo: str, head: str) -> list[_Status]:
+    """Newest first."""
+    return await Listing(github, f"{repo}/commits/{head}/statuses", list[_Status]).read()
+
+
+async def _runs(github: GitHub, repo: str, head: str, **query: str) -> list[_Run]:
+    return await Listing(github, f"{repo}/commits/{head}/check-runs", list[_Run], "check_runs", **query).read()
 
 
 def _acceptable(description: str) -> str:

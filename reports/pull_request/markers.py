@@ -46,10 +46,6 @@ def for_reminder(questions: str) -> str:
     return _write("reminder", questions)
 
 
-def states_verdict(body: str, review: Review) -> bool:
-    return body.endswith(for_verdict(review))
-
-
 def closes_thread(body: str) -> bool:
     return body.endswith(CLOSED)
 

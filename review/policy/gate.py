@@ -22,6 +22,13 @@ class Candidate(NamedTuple):
     def state(self) -> State:
         return state_of(self.review) if self.review else "pending"
 
+    @property
+    def may_stay_green(self) -> bool:
+        """Whether it has passed, or had passed before an edit of its description that is being checked."""
+        if self.review and self.review.is_undecided and self.review.recheck:
+            return self.review.recheck.verdict == "APPROVE" and not self.review.decisions
+        return self.state == "success"
+
 
 class Gate(NamedTuple):
     state: State
@@ -30,6 +37,8 @@ class Gate(NamedTuple):
     shared: bool
     approved: frozenset[str]
     """The keys of the changes on which Tercet's approval should stand."""
+    spared: frozenset[str]
+    """Those on which one that stands need not be taken back, so long as the status holds the merge."""
     labelled: dict[str, bool]
     """Whether each change should be labelled as needing a person. One that is under review keeps what it has."""
 
@@ -41,11 +50,13 @@ def gate(candidates: Sequence[Candidate]) -> Gate:
     worst = min(counted, key=lambda one: (WORST_FIRST.index(one.state), one.change.number))
     reviews = {one.change.key: one.review for one in candidates}
     passed = {key for key, review in reviews.items() if review and review.current_verdict == "APPROVE"}
+    rechecked = {one.change.key for one in candidates if one.state == "pending" and one.may_stay_green}
     return Gate(
         state=worst.state,
         worst=worst,
         shared=len(counted) > 1,
         approved=frozenset(passed if worst.state == "success" else ()),
+        spared=frozenset(passed | rechecked if all(one.may_stay_green for one in counted) else ()),
         labelled={
             key: review is not None and review.current_verdict == "NEEDS_HUMAN"
             for key, review in reviews.items()

@@ -81,6 +81,7 @@ class Gatekeeper:
             (
                 (change.key, change.head, change.target, change.draft, self._latest.get(change.key)),
                 (change.key in self._listing.paused, change.key in self._listing.unchecked),
+                *(["edited"] if change.key in self._listing.edited else []),
                 change.head == head and labelled.get(change.key, LABEL in change.labels),
             )
             for change in changes
@@ -103,6 +104,9 @@ class Gatekeeper:
         review, _, answered = await reviews.load(session, latest.review_id)
         if not review.change.is_same(change) or review.status == "superseded":
             return unjudged
+        if change.key in self._listing.edited and review.verdict == "APPROVE":
+            # It passed with another description. A block or a question stands, so that an edit cannot lift it.
+            return unjudged if unjudged.paused else unjudged._replace(review=review.but(status="running", verdict=None))
         held_back = review.verdict == "APPROVE" and answered.decisions != review.decisions
         if held_back or change.key in self._listing.unchecked:
             review = review.but(status="running", verdict=None)
@@ -112,6 +116,7 @@ class Gatekeeper:
         """Takes away before it gives. Returns the labels that it has set or cleared."""
         wanted = gate(candidates)
         approved = wanted.approved if self._settings.send_approvals else frozenset()
+        kept = wanted.spared if self._settings.send_approvals and self._settings.mode == "gate" else approved
         own = [one for one in candidates if one.change.head == head]
 
         async def all_current() -> None:
@@ -122,7 +127,7 @@ class Gatekeeper:
         discussion = partial(self._host.discussion, still_owner=session.ping)
         granting = partial(discussion, still_current=all_current)
         for change, *_ in own:
-            ids = await withdraw_approvals(discussion(change.pull_number), head, keep=change.key in approved)
+            ids = await withdraw_approvals(discussion(change.pull_number), head, keep=change.key in kept)
             await gates.add_withdrawn(session, self._repository, change.pull_number, ids)
         if self._settings.mode == "gate":
             writer = (granting if wanted.state == "success" else discussion)(wanted.worst.change.pull_number)

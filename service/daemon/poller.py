@@ -1,6 +1,8 @@
-"""Turns what a forge lists into reviews: a new head starts one, and a push or a close supersedes one."""
+"""Turns what a forge lists into reviews: a new head or an edit starts one, and a push or a close supersedes one."""
 
+import asyncio
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 import structlog
@@ -9,6 +11,9 @@ from integrations.forge import Forge
 from integrations.postgres.database import Database
 from review.change import Change
 from review.errors import Outage, TercetError
+from review.intent import Recheck
+from review.record import Review
+from service.daemon import edits
 from service.store import changes, pauses, reviews
 from service.store.changes import Tracked
 
@@ -20,6 +25,8 @@ class Listing(NamedTuple):
     paused: set[str]
     unchecked: set[str]
     """The keys of those whose latest review may be about another merge base, or other labels."""
+    edited: set[str]
+    """The keys of those whose latest review is about another title or description."""
 
 
 async def poll(database: Database, forge: Forge, *, settle_seconds: float, backlog: int) -> Listing:
@@ -31,18 +38,16 @@ async def poll(database: Database, forge: Forge, *, settle_seconds: float, backl
         tracked = {change.key: Tracked(change, None) for change in passed_over}
     for key, change in reversed(ready.items()):
         known = tracked.get(key)
+        start = partial(_start, database, repository, change, known.review_id if known else None, settle_seconds)
         if known and not await _has_moved(database, forge, known, change, listing):
-            continue
-        if key in listing.paused:
-            if known:
-                await changes.close(database, repository, key, known.review_id)
-        else:
-            replacing = known.review_id if known else None
-            started = await changes.start_review(
-                database, repository, change, replacing=replacing, delay=settle_seconds
-            )
-            if started:
-                structlog.get_logger().info("queued", review=started.id, change=change.label, head=change.head[:7])
+            outdated = await _outdated_by_edit(database, repository, known, change, listing)
+            due = outdated and edits.may_be_replaced(outdated) and key not in listing.paused
+            if outdated and due and await start(edits.recheck_of(outdated)):
+                listing.edited.remove(key)
+        elif key not in listing.paused:
+            await start(None)
+        elif known:
+            await changes.close(database, repository, key, known.review_id)
     for key, known in tracked.items():
         if key not in ready:
             await changes.close(database, repository, key, known.review_id)
@@ -53,9 +58,24 @@ async def look(database: Database, forge: Forge) -> Listing:
     """Lists the open changes, and starts no review."""
     tracked, listing = await _list(database, forge)
     for change in listing.changes:
-        if (known := tracked.get(change.key)) and await _has_moved(database, forge, known, change, listing):
+        if not (known := tracked.get(change.key)):
+            continue
+        if await _has_moved(database, forge, known, change, listing):
             listing.unchecked.add(change.key)
+        else:
+            await _outdated_by_edit(database, forge.repository.id, known, change, listing)
     return listing
+
+
+async def _start(
+    database: Database, repository: str, change: Change, replacing: str | None, delay: float, recheck: Recheck | None
+) -> bool:
+    started = await changes.start_review(
+        database, repository, change, replacing=replacing, delay=delay, recheck=recheck
+    )
+    if started:
+        structlog.get_logger().info("queued", review=started.id, change=change.label, head=change.head[:7])
+    return started is not None
 
 
 async def _list(database: Database, forge: Forge) -> tuple[Mapping[str, Tracked], Listing]:
@@ -72,7 +92,8 @@ async def _list(database: Database, forge: Forge) -> tuple[Mapping[str, Tracked]
             listed[key] = known.change
             unchecked.add(key)
     paused = await pauses.paused(database, forge.repository.id)
-    return tracked, Listing([*listed.values()], {*listed} if pauses.WHOLE_REPOSITORY in paused else paused, unchecked)
+    paused = {*listed} if pauses.WHOLE_REPOSITORY in paused else paused
+    return tracked, Listing([*listed.values()], paused, unchecked, edited=set())
 
 
 async def _limit_backlog(database: Database, forge: Forge, passed_over: list[Change]) -> list[Change]:
@@ -109,8 +130,22 @@ async def _has_moved(database: Database, forge: Forge, known: Tracked, change: C
         _warn_unless_down(change, error)
         listing.unchecked.add(change.key)
     else:
-        await changes.note(database, forge.repository.id, change)
+        await changes.note(database, forge.repository.id, reviewed.id, change, "target_hint", "labels")
     return False
+
+
+async def _outdated_by_edit(
+    database: Database, repository: str, known: Tracked, change: Change, listing: Listing
+) -> Review | None:
+    """The change's review, if that is about another title or description. The change is then marked as edited."""
+    if known.review_id is None or not edits.is_reworded(known.change, change):
+        return None
+    review = (await reviews.load(database, known.review_id)).review
+    if not await asyncio.to_thread(edits.is_outdated, review, change):
+        await changes.note(database, repository, review.id, change, "title", "description")
+        return None
+    listing.edited.add(change.key)
+    return review
 
 
 async def _merge_base(forge: Forge, change: Change) -> str | None:

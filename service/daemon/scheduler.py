@@ -17,8 +17,9 @@ from service.daemon.gatekeeper import Gatekeeper
 from service.daemon.notifier import remind
 from service.daemon.poller import look, poll
 from service.logs import describe
+from service.publish import summary
 from service.settings import Settings
-from service.store import changes, gates, outages, polls
+from service.store import announcements, changes, gates, outages, polls
 
 MAX_AT_ONCE = 8
 
@@ -98,11 +99,17 @@ class Scheduler:
                 await changes.post_unposted(database, forge.repository.id)
             failure = await Gatekeeper(database, host, settings, listing).reconcile(shown)
             await self._listener(host).poll()
+            await self._retract_announcements(host)
         if host:
             await outages.recovered(database, host.kind)
         await remind(database, forge, settings)
         if failure:
             raise failure
+
+    async def _retract_announcements(self, host: Host) -> None:
+        for key in await announcements.abandoned(self._database, host.repository.id):
+            await summary.retract(host.discussion(int(key)))
+            await announcements.end(self._database, host.repository.id, key)
 
     async def _settle_gate(self, forge: Forge) -> None:
         if forge.host:

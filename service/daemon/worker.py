@@ -21,12 +21,14 @@ from review.record import Review
 from review.rules import Rules
 from service.context import build_context
 from service.daemon.notifier import notify
+from service.intent import with_failing_checks, with_intent
 from service.logs import describe
 from service.models import Models
+from service.publish import summary
 from service.publish.earlier_threads import with_earlier_ids
 from service.publish.publisher import Publisher
 from service.settings import Settings
-from service.store import changes, decisions, outages, polls, reviews, spend
+from service.store import announcements, changes, decisions, outages, polls, reviews, spend
 from service.store.calls import StoredJournal
 
 MAX_ATTEMPTS = 4
@@ -64,7 +66,7 @@ class _Run:
         self._settings, self._database, self._models = worker.settings, worker.database, worker.models
         self._job, self._forge, self._repository = job, forge, forge.repository.id
         self._rules: Rules | None = None
-        self._published = False
+        self._published: Review | None = None
 
     async def attempt(self) -> float | None:
         await spend.settle_lost(self._database)
@@ -117,6 +119,9 @@ class _Run:
             checkpoints = Checkpoints(self._database, self._job.ensure_owned)
             if review.graph not in (None, VERSION):
                 await checkpoints.adelete_thread(review.id)
+            if review.graph != VERSION and not review.was_read:
+                review = await with_intent(review, source, self._forge.host)
+                await self._announce(review)
             await self._save(review := review.but(graph=VERSION, reason=review.reason if review.was_read else ""))
             async with open_inputs(source, self._settings.home, tier=self._settings.tier) as inputs:
                 self._rules = inputs.rules
@@ -124,7 +129,8 @@ class _Run:
                 review = await advance(answered, await self._context(review, inputs), checkpoints)
         if unposted and not self._published:
             await self._publish(review)
-        await self._save(review)
+        # The graph still has the checks that failed when it began.
+        await self._save(review.but(intent=(self._published or answered).intent))
         if any(call.usage.output_tokens and not call.estimated for call in review.calls[len(answered.calls) :]):
             await outages.recovered(self._database, "model", "budget")
         cost = round(review.usage.cost_usd, 4)
@@ -150,15 +156,23 @@ class _Run:
             return review
         return await with_earlier_ids(self._forge.host.discussion(review.change.pull_number), review)
 
+    async def _announce(self, review: Review) -> None:
+        host, change = self._forge.host, review.change
+        if host and self._settings.mode != "shadow" and await announcements.begin(self._database, self._repository, change):
+            await summary.announce(host.discussion(change.pull_number, still_owner=self._job.ensure_owned), change.head)
+
     async def _publish(self, review: Review) -> None:
+        review = await with_failing_checks(review, self._forge.host)
         # Saved first, so that whatever is posted is on record even if the worker dies in the middle.
         await self._save(review if review.status == "failed" else review.but(status="running"))
         rules = self._rules or await self._load_rules(review)
         if host := self._forge.host:
             await Publisher(host, self._settings, rules, self._job.ensure_owned).publish(review)
         await self._job.ensure_owned()
+        if self._settings.mode != "shadow":
+            await announcements.end(self._database, self._repository, review.change.key)
         await notify(self._database, self._forge, review, self._settings, rules)
-        self._published = True
+        self._published = review
 
     async def _load_rules(self, review: Review) -> Rules:
         """The team's rules, for a review that has failed without them. If they cannot be had, it says the least."""

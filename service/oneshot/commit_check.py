@@ -15,7 +15,7 @@ from review.record import Review
 from review.source import Source
 from service.models import open_models
 from service.oneshot import gate
-from service.oneshot.run import Posting, review_code
+from service.oneshot.run import Extras, Posting, review_code
 from service.settings import Settings
 
 QUEUE_PAUSES = (0, 1, 3, 6)
@@ -31,13 +31,13 @@ class CommitCheck:
     exclude: tuple[str, ...]
 
     async def of_pull(
-        self, change: Change, review: Callable[[], Awaitable[Review]], *, reuse: bool, gates_a_job: bool
+        self, change: Change, review: Callable[..., Awaitable[Review]], *, reuse: bool, gates_a_job: bool
     ) -> list[Outcome]:
         """The pull request's outcome, and then those of the others at its head, where they can alter the check."""
         earlier = await gate.standing(self.host, change) if reuse or self._sets_status else None
         if self._sets_status and not (earlier and earlier.state == "success"):
             await gate.take_back_green(self.host, change, Outcome(change.pull_number, "pending", None, "Reviewing."))
-        outcomes = [earlier if reuse and earlier else verdicts.of(await review())]
+        outcomes = [earlier if reuse and earlier else verdicts.of(await review(host=self.host))]
         if (self._sets_status or gates_a_job) and outcomes[0].state != "failure":
             for other in await self.host.open_changes():
                 # A draft cannot merge, so it holds back no change that can.
@@ -108,7 +108,8 @@ class CommitCheck:
             open_inputs(source, settings.home, self.exclude, settings.tier) as inputs,
             open_models(settings, patient=True) as models,
         ):
-            review = await review_code(settings, models, change, inputs, Budget(settings.review_budget_usd))
+            extras = Extras(gathers_intent=True, host=self.host)
+            review = await review_code(settings, models, change, inputs, Budget(settings.review_budget_usd), extras)
         # If that run has ended meanwhile, people have seen its verdict.
         return await gate.standing(self.host, change) or verdicts.of(review)
 

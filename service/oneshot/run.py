@@ -1,7 +1,8 @@
 """One review through the same graph, with no database server."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from agents.calls.budget import Budget
@@ -18,9 +19,11 @@ from review.record import Review
 from review.rules import Rules
 from review.source import Source
 from service.context import build_context
+from service.intent import with_failing_checks, with_intent
 from service.models import Models, open_models
 from service.oneshot import gate
 from service.oneshot.archive import History
+from service.publish import summary
 from service.publish.earlier_threads import with_earlier_ids
 from service.publish.publisher import Publisher
 from service.settings import Settings
@@ -39,6 +42,10 @@ class Extras:
     prior: Review | None = None
     imports: Sequence[Import] = ()
     memory: Memory | None = None
+    gathers_intent: bool = False
+    """Off for an audit, which has no author, and an evaluation, where a commit's message could give the answer away."""
+    host: Host | None = None
+    """Where the pull request's issues and checks are."""
     post_to: Posting | None = None
     progress: Callable[[str, bool], None] = lambda activity, done: None
     failed: Callable[[Review], None] = lambda review: None
@@ -49,8 +56,14 @@ PLAIN = Extras()
 
 
 async def review_once(
-    settings: Settings, change: Change, source: Source, exclude: tuple[str, ...] = (), extras: Extras = PLAIN
+    settings: Settings,
+    change: Change,
+    source: Source,
+    exclude: tuple[str, ...] = (),
+    extras: Extras = PLAIN,
+    host: Host | None = None,
 ) -> Review:
+    extras = replace(extras, gathers_intent=True, host=host)
     async with (
         open_inputs(source, settings.home, exclude, settings.tier) as inputs,
         open_models(settings, patient=True) as models,
@@ -81,10 +94,15 @@ async def review_code(
         memory=extras.memory,
         progress=extras.progress,
     )
+    posting = extras.post_to if settings.mode != "shadow" else None
     try:
-        review = await advance(review, context)
-        if extras.post_to and settings.mode != "shadow":
-            review = await _post(review, extras.post_to, settings, inputs.rules)
+        if extras.gathers_intent:
+            review = await with_intent(review, inputs.unmasked, extras.host)
+        async with _announced(change, posting):
+            review = await advance(review, context)
+            review = await with_failing_checks(review, extras.host)
+            if posting:
+                review = await _post(review, posting, settings, inputs.rules)
     except TercetError as error:
         review = review.but(status="failed", reason=str(error), calls=tuple(agents.caller.calls if agents else ()))
         history.archive(review)
@@ -92,6 +110,21 @@ async def review_code(
         raise
     history.archive(review)
     return review
+
+
+@asynccontextmanager
+async def _announced(change: Change, to: Posting | None) -> AsyncIterator[None]:
+    """Has the summary of an earlier head say that this one is being reviewed, until the run ends in any way."""
+    if not (to and (earlier := await gate.recorded(to.host, change)) and earlier.head != change.head):
+        yield
+        return
+    discussion = to.host.discussion(change.pull_number)
+    try:
+        await summary.announce(discussion, change.head)
+        yield
+    finally:
+        with suppress(TercetError):
+            await summary.retract(discussion, change.head)
 
 
 async def _post(review: Review, to: Posting, settings: Settings, rules: Rules) -> Review:

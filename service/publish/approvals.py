@@ -27,7 +27,7 @@ class Approvals:
             return None
         taken = await self._taken()
         # A person who dismissed this very verdict has had the last word on it.
-        if any(markers.states_verdict(posted.body, self.review) for posted in taken):
+        if any(posted.body.endswith(verdict_marks(self.review)) for posted in taken):
             return None
         if not taken:
             return wanted
@@ -74,6 +74,13 @@ class Approvals:
 
     async def _taken(self) -> list[PostedReview]:
         return [posted for posted in await _verdicts(self.discussion) if posted.id not in self.withdrawn]
+
+
+def verdict_marks(review: Review) -> tuple[str, ...]:
+    """The marks that end a post of the review's verdict. One that an edit has left as it was is the same verdict."""
+    recheck = review.recheck
+    earlier = recheck.marks if recheck and recheck.verdict == review.verdict and not review.decisions else ()
+    return (*earlier, markers.for_verdict(review))
 
 
 async def withdraw_approvals(discussion: Discussion, head: str, *, keep: bool) -> list[int]:

@@ -46,7 +46,7 @@ class Publisher:
             if self._single:
                 body = blocks(oneshot.page(shown, links), footer)
             else:
-                body = comments.summary(shown, links, self._rules)
+                body = comments.summary(shown, links, self._rules, console=self._settings.console_page(review.id))
             await summary.post(discussion, body, earlier)
         await threads.close_settled(discussion, review, lacks)
 

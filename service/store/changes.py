@@ -7,6 +7,7 @@ from checks.masking import masked_change
 from integrations.postgres import queue
 from integrations.postgres.database import Queries
 from review.change import Change
+from review.intent import Recheck
 from review.record import Review
 from service.store.reviews import UNFINISHED, record_of
 
@@ -59,9 +60,10 @@ async def start_review(
     delay: float = 0,
     requested: bool = False,
     lifts_refusals: bool = False,
+    recheck: Recheck | None = None,
 ) -> Review | None:
     """Record and queue a review. None if someone else has already moved on from the review that it is `replacing`."""
-    review = Review(change=masked_change(change), requested=requested, lifts_refusals=lifts_refusals)
+    review = Review(change=masked_change(change), requested=requested, lifts_refusals=lifts_refusals, recheck=recheck)
     place = {"repository": repository_id, "key": change.key, "id": review.id}
     async with database.transaction() as session:
         if not await session.run(
@@ -85,17 +87,15 @@ async def start_review(
     return review
 
 
-async def note(database: Queries, repository_id: str, change: Change) -> None:
-    """Keep what is new about a change that needs no new review."""
+async def note(database: Queries, repository_id: str, review_id: str, change: Change, *fields: str) -> None:
+    """Keep these fields of a change that needs no new review for them, unless it has a newer review by now."""
     await database.run(
-        """UPDATE changes SET seen = %(seen)s
-           WHERE repository_id = %(id)s AND key = %(key)s
-               AND (seen->>'head', seen->>'target') = (%(head)s, %(target)s)""",
-        seen=masked_change(change).model_dump_json(),
+        """UPDATE changes SET seen = (seen::jsonb || %(new)s::jsonb)::json
+           WHERE repository_id = %(id)s AND key = %(key)s AND review_id = %(review)s""",
+        new=masked_change(change).model_dump_json(include={*fields}),
         id=repository_id,
         key=change.key,
-        head=change.head,
-        target=change.target,
+        review=review_id,
     )
 
 

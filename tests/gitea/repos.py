@@ -59,6 +59,12 @@ class Status:
     description: str
 
 
+@dataclass
+class Issue:
+    number: int
+    url: str
+
+
 class Repo:
     bot = BOT
 
@@ -115,6 +121,10 @@ class Repo:
             for step in steps:
                 subprocess.run(["git", *step], cwd=folder, env=env, check=True, capture_output=True)
         eventually(lambda: head in self.gitea.request("GET", f"{self.api}/branches/{branch}").text)
+
+    def open_issue(self, title, body=""):
+        made = self.gitea("POST", f"{self.api}/issues", title=title, body=body)
+        return Issue(made["number"], made["html_url"])
 
     def open_pull(self, files, *, title="A change", body="", author="author", draft=False):
         branch = f"change-{secrets.token_hex(4)}"
@@ -198,6 +208,13 @@ class Pull:
     def rebase(self):
         self.gitea("POST", f"{self.api}/update?style=rebase", "author")
         self._wait_for(lambda now: now != self.head)
+
+    def edit(self, **fields):
+        self.gitea("PATCH", self.api, "author", **fields)
+
+    def report(self, name, state):
+        """Another CI system sets a status on the head."""
+        self.gitea("POST", f"{self.repo.api}/statuses/{self.head}", context=name, state=state)
 
     def retarget(self, branch):
         self.gitea("PATCH", self.api, "author", base=branch)

@@ -27,7 +27,9 @@ def update(call, number):
 def listing(call, sha):
     name, which = call.option("check_name"), call.option("filter", "latest", "all")
     runs = [each for each in call.repo.check_runs[::-1] if each["head_sha"] == sha and name in (None, each["name"])]
-    return call.page(runs if which == "all" else runs[:1], dict, under="check_runs")
+    latest = {(each["app"]["slug"], str(each.get("check_suite")), each["name"]): each for each in runs[::-1]}
+    shown = runs if which == "all" else [each for each in runs if each in latest.values()]
+    return call.page(shown, dict, under="check_runs")
 
 
 def _given(call, required):

@@ -26,6 +26,18 @@ def list_pulls(call):
     return call.page(pulls, shapes.listed_pull)
 
 
+def get_issue(call, number):
+    if pull := call.repo.pulls.get(int(number)):
+        require(call, "pull_requests=read")
+        return Reply(200, shapes.issue(pull))
+    if not (issue := call.repo.issues.get(int(number))):
+        raise not_found()
+    require(call, "issues=read")
+    if moved := issue.moved_to:
+        raise Refusal(301, "Moved Permanently", {"Location": f"{shapes.api(moved.repo)}/issues/{moved.number}"})
+    return Reply(200, shapes.issue(issue))
+
+
 def comments(call, feed):
     pulls = [call.pull] if call.pull else call.repo.pulls.values()
     if feed == "issues":
@@ -165,6 +177,7 @@ ROUTES = {
     "metadata": [
         ("GET", "", repository),
         ("GET", "/collaborators/(?P<login>[^/]+)/permission", permission),
+        ("GET", f"/issues/{NUMBER}", get_issue),
     ],
     "pull_requests": [
         ("GET", "/pulls", list_pulls),

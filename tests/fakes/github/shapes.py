@@ -114,6 +114,27 @@ def full_pull(pull):
     }
 
 
+def issue(item):
+    """A pull request is an issue too."""
+    url = f"{api(item.repo)}/issues/{item.number}"
+    as_pull = {"pull_request": {"url": url} | links(item.url, "html diff patch")} if "/pull/" in item.url else {}
+    return {
+        **identity(item.id, url),
+        **links(url, "labels comments events"),
+        **dict.fromkeys(["assignee", "milestone", "closed_at"]),
+        **dict.fromkeys(["created_at", "updated_at"], item.created_at),
+        **{name: getattr(item, name) for name in ("number", "title", "body")},
+        **as_pull,
+        "repository_url": api(item.repo),
+        "html_url": item.url,
+        "state": "open",
+        "user": user(item.repo.github, item.author),
+        "labels": [],
+        "locked": False,
+        "comments": 0,
+    }
+
+
 def written(item, path, fragment):
     pull = item.pull
     return identity(item.id, f"{api(pull.repo)}/{path}/{item.id}") | {

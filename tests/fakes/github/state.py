@@ -76,6 +76,22 @@ class Status(Written):
     target_url: str | None = None
 
 
+@dataclass(eq=False, kw_only=True)
+class Issue(Written):
+    repo: "Repo" = field(repr=False)
+    number: int
+    title: str
+    body: str | None
+    moved_to: "Issue | None" = None
+
+    @property
+    def url(self):
+        return f"{self.repo.url}/issues/{self.number}"
+
+    def transfer(self, repo):
+        self.moved_to = repo.open_issue(self.title, self.body)
+
+
 class Repo:
     def __init__(self, github, name, files, private):
         self.github, self.name, self.private = github, name, private
@@ -84,7 +100,7 @@ class Repo:
         self.branches = {"main": self.store.commit("refs/heads/main", None, files)}
         self.pulls, self.queue = {}, MergeQueue(self)
         self.statuses, self.check_runs, self.archived = {}, [], False
-        self.labels = set()
+        self.labels, self.issues = set(), {}
         self.roles = {"maintainer": "admin", "author": "write", github.login: "write"}
 
     @property
@@ -131,6 +147,17 @@ class Repo:
         return pull
 
     @atomic
+    def open_issue(self, title, body=None):
+        made = {"id": self.github.next_id(), "author": "maintainer", "created_at": self.github.timestamp()}
+        issue = Issue(**made, repo=self, number=self.next_number(), title=title, body=body)
+        self.issues[issue.number] = issue
+        return issue
+
+    def next_number(self):
+        """Issues and pull requests share one count."""
+        return len(self.pulls) + len(self.issues) + 1
+
+    @atomic
     def rename(self, name):
         self.name = name
         self.github.repos[name.lower()] = self
@@ -139,7 +166,7 @@ class Repo:
 class Pull:
     def __init__(self, repo, title, body, author, draft, fork, branch=None, target="main"):
         self.github, self.repo = repo.github, repo
-        self.id, self.number, self.created_at = self.github.next_id(), len(repo.pulls) + 1, self.github.timestamp()
+        self.id, self.number, self.created_at = self.github.next_id(), repo.next_number(), self.github.timestamp()
         self.title, self.body, self.author, self.draft, self.state = title, body, author, draft, "open"
         self.branch, self.target = branch or f"change-{self.number}", target
         self.fork, self.fork_deleted, self.merged = fork, False, False
@@ -165,6 +192,12 @@ class Pull:
     def force_push(self, head):
         self.repo.store.git("update-ref", f"refs/pull/{self.number}/head", head)
         return self._move(head)
+
+    @atomic
+    def report(self, name, state):
+        """Another CI system sets a status on the head."""
+        made = {"id": self.github.next_id(), "author": "ci", "created_at": self.github.timestamp()}
+        self.repo.statuses.setdefault(self.head, []).append(Status(**made, state=state, context=name))
 
     @atomic
     def twin(self, target):
