@@ -42,6 +42,8 @@ def test_every_answer_fits_githubs_schema(api, pull):
         ("GET", "", None, models.FullRepository),
         ("GET", "/pulls", None, models.PullRequestSimple),
         ("GET", "/pulls/1", None, models.PullRequest),
+        ("GET", "/issues/1", None, models.Issue),
+        ("GET", f"/issues/{pull.repo.open_issue('Add tax').number}", None, models.Issue),
         ("GET", "/issues/comments", None, models.IssueComment),
         ("GET", "/pulls/comments", None, models.PullRequestReviewComment),
         ("GET", "/pulls/1/reviews", None, models.PullRequestReview),
