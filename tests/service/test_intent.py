@@ -2,6 +2,7 @@
 
 import pytest
 
+from checks.masking import masked_change
 from integrations.git.checkout import open_checkout
 from review.errors import Outage
 from review.record import Review
@@ -14,12 +15,12 @@ SECRET = github_token()
 
 async def gathered(forge, pull):
     async with forge.checkout(await forge.change(pull.number)) as (change, source):
-        return await with_intent(Review(change=change), source, forge)
+        return await with_intent(Review(change=masked_change(change)), source, forge)
 
 
 async def commits(shop):
     async with open_checkout(shop.path) as (change, source):
-        return (await with_intent(Review(change=change), source, None)).intent.commits
+        return (await with_intent(Review(change=masked_change(change)), source, None)).intent.commits
 
 
 async def test_commit_messages_say_only_what_the_title_and_description_do_not(shop):
