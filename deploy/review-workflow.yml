@@ -25,6 +25,7 @@ jobs:
     permissions:
       contents: read
       pull-requests: write
+      issues: read
       statuses: read
       checks: read
     steps:

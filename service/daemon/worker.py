@@ -158,7 +158,11 @@ class _Run:
 
     async def _announce(self, review: Review) -> None:
         host, change = self._forge.host, review.change
-        if host and self._settings.mode != "shadow" and await announcements.begin(self._database, self._repository, change):
+        if (
+            host
+            and self._settings.mode != "shadow"
+            and await announcements.begin(self._database, self._repository, change)
+        ):
             await summary.announce(host.discussion(change.pull_number, still_owner=self._job.ensure_owned), change.head)
 
     async def _publish(self, review: Review) -> None:

@@ -94,7 +94,9 @@ def test_what_people_decided_outlasts_an_edit_and_so_does_the_limit_on_requests(
     assert (obeyed(first), obeyed(second), replies.ONCE_A_COMMIT in refused.comments[-1].body) == (True, False, True)
 
 
-def test_a_close_takes_back_the_announcement_and_an_edit_restarts_no_cancelled_review(daemon, repo, model, short_pauses):
+def test_a_close_takes_back_the_announcement_and_an_edit_restarts_no_cancelled_review(
+    daemon, repo, model, short_pauses
+):
     pulls = closed, cancelled = repo.open_pull(SOUND), repo.open_pull(BUGGY)
     daemon.poll()
     earlier = summary(closed)
