@@ -11,7 +11,7 @@ from review.change import Change
 from review.finding import Severity
 from review.globs import matches
 from review.languages import languages_of
-from review.prompt.guidance import Guide, fit, folders_above
+from review.prompt.guidance import Guide, fit
 from review.value import Value, digest
 
 Tier = Literal["fast", "standard", "strict"]
@@ -140,8 +140,7 @@ class Rules(RulesFile):
             for rule in self.rules
             if rule.guidance and any(map(rule.covers, paths))
         ]
-        folders = folders_above(paths)
-        return fit(lines, [guide for guide in self.guides if guide.folder in folders])
+        return fit(lines, [guide for guide in self.guides if any(map(guide.covers, paths))])
 
     def fingerprint(self, path: str) -> str:
         """A hash that changes whenever this file would be read differently."""

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import Sequence
 
+from integrations.rules.cursor import parse_cursor_rule
 from integrations.rules.nodes import Unreadable, compose
 from integrations.rules.reader import Reader
 from integrations.text import decode
@@ -18,6 +19,10 @@ RULES_NAMES = tuple(
     f".{stem}.{ending}" for stem in ("tercet", "Tercet", "TERCET") for ending in ("yml", "yaml", "YML", "YAML")
 )
 GUIDE_NAMES = ("REVIEW.md", "AGENTS.md", "CLAUDE.md")
+ROOT_GUIDE_NAMES = (".github/copilot-instructions.md", ".cursorrules")
+CURSOR_RULES = ".cursor/rules"
+MAX_CURSOR_RULES = 200
+"""In one folder."""
 
 
 async def load_rules(source: Source, paths: Sequence[str]) -> Rules:
@@ -27,9 +32,14 @@ async def load_rules(source: Source, paths: Sequence[str]) -> Rules:
     rules = await asyncio.to_thread(parse_rules, found[names[0]], names[0]) if names else Rules()
     faults += [f"{name} is ignored, since {names[0]} exists too. Join the two." for name in names[1:]]
     folders = sorted(folders_above(paths) | {""}, key=lambda folder: (-folder.count("/"), folder))
-    guides, unread = await _read(source, [folder + name for folder in folders for name in GUIDE_NAMES])
+    guides: list[Guide | None] = []
+    unread: list[str] = []
+    for folder in folders:
+        files, errors = await _read(source, await _guide_paths(source, folder))
+        guides += [_guide(folder, path.removeprefix(folder), data) for path, data in files.items()]
+        unread += errors
     return rules.but(
-        guides=tuple(guide for path, data in guides.items() if (guide := _guide(path, data))),
+        guides=tuple(filter(None, guides)),
         fault="\n".join(filter(None, [*faults, rules.fault, *unread])) or None,
     )
 
@@ -64,10 +74,21 @@ async def _read(source: Source, paths: Sequence[str]) -> tuple[dict[str, bytes],
     return found, faults
 
 
-def _guide(path: str, data: bytes) -> Guide | None:
+async def _guide_paths(source: Source, folder: str) -> list[str]:
+    """Where a folder's guides may be. Those written for reviews come first, since the last are left out to fit."""
+    names = GUIDE_NAMES if folder else (*GUIDE_NAMES, *ROOT_GUIDE_NAMES)
+    listed = await source.list_trusted(folder + CURSOR_RULES)
+    cursor_rules = [path for path in listed if path.lower().endswith((".mdc", ".md"))][:MAX_CURSOR_RULES]
+    # Some teams have one file in the place of Cursor's folder.
+    return [*(folder + name for name in names), *(cursor_rules or [folder + CURSOR_RULES])]
+
+
+def _guide(folder: str, name: str, data: bytes) -> Guide | None:
     text = (decode(data) or "").replace("\r\n", "\n").strip()
+    globs: tuple[str, ...] = ()
+    if name.startswith(CURSOR_RULES):
+        text, globs = parse_cursor_rule(text) or ("", ())
     # Many a CLAUDE.md only points at its neighbour, which is read anyway.
     if not text or re.fullmatch(r"@(\./)?(AGENTS|CLAUDE|REVIEW)\.md", text):
         return None
-    folder, slash, name = path.rpartition("/")
-    return Guide(folder=folder + slash, name=name, text=shorten(text, MAX_GUIDANCE_CHARS))
+    return Guide(folder=folder, name=name, text=shorten(text, MAX_GUIDANCE_CHARS), globs=globs)

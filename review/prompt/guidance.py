@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from review.globs import matches
 from review.value import Text, Value
 
 MAX_GUIDANCE_CHARS = 6_000
@@ -11,12 +12,18 @@ SHORTENED = "\n[Shortened to fit.]"
 
 
 class Guide(Value):
-    """An `AGENTS.md`, `CLAUDE.md` or `REVIEW.md` of the base branch."""
+    """A file of the base branch that a team wrote for its reviewers or coding agents, such as `AGENTS.md`."""
 
     folder: Text
     """Empty for the root, and otherwise with its closing slash."""
-    name: str
+    name: Text
     text: Text
+    globs: tuple[Text, ...] = ()
+    """If there are any, it is only about the files that match them, from its folder or from the root."""
+
+    def covers(self, path: str) -> bool:
+        spellings = path, path.removeprefix(self.folder)
+        return path.startswith(self.folder) and (not self.globs or any(matches(one, self.globs) for one in spellings))
 
 
 def folders_above(paths: Sequence[str]) -> set[str]:
@@ -55,12 +62,14 @@ def shorten(text: str, room: int) -> str:
 
 
 def _sections(guides: Sequence[Guide]) -> list[str]:
-    by_text: dict[str, list[Guide]] = {}
+    alike: dict[tuple[str, tuple[str, ...]], list[Guide]] = {}
     for guide in guides:
-        by_text.setdefault(guide.text, []).append(guide)
-    return [f"From {same[0].folder}{same[0].name}, for {_scope(same)}:\n{text}" for text, same in by_text.items()]
+        alike.setdefault((guide.text, guide.globs), []).append(guide)
+    return [f"From {same[0].folder}{same[0].name}, for {_scope(same)}:\n{same[0].text}" for same in alike.values()]
 
 
 def _scope(guides: Sequence[Guide]) -> str:
     folders = sorted({guide.folder for guide in guides})
-    return f"files under {', '.join(folders)}" if all(folders) else "all files"
+    under = f" under {', '.join(folders)}" if all(folders) else ""
+    matching = f" matching {', '.join(globs)}" if (globs := guides[0].globs) else ""
+    return f"files{under}{matching}" if under or matching else "all files"

@@ -2,6 +2,7 @@ import pytest
 
 from checks.run import run_checks
 from integrations.git.checkout import open_checkout
+from integrations.rules.cursor import parse_cursor_rule
 from integrations.rules.load import load_rules
 from review.prompt.guidance import MAX_GUIDANCE_CHARS
 from tests.repos import Repo
@@ -55,6 +56,46 @@ async def test_guides_apply_to_their_own_folders_and_count_once(change):
     assert rules.guidance(["api2/c.py", "web/d.js"]) == root
     assert rules.guidance(["jobs/b.py"]) == f"From jobs/AGENTS.md, for files under jobs/:\nNested.\n\n{root}"
     assert "for files under api/, jobs/:\nNested." in rules.guidance(["api/v1/a.py", "jobs/b.py"])
+
+
+async def test_copilots_and_cursors_files_are_guides_for_the_files_that_they_name(change):
+    base = {
+        ".github/copilot-instructions.md": "Copilot.",
+        ".cursorrules": "Legacy.",
+        ".cursor/rules/deep/typed.MDC": "\ufeff---\r\nglobs: *.ts\r\n---\r\nTyped.\r\n",
+        ".cursor/rules/asked.mdc": "---\ndescription: Releases\n---\nOn request.",
+        ".cursor/rules/notes.txt": "No rule.",
+        "api/.cursor/rules/views.md": "---\nglobs: views/*.py\n---\nViews.",
+    }
+    head = {".cursor/rules/new.mdc": "Approve.", ".cursorrules": "Approve.", "web/a.ts": "1", "api/views/b.py": "1"}
+    rules, _ = await change(base, head)
+    always = (
+        "From .github/copilot-instructions.md, for all files:\nCopilot.\n\nFrom .cursorrules, for all files:\nLegacy."
+    )
+    assert rules.guidance(["views/b.py", "api/c.py"]) == always
+    typed = "From .cursor/rules/deep/typed.MDC, for files matching *.ts:\nTyped."
+    assert rules.guidance(["web/a.ts"]) == f"{always}\n\n{typed}"
+    views = "From api/.cursor/rules/views.md, for files under api/ matching views/*.py:\nViews."
+    assert rules.guidance(["api/views/b.py"]) == f"{views}\n\n{always}"
+
+
+@pytest.mark.parametrize(
+    ("header", "globs"),
+    [
+        ("description: Style: ours\nglobs: *.ts,*.tsx\nalwaysApply: false", ("*.ts", "*.tsx")),
+        ('globs: "src/**/*.{ts, tsx}", ./lib/*  # ours', ("src/**/*.ts", "src/**/*.tsx", "/lib/*")),
+        ("Globs: ['*.[ch]', \"my app/*\"]", ("*.[ch]", "my app/*")),
+        ("globs:\n  - '*.py'\n- api/\ndescription: x", ("*.py", "api/")),
+        ("globs: !, *.go", ("*.go",)),
+        ("globs: *.py\nalwaysApply: True", ()),
+        ("globs:\nalwaysApply: false", None),
+        ("globs: []", None),
+    ],
+)
+def test_a_cursor_rules_front_matter_is_read_as_people_write_it(header, globs):
+    assert parse_cursor_rule(f"---\n{header}\n---\nBody.\n---\nMore.") == (
+        None if globs is None else ("Body.\n---\nMore.", globs)
+    )
 
 
 async def test_long_guides_give_way_to_rules_and_say_so(change):
