@@ -15,14 +15,18 @@ from review.diff import FileDiff
 from review.errors import TercetError
 from review.evaluation import Case
 from review.paths import is_doc, is_test
+from review.source import Source
 from review.value import storable
+from service.oneshot.evaluation.behaviour import rewritten_lines
 
 FIX = r"\b(fix(e[sd])?|bug(fix)?|hotfix|regression|crash|revert)\b"
 NOT_A_BUG = (
-    r"\b(typos?|docs?|docstrings?|comments?|lint\w*|format\w*|style"
-    r"|tests?|ci|flaky|spelling|mypy|typing|types?|deps|readme)\b"
+    r"\b(typos?|spell\w*|misspel\w*|grammar|wording|docs?|documentation|docstrings?|(go|java|js|rust)doc"
+    r"|comments?|readme|changelog|format(ting|ter)?|style|whitespace|lint\w*|ruff|flake8|pyflakes|pylint|pep ?8|isort"
+    r"|[et]slint|prettier|clippy|rubocop|golint|golangci|go ?fmt|go ?vet|staticcheck|pre-commit"
+    r"|mypy|pyright|typings?|types?|annotations?|tests?|ci|flaky|deps)\b"
 )
-CODE = r"\s*(?!#|//|/?\*)\S.*\w"
+SHOWCASE = r"(?i)(^|/)_?(docs?|examples?|samples?)/"
 MAX_COMMITS = 2_000
 MAX_FIX_LINES, MIN_CONTROL_LINES, MAX_CHANGE_LINES, MAX_LABEL_LINES = 40, 10, 600, 10
 """In lines."""
@@ -108,31 +112,42 @@ async def _commits(git: Git) -> list[Commit]:
     return commits
 
 
-async def _source_files(layout: Layout, commit: Commit) -> list[FileDiff]:
+async def _source_files(layout: Layout, commit: Commit) -> dict[str, list[int]]:
+    """The product's files whose behaviour the commit changes, by old path, each with the old lines that do it."""
     try:
         async with open_checkout(layout.git.folder, base=commit.parent, head=commit.id) as (_, source):
-            diff = await source.diff()
+            files = [file for file in await source.diff() if _is_product(file.path)]
+            changed = {file.old_path or file.path: await _rewritten(source, file) for file in files}
     except TercetError:
-        return []
-    return [file for file in diff if language_of(file.path) and not (is_test(file.path) or is_doc(file.path))]
+        return {}
+    return {path: lines for path, lines in changed.items() if lines is not None}
+
+
+def _is_product(path: str) -> bool:
+    return bool(language_of(path)) and not (is_test(path) or is_doc(path) or re.search(SHOWCASE, path))
+
+
+async def _rewritten(source: Source, file: FileDiff) -> list[int] | None:
+    before, after = await source.read(file.old_path or file.path, before=True), await source.read(file.path)
+    return rewritten_lines(file, before or "", after or "")
 
 
 async def _origins(layout: Layout, fix: Commit) -> list[Origin]:
     """Those with the most lines first, each with its first run of them."""
     found: dict[tuple[str, str], list[int]] = {}
-    for file in await _source_files(layout, fix):
-        for commit, line, name in await _blame(layout.git, fix, file):
+    for path, lines in (await _source_files(layout, fix)).items():
+        for commit, line, name in await _blame(layout.git, fix, path, lines):
             found.setdefault((commit, name), []).append(int(line))
     ranked = sorted(found.items(), key=lambda item: -len(item[1]))
     return [Origin(*place, [n for n in sorted(lines) if n < min(lines) + MAX_LABEL_LINES]) for place, lines in ranked]
 
 
-async def _blame(git: Git, fix: Commit, file: FileDiff) -> list[tuple[str, str, str]]:
-    """For each line of code that the fix removes: the commit that wrote it, and its number and file there."""
-    ranges = [f"-L{line.old},{line.old}" for line in file.lines() if line.mark == "-" and re.match(CODE, line.text)]
+async def _blame(git: Git, fix: Commit, path: str, lines: Sequence[int]) -> list[tuple[str, str, str]]:
+    """For each of these lines before the fix: the commit that wrote it, and its number and file there."""
+    ranges = [f"-L{line},{line}" for line in lines]
     if not ranges:
         return []
     options = "-w", "--line-porcelain", "--no-textconv", *ranges
     git = git.configured({"core.quotePath": "false"})
-    blame = await git.run("blame", *options, fix.parent, "--", file.old_path or file.path)
+    blame = await git.run("blame", *options, fix.parent, "--", path)
     return re.findall(r"(?ms)^([0-9a-f]{40,64}) (\d+) \d+.*?^filename ([^\n]+)", blame.output.decode(errors="replace"))
