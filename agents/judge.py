@@ -1,4 +1,4 @@
-"""For evaluations: a model says which claims mean the labelled bug, wherever they point."""
+"""For evaluations: a model says which claims mean a labelled defect, wherever they point."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from agents.calls.inquiry import Inquiry
 from agents.context import AgentContext
 from agents.prompts import prompt
 from integrations.models.conversation import Request
-from review.evaluation import Case, Claim
+from review.evaluation import Claim, Defect
 from review.prompt.render import show_path, show_prose
 
 
@@ -17,13 +17,12 @@ class Matches(BaseModel):
     matching: list[int]
 
 
-async def same_bug(context: AgentContext, case: Case, claims: Sequence[Claim]) -> list[Claim]:
-    """Returns the claims that a model takes to mean the case's bug. Raises `NoAnswer`."""
+async def same_bug(context: AgentContext, defect: Defect, claims: Sequence[Claim]) -> list[Claim]:
+    """Returns the claims that a model takes to mean the defect. Raises `NoAnswer`."""
     listed = [
-        f"Claim {number}, {show_path(claim.path)} line {claim.line}:\n{show_prose(claim.text, 1_500)}"
-        for number, claim in enumerate(claims, 1)
+        f"Claim {number}, {_place(claim)}:\n{show_prose(claim.text, 1_500)}" for number, claim in enumerate(claims, 1)
     ]
-    bug = f"The bug, {show_path(case.path or '')} line {case.line}:\n{show_prose(case.what or '', 1_500)}"
+    bug = f"The bug, {show_path(defect.path)} line {defect.line}:\n{show_prose(defect.what or '', 1_500)}"
     task = "\n\n".join(["You are the judge.", bug, *listed])
 
     async def out_of_range(answer: Matches) -> str | None:
@@ -34,3 +33,7 @@ async def same_bug(context: AgentContext, case: Case, claims: Sequence[Claim]) -
         context.caller, Purpose("judge", 0, context.model)
     )
     return [claim for number, claim in enumerate(claims, 1) if number in answered.answer.matching]
+
+
+def _place(claim: Claim) -> str:
+    return f"{show_path(claim.path)} line {claim.line}" if claim.path else "a requirement that the change does not meet"

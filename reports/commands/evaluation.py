@@ -3,31 +3,38 @@
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, get_args
 
 from reports import escape, wording
 from review.english import count
-from review.evaluation import Result, Run, interval
+from review.evaluation import SERIOUS, Gravity, Result, Run, Stage, interval
 from review.usage import Usage
+
+NEEDLESS = (
+    "A comment is needless if it matches no labelled defect. Labels hold only what some reviewer found, "
+    "so it may still be true: read it before you count it as noise."
+)
+ROUGH = (
+    "Lines only hint at what a comment means, and cannot place an unmet requirement. Use --judge to match by meaning."
+)
 
 
 def document(run: Run) -> dict[str, Any]:
     usage = _usage(run.results)
-    shares = {
-        name: {"count": hits, "of": total, "interval": [round(bound, 3) for bound in interval(hits, total)]}
-        for name, (hits, total) in _shares(run.results).items()
-    }
     return {
         "schema": 1,
         "model": run.model,
         "judge": run.judge,
-        **shares,
+        **{name: _share(*pair) for name, pair in _shares(run.results).items()},
+        "serious_defects_found": _share(*_found(run.results, SERIOUS)),
+        "defects_found": {severity: _share(*_found(run.results, [severity])) for severity in get_args(Gravity)},
+        "needless_comments": _share(*_needless(run.results)),
         "comments_per_change": round(_mean([result.comments for result in run.results]), 2),
         "input_tokens": usage.input_tokens,
         "output_tokens": usage.output_tokens,
         "cost_usd": round(usage.cost_usd, 6),
         "seconds": round(sum(result.seconds for result in run.results), 2),
-        "lost": dict(Counter(result.lost_at for result in run.results if result.lost_at)),
+        "lost": dict(Counter(stage for result in run.results for _, stage in _misses(result))),
         "cases": [
             {
                 "id": result.case.id,
@@ -36,6 +43,11 @@ def document(run: Run) -> dict[str, Any]:
                 "verdict": result.verdict,
                 "caught": result.caught if result.case.kind == "bug" else None,
                 "lost_at": result.lost_at,
+                "defects": [
+                    defect.model_dump(exclude={"what"}) | {"found": stage is None, "lost_at": stage}
+                    for defect, stage in result.defects
+                ],
+                "needless": [comment.label for comment in result.posted if comment.needless],
                 "comments": result.comments,
                 "cost_usd": round(result.usage.cost_usd, 6),
                 "seconds": result.seconds,
@@ -49,8 +61,14 @@ def document(run: Run) -> dict[str, Any]:
 def text(run: Run) -> str:
     matched = f"by meaning, judged by {run.judge}" if run.judge else "by lines"
     missed = [
-        (result.case.id, result.lost_at, f"tercet show {result.review}") for result in run.results if result.lost_at
+        (result.case.id, what, stage, f"tercet show {result.review}")
+        for result in run.results
+        for what, stage in _misses(result)
     ]
+    needless = [
+        (result.case.id, comment.label) for result in run.results for comment in result.posted if comment.needless
+    ]
+    has_defects = any(result.case.kind == "reviewed" for result in run.results)
     blocked = [
         (result.case.id, f"tercet show {result.review}")
         for result in run.results
@@ -62,6 +80,9 @@ def text(run: Run) -> str:
         _table(list(_figures(run.results).items())),
         _headed("Missed bugs, and the stage that lost each", missed),
         _headed("Blocked controls", blocked),
+        _headed("Needless comments", needless),
+        [NEEDLESS] if needless else [],
+        [ROUGH] if has_defects and not run.judge else [],
     )
 
 
@@ -88,13 +109,42 @@ def _shares(results: Sequence[Result]) -> dict[str, tuple[int, int]]:
     }
 
 
+def _found(results: Sequence[Result], severities: Sequence[Gravity]) -> tuple[int, int]:
+    stages = [stage for result in results for defect, stage in result.defects if defect.severity in severities]
+    return stages.count(None), len(stages)
+
+
+def _needless(results: Sequence[Result]) -> tuple[int, int]:
+    comments = [comment for result in results for comment in result.posted]
+    return sum(comment.needless for comment in comments), len(comments)
+
+
+def _misses(result: Result) -> list[tuple[str, Stage]]:
+    """What was missed and where it is, each with the stage that lost it."""
+    if result.lost_at:
+        return [(f"{result.case.path}:{result.case.line}", result.lost_at)]
+    return [(f"{defect.path}:{defect.line} ({defect.severity})", stage) for defect, stage in result.defects if stage]
+
+
+def _share(hits: int, total: int) -> dict[str, Any]:
+    return {"count": hits, "of": total, "interval": [round(bound, 3) for bound in interval(hits, total)]}
+
+
 def _figures(results: Sequence[Result]) -> dict[str, str]:
     def share(hits: int, total: int) -> str:
         return "{} of {} (95%: {:.0%} to {:.0%})".format(hits, total, *interval(hits, total)) if total else "no cases"
 
+    shares = {name.replace("_", " ").capitalize(): pair for name, pair in _shares(results).items()}
+    if any(result.case.kind == "reviewed" for result in results):
+        shares = {
+            "Serious defects found": _found(results, SERIOUS),
+            **{f"Found, {severity} severity": _found(results, [severity]) for severity in get_args(Gravity)},
+            "Needless comments": _needless(results),
+            **{name: (hits, total) for name, (hits, total) in shares.items() if total},
+        }
     usage, mean_cost = _usage(results), _mean([result.usage.cost_usd for result in results])
     return {
-        **{name.replace("_", " ").capitalize(): share(*pair) for name, pair in _shares(results).items()},
+        **{name: share(*pair) for name, pair in shares.items()},
         "Comments per change": f"{_mean([result.comments for result in results]):.1f}",
         "Tokens": f"{usage.input_tokens:,} in, {usage.output_tokens:,} out",
         "Cost": f"{wording.dollars(usage.cost_usd)}, {wording.dollars(mean_cost)} per change",
@@ -107,6 +157,9 @@ def _blocked(result: Result) -> bool:
 
 
 def _outcome(result: Result) -> str:
+    if result.case.kind == "reviewed":
+        found, total = _found([result], get_args(Gravity))
+        return f"{result.verdict or 'skipped'}, {found} of {total} found, {_needless([result])[0]} needless"
     return ", ".join(filter(None, [result.verdict or "skipped", "caught" if result.caught else result.lost_at]))
 
 

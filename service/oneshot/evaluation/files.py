@@ -1,6 +1,7 @@
 """Cases, their clones, and saved runs, on disk."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -42,6 +43,14 @@ def _read(path: Path, shape: TypeAdapter[Shape], expected: str) -> Shape:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     except ValidationError as error:
         fault = error.errors()[0]
-        place = " ".join(f"case {step + 1}" if isinstance(step, int) else f"`{step}`" for step in fault["loc"])
+        place = " ".join(_steps(fault["loc"]))
         problem = fault["msg"].removeprefix("Value error, ")
         raise BadInput(f"{path} is not {expected}. {f'At {place}: ' if place else ''}{problem}.") from None
+
+
+def _steps(location: Sequence[int | str]) -> Iterator[str]:
+    for before, step in zip([None, *location], location, strict=False):
+        if isinstance(step, int):
+            yield f"{'item' if before == 'defects' else 'case'} {step + 1}"
+        else:
+            yield f"`{step}`"

@@ -5,23 +5,21 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from agents.calls.budget import Budget, Need
 from agents.inputs import ReviewInputs, open_inputs
-from agents.judge import same_bug
 from integrations.git.checkout import open_checkout
 from integrations.models.conversation import Reply, Request, Started, Wrote, unheeded
 from integrations.models.prices import Model
 from integrations.tasks import all_of
 from review.change import Change
 from review.errors import AccessDenied, TercetError
-from review.evaluation import Case, Claim, Result, Run, Stage, claims, is_near_bug, lost_at
-from review.record import Review
+from review.evaluation import Case, Result, Run
 from service.models import Models
 from service.oneshot.archive import History, write_whole
 from service.oneshot.evaluation.files import find_clone
+from service.oneshot.evaluation.score import score
 from service.oneshot.plan import plan
 from service.oneshot.run import review_code
 from service.settings import Settings
@@ -103,29 +101,11 @@ class Evaluation:
         began = time.monotonic()
         async with self._open(case) as (change, inputs):
             review = await review_code(self.settings, self.models, change, inputs, budget)
-            seconds, usage = time.monotonic() - began, review.usage
-            stage = await self._lost_at(case, review, inputs, budget) if case.kind == "bug" else None
-        comments = min(len(review.open_findings), inputs.rules.max_comments)
-        return Result(
-            case=case,
-            review=review.id,
-            verdict=review.verdict,
-            lost_at=stage,
-            comments=comments,
-            usage=usage,
-            seconds=round(seconds, 2),
-        )
-
-    async def _lost_at(self, case: Case, review: Review, inputs: ReviewInputs, budget: Budget) -> Stage | None:
-        found = claims(review, inputs.rules.max_comments)
-        is_the_bug: Callable[[Claim], bool] = partial(is_near_bug, case)
-        if self.judge and self.models and case.what and found:
-            agents = replace(self.models, model=self.judge).agents(inputs, History(self.settings.home, review), budget)
-            is_the_bug = (await same_bug(agents, case, found)).__contains__
-        read = any(file.path == case.path and file.state == "reviewed" for file in review.files)
-        lines = (line.new for file in await inputs.source.diff() if file.path == case.path for line in file.lines())
-        labelled = range(case.line or 0, (case.end_line or case.line or 0) + 1)
-        return lost_at(found, is_the_bug, shown=bool(review.model) and read and any(line in labelled for line in lines))
+            seconds, judge = time.monotonic() - began, None
+            if self.judge and self.models:
+                history = History(self.settings.home, review)
+                judge = replace(self.models, model=self.judge).agents(inputs, history, budget)
+            return await score(case, review, inputs, judge, seconds)
 
     def _save(self, case: Case, outcome: Result | str) -> None:
         results = [result for result in self.run.results if result.case.id != case.id]

@@ -1,8 +1,15 @@
 import json
+import re
 
 import pytest
 
-from review.evaluation import interval
+from review.change import Change
+from review.diff import FileDiff, Hunk, Line
+from review.evaluation import Defect, claims, interval, pair_by_lines, posted
+from review.finding import Absorbed, Finding
+from review.intent import Requirement
+from review.record import Review
+from service.oneshot.evaluation.behaviour import rewritten_lines
 from tests.fakes.model import Error, finding, report, rule
 from tests.repos import Repo
 from tests.stories import AVERAGE, BUG, BUGGY, SOUND
@@ -107,12 +114,83 @@ def test_a_judge_can_overrule_the_lines(evaluate, pair, model):
     assert "Divides by zero" in model.calls[-1].text
 
 
+def test_a_change_with_several_defects_gets_recall_by_severity_and_its_needless_comments(evaluate, shop, model):
+    def defect(line, severity, what):
+        return {"path": "a.py", "line": line, "end_line": line, "severity": severity, "what": what, "kind": "logic"}
+
+    def judge(call):
+        claim = re.search(r'Claim (\d+), "a.py" line 10:', call.task)[1]
+        return {"matching": [int(claim)] if re.search("Overflows|Rounds down", call.task) else []}
+
+    case = label(shop, "many", {"a.py": "".join(f"a_{n} = {n}\n" for n in range(1, 60))}, pr=7)
+    del case["kind"]
+    case["defects"] = [defect(10, "High", "Overflows"), defect(12, "medium", "Rounds down"), defect(30, "low", "Slow")]
+    model.on(
+        "quality", report(finding("a.py", "a_10 = 10", line=10), finding("a.py", "a_50 = 50", line=50, title="Hm"))
+    )
+    model.on("unknown", judge)
+
+    by_lines = evaluate([case]).out
+    assert re.search(r"Serious defects found +1 of 2 .*\nFound, high severity +1 of 1", by_lines)
+    assert "many  a.py:12 (medium)  not found" in by_lines
+    assert all(text in by_lines for text in ("many  Hm (a.py:50)", "may still be true", "Use --judge"))
+
+    run = evaluate([case], "--judge", "claude-haiku-5-5", "--json").json
+    shares = [run["serious_defects_found"], run["defects_found"]["low"], run["needless_comments"]]
+    assert [(share["count"], share["of"]) for share in shares] == [(2, 2), (0, 1), (1, 2)]
+    assert (run["lost"], run["cases"][0]["needless"]) == ({"not found": 1}, ["Hm (a.py:50)"])
+
+    assert "At case 1 `defects` item 1 `severity`" in evaluate([case | {"defects": [defect(1, "bad", "")]}]).err
+    assert "either a list of `defects`" in evaluate([case | {"kind": "control"}]).err
+
+
+def test_one_comment_can_make_several_claims_and_an_unmet_requirement_is_one():
+    others = [Absorbed(line=5, end_line=5, title="Leaks", adds=True), Absorbed(line=9, end_line=9, title="Again")]
+    text = dict.fromkeys(["id", "specialist", "title", "message", "quote"], "Hangs")
+    merged = Finding(**text, severity="warning", path="a.py", line=1, end_line=1, absorbed=others)
+    stated = [Requirement(text="Retry", state="not_met"), Requirement(text="Log", state="met")]
+    review = Review(change=Change(repository="r", head="h"), findings=[merged], purpose={"requirements": stated})
+
+    found = hangs, leaks, unmet, again = claims(review, 6)
+
+    assert [claim.lost_at for claim in found] == [None, None, None, "merged away"]
+    assert [(comment.label, comment.needless) for comment in posted(found, [leaks])] == [
+        ("Hangs (a.py:1)", False),
+        ("Not met: Retry", True),
+    ]
+    assert [comment.needless for comment in posted(found, [again, unmet])] == [True, False]
+    defects = [Defect(path="a.py", line=line, severity="low") for line in (4, 5, 40)]
+    assert pair_by_lines(defects, found) == [hangs, leaks, None]
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "blamed"),
+    [
+        ("a.py", 'def f():\n    """Old."""\n    go()', 'def f():\n    """New."""\n    go()  # noqa', None),
+        ("a.py", "x = f(a, 'b')", 'x = (\n    f(\n        a,\n        "b",\n    )\n)', None),
+        ("a.py", "def f(a, b=1): go()", "from typing import Any\ndef f(a: Any, b: int = 1) -> None: go()", None),
+        ("a.ts", "const a: A = f('x')", 'const a: B = f("x");', None),
+        ("a.go", "package a\n// Old.\nvar a=1", "package a\n// New.\nvar a = 1", None),
+        ("a.py", "for a in b:\n    f()\n    g()", "for a in b:\n    f()\ng()", [3]),
+        ("a.py", "# Old.\nx = a + b * c", "# New.\nx = (a + b) * c", [2]),
+        ("a.py", "x = a[1:]", "x = a[:1]", [1]),
+        ("a.py", "x = ','.join(a)", "x = ';'.join(a)", [1]),
+        ("a.py", "x = ['a' 'b']", "x = ['a', 'b']", [1]),
+    ],
+)
+def test_only_an_edit_to_what_code_does_is_mined(path, before, after, blamed):
+    removed = [Line("-", number, None, text) for number, text in enumerate(before.split("\n"), 1)]
+    added = [Line("+", None, number, text) for number, text in enumerate(after.split("\n"), 1)]
+    assert rewritten_lines(FileDiff(path, "modified", hunks=(Hunk((*removed, *added)),)), before, after) == blamed
+
+
 def test_cases_are_mined_from_fixes(tercet, shop):
     sound = shop.commit({"rates.py": "".join(f"RATE_{n} = {n}\n" for n in range(12))}, "Add rates")
     cause = shop.commit(BUGGY, "Add averages")
     shop.commit({"stats.py": f"import os\n{AVERAGE}"}, "Import something")
     shop.commit({"stats.py": "import os\n" + AVERAGE.replace("len(prices)", "max(len(prices), 1)")}, "Fix empty carts")
     shop.commit({"rates.py": "".join(f"RATE_{n} = {n}\n" for n in range(13))}, "Fix a typo")
+    shop.commit({"rates.py": "".join(f"RATE_{n}: int = {n}\n" for n in range(13))}, "Fix the rates")
 
     bug, control = tercet("eval", "--mine", shop.path).json
 
