@@ -1,6 +1,7 @@
 """`tercet memory`."""
 
 import getpass
+from posixpath import normpath
 from typing import Annotated
 
 from typer import Argument, Option
@@ -16,8 +17,15 @@ RepoOption = Annotated[str | None, Option(metavar="OWNER/NAME|PATH", help="The r
 
 
 @command(*STORAGE)
-async def list_memory(settings: Settings, repo: RepoOption = None, json: JsonOption = False) -> None:
-    """Show the lessons in force, and the window of past reviews that the next review will see."""
+async def list_memory(
+    settings: Settings,
+    repo: RepoOption = None,
+    path: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Only what a review of this file would see. Repeatable.")
+    ] = None,
+    json: JsonOption = False,
+) -> None:
+    """Show the lessons in force, and what the latest reviews confirmed and people decided."""
     from memory.store import StoredMemory
     from reports.commands import memory as report
     from service.store import repositories
@@ -28,11 +36,11 @@ async def list_memory(settings: Settings, repo: RepoOption = None, json: JsonOpt
             if repo
             else await repositories.known(database)
         )
-        memories = {repository.name: StoredMemory(database, repository.id) for repository in chosen}
-        held: report.Held = {
-            name: [*await memory.lessons(), *await memory.latest()] for name, memory in memories.items()
+        held = {
+            repository.name: await StoredMemory(database, repository.id).contents(list(map(normpath, path or ())))
+            for repository in chosen
         }
-    say(as_json(report.document(held)) if json else report.listing(held))
+    say(as_json(report.document(held)) if json else report.listing(held, narrowed=bool(path)))
 
 
 @command(*STORAGE)

@@ -149,11 +149,13 @@ async def _run(
             # A change that is past a limit is refused before the SDKs load.
             await source.diff()
             from service.oneshot.commit_check import CommitCheck
+            from service.oneshot.memory import daemon_lessons
             from service.oneshot.run import Extras, Posting, review_once
 
             progress.update("open the change", done=True)
             posting = Posting(host, asked.must_post) if host and asked.posts else None
-            extras = Extras(imports=imports, post_to=posting, progress=progress.update, failed=failed)
+            memory = None if wanted.diff else daemon_lessons(settings)
+            extras = Extras(imports=imports, memory=memory, post_to=posting, progress=progress.update, failed=failed)
             run = partial(review_once, settings, change, source, asked.exclude, extras)
             if not host:
                 return await run(), []

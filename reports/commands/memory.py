@@ -17,21 +17,26 @@ def document(memories: Held) -> list[dict[str, Any]]:
     ]
 
 
-def listing(memories: Held) -> str:
-    sections = [
-        "\n".join([escape.flat(repository), *(line for item in items for line in _lines(item))])
-        for repository, items in memories.items()
-        if items
-    ]
-    return "\n\n".join(sections) or "Nothing is remembered yet."
+def listing(memories: Held, *, narrowed: bool = False) -> str:
+    """Leaves out the reviews that taught nothing."""
+    lines = {repository: [line for item in items for line in _lines(item)] for repository, items in memories.items()}
+    sections = ["\n".join([escape.flat(repository), *held]) for repository, held in lines.items() if held]
+    return "\n\n".join(sections) or f"Nothing is remembered {'about these files' if narrowed else 'yet'}."
 
 
 def _fields(item: Lesson | Entry) -> dict[str, Any]:
     if isinstance(item, Lesson):
         taught = {"id": item.id, "from": item.kind, "author": item.author, "source": item.source}
         return {"kind": "lesson", **taught, "text": item.text, "paths": list(item.paths)}
-    outcome = {"verdict": item.verdict, "findings": list(item.findings), "decisions": list(item.decisions)}
-    return {"kind": "review", "review": item.review, "change": item.change, **outcome}
+    return {
+        "kind": "review",
+        "review": item.review,
+        "change": item.change,
+        "verdict": item.verdict,
+        "findings": [note.text for note in item.findings],
+        "decisions": [note.text for note in item.decisions],
+        "paths": sorted(item.paths),
+    }
 
 
 def _lines(item: Lesson | Entry) -> list[str]:
@@ -39,5 +44,8 @@ def _lines(item: Lesson | Entry) -> list[str]:
         heading = f"lesson {item.id}  by {item.author}, for {', '.join(item.paths) or 'all files'}"
         details = [item.text]
     else:
-        heading, details = f"review {item.review}  {item.change} {item.verdict}", [*item.findings, *item.decisions]
+        heading = f"review {item.review}  of {item.change}"
+        details = [note.text for note in (*item.findings, *item.decisions)]
+    if not details:
+        return []
     return [f"  {item.at:%Y-%m-%d}  {escape.flat(heading)}", *(f"    - {escape.flat(detail)}" for detail in details)]

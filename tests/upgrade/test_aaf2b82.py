@@ -60,6 +60,12 @@ def test_the_database_reads_back_as_the_release_printed_it(daemon, release, name
     assert_prints_same_json(daemon, release, name)
 
 
+def test_an_old_finding_is_remembered_for_its_file_unless_it_was_dismissed(daemon, release):
+    listed = daemon("memory", "list", "--path", "stats.py", "--path", "mail.py", "--json").json
+    remembered = [item["findings"] for item in listed if item["kind"] == "review"]
+    assert remembered == [["warning in stats.py: An empty cart divides by zero"]]
+
+
 def test_a_stored_finding_is_explained_with_its_old_prompts_and_answers(daemon, release):
     assert_explains_same_calls(daemon, release, "explain-dismissed.txt")
 

@@ -1,8 +1,7 @@
-from memory import lessons, window
-from memory.store import StoredMemory
-from review.change import Change, Repository
-from review.memory import Entry
-from service.store import repositories
+from uuid import uuid4
+
+import psycopg
+
 from tests.fakes.model import report
 from tests.stories import AVERAGE, BUG, BUGGY, SOUND
 
@@ -41,27 +40,25 @@ def test_a_lesson_never_silences_a_certain_check(daemon, repo, model):
     assert daemon.show(repo.pulls[1])["verdict"] == "NEEDS_HUMAN"
 
 
-async def test_ten_thousand_reviews_and_lessons_make_the_memory_no_larger(database):
-    await repositories.register(database, Repository(id="shop", name="acme/shop"))
-    entry = Entry(review="r", change="#1", verdict="APPROVE", findings=["x" * 90] * 3, decisions=[], at="2026-01-01")
-    lesson = lessons.Lesson(kind="remark", text="Prices are in cents. " * 5, author="maintainer")
+def test_local_reviews_use_the_daemons_lessons_and_do_without_them(daemon, repo, model, shop, monkeypatch):
+    def heard(*target, **env):
+        model.calls.clear()
+        shop.write({"stats.py": f"{AVERAGE}# {uuid4()}\n"})
+        result = daemon("review", *(target or [shop.path]), **env)
+        assert result.code == 0, result.err
+        return all(REASON in call.text for call in model.calls), "without the daemon's lessons" in result.err
 
-    async def recalled_with(first, last):
-        await database.run(
-            """WITH numbers AS (SELECT n::text FROM generate_series(%(first)s::int, %(last)s::int) n),
-               reviewed AS (INSERT INTO reviews (id, repository_id, change_key, status, record)
-                            SELECT n, 'shop', n, 'done', '{}' FROM numbers),
-               taught AS (INSERT INTO lessons (id, repository_id, lesson) SELECT n, 'shop', %(lesson)s FROM numbers)
-               INSERT INTO memory (repository_id, review_id, digest, entry) SELECT 'shop', n, n, %(entry)s FROM numbers
-            """,
-            first=first,
-            last=last,
-            entry=entry.model_dump_json(),
-            lesson=lesson.model_dump_json(),
-        )
-        return await StoredMemory(database, "shop").recall(Change(repository="acme/shop", head="0"), ["cart.py"])
+    daemon.poll()
+    daemon("memory", "add", REASON, "--path", "stats.py")
+    assert heard() == (False, False)
+    shop.git("remote", "add", "upstream", f"git@example.com:{repo.name.upper()}.git")
+    assert heard() == (True, False)
+    assert heard(f"{repo.name}#{repo.open_pull(BUGGY).number}") == (True, False)
+    assert daemon.sql("SELECT count(*) FROM memory") == [(0,)]
 
-    few, many = await recalled_with(1, 50), await recalled_with(51, 10_000)
-    assert few == many
-    assert 0 < len(many.window) <= window.MAX_CHARACTERS
-    assert 0 < len(many.lessons) <= lessons.MAX_CHARACTERS
+    assert heard(TERCET_DATABASE_URL="") == (False, False)
+    assert not (daemon.env["TERCET_HOME"] / "postgres").exists()
+    monkeypatch.setattr("service.oneshot.memory.PATIENCE_SECONDS", 0.2)
+    with psycopg.connect(daemon.env["TERCET_DATABASE_URL"]) as migration:
+        migration.execute("LOCK TABLE lessons")
+        assert heard() == (False, True)
