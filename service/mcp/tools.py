@@ -41,12 +41,14 @@ class Tools:
     async def review_change(self, base: Base = None, staged: bool = False) -> str:
         """Review this branch with its uncommitted work, or only what is staged, for a verdict and verified findings.
         Calls a paid model under a budget, and may take minutes."""
-        from service.oneshot.run import review_once
+        from service.oneshot.memory import daemon_lessons
+        from service.oneshot.run import Extras, review_once
 
         keyless = not (self.settings.has_model or self.settings.static_only)
         settings = self.settings.without_model() if keyless else self.settings
         async with open_checkout(self.workspace.root, base=ref(base), staged=staged) as (change, source):
-            return review_text(await review_once(settings, change, source), [NO_KEY] if keyless else [])
+            review = await review_once(settings, change, source, extras=Extras(memory=daemon_lessons(settings)))
+        return review_text(review, [NO_KEY] if keyless else [])
 
     async def impact(
         self, symbol: Symbol | None = None, base: Base = None, depth: Annotated[int, Field(ge=1, le=10)] = 2

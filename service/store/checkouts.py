@@ -35,7 +35,6 @@ async def aliases(root: Path) -> list[Alias]:
 
 
 def watched_ids(names: Sequence[Alias], known: Sequence[Repository]) -> list[str]:
-    """A checkout can be watched both by its path and on its forge."""
     return list(dict.fromkeys(repository.id for alias in names for repository in alias.among(known)))
 
 

@@ -171,7 +171,7 @@ def test_one_comment_can_make_several_claims_and_an_unmet_requirement_is_one():
         ("a.py", "def f(a, b=1): go()", "from typing import Any\ndef f(a: Any, b: int = 1) -> None: go()", None),
         ("a.ts", "const a: A = f('x')", 'const a: B = f("x");', None),
         ("a.go", "package a\n// Old.\nvar a=1", "package a\n// New.\nvar a = 1", None),
-        ("a.py", "for a in b:\n    f()\n    g()", "for a in b:\n    f()\ng()", [3]),
+        ("a.py", "for a in b:\n    f()\n    g()", "for a in b:\n    f()\ng()", [1, 2, 3]),
         ("a.py", "# Old.\nx = a + b * c", "# New.\nx = (a + b) * c", [2]),
         ("a.py", "x = a[1:]", "x = a[:1]", [1]),
         ("a.py", "x = ','.join(a)", "x = ';'.join(a)", [1]),
