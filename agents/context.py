@@ -1,5 +1,6 @@
 """What every agent works with: the code, the models, and the caller that pays for them."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,10 +11,13 @@ from checks.secrets import mask
 from integrations.models.prices import Model
 from review.diff import FileDiff
 from review.findings.locate import Placement, locate
+from review.prompt.widen import Widenable, can_widen, surroundings, widen
 from review.source import Source
 
 MAX_BATCH_SIZE = 90_000
 """In characters. Models read longer prompts less carefully, and a short budget buys whole batches."""
+MIN_EVIDENCE_LENGTH = 8
+"""In letters and digits."""
 
 
 def batch_size(model: Model) -> int:
@@ -43,7 +47,7 @@ class AgentContext:
         return batch_size(self.model)
 
     def toolbox(self) -> Toolbox | None:
-        return Toolbox(self.inputs, self.batch_size // 8) if self.source.browsable else None
+        return Toolbox(self.inputs, self.model.context_tokens // 12) if self.source.browsable else None
 
 
 async def changed_file(source: Source, path: str) -> FileDiff | None:
@@ -58,3 +62,26 @@ async def find_quote(source: Source, path: str, quote: str, hint: int) -> tuple[
         if placement := locate(quote, hint, file, await source.read(real)):
             return real, placement
     return None
+
+
+async def find_evidence(source: Source, path: str, quote: str, hint: int) -> tuple[str, Placement] | None:
+    """Like `find_quote`. A bracket or a keyword is in every file, so short evidence counts only as a whole line."""
+    if found := await find_quote(source, path, quote, hint):
+        quoted, whole = (sum(map(str.isalnum, text)) for text in (quote, found[1].quote))
+        if quoted > 0 and quoted >= min(whole, MIN_EVIDENCE_LENGTH):
+            return found
+    return None
+
+
+async def widened(inputs: ReviewInputs, files: Sequence[FileDiff]) -> list[FileDiff]:
+    """The files with their changed definitions whole, as far as the tier and the room allow."""
+
+    async def offer(file: FileDiff) -> Widenable:
+        if not (can_widen(file) and (text := await inputs.source.read(file.path))):
+            return Widenable(file)
+        outline = await inputs.outlines.of(file.path, "new")
+        return Widenable(file, await asyncio.to_thread(surroundings, file, outline, text))
+
+    if inputs.rules.tier == "fast":
+        return list(files)
+    return await asyncio.to_thread(widen, [await offer(file) for file in files])

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from textwrap import shorten
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -10,25 +12,43 @@ from agents.calls.caller import Purpose
 from agents.calls.inquiry import Inquiry, NoAnswer
 from agents.context import AgentContext, changed_file, find_quote
 from agents.prompts import prompt
+from agents.tools import Toolbox
 from integrations.models.conversation import Effort, Request
 from integrations.tasks import all_of
 from review.finding import Dropped, Finding
 from review.findings.duplicates import finding_id
 from review.findings.locate import Placement, locate
+from review.intent import Requirement, RequirementsCheck
 from review.policy.coverage import unassessed
+from review.policy.requirements import requirements_are_due, requirements_basis, wants_overview
+from review.policy.scores import both_sweeps
 from review.prompt.batches import Batch
-from review.prompt.render import show_lines, show_path, show_prose
+from review.prompt.render import show_lines, show_path
+from review.prompt.statements import (
+    show_earlier_overview,
+    show_earlier_requirements,
+    show_failing_checks,
+    show_other_files,
+    show_statements,
+)
 from review.record import Assessment, Review
 from review.rules import Specialist, Tier
 from review.value import AnyCase, LineHint, Text, Value
 
 AUDIT = "This is an audit of existing code, shown as if it were all new. Report its flaws however old they are."
+SECOND_SWEEP = (
+    "This is a second sweep. What did the first one miss? Go through what it is likeliest to have passed over: "
+    "removed lines, error paths, the ends of the diff, and code outside it. Report only what is new."
+)
 EFFORT: dict[Tier, Effort] = {"fast": "low", "standard": "medium", "strict": "high"}
+LEAD = "quality"
+"""The specialist that also writes the overview and checks the requirements, as it reads its first batch."""
 UNTOUCHED = "a suggestion about untouched code"
 MAX_LEADS = 20
 MAX_STATIC = 50
 """How many of the checks' findings a specialist is told of. If it repeats another, the two are merged."""
-MAX_OTHER_FILES = 15
+MAX_OVERVIEW_LENGTH = 800
+MAX_REQUIREMENTS = 12
 
 
 class Claim(BaseModel):
@@ -40,9 +60,18 @@ class Claim(BaseModel):
     message: Text
 
 
+class Stated(BaseModel):
+    text: Text
+    source: Text = ""
+    reason: Text = ""
+    state: AnyCase[Literal["met", "not_met", "not_checkable"]]
+
+
 class Report(BaseModel):
     findings: list[Claim]
     score: int = Field(ge=0, le=10, strict=True)
+    overview: Text = ""
+    requirements: list[Stated] = []
 
 
 class Reading(Value):
@@ -51,6 +80,21 @@ class Reading(Value):
     assessment: Assessment
     findings: tuple[Finding, ...] = ()
     dropped: tuple[Dropped, ...] = ()
+    overview: Text = ""
+    purpose: RequirementsCheck | None = None
+    notice: Text = ""
+
+
+@dataclass(frozen=True)
+class _Assignment:
+    specialist: Specialist
+    batch: Batch
+    number: int
+    blank: Assessment
+    known: Sequence[Finding]
+    overview: bool
+    requirements: bool
+    second_sweep: bool = False
 
 
 async def read(
@@ -59,13 +103,48 @@ async def read(
     """Read each batch that holds a file which this specialist has yet to assess."""
     wanted = unassessed(review, specialist)
     patches = {file.path: file.patch for file in review.files}
-    known, readings = _known_by_path(review), []
+    known, assignments = _known_by_path(review), list[_Assignment]()
     for number, batch in enumerate(batches):
         if own := {path: patches[path] for path in batch.paths if path in wanted}:
-            blank = Assessment(specialist=specialist.name, patches=own)
+            blank = Assessment(specialist=specialist.name, patches=own, lean=batch.lean)
             told = [finding for path in batch.paths for finding in known[path]]
-            readings.append(_read_batch(context, review, specialist, batch, number, blank, told))
-    return await all_of(readings)
+            leads = specialist.name == LEAD and not assignments
+            overview = leads and wants_overview(review, await context.source.diff())
+            due = leads and requirements_are_due(review)
+            assignments.append(_Assignment(specialist, batch, number, blank, told, overview, due))
+    return await all_of(_read_batch(context, review, assignment) for assignment in assignments)
+
+
+def specialist_request(context: AgentContext, review: Review, batch: Batch, task: str) -> Request:
+    return Request(
+        model=context.model.name,
+        system=prompt("specialist"),
+        form=Report,
+        shared=_shared_text(context, review, batch),
+        window="\n\n".join(filter(None, [review.memory.window, show_failing_checks(review)])),
+        effort=EFFORT[context.inputs.rules.tier],
+        task=task,
+    )
+
+
+def requirements_check(review: Review, report: Report, toolbox: Toolbox | None) -> RequirementsCheck:
+    issues = {f"#{issue.number}" for issue in review.intent.issues}
+    requirements = [
+        Requirement(
+            text=" ".join(stated.text.split())[:300],
+            source=stated.source.strip() if stated.source.strip() in issues else "description",
+            state=stated.state,
+            reason=stated.reason.strip()[:500],
+        )
+        for stated in report.requirements
+        if stated.text.strip()
+    ]
+    kept = sorted(requirements, key=lambda requirement: requirement.state != "not_met")[:MAX_REQUIREMENTS]
+    return RequirementsCheck(
+        requirements=tuple(dict.fromkeys(requirement for requirement in requirements if requirement in kept)),
+        basis=requirements_basis(review),
+        lookups=toolbox.lookups if toolbox else (),
+    )
 
 
 def _known_by_path(review: Review) -> defaultdict[str, list[Finding]]:
@@ -79,24 +158,25 @@ def _known_by_path(review: Review) -> defaultdict[str, list[Finding]]:
     return known
 
 
-async def _read_batch(
-    context: AgentContext,
-    review: Review,
-    specialist: Specialist,
-    batch: Batch,
-    number: int,
-    blank: Assessment,
-    known: Sequence[Finding],
-) -> Reading:
-    request = Request(
-        model=context.model.name,
-        system=prompt("specialist"),
-        form=Report,
-        shared=_shared_text(context, review, batch),
-        window=review.memory.window,
-        effort=EFFORT[context.inputs.rules.tier],
-        task=await _task(context, review, specialist, batch, known),
+async def _read_batch(context: AgentContext, review: Review, assignment: _Assignment) -> Reading:
+    first = await _sweep(context, review, assignment)
+    if context.inputs.rules.tier != "strict" or first.assessment.failure:
+        return first
+    known = [*assignment.known, *first.findings]
+    again = replace(assignment, known=known, overview=False, requirements=False, second_sweep=True)
+    second = await _sweep(context, review, again)
+    if second.assessment.failure:
+        return first.but(notice=f"Some files got no second sweep: {second.assessment.failure}.")
+    return first.but(
+        assessment=both_sweeps(first.assessment, second.assessment, context.inputs.rules.thresholds.passing),
+        findings=first.findings + second.findings,
+        dropped=first.dropped + second.dropped,
     )
+
+
+async def _sweep(context: AgentContext, review: Review, assignment: _Assignment) -> Reading:
+    name, blank = assignment.specialist.name, assignment.blank
+    request = specialist_request(context, review, assignment.batch, await _task(context, review, assignment))
 
     async def misquotes(report: Report) -> str | None:
         serious = [claim for claim in report.findings if claim.severity != "suggestion"]
@@ -109,12 +189,12 @@ async def _read_batch(
 
     toolbox = context.toolbox()
     try:
-        purpose = Purpose(specialist.name, review.revisions, context.model, batch=number)
+        purpose = Purpose(name, review.revisions, context.model, assignment.number, optional=assignment.second_sweep)
         answered = await Inquiry(request, Report, toolbox, misquotes).ask(context.caller, purpose)
     except NoAnswer as failure:
         return Reading(assessment=blank.but(failure=str(failure)))
     reported = answered.answer.findings
-    placed = [await _place(context, review, specialist.name, claim, answered.call) for claim in reported]
+    placed = [await _place(context, review, name, claim, answered.call) for claim in reported]
     findings = await context.inputs.outlines.situate(outcome for outcome in placed if isinstance(outcome, Finding))
     claims = {finding.id: finding.severity for finding in findings}
     if {*claims.values()} == {"suggestion"} and any(claim.severity != "suggestion" for claim in reported):
@@ -124,10 +204,16 @@ async def _read_batch(
         # A suggestion that was only too late still explains the score.
         late = (outcome for outcome in placed if isinstance(outcome, Dropped) and outcome.reason == UNTOUCHED)
         claims |= {finding_id(drop.path, drop.line, drop.specialist, drop.title): "suggestion" for drop in late}
+    checked = requirements_check(review, answered.answer, toolbox) if assignment.requirements else None
+    if checked and checked.unmet and not reported:
+        # It explains the score, and goes to a person by itself.
+        claims = {"requirement": "suggestion"}
     return Reading(
         assessment=blank.but(score=answered.answer.score, claims=claims, lookups=toolbox.lookups if toolbox else ()),
         findings=findings,
         dropped=[outcome for outcome in placed if isinstance(outcome, Dropped)],
+        overview=shorten(answered.answer.overview, MAX_OVERVIEW_LENGTH, placeholder="…") if assignment.overview else "",
+        purpose=checked,
     )
 
 
@@ -163,27 +249,20 @@ async def _untouched(context: AgentContext, review: Review, path: str, at: Place
 
 
 def _shared_text(context: AgentContext, review: Review, batch: Batch) -> str:
-    change = review.change
-    if (elsewhere := len(review.files) - len(batch.paths)) > MAX_OTHER_FILES:
-        others = [f"{elsewhere} files"]
-    else:
-        others = [show_path(file.path) for file in review.files if file.path not in batch.paths]
-    described = show_prose(f"{change.title}\n{change.description}", 2_000)
     sections = [
-        AUDIT if change.whole else "",
+        AUDIT if review.change.whole else "",
         context.guidance(batch.paths),
         review.memory.lessons,
-        described and f"The author's description:\n{described}",
-        others and f"Also changed, and not shown here: {', '.join(others)}",
+        show_statements(review, context.batch_size // 2),
+        show_other_files(review, batch.paths),
         review.reach.facts(batch.paths, len(batch.text)),
         f"<diff>\n{batch.text}\n</diff>",
     ]
-    return "\n\n".join(section for section in sections if section)
+    return "\n\n".join(filter(None, sections))
 
 
-async def _task(
-    context: AgentContext, review: Review, specialist: Specialist, batch: Batch, known: Sequence[Finding]
-) -> str:
+async def _task(context: AgentContext, review: Review, assignment: _Assignment) -> str:
+    specialist, batch, known = assignment.specialist, assignment.batch, assignment.known
     leads = [lead for lead in review.leads if lead.specialist == specialist.name and lead.path in batch.paths]
     static = [finding for finding in known if finding.static]
     known = [finding for finding in known if not finding.static] + static[:MAX_STATIC]
@@ -199,6 +278,12 @@ async def _task(
             f"Round {review.revisions + 1}. {follow_up}",
             await _surrounding_code(context, batch, review.revisions),
         ]
+    if assignment.second_sweep:
+        sections.append(SECOND_SWEEP)
+    if assignment.overview:
+        sections += [prompt("overview").strip(), show_earlier_overview(review)]
+    if assignment.requirements:
+        sections += [prompt("requirements").strip(), show_earlier_requirements(review)]
     return "\n\n".join(filter(None, sections))
 
 

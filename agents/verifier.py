@@ -1,5 +1,6 @@
-"""A fresh call that rules on the specialists' serious findings. Code checks the evidence that it gives."""
+"""A fresh call that rules on the specialists' findings. Code checks the evidence that it gives."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -7,19 +8,21 @@ from pydantic import BaseModel
 
 from agents.calls.caller import Purpose
 from agents.calls.inquiry import Inquiry, NoAnswer
-from agents.context import AgentContext, changed_file, find_quote
+from agents.context import AgentContext, changed_file, find_evidence, find_quote, widened
 from agents.inputs import ReviewInputs
 from agents.prompts import prompt
 from integrations.models.conversation import Request
 from integrations.tasks import all_of
-from review.finding import Finding, Ruling
+from review.finding import RANK, Finding, Ruling, Severity
 from review.findings.carry_over import rechecked
 from review.findings.locate import Placement
-from review.prompt.render import show_hunk_near, show_lines, show_path, show_prose
+from review.prompt.excerpts import show_around
+from review.prompt.render import show_lines, show_path, show_prose
+from review.prompt.statements import show_other_files, show_statements
 from review.record import Review
 from review.value import AnyCase, Text, digest
 
-MAX_FINDINGS = 10
+MAX_FINDINGS = 15
 """The most findings that are verified in one call."""
 RECHECK = {
     "stayed": "Reported before the push of {head}, which may have mended it elsewhere. Refute it only if that is so, "
@@ -28,8 +31,10 @@ RECHECK = {
     "and quote the lines that now hold it. These lines have been edited or removed:",
 }
 RESEMBLES = "This was reported on these lines before. Set `differs` if the finding above is another failure:"
-MIN_EVIDENCE_LENGTH = 8
-"""In letters and digits."""
+REACH = 30
+"""The lines that are shown on either side of a finding."""
+EXCERPT_SIZE = 2_000
+"""The characters of code that a finding is given at least."""
 
 
 class Opinion(BaseModel):
@@ -37,7 +42,10 @@ class Opinion(BaseModel):
     reason: Text = ""
     evidence: Text | None = None
     evidence_path: Text | None = None
-    ruling: AnyCase[Literal["confirmed", "refuted", "uncertain"]]
+    ruling: AnyCase[Literal["confirmed", "refuted", "advice", "uncertain"]]
+    severity: AnyCase[Severity] | None = None
+    title: Text | None = None
+    message: Text | None = None
     same_as: Text | None = None
     differs: bool = False
 
@@ -62,44 +70,55 @@ class _Checked(NamedTuple):
 
     @property
     def incomplete(self) -> bool:
-        if self.ruling is None:
-            return True
-        return self.finding.recheck == "edited" and self.ruling.kind != "refuted" and self.evidence is None
+        if self.ruling is None or self.opinion is None:
+            return self.finding.severity != "suggestion"
+        unbacked = self.finding.severity == "critical" and _lowers(self.finding, self.opinion)
+        remains = self.finding.recheck == "edited" and self.ruling.kind != "refuted"
+        return (unbacked or remains) and self.evidence is None
 
     def applied(self, head: str) -> Verified:
-        if self.finding.recheck:
-            finding = rechecked(self.finding, self.ruling, self.evidence, head)
+        finding, opinion = self.finding, self.opinion
+        if finding.recheck:
+            finding = rechecked(finding, self.ruling, self.evidence, head)
         else:
-            finding = self.finding.but(ruling=self.ruling)
-        return Verified(finding, self.opinion.same_as, self.opinion.differs) if self.opinion else Verified(finding)
+            finding = finding.but(ruling=self.ruling)
+        if opinion is None:
+            return Verified(finding)
+        if finding.lowered and self.ruling and self.ruling.lowered_from:
+            finding = finding.but(severity=opinion.severity)
+        # People have read a carried finding as it is.
+        if finding.ruled("confirmed") and not finding.carried:
+            title, message = " ".join((opinion.title or "").split()), (opinion.message or "").strip()
+            finding = finding.but(title=title[:200] or finding.title, message=message[:3_000] or finding.message)
+        return Verified(finding, opinion.same_as, opinion.differs)
 
 
 async def verify(context: AgentContext, review: Review, findings: Sequence[Finding]) -> list[Verified]:
-    groups: list[list[tuple[Finding, list[str]]]] = []
-    for finding in sorted(findings, key=lambda finding: (finding.path, finding.line)):
-        case = await _prompt_parts(context, review, finding)
-        size = sum(map(len, case)) + sum(len(part) for _, parts in groups[-1] for part in parts) if groups else 0
-        if not groups or len(groups[-1]) == MAX_FINDINGS or size > context.batch_size:
+    """Rules on the findings. If they need several calls, the serious ones have the first claim on the money."""
+    groups: list[list[Finding]] = []
+    room = 0
+    for finding in sorted(findings, key=lambda one: (one.severity == "suggestion", one.path, one.line)):
+        size = len(_show_finding(review, finding)) + EXCERPT_SIZE
+        if not groups or len(groups[-1]) == MAX_FINDINGS or size > room:
             groups.append([])
-        groups[-1].append((finding, case))
-    results = await all_of(_verify(context, review, group) for group in groups)
+            room = context.batch_size * 3 // 4
+        groups[-1].append(finding)
+        room -= size
+    serious = sum(group[0].severity != "suggestion" for group in groups)
+    results = await all_of(_verify(context, review, group) for group in groups[:serious])
+    results += await all_of(_verify(context, review, group) for group in groups[serious:])
     return [verified for result in results for verified in result]
 
 
-async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[Finding, list[str]]]) -> list[Verified]:
-    opening = "You are the verifier." + (f" Round {review.revisions + 1}." if review.revisions else "")
-    guidance = context.guidance([finding.path for finding, _ in group])
-    # Findings in one hunk share it.
-    cases = dict.fromkeys(part for _, case in group for part in case)
-    sections = [opening, guidance, review.memory.lessons, review.follow_ups.get("verifier"), *cases]
-    task = "\n\n".join(filter(None, sections))
+async def _verify(context: AgentContext, review: Review, group: Sequence[Finding]) -> list[Verified]:
+    task = await _task(context, review, group)
     request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
     toolbox = context.toolbox()
 
     async def check(opinions: Opinions, call: str | None = None) -> list[_Checked]:
         by_id = {opinion.id: opinion for opinion in opinions.rulings}
         results = []
-        for finding, _ in group:
+        for finding in group:
             opinion = by_id.get(finding.id)
             path, evidence = (await _evidence(context, finding, opinion) if opinion else None) or (None, None)
             if ruling := _ruling(finding, opinion, evidence) if opinion else None:
@@ -117,7 +136,7 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[tuple[F
         purpose = Purpose("verifier", review.revisions, context.model)
         answered = await Inquiry(request, Opinions, toolbox, gaps).ask(context.caller, purpose)
     except NoAnswer:
-        checked = [_Checked(finding) for finding, _ in group]
+        checked = [_Checked(finding) for finding in group]
     else:
         checked = await check(answered.answer, answered.call)
     return [result.applied(review.change.head) for result in checked]
@@ -135,43 +154,76 @@ async def ruling_basis(inputs: ReviewInputs, finding: Finding, ruling: Ruling) -
 
 
 def _ruling(finding: Finding, opinion: Opinion, evidence: Placement | None) -> Ruling | None:
-    if opinion.ruling == "refuted" and evidence is None and finding.recheck != "edited":
+    """The ruling that an opinion comes to, or None if it lacks the evidence that it needs."""
+    if opinion.ruling == "advice":
+        # What has been confirmed and posted is closed only by a fix.
+        allowed = not finding.ruled("confirmed") and (finding.severity != "critical" or evidence is not None)
+    else:
+        slight = finding.severity == "suggestion" or finding.recheck == "edited"
+        allowed = opinion.ruling != "refuted" or evidence is not None or slight
+    if not allowed:
         return None
-    ruling = Ruling(kind=opinion.ruling, reason=opinion.reason[:1_000], evidence=evidence.quote if evidence else "")
+    kind = "refuted" if opinion.ruling == "advice" else opinion.ruling
+    ruling = Ruling(kind=kind, reason=opinion.reason[:1_000], evidence=evidence.quote if evidence else "")
     caused = finding.place == "changed" or finding.recheck or (evidence is not None and evidence.place == "changed")
-    return ruling.but(kind="preexisting") if opinion.ruling == "confirmed" and not caused else ruling
+    if kind == "confirmed" and not caused:
+        return ruling.but(kind="preexisting")
+    if _lowers(finding, opinion) and (finding.severity != "critical" or evidence):
+        return ruling.but(lowered_from=finding.severity)
+    return ruling
+
+
+def _lowers(finding: Finding, opinion: Opinion) -> bool:
+    """Whether the opinion lowers the severity, and gives a reason. A finding is weighed once, when it is confirmed."""
+    lower = RANK[opinion.severity or finding.severity] > RANK[finding.severity]
+    return lower and opinion.ruling == "confirmed" and bool(opinion.reason.strip()) and not finding.ruled("confirmed")
 
 
 async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -> tuple[str, Placement] | None:
     # Evidence that an edited flaw remains becomes its new quote, so it must be from the same file.
     moves = finding.recheck == "edited" and opinion.ruling != "refuted"
     for path in dict.fromkeys([finding.path] if moves else [opinion.evidence_path or finding.path, finding.path]):
-        found = await find_quote(context.source, path, opinion.evidence or "", finding.line)
-        if found and _is_substantial(opinion.evidence or "", found[1].quote):
+        if found := await find_evidence(context.source, path, opinion.evidence or "", finding.line):
             return found
     return None
 
 
-def _is_substantial(evidence: str, lines: str) -> bool:
-    """Whether evidence is long enough to count.
+async def _task(context: AgentContext, review: Review, group: Sequence[Finding]) -> str:
+    paths = list(dict.fromkeys(finding.path for finding in group))
+    sections = [
+        "You are the verifier." + (f" Round {review.revisions + 1}." if review.revisions else ""),
+        context.guidance(paths),
+        review.memory.lessons,
+        review.follow_ups.get("verifier", ""),
+        show_statements(review, context.batch_size // 4),
+        show_other_files(review, paths),
+    ]
+    for path in paths:
+        here = [finding for finding in group if finding.path == path]
+        sections += await _show_code(context, review, here, context.batch_size // 2 * len(here) // len(group))
+        sections += [_show_finding(review, finding) for finding in here]
+    return "\n\n".join(filter(None, sections))
 
-    A bracket or a keyword is in every file, so short evidence counts only as a whole line.
-    """
-    quoted, whole = (sum(map(str.isalnum, text)) for text in (evidence, lines))
-    return quoted > 0 and quoted >= min(whole, MIN_EVIDENCE_LENGTH)
 
-
-async def _prompt_parts(context: AgentContext, review: Review, finding: Finding) -> list[str]:
-    """A finding's hunk, more of its file in each later round, and then the finding."""
-    file, text = await changed_file(context.source, finding.path), await context.source.read(finding.path)
-    path, code = show_path(finding.path), []
+async def _show_code(context: AgentContext, review: Review, findings: Sequence[Finding], room: int) -> list[str]:
+    """The change around the findings of one file, and more of the file for those that it does not hold."""
+    path = findings[0].path
+    file, text = await changed_file(context.source, path), await context.source.read(path)
+    code = []
     if file and file.hunks:
-        code.append(
-            f"The change to {path}:\n{show_hunk_near(file, finding.line, finding.side, 15 if finding.recheck else 40)}"
-        )
-    if text and (review.revisions or (finding.place == "outside" and not finding.recheck)):
-        reach = 40 * review.revisions or 15
-        code.append(f"More of {path}:\n{show_lines(text, finding.line - reach, finding.end_line + reach)}")
+        [whole] = await widened(context.inputs, [file])
+        excerpt = await asyncio.to_thread(show_around, whole, findings, REACH, room)
+        code.append(f"The change to {show_path(path)}:\n{excerpt}")
+    reach = 40 * review.revisions or 15
+    for finding in findings:
+        if text and (review.revisions or (finding.place == "outside" and not finding.recheck)):
+            lines = show_lines(text, finding.line - reach, finding.end_line + reach)
+            code.append(f"More of {show_path(path)}:\n{lines[: room // len(findings)]}")
+    return list(dict.fromkeys(code))
+
+
+def _show_finding(review: Review, finding: Finding) -> str:
+    path = show_path(finding.path)
     marks = " removed" * (finding.side == "old") + " untouched" * (finding.place != "changed" and not finding.recheck)
     parts = [
         f'<finding id="{finding.id}" path={path} line={finding.line} severity={finding.severity}{marks}>',
@@ -188,4 +240,4 @@ async def _prompt_parts(context: AgentContext, review: Review, finding: Finding)
         parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]
     elif finding.ruling and finding.ruled("uncertain"):
         parts += ["Left open last round. Settle it now:", show_prose(finding.ruling.reason, 1_000)]
-    return [*(part[: context.batch_size // 4] for part in code), "\n".join([*parts, "</finding>"])]
+    return "\n".join([*parts, "</finding>"])

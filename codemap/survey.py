@@ -44,14 +44,14 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
     found.sort(key=lambda symbol: symbol.definition.line in added[symbol.file.path])
     symbols, links, calling, traced = [], set(), set(), 0
     for symbol in found[:MAX_SYMBOLS]:
-        path, sites = symbol.file.path, [site for site in atlas.callers(symbol) if site.confidence != "possible"]
+        path, sites = symbol.file.path, _sure(atlas.callers(symbol))
         outside = [
             site for site in sites if site.line not in added.get(site.file.path, ()) and not site.file.holds_tests
         ]
         links |= {(site.file.path, path) for site in sites if site.file.path in added and site.file.path != path}
         calling |= {site.file.path for site in outside}
-        tests: list[Site] | None = atlas.tests(symbol, depth=1)
-        if not tests:
+        tests: list[Site] | None = _sure(atlas.tests(symbol, depth=1))
+        if indirect := not tests:
             traced += 1
             tests = _traced_tests(atlas, symbol) if traced <= MAX_TRACED else None
         symbols.append(
@@ -62,10 +62,16 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
                 callers=len(outside),
                 sites=[f"{site.file.path}:{site.line}" for site in outside[:MAX_SHOWN]],
                 tests=None if tests is None else list(dict.fromkeys(site.file.path for site in tests))[:MAX_SHOWN],
+                indirect=indirect,
             )
         )
     incomplete = len(found) > MAX_SYMBOLS or bool(atlas.index.cut_short)
     return Reach(symbols=symbols, calling_files=len(calling), links=sorted(links), incomplete=incomplete)
+
+
+def _sure(sites: list[Site]) -> list[Site]:
+    """Leaves out the sites that only share a name with the symbol."""
+    return [site for site in sites if site.confidence != "possible"]
 
 
 def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
@@ -75,7 +81,7 @@ def _traced_tests(atlas: Atlas, symbol: Symbol) -> list[Site] | None:
     """
     queue, open_ended = [symbol], False
     for current in islice(queue, MAX_FOLLOWED):
-        if tests := atlas.tests(current, depth=1):
+        if tests := _sure(atlas.tests(current, depth=1)):
             return tests
         sites = atlas.callers(current)
         known = [site.symbol for site in sites if site.symbol and site.confidence != "possible"]

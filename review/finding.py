@@ -83,6 +83,8 @@ class Absorbed(Value):
     line: int
     end_line: int
     title: Text
+    path: Text | None = None
+    """Set if it was in another file."""
     adds: bool = False
     """It names another failure of the same code, which the verifier and the author must still hear of."""
 
@@ -115,7 +117,6 @@ class Finding(Value):
     certain: bool = False
     leak: Leak | None = None
     ruling: Ruling | None = None
-    """Suggestions are not verified, so they have none."""
     fix: Text | None = None
     """Replaces lines `line` to `end_line`. The file was parsed with it applied."""
     edits: tuple[Edit, ...] = ()
@@ -144,6 +145,14 @@ class Finding(Value):
     def ruled(self, kind: str) -> bool:
         return self.ruling is not None and self.ruling.kind == kind
 
+    def unruled(self) -> "Finding":
+        """The finding with no ruling, and as severe as it was reported."""
+        return self.but(ruling=None, severity=(self.ruling and self.ruling.lowered_from) or self.severity)
+
+    @property
+    def lowered(self) -> bool:
+        return self.ruling is not None and self.ruling.lowered_from is not None
+
     @property
     def is_open(self) -> bool:
         return not (self.fixed_in or self.dismissal or self.ruled("refuted") or self.ruled("preexisting"))
@@ -160,6 +169,7 @@ class Finding(Value):
 
     @property
     def awaits_ruling(self) -> bool:
+        """Whether the lack of a ruling holds the change."""
         return self.is_open and self.severity != "suggestion" and self.ruling is None
 
     @property

@@ -22,6 +22,8 @@ class Reached(Value):
     """The first few of those, as `path:line`."""
     tests: tuple[Text, ...] | None = None
     """The first few files whose tests reach it. None when none was found but the search was not complete."""
+    indirect: bool = False
+    """Those tests call one of its callers, which need not call it."""
 
 
 class Signature(Value):
@@ -94,7 +96,8 @@ class Reach(Value):
             sites = ", ".join(map(_show, symbol.sites))
             facts = [f"{count(symbol.callers, 'other call')} ({sites})"] if symbol.callers else []
             if symbol.tests is not None:
-                facts.append(f"tested in {', '.join(map(_show, symbol.tests))}" if symbol.tests else "no test found")
+                tests = f"{'a caller is ' * symbol.indirect}called by tests in {', '.join(map(_show, symbol.tests))}"
+                facts.append(tests if symbol.tests else "no test found")
             if len(text) + len(line := f"\n- {symbol.name}: {'; '.join(facts)}") <= room:
                 text += line
         return text if ours or blind else ""

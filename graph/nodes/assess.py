@@ -2,9 +2,14 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
+from dataclasses import replace
 
 from langgraph.runtime import Runtime
 
+from agents.calls.budget import VERIFIER_SHARE
+from agents.calls.estimate import reading_cost
+from agents.context import AgentContext, widened
 from agents.specialist import Reading, read
 from graph.context import Context
 from graph.state import Assignment, Branch, State, Update
@@ -18,12 +23,27 @@ from review.rules import Specialist
 
 
 async def batches_for(review: Review, context: Context, size: int) -> list[Batch]:
-    """Packs the files that remain to be read.
+    """Packs the files that remain to be read, with their changed definitions whole if the budget allows.
 
     Every specialist gets the same batches, and so shares a cached prefix with the others.
     """
-    wanted = set().union(*(unassessed(review, specialist) for specialist in context.panel(review)))
-    return pack((file for file in await context.inputs.source.diff() if file.path in wanted), size, review.reach)
+    wanted = [unassessed(review, specialist) for specialist in context.panel(review)]
+    paths = set().union(*wanted)
+    files = [file for file in await context.inputs.source.diff() if file.path in paths]
+    deep = pack(await widened(context.inputs, files), size, review.reach)
+    if not context.agents or _is_affordable(deep, wanted, context.agents):
+        return deep
+    lean = pack(files, size, review.reach)
+    return lean if lean == deep else [replace(batch, lean=True) for batch in lean]
+
+
+def _is_affordable(batches: Sequence[Batch], wanted: Sequence[set[str]], agents: AgentContext) -> bool:
+    """Goes by the budget's limit and not by what is left, so that a resumed review makes the same requests."""
+    costs = (
+        reading_cost(agents.model, len(batch.text), sum(not paths.isdisjoint(batch.paths) for paths in wanted))
+        for batch in batches
+    )
+    return sum(costs) <= agents.caller.budget.limit * (1 - VERIFIER_SHARE)
 
 
 async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
@@ -50,6 +70,9 @@ async def merge(state: State, runtime: Runtime[Context]) -> Update:
         findings=tuple(findings),
         assessments=review.assessments + tuple(duplicates.renamed(reading.assessment, ids) for reading in readings),
         dropped=tuple(dict.fromkeys([*review.dropped, *(claim for reading in readings for claim in reading.dropped)])),
+        overview=next((reading.overview for reading in readings if reading.overview), review.overview),
+        purpose=next((reading.purpose for reading in readings if reading.purpose), review.purpose),
+        notices=tuple(dict.fromkeys([*review.notices, *(reading.notice for reading in readings if reading.notice)])),
     )
     return {**update(review, runtime.context, *(branch.step for branch in state.branches)), "branches": None}
 

@@ -1,6 +1,5 @@
 """The nodes that decide on what was found, and revise what is in doubt."""
 
-
 from graph.context import Context
 from graph.step import Noted, step
 from review.english import count

@@ -12,6 +12,8 @@ from review.findings import carry_over
 from review.findings.duplicates import distinct, renamed
 from review.findings.locate import locate
 from review.findings.static import follow_checks, followed_by_checks
+from review.intent import Requirement, RequirementsCheck
+from review.policy.requirements import requirements_basis, states_requirements, wants_overview
 from review.policy.revision import doubts
 from review.record import Review
 from review.value import digest
@@ -45,8 +47,24 @@ class _Inheritance:
         sound = [assessment for assessment in prior.assessments if await self._hold(assessment.lookups)]
         review = review.but(findings=distinct(findings))
         review = carry_over.inherit(prior, review, sound, self._stale)
+        review = await self._with_purpose(review)
         # What the earlier review could not settle is not tried again on the same code.
         return review.but(last_doubts=doubts(review, self._inputs.rules.thresholds.passing))
+
+    async def _with_purpose(self, review: Review) -> Review:
+        """Takes over the overview, and the requirements' check. One that is void only lends the next its words."""
+        prior, earlier = self._prior, self._prior.purpose
+        if wants_overview(review, await self._inputs.source.diff()):
+            review = review.but(overview=prior.overview)
+        if not states_requirements(review):
+            return review
+        reusable = not (review.requested or earlier.failure) and prior.model == review.model
+        if reusable and earlier.basis == requirements_basis(review) and await self._hold(earlier.lookups):
+            return review.but(purpose=earlier)
+        unchecked = (
+            Requirement(text=one.text, source=one.source, state="not_checkable") for one in earlier.requirements
+        )
+        return review.but(purpose=RequirementsCheck(requirements=tuple(unchecked)))
 
     async def _carry(self, finding: Finding) -> list[Finding]:
         moved = await self._find(finding)
@@ -56,8 +74,9 @@ class _Inheritance:
                 self._stale |= behind
                 return []
             return [moved if await self._stands(moved, finding.ruling) else self._report_again(moved)]
-        if moved and finding.ruled("uncertain") and not await self._stands(moved, finding.ruling):
-            moved = moved.but(ruling=None)
+        lenient = finding.ruled("uncertain") or (finding.lowered and finding.is_open)
+        if moved and lenient and not await self._stands(moved, finding.ruling):
+            finding, moved = finding.unruled(), moved.unruled()
         return [carry_over.carry(finding, moved, self._review, doubted=await self._is_doubted(finding))]
 
     async def _is_doubted(self, finding: Finding) -> bool:
@@ -69,7 +88,7 @@ class _Inheritance:
 
     async def _still_fixed(self, finding: Finding) -> list[Finding]:
         """A fixed finding, and with it a new one if its code is there and what fixed it may not be."""
-        if finding.returned or finding.dismissal or finding.severity == "suggestion":
+        if finding.returned or finding.dismissal or finding.unruled().severity == "suggestion":
             return [finding]
         moved = await self._find(finding)
         if not (moved and carry_over.still_in_change(finding, moved)) or await self._stands(moved, finding.fixed_by):
@@ -79,7 +98,7 @@ class _Inheritance:
     def _report_again(self, closed: Finding) -> Finding:
         """A closed finding as a new one, for the verifier to rule on afresh."""
         new_id = self._new_ids[closed.id] = digest(closed.id, self._review.change.head, length=8)
-        reopened = closed.but(fixed_in=None, fixed_by=None, ruling=None, fix=None, fix_tried=False)
+        reopened = closed.unruled().but(fixed_in=None, fixed_by=None, fix=None, fix_tried=False)
         return reopened.but(id=new_id, carried=False, revived=True)
 
     async def _stands(self, finding: Finding, ruling: Ruling | None) -> bool:

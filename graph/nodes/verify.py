@@ -1,24 +1,43 @@
-"""The node in which the verifier rules on what was reported."""
+"""The node in which the verifier rules on what was reported: findings, and requirements that are not met."""
 
 from collections import Counter
 
-from agents import verifier
+from agents import requirements, verifier
+from agents.context import AgentContext
 from graph.context import Context
 from graph.step import Noted, step
 from review.findings.duplicates import fold, fold_rewordings
+from review.findings.rulings import drop_unconfirmed_suggestions, merge_lowered, unruled_suggestions
+from review.policy.requirements import requirements_are_due
 from review.policy.revision import to_verify
 from review.record import Review
 
 
 @step
 async def verify(review: Review, context: Context) -> Noted:
-    if not context.agents or not (findings := to_verify(review)):
+    if not context.agents:
         return review, "nothing to verify"
-    verified = await verifier.verify(context.agents, review, findings)
+    review, note = await _verify_findings(review, context.agents)
+    # A review whose specialists did not finish is held anyway, and checks these when they do.
+    if requirements_are_due(review) and not review.failures:
+        review = review.but(purpose=await requirements.check(context.agents, review))
+    if not all(requirement.verified for requirement in review.purpose.unmet):
+        review = review.but(purpose=await requirements.verify(context.agents, review))
+    return review, note
+
+
+async def _verify_findings(review: Review, agents: AgentContext) -> Noted:
+    due = {finding.id: finding for finding in (*to_verify(review), *unruled_suggestions(review))}
+    if not due:
+        return review, "nothing to verify"
+    verified = await verifier.verify(agents, review, list(due.values()))
     review = review.with_findings(result.finding for result in verified)
     review = fold(review, {result.finding.id: result.same_as for result in verified if result.same_as})
-    review = fold_rewordings(review, {result.finding.id for result in verified if result.differs})
+    different = {result.finding.id for result in verified if result.differs}
+    review = fold_rewordings(review, different)
+    lowered = {result.finding.id for result in verified if result.finding.lowered}
+    review = drop_unconfirmed_suggestions(merge_lowered(review, lowered - different))
     moved = [finding for finding in review.open_findings if not (finding.site or finding.static)]
-    review = review.with_findings(await context.inputs.outlines.situate(moved))
     kinds = Counter(result.finding.ruling.kind if result.finding.ruling else "without a ruling" for result in verified)
-    return review, ", ".join(f"{number} {kind}" for kind, number in kinds.items())
+    note = ", ".join(f"{number} {kind}" for kind, number in kinds.items())
+    return review.with_findings(await agents.inputs.outlines.situate(moved)), note

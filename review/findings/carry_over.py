@@ -82,7 +82,7 @@ def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | Non
     """What the verifier's second look does to a carried finding. Only evidence of a fix, or an edit, closes it."""
     edited, finding = finding.recheck == "edited", finding.but(recheck=None)
     if ruling is None:
-        return finding.but(ruling=None) if edited else finding
+        return finding.unruled() if edited else finding
     if ruling.kind == "refuted" or (edited and (evidence is None or evidence.side == "old")):
         return finding.but(fixed_in=head, fixed_by=None if edited else ruling)
     worst = finding.ruling.but(lookups=ruling.lookups) if finding.ruling and finding.ruled("confirmed") else ruling

@@ -84,12 +84,12 @@ def fold_rewordings(review: Review, different: Collection[str]) -> Review:
 
 
 def fold(review: Review, twins: Mapping[str, str]) -> Review:
-    """Merge the findings that the verifier holds to be the same, if they share a file and a ruling."""
+    """Merge the findings that the verifier holds to be the same, if it has confirmed both."""
     findings = {finding.id: finding for finding in review.findings}
     ids: dict[str, str] = {}
     for one, other in twins.items():
         pair = [finding for id_, finding in findings.items() if id_ in (ids.get(one, one), ids.get(other, other))]
-        if len(pair) == 2 and pair[0].path == pair[1].path and all(finding.ruled("confirmed") for finding in pair):
+        if len(pair) == 2 and all(finding.ruled("confirmed") for finding in pair):
             kept, gone = pair
             if gone.carried or not kept.is_open:
                 continue
@@ -113,7 +113,8 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     repeats = kept.carried or kept.revived or kept.certain or kept.title.casefold() == other.title.casefold()
     repeats = repeats or kept.check in other.imported
     adds = not (repeats or _alike(kept.title, other.title, kept.quote))
-    absorbed += (Absorbed(line=other.line, end_line=other.end_line, title=other.title, adds=adds),)
+    elsewhere = other.path if other.path != kept.path else None
+    absorbed += (Absorbed(line=other.line, end_line=other.end_line, title=other.title, path=elsewhere, adds=adds),)
     also = tuple(sorted(specialists - {kept.specialist}))
     return kept.but(also=also, absorbed=tuple(dict.fromkeys(absorbed)), imported=imported)
 
@@ -158,7 +159,7 @@ def _is_duplicate(known: Finding, new: Finding) -> bool:
     if {known.check, *known.imported} & {*new.imported}:
         return known.line == new.line and (known.check is not None or known.title == new.title)
     if new.severity == "suggestion":
-        # Nobody verifies a suggestion, so nobody could tell whether it is a rewording.
+        # A suggestion that may be a rewording is not worth the risk of saying something twice.
         return _worded_alike(known, new) or _may_be_reworded(known, new)
     if known.recheck == "stayed":
         # The known one may be about to be ruled fixed, and must not take another failure with it.

@@ -95,6 +95,7 @@ def _remaining(review: Review, thresholds: Thresholds) -> list[Question]:
         *questions.about_callers(review),
         *(_about_unruled(review, finding) for finding in review.open_findings if finding.awaits_ruling),
         *(questions.about_score(assessment) for assessment in unexplained(review, thresholds.passing)),
+        *questions.about_requirements(review),
         *questions.about_sensitive(review.files),
     ]
 

@@ -18,9 +18,16 @@ def escalated(review: Review, questions: Sequence[Question]) -> str:
         "rules": f"The rules file on the base branch is broken. {first.why}",
         "callers": "The callers of a changed signature could not all be searched.",
         "unread": f"{count(len(first.paths), 'file')} could not be reviewed.",
+        "requirement": _unmet(review),
         "sensitive": f"The change touches a sensitive path: {join_names(first.paths)}.",
     }[first.kind]
     return reason if len(questions) == 1 else f"{reason} {count(len(questions), 'question')} are open."
+
+
+def _unmet(review: Review) -> str:
+    if unmet := len(review.purpose.unmet):
+        return f"{count(unmet, 'stated requirement')} {'is' if unmet == 1 else 'are'} not met."
+    return "The stated requirements could not be checked."
 
 
 def blocked(findings: Sequence[Finding]) -> str:

@@ -30,6 +30,16 @@ def unexplained(review: Review, passing: int) -> list[Assessment]:
     ]
 
 
+def both_sweeps(first: Assessment, second: Assessment, passing: int) -> Assessment:
+    """One assessment from two sweeps of a batch. A suggestion from one does not explain a low score from the other."""
+    claims = second.claims | first.claims
+    bare = any((one.score or 0) < passing and not one.claims for one in (first, second))
+    if bare and {*claims.values()} == {"suggestion"}:
+        claims = {}
+    score = min(first.score or 0, second.score or 0)
+    return first.but(score=score, claims=claims, lookups=first.lookups + second.lookups)
+
+
 def _adjusted(assessment: Assessment, open_findings: Mapping[str, Finding], passing: int) -> int | None:
     """The score as given, less what the verifier or a person has taken away from its reasons."""
     if assessment.score is None or not assessment.claims:

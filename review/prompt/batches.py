@@ -15,6 +15,8 @@ from review.prompt.render import show_header, show_hunk
 class Batch:
     paths: tuple[str, ...]
     text: str
+    lean: bool = False
+    """It lacks the code around its changes, for want of money."""
 
 
 def pack(files: Iterable[FileDiff], size: int, reach: Reach | None = None) -> list[Batch]:

@@ -1,0 +1,68 @@
+"""What a model is told of a change besides its code. Others' words are quoted, and capped."""
+
+import re
+from collections.abc import Collection
+
+from review.english import join_names
+from review.intent import Issue
+from review.prompt.render import show_path, show_prose
+from review.record import Review
+
+MAX_DESCRIPTION = 6_000
+MAX_COMMITS = 2_000
+MAX_ISSUES = 6_000
+"""In characters, as are the two above."""
+MAX_CHECKS = 10
+MAX_OTHER_FILES = 15
+WARNING = re.compile(r"^.*\b(?:breaking|deprecat|incompatib|migrat).*$", re.IGNORECASE | re.MULTILINE)
+
+
+def show_statements(review: Review, room: int) -> str:
+    """The description, the commit messages and the linked issues. Each gets a third of `room` at most."""
+    change, intent, share = review.change, review.intent, room // 3
+    described = _show_description(f"{change.title}\n{change.description}", min(MAX_DESCRIPTION, share))
+    commits = [show_prose(message, max(MAX_COMMITS // len(intent.commits), 100)) for message in intent.commits]
+    listed = "\n>\n".join(commits)[: min(MAX_COMMITS, share)]
+    sections = [
+        described and f"The author's description:\n{described}",
+        listed and f"The commit messages:\n{listed}",
+        *(_show_issue(issue, min(MAX_ISSUES, share) // len(intent.issues)) for issue in intent.issues),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def show_failing_checks(review: Review) -> str:
+    names = show_prose(join_names(review.intent.failing_checks, MAX_CHECKS), 1_000)
+    return names and f"These CI checks fail at this commit. That is a hint where to look, and no finding:\n{names}"
+
+
+def show_other_files(review: Review, shown: Collection[str]) -> str:
+    others = [file.path for file in review.files if file.path not in shown]
+    named = f"{len(others)} files" if len(others) > MAX_OTHER_FILES else ", ".join(map(show_path, others))
+    return named and f"Also changed, and not shown here: {named}"
+
+
+def show_earlier_requirements(review: Review) -> str:
+    """So that a requirement keeps its words from one push to the next."""
+    quoted = show_prose("\n".join(requirement.text for requirement in review.purpose.requirements), 2_000)
+    return (
+        quoted
+        and f"An earlier check listed these. Judge each afresh, in the same words, if it is still asked:\n{quoted}"
+    )
+
+
+def show_earlier_overview(review: Review) -> str:
+    quoted = show_prose(review.overview, 1_000)
+    return quoted and f"The overview before the latest push. Keep what still holds:\n{quoted}"
+
+
+def _show_description(text: str, limit: int) -> str:
+    """Of what is past the limit, it keeps the lines that warn users."""
+    warnings = "\n".join(WARNING.findall(text[limit:]))
+    return "\n".join(filter(None, [show_prose(text, limit), show_prose(warnings, limit // 6)]))
+
+
+def _show_issue(issue: Issue, limit: int) -> str:
+    relation = "says it closes" if issue.closes else "only mentions"
+    quoted = show_prose(f"{issue.title}\n{issue.body}", limit)
+    return f"Issue #{issue.number}, which the change {relation}:\n{quoted}"
