@@ -16,8 +16,9 @@ from review.record import Review
 
 ALONE = f"You are the {LEAD} specialist. This code has been reviewed, so give no findings and a score of 10."
 UNMET = (
-    "Each of these is a requirement that the change is said not to meet, and has no line. Confirm it if the code after "
-    "the change does not do it. Refute it by quoting the code that does. Rule `advice` if it is not asked of this change."
+    "Each of these is a requirement that the change is said not to meet, and has no line. Confirm it if the code "
+    "after the change does not do it. Refute it by quoting the code that does. Rule `advice` if it is not asked of "
+    "this change."
 )
 
 

@@ -75,7 +75,7 @@ def fold_rewordings(review: Review, different: Collection[str]) -> Review:
         # Only a ruling can put a finding under a dismissal.
         if earlier and new.id not in different and (earlier.is_open or (earlier.dismissal and new.ruling)):
             kept = _absorb(earlier, findings.pop(new.id))
-            findings[kept.id] = kept.but(ruling=new.ruling) if new.ruled("confirmed") else kept
+            findings[kept.id] = kept.but(ruling=new.ruling) if new.ruled("confirmed") and not new.lowered else kept
             ids[new.id] = kept.id
         elif earlier:
             findings[new.id] = new.but(resembles=None)
