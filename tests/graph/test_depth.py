@@ -23,7 +23,7 @@ def test_a_changed_function_is_shown_whole_unless_it_is_long_or_the_tier_is_fast
     shop.commit({"sums.py": function("before", 20) + function("short", 60, 30) + function("long", 400, 200)})
 
     tercet.review(shop.path, "--base", "HEAD~")
-    assert numbers(model.calls[-1]) == [*range(24, 85), *range(263, 314)]
+    assert numbers(model.calls[-1]) == [*range(24, 85), *range(262, 314)]
 
     tercet.review(shop.path, "--base", "HEAD~", TERCET_TIER="fast")
     assert numbers(model.calls[-1]) == [*range(52, 59), *range(285, 292)]
@@ -100,4 +100,4 @@ def test_a_test_that_only_shares_a_name_is_not_said_to_call_the_change(tercet, m
     shop.commit({"basket.py": classes.format(2)})
     review = tercet.review(shop.path, "--base", "HEAD~")
     assert {one["symbol"]: one["tests"] for one in review["reach"]} == {"Cart.close": None, "total": ["test_door.py"]}
-    assert re.findall(r"(?m)^- .*", model.calls[0].shared) == ["- total: called by tests in test_door.py"]
+    assert re.findall(r"(?m)^- \S.*", model.calls[0].shared) == ["- total: called by tests in test_door.py"]

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.fakes.model import finding, report
+from tests.fakes.model import Tools, finding, report
 from tests.stories import AVERAGE, BUG, BUGGY, threads
 
 DIVISION = BUG["quote"]
@@ -67,9 +67,14 @@ def test_the_verifier_sees_the_purpose_and_each_line_once_and_may_correct_and_jo
 
 def test_a_lowered_finding_is_said_once_and_weighed_again_when_its_evidence_goes(daemon, repo, model):
     guard = "assert prices, 'a cart is never empty'"
-    lowers = opinion(severity="suggestion", evidence=guard, evidence_path="guard.py")
+
+    def verifier(call):
+        if not call.results:
+            return Tools(("read_file", {"path": "guard.py"}))
+        return opinion(severity="suggestion" if guard in call.results[0] else None)
+
     model.on("quality", report(BUG))
-    model.on("verifier", lowers)
+    model.on("verifier", verifier)
     pull = repo.open_pull(BUGGY | {"guard.py": f"def check(prices):\n    {guard}\n"})
     daemon.poll()
     pull.push({"stats.py": f"{AVERAGE}\n\nLIMIT = 3\n"})
@@ -80,7 +85,6 @@ def test_a_lowered_finding_is_said_once_and_weighed_again_when_its_evidence_goes
         ["warning"],
     )
 
-    model.on("verifier", opinion())
     pull.push({"guard.py": "def check(prices):\n    pass\n"})
     daemon.poll()
 
