@@ -19,7 +19,7 @@ from review.source import Source
 
 @dataclass(frozen=True)
 class ReviewInputs:
-    source: Source
+    source: ShownSource
     """The code as a model may see it: secrets are masked, and what is not code is left out."""
     unmasked: Source
     """The code as it is, for the static checks alone."""
@@ -42,6 +42,5 @@ async def open_inputs(
     rules = rules.but(exclude=rules.exclude + exclude, tier=tier or rules.tier)
     known = [*specialists(), *(specialist.but(brief=mask(specialist.brief)) for specialist in rules.specialists)]
     async with aclosing(Surveyor(source, home / "codemap")) as surveyor:
-        yield ReviewInputs(
-            ShownSource(source), source, surveyor, Outlines(source, surveyor), rules, panel(known, rules.tier, paths)
-        )
+        shown, outlines = ShownSource(source, rules.exclude), Outlines(source, surveyor)
+        yield ReviewInputs(shown, source, surveyor, outlines, rules, panel(known, rules.tier, paths))

@@ -1,18 +1,23 @@
-"""The code as a model sees it: masked, with notebooks as their cells' source, and without long encoded runs.
+"""The code as a model sees it: masked, and without long encoded runs.
 
+A notebook is its cells' source, and a lock file's diff is a list.
 Every line keeps its number. One that is left out is empty in a whole file, and marked in a hunk.
 """
 
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from checks.locks.reading import read_locks
 from checks.masking import MaskedSource
 from checks.secrets import mask
+from review.dependency import Listing
 from review.diff import FileDiff, Hunk, Line
 from review.prompt.encoded import LEFT_OUT, without_runs
+from review.prompt.locks import as_list
 from review.prompt.notebooks import cell_lines, is_notebook
 from review.source import Match, Source
 from review.value import storable
@@ -24,17 +29,29 @@ MAX_MATCH_CHARS = 200
 Cells = dict[int, str] | None
 
 
+class _Shown(NamedTuple):
+    diff: Sequence[FileDiff]
+    unlisted: Sequence[FileDiff]
+    locks: Mapping[str, Listing]
+
+
 class ShownSource(MaskedSource):
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, exclude: tuple[str, ...] = ()) -> None:
+        """No time is spent on a lock file that matches `exclude`."""
         super().__init__(source)
-        self._shown: Sequence[FileDiff] | None = None
+        self._exclude = exclude
+        self._shown: _Shown | None = None
         self._showing = asyncio.Lock()
 
     async def diff(self) -> Sequence[FileDiff]:
-        async with self._showing:
-            if self._shown is None:
-                self._shown = tuple([await self._show_file(file) for file in await super().diff()])
-            return self._shown
+        return (await self._show()).diff
+
+    async def unlisted_diff(self) -> Sequence[FileDiff]:
+        """The diff with every changed line of its lock files, for a static finding to quote."""
+        return (await self._show()).unlisted
+
+    async def locks(self) -> Mapping[str, Listing]:
+        return (await self._show()).locks
 
     async def read(self, path: str, *, before: bool = False) -> str | None:
         return await _show_text(path, await super().read(path, before=before))
@@ -51,6 +68,16 @@ class ShownSource(MaskedSource):
             found = list(await super().search(escaped, under=under, limit=MAX_SEARCHED))
             kept += await self._still_shown([match for match in found if is_notebook(match.path)], text)
         return list(dict.fromkeys(kept))[:limit]
+
+    async def _show(self) -> _Shown:
+        async with self._showing:
+            if self._shown is None:
+                files = tuple([await self._show_file(file) for file in await super().diff()])
+                locks = await read_locks(self._source, self._exclude)
+                lists = {path: listing for path, listing in locks.items() if listing.entries and listing.needs_reading}
+                diff = tuple(as_list(file, lists[file.path]) if file.path in lists else file for file in files)
+                self._shown = _Shown(diff, files, locks)
+            return self._shown
 
     async def _still_shown(self, matches: Sequence[Match], wanted: str) -> list[Match]:
         kept = []

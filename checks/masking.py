@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from checks import secrets
+from checks.locks.credentials import mask_lock, without_credentials
 from checks.secrets import Secret, mask, may_show_key, secrets_by_line
 from integrations.offload import offload
 from review.change import Change
-from review.diff import FileDiff, Hunk, Line
+from review.dependency import is_lock_file
+from review.diff import MAX_FILE_BYTES, FileDiff, Hunk, Line
 from review.source import Match, Source, Version
 from review.tree import Tree
 
@@ -45,10 +47,10 @@ class MaskedSource:
             return self._diff
 
     async def read(self, path: str, *, before: bool = False) -> str | None:
-        return await _masked(await self._source.read(path, before=before))
+        return await _masked(path, await self._source.read(path, before=before))
 
     async def read_at(self, commit: str, path: str) -> str | None:
-        return await _masked(await self._source.read_at(commit, path))
+        return await _masked(path, await self._source.read_at(commit, path))
 
     async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
         matches = await self._source.search(text, under=under, limit=limit)
@@ -82,6 +84,8 @@ class MaskedSource:
     async def _mask_file(self, file: FileDiff) -> FileDiff:
         found = await find_secrets(self._source, file)
         hunks = (_mask_hunk(hunk, found) for hunk in file.hunks)
+        if is_lock_file(file.path):
+            hunks = (_without_credentials(hunk) for hunk in hunks)
         return await asyncio.to_thread(lambda: replace(file, hunks=tuple(hunks)))
 
 
@@ -134,6 +138,11 @@ def _mask_hunk(hunk: Hunk, found: DiffSecrets) -> Hunk:
     return replace(hunk, lines=lines, heading=_mask_heading(hunk.heading))
 
 
+def _without_credentials(hunk: Hunk) -> Hunk:
+    lines = tuple(line._replace(text=without_credentials(line.text)) for line in hunk.lines)
+    return replace(hunk, lines=lines, heading="")
+
+
 def _mask_heading(heading: str) -> str:
     # Git cuts a long heading short, and half a secret matches no format. A lone word may end a key.
     if len(heading.encode()) >= _MAX_HEADING_LENGTH or heading.rstrip("=").replace("+", "").replace("/", "").isalnum():
@@ -166,5 +175,8 @@ def masked_change(change: Change) -> Change:
     return change.but(title=mask(change.title), description=mask(change.description))
 
 
-async def _masked(text: str | None) -> str | None:
-    return None if text is None else await asyncio.to_thread(offload, len(text), partial(mask, text))
+async def _masked(path: str, text: str | None) -> str | None:
+    if text is None or len(text) > MAX_FILE_BYTES:
+        # Only a lock file is read past the limit, and only to make its list.
+        return None
+    return await asyncio.to_thread(offload, len(text), partial(mask_lock if is_lock_file(path) else mask, text))

@@ -1,12 +1,16 @@
 """What a change does to one dependency, as a lock file or a submodule tells it."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from posixpath import basename
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from review.diff import MAX_FILE_BYTES
+from review.diff import MAX_FILE_BYTES, FileDiff, Line
 from review.value import Text, Value
 
 MAX_LOCK_BYTES = 20_000_000
+MAX_LISTED = 300
+"""The most entries of one lock file, and the most routine ones of one review."""
 LOCK_FORMATS = {
     "package-lock.json": "npm",
     "npm-shrinkwrap.json": "npm",
@@ -23,6 +27,8 @@ LOCK_FORMATS = {
 """The lock files that are read, by their names in lower case."""
 
 Kind = Literal["added", "removed", "up", "down", "source", "hash", "moved"]
+ROUTINE: tuple[Kind, ...] = ("added", "up", "removed")
+BY_URGENCY: tuple[Kind, ...] = ("source", "hash", "down", "moved", *ROUTINE)
 
 
 class DependencyChange(Value):
@@ -37,7 +43,75 @@ class DependencyChange(Value):
 
     @property
     def is_routine(self) -> bool:
-        return self.kind in ("added", "removed", "up")
+        return self.kind in ROUTINE
+
+    @property
+    def sentence(self) -> str:
+        name, before, after = self.name, self.before or "no version", self.after or "no version"
+        match self.kind:
+            case "added" | "removed":
+                return " ".join(filter(None, [name, self.after or self.before, "is", self.kind]))
+            case "up" | "down":
+                return f"{name} goes {self.kind} from {before} to {after}"
+            case "source":
+                return f"New source for {name}: {after}" + (f", in place of {before}" if self.before else "")
+            case "hash" if self.after:
+                return f"{name} keeps its version, and its hash goes from {before} to {after}"
+            case "hash":
+                return f"{name} no longer has a hash"
+            case "moved":
+                return f"{name} moves from {before} to {after}"
+
+
+class Entry(NamedTuple):
+    change: DependencyChange
+    lines: tuple[Line, ...]
+    """The line that showed it before, and the one that does now."""
+    source: str = ""
+    """Where an added package comes from."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What a change does to one lock file, the most urgent first."""
+
+    entries: tuple[Entry, ...] = ()
+    left_off: tuple[Kind, ...] = ()
+    """The kind of each entry past `MAX_LISTED`."""
+    fault: str | None = None
+    """Why there is no list."""
+
+    @property
+    def needs_reading(self) -> bool:
+        """Whether security must see it: it does more than raise versions and remove packages."""
+        kinds = {*(entry.change.kind for entry in self.entries), *self.left_off}
+        return bool(self.fault or kinds - {"up", "removed"})
+
+    @property
+    def overflows(self) -> bool:
+        """Whether something that is not routine is left off."""
+        return any(kind not in ROUTINE for kind in self.left_off)
+
+
+def urgency(kind: Kind) -> int:
+    """A sort key that puts the most urgent first."""
+    return BY_URGENCY.index(kind)
+
+
+def shortlist(changes: Iterable[DependencyChange]) -> tuple[DependencyChange, ...]:
+    """Every change that is not routine, and then the first of the others."""
+    ordered = sorted(changes, key=lambda change: urgency(change.kind))
+    return tuple(ordered[: sum(not change.is_routine for change in ordered) + MAX_LISTED])
+
+
+def submodule_changes(files: Iterable[FileDiff]) -> Iterator[DependencyChange]:
+    for file in files:
+        said = {line.mark: line.text.removeprefix("Subproject commit ") for line in file.lines()}
+        commits = (said.get("-"), said.get("+")) if said and file.content == "submodule" else file.commits
+        before, after = (commit[:12] if commit and commit.isalnum() else None for commit in commits)
+        if before != after:
+            kind: Kind = "moved" if before and after else "added" if after else "removed"
+            yield DependencyChange(path=file.path, name=file.path, kind=kind, before=before, after=after)
 
 
 def lock_format(path: str) -> str | None:

@@ -1,9 +1,10 @@
 """What a report says about code that was read only in part."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+from review.dependency import Listing
 from review.diff import FileDiff
-from review.english import join_names
+from review.english import count, join_names
 
 
 def reading_notices(diff: Sequence[FileDiff], excluded: Collection[str]) -> tuple[str, ...]:
@@ -16,4 +17,18 @@ def reading_notices(diff: Sequence[FileDiff], excluded: Collection[str]) -> tupl
         )
     if encoded := [file.path for file in files if file.encoded_runs]:
         notices.append(f"Long runs of encoded data in {join_names(encoded)} were scanned for secrets, and not read.")
+    return tuple(notices)
+
+
+def lock_notices(locks: Mapping[str, Listing], unlisted: int) -> tuple[str, ...]:
+    """`unlisted` counts the entries that the review's own list has no room for."""
+    notices = [
+        f"The dependencies in {path} are not listed: {listing.fault}."
+        for path, listing in locks.items()
+        if listing.fault
+    ]
+    if more := unlisted + sum(len(listing.left_off) for listing in locks.values()):
+        notices.append(f"The list of dependencies leaves out {count(more, 'more change')}.")
+    if unseen := [path for path, listing in locks.items() if "added" in listing.left_off]:
+        notices.append(f"Not every package that is added to {join_names(unseen)} was read.")
     return tuple(notices)

@@ -8,6 +8,7 @@ import re2  # type: ignore[import-untyped]
 from pydantic import ConfigDict, Field
 
 from review.change import Change
+from review.dependency import is_lock_file
 from review.finding import Severity
 from review.globs import matches
 from review.languages import languages_of
@@ -80,6 +81,8 @@ class Specialist(Section):
     """The lowest tier at which it takes part."""
 
     def judges(self, path: str) -> bool:
+        if is_lock_file(path):
+            return self.name == "security"
         return (not self.paths or matches(path, self.paths)) and not matches(path, self.skips)
 
 

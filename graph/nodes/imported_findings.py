@@ -69,7 +69,7 @@ class _ImportFilter:
 
     async def _filter_file(self, path: str, claims: Sequence[Claim]) -> list[Finding | str]:
         source, revision = self._inputs.unmasked, self._run.revision or ""
-        file, masked = await _file(source, path), await _file(self._inputs.source, path)
+        file, masked = _file(await source.diff(), path), _file(await self._inputs.source.unlisted_diff(), path)
         text = await source.read(path)
         lines_valid = not _is_other_commit(self._run, self._review) or (
             text is not None
@@ -84,8 +84,8 @@ class _ImportFilter:
         return await asyncio.to_thread(list, outcomes)
 
 
-async def _file(source: Source, path: str) -> FileDiff:
-    return next(file for file in await source.diff() if file.path == path)
+def _file(diff: Sequence[FileDiff], path: str) -> FileDiff:
+    return next(file for file in diff if file.path == path)
 
 
 async def _changed_path(spellings: Sequence[str], review: Review, source: Source) -> str | None:

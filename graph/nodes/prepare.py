@@ -14,6 +14,7 @@ from checks.unsearched import find_gaps
 from codemap.language import language_of
 from codemap.survey import survey
 from graph.context import Context
+from graph.nodes.dependencies import add_dependencies
 from graph.nodes.imported_findings import add_imported_findings
 from graph.nodes.inherit import inherit
 from graph.step import Noted, step
@@ -42,17 +43,18 @@ async def prepare(review: Review, context: Context) -> Noted:
 
 async def prepare_review(review: Review, context: Context) -> Review:
     """Returns the review with its files triaged, the static checks run and its memory recalled."""
-    inputs, diff = context.inputs, await context.inputs.source.diff()
+    inputs, diff = context.inputs, await context.inputs.source.unlisted_diff()
     files = await triage_files(review.change, inputs)
     excluded = {file.path for file in files if file.state == "excluded"}
     reach, hits = (inputs.reach, []) if inputs.reach else await _survey(context, excluded)
-    hits += await run_checks(inputs.unmasked, excluded, inputs.rules)
+    # Patterns and leads are about code that people write.
+    hits += await run_checks(inputs.unmasked, excluded.union(await inputs.source.locks()), inputs.rules)
     conclusive = ("certain",) if context.agents else ("certain", "precise")
     findings = await asyncio.to_thread(as_findings, [hit for hit in hits if hit.strength in conclusive], diff)
     findings, _ = await asyncio.to_thread(duplicates.merge, review.findings, findings)
     if context.memory:
         review = review.but(memory=await context.memory.recall(review.change, [file.path for file in files]))
-    return review.but(
+    review = review.but(
         status="running",
         model=context.agents.model.name if context.agents else None,
         files=files,
@@ -60,15 +62,17 @@ async def prepare_review(review: Review, context: Context) -> Review:
         scores={specialist.name: None for specialist in inputs.specialists},
         findings=tuple(findings),
         leads=first_leads(hit for hit in hits if hit.strength not in conclusive),
-        notices=(*rule_edits(diff), *reading_notices(diff, excluded), *reach.gaps.notices),
+        notices=(*review.notices, *rule_edits(diff), *reading_notices(diff, excluded), *reach.gaps.notices),
         skip_labels=inputs.rules.skip_labels,
     )
+    return await add_dependencies(review, context)
 
 
 async def _with_bases(review: Review, inputs: ReviewInputs) -> Review:
     """Notes what work on each file, and a decision on each finding, will rest on."""
     # An audit shows every file whole.
     wanted = set() if review.change.whole else {file.path for file in review.files if file.readable}
+    wanted -= {file.path for file in await inputs.source.diff() if file.listed}
     edits = {
         file.path: await inputs.outlines.edit(file) for file in await inputs.unmasked.diff() if file.path in wanted
     }
@@ -80,8 +84,10 @@ async def _with_bases(review: Review, inputs: ReviewInputs) -> Review:
 
 async def triage_files(change: Change, inputs: ReviewInputs) -> tuple[FileState, ...]:
     attributes = decode(await inputs.source.read_trusted(".gitattributes") or b"") or ""
+    # An audit changes no dependency.
+    locks = {} if change.whole else await inputs.source.locks()
     return await asyncio.to_thread(
-        triage, await inputs.source.diff(), inputs.rules, attributes, inputs.rules.skips(change)
+        triage, await inputs.source.diff(), inputs.rules, attributes, inputs.rules.skips(change), locks
     )
 
 

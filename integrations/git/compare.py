@@ -90,6 +90,7 @@ def _changed(listing: bytes, empty: str) -> Iterator[_Changed]:
             old_path=old_path,
             mode=None if status in ("added", "deleted") else describe_mode(old_mode, new_mode),
             fingerprint=digest(old_mode, new_mode, old, new, length=64),
+            commits=(old if old_mode == "160000" else None, new if new_mode == "160000" else None),
         )
         no_blob = ("000000", "160000")
         blobs = (empty if old_mode in no_blob else old, empty if new_mode in no_blob else new)

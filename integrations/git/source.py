@@ -14,6 +14,7 @@ from integrations.git.objects import Objects, Unreadable, path_parts, unreadable
 from integrations.git.trees import CommitTree
 from integrations.git.versions import versions
 from integrations.text import WIDE_MARKS, decode, decode_path
+from review.dependency import read_limit
 from review.diff import MAX_FILE_BYTES, FileDiff
 from review.errors import BadInput
 from review.source import Match, Version
@@ -64,7 +65,7 @@ class GitSource:
             return None
         entry = await self._objects.find(commit, path)
         try:
-            data = await self._objects.read(entry.id) if entry and entry.is_file else None
+            data = await self._objects.read(entry.id, read_limit(path)) if entry and entry.is_file else None
         except Unreadable:
             if not self._partial:
                 raise

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Mapping, Sequence
 from posixpath import dirname, join, normpath
 
+from review.dependency import MAX_LISTED, Listing, is_lock_file
 from review.diff import MAX_FILE_BYTES, FileDiff
 from review.globs import matches
 from review.media import NOT_MEDIA, has_media_name
 from review.record import FileState
 from review.rules import Rules
 
+LOCK_FILE = "lock file"
 BUILT_IN = {
-    "lock file": (
+    LOCK_FILE: (
         *("*.lock", "*.lockb", "*.lockfile", "go.sum", "go.work.sum", "npm-shrinkwrap.json", "package-lock.json"),
         *("packages.lock.json", "pnpm-lock.yaml", "Package.resolved", ".terraform.lock.hcl"),
     ),
@@ -23,16 +25,23 @@ RULE_FILES = (
 )
 """Files that steer reviews. They are never excluded, and an edit to one is pointed out."""
 LFS_POINTERS = ("version https://git-lfs.github.com/spec/", "version https://hawser.github.com/spec/")
+MAX_UNLISTED_CHARS = 60_000
+"""How much of a lock file's diff security reads when no list can be made of it."""
 
 Exclusions = dict[str, tuple[str, ...]]
 
 
 def triage(
-    diff: Sequence[FileDiff], rules: Rules, attributes: str, skipped: str | None = None
+    diff: Sequence[FileDiff],
+    rules: Rules,
+    attributes: str,
+    skipped: str | None = None,
+    locks: Mapping[str, Listing] | None = None,
 ) -> tuple[FileState, ...]:
     """Give each changed file its first state.
 
     `attributes` is the target branch's `.gitattributes`, and `skipped` names a rule that excludes the whole change.
+    A lock file that is in `locks` is read if its list calls for that.
     """
     exclusions = {
         **({skipped: ("*",)} if skipped else {}),
@@ -40,9 +49,16 @@ def triage(
         "exclude pattern": rules.exclude,
         **_marked(attributes),
     }
-    excluded = {file.path: rule for file in diff if (rule := _excluding_rule(file, exclusions))}
+    locks = locks or {}
+    # Every lock file is generated, so a mark that says so is no wish to leave it unread.
+    wished = {rule: globs for rule, globs in exclusions.items() if rule not in (LOCK_FILE, _mark("generated"))}
+    excluded = {
+        file.path: rule
+        for file in diff
+        if (rule := _excluding_rule(file, wished if file.path in locks else exclusions) or _routine(file, locks))
+    }
     return tuple(
-        _state(file, excluded).but(
+        _state(file, excluded, locks.get(file.path)).but(
             sensitive=any(matches(path, rules.sensitive) for path in _names(file)),
             rules=rules.fingerprint(file.path),
         )
@@ -59,13 +75,26 @@ def rule_edits(diff: Sequence[FileDiff]) -> tuple[str, ...]:
     )
 
 
-def _state(file: FileDiff, excluded: Mapping[str, str]) -> FileState:
+def _routine(file: FileDiff, locks: Mapping[str, Listing]) -> str | None:
+    listing = locks.get(file.path)
+    return LOCK_FILE if listing and not listing.needs_reading and is_lock_file(file.old_path or file.path) else None
+
+
+def _state(file: FileDiff, excluded: Mapping[str, str], listing: Listing | None) -> FileState:
     if file.path in excluded:
         return FileState(path=file.path, patch=file.patch, state="excluded", reason=excluded[file.path], readable=False)
-    cause = _why_unreadable(file, excluded)
+    cause = (listing and _why_unlisted(file, listing)) or _why_unreadable(file, excluded)
     return FileState(
         path=file.path, patch=file.patch, state="unreviewed", reason=cause or "not read yet", readable=not cause
     )
+
+
+def _why_unlisted(file: FileDiff, listing: Listing) -> str | None:
+    if listing.overflows:
+        return f"a lock file with more than {MAX_LISTED} changes that are not routine"
+    if listing.fault and (not file.hunks or sum(len(line.text) for line in file.lines()) > MAX_UNLISTED_CHARS):
+        return f"{listing.fault}, and its diff cannot be read in its place"
+    return None
 
 
 def _why_unreadable(file: FileDiff, excluded: Collection[str]) -> str | None:
@@ -111,5 +140,9 @@ def _marked(attributes: str) -> Exclusions:
         name = f"linguist-{kind}"
         sign = {name: "", f"{name}=true": "", f"-{name}": "!", f"!{name}": "!", f"{name}=false": "!"}
         globs = tuple(sign[word] + words[0] for words in lines for word in words[1:] if word in sign)
-        marked[f"marked {kind} on the base branch"] = globs
+        marked[_mark(kind)] = globs
     return marked
+
+
+def _mark(kind: str) -> str:
+    return f"marked {kind} on the base branch"

@@ -7,6 +7,11 @@ from itertools import groupby
 from review.diff import FileDiff, Hunk, Line
 
 MAX_EMPTY_LINES = 5
+LISTED = (
+    "a lock file, for the security specialist, as a list: each `@@` says what happens to a package, above the line to "
+    "quote. Report a downgrade, new source or changed hash that the change does not account for, "
+    "and an added package whose name imitates another's"
+)
 
 
 def show_path(path: str) -> str:
@@ -15,6 +20,7 @@ def show_path(path: str) -> str:
 
 def show_header(file: FileDiff) -> str:
     facts = [f"renamed from {show_path(file.old_path)}" if file.old_path else file.status, file.mode]
+    facts.append(LISTED if file.listed else None)
     facts.append("a symbolic link" if file.content == "symlink" else None)
     facts.append("a notebook, as its cells' source; `⏎` is a line break" if file.notebook else None)
     facts.append("its encoding is unknown, so text that is not ASCII may only look garbled" if file.guessed else None)

@@ -1,0 +1,80 @@
+"""The lock files of Cargo, Go, Bundler and Composer."""
+
+import json
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from checks.locks.packages import LOCAL, Hash, Lock, Package, folder, host, labelled_hash, place, source
+
+Entry = Mapping[str, Any]
+
+GEM = re.compile(r"(\S+) \(([^-)]+)(?:-([^)]+))?\)(?: (\S+))?")
+
+
+def read_cargo(text: str) -> Lock:
+    document, packages = tomllib.loads(text), []
+    for entry in document.get("package", ()):
+        name, version, address = entry["name"], entry["version"], entry.get("source", "")
+        checksum = entry.get("checksum") or document.get("metadata", {}).get(f"checksum {name} {version} ({address})")
+        sources = {place(address.partition("+")[2]): address} if address else {LOCAL: ""}
+        hashes = [Hash("sha256", checksum)] if checksum else []
+        packages.append(Package(name, version, f'\nname = "{name}"\n', sources, hashes, address.partition("#")[2]))
+    return Lock(packages)
+
+
+def read_go(text: str) -> Lock:
+    packages, unused = [], []
+    for name, version, checksum in (line.split() for line in text.split("\n") if line.strip()):
+        package = Package(name, version, f"{name} {version} ", hashes=[labelled_hash(checksum)])
+        (unused if version.endswith("/go.mod") else packages).append(package)
+    return Lock(packages, unused=unused)
+
+
+def read_bundler(text: str) -> Lock:
+    sections = [section.rstrip().split("\n") for section in re.split(r"\n(?=\S)", text.strip())]
+    if not all(re.fullmatch(r"[A-Z ]+", title) for title, *_ in sections):
+        raise ValueError("a section has no title")
+    hashes = defaultdict[tuple[str, str], list[Hash]](list)
+    for line in (line for title, *lines in sections if title == "CHECKSUMS" for line in lines):
+        if (gem := GEM.fullmatch(line.strip())) and gem[4]:
+            hashes[gem[1], gem[2]] += [labelled_hash(checksum, gem[3] or "") for checksum in gem[4].split(",")]
+    packages = []
+    for title, *lines in sections:
+        settings = [line.strip().partition(": ") for line in lines]
+        remotes = [value for key, _, value in settings if key == "remote"]
+        commit = next((value for key, _, value in settings if key == "revision"), "")
+        read = folder if title == "PATH" else source
+        sources = {name: said for remote in remotes for name, said in read(remote).items()}
+        for line in lines:
+            if line.startswith("    ") and (gem := GEM.fullmatch(line[4:].rstrip())):
+                packages.append(Package(gem[1], gem[2], f"\n    {gem[1]} (", sources, hashes[gem[1], gem[2]], commit))
+    return Lock(packages)
+
+
+def read_composer(text: str) -> Lock:
+    document = json.loads(text)
+    return Lock([_composer_package(entry) for entry in (*document["packages"], *(document.get("packages-dev") or ()))])
+
+
+def _composer_package(entry: Entry) -> Package:
+    """Composer fetches each package from the package's own repository, at the commit that its tag names."""
+    name, version, dist = entry["name"], entry["version"], entry.get("dist") or {}
+    sources, references = {}, {}
+    for kind in ("dist", "source"):
+        if not (part := entry.get(kind)):
+            continue
+        address, reference = part["url"], part.get("reference") or ""
+        if part.get("type") == "path":
+            return Package(name, version, f'"name": "{name}"', folder(address))
+        general = place(address).replace(reference or version, "*").replace(version.removeprefix("v"), "*")
+        sources[general] = address
+        references |= {kind: reference} if reference else {}
+    hashes = [Hash("sha1", dist["shasum"])] if dist.get("shasum") else []
+    is_branch = version.startswith("dev-") or version.endswith("-dev")
+    hashes += [] if is_branch else [Hash("commit", reference, kind) for kind, reference in references.items()]
+    commit = next(iter(references.values()), "") if is_branch else ""
+    hosts = map(host, filter(None, [next(iter(sources.values()), ""), entry.get("notification-url")]))
+    return Package(name, version, f'"name": "{name}"', sources, hashes, commit, " via ".join(hosts))
