@@ -78,6 +78,8 @@ class Listing:
     entries: tuple[Entry, ...] = ()
     left_off: tuple[Kind, ...] = ()
     """The kind of each entry past `MAX_LISTED`."""
+    unpins: bool = False
+    """The file is deleted or emptied, so whatever is installed next is checked against nothing."""
     fault: str | None = None
     """Why there is no list."""
 
@@ -85,7 +87,7 @@ class Listing:
     def needs_reading(self) -> bool:
         """Whether security must see it: it does more than raise versions and remove packages."""
         kinds = {*(entry.change.kind for entry in self.entries), *self.left_off}
-        return bool(self.fault or kinds - {"up", "removed"})
+        return bool(self.fault or self.unpins or kinds - {"up", "removed"})
 
     @property
     def overflows(self) -> bool:

@@ -5,12 +5,14 @@ import re
 from checks.secrets import MASK_MARK, mask
 
 USER = r"(?<=://)(?!git@)[^\s/\"'@\[]{1,2000}(?=@|\[masked )"
+ESCAPED_USER = r"(?<=%3A%2F%2F)(?:(?!%2F)[^\s\"'\[]){1,2000}(?=%40)"
+"""Yarn escapes the address of an archive."""
 QUERY = r"(?i)([?&][\w-]{0,30}(?:token|key|secret|signature|sig|auth|password)=)[^\s\"'&#\[]+"
 LABEL = f"{MASK_MARK}credentials]"
 
 
 def without_credentials(text: str) -> str:
-    return re.sub(QUERY, rf"\1{LABEL}", re.sub(USER, LABEL, text))
+    return re.sub(QUERY, rf"\1{LABEL}", re.sub(f"{USER}|{ESCAPED_USER}", LABEL, text))
 
 
 def mask_lock(text: str) -> str:

@@ -145,7 +145,8 @@ def _berry_package(key: str, entry: Entry, cache: str) -> Package:
     real_name, address = _split(entry["resolution"])
     package = Package(_split(key.split(", ")[0])[0], entry["version"], key, hashes=hashes)
     if archive := re.search(r"__archiveUrl=([^&]+)", address):
-        return _fetched(package, unquote(archive[1]), real_name)
+        fetched = _fetched(package, unquote(archive[1]), real_name)
+        return replace(fetched, sources=dict.fromkeys(fetched.sources, archive[0]))
     if address.startswith("npm:"):
         fetched = replace(package, version=address.removeprefix("npm:").partition("::")[0])
         return _from_registry(fetched, DEFAULT_REGISTRY, entry["resolution"], real_name)

@@ -47,9 +47,11 @@ def list_changes(path: str, old_path: str, before: str, after: str) -> Listing:
         except MALFORMED:
             # The error's text may quote the file.
             return Listing(fault=f"it {when} parse as a lock file of {own}")
-    found = sorted(_grouped(compare(*locks, FORMATS[name][1])), key=lambda difference: urgency(difference.kind))
+    old, new = locks
+    found = sorted(_grouped(compare(old, new, FORMATS[name][1])), key=lambda difference: urgency(difference.kind))
     entries = tuple(_entry(path, difference, before, after) for difference in found[:MAX_LISTED])
-    return Listing(entries, tuple(difference.kind for difference in found[MAX_LISTED:]))
+    left_off = tuple(difference.kind for difference in found[MAX_LISTED:])
+    return Listing(entries, left_off, unpins=bool(entries) and not new.packages)
 
 
 def _grouped(differences: Iterable[Difference]) -> Iterator[Difference]:

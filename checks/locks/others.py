@@ -26,7 +26,7 @@ def read_cargo(text: str) -> Lock:
 
 
 def read_go(text: str) -> Lock:
-    packages, unused = [], []
+    packages, unused = list[Package](), list[Package]()
     for name, version, checksum in (line.split() for line in text.split("\n") if line.strip()):
         package = Package(name, version, f"{name} {version} ", hashes=[labelled_hash(checksum)])
         (unused if version.endswith("/go.mod") else packages).append(package)
@@ -62,7 +62,7 @@ def read_composer(text: str) -> Lock:
 def _composer_package(entry: Entry) -> Package:
     """Composer fetches each package from the package's own repository, at the commit that its tag names."""
     name, version, dist = entry["name"], entry["version"], entry.get("dist") or {}
-    sources, references = {}, {}
+    sources, references = dict[str, str](), dict[str, str]()
     for kind in ("dist", "source"):
         if not (part := entry.get(kind)):
             continue

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote
 
-from packaging.utils import canonicalize_name
+from packaging.utils import NormalizedName, canonicalize_name
 
 from checks.locks.packages import DEFAULT_REGISTRY, Lock, Package, folder, host, labelled_hash, place, source
 
@@ -45,7 +45,7 @@ def read_poetry(text: str) -> Lock:
     return Lock([_poetry_package(entry, older) for entry in document.get("package", ())])
 
 
-def _poetry_package(entry: Entry, older_files: Entry) -> Package:
+def _poetry_package(entry: Entry, older_files: Mapping[NormalizedName, Any]) -> Package:
     name, origin = canonicalize_name(entry["name"]), entry.get("source", {})
     files = entry.get("files", older_files.get(name, ()))
     address = origin.get("url", "")

@@ -105,7 +105,9 @@ class GitSource:
             return []
         matches = []
         for path in await self._candidates(text, under):
-            for number, line in enumerate((await self.read(path) or "").split("\n"), 1):
+            if len(content := await self.read(path) or "") > MAX_FILE_BYTES:
+                continue
+            for number, line in enumerate(content.split("\n"), 1):
                 if text in line:
                     matches.append(Match(path, number, _excerpt(line, text)))
                     if len(matches) == min(limit, MAX_MATCHES):

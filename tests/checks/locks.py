@@ -100,7 +100,8 @@ def cargo(*pins):
 
 def go(*pins):
     return "".join(
-        f"{pin.name} v{pin.version} h1:{pin.hash}=\n{pin.name} v{pin.version}/go.mod h1:{pin._replace(content='m').hash}=\n"
+        f"{pin.name} v{pin.version} h1:{pin.hash}=\n"
+        f"{pin.name} v{pin.version}/go.mod h1:{pin._replace(content='m').hash}=\n"
         for pin in pins
     )
 

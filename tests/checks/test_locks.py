@@ -1,6 +1,7 @@
 """What the list says about a change to a lock file."""
 
 from functools import partial
+from itertools import pairwise
 
 import pytest
 
@@ -73,7 +74,7 @@ def test_each_format_tells_each_kind_of_change_at_its_own_line(form):
     ],
 )
 def test_versions_are_ordered_as_their_ecosystem_does(order, versions):
-    assert sorted(reversed(versions.split()), key=order) == versions.split()
+    assert all(order(lower) < order(higher) for lower, higher in pairwise(versions.split()))
 
 
 @pytest.mark.parametrize(
@@ -131,20 +132,28 @@ SUBTLE = {
     "another package's wheel": (("uv.lock", uv(PAD), uv(PAD) + WHEEL("files.example.com/bad-1.9.0")), "source"),
     "another package's tarball": (in_npm("pad/-/pad", "bad/-/bad"), "source"),
     "an older tarball": (in_npm("pad-1.9.0.tgz", "pad-1.0.0.tgz"), "source"),
-    "an alias": (in_npm(f'"resolved": "{PAD.tarball}', f'"name": "b", "resolved": "{Pin("b", "1.9.0").tarball}'), "source"),
+    "an alias": (
+        in_npm(f'"resolved": "{PAD.tarball}', f'"name": "b", "resolved": "{Pin("b", "1.9.0").tarball}'),
+        "source",
+    ),
     "no TLS": (in_npm("https:", "http:"), "source"),
     "an archive in the repository": (in_npm(PAD.tarball, "file:pad.tgz"), "source"),
     "only new credentials": (in_npm("https://", "https://deploy@"), ""),
-    "only the half that old npm reads": ((NPM, npm(PAD, version=2), "bad".join(npm(PAD, version=2).rsplit(HOME, 1))), "source"),
+    "only the half that old npm reads": (
+        (NPM, npm(PAD, version=2), "bad".join(npm(PAD, version=2).rsplit(HOME, 1))),
+        "source",
+    ),
     "to git": ((NPM, npm(PAD), from_git("a" * 40)), "source"),
     "to another commit": ((NPM, from_git("a" * 40), from_git("b" * 40)), "moved"),
     "from a commit to a branch": ((NPM, from_git("a" * 40), from_git("main")), "moved"),
     "a scoped package": ((NPM, npm(Pin("@acme/pad", "1.0.0")), npm(Pin("@acme/pad", "1.1.0"))), "up"),
     "the hash of a go.mod": (("go.sum", go(PAD), go(PAD).replace("mod h1:", "mod h1:x")), "hash"),
     "the project's own version": (("Cargo.lock", LOCAL_CRATE("shop", "2.0.0"), LOCAL_CRATE("shop", "1.0.0")), ""),
-    "patched from a folder": (("Cargo.lock", cargo(Pin("pad", "1.9.0", content=None)), LOCAL_CRATE("pad", "1.9.0")), "source"),
+    "patched from a folder": (
+        ("Cargo.lock", cargo(Pin("pad", "1.9.0", content=None)), LOCAL_CRATE("pad", "1.9.0")),
+        "source",
+    ),
     "a new file": ((NPM, "", npm(KEPT, PAD, Pin("odd", "1.0.0", ELSEWHERE))), "source added added added"),
-    "a deleted file": ((NPM, npm(PAD), ""), "removed"),
 }
 
 
@@ -172,6 +181,20 @@ def test_what_is_routine_and_what_only_looks_it(change, kinds):
 def test_a_file_of_another_shape_has_a_fault_and_no_list(path, text):
     listing = list_changes(path, path, "", text)
     assert ("does not parse" in listing.fault, listing.needs_reading) == (True, True)
+
+
+@pytest.mark.parametrize("write", [yarn, berry])
+@pytest.mark.parametrize("user", ["kq83jfLs", "kq83jfLs:", "deploy:kq83jfLs"])
+def test_credentials_are_in_neither_the_list_nor_its_lines(write, user):
+    after = write(PAD._replace(host=f"{user}@{ELSEWHERE}"))
+    listing = list_changes(
+        "yarn.lock", "yarn.lock", write(PAD), after.replace(f"@{ELSEWHERE}%2F", f"%40{ELSEWHERE}%2F")
+    )
+    assert (listing.entries[0].change.after, "kq83jfLs" in str(listing)) == (f"https://{ELSEWHERE}", False)
+
+
+def test_a_removed_package_needs_no_reading_but_a_deleted_file_does():
+    assert [list_changes(NPM, NPM, npm(KEPT, PAD), after).needs_reading for after in (npm(KEPT), "")] == [False, True]
 
 
 def test_a_long_list_keeps_what_is_not_routine_and_counts_the_rest():

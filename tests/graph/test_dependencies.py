@@ -37,7 +37,10 @@ def test_security_alone_reads_a_downgrade_from_another_registry_and_can_block_it
         ("pad", "down", "1.9.0", "1.2.0"),
     ]
     assert {call.role for call in model.calls} == {"security", "verifier"}
-    assert ("@@ pad goes down from 1.9.0 to 1.2.0" in model.calls[0].shared, "kept" in model.calls[0].shared) == (True, False)
+    assert ("@@ pad goes down from 1.9.0 to 1.2.0" in model.calls[0].shared, "kept" in model.calls[0].shared) == (
+        True,
+        False,
+    )
     [found] = review["findings"]
     assert (review["verdict"], ELSEWHERE in after.split("\n")[found["line"] - 1]) == ("REQUEST_CHANGES", True)
     assert not any(secret in str(review) + call.text for secret in hidden for call in model.calls)
@@ -89,7 +92,7 @@ def test_a_push_has_the_list_read_again_only_if_it_changes_the_list(daemon, mode
     pull = repo.open_pull({LOCK: npm(PAD)})
 
     def readings():
-        daemon.run_once()
+        daemon.poll()
         return sum(call.role == "security" and "pad 1.9.0 is added" in call.shared for call in model.calls)
 
     assert readings() == 1
