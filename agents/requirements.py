@@ -1,10 +1,11 @@
 """Checks a change against what it says it does. The first reading does so in passing; this is what comes after."""
 
+from agents.assignment import LEAD, specialist_request
 from agents.calls.caller import Purpose
 from agents.calls.inquiry import Inquiry, NoAnswer
 from agents.context import AgentContext, find_evidence
 from agents.prompts import prompt
-from agents.specialist import LEAD, Report, requirements_check, specialist_request
+from agents.report import Report, requirements_check
 from agents.verifier import Opinion, Opinions
 from integrations.models.conversation import Request
 from review.intent import Requirement, RequirementsCheck

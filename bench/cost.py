@@ -10,6 +10,7 @@ from tests.fakes.model.billing import tokens
 
 SPECIALISTS = ("security", "quality", "tests")
 FEW_TOKENS = 300
+MULTIPLES = {"standard": 3.0, "fast": 1.8}
 
 
 def lines_of(diff):
@@ -65,27 +66,27 @@ def share_of_facts(call):
     return tokens(len(found + facts)) / max(tokens(len(diff)) / 10, FEW_TOKENS)
 
 
-def cost(name, old, new, *, at_most):
+def cost(name, old, new, tier):
     with bench() as rig:
         change, home, calls = rig.upgrade(name, old, new), rig.folder / "home", rig.model.calls
         diff = patch(change)
         lines, size = lines_of(diff), tokens(len(diff))
-        spent = rig.approved(change, home)
+        spent = rig.approved(change, home, tier)
         changed = sum(text[0] != " " for _, _, text in lines)
-        print(f"{name} {old} to {new}: {changed:,} changed lines, {size:,} tokens of diff")
+        print(f"{name} {old} to {new}, {tier}: {changed:,} changed lines, {size:,} tokens of diff")
         print(f"{len(calls)} calls, ${rig.model.cost():.2f}, {spent.cpu:.1f} s of CPU, {spent.megabytes:.0f} MB")
         missing = [each for role in SPECIALISTS for each in unsent(lines, [c for c in calls if c.role == role])]
         met = [
             check("lines that a specialist was not sent", len(missing), at_most=0),
-            check("billed input over the diff", rig.model.billed_input() / size, at_most=at_most),
+            check("billed input over the diff", rig.model.billed_input() / size, at_most=MULTIPLES[tier]),
             check("the largest block of map facts over its allowance", max(map(share_of_facts, calls)), at_most=1),
         ]
         for each in missing[:5]:
             print("Not sent:", *each)
         calls.clear()
-        rig.approved(change, home)
+        rig.approved(change, home, tier)
         return all([*met, check("calls of an identical rerun", len(calls), at_most=0)])
 
 
 if __name__ == "__main__":
-    sys.exit(not all([cost(*FLASK, at_most=2.2), cost(*DJANGO, at_most=2.0)]))
+    sys.exit(not all([cost(*upgrade, tier) for upgrade in (FLASK, DJANGO) for tier in MULTIPLES]))

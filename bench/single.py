@@ -60,9 +60,9 @@ class Bench(NamedTuple):
     def review(self, change, *arguments, home=None):
         return self.tercet("review", change.path, "--base", "main", "--head", "change", *arguments, home=home)
 
-    def approved(self, change, home=None):
+    def approved(self, change, home=None, tier="standard"):
         """With money enough to read it all."""
-        spent = self.review(change, "--budget", "100", home=home)
+        spent = self.review(change, "--budget", "100", "--tier", tier, home=home)
         assert spent.code == 0, spent.output[-2_000:]
         return spent
 

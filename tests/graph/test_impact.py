@@ -92,7 +92,7 @@ def test_the_prompt_and_the_report_name_callers_and_what_no_test_reaches(tercet,
 
     report = tercet("review", shop, "--format", "markdown").out
 
-    assert "- net: 1 other call (cart.py:5); tested in tests/test_prices.py" in model.calls[0].shared
+    assert "- net: 1 other call (cart.py:5); called by tests in tests/test_prices.py" in model.calls[0].shared
     assert "- gross: 1 other call (cart.py:5); no test found" in model.calls[0].shared
     assert "2 changed functions, with 2 calls from untouched lines in 1 file" in report
     assert "No test was found that reaches `gross`." in report

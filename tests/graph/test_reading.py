@@ -76,9 +76,9 @@ def test_lookups_are_bounded_and_stay_inside_the_commit(tercet, model, shop, tmp
     shop.commit({"long.txt": "row\n" * 500, "wide.txt": "w" * 20_000})
     reads = [("read_file", {"path": path}) for path in ("long.txt", "wide.txt", "../outside.txt")]
     others = [("search", {"text": "row"}), ("search", {}), ("write_file", {})]
-    model.on("quality", [Tools(*reads, *others, reads[0]), None])
+    model.on("quality", [Tools(*reads, *others, *[reads[0]] * (MAX_CALLS - 5)), None])
     assert tercet.review(shop.path)["verdict"] == "APPROVE"
-    [(long, wide, outside, search, bad, unknown, extra)] = [call.results for call in model.calls if call.results]
+    [(long, wide, outside, search, bad, unknown, *_, extra)] = [call.results for call in model.calls if call.results]
     assert long.endswith("200 row\n[the file has 500 lines]")
     assert wide[MAX_CHARACTERS:] == "\n[cut; ask for less]"
     assert outside == "There is no such text file in this commit."
