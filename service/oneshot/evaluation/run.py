@@ -21,7 +21,7 @@ from service.oneshot.archive import History, write_whole
 from service.oneshot.evaluation.files import find_clone
 from service.oneshot.evaluation.score import score
 from service.oneshot.plan import plan
-from service.oneshot.run import review_code
+from service.oneshot.run import Extras, review_code
 from service.settings import Settings
 
 
@@ -100,7 +100,7 @@ class Evaluation:
     async def _score(self, case: Case, budget: Budget) -> Result:
         began = time.monotonic()
         async with self._open(case) as (change, inputs):
-            review = await review_code(self.settings, self.models, change, inputs, budget)
+            review = await review_code(self.settings, self.models, change, inputs, budget, Extras(gathers_intent=True))
             seconds, judge = time.monotonic() - began, None
             if self.judge and self.models:
                 history = History(self.settings.home, review)

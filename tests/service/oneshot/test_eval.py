@@ -122,15 +122,17 @@ def test_a_change_with_several_defects_gets_recall_by_severity_and_its_needless_
         claim = re.search(r'Claim (\d+), "a.py" line 10:', call.task)[1]
         return {"matching": [int(claim)] if re.search("Overflows|Rounds down", call.task) else []}
 
-    case = label(shop, "many", {"a.py": "".join(f"a_{n} = {n}\n" for n in range(1, 60))}, pr=7)
-    del case["kind"]
+    case = {"id": "many", "repo": "acme/shop", "pr": 7, "base": shop.git("rev-parse", "HEAD")}
+    shop.commit({"a.py": "".join(f"a_{n} = {n}\n" for n in range(1, 60))}, "Count in cents")
     case["defects"] = [defect(10, "High", "Overflows"), defect(12, "medium", "Rounds down"), defect(30, "low", "Slow")]
     model.on(
         "quality", report(finding("a.py", "a_10 = 10", line=10), finding("a.py", "a_50 = 50", line=50, title="Hm"))
     )
     model.on("unknown", judge)
+    case["head"] = shop.commit({"b.py": "b = 1\n"}, "Add the second")
 
     by_lines = evaluate([case]).out
+    assert any("Count in cents" in call.text for call in model.calls)
     assert re.search(r"Serious defects found +1 of 2 .*\nFound, high severity +1 of 1", by_lines)
     assert "many  a.py:12 (medium)  not found" in by_lines
     assert all(text in by_lines for text in ("many  Hm (a.py:50)", "may still be true", "Use --judge"))
