@@ -23,6 +23,11 @@ def visible(text: str) -> str:
     return _HIDDEN.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
+def is_exact(text: str) -> bool:
+    """Whether text is shown as it is, so that a copy of it can be applied."""
+    return visible(text) == text
+
+
 def flat(text: str) -> str:
     return " ".join(visible(text).split())
 

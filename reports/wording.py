@@ -1,11 +1,14 @@
 """The plain words that every format shares. Nothing here is escaped yet."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Literal
 
-from review.english import count
+from review.english import count, join_names
 from review.finding import Dismissal, Finding
-from review.record import Decision, Review, Status, Verdict
+from review.fix import as_diff
+from review.intent import Requirement
+from review.record import Answer, Decision, Review, Status, Verdict
 
 _VERDICTS: dict[Verdict, str] = {
     "APPROVE": "Approved",
@@ -21,13 +24,16 @@ _STATUSES: dict[Status, str] = {
     "superseded": "Superseded",
     "failed": "Review failed",
 }
-DECIDED: dict[str, str] = {
+DECIDED: dict[Answer, str] = {
     "approve": "approved",
     "request-changes": "requested changes",
     "revise": "asked for another round",
     "continue": "asked for the rest to be read",
 }
 PREEXISTING = "Not caused by this change, and not counted"
+STATES = {"met": "Met", "not_met": "Not met", "not_checkable": "Not checkable"}
+PATCH_ELSEWHERE = "Its fix cannot be shown here whole and exact. The review's JSON has it, as the finding's `patch`."
+_MAX_NAMES = 10
 
 
 def headline(review: Review) -> str:
@@ -44,6 +50,48 @@ def caveats(review: Review) -> list[str]:
         checks = " Only the static checks ran." if review.current_verdict else ""
         sentences.append("No model read this change." + checks)
     return sentences
+
+
+def failing_checks(review: Review) -> str:
+    names = [f"`{name}`" for name in review.intent.failing_checks]
+    return f"Failing in CI when this was reviewed: {join_names(names, _MAX_NAMES)}." if names else ""
+
+
+def notices(review: Review) -> list[str]:
+    """The review's own notices, and where it did less than usual."""
+    sentences = list(review.notices)
+    if review.purpose.failure:
+        sentences.append(f"The stated requirements could not be checked: {review.purpose.failure}")
+    if lean := lean_paths(review):
+        everything = len(lean) > 1 and len(lean) == sum(file.state == "reviewed" for file in review.files)
+        names = "Every reviewed file" if everything else join_names([f"`{path}`" for path in lean], _MAX_NAMES)
+        verb = "were" if lean[1:] and not everything else "was"
+        sentences.append(f"{names} {verb} read with less surrounding code, to stay within the budget.")
+    return sentences
+
+
+def lean_paths(review: Review) -> list[str]:
+    lean = {path for assessment in review.assessments if assessment.lean for path in assessment.patches}
+    return [file.path for file in review.files if file.state == "reviewed" and file.path in lean]
+
+
+def requirement(stated: Requirement) -> str:
+    """A requirement with its source and, unless it is met, the reason. It follows its entry in `STATES`."""
+    reason = "" if stated.state == "met" else stated.reason
+    source = (
+        f" (from {'the description' if stated.source == 'description' else stated.source})" if stated.source else ""
+    )
+    return f"{stated.text.rstrip('. ')}{source}. {reason}".strip()
+
+
+def requirements_tally(requirements: Sequence[Requirement]) -> str:
+    """Such as `2 requirements met, 1 not checkable`."""
+    states = Counter(stated.state for stated in requirements)
+    found = [(states[state], word.lower()) for state, word in STATES.items() if state in states]
+    return ", ".join(
+        f"{f'{number:,}' if index else count(number, 'requirement')} {word}"
+        for index, (number, word) in enumerate(found)
+    )
 
 
 def scores(review: Review) -> str:
@@ -72,15 +120,26 @@ def age(review: Review, finding: Finding) -> str:
     return "" if review.since is None else "still open" if finding.carried else "new"
 
 
-def findings_by_id(review: Review) -> dict[str | None, Finding]:
-    return {finding.id: finding for finding in review.findings}
+def shown_findings(review: Review) -> list[Finding]:
+    """The open findings. None points to the fix of a finding that is no longer among them."""
+    findings = review.open_findings
+    ids = {None, *(finding.id for finding in findings)}
+    return [finding if finding.shares_fix in ids else finding.but(shares_fix=None) for finding in findings]
+
+
+def closed(review: Review) -> list[Finding]:
+    """The findings that no longer count, but for the suggestions that did not pass verification."""
+
+    def withheld(finding: Finding) -> bool:
+        return finding.severity == "suggestion" and (finding.ruled("refuted") or finding.ruled("uncertain"))
+
+    findings = (finding for finding in review.findings if not (finding.is_open or withheld(finding)))
+    return sorted(findings, key=lambda finding: finding.order)
 
 
 def fixed(review: Review) -> list[Finding]:
     """The findings that this head fixed."""
-    head = review.change.head
-    findings = (finding for finding in review.findings if finding.fixed_in == head and not finding.dismissal)
-    return sorted(findings, key=lambda finding: finding.order)
+    return [finding for finding in closed(review) if finding.fixed_in == review.change.head and not finding.dismissal]
 
 
 def dismissed(review: Review) -> list[tuple[Finding, Dismissal]]:
@@ -107,15 +166,32 @@ def source(finding: Finding) -> str:
 
 def account(finding: Finding) -> str:
     """All that is said of a finding below its title, where there is only plain text."""
-    others, doubt = "; ".join(finding.other_failures), open_question(finding)
     parts = [
         finding.message,
-        others and f"Also: {others}.",
-        doubt and f"Open question: {doubt}",
+        *remarks(finding),
         f"About code that was removed from line {finding.line}." if finding.side == "old" else "",
         f"{severity(finding)} · {source(finding)}",
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def remarks(finding: Finding) -> list[str]:
+    """The sentences that follow a finding's message."""
+    others, doubt = "; ".join(finding.other_failures), open_question(finding)
+    sentences = [
+        others and f"Also: {others}.",
+        doubt and f"Open question: {doubt}",
+        lowered(finding),
+        finding.shares_fix and f"The fix for finding `{finding.shares_fix}` fixes this too.",
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def lowered(finding: Finding) -> str:
+    if not (finding.ruling and finding.ruling.lowered_from):
+        return ""
+    reason = "" if open_question(finding) else finding.ruling.reason
+    return f"Lowered from {finding.ruling.lowered_from}{f': {reason}' if reason else '.'}"
 
 
 def open_question(finding: Finding) -> str:
@@ -129,13 +205,18 @@ def fix_diff(finding: Finding) -> str:
     return "\n".join([*(f"-{line}" for line in lines(finding.quote)), *(f"+{line}" for line in lines(finding.fix))])
 
 
+def patch(finding: Finding) -> str:
+    """A fix that edits other lines or files, as a diff to apply. It is shown whole and exact, or not at all."""
+    return as_diff(finding.edits)
+
+
 def lines(code: str) -> list[str]:
     """Splits lines as git does: `str.splitlines` also breaks at form feeds, which would shift the line numbers."""
     return code.replace("\r\n", "\n").removesuffix("\n").split("\n") if code else []
 
 
 def ruled(review: Review, kind: Literal["refuted", "preexisting"]) -> list[Finding]:
-    return sorted((finding for finding in review.findings if finding.ruled(kind)), key=lambda finding: finding.order)
+    return [finding for finding in closed(review) if finding.ruled(kind)]
 
 
 def paths_by_reason(review: Review, state: Literal["excluded", "unreviewed"]) -> dict[str, list[str]]:
@@ -176,13 +257,24 @@ def cost(review: Review) -> str:
     return f"{count(review.revisions + 1, 'round')} · {count(usage.requests, 'request')} · {dollars(usage.cost_usd)}"
 
 
+def may_continue(review: Review) -> bool:
+    """Whether only money is lacking to read the rest."""
+    return any(question.cost_usd is not None for question in review.questions)
+
+
 def comment_commands(review: Review) -> list[str]:
     head = review.change.head[:7]
-    return [f"/tercet approve {head}", f"/tercet request-changes {head} reason", f"/tercet revise {head} note"]
+    return [
+        *(["/tercet continue"] if may_continue(review) else []),
+        f"/tercet approve {head}",
+        f"/tercet request-changes {head} reason",
+        f"/tercet revise {head} note",
+    ]
 
 
 def commands(review: Review) -> list[str]:
     return [
+        *([f"tercet resume {review.id} continue"] if may_continue(review) else []),
         f"tercet resume {review.id} approve",
         f'tercet resume {review.id} request-changes --note "what to change"',
         f'tercet resume {review.id} revise --note "what to look at"',

@@ -42,13 +42,21 @@ def text(explained: Explanation) -> str:
         f"{wording.severity(finding)}: {finding.title}\n{finding.where} · finding {finding.id}",
         _indented(finding.quote),
         finding.message,
-        "\n".join(f"{label + ':':<13}{fact}" for label, fact in _facts(explained)),
+        "\n".join(f"{label + ':':<14}{fact}" for label, fact in _facts(explained)),
         evidence and f"The ruling rests on:\n{_indented(evidence)}",
+        _fix(finding),
     ]
     for exchange in filter(None, (explained.reported, explained.ruled)):
         role = exchange.call.role
         parts += [f"── Prompt: {role} ──", exchange.prompt, f"── Raw answer: {role} ──", exchange.answer]
     return escape.visible(blocks(*parts))
+
+
+def _fix(finding: Finding) -> str:
+    if patch := wording.patch(finding):
+        return f"Suggested fix, as a patch:\n{patch}" if escape.is_exact(patch) else wording.PATCH_ELSEWHERE
+    diff = wording.fix_diff(finding)
+    return diff and f"Suggested fix:\n{_indented(diff)}"
 
 
 def _facts(explained: Explanation) -> list[tuple[str, str]]:
@@ -57,6 +65,8 @@ def _facts(explained: Explanation) -> list[tuple[str, str]]:
         "Rule": _rule(finding),
         "Specialist": ", ".join(finding.specialists),
         "Ruling": _ruling(finding),
+        "Lowered from": (finding.ruling and finding.ruling.lowered_from) or "",
+        "Fix": f"That of finding `{finding.shares_fix}`" if finding.shares_fix else "",
         "Dismissed": f"By {dismissal.author}: {dismissal.reason}" if dismissal else "",
         "Fixed in": (finding.fixed_in or "")[:7],
         "Reported by": "A static check, at no cost" if finding.static else _call(explained.reported),
@@ -76,8 +86,10 @@ def _ruling(finding: Finding) -> str:
     if finding.certain:
         return "Certain, whatever a model says"
     if finding.ruling is None:
-        return "None: suggestions are not verified" if finding.severity == "suggestion" else "The verifier gave none"
+        return "The verifier gave none" if finding.awaits_ruling else "None"
     kind = wording.PREEXISTING if finding.ruled("preexisting") else finding.ruling.kind.capitalize()
+    if finding.severity == "suggestion" and finding.ruled("uncertain") and not finding.is_open:
+        kind = "Uncertain, so it was set aside"
     return f"{kind}. {finding.ruling.reason}".strip()
 
 

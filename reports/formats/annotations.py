@@ -15,9 +15,16 @@ def annotations(review: Review) -> str:
     The verdict and the worst findings come first, since GitHub shows only ten of each kind.
     """
     kind = {"failed": "error", "awaiting_human": "warning"}.get(review.status, "notice")
-    outcome = " ".join([review.reason, *wording.caveats(review), *review.notices])
-    return command(kind, outcome, title=f"Tercet: {wording.headline(review)}") + "".join(
-        map(_finding, review.open_findings)
+    outcome = " ".join([review.reason, *wording.caveats(review), *wording.notices(review)])
+    return "".join(
+        [
+            command(kind, outcome, title=f"Tercet: {wording.headline(review)}"),
+            *map(_finding, review.open_findings),
+            *(
+                command("warning", wording.requirement(unmet), title="Requirement not met")
+                for unmet in review.purpose.unmet
+            ),
+        ]
     )
 
 

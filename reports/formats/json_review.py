@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from reports import audit
+from reports import audit, wording
 from review.dependency import DependencyChange
 from review.finding import Dropped, Finding, Ruling
-from review.fix import as_diff
 from review.intent import Requirement
 from review.record import Decision, Question, Review
 from review.usage import Call, Usage
@@ -54,6 +53,7 @@ def _lists(review: Review) -> Json:
         "set_aside": [_finding(finding) for finding in review.findings if not finding.is_open],
         "dropped": [_dropped(claim) for claim in review.dropped],
         "files": [{"path": file.path, "state": file.state, "reason": file.reason} for file in review.files],
+        "lean_files": wording.lean_paths(review),
         "dependencies": [_dependency(dependency) for dependency in review.dependencies],
         **({"audit": audit.document(review.audit)} if review.audit else {}),
         "reach": [
@@ -89,7 +89,7 @@ def _finding(finding: Finding) -> Json:
         "message": finding.message,
         "quote": finding.quote,
         "fix": finding.fix,
-        "patch": as_diff(finding.edits) or None,
+        "patch": wording.patch(finding) or None,
         "shares_fix": finding.shares_fix,
         "check": finding.check,
         **({"fingerprint": finding.leak.fingerprint} if finding.leak else {}),

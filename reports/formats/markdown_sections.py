@@ -4,15 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reports import audit, escape, wording
+from reports import audit, dependencies, escape, wording
+from reports.contents import Contents, Topic, Unread
 from reports.formats.markdown_writer import Writer, blocks, section
 from review.english import count
 from review.finding import Dismissal, Finding
-from review.record import Decision, Question, Review
+from review.intent import Requirement
+from review.record import Decision, Review
 from review.rules import Rules
 
 MAX_UNFOLDED_FINDINGS = 3
 """A comment folds its written-out findings away when there are more than this."""
+MAX_OVERVIEW_LENGTH = 1_200
+MAX_REQUIREMENT_LENGTH = 1_000
 
 
 @dataclass(frozen=True)
@@ -27,23 +31,26 @@ class Page:
     """The address of the review's page in the console."""
 
     @cached_property
-    def _findings(self) -> dict[str | None, Finding]:
-        return wording.findings_by_id(self.review)
+    def contents(self) -> Contents:
+        return Contents(self.review, self.write.max_items)
 
     def render(self) -> str:
-        paused = self.review.current_verdict == "NEEDS_HUMAN"
         return blocks(
             f"**{escape.line(self.review.shortfall)}**" if self.review.shortfall else "",
             self.opening(),
-            self.brief() if paused else "",
+            self.brief() if self.review.current_verdict == "NEEDS_HUMAN" else "",
+            section("Not read", self.unread(self.contents.unread)),
+            section("Requirements", self.requirements(self.contents.unmet)),
             self.findings(),
+            self.unusual_dependencies(),
             self.fixed(),
             self.decisions(),
-            self.notices(),
-            "" if paused else self.unread(),
+            section("Notices", self.write.bullets(self.contents.notices, self.write.line)),
             self.reach(),
             self.audit(),
             self.preexisting(),
+            self.other_requirements(),
+            self.routine_dependencies(),
             self.dismissed(),
             self.excluded(),
             self.refuted(),
@@ -52,13 +59,16 @@ class Page:
 
     def opening(self) -> str:
         review = self.review
+        overview = escape.line(self.write.clip(review.overview, MAX_OVERVIEW_LENGTH))
         console = escape.link("Open in the console", self.console) if self.console else ""
         facts = [f"Commit {escape.code(review.change.head[:7])}", escape.line(wording.scores(review)), console]
         return blocks(
             f"## Tercet: {wording.headline(review)}",
-            self.write.prose(review.reason),
+            self.write.prose(self.contents.reason),
             escape.line(wording.progress(review)),
             " ".join(f"**{caveat}**" for caveat in wording.caveats(review)),
+            overview and f"**Overview:** {overview}",
+            self.write.line(wording.failing_checks(review)),
             " · ".join(filter(None, facts)),
         )
 
@@ -67,12 +77,14 @@ class Page:
             note = f": {self.write.line(decision.note)}" if decision.note.strip() else "."
             return f"{self.write.path(decision.author)} {wording.decided(self.review, decision)}{note}"
 
-        return section("Decisions", self.write.bullets(self.review.all_decisions, one))
+        return section("Decisions", self.write.bullets(self.contents.decisions, one))
 
     def brief(self) -> str:
+        questions = self.contents.questions
+        left = len(questions) - len(self.write.first(questions, self.write.max_items))
+        rest = f"… and {count(left, 'more question')}, left out for length." if left else ""
         return blocks(
-            section("To decide", *self.write.each(self.review.questions, self.question)),
-            self.unread(),
+            section("To decide", *map(self.topic, self.contents.topics), rest),
             section("To answer", *self.answers()) if self.resumable else "",
         )
 
@@ -84,39 +96,74 @@ class Page:
         commands = map(escape.fence, wording.comment_commands(self.review))
         return ["Comment with one of these:", *commands, f"Who may answer: {named}anyone with write access.{author}"]
 
-    def question(self, question: Question) -> str:
+    def topic(self, topic: Topic) -> str:
         write = self.write
-        if finding := self._findings.get(question.finding):
-            subject = blocks(write.where(finding), write.code(finding.quote))
-        else:
-            # Unread files are listed right below, with their causes.
-            subject = "" if question.kind == "unread" else write.paths(question.paths)
-        return blocks(f"**{write.line(question.text)}**", subject, f"Why it is unsettled: {write.line(question.why)}")
+        return blocks(
+            f"**{write.line(topic.text)}**",
+            *map(self.written, topic.findings),
+            self.requirements(topic.requirements),
+            self.unread(topic.unread),
+            write.paths(topic.paths),
+            topic.why and f"Why it is unsettled: {write.line(topic.why)}",
+        )
 
     def findings(self) -> str:
-        write, findings = self.write, self.review.open_findings
+        write, findings = self.write, self.contents.findings
         inline = [finding for finding in findings if finding.id in self.threads]
         rest = [finding for finding in findings if finding.id not in self.threads]
         folds = write.max_items is not None and len(rest) > MAX_UNFOLDED_FINDINGS
         # The worst few stay in sight, unless inline comments already show the worst.
         shown = (0 if inline else MAX_UNFOLDED_FINDINGS) if folds else len(rest)
-        return section(
-            "Findings",
+        listed = section(
+            self.contents.findings_heading,
             write.bullets(inline, self.linked),
             *write.each(rest[:shown], self.written),
             write.fold(_more(rest[shown:]), *write.each(rest[shown:], self.written)),
-            "<sub>Not a problem? Comment `/tercet dismiss ID reason`.</sub>" if self.team and findings else "",
         )
+        hint = "<sub>Not a problem? Comment `/tercet dismiss ID reason`.</sub>"
+        return blocks(listed, hint if self.team and self.review.open_findings else "")
 
     def written(self, finding: Finding) -> str:
-        return self.write.finding(finding, self.tag(finding))
+        """A finding in full. If it has a thread, its fix is left to that."""
+        write = self.write
+        fix = "" if finding.id in self.threads else write.fix(finding)
+        quoted_by_fix = fix and not finding.edits
+        return blocks(
+            write.title(finding),
+            " · ".join([self.where(finding), write.line(wording.source(finding)), self.tag(finding)]),
+            write.explanation(finding),
+            "" if quoted_by_fix else write.code(finding.quote),
+            fix,
+        )
+
+    def linked(self, finding: Finding) -> str:
+        return " · ".join([self.write.title(finding), self.where(finding), self.tag(finding)])
+
+    def where(self, finding: Finding) -> str:
+        url, where = self.threads.get(finding.id), self.write.where(finding)
+        return escape.link(where, url) if url else where
 
     def tag(self, finding: Finding) -> str:
         return " · ".join(filter(None, [wording.age(self.review, finding), f"ID {escape.code(finding.id)}"]))
 
-    def linked(self, finding: Finding) -> str:
-        url, where = self.threads[finding.id], self.write.where(finding)
-        return " · ".join([self.write.title(finding), escape.link(where, url) if url else where, self.tag(finding)])
+    def requirements(self, requirements: Sequence[Requirement]) -> str:
+        def one(stated: Requirement) -> str:
+            text = self.write.clip(wording.requirement(stated), MAX_REQUIREMENT_LENGTH)
+            return f"**{wording.STATES[stated.state]}:** {escape.line(text)}"
+
+        return self.write.bullets(requirements, one)
+
+    def other_requirements(self) -> str:
+        others = self.contents.other_requirements
+        return self.write.fold(wording.requirements_tally(others), self.requirements(others))
+
+    def unusual_dependencies(self) -> str:
+        describe = dependencies.describer(self.review, escape.code)
+        return section("Dependencies to look at", self.write.bullets(dependencies.unusual(self.review), describe))
+
+    def routine_dependencies(self) -> str:
+        routine, describe = dependencies.routine(self.review), dependencies.describer(self.review, escape.code)
+        return self.write.fold(dependencies.tally(self.review), self.write.bullets(routine, describe))
 
     def fixed(self) -> str:
         return section("Fixed", self.write.bullets(wording.fixed(self.review), self.mention))
@@ -130,25 +177,18 @@ class Page:
         dismissed = wording.dismissed(self.review)
         return self.write.fold(f"{count(len(dismissed), 'finding')} dismissed", self.write.bullets(dismissed, one))
 
-    def notices(self) -> str:
-        return section("Notices", self.write.bullets(self.review.notices, self.write.line))
+    def unread(self, causes: Sequence[Unread]) -> str:
+        write = self.write
 
-    def unread(self) -> str:
-        def failure(pair: tuple[str, str]) -> str:
-            return f"The {self.write.line(pair[0])} specialist did not finish: {self.write.line(pair[1])}"
+        def one(unread: Unread) -> str:
+            return f"{write.paths(unread.paths)} {write.line(unread.by)}".strip() + f": {write.line(unread.cause)}"
 
-        failures = self.write.bullets(list(self.review.failures.items()), failure)
-        files = self.grouped(wording.paths_by_reason(self.review, "unreviewed"))
-        return section("Not read", "\n".join(filter(None, [failures, files])))
+        return write.bullets(causes, one)
 
     def excluded(self) -> str:
-        groups = wording.paths_by_reason(self.review, "excluded")
-        return self.write.fold(f"{count(sum(map(len, groups.values())), 'file')} excluded", self.grouped(groups))
-
-    def grouped(self, groups: Mapping[str, list[str]]) -> str:
-        return self.write.bullets(
-            list(groups), lambda reason: f"{self.write.paths(groups[reason])}: {self.write.line(reason)}"
-        )
+        write, groups = self.write, wording.paths_by_reason(self.review, "excluded")
+        rules = write.bullets(list(groups), lambda rule: f"{write.paths(groups[rule])}: {write.line(rule)}")
+        return write.fold(f"{count(sum(map(len, groups.values())), 'file')} excluded", rules)
 
     def audit(self) -> str:
         if (found := self.review.audit) is None:

@@ -11,6 +11,8 @@ from review.finding import Finding
 Item = TypeVar("Item")
 
 MAX_NAMED_PATHS = 10
+PATCH_BYTES_PER_ITEM = 500
+"""The room for a patch shrinks with the lists, so that a long one gives way before findings do."""
 
 
 def blocks(*parts: str) -> str:
@@ -81,19 +83,14 @@ class Writer:
         return self.path(finding.where) + (" (removed code)" if finding.side == "old" else "")
 
     def explanation(self, finding: Finding) -> str:
-        doubt = wording.open_question(finding)
-        others = "; ".join(finding.other_failures)
-        return blocks(
-            self.prose(finding.message),
-            others and f"Also: {self.line(others)}.",
-            doubt and f"Open question: {self.line(doubt)}",
-        )
+        return blocks(self.prose(finding.message), *map(self.line, wording.remarks(finding)))
 
-    def finding(self, finding: Finding, tag: str) -> str:
-        fix = self.code(wording.fix_diff(finding), "diff")
-        return blocks(
-            self.title(finding),
-            f"{self.where(finding)} · {self.line(wording.source(finding))} · {tag}",
-            self.explanation(finding),
-            blocks("Suggested fix:", fix) if fix else self.code(finding.quote),
-        )
+    def fix(self, finding: Finding) -> str:
+        """The fix as a diff. A patch is never cut, since what is left might still apply."""
+        if not (patch := wording.patch(finding)):
+            diff = self.code(wording.fix_diff(finding), "diff")
+            return diff and blocks("Suggested fix:", diff)
+        fits = self.max_items is None or len(patch.encode()) <= self.max_items * PATCH_BYTES_PER_ITEM
+        if fits and escape.is_exact(patch):
+            return blocks("Suggested fix, as a patch:", escape.fence(patch, "diff"))
+        return wording.PATCH_ELSEWHERE

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from reports import wording
-from reports.escape import flat, visible
+from reports import dependencies, wording
+from reports.contents import Contents, unread
+from reports.escape import flat, is_exact, visible
 from review.english import count, join_names
 from review.finding import Finding
 from review.memory import Lesson
@@ -12,6 +13,7 @@ from review.record import Review
 MAX_CHARACTERS = 8_000
 MAX_LINE_LENGTH = 1_000
 NOTE_ROOM = 200
+MAX_DEPENDENCIES = 10
 
 
 def review_text(review: Review, notes: Sequence[str] = ()) -> str:
@@ -20,13 +22,29 @@ def review_text(review: Review, notes: Sequence[str] = ()) -> str:
         review.reason,
         *notes,
         *wording.caveats(review),
+        review.overview and f"Overview: {review.overview}",
+        wording.failing_checks(review),
         " · ".join([count(len(review.open_findings), "open finding"), *wording.effort(review)]),
         *_unread(review),
-        *review.notices,
-        *(f"A person must decide: {question.text}" for question in review.questions if review.verdict == "NEEDS_HUMAN"),
+        *wording.notices(review),
+        *_to_decide(review),
+        *(f"Requirement not met: {wording.requirement(stated)}" for stated in review.purpose.unmet),
+        wording.requirements_tally(Contents(review).other_requirements),
+        *_dependencies(review),
         *_reach(review),
     ]
-    return "\n\n".join(["\n".join(flat(line) for line in lines if line), *map(_finding, review.open_findings)])
+    findings = wording.shown_findings(review)
+    shared = {finding.shares_fix for finding in findings}
+    parts = ["\n".join(flat(line) for line in lines if line)]
+    parts += [_finding(finding, named=finding.id in shared) for finding in findings]
+    # A patch goes in only if `capped` will cut nothing, since what is left of one might still apply.
+    for index, finding in enumerate(findings, 1):
+        if patch := wording.patch(finding):
+            whole = parts[index].removesuffix(wording.PATCH_ELSEWHERE) + f"Suggested fix, as a patch:\n{patch}"
+            text = "\n\n".join([*parts[:index], whole, *parts[index + 1 :]])
+            if is_exact(patch) and len(text) <= MAX_CHARACTERS and max(map(len, patch.split("\n"))) <= MAX_LINE_LENGTH:
+                parts[index] = whole
+    return "\n\n".join(parts)
 
 
 def lessons_text(lessons: Sequence[Lesson]) -> str:
@@ -55,20 +73,35 @@ def _shortened(line: str) -> str:
     return f"{line[:MAX_LINE_LENGTH]} [{count(over, 'character')} left out]" if over > 0 else line
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: Finding, *, named: bool) -> str:
     removed = " (removed code)" if finding.side == "old" else ""
-    others, doubt, fix = "; ".join(finding.other_failures), wording.open_question(finding), wording.fix_diff(finding)
-    details = [flat(finding.message), others and f"Also: {flat(others)}.", doubt and f"Open question: {flat(doubt)}"]
+    fix = wording.fix_diff(finding)
     code = ["Suggested fix:", *fix.split("\n")] if fix else [f"> {line}" for line in wording.lines(finding.quote)[:3]]
     heading = flat(f"{wording.severity(finding)} {finding.where}{removed}: {finding.title}")
-    return "\n  ".join(filter(None, [heading, *details, *code]))
+    details = map(flat, [finding.message, *wording.remarks(finding)])
+    patch = wording.PATCH_ELSEWHERE if finding.edits else ""
+    return "\n  ".join(filter(None, [f"{heading} (ID {finding.id})" if named else heading, *details, *code, patch]))
+
+
+def _to_decide(review: Review) -> Iterator[str]:
+    for question in Contents(review).questions:
+        if question.kind != "requirement":
+            yield f"A person must decide: {question.text}"
+        if question.cost_usd is not None:
+            yield f"Reading the rest would cost about {wording.dollars(question.cost_usd)}."
+
+
+def _dependencies(review: Review) -> Iterator[str]:
+    unusual, describe = dependencies.unusual(review), dependencies.describer(review)
+    yield from (f"Dependency {describe(change)}" for change in unusual[:MAX_DEPENDENCIES])
+    if rest := unusual[MAX_DEPENDENCIES:]:
+        yield f"And {len(rest):,} more that are not routine."
+    yield dependencies.tally(review)
 
 
 def _unread(review: Review) -> Iterator[str]:
-    for name, failure in review.failures.items():
-        yield f"The {name} specialist did not finish: {failure}"
-    for cause, paths in wording.paths_by_reason(review, "unreviewed").items():
-        yield f"Not read: {join_names(paths)} ({cause})"
+    for left in unread(review):
+        yield f"Not read: {join_names(left.paths)} ({left.cause})" if left.paths else f"{left.by}: {left.cause}"
     for rule, paths in wording.paths_by_reason(review, "excluded").items():
         yield f"Excluded: {join_names(paths)} ({rule})"
 

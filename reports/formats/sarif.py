@@ -36,6 +36,7 @@ def log(review: Review) -> Json:
             "verdict": review.current_verdict,
             "reason": review.reason,
             "model": review.model,
+            **({"overview": review.overview} if review.overview else {}),
         },
     }
     if change.url:
@@ -60,7 +61,9 @@ def _invocation(review: Review) -> Json:
     ]
     waiting = [review.reason] if review.current_verdict == "NEEDS_HUMAN" else []
     errors[:0] = [_notification("error", review.shortfall)] if review.shortfall else []
-    warnings = [_notification("warning", text) for text in (*waiting, *wording.caveats(review), *review.notices)]
+    unmet = [f"Requirement not met: {wording.requirement(stated)}" for stated in review.purpose.unmet]
+    remarks = (*waiting, *wording.caveats(review), *wording.notices(review), *unmet)
+    warnings = [_notification("warning", text) for text in remarks]
     return {"executionSuccessful": not errors, "toolExecutionNotifications": errors + warnings}
 
 
@@ -92,7 +95,8 @@ def _result(finding: Finding, fingerprint: str) -> Json:
         # Removed lines have no number in the file as it now is.
         "locations": [_location(finding.path, region if finding.side == "new" else None)],
         "partialFingerprints": {"tercet/v1": fingerprint},
-        "properties": {"id": finding.id, "specialist": finding.specialist, "imported": list(finding.imported)},
+        "properties": {"id": finding.id, "specialist": finding.specialist, "imported": list(finding.imported)}
+        | ({"patch": wording.patch(finding)} if finding.edits else {}),
     }
 
 

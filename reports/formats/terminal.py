@@ -9,9 +9,11 @@ from rich.segment import Segment
 from rich.syntax import Syntax
 from rich.text import Text
 
-from reports import audit, escape, wording
+from reports import audit, dependencies, escape, wording
+from reports.contents import Contents, Topic, Unread
 from review.english import join_names
 from review.finding import Finding
+from review.intent import Requirement
 from review.record import Review
 
 _COLOURS: dict[str | None, str] = {
@@ -21,8 +23,12 @@ _COLOURS: dict[str | None, str] = {
     "critical": "red",
     "warning": "yellow",
     "suggestion": "cyan",
+    "not_met": "red",
+    "met": "dim",
 }
 _MAX_NAMED_PATHS = 5
+_MAX_UNUSUAL_DEPENDENCIES = 50
+_MAX_ROUTINE_DEPENDENCIES = 10
 
 
 @dataclass(frozen=True)
@@ -54,24 +60,26 @@ class _Unbroken:
 
 
 def report(review: Review, *, resumable: bool = True, trace: bool = False) -> RenderableType:
-    paused = review.current_verdict == "NEEDS_HUMAN"
+    paused, contents = review.current_verdict == "NEEDS_HUMAN", Contents(review)
     commands = [_Unbroken(Text(f"  {command}")) for command in wording.commands(review)]
     footer = " · ".join([*wording.effort(review), f"review {review.id}"])
     return Group(
         *([_paragraph(review.shortfall, "bold red"), Text()] if review.shortfall else ()),
-        *_opening(review),
+        *_opening(review, contents.reason),
         *_section("Coverage", map(_item, audit.coverage(review.audit)) if review.audit else ()),
-        *_section("Decisions", _decisions(review)),
-        *(part for finding in review.open_findings for part in _finding(finding, wording.age(review, finding))),
+        *_section("Decisions", _decisions(contents)),
+        *(part for finding in contents.findings for part in _finding(finding, wording.age(review, finding))),
+        *_section("Requirements", map(_requirement, [*contents.unmet, *contents.other_requirements])),
+        *_section("Dependencies", _dependencies(review)),
         *_section("Fixed", (_item(f"{finding.where}: {finding.title}") for finding in wording.fixed(review))),
         *_section("Dismissed", _dismissed(review)),
-        *_section("Notices", map(_item, review.notices)),
+        *_section("Notices", map(_item, contents.notices)),
         *_section(wording.PREEXISTING, (_item(f"{f.where}: {f.title}") for f in wording.ruled(review, "preexisting"))),
         *_section("Reach", map(_item, _reach(review))),
         *_section("Measures", _measures(review)),
-        *_section("Not read", _unread(review)),
+        *_section("Not read", map(_unread, contents.unread)),
         *_section("Excluded", _excluded(review)),
-        *_section("To decide", _questions(review) if paused else ()),
+        *(part for topic in contents.topics for part in _topic(review, topic)),
         *_section("To answer, run one of these", commands if paused and resumable else ()),
         *_section("Steps", _steps(review) if trace else ()),
         *_section("Model calls", _calls(review) if trace else ()),
@@ -95,8 +103,8 @@ def _paragraph(text: str, style: str = "", lead: str = "") -> _Wrapped:
     return _Wrapped(escape.terminal(text, style), lead)
 
 
-def _item(text: str) -> _Wrapped:
-    return _paragraph(escape.flat(text), lead="  - ")
+def _item(text: str, style: str = "") -> _Wrapped:
+    return _paragraph(escape.flat(text), style, lead="  - ")
 
 
 def _section(title: str, parts: Iterable[RenderableType]) -> list[RenderableType]:
@@ -113,25 +121,49 @@ def _table(header: Sequence[str], rows: Sequence[Sequence[str]], indent: str = "
         yield _Wrapped(Text(row[-1], "" if index else "dim"), indent + lead, "" if index else "dim")
 
 
-def _opening(review: Review) -> Iterator[RenderableType]:
+def _opening(review: Review, reason: str) -> Iterator[RenderableType]:
     colour = _COLOURS.get(review.current_verdict, "")
     label, commit = review.change.label, review.change.head[:7]
     change = escape.flat(label if label.endswith(f"@{commit}") else f"{label} at {commit}")
     yield _Wrapped(Text.assemble((wording.headline(review), f"bold {colour}"), (f" · {change}", "dim")))
-    if review.reason:
-        yield _paragraph(review.reason)
+    if reason:
+        yield _paragraph(reason)
     if progress := wording.progress(review):
         yield _paragraph(progress)
     yield from (_paragraph(caveat, "yellow") for caveat in wording.caveats(review))
+    if checks := wording.failing_checks(review):
+        yield _paragraph(escape.flat(checks), "yellow")
+    if review.overview:
+        yield Text()
+        yield _paragraph(escape.flat(f"Overview: {review.overview}"))
     if scores := wording.scores(review):
         yield Text()
         yield _paragraph(scores)
 
 
-def _decisions(review: Review) -> Iterator[RenderableType]:
-    for decision in review.all_decisions:
+def _decisions(contents: Contents) -> Iterator[RenderableType]:
+    for decision in contents.decisions:
         note = f": {decision.note}" if decision.note.strip() else "."
-        yield _item(f"{decision.author} {wording.decided(review, decision)}{note}")
+        yield _item(f"{decision.author} {wording.decided(contents.review, decision)}{note}")
+
+
+def _requirement(stated: Requirement) -> RenderableType:
+    return _item(f"{wording.STATES[stated.state]}: {wording.requirement(stated)}", _COLOURS.get(stated.state, ""))
+
+
+def _dependencies(review: Review) -> Iterator[RenderableType]:
+    describe, unusual, routine = (
+        dependencies.describer(review),
+        dependencies.unusual(review),
+        dependencies.routine(review),
+    )
+    yield from (_item(describe(change), "yellow") for change in unusual[:_MAX_UNUSUAL_DEPENDENCIES])
+    if rest := unusual[_MAX_UNUSUAL_DEPENDENCIES:]:
+        yield _item(f"and {len(rest):,} more that are not routine. `--format json` lists them all.", "yellow")
+    if len(routine) > _MAX_ROUTINE_DEPENDENCIES:
+        yield _item(dependencies.tally(review), "dim")
+    else:
+        yield from (_item(describe(change), "dim") for change in routine)
 
 
 def _dismissed(review: Review) -> Iterator[RenderableType]:
@@ -149,13 +181,22 @@ def _finding(finding: Finding, age: str) -> Iterator[RenderableType]:
     yield _paragraph(escape.flat(" · ".join(filter(None, facts))), "dim", "  ")
     yield from _code(finding)
     yield _paragraph(finding.message, lead="  ")
-    if others := "; ".join(finding.other_failures):
-        yield _paragraph(f"Also: {others}.", lead="  ")
-    if doubt := wording.open_question(finding):
-        yield _paragraph(f"Open question: {doubt}", lead="  ")
-    if diff := wording.fix_diff(finding):
+    yield from (_paragraph(escape.flat(remark), lead="  ") for remark in wording.remarks(finding))
+    if patch := wording.patch(finding):
+        yield from _patch(patch)
+    elif diff := wording.fix_diff(finding):
         yield _paragraph("Suggested fix:", "dim", "  ")
         yield from (_paragraph(line, "green" if line[0] == "+" else "red", "    ") for line in diff.split("\n"))
+
+
+def _patch(patch: str) -> Iterator[RenderableType]:
+    """Neither indented nor wrapped, so that a copy applies."""
+    if not escape.is_exact(patch):
+        yield _paragraph(wording.PATCH_ELSEWHERE, "dim", "  ")
+        return
+    yield _paragraph("Suggested fix, as a patch:", "dim", "  ")
+    for line in wording.lines(patch):
+        yield _Unbroken(Text.assemble((line, {"+": "green", "-": "red"}.get(line[:1], ""))))
 
 
 def _code(finding: Finding) -> Iterator[RenderableType]:
@@ -180,11 +221,8 @@ def _measures(review: Review) -> Iterator[RenderableType]:
         yield from (_paragraph(escape.flat(line), "dim", "      ") for line in audit.evidence(measure))
 
 
-def _unread(review: Review) -> Iterator[RenderableType]:
-    for name, failure in review.failures.items():
-        yield _item(f"The {name} specialist did not finish: {failure}")
-    for cause, paths in wording.paths_by_reason(review, "unreviewed").items():
-        yield _item(f"{', '.join(paths)}: {cause}")
+def _unread(unread: Unread) -> RenderableType:
+    return _item(f"{', '.join(unread.paths)}{unread.by}: {unread.cause}")
 
 
 def _excluded(review: Review) -> Iterator[RenderableType]:
@@ -193,12 +231,17 @@ def _excluded(review: Review) -> Iterator[RenderableType]:
         yield _item(f"{', '.join(paths[:_MAX_NAMED_PATHS])}{rest}: {rule}")
 
 
-def _questions(review: Review) -> Iterator[RenderableType]:
-    for question in review.questions:
-        yield _item(question.text)
-        if question.paths and question.kind != "unread" and not question.finding:
-            yield _paragraph(escape.flat(", ".join(question.paths)), lead="    ")
-        yield _paragraph(f"Why it is unsettled: {question.why}", "dim", "    ")
+def _topic(review: Review, topic: Topic) -> Iterator[RenderableType]:
+    yield Text()
+    yield _paragraph(escape.flat(f"To decide: {topic.text}"), "bold")
+    if topic.why:
+        yield _paragraph(escape.flat(topic.why), "dim")
+    yield from map(_requirement, topic.requirements)
+    yield from map(_unread, topic.unread)
+    if topic.paths:
+        yield _item(", ".join(topic.paths))
+    for finding in topic.findings:
+        yield from _finding(finding, wording.age(review, finding))
 
 
 def _steps(review: Review) -> Iterator[RenderableType]:

@@ -47,18 +47,18 @@ def inline(finding: Finding, *, one_click: bool = True) -> str:
 
 def thread_opening(finding: Finding, *hints: str, one_click: bool) -> str:
     """A finding as an inline comment. Its fix is a suggestion where the forge has `one_click`, and else a diff."""
-    write = Writer(max_items=1)
+    write = Writer(_LIST_LENGTHS[0])
     text = blocks(markers.for_thread(finding), write.title(finding), write.explanation(finding))
     facts = "Tercet", write.line(wording.source(finding)), escape.code(finding.id), *hints
     footer = f"<sub>{' · '.join(facts)}</sub>"
-    if finding.fix is None or finding.side == "old":
-        return blocks(text, footer)
-    fix = "".join(f"{line}\n" for line in wording.lines(finding.fix))
-    body = blocks(text, escape.fence(fix, "suggestion"), footer)
-    # One click commits the block as it stands, so it must be the whole fix, with nothing spelt out.
-    if one_click and _fits(body) and escape.visible(fix) == fix:
-        return body
-    return blocks(text, "Suggested fix:", write.code(wording.fix_diff(finding), "diff"), footer)
+    if one_click and finding.fix is not None and finding.side == "new" and not finding.edits:
+        fix = "".join(f"{line}\n" for line in wording.lines(finding.fix))
+        body = blocks(text, escape.fence(fix, "suggestion"), footer)
+        # One click commits the block as it stands, so it must be the whole fix, with nothing spelt out.
+        if _fits(body) and escape.is_exact(fix):
+            return body
+    body = blocks(text, write.fix(finding), footer)
+    return body if _fits(body) else blocks(text, footer)
 
 
 def review_body(review: Review, new: int, *, binding: bool = False) -> str:

@@ -12,9 +12,10 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports import audit, escape, wording
+from reports import audit, dependencies, escape, wording
 from reports.commands import stats
 from reports.commands.events import Event, gist
+from reports.contents import Contents
 from reports.web.highlight import highlighted
 from review.english import count
 from review.record import Review, Step, now
@@ -58,9 +59,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(audit=audit)
+    environment.globals.update(audit=audit, dependencies=dependencies, contents_of=Contents)
     environment.globals.update(wording=wording, count=count, highlighted=highlighted, rounds=_rounds, tone=_tone)
-    environment.tests.update(web_address=_is_web_address)
+    environment.tests.update(web_address=_is_web_address, exact=escape.is_exact)
     environment.filters.update(
         ago=_ago,
         utc=lambda at: f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",

@@ -3,8 +3,11 @@
 from datetime import UTC, datetime
 
 from review.change import Change
+from review.dependency import DependencyChange
 from review.finding import Dismissal, Dropped, Finding, Ruling
-from review.policy.questions import about_rules
+from review.fix import Edit
+from review.intent import Intent, Requirement, RequirementsCheck
+from review.policy import questions, reasons
 from review.record import Assessment, Decision, FileState, Question, Review, Step
 from review.usage import Call, Usage
 
@@ -128,7 +131,7 @@ BROKEN_RULES = CLEAN.but(
     status="awaiting_human",
     verdict="NEEDS_HUMAN",
     reason="The team's rules could not all be applied.",
-    questions=tuple(about_rules(".tercet.yml, line 3: `sensitve` is not a key. Did you mean `sensitive`?")),
+    questions=tuple(questions.about_rules(".tercet.yml, line 3: `sensitve` is not a key. Did you mean `sensitive`?")),
 )
 NO_MODEL = CLEAN.but(model=None, calls=(), reason="The static checks found nothing.")
 SKIPPED = CLEAN.but(status="skipped", verdict=None, reason="Only a lock file changed.", files=(LOCK,), calls=())
@@ -136,6 +139,115 @@ FAILED = CLEAN.but(status="failed", verdict=None, reason="The head commit could 
 HUGE = PAUSED.but(
     findings=(INJECTION, *(DISCOUNT.but(id=f"f{n}", line=n, message="It is off. " * 250) for n in range(1, 300))),
     files=tuple(FileState(path=f"app/m{n}.py", state="unreviewed", reason="over budget") for n in range(4000)),
+)
+
+
+def asking(review, *asked):
+    """The review paused, in the policy's own words."""
+    reason = reasons.escalated(review, asked)
+    return review.but(status="awaiting_human", verdict="NEEDS_HUMAN", reason=reason, questions=asked)
+
+
+def dependency(name, kind, before=None, after=None, path="uv.lock"):
+    return DependencyChange(path=path, name=name, kind=kind, before=before, after=after)
+
+
+WIDE = DISCOUNT.but(
+    id="0dd5c0de",
+    path="orders.py",
+    line=8,
+    end_line=8,
+    title="An expired coupon is accepted",
+    message="Nothing on the way from `checkout()` compares `coupon.expires` with today.",
+    quote="    cart.apply(coupon)",
+    fix=None,
+    edits=(
+        Edit(path="orders.py", line=8, old=("    cart.apply(coupon)",), new=("    cart.apply(coupon, date.today())",)),
+        Edit(path="orders.py", line=1, old=("import db",), new=("from datetime import date", "import db")),
+        Edit(
+            path="cart.py",
+            line=20,
+            old=("    def apply(self, coupon):",),
+            new=("    def apply(self, coupon, today):", "        coupon.check(today)"),
+        ),
+    ),
+    ruling=Ruling(kind="confirmed", reason="Support can cancel the order.", lowered_from="critical"),
+)
+SHARING = WIDE.but(
+    id="5ba4ed01",
+    line=9,
+    end_line=9,
+    title="A coupon works before its first day",
+    message="`coupon.starts` is never read.",
+    quote="    cart.save()",
+    edits=(),
+    shares_fix=WIDE.id,
+    ruling=CONFIRMED,
+)
+ADVICE = RACE.but(id="adv1ce", severity="suggestion", title="Consider a dataclass", ruling=REFUTED.ruling)
+BUMPS = (dependency("httpx", "up", "0.27.0", "0.28.1"), dependency("anyio", "added", after="4.6.2"))
+PURPOSE = RequirementsCheck(
+    requirements=(
+        Requirement(text="A coupon takes a percentage off the total.", source="#7", state="met"),
+        Requirement(
+            text="The receipt names the coupon.", source="#7", state="not_met", reason="`receipt()` is as it was."
+        ),
+        Requirement(
+            text="Checkout stays under 200 ms.", source="description", state="not_checkable", reason="Nothing times it."
+        ),
+    )
+)
+DEEP = CLEAN.but(
+    verdict="REQUEST_CHANGES",
+    reason=reasons.blocked([WIDE, SHARING]),
+    scores={"security": 9, "quality": 5, "tests": 8},
+    overview="Adds percentage coupons, which are applied at checkout. Start with `Cart.apply` in cart.py.",
+    intent=Intent(failing_checks=("lint", "test (3.12)")),
+    purpose=PURPOSE,
+    findings=(WIDE, SHARING, ADVICE),
+    assessments=(Assessment(specialist="quality", patches={"cart.py": "1"}, score=5, lean=True),),
+    dependencies=(
+        *BUMPS,
+        dependency("urllib3", "down", "2.2.3", "1.26.4"),
+        dependency("idna", "source", "https://packages.example.com/simple", "https://mirror.example.com/simple"),
+        dependency("certifi", "hash", "sha256:" + "1a" * 32, "sha256:" + "2b" * 32),
+        dependency("vendor/tax", "moved", "3c" * 20, "4d" * 20, path="vendor/tax"),
+    ),
+)
+_SPENT = "the budget of $0.50 ran out"
+_SECOND = INJECTION.but(id="5ec0nd01", line=52, end_line=52, title="Sort order reaches SQL unescaped", fix=None).but(
+    message="`order` is pasted into the query.", quote='    db.execute(f"SELECT * FROM orders ORDER BY {order}")'
+)
+_DOUBTED = RACE.but(severity="critical")
+_SHORT = CLEAN.but(
+    scores={"security": 2, "quality": None, "tests": None},
+    purpose=PURPOSE,
+    findings=(INJECTION, _SECOND, _DOUBTED, DISCOUNT),
+    assessments=tuple(
+        Assessment(specialist=name, patches={"catalog.py": "1", "stock.py": "2"}, failure=_SPENT)
+        for name in ("quality", "tests")
+    ),
+    files=(
+        *CLEAN.files,
+        *(FileState(path=path, state="unreviewed", reason=_SPENT) for path in ("catalog.py", "stock.py")),
+        *(FileState(path=f"billing/{name}.py", state="reviewed", sensitive=True) for name in "abcd"),
+    ),
+)
+ASKING = asking(
+    _SHORT,
+    *map(questions.about_security, (INJECTION, _SECOND)),
+    questions.about_doubt(_DOUBTED),
+    questions.about_unread(_SHORT)[0].but(cost_usd=0.21),
+    *questions.about_requirements(_SHORT),
+    *questions.about_sensitive(_SHORT.files),
+)
+_BUMPED = SKIPPED.but(dependencies=BUMPS)
+BUMPED = _BUMPED.but(reason=reasons.skipped(_BUMPED))
+_APPROVAL = Decision(answer="approve", author="maintainer", note="Only staff can search.", at=AT)
+SIGNED_OFF = CLEAN.but(
+    reason=reasons.decided(_APPROVAL),
+    decisions=(_APPROVAL,),
+    purpose=RequirementsCheck(failure="The answer was not valid after two repairs."),
 )
 
 SAMPLES = {
@@ -147,5 +259,9 @@ SAMPLES = {
     "no-model": NO_MODEL,
     "skipped": SKIPPED,
     "failed": FAILED,
+    "deep": DEEP,
+    "asking": ASKING,
+    "bumped": BUMPED,
+    "signed-off": SIGNED_OFF,
 }
 THREADS = {each.id: f"https://github.com/acme/shop/pull/12#discussion_r{each.line}" for each in (DISCOUNT, INJECTION)}

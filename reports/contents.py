@@ -1,0 +1,189 @@
+"""Where a report states each fact, so that it states it once. Nothing here is escaped yet.
+
+A review's reason and each of its questions must stand alone, in a status, a chat or the JSON, and so they repeat
+titles, paths and causes. In a whole report, what a question is about stands under that question and nowhere else.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from reports import wording
+from review.english import count, join_names
+from review.finding import Finding
+from review.intent import Requirement
+from review.policy import reasons
+from review.record import Decision, Question, Review
+
+_NAMED_IN_A_QUESTION = 3
+
+
+class Unread(NamedTuple):
+    """What one cause left unread."""
+
+    cause: str
+    paths: list[str]
+    specialists: list[str]
+
+    @property
+    def by(self) -> str:
+        """What follows the paths, or stands in their place."""
+        names = join_names(self.specialists, len(self.specialists))
+        if self.paths:
+            return names and f" (not read by {names})"
+        return f"The {names} specialist{'s' if self.specialists[1:] else ''} did not finish"
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One question, or several that differ only in what they are about."""
+
+    text: str
+    why: str
+    findings: tuple[Finding, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
+    unread: tuple[Unread, ...] = ()
+    paths: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Contents:
+    review: Review
+    max_questions: int | None = None
+    """What any further question is about stays in its own section."""
+
+    @property
+    def reason(self) -> str:
+        """The review's reason, without what a section states."""
+        review = self.review
+        if self.questions and review.status == "awaiting_human":
+            return f"{count(len(self.questions), 'question')} {'are' if self.questions[1:] else 'is'} open."
+        if self._deciding:
+            earlier = self._deciding in review.inherited
+            return f"On an earlier commit, {review.reason}" if earlier else review.reason
+        if review.status == "skipped" and review.files and review.reason == reasons.skipped(review):
+            if review.dependencies:
+                return "Nothing to review: the dependency changes are routine, and no code changed."
+            return "Nothing to review: every changed file is excluded."
+        findings = review.open_findings
+        if worst := next((finding for finding in findings if f": {finding.label}" in review.reason), None):
+            return review.reason.replace(f": {worst.label}", f": {worst.where}" if findings[1:] else "")
+        return review.reason
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return self.review.questions if self.review.current_verdict == "NEEDS_HUMAN" else ()
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        groups: dict[tuple[str, str], list[Topic]] = {}
+        for index, question in enumerate(self.questions[: self.max_questions]):
+            topic = self._topic(question)
+            joins = topic.findings or topic.requirements
+            groups.setdefault((question.kind if joins else str(index), topic.why), []).append(topic)
+        return [_joined(kind, topics) for (kind, _), topics in groups.items()]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """The open findings that no question is about."""
+        asked = {finding.id for topic in self.topics for finding in topic.findings}
+        return [finding for finding in self._open if finding.id not in asked]
+
+    @property
+    def findings_heading(self) -> str:
+        return "Other findings" if any(topic.findings for topic in self.topics) else "Findings"
+
+    @property
+    def unmet(self) -> list[Requirement]:
+        asked = [requirement for topic in self.topics for requirement in topic.requirements]
+        return [requirement for requirement in self.review.purpose.unmet if requirement not in asked]
+
+    @property
+    def other_requirements(self) -> list[Requirement]:
+        """Those that could not be checked, and then those that are met."""
+        stated = self.review.purpose.requirements
+        return [
+            requirement for state in ("not_checkable", "met") for requirement in stated if requirement.state == state
+        ]
+
+    @property
+    def unread(self) -> list[Unread]:
+        return [] if any(topic.unread for topic in self.topics) else unread(self.review)
+
+    @property
+    def decisions(self) -> list[Decision]:
+        deciding = self._deciding
+        return [decision for decision in self.review.all_decisions if decision is not deciding]
+
+    @property
+    def notices(self) -> list[str]:
+        whys = [topic.why for topic in self.topics]
+        return [notice for notice in wording.notices(self.review) if not any(notice in why for why in whys)]
+
+    @cached_property
+    def _open(self) -> list[Finding]:
+        return wording.shown_findings(self.review)
+
+    @property
+    def _deciding(self) -> Decision | None:
+        """The decision that the reason quotes."""
+        final = (made for made in reversed(self.review.all_decisions) if made.answer in ("approve", "request-changes"))
+        return next((decision for decision in final if reasons.decided(decision) == self.review.reason), None)
+
+    def _topic(self, question: Question) -> Topic:
+        topic = Topic(question.text, question.why)
+        if finding := next((finding for finding in self._open if finding.id == question.finding), None):
+            doubt = wording.open_question(finding)
+            why = question.why.replace(f": {doubt}", ".") if doubt else question.why
+            return replace(topic, why=why, findings=(finding,))
+        if question.kind == "requirement" and (requirement := _subject(question, self.review.purpose.unmet)):
+            why = question.why.removeprefix(requirement.reason.strip()).lstrip(". ")
+            return replace(topic, why=why, requirements=(requirement,))
+        if question.kind == "unread":
+            return _about_unread(question, unread(self.review))
+        names = join_names(question.paths)
+        if names in question.text and len(question.paths) <= _NAMED_IN_A_QUESTION:
+            return topic
+        text = question.text.replace(names, f"these {count(len(question.paths), 'file')}")
+        return replace(topic, text=text, paths=question.paths)
+
+
+def unread(review: Review) -> list[Unread]:
+    failed: dict[str, dict[str, None]] = {}
+    for assessment in review.assessments:
+        if assessment.failure:
+            failed.setdefault(assessment.failure, {})[assessment.specialist] = None
+    paths = wording.paths_by_reason(review, "unreviewed")
+    return [Unread(cause, paths.get(cause, []), list(failed.get(cause, ()))) for cause in paths | failed]
+
+
+def _subject(question: Question, unmet: list[Requirement]) -> Requirement | None:
+    """The requirement that a question quotes. One may be part of another, or be stated by two sources."""
+
+    def fit(requirement: Requirement) -> tuple[int, bool]:
+        return len(requirement.text), f" {requirement.source} " in question.text
+
+    return max((stated for stated in unmet if stated.text.rstrip(". ") in question.text), key=fit, default=None)
+
+
+def _about_unread(question: Question, causes: list[Unread]) -> Topic:
+    subject = count(len(question.paths), "file") if question.paths else "this"
+    why = "Tercet passes nothing that it has not read."
+    if question.cost_usd is not None:
+        why += f" Reading the rest would cost about {wording.dollars(question.cost_usd)}."
+    return Topic(f"May {subject} merge unreviewed?", why, unread=tuple(causes))
+
+
+def _joined(kind: str, topics: list[Topic]) -> Topic:
+    findings = tuple(finding for topic in topics for finding in topic.findings)
+    requirements = tuple(requirement for topic in topics for requirement in topic.requirements)
+    several = len(topics) > 1
+    if requirements:
+        text = f"May this merge without meeting {'these requirements' if several else 'this requirement'}?"
+    elif kind == "security":
+        text = f"May this merge with {'these security flaws' if several else 'this security flaw'}?"
+    elif findings:
+        text = "Are these real?" if several else "Is this real?"
+    else:
+        return topics[0]
+    return Topic(text, topics[0].why, findings, requirements)
