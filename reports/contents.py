@@ -57,13 +57,14 @@ class Contents:
         """The review's reason, without what a section states."""
         review = self.review
         if self.questions and review.status == "awaiting_human":
-            return f"{count(len(self.questions), 'question')} {'are' if self.questions[1:] else 'is'} open."
+            asked = len(self.topics) + self.more_questions
+            return f"{count(asked, 'question')} {'is' if asked == 1 else 'are'} open."
         if self._deciding:
             earlier = self._deciding in review.inherited
             return f"On an earlier commit, {review.reason}" if earlier else review.reason
         if review.status == "skipped" and review.files and review.reason == reasons.skipped(review):
-            if review.dependencies:
-                return "Nothing to review: the dependency changes are routine, and no code changed."
+            if review.dependencies and all(change.is_routine for change in review.dependencies):
+                return "Nothing to review: the dependency changes are routine."
             return "Nothing to review: every changed file is excluded."
         findings = review.open_findings
         if worst := next((finding for finding in findings if f": {finding.label}" in review.reason), None):
@@ -73,6 +74,10 @@ class Contents:
     @property
     def questions(self) -> tuple[Question, ...]:
         return self.review.questions if self.review.current_verdict == "NEEDS_HUMAN" else ()
+
+    @property
+    def more_questions(self) -> int:
+        return len(self.questions) - len(self.questions[: self.max_questions])
 
     @cached_property
     def topics(self) -> list[Topic]:
@@ -97,6 +102,10 @@ class Contents:
     def unmet(self) -> list[Requirement]:
         asked = [requirement for topic in self.topics for requirement in topic.requirements]
         return [requirement for requirement in self.review.purpose.unmet if requirement not in asked]
+
+    @property
+    def requirements_heading(self) -> str:
+        return "Other requirements" if any(topic.requirements for topic in self.topics) else "Requirements"
 
     @property
     def other_requirements(self) -> list[Requirement]:

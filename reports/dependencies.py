@@ -42,7 +42,7 @@ def tally(review: Review) -> str:
 
 def describer(review: Review, code: Callable[[str], str] = str) -> Callable[[DependencyChange], str]:
     """A function that words one change. All that comes from the change goes through `code`."""
-    several = len({change.path for change in review.dependencies}) > 1
+    several = len({change.path for change in review.dependencies if change.path != change.name}) > 1
 
     def describe(change: DependencyChange) -> str:
         length = _MAX_LENGTHS.get(change.kind, _MAX_LENGTH)

@@ -63,10 +63,8 @@ def notices(review: Review) -> list[str]:
     if review.purpose.failure:
         sentences.append(f"The stated requirements could not be checked: {review.purpose.failure}")
     if lean := lean_paths(review):
-        everything = len(lean) > 1 and len(lean) == sum(file.state == "reviewed" for file in review.files)
-        names = "Every reviewed file" if everything else join_names([f"`{path}`" for path in lean], _MAX_NAMES)
-        verb = "were" if lean[1:] and not everything else "was"
-        sentences.append(f"{names} {verb} read with less surrounding code, to stay within the budget.")
+        names = join_names([f"`{path}`" for path in lean], _MAX_NAMES)
+        sentences.append(f"Read with less surrounding code, to stay within the budget: {names}.")
     return sentences
 
 

@@ -40,7 +40,7 @@ class Page:
             self.opening(),
             self.brief() if self.review.current_verdict == "NEEDS_HUMAN" else "",
             section("Not read", self.unread(self.contents.unread)),
-            section("Requirements", self.requirements(self.contents.unmet)),
+            section(self.contents.requirements_heading, self.requirements(self.contents.unmet)),
             self.findings(),
             self.unusual_dependencies(),
             self.fixed(),
@@ -80,8 +80,8 @@ class Page:
         return section("Decisions", self.write.bullets(self.contents.decisions, one))
 
     def brief(self) -> str:
-        questions = self.contents.questions
-        left = len(questions) - len(self.write.first(questions, self.write.max_items))
+        left = self.contents.more_questions
+        self.write.shortened |= left > 0
         rest = f"… and {count(left, 'more question')}, left out for length." if left else ""
         return blocks(
             section("To decide", *map(self.topic, self.contents.topics), rest),
@@ -99,12 +99,12 @@ class Page:
     def topic(self, topic: Topic) -> str:
         write = self.write
         return blocks(
-            f"**{write.line(topic.text)}**",
+            f"#### {write.line(topic.text)}",
+            write.line(topic.why),
             *map(self.written, topic.findings),
             self.requirements(topic.requirements),
             self.unread(topic.unread),
             write.paths(topic.paths),
-            topic.why and f"Why it is unsettled: {write.line(topic.why)}",
         )
 
     def findings(self) -> str:

@@ -69,7 +69,7 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
         *_section("Coverage", map(_item, audit.coverage(review.audit)) if review.audit else ()),
         *_section("Decisions", _decisions(contents)),
         *(part for finding in contents.findings for part in _finding(finding, wording.age(review, finding))),
-        *_section("Requirements", map(_requirement, [*contents.unmet, *contents.other_requirements])),
+        *_section(contents.requirements_heading, map(_requirement, [*contents.unmet, *contents.other_requirements])),
         *_section("Dependencies", _dependencies(review)),
         *_section("Fixed", (_item(f"{finding.where}: {finding.title}") for finding in wording.fixed(review))),
         *_section("Dismissed", _dismissed(review)),

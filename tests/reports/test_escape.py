@@ -5,11 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from reports import escape
+from reports import escape, wording
 from reports.formats import terminal
 from reports.pull_request import comments
-from review.record import Decision, FileState, Question
-from tests.reports.samples import DISCOUNT, PAUSED
+from review.finding import Ruling
+from review.fix import Edit
+from review.intent import Intent, Requirement, RequirementsCheck
+from review.record import Assessment, Decision, FileState, Question
+from tests.reports.samples import DISCOUNT, PAUSED, dependency
 from tests.reports.test_messages import printed
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -28,11 +31,20 @@ def tokens(body):
 
 def saying(text):
     finding = DISCOUNT.but(title=text, message=text, path=text, quote=f"x{text}", fix=None)
+    edits = (Edit(path="a.py", line=1, old=(text,), new=("```",)),)
+    lowered = Ruling(kind="confirmed", reason=text, lowered_from="critical")
+    stated = [Requirement(text=f"x{text}", source=text, state=state, reason=text) for state in wording.STATES]
     return PAUSED.but(
+        status="running",
         reason=text,
-        notices=(text,),
-        findings=(finding, finding.but(id="inline")),
-        files=(FileState(path=text, state="excluded", reason=text),),
+        overview=text,
+        intent=Intent(failing_checks=(text,)),
+        purpose=RequirementsCheck(requirements=stated, failure=f"x{text}"),
+        dependencies=[dependency(text, kind, text, text, path=kind + text) for kind in ("up", "source", "hash")],
+        assessments=(Assessment(specialist="quality", patches={text: ""}, lean=True),),
+        notices=(f"y{text}",),
+        findings=(finding, finding.but(id="inline"), finding.but(id="wide", edits=edits, ruling=lowered)),
+        files=(FileState(path=text, state="excluded", reason=text), FileState(path=text, state="reviewed")),
         questions=(Question(kind="sensitive", text=f"x{text}", why=text, paths=(text,)),),
         decisions=(Decision(answer="revise", author=text, note=text),),
     )
@@ -73,6 +85,8 @@ def test_no_text_changes_the_structure_of_a_summary(text):
         ]
 
     assert structure(text) == structure("plain")
+    for token in tokens(comments.summary(saying(text), {})):
+        assert token.type != "text" or not re.search(r"@\w|#\d|GH-\d|://|www\.\w|/tercet", token.content)
 
 
 @pytest.mark.parametrize(

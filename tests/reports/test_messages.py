@@ -11,11 +11,24 @@ from rich.console import Console
 
 from reports import wording
 from reports.commands.progress import Progress
-from reports.formats import markdown, terminal
+from reports.formats import markdown, mcp, terminal
 from reports.formats.json_review import document
 from reports.pull_request import comments, markers, notes
 from review.rules import Rules
-from tests.reports.samples import BLOCKED, CLEAN, DISCOUNT, HUGE, NO_MODEL, PAUSED, RACE, SAMPLES, THREADS
+from tests.reports.samples import (
+    BLOCKED,
+    CLEAN,
+    DEEP,
+    DISCOUNT,
+    HUGE,
+    NO_MODEL,
+    PAUSED,
+    RACE,
+    SAMPLES,
+    SHARING,
+    THREADS,
+    WIDE,
+)
 
 
 def check(name, text):
@@ -48,6 +61,11 @@ def test_a_review_in_each_format(name):
 def test_the_other_messages():
     check("inline-fix.md", comments.inline(DISCOUNT))
     check("inline-unconfirmed.md", comments.inline(RACE))
+    check("inline-patch.md", comments.inline(WIDE))
+    check("inline-shared.md", comments.inline(SHARING))
+    check("deep.json", json.dumps(document(DEEP), indent=2))
+    check("deep.mcp.txt", mcp.review_text(DEEP))
+    check("asking.mcp.txt", mcp.review_text(SAMPLES["asking"]))
     check("review-body.md", comments.review_body(BLOCKED, 2))
     check("listing.txt", printed(terminal.listing(SAMPLES.values())))
     check("blocked.json", json.dumps(document(BLOCKED), indent=2))
