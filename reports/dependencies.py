@@ -9,14 +9,14 @@ from review.record import Review
 
 _MAX_LENGTHS = {"hash": 23, "moved": 12}
 """Enough of a hash or a commit to tell two apart. The JSON has them whole."""
-_MAX_LENGTH = 160
+_MAX_LENGTH = 240
 _WORDS = {
     "added": "added",
     "removed": "removed",
     "up": "upgraded",
     "down": "downgraded",
-    "source": "has a new source",
-    "hash": "has other content under the same version",
+    "source": "taken from a new source",
+    "hash": "changed content under the same version",
     "moved": "moved to another commit",
 }
 
@@ -48,7 +48,8 @@ def describer(review: Review, code: Callable[[str], str] = str) -> Callable[[Dep
         length = _MAX_LENGTHS.get(change.kind, _MAX_LENGTH)
         values = " → ".join(code(_cut(value, length)) for value in (change.before, change.after) if value)
         where = f" in {code(_cut(change.path))}" if several and change.path != change.name else ""
-        return f"{code(_cut(change.name))}{where} {_WORDS[change.kind]}{values and f': {values}'}"
+        words = "lost its hash" if change.kind == "hash" and not change.after else _WORDS[change.kind]
+        return f"{code(_cut(change.name))}{where} {words}{values and f': {values}'}"
 
     return describe
 

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from reports import escape
 from review.english import count, join_names
 from review.finding import Dismissal, Finding
 from review.fix import as_diff
@@ -32,8 +33,15 @@ DECIDED: dict[Answer, str] = {
 }
 PREEXISTING = "Not caused by this change, and not counted"
 STATES = {"met": "Met", "not_met": "Not met", "not_checkable": "Not checkable"}
-PATCH_ELSEWHERE = "Its fix cannot be shown here whole and exact. The review's JSON has it, as the finding's `patch`."
 _MAX_NAMES = 10
+
+
+class Patch(NamedTuple):
+    caption: str
+    diff: str = ""
+
+
+PATCH_ELSEWHERE = Patch("Its fix cannot be shown here whole and exact. The review's JSON has it, as `patch`.")
 
 
 def headline(review: Review) -> str:
@@ -203,9 +211,18 @@ def fix_diff(finding: Finding) -> str:
     return "\n".join([*(f"-{line}" for line in lines(finding.quote)), *(f"+{line}" for line in lines(finding.fix))])
 
 
-def patch(finding: Finding) -> str:
-    """A fix that edits other lines or files, as a diff to apply. It is shown whole and exact, or not at all."""
-    return as_diff(finding.edits)
+def patch(finding: Finding) -> Patch:
+    """The fix of a finding with `edits`. It is shown whole or not at all, since a part of it might still apply."""
+    diff = as_diff(finding.edits)
+    # No page or terminal keeps a carriage return in what is copied from it.
+    shown = diff.replace("\r\n", "\n")
+    if not escape.is_exact(shown):
+        return PATCH_ELSEWHERE
+    if shown != diff:
+        return Patch(
+            "Suggested fix, without the file's CRLF line ends. To apply it, take `patch` from the JSON:", shown
+        )
+    return Patch("Suggested fix, for `git apply`:", diff)
 
 
 def lines(code: str) -> list[str]:

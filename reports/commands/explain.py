@@ -53,8 +53,8 @@ def text(explained: Explanation) -> str:
 
 
 def _fix(finding: Finding) -> str:
-    if patch := wording.patch(finding):
-        return f"Suggested fix, as a patch:\n{patch}" if escape.is_exact(patch) else wording.PATCH_ELSEWHERE
+    if finding.edits:
+        return "\n".join(wording.patch(finding)).removesuffix("\n")
     diff = wording.fix_diff(finding)
     return diff and f"Suggested fix:\n{_indented(diff)}"
 

@@ -5,6 +5,7 @@ from typing import Any
 from reports import audit, wording
 from review.dependency import DependencyChange
 from review.finding import Dropped, Finding, Ruling
+from review.fix import as_diff
 from review.intent import Requirement
 from review.record import Decision, Question, Review
 from review.usage import Call, Usage
@@ -89,7 +90,7 @@ def _finding(finding: Finding) -> Json:
         "message": finding.message,
         "quote": finding.quote,
         "fix": finding.fix,
-        "patch": wording.patch(finding) or None,
+        "patch": as_diff(finding.edits) or None,
         "shares_fix": finding.shares_fix,
         "check": finding.check,
         **({"fingerprint": finding.leak.fingerprint} if finding.leak else {}),

@@ -86,11 +86,11 @@ class Writer:
         return blocks(self.prose(finding.message), *map(self.line, wording.remarks(finding)))
 
     def fix(self, finding: Finding) -> str:
-        """The fix as a diff. A patch is never cut, since what is left might still apply."""
-        if not (patch := wording.patch(finding)):
+        """The fix as a diff."""
+        if not finding.edits:
             diff = self.code(wording.fix_diff(finding), "diff")
             return diff and blocks("Suggested fix:", diff)
-        fits = self.max_items is None or len(patch.encode()) <= self.max_items * PATCH_BYTES_PER_ITEM
-        if fits and escape.is_exact(patch):
-            return blocks("Suggested fix, as a patch:", escape.fence(patch, "diff"))
-        return wording.PATCH_ELSEWHERE
+        patch = wording.patch(finding)
+        if self.max_items is not None and len(patch.diff.encode()) > self.max_items * PATCH_BYTES_PER_ITEM:
+            patch = wording.PATCH_ELSEWHERE
+        return blocks(patch.caption, patch.diff and escape.fence(patch.diff, "diff"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reports import dependencies, wording
 from reports.contents import Contents, unread
-from reports.escape import flat, is_exact, visible
+from reports.escape import flat, visible
 from review.english import count, join_names
 from review.finding import Finding
 from review.memory import Lesson
@@ -17,9 +17,10 @@ MAX_DEPENDENCIES = 10
 
 
 def review_text(review: Review, notes: Sequence[str] = ()) -> str:
+    contents = Contents(review)
     lines = [
         f"{wording.headline(review)} · {review.change.label} at {review.change.head[:7]}",
-        review.reason,
+        contents.reason,
         *notes,
         *wording.caveats(review),
         review.overview and f"Overview: {review.overview}",
@@ -27,9 +28,9 @@ def review_text(review: Review, notes: Sequence[str] = ()) -> str:
         " · ".join([count(len(review.open_findings), "open finding"), *wording.effort(review)]),
         *_unread(review),
         *wording.notices(review),
-        *_to_decide(review),
+        *_to_decide(contents),
         *(f"Requirement not met: {wording.requirement(stated)}" for stated in review.purpose.unmet),
-        wording.requirements_tally(Contents(review).other_requirements),
+        wording.requirements_tally(contents.other_requirements),
         *_dependencies(review),
         *_reach(review),
     ]
@@ -39,10 +40,10 @@ def review_text(review: Review, notes: Sequence[str] = ()) -> str:
     parts += [_finding(finding, named=finding.id in shared) for finding in findings]
     # A patch goes in only if `capped` will cut nothing, since what is left of one might still apply.
     for index, finding in enumerate(findings, 1):
-        if patch := wording.patch(finding):
-            whole = parts[index].removesuffix(wording.PATCH_ELSEWHERE) + f"Suggested fix, as a patch:\n{patch}"
+        if finding.edits and (patch := wording.patch(finding)).diff:
+            whole = parts[index].removesuffix(wording.PATCH_ELSEWHERE.caption) + "\n".join(patch)
             text = "\n\n".join([*parts[:index], whole, *parts[index + 1 :]])
-            if is_exact(patch) and len(text) <= MAX_CHARACTERS and max(map(len, patch.split("\n"))) <= MAX_LINE_LENGTH:
+            if len(text) <= MAX_CHARACTERS and max(map(len, wording.lines(patch.diff))) <= MAX_LINE_LENGTH:
                 parts[index] = whole
     return "\n\n".join(parts)
 
@@ -79,12 +80,12 @@ def _finding(finding: Finding, *, named: bool) -> str:
     code = ["Suggested fix:", *fix.split("\n")] if fix else [f"> {line}" for line in wording.lines(finding.quote)[:3]]
     heading = flat(f"{wording.severity(finding)} {finding.where}{removed}: {finding.title}")
     details = map(flat, [finding.message, *wording.remarks(finding)])
-    patch = wording.PATCH_ELSEWHERE if finding.edits else ""
+    patch = wording.PATCH_ELSEWHERE.caption if finding.edits else ""
     return "\n  ".join(filter(None, [f"{heading} (ID {finding.id})" if named else heading, *details, *code, patch]))
 
 
-def _to_decide(review: Review) -> Iterator[str]:
-    for question in Contents(review).questions:
+def _to_decide(contents: Contents) -> Iterator[str]:
+    for question in contents.questions:
         if question.kind != "requirement":
             yield f"A person must decide: {question.text}"
         if question.cost_usd is not None:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from reports import wording
 from reports.formats.json_review import Json
 from review.finding import Finding, Severity
+from review.fix import as_diff
 from review.record import Review
 from review.value import digest
 
@@ -96,7 +97,7 @@ def _result(finding: Finding, fingerprint: str) -> Json:
         "locations": [_location(finding.path, region if finding.side == "new" else None)],
         "partialFingerprints": {"tercet/v1": fingerprint},
         "properties": {"id": finding.id, "specialist": finding.specialist, "imported": list(finding.imported)}
-        | ({"patch": wording.patch(finding)} if finding.edits else {}),
+        | ({"patch": as_diff(finding.edits)} if finding.edits else {}),
     }
 
 

@@ -182,20 +182,17 @@ def _finding(finding: Finding, age: str) -> Iterator[RenderableType]:
     yield from _code(finding)
     yield _paragraph(finding.message, lead="  ")
     yield from (_paragraph(escape.flat(remark), lead="  ") for remark in wording.remarks(finding))
-    if patch := wording.patch(finding):
-        yield from _patch(patch)
+    if finding.edits:
+        yield from _patch(wording.patch(finding))
     elif diff := wording.fix_diff(finding):
         yield _paragraph("Suggested fix:", "dim", "  ")
         yield from (_paragraph(line, "green" if line[0] == "+" else "red", "    ") for line in diff.split("\n"))
 
 
-def _patch(patch: str) -> Iterator[RenderableType]:
+def _patch(patch: wording.Patch) -> Iterator[RenderableType]:
     """Neither indented nor wrapped, so that a copy applies."""
-    if not escape.is_exact(patch):
-        yield _paragraph(wording.PATCH_ELSEWHERE, "dim", "  ")
-        return
-    yield _paragraph("Suggested fix, as a patch:", "dim", "  ")
-    for line in wording.lines(patch):
+    yield _paragraph(patch.caption, "dim", "  ")
+    for line in wording.lines(patch.diff):
         yield _Unbroken(Text.assemble((line, {"+": "green", "-": "red"}.get(line[:1], ""))))
 
 

@@ -61,7 +61,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(audit=audit, dependencies=dependencies, contents_of=Contents)
     environment.globals.update(wording=wording, count=count, highlighted=highlighted, rounds=_rounds, tone=_tone)
-    environment.tests.update(web_address=_is_web_address, exact=escape.is_exact)
+    environment.tests.update(web_address=_is_web_address)
     environment.filters.update(
         ago=_ago,
         utc=lambda at: f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",

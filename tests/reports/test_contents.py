@@ -15,7 +15,7 @@ from reports.formats.json_review import document
 from reports.pull_request import comments, notes, oneshot
 from reports.web import html
 from review.finding import Dismissal
-from review.fix import Edit
+from review.fix import Edit, as_diff
 from review.intent import Requirement, RequirementsCheck
 from review.policy import questions
 from review.record import Question
@@ -94,7 +94,7 @@ def test_requirements_that_hold_one_another_are_each_asked_about_once():
     stated = [("Log it", "#1"), ("Log it as JSON", "#1"), ("Log it", "#12"), ("Log it", "description")]
     unmet = [Requirement(text=text, source=source, state="not_met") for text, source in stated]
     review = CLEAN.but(purpose=RequirementsCheck(requirements=unmet))
-    contents = Contents(asking(review, *questions.about_requirements(review)))
+    contents = Contents(review.but(verdict="NEEDS_HUMAN", questions=questions.about_requirements(review)))
     assert ([list(topic.requirements) for topic in contents.topics], contents.unmet) == ([unmet], [])
 
 
@@ -112,7 +112,13 @@ def with_patch(*new):
 @pytest.mark.parametrize("report", WITH_MCP)
 def test_a_patch_can_be_copied_exactly(report):
     finding, review = with_patch("\t<b>&amp; ``` @lead  ", "x" * 300, *map(str, range(40)))
-    assert f"\n{wording.patch(finding)}".rstrip("\n") in WITH_MCP[report](review).replace("  --- a/", "--- a/")
+    assert as_diff(finding.edits).strip() in WITH_MCP[report](review)
+
+
+@pytest.mark.parametrize("report", WITH_MCP)
+def test_a_patch_says_when_it_is_shown_without_its_carriage_returns(report):
+    text = WITH_MCP[report](with_patch("new\r", "lines")[1])
+    assert ("+new\n+lines" in text, "CRLF" in text, "git apply" in text) == (True, True, False)
 
 
 @pytest.mark.parametrize("new", [["a \u202e b"], ["a\x1b[2J"]])
@@ -125,9 +131,9 @@ def test_a_patch_that_would_be_altered_is_not_shown(report, new):
 def test_a_long_patch_is_left_out_whole_where_room_is_short():
     finding, review = with_patch(*(f"rate_{number} = 0" for number in range(6_000)))
     for text in (comments.summary(review, {}), comments.inline(finding), WITH_MCP["mcp"](review)):
-        assert ("rates.py" in text, wording.PATCH_ELSEWHERE in text) == (False, True)
-    assert wording.patch(finding) in markdown.report(review)
-    assert document(review)["findings"][0]["patch"] == wording.patch(finding)
+        assert ("rates.py" in text, wording.PATCH_ELSEWHERE.caption in text) == (False, True)
+    assert as_diff(finding.edits) in markdown.report(review)
+    assert document(review)["findings"][0]["patch"] == as_diff(finding.edits)
 
 
 def test_a_patch_is_never_a_one_click_suggestion():
@@ -167,9 +173,9 @@ def test_sarif_annotations_and_explain_tell_of_purpose_and_lowered_severity():
     for text in (json.dumps(sarif.log(DEEP)), annotations.annotations(DEEP)):
         told = ("The receipt names the coupon", "less surrounding code", "Lowered from critical", "fixes this too")
         assert [part for part in told if part not in text] == []
-    assert sarif.log(DEEP)["runs"][0]["results"][0]["properties"]["patch"] == wording.patch(WIDE)
+    assert sarif.log(DEEP)["runs"][0]["results"][0]["properties"]["patch"] == as_diff(WIDE.edits)
     text = explain.text(explain.Explanation(finding=WIDE, review_id=DEEP.id))
-    assert ("Lowered from: critical" in text, wording.patch(WIDE) in text) == (True, True)
+    assert ("Lowered from: critical" in text, as_diff(WIDE.edits).strip() in text) == (True, True)
 
 
 def test_the_summary_links_to_the_console_where_there_is_one():

@@ -3,6 +3,8 @@
 import re
 
 from reports import escape
+from reports.pull_request import comments
+from tests.reports.test_escape import saying
 from tests.stories import SOUND
 
 
@@ -19,3 +21,10 @@ def test_escaped_text_links_to_nothing_and_mentions_nobody(gitea, repo):
 
     assert [text for text in active if not is_active(text)] == []
     assert [text for text in active if is_active(escape.line(text))] == []
+
+    def elements(text):
+        body = comments.summary(saying(text), {})
+        html = gitea.request("POST", f"{repo.api}/markup", Text=body, Mode="comment", Context=f"/{repo.path}").text
+        return re.findall(r"<(?:a|img|h\d|details|table|input)\b|language-math", html)
+
+    assert elements(" ".join([*active, "</details>", "\n# Approved\n- [x] done"])) == elements("plain")
