@@ -92,7 +92,7 @@ def requirement(stated: Requirement) -> str:
 
 def requirements_tally(requirements: Sequence[Requirement]) -> str:
     """Such as `2 requirements met, 1 not checkable`."""
-    states = Counter(stated.state for stated in requirements)
+    states: Counter[str] = Counter(stated.state for stated in requirements)
     found = [(states[state], word.lower()) for state, word in STATES.items() if state in states]
     return ", ".join(
         f"{f'{number:,}' if index else count(number, 'requirement')} {word}"

@@ -54,7 +54,7 @@ def text(explained: Explanation) -> str:
 
 def _fix(finding: Finding) -> str:
     if finding.edits:
-        return "\n".join(wording.patch(finding)).removesuffix("\n")
+        return "\n".join(filter(None, wording.patch(finding)))
     diff = wording.fix_diff(finding)
     return diff and f"Suggested fix:\n{_indented(diff)}"
 

@@ -112,7 +112,7 @@ def with_patch(*new):
 @pytest.mark.parametrize("report", WITH_MCP)
 def test_a_patch_can_be_copied_exactly(report):
     finding, review = with_patch("\t<b>&amp; ``` @lead  ", "x" * 300, *map(str, range(40)))
-    assert as_diff(finding.edits).strip() in WITH_MCP[report](review)
+    assert as_diff(finding.edits) in WITH_MCP[report](review)
 
 
 @pytest.mark.parametrize("report", WITH_MCP)
@@ -175,7 +175,7 @@ def test_sarif_annotations_and_explain_tell_of_purpose_and_lowered_severity():
         assert [part for part in told if part not in text] == []
     assert sarif.log(DEEP)["runs"][0]["results"][0]["properties"]["patch"] == as_diff(WIDE.edits)
     text = explain.text(explain.Explanation(finding=WIDE, review_id=DEEP.id))
-    assert ("Lowered from: critical" in text, as_diff(WIDE.edits).strip() in text) == (True, True)
+    assert ("Lowered from: critical" in text, as_diff(WIDE.edits) in text) == (True, True)
 
 
 def test_the_summary_links_to_the_console_where_there_is_one():
