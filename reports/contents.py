@@ -126,8 +126,10 @@ class Contents:
 
     @property
     def notices(self) -> list[str]:
-        whys = [topic.why for topic in self.topics]
-        return [notice for notice in wording.notices(self.review) if not any(notice in why for why in whys)]
+        review, whys = self.review, "\n".join(topic.why for topic in self.topics)
+        if review.purpose.failure and review.purpose.failure.strip() in whys:
+            review = review.but(purpose=review.purpose.but(failure=None))
+        return [notice for notice in wording.notices(review) if notice not in whys]
 
     @cached_property
     def _open(self) -> list[Finding]:
@@ -177,9 +179,10 @@ def _subject(question: Question, unmet: list[Requirement]) -> Requirement | None
 
 def _about_unread(question: Question, causes: list[Unread]) -> Topic:
     subject = count(len(question.paths), "file") if question.paths else "this"
-    why = "Tercet passes nothing that it has not read."
+    named = "; ".join(sorted(left.cause for left in causes if left.paths))
+    why = question.why.replace(f" Cause: {named}.", "")
     if question.cost_usd is not None:
-        why += f" Reading the rest would cost about {wording.dollars(question.cost_usd)}."
+        why += f" Reading the rest would cost about {wording.dollars(max(question.cost_usd, 0.01))}."
     return Topic(f"May {subject} merge unreviewed?", why, unread=tuple(causes))
 
 

@@ -85,11 +85,9 @@ def _finding(finding: Finding, *, named: bool) -> str:
 
 
 def _to_decide(contents: Contents) -> Iterator[str]:
-    for question in contents.questions:
-        if question.kind != "requirement":
-            yield f"A person must decide: {question.text}"
-        if question.cost_usd is not None:
-            yield f"Reading the rest would cost about {wording.dollars(question.cost_usd)}."
+    for topic in contents.topics:
+        subjects = [*(finding.where for finding in topic.findings), *topic.paths]
+        yield f"A person must decide: {topic.text} {join_names(subjects)} {topic.why}"
 
 
 def _dependencies(review: Review) -> Iterator[str]:

@@ -249,6 +249,8 @@ SIGNED_OFF = CLEAN.but(
     decisions=(_APPROVAL,),
     purpose=RequirementsCheck(failure="The answer was not valid after two repairs."),
 )
+_UNCHECKED = CLEAN.but(purpose=SIGNED_OFF.purpose)
+UNCHECKED = asking(_UNCHECKED, *questions.about_requirements(_UNCHECKED))
 
 SAMPLES = {
     "clean": CLEAN,
@@ -263,5 +265,6 @@ SAMPLES = {
     "asking": ASKING,
     "bumped": BUMPED,
     "signed-off": SIGNED_OFF,
+    "unchecked": UNCHECKED,
 }
 THREADS = {each.id: f"https://github.com/acme/shop/pull/12#discussion_r{each.line}" for each in (DISCOUNT, INJECTION)}

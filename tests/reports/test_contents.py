@@ -104,6 +104,12 @@ def test_a_notice_that_a_question_gives_as_its_reason_is_not_repeated():
     assert comments.summary(review, {}).count(gap) == 1
 
 
+def test_the_question_about_unread_files_keeps_all_but_its_causes():
+    [question] = questions.about_unread(ASKING)
+    [topic] = Contents(asking(ASKING, question.but(why=f"{question.why} Raise the cap."))).topics
+    assert topic.why == "Tercet passes nothing that it has not read. Raise the cap."
+
+
 def with_patch(*new):
     finding = WIDE.but(edits=(Edit(path="rates.py", line=1, old=("\told",), new=new),))
     return finding, DEEP.but(findings=(finding,))
