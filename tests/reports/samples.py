@@ -249,8 +249,14 @@ SIGNED_OFF = CLEAN.but(
     decisions=(_APPROVAL,),
     purpose=RequirementsCheck(failure="The answer was not valid after two repairs."),
 )
-_UNCHECKED = CLEAN.but(purpose=SIGNED_OFF.purpose)
-UNCHECKED = asking(_UNCHECKED, *questions.about_requirements(_UNCHECKED))
+UNCHECKED = asking(
+    CLEAN.but(purpose=SIGNED_OFF.purpose),
+    Question(
+        kind="requirement",
+        text="May this merge although its stated requirements were not checked?",
+        why=f"Cause: {SIGNED_OFF.purpose.failure}",
+    ),
+)
 
 SAMPLES = {
     "clean": CLEAN,
