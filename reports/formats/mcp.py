@@ -87,7 +87,7 @@ def _finding(finding: Finding, *, named: bool) -> str:
 def _to_decide(contents: Contents) -> Iterator[str]:
     for topic in contents.topics:
         subjects = [*(finding.where for finding in topic.findings), *topic.paths]
-        yield f"A person must decide: {topic.text} {join_names(subjects)} {topic.why}"
+        yield f"A person must decide: {topic.text} {f'({join_names(subjects)})' if subjects else ''} {topic.why}"
 
 
 def _dependencies(review: Review) -> Iterator[str]:
