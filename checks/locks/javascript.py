@@ -116,7 +116,7 @@ def read_yarn(text: str) -> Lock:
 def _classic_entries(text: str) -> dict[str, dict[str, str]]:
     entries: dict[str, dict[str, str]] = {}
     entry = None
-    for line in map(str.rstrip, text.split("\n")):
+    for line in map(str.rstrip, re.split(r"[\r\n]", text)):
         if not line or line.lstrip().startswith("#") or line.startswith("    "):
             continue
         if line.startswith("  ") and entry is not None:

@@ -153,6 +153,7 @@ SUBTLE = {
         ("Cargo.lock", cargo(Pin("pad", "1.9.0", content=None)), LOCAL_CRATE("pad", "1.9.0")),
         "source",
     ),
+    "lines that end in a carriage return": (("yarn.lock", yarn(PAD), yarn(PAD, KEPT).replace("\n", "\r")), "added"),
     "a new file": ((NPM, "", npm(KEPT, PAD, Pin("odd", "1.0.0", ELSEWHERE))), "source added added added"),
 }
 
