@@ -24,6 +24,7 @@ class Answer(StrEnum):
     approve = "approve"
     request_changes = "request-changes"
     revise = "revise"
+    continue_ = "continue"
 
 
 ReviewArgument = Annotated[
@@ -93,7 +94,7 @@ async def resume(
     answer: Annotated[Answer, Argument(case_sensitive=False)],
     note: Annotated[str, Option(metavar="TEXT", help="Why; for revise, what to look at.")] = "",
 ) -> None:
-    """Answer a review that is waiting for a person."""
+    """Answer a review that is waiting for a person. `continue` reads what its budget left unread."""
     from service.actions import decisions
     from service.oneshot.archive import archived
     from service.store import reviews
@@ -105,7 +106,7 @@ async def resume(
     async with database_of(settings) as database:
         paused, repository_id, _ = await reviews.find(database, as_stored(review, settings))
         await decisions.answer(database, paused.id, answer.value, getpass.getuser(), note)
-        if repository_id.startswith("local:") and answer != Answer.revise:
+        if repository_id.startswith("local:") and answer in (Answer.approve, Answer.request_changes):
             from service.daemon.app import apply_local_answers
             from service.logs import start_logging
 

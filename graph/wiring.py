@@ -1,5 +1,6 @@
 """The whole review on one screen."""
 
+from contextlib import nullcontext
 from typing import Any, Literal
 
 from langgraph.graph import END, START, StateGraph
@@ -8,27 +9,29 @@ from langgraph.types import Send
 
 from graph.context import Context
 from graph.nodes.assess import assess, merge
-from graph.nodes.decide import decide, revise
+from graph.nodes.decide import decide, restore, revise
 from graph.nodes.fix import fix
 from graph.nodes.prepare import prepare
 from graph.nodes.publish import brief, publish, remember, wait
 from graph.nodes.verify import verify
-from graph.state import Assignment, State
+from graph.state import Assignment, State, Update
 from review.policy.coverage import unassessed
 
-VERSION = 2
+VERSION = 3
 """Raise it when a node or the state changes. An older review then goes on from its record, not its checkpoint."""
 
 
 def wire() -> StateGraph[State, Context, Any, Any]:
     graph = StateGraph(State, context_schema=Context)
-    for node in (prepare, assess, merge, verify, decide, revise, fix, brief, wait, publish, remember):
+    for node in (prepare, merge, restore, verify, decide, revise, fix, brief, wait, publish, remember):
         graph.add_node(node.__name__, node)
+    graph.add_node("assess", assess_together)
 
     graph.add_conditional_edges(START, begin)
     graph.add_conditional_edges("prepare", to_specialists, ["assess", "verify"])
     graph.add_edge("assess", "merge")
-    graph.add_edge("merge", "verify")
+    graph.add_edge("merge", "restore")
+    graph.add_edge("restore", "verify")
     graph.add_edge("verify", "decide")
     graph.add_conditional_edges("decide", after_decide)
     graph.add_conditional_edges("revise", to_specialists, ["assess", "verify"])
@@ -38,6 +41,13 @@ def wire() -> StateGraph[State, Context, Any, Any]:
     graph.add_edge("publish", "remember")
     graph.add_edge("remember", END)
     return graph
+
+
+async def assess_together(state: Assignment, runtime: Runtime[Context]) -> Update:
+    """The first specialist to be ready must not spend on lookups what the others need for their answers."""
+    agents = runtime.context.agents
+    with agents.caller.earmarks.expecting() if agents else nullcontext():
+        return await assess(state, runtime)
 
 
 def begin(state: State) -> Literal["prepare", "revise", "decide"]:

@@ -1,5 +1,6 @@
 """A review: everything that is known about one change at one head."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from secrets import token_hex
@@ -63,8 +64,22 @@ class Assessment(Value):
         """The keys by which a person's decision refers to this score."""
         return tuple(digest(self.specialist, path, patch) for path, patch in self.patches.items())
 
+    @property
+    def lacked_money(self) -> bool:
+        """Whether it failed only because a budget ran out."""
+        return bool(re.fullmatch(r"the .+ budget of \S+ ran out", self.failure or ""))
+
     def only(self, paths: Collection[str]) -> "Assessment":
         return self.but(patches={path: patch for path, patch in self.patches.items() if path in paths})
+
+
+class Standing(Value):
+    """What stood when a later round began. It stands again wherever that round fails."""
+
+    assessments: tuple[Assessment, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """Those that had a ruling."""
+    purpose: RequirementsCheck = Field(default_factory=RequirementsCheck)
 
 
 class Question(Value):
@@ -148,6 +163,10 @@ class Review(Value):
     """What the latest revision set out to settle."""
     follow_ups: dict[str, Text] = Field(default_factory=dict)
     """What the latest revision asks of a specialist or the verifier, by role."""
+    standing: Standing | None = None
+    """Set only while a revision is under way."""
+    unread_cost_usd: float | None = None
+    """About what it would cost to read what a budget left unread."""
     questions: tuple[Question, ...] = ()
     """Open while the verdict is NEEDS_HUMAN, most urgent first."""
     decisions: tuple[Decision, ...] = ()
@@ -197,6 +216,10 @@ class Review(Value):
         return {assessment.specialist: assessment.failure for assessment in self.assessments if assessment.failure}
 
     @property
+    def lacked_money(self) -> bool:
+        return any(assessment.lacked_money for assessment in self.assessments)
+
+    @property
     def all_decisions(self) -> tuple[Decision, ...]:
         return self.inherited + self.decisions
 
@@ -207,8 +230,8 @@ class Review(Value):
 
     @property
     def granted(self) -> Decision | None:
-        """A person's request for a revision that has not begun."""
-        requests = (decision for decision in self.decisions if decision.answer == "revise")
+        """A person's request to revise or to continue, whose round has not begun."""
+        requests = (decision for decision in self.decisions if not decision.is_final)
         return next((decision for decision in requests if decision.round == self.revisions), None)
 
     def finding(self, finding_id: str | None) -> Finding | None:

@@ -4,6 +4,9 @@ from typing import Self
 
 from review.value import Value
 
+CHANGE_BUDGET = "the pull request's budget"
+"""The name of the cap on all reviews of one change. No answer renews it."""
+
 
 class Usage(Value):
     requests: int = 0

@@ -1,11 +1,10 @@
 """One review's budget. The worst case of a call is reserved before it is made, and settled after."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from itertools import count
 from typing import NamedTuple
 
+from agents.calls.line import Line
 from review.errors import TercetError
 
 VERIFIER_SHARE = 0.15
@@ -24,6 +23,8 @@ class Need(NamedTuple):
     minimum: float
     enough: float
     maximum: float
+    unlikely: float = 0
+    """The part of each that is billed only if the cache misses, or the text takes more tokens than usual."""
 
 
 class Budget:
@@ -36,34 +37,35 @@ class Budget:
         self.lost = lost
         """The part of `spent` that went on calls whose answers never came."""
         self._held: list[float] = []
-        self._waiting: dict[tuple[int, int], asyncio.Event] = {}
-        self._tickets = count()
+        self._line = Line()
 
     @property
     def allows_another_round(self) -> bool:
         return self.left(for_specialist=True) > self.limit * VERIFIER_SHARE
 
     def left(self, *, for_specialist: bool) -> float:
-        return self.limit * (1 - VERIFIER_SHARE * for_specialist) - self.spent - sum(self._held)
+        """What is not yet spent, whatever the calls under way will cost."""
+        return self.limit * (1 - VERIFIER_SHARE * for_specialist) - self.spent
 
     @asynccontextmanager
-    async def reserve(self, need: Need, *, rank: int, for_specialist: bool) -> AsyncIterator[float]:
+    async def reserve(self, need: Need, *, rank: float, for_specialist: bool, leave: float = 0) -> AsyncIterator[float]:
         """Hold an amount for one call, whose cost is to be added to `spent` before the block ends.
 
         Lower ranks go first, so that when money is short the first batches are read by every
         specialist rather than all batches by one. Calls cost far less than their worst case, so
         one that does not fit waits for the others to settle before it makes do with less.
         """
-        ticket = rank, next(self._tickets)
-        woken = self._waiting[ticket] = asyncio.Event()
-        try:
-            while ticket != min(self._waiting) or self._must_wait(need, for_specialist):
-                woken.clear()
-                await woken.wait()
-        finally:
-            del self._waiting[ticket]
-            self._wake_next()
-        amount = min(need.maximum, max(self.left(for_specialist=for_specialist), 0))
+
+        def room() -> float:
+            # What is unlikely to be billed may overlap the verifier's share, but never the ceiling.
+            likely = self.left(for_specialist=for_specialist) - leave + need.unlikely
+            return min(likely, self.left(for_specialist=False)) - sum(self._held)
+
+        def may_go() -> bool:
+            return not self._held or (len(self._held) < MAX_CONCURRENT_CALLS and room() >= need.enough)
+
+        await self._line.wait(rank, until=may_go)
+        amount = min(need.maximum, max(room(), 0))
         if amount < need.minimum:
             if self.lost > self.limit * MAX_LOST_SHARE:
                 cause = f"Calls that an outage cut short took ${self.lost:.2f} of {self._name}, and too little is left."
@@ -74,12 +76,4 @@ class Budget:
             yield amount
         finally:
             self._held.remove(amount)
-            self._wake_next()
-
-    def _must_wait(self, need: Need, for_specialist: bool) -> bool:
-        full = len(self._held) >= MAX_CONCURRENT_CALLS
-        return bool(self._held) and (full or self.left(for_specialist=for_specialist) < need.enough)
-
-    def _wake_next(self) -> None:
-        if self._waiting:
-            self._waiting[min(self._waiting)].set()
+            self._line.wake()

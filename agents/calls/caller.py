@@ -1,6 +1,7 @@
 """The one way to a model: from the cache if possible, else under the budget, and always on record."""
 
 import asyncio
+import math
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
@@ -9,7 +10,9 @@ from secrets import token_hex
 
 import structlog
 
-from agents.calls.budget import Budget, Need
+from agents.calls.budget import Budget, Need, OverBudget
+from agents.calls.earmarks import Earmarks
+from agents.calls.estimate import Forecast, PromptCache
 from agents.calls.journal import Journal, Transcript, masked, prefix_key, show_reply, show_request
 from agents.calls.prompt_cache import Place, Prefix
 from agents.calls.retries import Retries
@@ -27,7 +30,7 @@ PROBE = "There is nothing to review. Give the shortest answer that the schema al
 
 @dataclass(frozen=True)
 class Purpose:
-    """Who is asking, and how urgently."""
+    """Who is asking, and with what claim on the budget."""
 
     role: str
     round: int
@@ -36,6 +39,15 @@ class Purpose:
     """Set for specialists, whose reading must leave money for the verifier."""
     optional: bool = False
     """Work that the review can do without. It takes no money from a first reading or from the verifier."""
+
+    @property
+    def rank(self) -> float:
+        """When money is short, lower ranks are paid first."""
+        return math.inf if self.optional else self.batch or 0
+
+    @property
+    def spares_verifier(self) -> bool:
+        return self.optional or self.batch is not None
 
     def call(self) -> Call:
         return Call(id=token_hex(8), role=self.role, round=self.round, model=self.model.name, usage=Usage(), seconds=0)
@@ -64,24 +76,32 @@ class Caller:
         self, provider: Provider, journal: Journal, budget: Budget, earlier: Sequence[Call] = (), patience: float = 0
     ) -> None:
         self.budget = budget
+        self.prompt_cache = PromptCache()
+        self.earmarks = Earmarks(budget, self.prompt_cache)
         self.calls = list(earlier)
         self._provider = provider
         self._journal = journal
-        self._prefixes: dict[str, Prefix] = {}
+        self._prefixes: dict[tuple[str, bool], Prefix] = defaultdict(Prefix)
         self._retries: dict[str, Retries] = defaultdict(lambda: Retries(patience))
         self._probed: set[str] = set()
         self._probing = asyncio.Lock()
         self._in_flight: set[asyncio.Future[None]] = set()
+
+    async def replay(self, call_request: CallRequest) -> tuple[Reply, Call] | None:
+        """Returns the cached reply and its record, if there is one."""
+        if reply := await self._journal.cached(call_request.key):
+            call = call_request.purpose.call().but(replayed=True)
+            await self._record(call, call_request, reply, keep=False)
+            return reply, call
+        return None
 
     async def call(self, call_request: CallRequest) -> tuple[Reply, Call]:
         """Returns the reply and its record, from the cache or the model.
 
         Raises `OverBudget`, `RequestRejected` or `Outage`.
         """
-        if reply := await self._journal.cached(call_request.key):
-            call = call_request.purpose.call().but(replayed=True)
-            await self._record(call, call_request, reply, keep=False)
-            return reply, call
+        if replayed := await self.replay(call_request):
+            return replayed
         retries, pauses = self._retries[call_request.request.model], enumerate(PAUSES)
         while not retries.given_up:
             try:
@@ -124,13 +144,16 @@ class Caller:
     async def _send(self, call_request: CallRequest) -> tuple[Reply, Call]:
         request, purpose, price = call_request.request, call_request.purpose, call_request.purpose.model.price
         retries = self._retries[request.model]
-        prefix = self._prefixes.setdefault(prefix_key(request), Prefix()) if request.shared else Prefix()
+        prefix = self._prefixes[prefix_key(request), request.must_answer] if request.shared else Prefix()
         max_tokens = min(MAX_OUTPUT_TOKENS, purpose.model.context_tokens // 4)
         async with prefix.line_up(request) as place:
             outputs = (min(size, max_tokens) for size in (MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS))
-            need = Need(*(price.worst(place.tokens, output) for output in outputs))
+            least, enough, most = (price.worst(place.tokens, output) for output in outputs)
+            forecast = Forecast.of(request, price)
+            unlikely = price.worst(place.tokens, 0) - forecast.input_usd(self.prompt_cache, follows=place.follows)
+            need = Need(least, enough, most, unlikely=0 if purpose.optional else max(unlikely, 0))
             async with self.budget.reserve(
-                need, rank=purpose.batch or 0, for_specialist=purpose.batch is not None
+                need, rank=purpose.rank, for_specialist=purpose.spares_verifier, leave=self.earmarks.off_limits(purpose)
             ) as amount:
                 await retries.obey_demand()
                 if retries.given_up:
@@ -142,10 +165,15 @@ class Caller:
                     max_tokens = int((amount - price.worst(place.tokens, 0)) / price.worst(0, 1))
                 self._in_flight.add(finished := asyncio.get_running_loop().create_future())
                 try:
-                    return await self._complete(call, call_request, place, max_tokens)
+                    reply, call = await self._complete(call, call_request, place, max_tokens)
                 finally:
                     self._in_flight.discard(finished)
                     finished.set_result(None)
+        self.prompt_cache.observe(reply.usage, expected=forecast.prefix_tokens if place.follows else 0)
+        if reply.stop == "ran_out" and amount < need.enough:
+            # It was given all that is left, so another try would have even less.
+            raise OverBudget(self.budget.exhausted)
+        return reply, call
 
     async def _complete(
         self, call: Call, call_request: CallRequest, place: Place, max_tokens: int

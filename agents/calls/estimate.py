@@ -1,6 +1,10 @@
-"""What a reading is likely to cost, known before any of it is sent."""
+"""What a reading or a turn is likely to cost, known before any of it is sent."""
 
-from integrations.models.prices import Model
+from dataclasses import dataclass
+
+from agents.calls.prompt_cache import count_input
+from integrations.models.conversation import Request
+from integrations.models.prices import Model, Price
 from review.usage import Usage
 
 CHARACTERS_PER_TOKEN = 3.5
@@ -9,6 +13,10 @@ FRAMING_TOKENS = 2_000
 TASK_TOKENS = 150
 ANSWER_TOKENS = 3_500
 """One answer, with the thinking before it."""
+FINDINGS_TOKENS = 500
+"""How much longer an answer is than a request for lookups."""
+RESULTS_TOKENS = 2_000
+"""What one turn's lookups return."""
 
 
 def shared_tokens(characters: int) -> int:
@@ -26,3 +34,64 @@ def reading_cost(model: Model, characters: int, readers: int, *, cached: bool = 
     if cached and readers:
         usage = usage.but(cache_write_tokens=shared, cache_read_tokens=shared * (readers - 1))
     return model.price.cost(usage)
+
+
+class PromptCache:
+    """What the bills of one review have shown of the provider's prompt cache. Until they show one, there is none."""
+
+    def __init__(self) -> None:
+        self._seen = self._missed = False
+
+    def observe(self, usage: Usage, *, expected: int) -> None:
+        """`expected` is about how many of the tokens an earlier request has sent already."""
+        self._missed |= self._seen and usage.cache_read_tokens < expected / 2
+        self._seen |= bool(usage.cache_read_tokens or usage.cache_write_tokens)
+
+    def usage(self, tokens: int, *, sent_before: bool) -> Usage:
+        """How tokens that are marked for the cache are likely to be billed."""
+        if not self._seen:
+            return Usage(input_tokens=tokens)
+        if sent_before and not self._missed:
+            return Usage(input_tokens=tokens, cache_read_tokens=tokens)
+        return Usage(input_tokens=tokens, cache_write_tokens=tokens)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """The likely size of a conversation's next turn."""
+
+    price: Price
+    prefix: int
+    """The same for the requests that share their opening."""
+    prefix_tokens: int
+    input_tokens: int
+    last: Usage
+    """What the turn before it was billed for. Nothing, if there was none or it was replayed."""
+
+    @classmethod
+    def of(cls, request: Request, price: Price) -> "Forecast":
+        opening = (request.system, request.shared, request.window)
+        tokens = count_input(request, _likely_tokens)
+        shared = min(sum(map(_likely_tokens, opening)), tokens) if request.shared else 0
+        return cls(price, hash(opening), shared, tokens, request.turns[-1].reply.usage if request.turns else Usage())
+
+    def input_usd(self, cache: PromptCache, *, follows: bool) -> float:
+        """With only the prefix cached. It `follows` if another request will have sent that."""
+        own = Usage(input_tokens=self.input_tokens - self.prefix_tokens)
+        return self.price.cost(cache.usage(self.prefix_tokens, sent_before=follows) + own)
+
+    def answer_usd(self, cache: PromptCache, *, follows: bool) -> float:
+        """A turn that forbids lookups. That voids what the provider has cached of the conversation."""
+        output = max(ANSWER_TOKENS, self.last.output_tokens + FINDINGS_TOKENS)
+        return self.input_usd(cache, follows=follows) + self.price.cost(Usage(output_tokens=output))
+
+    def lookups_usd(self, cache: PromptCache, *, follows: bool) -> float:
+        """A turn that ends in lookups, and what they add to the price of the answer."""
+        output = self.last.output_tokens or ANSWER_TOKENS
+        cached = self.last.cache_read_tokens + self.last.cache_write_tokens or self.prefix_tokens * follows
+        sent = cache.usage(cached, sent_before=True) + cache.usage(self.input_tokens - cached, sent_before=False)
+        return self.price.cost(sent + Usage(input_tokens=output + RESULTS_TOKENS, output_tokens=output))
+
+
+def _likely_tokens(text: str) -> int:
+    return int(len(text.encode()) / CHARACTERS_PER_TOKEN)

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Generic, TypeVar
 
 import structlog
@@ -9,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from agents.calls.budget import OverBudget
 from agents.calls.caller import Caller, CallRequest, Purpose
+from agents.calls.earmarks import Earmark, Earmarks
 from agents.calls.journal import answer_key
 from agents.tools import Toolbox
 from integrations.models.answers import Unreadable, read_object
@@ -19,6 +21,8 @@ MAX_TURNS = 6
 MAX_LOOKUP_TURNS = 4
 MAX_REPAIRS = 2
 MAX_REFUSAL_LENGTH = 300
+ANSWER_NOW = "No lookups remain. Answer now."
+WITHHELD = "Not shown: the budget cannot pay for it."
 
 Form = TypeVar("Form", bound=BaseModel)
 
@@ -42,6 +46,9 @@ class Inquiry(Generic[Form]):
 
     `objection` may find fault with a well-formed answer. The model then gets one more try, and
     its last well-formed answer is returned either way, for the asker to make of it what it can.
+
+    Replies are cached by the lookups that came before them. Repairs, and being told to answer for lack of
+    money, are no part of the key, so a rerun goes straight to the same answer whatever it has to spend.
     """
 
     def __init__(
@@ -55,14 +62,18 @@ class Inquiry(Generic[Form]):
         self._form, self._toolbox, self._objection = form, toolbox, objection
         self._turns: list[Turn] = []
         self._lookups: list[Turn] = []
+        self._may_look_up = toolbox is not None
+        self._last_task: str | None = None
+        """The task as it was sent, if no lookups could be paid for from the start."""
         self._complaint: str | None = None
         self._best: Answered[Form] | None = None
 
     async def ask(self, caller: Caller, purpose: Purpose) -> Answered[Form]:
         try:
-            while len(self._turns) < MAX_TURNS and len(self._turns) - len(self._lookups) <= MAX_REPAIRS:
-                if await self._take_turn(caller, purpose):
-                    break
+            async with caller.earmarks.open(purpose, self._request) as earmark:
+                while len(self._turns) < MAX_TURNS and len(self._turns) - len(self._lookups) <= MAX_REPAIRS:
+                    if await self._take_turn(caller, earmark):
+                        break
             failure = f"the model gave no usable answer ({self._complaint})"
         except (OverBudget, RequestRejected, _Refused) as error:
             failure = str(error)
@@ -70,12 +81,15 @@ class Inquiry(Generic[Form]):
             raise NoAnswer(failure)
         return self._best
 
-    async def _take_turn(self, caller: Caller, purpose: Purpose) -> bool:
-        request = replace(self._request, turns=tuple(self._turns))
-        # Repairs are left out of the key, so that a rerun goes straight to the repaired answer.
-        key = answer_key(replace(self._request, turns=tuple(self._lookups)))
-        self._complaint = None
-        reply, call = await caller.call(CallRequest(request, purpose, key, self._usable))
+    async def _take_turn(self, caller: Caller, earmark: Earmark) -> bool:
+        self._complaint, purpose = None, earmark.purpose
+        caller.earmarks.update(earmark, self._conversation)
+        key = answer_key(self._asked(self._lookups))
+        asking = CallRequest(self._conversation, purpose, key, partial(self._usable, caller.earmarks, earmark))
+        if not (outcome := await caller.replay(asking)):
+            await self._afford_turn(caller.earmarks, earmark)
+            outcome = await caller.call(replace(asking, request=self._conversation))
+        reply, call = outcome
         if reply.stop == "refused":
             why = " ".join(reply.refusal.split())[:MAX_REFUSAL_LENGTH].rstrip(".")
             structlog.get_logger().warning("the model refused", role=purpose.role, cause=why or None)
@@ -88,28 +102,67 @@ class Inquiry(Generic[Form]):
         except NoAnswer as fault:
             self._complaint = str(fault)
         if self._complaint:
+            self._may_look_up &= not reply.tool_calls or len(self._lookups) < MAX_LOOKUP_TURNS
             refusals = ("Not run.",) * len(reply.tool_calls)
             self._turns.append(Turn(reply, refusals, f"Answer again, in full, as JSON. The fault: {self._complaint}"))
         return self._complaint is None
 
-    async def _usable(self, reply: Reply) -> bool:
+    def _asked(self, turns: list[Turn]) -> Request:
+        return replace(self._request, turns=tuple(turns))
+
+    @property
+    def _conversation(self) -> Request:
+        """What is to be sent. Words alone keep the provider's cache, but only a ban makes sure of an answer."""
+        request = self._asked(self._turns)
+        if self._may_look_up or not request.tools:
+            return request
+        return replace(request, must_answer=True, task=self._last_task or request.task)
+
+    async def _afford_turn(self, earmarks: Earmarks, earmark: Earmark) -> None:
+        """Waits for the money for one more turn. If only an answer can be paid for, it ends the lookups."""
+        if self._may_look_up:
+            if await earmarks.allows_lookups(earmark):
+                return
+            self._end_lookups()
+            while earmarks.spare(earmark) < 0 and self._withhold_a_result():
+                earmarks.update(earmark, self._conversation)
+        await earmarks.wait_to_answer(earmark)
+
+    def _end_lookups(self) -> None:
+        self._may_look_up = False
+        if not self._turns:
+            self._last_task = f"{self._request.task}\n\n{ANSWER_NOW}"
+        elif (last := self._turns[-1]).text != ANSWER_NOW:
+            self._turns[-1] = replace(last, text=f"{last.text}\n\n{ANSWER_NOW}".lstrip())
+
+    def _withhold_a_result(self) -> bool:
+        """Takes out the longest result that has not been sent yet. False if none is worth it."""
+        results = self._turns[-1].results if self._turns else ()
+        if len(longest := max(results, key=len, default="")) <= len(WITHHELD):
+            return False
+        at = results.index(longest)
+        self._turns[-1] = replace(self._turns[-1], results=(*results[:at], WITHHELD, *results[at + 1 :]))
+        return True
+
+    async def _usable(self, earmarks: Earmarks, earmark: Earmark, reply: Reply) -> bool:
         if self._wants_lookups(reply):
             return True
         try:
             answer = self._parse(reply)
         except NoAnswer:
             return False
-        self._complaint = await self._objection(answer) if self._best is None else None
+        if self._best is None and earmarks.allows_another_answer(earmark):
+            self._complaint = await self._objection(answer)
         return self._complaint is None
 
     def _wants_lookups(self, reply: Reply) -> bool:
-        allowed = self._toolbox is not None and len(self._lookups) < MAX_LOOKUP_TURNS
+        allowed = self._may_look_up and len(self._lookups) < MAX_LOOKUP_TURNS
         return allowed and reply.stop == "wants_tools" and bool(reply.tool_calls)
 
     async def _look_up(self, reply: Reply) -> None:
         assert self._toolbox
         last = len(self._lookups) + 1 == MAX_LOOKUP_TURNS
-        turn = Turn(reply, await self._toolbox.run(reply.tool_calls), "No lookups remain. Answer now." if last else "")
+        turn = Turn(reply, await self._toolbox.run(reply.tool_calls), ANSWER_NOW if last else "")
         self._turns.append(turn)
         self._lookups.append(turn)
 

@@ -4,7 +4,7 @@ Parallel requests do not share a cache write, so one goes ahead and the rest fol
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from agents.calls.journal import show_request
@@ -13,6 +13,8 @@ from review.usage import Usage
 
 OVERHEAD_TOKENS = 1_200
 """Tools, schema and the provider's own framing."""
+BLOCK_TOKENS = 100
+"""The framing of one message, or of one lookup and its result."""
 
 
 class Prefix:
@@ -42,12 +44,12 @@ class Place:
         self._prefix, self._ahead = prefix, True
         self._input: Usage | None = None
         self._output_tokens = 0
-        whole = _max_tokens(show_request(request))
-        self.tokens = whole + OVERHEAD_TOKENS
+        self.follows = prefix.tokens is not None
+        """Another request has sent the prefix."""
+        self.tokens = count_input(request, _max_tokens)
         """The most input that it can be billed for."""
-        if prefix.tokens is not None:
-            own = whole - _max_tokens(request.system + request.shared + request.window)
-            self.tokens = min(self.tokens, prefix.tokens + own)
+        if prefix.tokens is not None and not request.turns:
+            self.tokens = min(self.tokens, prefix.tokens + _max_tokens(request.task))
 
     @property
     def billed(self) -> Usage | None:
@@ -68,6 +70,18 @@ class Place:
         if self._ahead:
             self._ahead = False
             self._prefix.lead.release()
+
+
+def count_input(request: Request, count: Callable[[str], int]) -> int:
+    """A request's input tokens: as the provider counted them for the turn before, and by `count` for the rest.
+
+    Thinking is sent back too, and only the provider's count tells of it.
+    """
+    if request.turns and (last := request.turns[-1]).reply.usage.input_tokens:
+        known = last.reply.usage.input_tokens + last.reply.usage.output_tokens
+        return known + sum(count(text) + BLOCK_TOKENS for text in ("", *last.results, last.text))
+    unseen = sum(turn.reply.usage.output_tokens + BLOCK_TOKENS * len(turn.results) for turn in request.turns)
+    return count(show_request(request)) + unseen + OVERHEAD_TOKENS
 
 
 def _max_tokens(text: str) -> int:

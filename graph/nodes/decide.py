@@ -1,22 +1,29 @@
 """The nodes that decide on what was found, and revise what is in doubt."""
 
+from langgraph.runtime import Runtime
+
+from agents.calls.estimate import reading_cost
 from graph.context import Context
-from graph.step import Noted, step
+from graph.nodes.assess import batches_for
+from graph.state import State, Update
+from graph.step import Noted, step, update
 from review.english import count
 from review.policy import decide as policy
-from review.policy.coverage import file_states
-from review.policy.revision import reopen_all, reopen_doubts
+from review.policy.coverage import file_states, unassessed
+from review.policy.fallback import with_earlier_readings, with_earlier_rulings
+from review.policy.revision import reopen_all, reopen_doubts, reopen_unread
 from review.policy.scores import scores
 from review.record import Review
 
 
 @step
 async def decide(review: Review, context: Context) -> Noted:
-    thresholds = context.inputs.rules.thresholds
+    thresholds, review = context.inputs.rules.thresholds, with_earlier_rulings(review)
     if context.recognise and not (review.verdict or review.decisions):
         review = await context.recognise(review)
     review = review.with_dismissals(context.dismissals).but(rules_fault=context.inputs.rules.fault)
     review = review.but(files=file_states(review, context.panel(review)), scores=scores(review, thresholds.passing))
+    review = review.but(unread_cost_usd=await _unread_cost(review, context))
     outcome = policy.decide(review, thresholds, may_revise=_may_revise(review, context))
     review = outcome.applied_to(review)
     return review, "revise" if outcome.revise else outcome.verdict or review.status
@@ -26,12 +33,31 @@ async def decide(review: Review, context: Context) -> Noted:
 async def revise(review: Review, context: Context) -> Noted:
     review = review.but(status="running", verdict=None, questions=())
     if decision := review.granted:
-        return reopen_all(review, decision), f"asked for by {decision.author}"
+        reopened = reopen_unread(review) if decision.answer == "continue" else reopen_all(review, decision)
+        return reopened, f"asked for by {decision.author}"
     review = reopen_doubts(review, context.inputs.rules.thresholds.passing)
     return review, count(len(review.last_doubts), "doubt")
 
 
+async def restore(state: State, runtime: Runtime[Context]) -> Update:
+    """Falls back on the earlier round wherever this one could not read."""
+    return update(with_earlier_readings(state.review), runtime.context) if state.review.standing else {}
+
+
+async def _unread_cost(review: Review, context: Context) -> float | None:
+    if not review.lacked_money:
+        return None
+    if not context.agents:
+        return review.unread_cost_usd
+    rest = reopen_unread(review)
+    wanted = [unassessed(rest, specialist) for specialist in context.panel(rest)]
+    return sum(
+        reading_cost(context.agents.model, len(batch.text), sum(not paths.isdisjoint(batch.paths) for paths in wanted))
+        for batch in await batches_for(rest, context, context.agents.batch_size)
+    )
+
+
 def _may_revise(review: Review, context: Context) -> bool:
-    granted = sum(decision.answer == "revise" for decision in review.decisions)
+    granted = sum(not decision.is_final for decision in review.decisions)
     rounds_remain = review.revisions < context.max_revisions + granted
     return rounds_remain and context.agents is not None and context.agents.caller.budget.allows_another_round

@@ -49,6 +49,8 @@ def body(request: Request, max_tokens: int, dialect: Dialect) -> Json:
             for tool in request.tools
         ]
         sent["tools"] = [{"type": "function", "function": function} for function in functions]
+        if request.must_answer:
+            sent["tool_choice"] = "none"
     return sent
 
 

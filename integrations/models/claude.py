@@ -184,4 +184,6 @@ def _body(request: Request, max_tokens: int, *, with_effort: bool) -> Json:
             {"name": tool.name, "description": tool.description, "input_schema": dict(tool.parameters)}
             for tool in request.tools
         ]
+        if request.must_answer:
+            body["tool_choice"] = {"type": "none"}
     return body

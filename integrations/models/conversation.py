@@ -66,6 +66,8 @@ class Request:
     tools: tuple[Tool, ...] = ()
     turns: tuple[Turn, ...] = ()
     effort: Effort = "medium"
+    must_answer: bool = False
+    """The tools may not be called. With Claude, such a request shares no cached messages with one that may."""
 
 
 @cache

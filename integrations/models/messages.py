@@ -50,7 +50,7 @@ def history(request: Request) -> list[Json]:
             {"role": "assistant", "content": assistant},
             {"role": "user", "content": _user_blocks(turn, assistant)},
         ]
-    if request.tools and request.turns:
+    if request.tools and request.turns and not request.must_answer:
         messages[-1]["content"][-1]["cache_control"] = {"type": "ephemeral"}
     return messages
 

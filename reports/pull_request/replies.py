@@ -99,10 +99,11 @@ def manual(head: str) -> str:
 | `/tercet approve {sha}` | Answers Tercet's question: this commit may merge |
 | `/tercet request-changes {sha} reason` | Answers it: this commit must change |
 | `/tercet revise {sha} note` | Has the specialists look again, with your note |
+| `/tercet continue` | Pays for reading the files that the budget left unread |
 | `/tercet dismiss reason` | Drops a finding for good. Reply in its thread, or put its id first |
 | `/tercet remember text` | Teaches later reviews. Put a path or glob first to narrow it |
 | `/tercet explain` | Shows what is behind a finding. Reply in its thread, or add its id |
 | `/tercet review` | Reads the whole change again |
 | `/tercet pause`, `/tercet unpause` | Stops and restarts the reviews of this pull request |
 
-The first five need write access or a place among the team's approvers."""
+The first six need write access or a place among the team's approvers."""

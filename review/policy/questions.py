@@ -6,6 +6,7 @@ from review.english import count, join_names
 from review.finding import Finding
 from review.findings.static import about_secret
 from review.record import Assessment, FileState, Question, Review
+from review.usage import CHANGE_BUDGET
 from review.value import digest
 
 
@@ -53,18 +54,25 @@ def about_unread(review: Review) -> list[Question]:
         unread |= failed.patches
     if not unread and not review.failures:
         return []
-    return [
-        Question(
-            kind="unread",
-            text=f"May {count(len(unread), 'file')} merge unreviewed: {join_names(list(unread))}?",
-            why=f"Tercet passes nothing that it has not read. Cause: {'; '.join(sorted(filter(None, causes)))}.",
-            paths=list(unread),
-            keys=_keys("unread", unread),
+    text = f"May {count(len(unread), 'file')} merge unreviewed: {join_names(list(unread))}?"
+    why = f"Tercet passes nothing that it has not read. Cause: {'; '.join(sorted(filter(None, causes)))}."
+    if (cost := review.unread_cost_usd if review.lacked_money else None) is not None:
+        text += f" Reading what the budget left would cost about ${max(cost, 0.01):,.2f}."
+    if any(CHANGE_BUDGET in (assessment.failure or "") for assessment in review.assessments):
+        why += (
+            " That cap covers all reviews of this pull request, so no more can be read"
+            " until the operator raises TERCET_PULL_REQUEST_BUDGET_USD."
         )
+    return [
+        Question(kind="unread", text=text, why=why, paths=list(unread), keys=_keys("unread", unread), cost_usd=cost)
     ]
 
 
 def about_requirements(review: Review) -> list[Question]:
+    if failure := review.purpose.failure:
+        text = "May this merge although its stated requirements were not checked?"
+        keys = (digest("requirements", review.purpose.basis),)
+        return [Question(kind="requirement", text=text, why=f"Cause: {_sentence(failure)}", keys=keys)]
     way_out = "A push that builds it, or an edit to the description, ends the wait."
     return [
         Question(

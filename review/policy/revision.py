@@ -1,6 +1,7 @@
 """A revision settles doubts. It reopens only the part in question, and says what is asked."""
 
 from review.finding import Finding
+from review.policy.fallback import paths_by_specialist, standing, without
 from review.policy.scores import unexplained
 from review.prompt.render import show_prose
 from review.record import Assessment, Decision, Review
@@ -39,19 +40,11 @@ def reopen_doubts(review: Review, passing: int) -> Review:
     An unexplained score goes back to its specialist; an uncertain finding goes back to the verifier.
     """
     low = _doubted_scores(review, passing)
-    reopened: dict[str, set[str]] = {}
-    for assessment in low:
-        reopened.setdefault(assessment.specialist, set()).update(assessment.patches)
-    kept = (
-        part
-        for assessment in review.assessments
-        if (part := assessment.only(assessment.patches.keys() - reopened.get(assessment.specialist, set()))).patches
-        or not assessment.patches
-    )
     return review.but(
         revisions=review.revisions + 1,
         last_doubts=doubts(review, passing),
-        assessments=tuple(kept),
+        standing=standing(review),
+        assessments=without(review.assessments, paths_by_specialist(low)),
         follow_ups={
             assessment.specialist: f"You gave {assessment.score}/10 here but showed no finding with a quote that "
             "exists. Look again, with the code around the change. "
@@ -71,11 +64,25 @@ def reopen_all(review: Review, decision: Decision) -> Review:
     return review.but(
         revisions=review.revisions + 1,
         last_doubts=(),
+        standing=standing(review),
         assessments=(),
-        findings=tuple(
-            finding if _settled(finding, answered) else finding.but(ruling=None) for finding in review.findings
-        ),
+        purpose=review.purpose.but(basis=""),
+        findings=tuple(finding if _settled(finding, answered) else finding.unruled() for finding in review.findings),
         follow_ups=dict.fromkeys([*review.scores, "verifier"], ask),
+    )
+
+
+def reopen_unread(review: Review) -> Review:
+    """Starts a round in which each specialist reads only the files that a budget kept it from reading.
+
+    A file that spans batches is reopened whole, since an assessment does not say which part it is of.
+    """
+    unpaid = paths_by_specialist(assessment for assessment in review.assessments if assessment.lacked_money)
+    return review.but(
+        revisions=review.revisions + 1,
+        assessments=without(review.assessments, unpaid),
+        purpose=review.purpose.but(basis="") if review.purpose.failure else review.purpose,
+        follow_ups={},
     )
 
 
@@ -85,4 +92,6 @@ def _doubted_scores(review: Review, passing: int) -> list[Assessment]:
 
 
 def _settled(finding: Finding, answered: set[str]) -> bool:
-    return bool(finding.static or finding.fixed_in or finding.dismissal or finding.key in answered)
+    # With its ruling cleared, a suggestion would be lost if the verifier could not be paid.
+    slight = finding.severity == "suggestion" and not finding.lowered
+    return bool(slight or finding.static or finding.fixed_in or finding.dismissal or finding.key in answered)

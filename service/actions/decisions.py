@@ -24,12 +24,14 @@ async def answer(database: Queries, review_id: str, given: Answer, author: str, 
         review, repository_id, answered = await reviews.load(session, review_id, lock=True)
         if not (given == "request-changes" and _passed_alone(answered)):
             _ensure_waiting(review, answered)
+        if given == "continue" and not review.lacked_money:
+            raise BadInput(f"There is nothing to continue: the budget left no file of {review.change.label} unread.")
         decision = review.decision(given, author, mask(note.strip()))
         await add_answer(session, review, decision)
         if lesson := lessons.from_decision(review, decision):
             await StoredMemory(session, repository_id).teach(lesson)
         await reviews.save(session, review.but(status="queued"))
-        await queue.enqueue(session, repository_id, review.change.key, review.id, quick=given != "revise")
+        await queue.enqueue(session, repository_id, review.change.key, review.id, quick=decision.is_final)
     return review
 
 
@@ -64,7 +66,8 @@ async def teach(
 
 
 def _passed_alone(review: Review) -> bool:
-    return review.status == "done" and review.verdict == "APPROVE" and not review.decisions
+    unaided = all(decision.answer == "continue" for decision in review.decisions)
+    return review.status == "done" and review.verdict == "APPROVE" and unaided
 
 
 def _ensure_waiting(review: Review, answered: Review) -> None:

@@ -1,5 +1,6 @@
 """What each command does. An action gives the reply, which is empty when a reaction says enough."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -20,6 +21,7 @@ from service.commands.parse import Command, first_word, leading_glob
 from service.store import changes, pauses, polls, reviews
 
 MIN_SHA_LENGTH = 7
+SHA = re.compile(rf"[0-9a-f]{{{MIN_SHA_LENGTH},}}", re.IGNORECASE)
 
 
 class Refused(Exception):
@@ -67,6 +69,9 @@ async def _answer(given: Answer, context: CommandContext, text: str) -> str:
     _refuse(permissions.refusal_to_answer(context.person, given))
     _require(context.is_open, replies.CLOSED)
     (sha, note), head = first_word(text), context.change.head
+    if given == "continue" and not SHA.fullmatch(sha):
+        # It settles nothing, so it need not name the commit.
+        sha, note = head, text
     _require(len(sha) >= MIN_SHA_LENGTH and head.startswith(sha.lower()), replies.wrong_commit(given, text, head))
     review = await context.latest()
     if review is None or not review.change.is_same(context.change):
@@ -149,6 +154,7 @@ ACTIONS: dict[str, Callable[[CommandContext, str], Awaitable[str]]] = {
     "approve": partial(_answer, "approve"),
     "request-changes": partial(_answer, "request-changes"),
     "revise": partial(_answer, "revise"),
+    "continue": partial(_answer, "continue"),
     "dismiss": _dismiss,
     "remember": _remember,
     "explain": _explain,

@@ -8,7 +8,7 @@ from agents.calls.budget import Budget
 from integrations.postgres.database import Queries
 from integrations.postgres.job import Job
 from review.errors import Outage
-from review.usage import Call
+from review.usage import CHANGE_BUDGET, Call
 from service.settings import Settings
 
 
@@ -19,20 +19,21 @@ class Spent(NamedTuple):
 
 
 async def budget(database: Queries, settings: Settings, review_id: str) -> Budget:
-    """One worker at a time has a change, so its own two caps need no lock. A person's "revise" renews the first."""
+    """One worker at a time has a change, so its own two caps need no lock. Asking for more work renews the first."""
     [row] = await database.rows(
         """SELECT coalesce(sum(cost_usd), 0) AS change, coalesce(sum(cost_usd) FILTER (WHERE counts), 0) AS review,
                   coalesce(sum(cost_usd) FILTER (WHERE counts AND (call->>'estimated')::bool), 0) AS lost
            FROM reviews own JOIN reviews sibling USING (repository_id, change_key)
            JOIN calls ON calls.review_id = sibling.id,
            LATERAL (SELECT sibling.id = own.id AND calls.at > ALL (
-               SELECT at FROM decisions WHERE review_id = own.id AND decision->>'answer' = 'revise') AS counts) AS _
+               SELECT at FROM decisions
+               WHERE review_id = own.id AND decision->>'answer' IN ('revise', 'continue')) AS counts) AS _
            WHERE own.id = %(id)s""",
         id=review_id,
     )
     limit, cap = settings.review_budget_usd, settings.pull_request_budget_usd
     if (room := cap - (row["change"] - row["review"])) < limit:
-        return Budget(max(room, 0), row["review"], name=f"the pull request's budget of ${cap:g}", lost=row["lost"])
+        return Budget(max(room, 0), row["review"], name=f"{CHANGE_BUDGET} of ${cap:g}", lost=row["lost"])
     return Budget(limit, row["review"], lost=row["lost"])
 
 

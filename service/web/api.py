@@ -31,7 +31,7 @@ class Listing(BaseModel):
 
 
 class Answering(BaseModel):
-    answer: Answer
+    answer: Answer = Field(description="`continue` renews the budget, and reads only what it left unread.")
     pause: int = Field(ge=0, description="The review's `pause` when you read it. No later pause takes this answer.")
     note: str = Field("", description="Why. For `revise` it is required, and says what to look at.")
 

@@ -39,7 +39,9 @@ def prefixes(body):
     found = []
     for place, block in parts:
         plain = json.dumps({key: value for key, value in block.items() if key != "cache_control"})
-        running.update((place + plain).encode())
+        # Another `tool_choice` voids the cached messages, but not the tools or the system prompt.
+        choice = "" if place in ("tools", "system") else json.dumps(body.get("tool_choice"))
+        running.update((place + choice + plain).encode())
         characters += len(text_of(block) or plain)
         found.append(Prefix(running.digest(), tokens(characters), "cache_control" in block))
     return found

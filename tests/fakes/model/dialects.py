@@ -87,7 +87,9 @@ class Bedrock(Vertex):
 class Chat(Messages):
     path = "/v1/chat/completions"
     LIMITS = frozenset({"max_tokens", "max_completion_tokens"})
-    FIELDS = LIMITS | frozenset({"model", "messages", "response_format", "stream", "stream_options", "tools"})
+    FIELDS = LIMITS | frozenset(
+        {"model", "messages", "response_format", "stream", "stream_options", "tools", "tool_choice"}
+    )
     FINISHES = (
         ("end_turn", "stop"),
         ("tool_use", "tool_calls"),
@@ -112,6 +114,8 @@ class Chat(Messages):
             raise Invalid("a strict schema needs additionalProperties to be false")
         tools = [{"name": each["name"], "input_schema": each["parameters"]} for each in functions]
         plain = {name: body[name] for name in ("model", "stream")} | {"max_tokens": self._limit(body)}
+        if "tool_choice" in body:
+            plain["tool_choice"] = {"type": body["tool_choice"]}
         return plain | {"system": system["content"], "messages": messages, "tools": tools}
 
     def _limit(self, body):

@@ -42,6 +42,7 @@ def check(body, serves):
     _only(body, REQUIRED | OPTIONAL)
     _require(type(body["max_tokens"]) is int and body["max_tokens"] > 0, "max_tokens: must be a positive integer")
     _require(body.get("tool_choice", {}).get("type") not in ("any", "tool"), "tool_choice: cannot be forced")
+    _require(body.get("tools") or "tool_choice" not in body, "tool_choice: may only be given with tools")
     for tool in body.get("tools", []):
         _only(tool, {"name", "description", "input_schema", "strict", "cache_control"})
         _require(tool["input_schema"].get("type") == "object", "tools: input_schema must be of type object")

@@ -46,6 +46,10 @@ class Call:
         return "\n".join(filter(None, map(text_of, blocks(self.body.get("system", [])) + self._blocks)))
 
     @property
+    def allows_tools(self):
+        return bool(self.body.get("tools")) and self.body.get("tool_choice") != {"type": "none"}
+
+    @property
     def results(self):
         return [text_of(block) for block in self._blocks if block["type"] == "tool_result"]
 

@@ -28,6 +28,10 @@ class FakeModel:
         """Set for a key that spans workspaces: the one that it may use."""
         self.policy_forbids_schemas = False
         """On Vertex."""
+        self.thinking_tokens = 0
+        """Before every answer and every request for tools."""
+        self.prompt_cache = "works"
+        """Or it always "misses", and so bills a write each time, or there is "none"."""
         self.delay = 0.0
         """Seconds between the first event and the answer."""
         self.first_event_delay = 0.0
@@ -157,7 +161,9 @@ class _Handler(BaseHTTPRequestHandler):
         if refusal := model._refusal(call, self.wire, self.path, self.headers):
             return self._fail(call, refusal)
         prompt = billing.prefixes(call.body)
-        usage, written = billing.bill(prompt, model._cache)
+        usage, written = billing.bill(prompt, model._cache if model.prompt_cache == "works" else ())
+        if model.prompt_cache == "none":
+            usage = usage.but(cache_write_tokens=0)
         answer = model._answer(call, usage.input_tokens)
         if isinstance(answer, Raw):
             return self._send(200, answer.content_type, answer.body)
@@ -179,7 +185,7 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(answer, Error):
             call.status, events = answer.status, [stream.failure(answer)]
         else:
-            events, used = stream.answering(answer, call.body["max_tokens"])
+            events, used = stream.answering(answer, call.body["max_tokens"], self.server.model.thinking_tokens)
             call.usage = call.usage.but(output_tokens=used)
         if isinstance(answer, Silence):
             self._emit(call, events)

@@ -38,14 +38,15 @@ def opening(call):
     return [{"type": "message_start", "message": message | {"content": [], "stop_reason": None, "usage": usage}}]
 
 
-def answering(answer, max_tokens):
+def answering(answer, max_tokens, thinking_tokens=0):
     """The events after the opening, and their output tokens. Thinking counts against `max_tokens`."""
-    reason, content = _content(answer)
+    reason, content = _content(answer, "Hmm." * thinking_tokens or THINKING)
     room, events = max_tokens * 4, []
     for index, (block, kind, field, whole) in enumerate(content):
         text = whole[:room]
         room -= len(text)
-        pieces = [text[at : at + PIECE_CHARACTERS] for at in range(0, len(text), PIECE_CHARACTERS)]
+        size = max(PIECE_CHARACTERS, thinking_tokens if field == "thinking" else 0)
+        pieces = [text[at : at + size] for at in range(0, len(text), size)]
         deltas = [{"type": kind, field: piece} for piece in pieces]
         if field == "thinking" and text == whole:
             deltas.append({"type": "signature_delta", "signature": signature(text)})
@@ -64,8 +65,8 @@ def answering(answer, max_tokens):
     return events, used
 
 
-def _content(answer):
-    thinking = ({"type": "thinking", "thinking": "", "signature": ""}, "thinking_delta", "thinking", THINKING)
+def _content(answer, thought):
+    thinking = ({"type": "thinking", "thinking": "", "signature": ""}, "thinking_delta", "thinking", thought)
     if isinstance(answer, Tools):
         return "tool_use", [thinking, *(_tool_use(*call) for call in answer.calls)]
     if isinstance(answer, Silence):

@@ -1,0 +1,39 @@
+import pytest
+
+from tests.fakes.model import Tools, report
+from tests.stories import BUG, BUGGY
+
+
+def ledger(number, lines=200):
+    rows = (
+        f"def total_{number}_{row}(cart):\n    return cart.price({row}) + shipping_for(cart, {number})\n"
+        for row in range(lines // 2)
+    )
+    return "".join(rows)
+
+
+def insatiable(then):
+    """Asks for lookups whenever the request allows any, whatever it is told."""
+    lookups = Tools(*(("read_file", {"path": f"ledger_{number}.py"}) for number in range(5)))
+    return lambda call: lookups if call.allows_tools else then
+
+
+@pytest.mark.parametrize("cache", ["works", "misses", "none"])
+def test_a_large_change_is_read_and_verified_by_a_model_that_thinks_long_and_wants_ever_more(
+    tercet, model, shop, cache
+):
+    model.thinking_tokens, model.prompt_cache = 3_000, cache
+    model.on("*", insatiable(None))
+    model.on("quality", insatiable(report(BUG)))
+    shop.commit(BUGGY | {f"ledger_{number}.py": ledger(number) for number in range(10)})
+
+    review = tercet.review(shop.path)
+
+    assert [file["state"] for file in review["files"]] == ["reviewed"] * 11
+    assert (review["verdict"], review["findings"][0]["ruling"]["kind"]) == ("REQUEST_CHANGES", "confirmed")
+    assert review["usage"]["cost_usd"] == pytest.approx(model.cost(), abs=1e-5)
+    assert model.cost() <= 0.5
+    print("COST", cache, model.cost(), [(c.role, c.allows_tools, c.usage.input_tokens) for c in model.calls])
+    if cache == "works":
+        model.calls.clear()
+        assert (tercet.review(shop.path)["verdict"], model.calls) == ("REQUEST_CHANGES", [])
