@@ -80,7 +80,7 @@ class Earmarks:
             return earmark.forecast.lookups_usd(self._cache, follows=earmark.forecast.prefix in self._sent)
 
         def fits() -> bool:
-            return price() <= self.spare(earmark) - self._margin
+            return price() <= self._spare(earmark) - self._margin
 
         def is_known() -> bool:
             return not self._expected and (fits() or all(other.lookups_usd is None for other in self._open))
@@ -108,13 +108,12 @@ class Earmarks:
     def allows_another_answer(self, earmark: Earmark) -> bool:
         """Whether the turn under way could be followed by a better answer, at no other inquiry's expense."""
         in_hand = earmark.lookups_usd is not None
-        return in_hand or earmark.forecast.answer_usd(self._cache, follows=True) <= self.spare(earmark)
+        return in_hand or earmark.forecast.answer_usd(self._cache, follows=True) <= self._spare(earmark)
 
-    def spare(self, earmark: Earmark) -> float:
-        """What is left once this inquiry, and all that it must respect, have their answers. It may be negative."""
-        purpose = earmark.purpose
-        respected = (other for other in self._open if purpose.optional or not other.purpose.optional)
-        return self._left(purpose) - self._owed(respected)
+    def is_overdrawn(self, earmark: Earmark) -> bool:
+        """Whether the answers that are owed have eaten far into the margin, or this one into the ceiling."""
+        overlap = self._budget.left(for_specialist=False) - self._left(earmark.purpose)
+        return self._spare(earmark) < max(self._margin / 2, earmark.forecast.unlikely_usd(self._cache) - overlap)
 
     def off_limits(self, purpose: "Purpose") -> float:
         """What a call must leave even in its worst case. Only optional work is held to that."""
@@ -125,6 +124,12 @@ class Earmarks:
     @property
     def _margin(self) -> float:
         return self._budget.limit * MARGIN_SHARE
+
+    def _spare(self, earmark: Earmark) -> float:
+        """What is left once this inquiry, and all that it must respect, have their answers. It may be negative."""
+        purpose = earmark.purpose
+        respected = (other for other in self._open if purpose.optional or not other.purpose.optional)
+        return self._left(purpose) - self._owed(respected)
 
     def _left(self, purpose: "Purpose") -> float:
         return self._budget.left(for_specialist=purpose.spares_verifier)

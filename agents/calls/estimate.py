@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from agents.calls.prompt_cache import count_input
+from agents.calls.prompt_cache import count_input, max_tokens
 from integrations.models.conversation import Request
 from integrations.models.prices import Model, Price
 from review.usage import Usage
@@ -40,12 +40,20 @@ class PromptCache:
     """What the bills of one review have shown of the provider's prompt cache. Until they show one, there is none."""
 
     def __init__(self) -> None:
-        self._seen = self._missed = False
+        self._seen = self._hit = self._missed = False
 
     def observe(self, usage: Usage, *, expected: int) -> None:
         """`expected` is about how many of the tokens an earlier request has sent already."""
-        self._missed |= self._seen and usage.cache_read_tokens < expected / 2
+        if expected:
+            hit = usage.cache_read_tokens >= expected / 2
+            self._hit |= hit
+            self._missed |= self._seen and not hit
         self._seen |= bool(usage.cache_read_tokens or usage.cache_write_tokens)
+
+    @property
+    def is_proven(self) -> bool:
+        """A write is reason enough to expect a read, but an answer is staked only on a cache that has been read."""
+        return self._hit and not self._missed
 
     def usage(self, tokens: int, *, sent_before: bool) -> Usage:
         """How tokens that are marked for the cache are likely to be billed."""
@@ -65,6 +73,7 @@ class Forecast:
     """The same for the requests that share their opening."""
     prefix_tokens: int
     input_tokens: int
+    max_input_tokens: int
     last: Usage
     """What the turn before it was billed for. Nothing, if there was none or it was replayed."""
 
@@ -73,17 +82,22 @@ class Forecast:
         opening = (request.system, request.shared, request.window)
         tokens = count_input(request, _likely_tokens)
         shared = min(sum(map(_likely_tokens, opening)), tokens) if request.shared else 0
-        return cls(price, hash(opening), shared, tokens, request.turns[-1].reply.usage if request.turns else Usage())
+        last = request.turns[-1].reply.usage if request.turns else Usage()
+        return cls(price, hash(opening), shared, tokens, count_input(request, max_tokens), last)
 
     def input_usd(self, cache: PromptCache, *, follows: bool) -> float:
         """With only the prefix cached. It `follows` if another request will have sent that."""
         own = Usage(input_tokens=self.input_tokens - self.prefix_tokens)
         return self.price.cost(cache.usage(self.prefix_tokens, sent_before=follows) + own)
 
+    def unlikely_usd(self, cache: PromptCache) -> float:
+        """What must be free besides, for the ceiling to let the turn be sent with room for its whole answer."""
+        return self.price.worst(self.max_input_tokens, 0) - self.input_usd(cache, follows=False)
+
     def answer_usd(self, cache: PromptCache, *, follows: bool) -> float:
         """A turn that forbids lookups. That voids what the provider has cached of the conversation."""
         output = max(ANSWER_TOKENS, self.last.output_tokens + FINDINGS_TOKENS)
-        return self.input_usd(cache, follows=follows) + self.price.cost(Usage(output_tokens=output))
+        return self.input_usd(cache, follows=follows and cache.is_proven) + self.price.cost(Usage(output_tokens=output))
 
     def lookups_usd(self, cache: PromptCache, *, follows: bool) -> float:
         """A turn that ends in lookups, and what they add to the price of the answer."""

@@ -124,7 +124,7 @@ class Inquiry(Generic[Form]):
             if await earmarks.allows_lookups(earmark):
                 return
             self._end_lookups()
-            while earmarks.spare(earmark) < 0 and self._withhold_a_result():
+            while earmarks.is_overdrawn(earmark) and self._withhold_a_result():
                 earmarks.update(earmark, self._conversation)
         await earmarks.wait_to_answer(earmark)
 

@@ -46,10 +46,10 @@ class Place:
         self._output_tokens = 0
         self.follows = prefix.tokens is not None
         """Another request has sent the prefix."""
-        self.tokens = count_input(request, _max_tokens)
+        self.tokens = count_input(request, max_tokens)
         """The most input that it can be billed for."""
         if prefix.tokens is not None and not request.turns:
-            self.tokens = min(self.tokens, prefix.tokens + _max_tokens(request.task))
+            self.tokens = min(self.tokens, prefix.tokens + max_tokens(request.task))
 
     @property
     def billed(self) -> Usage | None:
@@ -84,6 +84,6 @@ def count_input(request: Request, count: Callable[[str], int]) -> int:
     return count(show_request(request)) + unseen + OVERHEAD_TOKENS
 
 
-def _max_tokens(text: str) -> int:
+def max_tokens(text: str) -> int:
     """An upper bound on the text's tokens, without a tokeniser: code takes three bytes or more to the token."""
     return len(text.encode()) // 2

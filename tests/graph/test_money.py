@@ -6,7 +6,7 @@ from tests.stories import BUG, BUGGY
 
 def ledger(number, lines=200):
     rows = (
-        f"def total_{number}_{row}(cart):\n    return cart.price({row}) + shipping_for(cart, {number})\n"
+        f"def total_{number}_{row}(cart):\n    return cart.price_with_tax({row}) + shipping_for(cart.destination, {number}) - discount\n"
         for row in range(lines // 2)
     )
     return "".join(rows)
