@@ -75,6 +75,8 @@ class Inquiry(Generic[Form]):
                     if await self._take_turn(caller, earmark):
                         break
             failure = f"the model gave no usable answer ({self._complaint})"
+            if self._was_denied_lookups:
+                failure = caller.budget.exhausted
         except (OverBudget, RequestRejected, _Refused) as error:
             failure = str(error)
         if self._best is None:
@@ -117,6 +119,12 @@ class Inquiry(Generic[Form]):
         if self._may_look_up or not request.tools:
             return request
         return replace(request, must_answer=True, task=self._last_task or request.task)
+
+    @property
+    def _was_denied_lookups(self) -> bool:
+        """Whether it ended asking for lookups that only money ruled out. Some servers ignore the ban."""
+        ended_early = self._conversation.must_answer and len(self._lookups) < MAX_LOOKUP_TURNS
+        return ended_early and bool(self._turns[-1].reply.tool_calls)
 
     async def _afford_turn(self, earmarks: Earmarks, earmark: Earmark) -> None:
         """Waits for the money for one more turn. If only an answer can be paid for, it ends the lookups."""

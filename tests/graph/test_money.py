@@ -33,7 +33,6 @@ def test_a_large_change_is_read_and_verified_by_a_model_that_thinks_long_and_wan
     assert (review["verdict"], review["findings"][0]["ruling"]["kind"]) == ("REQUEST_CHANGES", "confirmed")
     assert review["usage"]["cost_usd"] == pytest.approx(model.cost(), abs=1e-5)
     assert model.cost() <= 0.5
-    print("COST", cache, model.cost(), [(c.role, c.allows_tools, c.usage.input_tokens) for c in model.calls])
     if cache == "works":
         model.calls.clear()
         assert (tercet.review(shop.path)["verdict"], model.calls) == ("REQUEST_CHANGES", [])
