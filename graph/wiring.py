@@ -17,7 +17,7 @@ from graph.nodes.verify import verify
 from graph.state import Assignment, State, Update
 from review.policy.coverage import unassessed
 
-VERSION = 3
+VERSION = 2
 """Raise it when a node or the state changes. An older review then goes on from its record, not its checkpoint."""
 
 

@@ -1,10 +1,12 @@
 """What a reading or a turn is likely to cost, known before any of it is sent."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from agents.calls.prompt_cache import count_input, max_tokens
 from integrations.models.conversation import Request
 from integrations.models.prices import Model, Price
+from review.prompt.batches import Batch
 from review.usage import Usage
 
 CHARACTERS_PER_TOKEN = 3.5
@@ -34,6 +36,14 @@ def reading_cost(model: Model, characters: int, readers: int, *, cached: bool = 
     if cached and readers:
         usage = usage.but(cache_write_tokens=shared, cache_read_tokens=shared * (readers - 1))
     return model.price.cost(usage)
+
+
+def batches_cost(model: Model, batches: Iterable[Batch], wanted: Sequence[set[str]]) -> float:
+    """The same for many batches. `wanted` holds, for each specialist, the paths that it is to read."""
+    return sum(
+        reading_cost(model, len(batch.text), sum(not paths.isdisjoint(batch.paths) for paths in wanted))
+        for batch in batches
+    )
 
 
 class PromptCache:

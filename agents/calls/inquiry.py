@@ -75,7 +75,7 @@ class Inquiry(Generic[Form]):
                     if await self._take_turn(caller, earmark):
                         break
             failure = f"the model gave no usable answer ({self._complaint})"
-            if self._was_denied_lookups:
+            if self._complaint and self._was_denied_lookups:
                 failure = caller.budget.exhausted
         except (OverBudget, RequestRejected, _Refused) as error:
             failure = str(error)
@@ -124,7 +124,7 @@ class Inquiry(Generic[Form]):
     def _was_denied_lookups(self) -> bool:
         """Whether it ended asking for lookups that only money ruled out. Some servers ignore the ban."""
         ended_early = self._conversation.must_answer and len(self._lookups) < MAX_LOOKUP_TURNS
-        return ended_early and bool(self._turns[-1].reply.tool_calls)
+        return ended_early and any(turn.reply.tool_calls for turn in self._turns[-1:])
 
     async def _afford_turn(self, earmarks: Earmarks, earmark: Earmark) -> None:
         """Waits for the money for one more turn. If only an answer can be paid for, it ends the lookups."""

@@ -2,7 +2,7 @@
 
 from langgraph.runtime import Runtime
 
-from agents.calls.estimate import reading_cost
+from agents.calls.estimate import batches_cost
 from graph.context import Context
 from graph.nodes.assess import batches_for
 from graph.state import State, Update
@@ -51,10 +51,7 @@ async def _unread_cost(review: Review, context: Context) -> float | None:
         return review.unread_cost_usd
     rest = reopen_unread(review)
     wanted = [unassessed(rest, specialist) for specialist in context.panel(rest)]
-    return sum(
-        reading_cost(context.agents.model, len(batch.text), sum(not paths.isdisjoint(batch.paths) for paths in wanted))
-        for batch in await batches_for(rest, context, context.agents.batch_size)
-    )
+    return batches_cost(context.agents.model, await batches_for(rest, context, context.agents.batch_size), wanted)
 
 
 def _may_revise(review: Review, context: Context) -> bool:

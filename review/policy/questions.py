@@ -57,7 +57,7 @@ def about_unread(review: Review) -> list[Question]:
     text = f"May {count(len(unread), 'file')} merge unreviewed: {join_names(list(unread))}?"
     why = f"Tercet passes nothing that it has not read. Cause: {'; '.join(sorted(filter(None, causes)))}."
     if (cost := review.unread_cost_usd if review.lacked_money else None) is not None:
-        text += f" Reading what the budget left would cost about ${max(cost, 0.01):,.2f}."
+        text += f" Reading the rest would cost about ${max(cost, 0.01):,.2f}."
     if any(CHANGE_BUDGET in (assessment.failure or "") for assessment in review.assessments):
         why += (
             " That cap covers all reviews of this pull request, so no more can be read"

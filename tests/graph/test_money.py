@@ -5,11 +5,8 @@ from tests.stories import BUG, BUGGY
 
 
 def ledger(number, lines=200):
-    rows = (
-        f"def total_{number}_{row}(cart):\n    return cart.price_with_tax({row}) + shipping_for(cart.destination, {number}) - discount\n"
-        for row in range(lines // 2)
-    )
-    return "".join(rows)
+    body = f"cart.price_with_tax() + shipping_for(cart.destination, {number}) - discount"
+    return "".join(f"def total_{number}_{row}(cart):\n    return {body}\n" for row in range(lines // 2))
 
 
 def insatiable(then):

@@ -34,7 +34,6 @@ def test_continue_reads_only_the_rest_and_approves_nothing(daemon, repo, model):
     assert (refused(own, replies.OWN_ESCALATION), refused(stale, "is not the head"), obeyed(go_on)) == (True,) * 3
     assert (daemon.show(pull)["verdict"], model.cost()) == ("NEEDS_HUMAN", first)
     assert "operator raises TERCET_PULL_REQUEST_BUDGET_USD" in summary(pull).replace("\\", "")
-    print(summary(pull))
 
     assert daemon("resume", "acme/shop#1", "continue").code == 0
     daemon.poll()
@@ -45,7 +44,6 @@ def test_continue_reads_only_the_rest_and_approves_nothing(daemon, repo, model):
     assert len(set(readings(model))) == len(readings(model)) == 9
     assert model.cost() > 0.12
     assert daemon.sql("SELECT count(*) FROM lessons") == [(0,)]
-    print(summary(pull))
 
 
 def test_a_revision_that_cannot_be_paid_for_leaves_what_was_read_and_ruled(daemon, repo, model):
@@ -62,4 +60,3 @@ def test_a_revision_that_cannot_be_paid_for_leaves_what_was_read_and_ruled(daemo
     kept = ("verdict", "files", "scores", "findings", "questions")
     assert [after[name] for name in kept] == [before[name] for name in kept]
     assert "Round 2 left 1 file as read before" in summary(pull)
-    print(summary(pull))
