@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from integrations.models.before_send import check_before_send
-from integrations.models.conversation import RequestRejected, Turn
+from integrations.models.conversation import RequestRejected, Tool, Turn
 from review.errors import AccessDenied, BadInput, Outage, Superseded
 from service.models import open_models
 from tests.fakes.model import Error, Raw, Stop, Tools, report
@@ -40,6 +40,15 @@ def test_a_review_with_lookups_and_a_fix(tercet, model, use, tmp_path, name, rev
     assert any("def average" in result for call in model.calls for result in call.results)
     assert review["usage"]["input_tokens"] == sum(call.usage.input_tokens for call in model.calls)
     assert (review["usage"]["cost_usd"] > 0) == (name != "openai")
+
+
+@EVERY
+async def test_a_request_that_must_be_answered_keeps_its_tools_and_forbids_them(model, use, name):
+    async with open_models(use(name)) as models:
+        for must_answer in (False, True):
+            tools = (Tool("search", "Finds text.", {"type": "object", "properties": {}}),)
+            await ask(models.provider, model=models.model.name, tools=tools, must_answer=must_answer)
+    assert [(len(call.body["tools"]), call.allows_tools) for call in model.calls] == [(1, True), (1, False)]
 
 
 @EVERY
