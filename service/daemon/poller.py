@@ -41,8 +41,9 @@ async def poll(database: Database, forge: Forge, *, settle_seconds: float, backl
         start = partial(_start, database, repository, change, known.review_id if known else None, settle_seconds)
         if known and not await _has_moved(database, forge, known, change, listing):
             outdated = await _outdated_by_edit(database, repository, known, change, listing)
-            due = outdated and edits.may_be_replaced(outdated) and key not in listing.paused
-            if outdated and due and await start(edits.recheck_of(outdated)):
+            if not outdated or key in listing.paused or not edits.may_be_replaced(outdated):
+                continue
+            if await start(edits.recheck_of(outdated)):
                 listing.edited.remove(key)
         elif key not in listing.paused:
             await start(None)

@@ -9,7 +9,7 @@ EVIDENCE = {TAX: "cents * 8 // 100", REFUSAL: "raise ValueError", CLAIM: "def re
 
 
 def judge(call):
-    """Knows of a requirement only if the prompt states it, and finds it met only if the prompt shows its code."""
+    """Knows a requirement only from what the prompt quotes, and finds it met only if it is shown its code."""
     requirements = [
         {
             "text": text,
@@ -18,7 +18,7 @@ def judge(call):
             "reason": "The code does so." if code in call.text else "No changed line does that.",
         }
         for text, code in EVIDENCE.items()
-        if text in call.text
+        if text in call.shared
     ]
     return {"score": 9, "findings": [], "requirements": requirements}
 
