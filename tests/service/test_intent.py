@@ -93,3 +93,17 @@ async def test_a_check_fails_by_its_latest_result_and_trouble_with_checks_stops_
     assert (await failing("checks=read"), await failing("statuses=read")) == (("build",), ("unit",))
     github.fail("GET", "/check-runs", 502)
     assert await failing() == ()
+
+
+def test_a_single_review_reads_the_issue_or_says_why_not_and_a_failing_check_costs_nothing(online, github, repo, model):
+    repo.open_issue("Add tax", "Books are exempt.")
+    pull = repo.open_pull(SOUND, body="Fixes #1")
+    online.review(pull.url)
+    assert all("Books are exempt." in call.shared for call in model.calls[:3])
+
+    calls = len(model.calls)
+    pull.report("ci/unit", "failure")
+    assert (online.review(pull.url)["failing_checks"], len(model.calls)) == (["ci/unit"], calls)
+
+    review = online.review(pull.url, GITHUB_TOKEN=github.issue_token("tercet", ["issues=read"]))
+    assert (review["verdict"], "not checked against #1" in review["notices"][0]) == ("APPROVE", True)
