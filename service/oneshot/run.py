@@ -43,7 +43,7 @@ class Extras:
     imports: Sequence[Import] = ()
     memory: Memory | None = None
     gathers_intent: bool = False
-    """Off for an audit, which has no author, and an evaluation, where a commit's message could give the answer away."""
+    """Off for an audit, which has no author."""
     host: Host | None = None
     """Where the pull request's issues and checks are."""
     post_to: Posting | None = None
