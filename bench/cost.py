@@ -89,4 +89,5 @@ def cost(name, old, new, tier):
 
 
 if __name__ == "__main__":
-    sys.exit(not all([cost(*upgrade, tier) for upgrade in (FLASK, DJANGO) for tier in MULTIPLES]))
+    met = [cost(*upgrade, tier) for upgrade in (FLASK, DJANGO) for tier in MULTIPLES]
+    sys.exit(not all(met))

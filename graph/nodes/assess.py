@@ -8,7 +8,7 @@ from dataclasses import replace
 from langgraph.runtime import Runtime
 
 from agents.calls.budget import VERIFIER_SHARE
-from agents.calls.estimate import reading_cost
+from agents.calls.estimate import batches_cost
 from agents.context import AgentContext, widened
 from agents.specialist import Reading, read
 from graph.context import Context
@@ -39,11 +39,7 @@ async def batches_for(review: Review, context: Context, size: int) -> list[Batch
 
 def _is_affordable(batches: Sequence[Batch], wanted: Sequence[set[str]], agents: AgentContext) -> bool:
     """Goes by the budget's limit and not by what is left, so that a resumed review makes the same requests."""
-    costs = (
-        reading_cost(agents.model, len(batch.text), sum(not paths.isdisjoint(batch.paths) for paths in wanted))
-        for batch in batches
-    )
-    return sum(costs) <= agents.caller.budget.limit * (1 - VERIFIER_SHARE)
+    return batches_cost(agents.model, batches, wanted) <= agents.caller.budget.limit * (1 - VERIFIER_SHARE)
 
 
 async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:

@@ -1,7 +1,7 @@
 """What a model is told of a change besides its code. Others' words are quoted, and capped."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 
 from review.english import join_names
 from review.intent import Issue
@@ -10,8 +10,8 @@ from review.record import Review
 
 MAX_DESCRIPTION = 6_000
 MAX_COMMITS = 2_000
-MAX_ISSUES = 6_000
-"""In characters, as are the two above."""
+MIN_ISSUE, MAX_ISSUES = 300, 8_000
+"""In characters, as are those above."""
 MAX_CHECKS = 10
 MAX_OTHER_FILES = 15
 WARNING = re.compile(r"^.*\b(?:breaking|deprecat|incompatib|migrat).*$", re.IGNORECASE | re.MULTILINE)
@@ -26,7 +26,7 @@ def show_statements(review: Review, room: int) -> str:
     sections = [
         described and f"The author's description:\n{described}",
         listed and f"The commit messages:\n{listed}",
-        *(_show_issue(issue, min(MAX_ISSUES, share) // len(intent.issues)) for issue in intent.issues),
+        *_show_issues(intent.issues, min(MAX_ISSUES, share)),
     ]
     return "\n\n".join(filter(None, sections))
 
@@ -62,7 +62,12 @@ def _show_description(text: str, limit: int) -> str:
     return "\n".join(filter(None, [show_prose(text, limit), show_prose(warnings, limit // 6)]))
 
 
-def _show_issue(issue: Issue, limit: int) -> str:
-    relation = "says it closes" if issue.closes else "only mentions"
-    quoted = show_prose(f"{issue.title}\n{issue.body}", limit)
-    return f"Issue #{issue.number}, which the change {relation}:\n{quoted}"
+def _show_issues(issues: Sequence[Issue], room: int) -> Iterator[str]:
+    """Those that the change closes share the room first, and a short one leaves its share to the others."""
+    for closes, relation in ((True, "says it closes"), (False, "only mentions")):
+        group = sorted((issue for issue in issues if issue.closes == closes), key=lambda issue: len(issue.body))
+        for place, issue in enumerate(group):
+            text = f"{issue.title}\n{issue.body}"
+            limit = min(len(text), max(room // (len(group) - place), MIN_ISSUE))
+            room -= limit
+            yield f"Issue #{issue.number}, which the change {relation}:\n{show_prose(text, limit)}"

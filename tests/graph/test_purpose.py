@@ -75,9 +75,15 @@ def test_what_others_wrote_is_quoted_and_capped_and_a_late_warning_is_kept():
     intent = Intent(commits=[hostile] * 50, issues=[Issue(number=n, title=hostile, body=hostile) for n in range(3)])
     text = show_statements(Review(change=change, intent=intent), 45_000)
     assert "> BREAKING: `tax` takes cents" in text
-    assert len(text) < 3 * MAX_DESCRIPTION
+    assert len(text) < 4 * MAX_DESCRIPTION
     assert [line for line in text.splitlines() if line and not line.startswith(">")] == [
         "The author's description:",
         "The commit messages:",
         *(f"Issue #{n}, which the change only mentions:" for n in range(3)),
     ]
+
+
+def test_an_issue_that_is_closed_loses_no_room_to_those_that_are_mentioned():
+    issues = [Issue(number=n, title="Tax", body=f"{'word ' * 1_100}last of {n}", closes=n == 3) for n in (1, 2, 3)]
+    review = Review(change=Change(repository="a/b", head="1"), intent=Intent(issues=issues))
+    assert re.findall(r"last of \d", show_statements(review, 45_000)) == ["last of 3"]
