@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from textwrap import shorten
 
-from agents.assignment import Assignment, assign, request_for
+from agents.assignment import LEAD, Assignment, assign, request_for
 from agents.calls.caller import Purpose
 from agents.calls.inquiry import Inquiry, NoAnswer
 from agents.context import AgentContext, find_quote
@@ -76,7 +76,14 @@ async def _sweep(context: AgentContext, review: Review, assignment: Assignment, 
 
     toolbox = context.toolbox()
     try:
-        purpose = Purpose(name, review.revisions, context.model, assignment.number, optional=assignment.second_sweep)
+        purpose = Purpose(
+            name,
+            review.revisions,
+            context.model,
+            assignment.number,
+            optional=assignment.second_sweep,
+            leads=name == LEAD,
+        )
         answered = await Inquiry(request, Report, toolbox, misquotes).ask(context.caller, purpose)
     except NoAnswer as failure:
         return Reading(assessment=blank.but(failure=str(failure)))

@@ -209,14 +209,16 @@ async def _show_code(context: AgentContext, review: Review, findings: Sequence[F
     """The change around the findings of one file, and more of the file for those that it does not hold."""
     path = findings[0].path
     file, text = await changed_file(context.source, path), await context.source.read(path)
-    code = []
+    code, shown = [], set[int | None]()
     if file and file.hunks:
         [whole] = await widened(context.inputs, [file])
         excerpt = await asyncio.to_thread(show_around, whole, findings, REACH, room)
         code.append(f"The change to {show_path(path)}:\n{excerpt}")
+        shown = {line.new for line in whole.lines()}
     reach = 40 * review.revisions or 15
     for finding in findings:
-        if text and (review.revisions or (finding.place == "outside" and not finding.recheck)):
+        unseen = finding.place == "outside" and not finding.recheck and finding.line not in shown
+        if text and (review.revisions or unseen):
             lines = show_lines(text, finding.line - reach, finding.end_line + reach)
             code.append(f"More of {show_path(path)}:\n{lines[: room // len(findings)]}")
     return list(dict.fromkeys(code))
@@ -229,6 +231,8 @@ def _show_finding(review: Review, finding: Finding) -> str:
         f'<finding id="{finding.id}" path={path} line={finding.line} severity={finding.severity}{marks}>',
         show_prose(f"{finding.title}\n{finding.message}", 3_000),
     ]
+    if finding.side == "old" and not finding.recheck:
+        parts += ["It is about these removed lines, which the diff does not number:", show_prose(finding.quote, 1_000)]
     if others := finding.other_failures:
         parts += [
             "Also reported here. Refute the finding only if these are wrong too:",

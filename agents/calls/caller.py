@@ -39,6 +39,8 @@ class Purpose:
     """Set for specialists, whose reading must leave money for the verifier."""
     optional: bool = False
     """Work that the review can do without. It takes no money from a first reading or from the verifier."""
+    leads: bool = False
+    """When not every reader of a batch can be given lookups, it goes first."""
 
     @property
     def rank(self) -> float:

@@ -85,7 +85,7 @@ class Earmarks:
         def is_known() -> bool:
             return not self._expected and (fits() or all(other.lookups_usd is None for other in self._open))
 
-        await self._line.wait(earmark.purpose.rank, until=is_known)
+        await self._line.wait(earmark.purpose.rank + (0 if earmark.purpose.leads else 0.5), until=is_known)
         if allowed := fits():
             earmark.lookups_usd = price()
             self._sent.add(earmark.forecast.prefix)
