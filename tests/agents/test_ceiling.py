@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import pytest
 from pydantic import BaseModel
 
+from agents.assignment import LEAD
 from agents.calls.budget import Budget
 from agents.calls.caller import Caller, Purpose
 from agents.calls.estimate import reading_cost
@@ -103,7 +104,7 @@ def review(provider, batches, *, limit=0.5, results=2_000, journal=None, sweeps=
         request = Request("model", "s" * 4_000, Form, f"{role} {batch} {optional}", shared=shared)
         try:
             inquiry = Inquiry(request, Form, Toolbox(results), no_objection)
-            return bool(await inquiry.ask(caller, Purpose(role, 0, MODEL, batch, optional)))
+            return bool(await inquiry.ask(caller, Purpose(role, 0, MODEL, batch, optional, role == LEAD)))
         except NoAnswer:
             return False
 
@@ -166,6 +167,16 @@ def test_a_working_cache_buys_more_lookups():
         review(provider, [80_000])
     without, with_cache = (len(provider.lookups) for provider in providers)
     assert with_cache >= 2 * without > 0
+
+
+def test_lookups_that_only_one_specialist_can_have_go_to_the_lead():
+    alone = set()
+    for size in range(20_000, 100_000, 5_000):
+        provider = Provider(random.Random(0), hit_rate=None)
+        review(provider, [size])
+        if len(askers := {task.split()[0] for task in provider.lookups}) == 1:
+            alone |= askers
+    assert alone == {LEAD}
 
 
 def test_too_little_money_goes_to_the_first_batches_and_none_to_lookups():

@@ -47,6 +47,8 @@ def test_one_call_fixes_several_findings_and_git_applies_the_diffs(tercet, model
     review = tercet.review(shop.path, "--base", base)
 
     calls, found = [call for call in model.calls if call.role == "fixer"], by_title(review)
+    [verifier] = (call for call in model.calls if call.role == "verifier")
+    assert GUARD.strip() in verifier.task.partition("It is about these removed lines")[2]
     assert len(calls) == 3
     assert "2     Decimal,\n3 )" in calls[0].task
     assert "package-lock.json does not exist, or is no file that a fix may edit" in calls[2].text
