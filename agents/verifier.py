@@ -238,7 +238,7 @@ def _show_finding(review: Review, finding: Finding) -> str:
             "Also reported here. Refute the finding only if these are wrong too:",
             show_prose("\n".join(others), 600),
         ]
-    if earlier := review.finding(finding.resembles):
+    if finding.resembles and (earlier := review.finding(finding.resembles)):
         parts += [RESEMBLES, show_prose(f"{earlier.title}\n{earlier.message}", 600)]
     if finding.recheck:
         parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]

@@ -92,7 +92,7 @@ class Contents:
     def findings(self) -> list[Finding]:
         """The open findings that no question is about."""
         asked = {finding.id for topic in self.topics for finding in topic.findings}
-        return [finding for finding in self._open if finding.id not in asked]
+        return [finding for finding in self._open.values() if finding.id not in asked]
 
     @property
     def findings_heading(self) -> str:
@@ -132,8 +132,8 @@ class Contents:
         return [notice for notice in wording.notices(review) if notice not in whys]
 
     @cached_property
-    def _open(self) -> list[Finding]:
-        return wording.shown_findings(self.review)
+    def _open(self) -> dict[str, Finding]:
+        return {finding.id: finding for finding in wording.shown_findings(self.review)}
 
     @property
     def _deciding(self) -> Decision | None:
@@ -143,7 +143,7 @@ class Contents:
 
     def _topic(self, question: Question) -> Topic:
         topic = Topic(question.text, question.why)
-        if finding := next((finding for finding in self._open if finding.id == question.finding), None):
+        if finding := self._open.get(question.finding or ""):
             doubt = wording.open_question(finding)
             why = question.why.replace(f": {doubt}", ".") if doubt else question.why
             return replace(topic, why=why, findings=(finding,))

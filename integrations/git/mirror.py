@@ -31,7 +31,7 @@ REFUSED = re.compile(
 ABSENT = re.compile(r"couldn't find remote ref|not our ref|unadvertised object")
 DISK_FAULT = re.compile(r"No space left on device|Disk quota exceeded|Read-only file system")
 DAMAGE = re.compile(r"^(error|fatal): .*(corrupt|bad object|inflate|loose object|packfile|unresolved delta)", re.M)
-NO_AUTHORITIES = re.compile(r"error setting certificate|Problem with the SSL CA cert")
+NO_AUTHORITIES = re.compile(r"error (setting certificate|adding trust anchors)|Problem with the SSL CA cert")
 
 
 class Mirror:

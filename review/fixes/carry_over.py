@@ -19,9 +19,10 @@ class EarlierFix(NamedTuple):
 
 def earlier_fixes(review: Review, prior: Review | None) -> Iterator[EarlierFix]:
     """The fixes whose findings are as they were. A dismissed finding leaves its fix to those that shared it."""
+    earlier = {finding.id: finding for finding in prior.findings} if prior else {}
 
     def is_unchanged(finding: Finding) -> bool:
-        was = prior.finding(finding.id) if prior and finding.carried else None
+        was = earlier.get(finding.id) if finding.carried else None
         same_fix = was is not None and _fix_of(was) == _fix_of(finding)
         return finding.fix_tried and not (was and same_fix and was.quote != finding.quote)
 

@@ -36,7 +36,7 @@ def test_a_question_pages_once_across_a_rebase_and_not_after_its_answer(daemon, 
     pull.rebase()
     github.requests.clear()
     daemon.poll()
-    assert [each.method for each in github.writes] == ["PATCH"]
+    assert [each.method for each in github.writes] == ["PATCH"] * 2  # "Reviewing", and then the same question.
 
     a_day_passes(daemon)
     daemon("resume", "acme/shop#1", "approve")

@@ -103,7 +103,7 @@ def test_only_changed_files_are_read_again_and_untouched_lines_get_no_new_nits(d
     daemon.poll()
 
     assert [each["title"] for each in daemon.show(pull)["findings"]] == ["Never used"]
-    assert [("cents" in call.text) for call in model.calls] == [False] * 3
+    assert [("cents" in call.text) for call in model.calls] == [False] * 5
 
 
 def test_a_vulnerable_second_commit_is_read(daemon, repo, model):
