@@ -36,8 +36,11 @@ def _show_finding(finding: Finding) -> str:
         f'<finding id="{finding.id}" path={show_path(finding.path)} {lines}>',
         show_prose("\n".join([finding.title, finding.message, *finding.other_failures]), 3_000),
     ]
-    if finding.ruling and finding.ruling.reason:
-        parts += ["Confirmed because:", show_prose(finding.ruling.reason, 600)]
+    ruling = finding.ruling
+    if ruling and ruling.reason:
+        parts += ["Confirmed because:", show_prose(ruling.reason, 600)]
+    if ruling and ruling.evidence_path and ruling.evidence not in finding.quote:
+        parts += [f"The evidence, in {show_path(ruling.evidence_path)}:", show_prose(ruling.evidence, 600)]
     if finding.side == "old":
         parts += ["The change removed:", show_prose(finding.quote, 1_000)]
     return "\n".join([*parts, "</finding>"])

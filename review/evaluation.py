@@ -129,7 +129,14 @@ def claims(review: Review, max_comments: int) -> list[Claim]:
         text = f"{finding.title}\n{finding.message}"
         found.append(own := Claim(finding.path, finding.line, finding.end_line, text, stage, finding.label))
         found += [
-            Claim(own.path, was.line, was.end_line, was.title, stage if was.adds else "merged away", own.comment)
+            Claim(
+                was.path or own.path,
+                was.line,
+                was.end_line,
+                was.title,
+                stage if was.adds else "merged away",
+                own.comment,
+            )
             for was in finding.absorbed
         ]
     found += [

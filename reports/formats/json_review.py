@@ -88,6 +88,7 @@ def _finding(finding: Finding) -> Json:
         "side": finding.side,
         "title": finding.title,
         "message": finding.message,
+        "other_failures": finding.other_failures,
         "quote": finding.quote,
         "fix": finding.fix,
         "patch": as_diff(finding.edits) or None,

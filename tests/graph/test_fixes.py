@@ -1,7 +1,7 @@
 import re
 
 from tests.checks.samples import github_token
-from tests.fakes.model import Tools, finding, report
+from tests.fakes.model import Tools, finding, report, rule
 from tests.stories import AVERAGE, BUG, BUGGY, VULNERABLE
 
 GUARD = "    assert prices, 'the cart is empty'"
@@ -61,6 +61,18 @@ def test_one_call_fixes_several_findings_and_git_applies_the_diffs(tercet, model
     assert (shop.path / "config.py").read_bytes().decode() == config.replace("DELAY = 1", "DELAY = 2")
     assert (shop.path / "stats.py").read_text().endswith("\n    return mean(prices)\n")
     assert GUARD in (shop.path / "cart.py").read_text()
+
+
+def test_the_fixer_sees_the_evidence_that_the_verifier_found(tercet, model, shop):
+    shop.write(BUGGY)
+    heading = AVERAGE.splitlines()[0]
+    model.on("quality", report(BUG))
+    model.on("verifier", rule("confirmed", evidence=heading))
+
+    tercet.review(shop.path)
+
+    [fixer] = (call for call in model.calls if call.role == "fixer")
+    assert f'The evidence, in "stats.py":\n> {heading}' in fixer.task
 
 
 def test_a_model_that_only_gives_a_replacement_is_asked_about_each_finding(tercet, model, shop):

@@ -1,3 +1,5 @@
+import json
+
 from tests.fakes.model import report
 from tests.repos import Repo
 from tests.stories import BUG, BUGGY, SOUND
@@ -15,3 +17,5 @@ def test_a_merged_finding_that_names_another_failure_reaches_the_verifier_and_th
     assert "1 confirmed finding needs a change" in printed
     assert f"Also: {BUG['title']}." in printed
     assert BUG["title"] in next(call.task for call in model.calls if call.role == "verifier")
+    [merged] = json.loads(tercet("review", repo.path, "--format", "json").out)["findings"]
+    assert merged["other_failures"] == [BUG["title"]]

@@ -147,7 +147,8 @@ def test_a_change_with_several_defects_gets_recall_by_severity_and_its_needless_
 
 
 def test_one_comment_can_make_several_claims_and_an_unmet_requirement_is_one():
-    others = [Absorbed(line=5, end_line=5, title="Leaks", adds=True), Absorbed(line=9, end_line=9, title="Again")]
+    elsewhere = Absorbed(path="b.py", line=5, end_line=5, title="Leaks", adds=True)
+    others = [elsewhere, Absorbed(line=9, end_line=9, title="Again")]
     text = dict.fromkeys(["id", "specialist", "title", "message", "quote"], "Hangs")
     merged = Finding(**text, severity="warning", path="a.py", line=1, end_line=1, absorbed=others)
     stated = [Requirement(text="Retry", state="not_met"), Requirement(text="Log", state="met")]
@@ -161,7 +162,7 @@ def test_one_comment_can_make_several_claims_and_an_unmet_requirement_is_one():
         ("Not met: Retry", True),
     ]
     assert [comment.needless for comment in posted(found, [again, unmet])] == [True, False]
-    defects = [Defect(path="a.py", line=line, severity="low") for line in (4, 5, 40)]
+    defects = [Defect(path=path, line=line, severity="low") for path, line in [("a.py", 4), ("b.py", 5), ("a.py", 40)]]
     assert pair_by_lines(defects, found) == [hangs, leaks, None]
 
 
