@@ -32,7 +32,7 @@ _URL = r"://[^\s:/@\[\]]{0,100}+:(?P<value>[^\s/\"'`\[\]]{3,200})@(?=[\w\[$%{])"
 _ASSIGNMENT = (
     r"(?i:(?P<password>pass(?:word|wd|phrase))|secret|token|credential|(?:api|access|account|private|signing)[_-]?key)"
     r"[\w-]{0,24}+[\"'\]]{0,2}(?:: ?(?:str|string|String))?[ \t]{0,40}+(?::=|=>|[:=])[ \t]{0,40}+"
-    r"(?:b?[\"'`](?P<quoted>[^\s\"'`\[\]]{10,4096}+)[\"'`]|(?P<bare>[\w+/=~-]{16,4096}+)(?![(.\[<]))"
+    r"(?:b?[\"'`](?P<quoted>[^\s\"'`\[\]]{10,4096}+)[\"'`]|(?P<bare>[\w+/=~-]{12,4096}+)(?![(.\[<]))"
 )
 _PLACEHOLDER = (
     r"(?i)example|placeholder|redacted|change_?me|dummy|your[_-]|[_-]here|[_-]fake|"
