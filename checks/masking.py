@@ -84,7 +84,7 @@ class MaskedSource:
     async def _mask_file(self, file: FileDiff) -> FileDiff:
         found = await find_secrets(self._source, file)
         hunks = (_mask_hunk(hunk, found) for hunk in file.hunks)
-        if is_lock_file(file.path):
+        if is_lock_file(file.path) or is_lock_file(file.old_path or file.path):
             hunks = (_without_credentials(hunk) for hunk in hunks)
         return await asyncio.to_thread(lambda: replace(file, hunks=tuple(hunks)))
 

@@ -28,7 +28,7 @@ _KEY_GAP = 160
 """The most that quotes, indentation and PEM headers put between two lines of one key."""
 _MAX_HASHED = 200
 """An encoded secret gets a label on each line, so only this much of it goes into the label."""
-_URL = r"://[^\s:/@\[\]]{0,100}+:(?P<value>[^\s/\"'`\[\]]{3,200})@(?=[\w\[$%{])"
+_URL = r"://[^\s:/\[\]]{0,100}+:(?P<value>[^\s/\"'`\[\]]{3,200})@(?=[\w\[$%{])"
 _ASSIGNMENT = (
     r"(?i:(?P<password>pass(?:word|wd|phrase))|secret|token|credential|(?:api|access|account|private|signing)[_-]?key)"
     r"[\w-]{0,24}+[\"'\]]{0,2}(?:: ?(?:str|string|String))?[ \t]{0,40}+(?::=|=>|[:=])[ \t]{0,40}+"

@@ -43,11 +43,18 @@ def test_a_private_key_is_masked_however_it_is_quoted(separator):
     assert masked.endswith("after = 1")
 
 
-@pytest.mark.parametrize("place", ["postgres://app:{}@db/app", 'DB_PASSWORD = "{}"', "password: {}"])
+@pytest.mark.parametrize(
+    "place", ["postgres://app:{}@db/app", "smtp://bob@corp.com:{}@mail", 'DB_PASSWORD = "{}"', "password: {}"]
+)
 def test_a_passwords_mask_does_not_help_to_guess_it(place):
     first, second = (mask(place.format(noise(30, seed=seed))) for seed in (1, 2))
     assert first == second
     assert MASK_MARK in first
+
+
+@pytest.mark.parametrize("name", ["DB_PASSWORD=", "password: ", "//npm.corp.test/:_authToken="])
+def test_a_short_password_is_masked_without_quotes(name):
+    assert mask(f"{name}Xk29fjq0Lmz8").startswith(name + MASK_MARK)
 
 
 PIECES = [github_token(), pem(key_body()), *pem(key_body()[-3:]).split(), noise(20), "token=", "a://b:", "@c"]
