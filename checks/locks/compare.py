@@ -10,6 +10,7 @@ from review.dependency import Kind
 
 STRENGTH = {"md5": 1, "sha1": 2, "sha1sum": 2, "sha256": 3, "sha384": 4, "sha512": 5}
 SHOWN_DIGITS = 12
+PUBLIC_REGISTRIES = ("https://registry.npmjs.org", "https://registry.yarnpkg.com")
 
 Versions = dict[str, list[Package]]
 """The copies of one package, by version."""
@@ -58,7 +59,7 @@ def _known_origins(old: Lock, new: Lock) -> set[str]:
     if not known:
         counts = Counter(frozenset(package.origins - {LOCAL}) for package in new.packages if not package.commit)
         known = set(max(filter(None, counts), key=counts.__getitem__, default=()))
-    return known | {DEFAULT_REGISTRY, LOCAL}
+    return known
 
 
 def _identity(difference: Difference) -> tuple[str | None, ...]:
@@ -141,15 +142,23 @@ def _content(package: Package) -> object:
 
 def _source_change(earlier: Sequence[Package], package: Package, known: set[str]) -> Iterator[Difference]:
     had = {name: other for other in earlier for name in other.sources}
-    fresh = [name for name in package.sources if name not in had]
-    if not fresh or (not had and package.origins <= known and not (earlier and _is_alias_or_local(package))):
+    fresh = [name for name in package.sources if not _is_among(name, had)]
+    is_usual = all(origin in (DEFAULT_REGISTRY, LOCAL) or _is_among(origin, known) for origin in package.origins)
+    if not fresh or (not had and is_usual and not (earlier and _is_alias_or_local(package))):
         return
     if not had:
-        fresh = [name for name in fresh if name not in known] or fresh
+        fresh = [name for name in fresh if name not in {*known, DEFAULT_REGISTRY, LOCAL}] or fresh
     after = Side(package, fresh[0], package.sources[fresh[0]])
     left = next((name for name in had if name not in package.sources), next(iter(had), None))
     before = None if left is None else Side(had[left], left, had[left].sources[left])
     yield Difference("source", package.name, before, after)
+
+
+def _is_among(source: str, others: Collection[str]) -> bool:
+    """Whether it is one of them. npm may write the public registry's address or leave it out, and means the same."""
+    spellings = [source.replace(DEFAULT_REGISTRY, public) for public in PUBLIC_REGISTRIES]
+    spellings += [source.replace(public, DEFAULT_REGISTRY) for public in PUBLIC_REGISTRIES]
+    return source in others or any(spelling in others for spelling in spellings)
 
 
 def _is_alias_or_local(package: Package) -> bool:

@@ -15,6 +15,7 @@ Entry = Mapping[str, Any]
 
 NEEDS = ("dependencies", "devDependencies", "optionalDependencies")
 COMMIT = re.compile(r"(?:#(?:commit=)?|/tar\.gz/)([0-9a-f]{7,64})$")
+LOCAL_SCHEMES = ("file:", "link:", "portal:", "workspace:")
 MAX_YAML_DEPTH = 20
 
 
@@ -24,7 +25,7 @@ def read_npm(text: str) -> Lock:
     packages = {
         path: _npm_package(path.rpartition("node_modules/")[2], entry, f'"{path}": {{')
         for path, entry in entries.items()
-        if "node_modules/" in path and not entry.get("inBundle")
+        if "node_modules/" in path and not _is_bundled(entries, path)
     }
     uses = {
         (f"{user.name}@{user.version}" if (user := packages.get(path)) else path, name): used.version
@@ -45,11 +46,21 @@ def read_npm(text: str) -> Lock:
     return Lock([*packages.values(), *older], uses)
 
 
-def _nested(parent: Entry) -> Iterator[tuple[str, Entry]]:
+def _is_bundled(entries: Mapping[str, Entry], path: str) -> bool:
+    """Whether it arrives inside another package's tarball. The mark alone does not keep npm from fetching it."""
+    if not entries[path].get("inBundle") or entries[path].get("resolved"):
+        return False
+    while "node_modules/" in (path := path.rpartition("/node_modules/")[0]):
+        if entries.get(path, {}).get("bundleDependencies"):
+            return True
+    return False
+
+
+def _nested(parent: Entry, *, is_root: bool = True) -> Iterator[tuple[str, Entry]]:
     for name, entry in parent.get("dependencies", {}).items():
-        if not entry.get("bundled"):
+        if is_root or not entry.get("bundled") or entry.get("resolved") or ":" in entry.get("version", ""):
             yield name, entry
-        yield from _nested(entry)
+        yield from _nested(entry, is_root=False)
 
 
 def _nearest(packages: Mapping[str, Package], path: str, name: str) -> Package | None:
@@ -131,7 +142,7 @@ def _classic_entries(text: str) -> dict[str, dict[str, str]]:
 
 def _classic_package(key: str, entry: Entry) -> Package:
     name, wanted = _split(key.split(", ")[0].strip('"'))
-    address, hashes = entry.get("resolved", ""), _integrity(entry)
+    address, hashes = entry.get("resolved", wanted if wanted.startswith(LOCAL_SCHEMES) else ""), _integrity(entry)
     if checksum := re.search(r"\.tgz#([0-9a-f]{40})$", address):
         # It is in hexadecimal, and so never equal to a SHA-1 in `integrity`.
         hashes.append(Hash("sha1sum", checksum[1]))
@@ -159,8 +170,8 @@ def _fetched(package: Package, address: str, real_name: str) -> Package:
     Only the tarball of this very name and version counts as its registry's, since any other may be anybody's.
     """
     if not address:
-        return package
-    if ":" not in address or address.startswith(("file:", "link:", "portal:", "workspace:")):
+        return _from_registry(package, DEFAULT_REGISTRY, real_name, real_name)
+    if ":" not in address or address.startswith(LOCAL_SCHEMES):
         return replace(package, sources=folder(address.rpartition(":")[2]))
     bare, version = unquote(place(address)), package.version
     for name in (real_name.rpartition("/")[2], real_name):

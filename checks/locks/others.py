@@ -4,10 +4,11 @@ import json
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from checks.locks.packages import LOCAL, Hash, Lock, Package, folder, host, labelled_hash, place, source
+from checks.locks.versions import semantic_order, series
 
 Entry = Mapping[str, Any]
 
@@ -22,7 +23,18 @@ def read_cargo(text: str) -> Lock:
         sources = {place(address.partition("+")[2]): address} if address else {LOCAL: ""}
         hashes = [Hash("sha256", checksum)] if checksum else []
         packages.append(Package(name, version, f'\nname = "{name}"\n', sources, hashes, address.partition("#")[2]))
-    return Lock(packages)
+    return Lock(packages, _cargo_uses(document.get("package", ())))
+
+
+def _cargo_uses(entries: Sequence[Entry]) -> dict[tuple[str, str], str]:
+    """Cargo names a dependency's version only where it locks several. Of two that one crate uses, the higher counts."""
+    only = {entry["name"]: entry["version"] for entry in entries}
+    given = defaultdict[tuple[str, str], list[str]](list)
+    for entry in entries:
+        user = f"{entry['name']}@{series(entry['version'])}" if "source" in entry else entry["name"]
+        for name, *rest in map(str.split, entry.get("dependencies", ())):
+            given[user, name].append(rest[0] if rest else only.get(name, ""))
+    return {use: max(versions, key=lambda version: semantic_order(version) or ()) for use, versions in given.items()}
 
 
 def read_go(text: str) -> Lock:

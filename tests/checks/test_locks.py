@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from checks.locks.credentials import LABEL, mask_lock
 from checks.locks.listing import list_changes
 from checks.locks.versions import composer_order, python_order, semantic_order
 from review.dependency import MAX_LISTED
@@ -119,7 +120,55 @@ def in_npm(old, new, count=1, **options):
     return NPM, npm(PAD, **options), npm(PAD, **options).replace(old, new, count)
 
 
+PUBLIC = "registry.npmjs.org"
+BUNDLER = {"node_modules/kept": {"version": "1.0.0", "bundleDependencies": ["pad"]}}
+
+
+def pad_entry(version="1.9.1", at="node_modules/pad", beside=None, **fields):
+    return npm(entries={**(beside or {}), at: {"version": version, "integrity": f"sha512-{version}", **fields}})
+
+
+def crates(needs, *versions, own="0.1.0"):
+    return cargo(*(Pin("pad", one) for one in versions)) + LOCAL_CRATE("shop", own) + f"dependencies = {needs}\n"
+
+
+BOTH = ("0.9.0", "0.10.0")
+IN_KEPT = "node_modules/kept/node_modules/pad"
 SUBTLE = {
+    "given the older crate": (("Cargo.lock", crates(["pad 0.10.0"], *BOTH), crates(["pad 0.9.0"], *BOTH)), "down"),
+    "given the newer crate": (("Cargo.lock", crates(["pad 0.9.0"], *BOTH), crates(["pad 0.10.0"], *BOTH)), ""),
+    "given both crates": (
+        ("Cargo.lock", crates(["pad 0.10.0"], *BOTH), crates(["pad 0.10.0", "pad 0.9.0"], *BOTH)),
+        "",
+    ),
+    "left with the older crate in a release": (
+        ("Cargo.lock", crates(["pad 0.10.0"], *BOTH), crates(["pad"], "0.9.0", own="1.0.0")),
+        "down",
+    ),
+    "marked as bundled": ((NPM, npm(PAD), pad_entry("1.2.0", inBundle=True, resolved="https://x/p")), "source down"),
+    "marked as bundled, and nested": ((NPM, pad_entry(at=IN_KEPT), pad_entry("1.2.0", IN_KEPT, inBundle=True)), "down"),
+    "marked as bundled for old npm": (
+        in_npm('"version": "1.9.0"', '"bundled": true, "version": "1.2.0"', version=1),
+        "source down",
+    ),
+    "in another package's tarball": (
+        (NPM, npm(entries=BUNDLER), pad_entry("1.2.0", IN_KEPT, BUNDLER, inBundle=True)),
+        "",
+    ),
+    "an alias with no address": ((NPM, pad_entry("1.9.0"), pad_entry(name="b")), "source up"),
+    "an alias that ends": ((NPM, pad_entry(name="b"), pad_entry()), "source"),
+    "an alias that loses its public address": (
+        (NPM, pad_entry(name="b", resolved=Pin("b", "1.9.1", PUBLIC).tarball), pad_entry(name="b")),
+        "",
+    ),
+    "a private address that is dropped": ((NPM, npm(PAD), pad_entry()), "source up"),
+    "a private address that Yarn drops": (("yarn.lock", yarn(PAD), yarn(PAD).replace("  resolved", "  # ")), "source"),
+    "a public address that is dropped": ((NPM, npm(PAD._replace(host=PUBLIC)), pad_entry()), "up"),
+    "public addresses that are filled in": (
+        (NPM, pad_entry("1.8.0"), npm(PAD._replace(host=PUBLIC), KEPT._replace(host=PUBLIC))),
+        "added up",
+    ),
+    "a public package among private ones": ((NPM, npm(PAD), npm(PAD, KEPT._replace(host=PUBLIC))), "source added"),
     "a stronger algorithm": ((NPM, SHA1, npm(PAD)), ""),
     "a weaker algorithm": ((NPM, npm(PAD), SHA1), "hash"),
     "a second hash that would do as well": (in_npm("sha512-", "sha512-abc sha512-"), "hash"),
@@ -185,13 +234,19 @@ def test_a_file_of_another_shape_has_a_fault_and_no_list(path, text):
 
 
 @pytest.mark.parametrize("write", [yarn, berry])
-@pytest.mark.parametrize("user", ["kq83jfLs", "kq83jfLs:", "deploy:kq83jfLs"])
+@pytest.mark.parametrize(
+    "user", ["kq83jfLs", "kq83jfLs:", "deploy:kq83jfLs", "bob@corp.com:kq83jfLs", "a@kq83jfLs", "git@a:b'kq83jfLs"]
+)
 def test_credentials_are_in_neither_the_list_nor_its_lines(write, user):
     after = write(PAD._replace(host=f"{user}@{ELSEWHERE}"))
     listing = list_changes(
         "yarn.lock", "yarn.lock", write(PAD), after.replace(f"@{ELSEWHERE}%2F", f"%40{ELSEWHERE}%2F")
     )
     assert (listing.entries[0].change.after, "kq83jfLs" in str(listing)) == (f"https://{ELSEWHERE}", False)
+
+
+def test_masking_leaves_the_host_and_the_user_that_everyone_has_for_git():
+    assert mask_lock(f"{GIT}abc https://a@b@{HOME}/@acme/pad") == f"{GIT}abc https://{LABEL}@{HOME}/@acme/pad"
 
 
 def test_a_removed_package_needs_no_reading_but_a_deleted_file_does():
