@@ -11,7 +11,7 @@ from checks.locks.compare import Difference, Side, compare
 from checks.locks.credentials import mask_lock
 from checks.locks.packages import Lock
 from checks.locks.versions import Order, composer_order, python_order, semantic_order
-from review.dependency import MAX_LISTED, DependencyChange, Entry, Listing, lock_format, urgency
+from review.dependency import MAX_LISTED, ROUTINE, DependencyChange, Entry, Listing, lock_format, urgency
 from review.diff import Line
 from review.english import join_names
 from review.value import storable
@@ -29,6 +29,7 @@ FORMATS: dict[str, tuple[Callable[[str], Lock], Order]] = {
 }
 MALFORMED = (ValueError, TypeError, LookupError, AttributeError, StopIteration, RecursionError, yaml.YAMLError)
 """What a reader raises for a file of another shape."""
+NPM_LOCK = "package-lock.json"
 MAX_NAMED_SWITCHES = 5
 """When more packages than this switch between the same two sources, they are one entry."""
 MAX_VALUE_CHARS = 200
@@ -39,19 +40,33 @@ VERSION_REACH = 120
 
 
 def list_changes(path: str, old_path: str, before: str, after: str) -> Listing:
-    """Compares two versions of a lock file. One that is missing is empty."""
-    name, locks = lock_format(path) or "", []
-    for text, own, when in ((before, lock_format(old_path) or name, "did not"), (after, name, "does not")):
+    """Compares two versions of a lock file. One that is missing, or is not named as a lock file, is empty."""
+    locks = []
+    for text, name, when in ((before, lock_format(old_path), "did not"), (after, lock_format(path), "does not")):
         try:
-            locks.append(FORMATS[own][0](text) if text.strip() else Lock())
+            locks.append(FORMATS[name][0](text) if name and text.strip() else Lock())
         except MALFORMED:
             # The error's text may quote the file.
-            return Listing(fault=f"it {when} parse as a lock file of {own}")
+            return Listing(fault=f"it {when} parse as a lock file of {name}")
     old, new = locks
-    found = sorted(_grouped(compare(old, new, FORMATS[name][1])), key=lambda difference: urgency(difference.kind))
-    entries = tuple(_entry(path, difference, before, after) for difference in found[:MAX_LISTED])
+    order, moved = FORMATS[lock_format(path) or lock_format(old_path) or ""][1], is_moved(path, old_path)
+    differences = (_compare_moved if moved else compare)(old, new, order)
+    found = sorted(_grouped(differences), key=lambda difference: urgency(difference.kind))
+    entries = tuple(_entry(path if one.after else old_path, one, before, after) for one in found[:MAX_LISTED])
     left_off = tuple(difference.kind for difference in found[MAX_LISTED:])
-    return Listing(entries, left_off, unpins=bool(entries) and not new.packages)
+    return Listing(entries, left_off, unpins=bool(entries and old.packages) and (moved or not new.packages))
+
+
+def is_moved(path: str, old_path: str) -> bool:
+    """Whether its tool no longer finds the file where it was. npm reads either of its two names."""
+    return path.replace("npm-shrinkwrap.json", NPM_LOCK) != old_path.replace("npm-shrinkwrap.json", NPM_LOCK)
+
+
+def _compare_moved(old: Lock, new: Lock, order: Order) -> Iterator[Difference]:
+    """A deletion and an addition, and whatever is not routine between the two."""
+    yield from compare(old, Lock(), order)
+    yield from (one for one in compare(Lock(), new, order) if one.kind == "added")
+    yield from (one for one in compare(old, new, order) if one.kind not in ROUTINE)
 
 
 def _grouped(differences: Iterable[Difference]) -> Iterator[Difference]:

@@ -120,6 +120,8 @@ def _excluding_rule(file: FileDiff, exclusions: Exclusions) -> str | None:
     if matches(file.path.lower(), RULE_FILES):
         return None
     for rule, globs in exclusions.items():
+        if file.content == "submodule" and rule in BUILT_IN:
+            continue
         # Both names must match, or moving a file into an excluded folder would hide an edit to it.
         if all(matches(path, globs) for path in _names(file)):
             return rule

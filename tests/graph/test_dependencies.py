@@ -88,6 +88,43 @@ def test_security_reads_the_lines_of_a_lock_file_that_a_patch_holds_in_part(terc
     assert (review["verdict"], "a patch holds only part of it" in str(review["notices"])) == ("REQUEST_CHANGES", True)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "kinds"),
+    [
+        (LOCK, "old.lock", ["removed"]),
+        (LOCK, f"{LOCK}.bak", ["removed"]),
+        (LOCK, f"docs/{LOCK}", ["added", "removed"]),
+        (f"fixtures/{LOCK}", "npm-shrinkwrap.json", ["added", "removed"]),
+        ("old.lock", LOCK, ["added"]),
+        (LOCK, "npm-shrinkwrap.json", []),
+    ],
+)
+def test_a_moved_lock_file_is_read_as_deleted_and_added(tercet, model, shop, old, new, kinds):
+    base = shop.commit({old: npm(PAD)})
+    shop.commit({old: None, new: npm(PAD)})
+    review = tercet.review(shop.path, "--base", base)
+    assert [change[1] for change in listed(review)] == kinds
+    assert any(call.role == "security" and "pad 1.9.0 is" in call.shared for call in model.calls) == bool(kinds)
+
+    patched = tercet.review("--diff", "-", stdin=shop.git("diff", "-M", base) + "\n")
+    assert [file["state"] for file in patched["files"]] == ["unreviewed" if kinds else "excluded"]
+
+
+def test_a_move_hides_neither_a_downgrade_nor_an_edit(tercet, model, shop):
+    base = shop.commit({LOCK: npm(KEPT, PAD), "Cargo.lock": cargo(KEPT, PAD)})
+    shop.write({LOCK: None, f"web/{LOCK}": npm(KEPT, PAD._replace(version="1.2.0"))})
+    shop.commit({"Cargo.lock": None, "build.py": cargo(KEPT, PAD) + "launch()\n"})
+    assert ("pad", "down", "1.9.0", "1.2.0") in listed(tercet.review(shop.path, "--base", base))
+    assert any("launch()" in call.shared for call in model.calls)
+
+
+@pytest.mark.parametrize("path", ["vendor/lib", "third_party/lib"])
+def test_only_the_team_can_exclude_a_submodule(path):
+    diff = [FileDiff(path, "modified", content="submodule")]
+    states = [triage(diff, rules, "")[0] for rules in (Rules(), Rules(exclude=(path,)))]
+    assert [(file.state, file.readable) for file in states] == [("unreviewed", False), ("excluded", False)]
+
+
 def test_a_push_has_the_list_read_again_only_if_it_changes_the_list(daemon, model, repo):
     pull = repo.open_pull({LOCK: npm(PAD)})
 
