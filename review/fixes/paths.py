@@ -12,11 +12,13 @@ CI_FILES = (
     *("/.ci/", "/.circleci/", "/.buildkite/", "/.woodpecker*", "*.gitlab-ci.y*ml", "/.travis.yml", "/.drone.yml"),
     *("jenkinsfile", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "codeowners"),
 )
+CREDENTIAL_FILES = (".env", ".env.*", "*.env", ".npmrc", ".pypirc", ".netrc", ".pgpass")
+"""A diff's context could show a password of theirs that looks like none."""
 
 
-def steers(path: str) -> bool:
-    """Whether the file steers reviews or CI. Only a finding in such a file may have a fix that edits it."""
-    return matches(path.lower(), (*RULE_FILES, *CI_FILES))
+def is_guarded(path: str) -> bool:
+    """Whether the file steers reviews or CI, or holds credentials. Only a finding in it may edit it."""
+    return matches(path.lower(), (*RULE_FILES, *CI_FILES, *CREDENTIAL_FILES))
 
 
 def is_editable(path: str) -> bool:

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from review.finding import RANK, Finding
 from review.fixes.document import Document, Splice, Unfit, split
-from review.fixes.paths import steers
+from review.fixes.paths import is_guarded
 
 MAX_FIX_LENGTH = 8_000
 """In characters, of the old and the new lines together."""
@@ -127,8 +127,8 @@ class Plan:
         for splice in fix.splices:
             document = self.documents[splice.path]
             size += sum(map(len, [*document.lines[splice.start : splice.end], *splice.new]))
-            if steers(splice.path) and all(finding.path != splice.path for finding in fix.findings):
-                raise Unfit(f"{splice.path} steers reviews or CI, and the finding is not about it.")
+            if is_guarded(splice.path) and all(finding.path != splice.path for finding in fix.findings):
+                raise Unfit(f"{splice.path} steers reviews or CI, or holds secrets, and has no such finding.")
             if document.ascii_only and not "".join(splice.new).isascii():
                 raise Unfit(f"{splice.path} is not UTF-8, so the new lines must be ASCII.")
         if size > MAX_FIX_LENGTH:

@@ -135,8 +135,10 @@ def test_an_edit_has_exactly_one_place(old, hint, outcome):
             document.find(old, "w()", hint)
 
 
-@pytest.mark.parametrize("path", [".github/workflows/ci.yml", ".gitlab-ci.yml", ".tercet.yml", "docs/AGENTS.md"])
-def test_a_file_that_steers_is_edited_only_for_a_finding_in_it(path):
+@pytest.mark.parametrize(
+    "path", [".github/workflows/ci.yml", ".gitlab-ci.yml", ".tercet.yml", "docs/AGENTS.md", "api/.env"]
+)
+def test_a_file_that_steers_or_holds_credentials_is_edited_only_for_a_finding_in_it(path):
     code, steering = Document("a.py", LETTERS), Document(path, "tier: fast\n")
     plan, edit = plan_of(code, steering), steering.find("tier: fast", "tier: strict")
     assert next(plan.adding([on(steering, 1)], [edit]).findings()).fix == "tier: strict"
