@@ -48,6 +48,9 @@ class Publisher:
             else:
                 body = comments.summary(shown, links, self._rules, console=self._settings.console_page(review.id))
             await summary.post(discussion, body, earlier)
+        # A single run words its findings afresh, so it cannot tell what has changed.
+        if earlier and not self._single:
+            await threads.refresh_open(discussion, review, lacks)
         await threads.close_settled(discussion, review, lacks)
 
 

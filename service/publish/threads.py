@@ -1,14 +1,27 @@
-"""Closes the thread of a finding that is no longer open. It does so once, so one that is reopened stays open."""
+"""Keeps each finding's thread true to what has become of the finding."""
+
+from collections.abc import Iterable
 
 from integrations.forge import Discussion, Feature, InlineComment
-from reports.pull_request import markers, notes
+from reports.pull_request import comments, markers, notes
 from review.finding import Finding
 from review.record import Review
 from service.publish.optional import optional
 
 
+async def refresh_open(discussion: Discussion, review: Review, lacks: frozenset[Feature]) -> None:
+    """Rewrites a first comment whose finding has since been confirmed, or has gained or lost a fix."""
+    for comment, finding in await _unclosed(discussion, review.open_findings):
+        # A suggestion replaces the lines that its comment was written about, which a push may have changed.
+        one_click = "suggestions" not in lacks and comment.commit == review.change.head
+        if comment.body not in (comments.inline(finding, one_click=either) for either in (True, False)):
+            with optional("update a finding's comment"):
+                await discussion.edit_inline(comment, comments.inline(finding, one_click=one_click))
+
+
 async def close_settled(discussion: Discussion, review: Review, lacks: frozenset[Feature]) -> None:
-    due = await _unclosed(discussion, review)
+    """Closes the thread of a finding that is no longer open. It does so once, so one that is reopened stays open."""
+    due = await _unclosed(discussion, [finding for finding in review.findings if not finding.is_open])
     if due and "threads" not in lacks:
         with optional("resolve threads"):
             await discussion.resolve_threads([comment.id for comment, _ in due])
@@ -23,9 +36,9 @@ async def close_settled(discussion: Discussion, review: Review, lacks: frozenset
                 await discussion.edit_inline(comment, f"{comment.body}\n\n{markers.CLOSED}")
 
 
-async def _unclosed(discussion: Discussion, review: Review) -> list[tuple[InlineComment, Finding]]:
-    settled = {finding.id: finding for finding in review.findings if not finding.is_open}
-    if not settled:
+async def _unclosed(discussion: Discussion, findings: Iterable[Finding]) -> list[tuple[InlineComment, Finding]]:
+    by_id = {finding.id: finding for finding in findings}
+    if not by_id:
         return []
     login = await discussion.login()
     ours = [comment for comment in await discussion.inline_comments() if comment.author == login]
@@ -34,5 +47,5 @@ async def _unclosed(discussion: Discussion, review: Review) -> list[tuple[Inline
         (comment, finding)
         for comment in ours
         if comment.reply_to is None and comment.id not in closed
-        if (finding := settled.get(markers.finding_id(comment.body) or ""))
+        if (finding := by_id.get(markers.finding_id(comment.body) or ""))
     ]

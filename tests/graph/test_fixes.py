@@ -2,7 +2,7 @@ import re
 
 from tests.checks.samples import github_token
 from tests.fakes.model import Tools, finding, report, rule
-from tests.stories import AVERAGE, BUG, BUGGY, VULNERABLE
+from tests.stories import AVERAGE, BUG, BUGGY, VULNERABLE, threads
 
 GUARD = "    assert prices, 'the cart is empty'"
 RETURN = "    return sum(prices) / len(prices)"
@@ -106,8 +106,10 @@ def test_a_shared_fix_follows_a_push_outlives_a_dismissal_and_is_never_stale(dae
     pull.comment(f"/tercet dismiss {carrier['id']} Carts are never empty")
     dismissed, heir, calls = polled()
     assert (dismissed["patch"], heir["patch"], heir["shares_fix"], calls) == (None, carrier["patch"], None, 1)
+    [thread] = (thread for thread in threads(pull) if other["title"] in thread.body)
+    assert ("+LEAST = 1" in thread.body, carrier["id"] in thread.body) == (True, False)
 
     pull.push({"limits.py": f"{padding}LEAST = 5\n"})
     model.on("fixer", {"fixes": []})
     _, heir, calls = polled()
-    assert (heir["patch"], calls) == (None, 2)
+    assert (heir["patch"], calls, "LEAST" in thread.body) == (None, 2, False)
