@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from agents.tools import Toolbox
 from review.intent import Requirement, RequirementsCheck
-from review.policy.requirements import requirements_basis
+from review.policy.requirements import passed_over, requirements_basis
 from review.record import Review
 from review.value import AnyCase, LineHint, Text
 
@@ -48,6 +48,7 @@ def requirements_check(review: Review, report: Report, toolbox: Toolbox | None) 
         for stated in report.requirements
         if stated.text.strip()
     ]
+    requirements += passed_over(review.purpose, requirements)
     kept = sorted(requirements, key=lambda requirement: requirement.state != "not_met")[:MAX_REQUIREMENTS]
     return RequirementsCheck(
         requirements=tuple(dict.fromkeys(requirement for requirement in requirements if requirement in kept)),

@@ -99,11 +99,12 @@ async def _sweep(context: AgentContext, review: Review, assignment: Assignment, 
         late = (outcome for outcome in placed if isinstance(outcome, Dropped) and outcome.reason == UNTOUCHED)
         claims |= {finding_id(drop.path, drop.line, drop.specialist, drop.title): "suggestion" for drop in late}
     checked = requirements_check(review, answered.answer, toolbox) if assignment.requirements else None
+    score = answered.answer.score
     if checked and checked.unmet and not reported:
-        # It explains the score, and goes to a person by itself.
-        claims = {"requirement": "suggestion"}
+        # It explains a low score, and goes to a person by itself.
+        score = max(score, context.inputs.rules.thresholds.passing)
     return Reading(
-        assessment=blank.but(score=answered.answer.score, claims=claims, lookups=toolbox.lookups if toolbox else ()),
+        assessment=blank.but(score=score, claims=claims, lookups=toolbox.lookups if toolbox else ()),
         findings=findings,
         dropped=[outcome for outcome in placed if isinstance(outcome, Dropped)],
         overview=shorten(answered.answer.overview, MAX_OVERVIEW_LENGTH, placeholder="…") if assignment.overview else "",

@@ -61,7 +61,7 @@ class Contents:
             return f"{count(asked, 'question')} {'is' if asked == 1 else 'are'} open."
         if self._deciding:
             earlier = self._deciding in review.inherited
-            return f"On an earlier commit, {review.reason}" if earlier else review.reason
+            return f"{wording.earlier(review).capitalize()}, {review.reason}" if earlier else review.reason
         if review.status == "skipped" and review.files and review.reason == reasons.skipped(review):
             if review.dependencies and all(change.is_routine for change in review.dependencies):
                 return "Nothing to review: the dependency changes are routine."
@@ -121,8 +121,10 @@ class Contents:
 
     @property
     def decisions(self) -> list[Decision]:
+        """Of those that read alike, the latest."""
         deciding = self._deciding
-        return [decision for decision in self.review.all_decisions if decision is not deciding]
+        others = (made for made in self.review.all_decisions if made is not deciding)
+        return [*{(made.author, made.answer, made.note): made for made in others}.values()]
 
     @property
     def notices(self) -> list[str]:

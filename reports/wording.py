@@ -154,7 +154,12 @@ def dismissed(review: Review) -> list[tuple[Finding, Dismissal]]:
 
 
 def decided(review: Review, decision: Decision) -> str:
-    return DECIDED[decision.answer] + (" on an earlier commit" if decision in review.inherited else "")
+    return DECIDED[decision.answer] + (f" {earlier(review)}" if decision in review.inherited else "")
+
+
+def earlier(review: Review) -> str:
+    """When an inherited decision was made."""
+    return "in an earlier review" if review.since == review.change.head else "on an earlier commit"
 
 
 def severity(finding: Finding) -> str:

@@ -8,7 +8,6 @@ from functools import lru_cache
 from review.change import Change
 
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_CHECK_BOX = re.compile(r"(<li>\s*(?:<p>)?)\[[ xX]\]")
 _CODE = re.compile(r"<(pre|code)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _LINK = re.compile(r"""<a\s[^<>]*?href=["']([^"'<>]*)["'].*?(?:</a>|\Z)""", re.DOTALL | re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
@@ -24,8 +23,8 @@ _TOKEN = re.compile(
 
 
 def visible_words(markdown: str) -> list[str]:
-    """The words that a reader sees. Whether a check box is ticked is left out."""
-    return _text(_CHECK_BOX.sub(r"\1", _page(markdown))).split()
+    """The words that a reader sees."""
+    return _text(_page(markdown)).split()
 
 
 def references(change: Change, messages: Iterable[str] = ()) -> dict[int, bool]:

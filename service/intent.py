@@ -87,6 +87,8 @@ async def _issues(host: Host, linked: Mapping[int, bool]) -> tuple[list[Issue], 
     notices = [f"{_unchecked([*refused])} {next(iter(refused.values()))}"] if refused else []
     if left_out := [f"#{number}" for number, closes in untried.items() if closes]:
         notices.append(f"{_unchecked(left_out)} At most {MAX_ISSUES} linked issues are read.")
+    if cut := [f"#{issue.number}" for issue in issues if issue.closes and len(issue.body) == MAX_BODY_LENGTH]:
+        notices.append(f"Only the first {MAX_BODY_LENGTH:,} characters of {join_names(cut)} were read.")
     return issues, notices
 
 

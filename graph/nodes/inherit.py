@@ -12,8 +12,7 @@ from review.findings import carry_over
 from review.findings.duplicates import distinct, renamed
 from review.findings.locate import locate
 from review.findings.static import follow_checks, followed_by_checks
-from review.intent import Requirement, RequirementsCheck
-from review.policy.requirements import requirements_basis, states_requirements, wants_overview
+from review.policy.requirements import due_again, requirements_basis, states_requirements, wants_overview
 from review.policy.revision import doubts
 from review.record import Review
 from review.value import digest
@@ -52,7 +51,7 @@ class _Inheritance:
         return review.but(last_doubts=doubts(review, self._inputs.rules.thresholds.passing))
 
     async def _with_purpose(self, review: Review) -> Review:
-        """Takes over the overview, and the requirements' check. One that is void only lends the next its words."""
+        """Takes over the overview, and the requirements' check, or what is left of one that is void."""
         prior, earlier = self._prior, self._prior.purpose
         if wants_overview(review, await self._inputs.source.diff()):
             review = review.but(overview=prior.overview)
@@ -61,10 +60,7 @@ class _Inheritance:
         reusable = not (review.requested or earlier.failure) and prior.model == review.model
         if reusable and earlier.basis == requirements_basis(review) and await self._hold(earlier.lookups):
             return review.but(purpose=earlier)
-        unchecked = (
-            Requirement(text=one.text, source=one.source, state="not_checkable") for one in earlier.requirements
-        )
-        return review.but(purpose=RequirementsCheck(requirements=tuple(unchecked)))
+        return review.but(purpose=due_again(prior, review))
 
     async def _carry(self, finding: Finding) -> list[Finding]:
         moved = await self._find(finding)

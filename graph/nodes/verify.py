@@ -18,8 +18,7 @@ async def verify(review: Review, context: Context) -> Noted:
     if not context.agents:
         return review, "nothing to verify"
     review, note = await _verify_findings(review, context.agents)
-    # A review whose specialists did not finish is held anyway, and checks these when they do.
-    if requirements_are_due(review) and not review.failures:
+    if requirements_are_due(review):
         review = review.but(purpose=await requirements.check(context.agents, review))
     if not all(requirement.verified for requirement in review.purpose.unmet):
         review = review.but(purpose=await requirements.verify(context.agents, review))

@@ -79,7 +79,7 @@ def about_requirements(review: Review) -> list[Question]:
             kind="requirement",
             text=f"May this merge without “{requirement.text.rstrip('. ')}”{_asked_in(requirement.source)}?",
             why=" ".join(filter(None, [_sentence(requirement.reason), way_out])),
-            keys=(digest("requirement", requirement.source, requirement.text, review.purpose.basis),),
+            keys=(digest("requirement", requirement.source, requirement.text, review.patch),),
         )
         for requirement in review.purpose.unmet
     ]

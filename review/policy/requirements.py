@@ -1,9 +1,10 @@
 """When a change gets an overview, and when its stated requirements must be checked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 from review.diff import FileDiff
-from review.intent import statement_key
+from review.intent import Requirement, RequirementsCheck, statement_key
 from review.record import Review
 from review.value import digest
 
@@ -30,3 +31,24 @@ def requirements_basis(review: Review) -> str:
     """A hash of what is asked of the change, and of the code that it has to show for it. A rebase keeps it."""
     issues = (issue.model_dump_json() for issue in review.intent.issues)
     return digest(statement_key(review.change), *issues, *sorted(file.patch for file in review.files if file.readable))
+
+
+def due_again(prior: Review, review: Review) -> RequirementsCheck:
+    """A void check lends the next its words. What it found unmet stays so meanwhile, if that is still asked for."""
+    sources = {f"#{issue.number}" for issue in review.intent.issues if issue.closes}
+    if statement_key(prior.change) == statement_key(review.change):
+        sources.add("description")
+
+    def doubted(requirement: Requirement) -> Requirement:
+        if requirement.state == "not_met" and requirement.source in sources:
+            return requirement.but(verified=False)
+        return Requirement(text=requirement.text, source=requirement.source, state="not_checkable")
+
+    return RequirementsCheck(requirements=tuple(map(doubted, prior.purpose.requirements)))
+
+
+def passed_over(earlier: RequirementsCheck, listed: Sequence[Requirement]) -> list[Requirement]:
+    """The unmet requirements that a new list leaves out, even in other words. Silence does not meet them."""
+    texts = {requirement.text for requirement in listed}
+    new = texts - {requirement.text for requirement in earlier.requirements}
+    return [one for one in earlier.unmet if one.text not in texts and not get_close_matches(one.text, new)]

@@ -8,8 +8,8 @@ from review.change import Change
 from review.intent import Intent, Issue
 from review.prompt.statements import MAX_DESCRIPTION, show_statements
 from review.record import Review
-from tests.fakes.model import rule
-from tests.stories import SOUND
+from tests.fakes.model import Error, rule
+from tests.stories import SOUND, summary
 
 SAID = "Add tax\n\nIt rounds down. It exempts books."
 RATES = {"rates.py": "".join(f"RATE_{n} = {n}\n" for n in range(30))}
@@ -87,3 +87,52 @@ def test_an_issue_that_is_closed_loses_no_room_to_those_that_are_mentioned():
     issues = [Issue(number=n, title="Tax", body=f"{'word ' * 1_100}last of {n}", closes=n == 3) for n in (1, 2, 3)]
     review = Review(change=Change(repository="a/b", head="1"), intent=Intent(issues=issues))
     assert re.findall(r"last of \d", show_statements(review, 45_000)) == ["last of 3"]
+
+
+@pytest.mark.parametrize(
+    ("listed", "verdict"),
+    [([], "NEEDS_HUMAN"), (["rounds down"], "NEEDS_HUMAN"), (["Exempts the books"], "APPROVE")],
+)
+def test_silence_does_not_meet_a_requirement(daemon, repo, model, listed, verdict):
+    model.on("quality", reads_purpose)
+    pull = repo.open_pull(SOUND, body=SAID)
+    daemon.poll()
+
+    met = [{"text": text, "state": "met"} for text in listed]
+    model.on("quality", {"score": 9, "findings": [], "requirements": met})
+    pull.push({"NEWS.md": "Tax.\n"})
+    daemon.poll()
+
+    assert daemon.show(pull)["verdict"] == verdict
+
+
+def test_a_sign_off_outlasts_an_edit_but_not_a_push(daemon, repo, model):
+    model.on("quality", reads_purpose)
+    pull = repo.open_pull(SOUND, body=f"Teh {SAID}")
+    daemon.poll()
+    assert daemon.show(pull)["scores"]["quality"] == 9
+    pull.comment(f"/tercet approve {pull.head}")
+    daemon.poll()
+
+    pull.edit(body=f"The {SAID}")
+    daemon.poll()
+    assert (daemon.show(pull)["verdict"], "In an earlier review" in summary(pull)) == ("APPROVE", True)
+
+    pull.push(RATES)
+    daemon.poll()
+    assert daemon.show(pull)["verdict"] == "NEEDS_HUMAN"
+
+
+def test_a_sign_off_of_unread_files_does_not_cover_a_later_claim(daemon, repo, model):
+    model.on("quality", reads_purpose)
+    model.on("security", Error(400))
+    pull = repo.open_pull(SOUND, body="It rounds down.")
+    daemon.poll()
+    pull.comment(f"/tercet approve {pull.head}")
+    daemon.poll()
+    assert daemon.show(pull)["verdict"] == "APPROVE"
+
+    pull.edit(body=SAID)
+    daemon.poll()
+
+    assert [question["kind"] for question in daemon.show(pull)["questions"]] == ["requirement"]

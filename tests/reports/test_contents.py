@@ -18,7 +18,7 @@ from review.finding import Dismissal
 from review.fix import Edit, as_diff
 from review.intent import Requirement, RequirementsCheck
 from review.policy import questions
-from review.record import Question
+from review.record import Decision, Question
 from tests.reports.samples import (
     ADVICE,
     ASKING,
@@ -188,3 +188,8 @@ def test_the_summary_links_to_the_console_where_there_is_one():
     url = "https://tercet.example.com/reviews/3f9a1c07be"
     assert f"[Open in the console]({url})" in comments.summary(CLEAN, {}, console=url)
     assert "console" not in comments.summary(CLEAN, {})
+
+
+def test_a_request_that_was_made_again_is_listed_once():
+    asked = [Decision(answer="continue", author=author, round=n) for n, author in enumerate(["lead", "lead", "ops"])]
+    assert Contents(SAMPLES["asking"].but(decisions=asked)).decisions == asked[1:]

@@ -48,7 +48,7 @@ STATED = "Adds `<!--` tax.\n\n- [ ] Tested\n- [x] Rounded\n\n<!-- Say why -->\n\
     [
         ("\n", " \r\n", False),
         ("Tested\n", "Tested\n\n", False),
-        ("[ ]", "[X]", False),
+        ("[ ]", "[X]", True),
         ("Say why", "Fixes #2", False),
         ("<!-- Say why -->", "", False),
         ("tax", "tips", True),

@@ -58,7 +58,8 @@ async def test_only_this_repositorys_own_issues_are_read_and_closing_ones_first(
 
     issues = review.intent.issues
     assert [(issue.title, issue.closes) for issue in issues] == [("Add tax", True), ("Carts are slow", False)]
-    assert (len(issues[0].body), SECRET[:10] in issues[0].body, review.notices) == (MAX_BODY_LENGTH, False, ())
+    assert (len(issues[0].body), SECRET[:10] in issues[0].body) == (MAX_BODY_LENGTH, False)
+    assert review.notices == ("Only the first 6,000 characters of #4 were read.",)
 
 
 async def test_an_issue_that_is_not_read_is_named_and_an_outage_is_waited_out(github, repo, connect):

@@ -68,7 +68,7 @@ def test_continuing_reopens_what_money_alone_left_unread_and_every_part_of_such_
     assert wanted == [{"b", "c"}, set()]
 
 
-def test_a_requirement_is_asked_about_until_it_is_checked_anew():
+def test_a_requirement_is_asked_about_by_its_words_whatever_the_check_rests_on():
     unmet = Requirement(text="Export as CSV.", source="#1", state="not_met", reason="No exporter is added")
     review = reviewed((9, 9, 9)).but(purpose=RequirementsCheck(requirements=[unmet], basis="then"))
     [question] = about_requirements(review)
@@ -77,5 +77,5 @@ def test_a_requirement_is_asked_about_until_it_is_checked_anew():
 
     failed = RequirementsCheck(basis="then", failure=NO_MONEY)
     assert about_requirements(with_earlier_rulings(revised(review).but(purpose=failed))) == [question]
-    assert about_requirements(review.but(purpose=review.purpose.but(basis="now")))[0].keys != question.keys
+    assert about_requirements(review.but(purpose=review.purpose.but(basis="now")))[0].keys == question.keys
     assert "were not checked" in about_requirements(review.but(purpose=failed))[0].text

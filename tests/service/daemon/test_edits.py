@@ -19,12 +19,12 @@ def described(daemon):
     return [row[0] for row in daemon.sql("SELECT record->'change'->>'description' FROM reviews ORDER BY position")]
 
 
-def test_an_edit_keeps_the_approval_and_a_tick_starts_nothing(daemon, repo):
+def test_an_edit_keeps_the_approval_and_a_hidden_one_starts_nothing(daemon, repo):
     body = f"Adds tax. Tried with {github_token()}\n\n- [ ] Tested"
     pull = repo.open_pull(SOUND, body=body)
     daemon.poll()
 
-    pull.edit(body=f"{body.replace('[ ]', '[x]')}\r\n<!-- a bot was here -->")
+    pull.edit(body=f"{body}\r\n<!-- a bot was here -->")
     daemon.poll()
     assert (len(described(daemon)), gate(pull)) == (1, ["pending", "success"])
 
