@@ -24,7 +24,8 @@ async def decide(review: Review, context: Context) -> Noted:
     review = review.with_dismissals(context.dismissals).but(rules_fault=context.inputs.rules.fault)
     review = review.but(files=file_states(review, context.panel(review)), scores=scores(review, thresholds.passing))
     review = review.but(unread_cost_usd=await _unread_cost(review, context))
-    outcome = policy.decide(review, thresholds, may_revise=_may_revise(review, context))
+    revises_doubts = context.max_revisions > 0
+    outcome = policy.decide(review, thresholds, may_revise=_may_revise(review, context), revises_doubts=revises_doubts)
     review = outcome.applied_to(review)
     return review, "revise" if outcome.revise else outcome.verdict or review.status
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from review.finding import Finding
 from review.policy import questions, reasons
-from review.policy.revision import doubts
+from review.policy.revision import doubted_once, doubts
 from review.policy.scores import scores, unexplained
 from review.record import Question, Review, Status, Verdict
 from review.rules import Thresholds
@@ -25,8 +25,11 @@ class Outcome(NamedTuple):
         return review.but(status=status, verdict=self.verdict, reason=self.reason, questions=self.questions)
 
 
-def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outcome:
-    """Returns the outcome of the first rule that matches. `may_revise` says that rounds and budget remain."""
+def decide(review: Review, thresholds: Thresholds, *, may_revise: bool, revises_doubts: bool = False) -> Outcome:
+    """Returns the outcome of the first rule that matches.
+
+    `may_revise` says that rounds and budget remain, and `revises_doubts` that a doubt is owed a second look.
+    """
     nothing_to_read = all(file.state == "excluded" and not file.sensitive for file in review.files)
     refusals = [decision for decision in review.all_decisions if decision.answer == "request-changes"]
     refused = any(decision.patch == review.patch for decision in refusals)
@@ -39,6 +42,7 @@ def decide(review: Review, thresholds: Thresholds, *, may_revise: bool) -> Outco
 
     score = scores(review, thresholds.passing)
     urgent, remaining = _urgent(review, score, thresholds), _remaining(review, thresholds)
+    remaining += [questions.about_doubt(finding) for finding in doubted_once(review) if revises_doubts]
     blocking = [finding for finding in review.open_findings if _blocks(finding, score, thresholds.passing)]
     present = {key for question in urgent + remaining for key in question.keys} | {finding.key for finding in blocking}
     answered = review.answered

@@ -19,6 +19,13 @@ def doubts(review: Review, passing: int) -> tuple[str, ...]:
     return tuple(sorted(findings + low))
 
 
+def doubted_once(review: Review) -> list[Finding]:
+    """The uncertain warnings that no revision has looked at."""
+    return [
+        finding for finding in review.open_findings if finding.severity == "warning" and _left_open(finding, round_=1)
+    ]
+
+
 def to_verify(review: Review) -> list[Finding]:
     """Findings that a push may have fixed, that have no ruling, or that an earlier round left uncertain."""
     answered = review.answered

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.fakes.model import Tools, report
+from tests.fakes.model import Tools, report, rule
 from tests.stories import BUG, BUGGY
 
 
@@ -33,3 +33,18 @@ def test_a_large_change_is_read_and_verified_by_a_model_that_thinks_long_and_wan
     if cache == "works":
         model.calls.clear()
         assert (tercet.review(shop.path)["verdict"], model.calls) == ("REQUEST_CHANGES", [])
+
+
+@pytest.mark.parametrize(
+    ("budget", "rounds", "verdict"), [(0.5, 3, "APPROVE"), (0.17, 3, "NEEDS_HUMAN"), (0.17, 0, "APPROVE")]
+)
+def test_lack_of_money_does_not_settle_a_doubt(tercet, model, shop, budget, rounds, verdict):
+    model.thinking_tokens = 3_000
+    model.on("quality", report(BUG))
+    model.on("verifier", rule("uncertain", "Can a cart be empty?"))
+    shop.commit(BUGGY)
+    tercet.env["TERCET_MAX_REVISIONS"] = rounds
+
+    review = tercet.review(shop.path, "--budget", budget)
+
+    assert (review["verdict"], review["findings"][0]["ruling"]["kind"]) == (verdict, "uncertain")
