@@ -6,7 +6,13 @@ from tests.fakes.model import FakeModel
 from tests.repos import Repo
 from tests.tester import Tercet
 
-pytest_plugins = ["tests.console", "tests.postgres", "tests.fakes.github.fixtures", "tests.gitea.fixtures"]
+pytest_plugins = [
+    "tests.console",
+    "tests.postgres",
+    "tests.fakes.github.fixtures",
+    "tests.gitea.fixtures",
+    "tests.service.web.browser",
+]
 
 FOREIGN = ("ANTHROPIC_", "OPENAI_", "GITHUB_", "GITEA_", "GITLAB_", "LANGSMITH_", "LANGCHAIN_", "TERCET_")
 

@@ -7,17 +7,14 @@ from pydantic import BaseModel, Field
 
 from reports.commands import memory
 from reports.commands import stats as figures
-from reports.formats.json_review import Json, document
-from review.record import Answer, Status
-from service.store import events, lessons, reviews, stats
+from reports.formats.json_review import Json
+from review.record import Status
+from service.store import lessons, reviews, stats
 from service.store.pagination import PAGE_SIZE
-from service.store.reviews import Stored
-from service.store.tokens import Token
-from service.web import actions, lookups
-from service.web.auth import Running, bearer
+from service.web import actions, review_api
+from service.web.auth import Caller, Running, bearer
 from service.web.lookups import Cursor
 
-Caller = Annotated[Token, Depends(bearer)]
 Limit = Annotated[int, Query(ge=1, le=100)]
 
 
@@ -30,21 +27,12 @@ class Listing(BaseModel):
     next: int | None = Field(description="Pass it as `after` for the next page. Null on the last.")
 
 
-class Answering(BaseModel):
-    answer: Answer = Field(description="`continue` renews the budget, and reads only what it left unread.")
-    pause: int = Field(ge=0, description="The review's `pause` when you read it. No later pause takes this answer.")
-    note: str = Field("", description="Why. For `revise` it is required, and says what to look at.")
-
-
-class Dismissing(BaseModel):
-    reason: str = Field(description="Later reviews learn from it.")
-
-
 router = APIRouter(
     prefix="/api",
     dependencies=[Depends(bearer)],
     responses={"4XX": {"model": Problem, "description": "Refused"}, 503: {"model": Problem, "description": "Outage"}},
 )
+router.include_router(review_api.router)
 
 
 @router.get("/reviews")
@@ -57,29 +45,7 @@ async def list_reviews(
 ) -> Listing:
     """Reviews without their findings and files. `status=awaiting_human&order=oldest` is the inbox."""
     page = await reviews.page(daemon.database, status, after, limit, oldest_first=order == "oldest")
-    return Listing(items=[_document(stored, full=False) for stored in page.items], next=page.next)
-
-
-@router.get("/reviews/{review_id}")
-async def get_review(daemon: Running, review_id: str) -> Json:
-    """One review, with its audit trail as `events`."""
-    stored = await lookups.review(daemon.database, review_id)
-    trail = await events.events(daemon.database, stored.review.id)
-    return _document(stored, full=True) | {"events": [event.model_dump(mode="json") for event in trail]}
-
-
-@router.post("/reviews/{review_id}/answer", status_code=202)
-async def answer_review(daemon: Running, token: Caller, review_id: str, body: Answering) -> Json:
-    """Answer a paused review, which a worker then takes on. An answer that comes too late gets 409."""
-    await actions.answer(daemon, token, review_id, body.answer, body.note, body.pause)
-    return await get_review(daemon, review_id)
-
-
-@router.post("/reviews/{review_id}/findings/{finding_id}/dismiss", status_code=202)
-async def dismiss_finding(daemon: Running, token: Caller, review_id: str, finding_id: str, body: Dismissing) -> Json:
-    """Dismiss a finding for the rest of its change's life. A worker then decides again."""
-    await actions.dismiss(daemon, token, review_id, finding_id, body.reason)
-    return await get_review(daemon, review_id)
+    return Listing(items=[review_api.review_document(stored, full=False) for stored in page.items], next=page.next)
 
 
 @router.get("/lessons")
@@ -105,7 +71,3 @@ async def get_stats(daemon: Running, days: Annotated[int, Query(ge=1, le=366)] =
 @router.get("/openapi.json", include_in_schema=False)
 async def description(request: Request) -> Any:
     return request.app.openapi()
-
-
-def _document(stored: Stored, *, full: bool) -> Json:
-    return document(stored.answered, full=full) | {"pause": len(stored.review.decisions)}

@@ -5,7 +5,7 @@ from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from service.daemon.app import Daemon
-from service.web import api, health, metrics, middleware, pages, sign_in, webhook
+from service.web import api, health, metrics, middleware, pages, review_page, sign_in, webhook
 
 
 def build_app(daemon: Daemon) -> FastAPI:
@@ -13,7 +13,7 @@ def build_app(daemon: Daemon) -> FastAPI:
     app.state.daemon = daemon
     middleware.protect(app)
     app.include_router(webhook.router(daemon), include_in_schema=False)
-    for routes in (sign_in.router, pages.router, api.router):
+    for routes in (sign_in.router, pages.router, review_page.router, api.router):
         app.include_router(routes)
 
     @app.get("/healthz", include_in_schema=False)

@@ -44,6 +44,9 @@ async def bearer(daemon: Running, given: Annotated[HTTPAuthorizationCredentials 
     raise HTTPException(401, f"{cause} `tercet token create NAME` issues one.", {"WWW-Authenticate": "Bearer"})
 
 
+Caller = Annotated[Token, Depends(bearer)]
+
+
 async def _visitor(daemon: Running, request: Request) -> Visitor:
     if (session := request.cookies.get(COOKIE)) and (token := await tokens.by_session(daemon.database, session)):
         request.state.visitor = visitor = Visitor(token, session)

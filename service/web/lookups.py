@@ -6,6 +6,7 @@ from fastapi import HTTPException, Query
 
 from integrations.postgres.database import Queries
 from review.errors import BadInput
+from review.record import Review
 from review.value import storable
 from service.store import reviews
 from service.store.reviews import Stored
@@ -18,3 +19,10 @@ async def review(database: Queries, review_id: str) -> Stored:
         return await reviews.load(database, storable(review_id).lower())
     except BadInput as error:
         raise HTTPException(404, str(error)) from None
+
+
+def as_it_stands(stored: Stored) -> Review:
+    """A review that has its answer no longer needs a person, though no worker has acted on it yet."""
+    if len(stored.answered.decisions) > len(stored.review.decisions) and stored.review.status in ("queued", "running"):
+        return stored.answered.but(verdict=None, reason="The answer is recorded, and Tercet acts on it next.")
+    return stored.answered

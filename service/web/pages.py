@@ -1,15 +1,13 @@
-"""The console's pages, and the forms on them."""
+"""The console's lists and figures, and the forms on them."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Form, HTTPException, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reports.web import charts, html
-from review.record import Answer, Review, Status, now
-from service.daemon.app import Daemon
-from service.store import decisions, events, lessons, outages, polls, reviews, stats
-from service.store.reviews import Stored
+from review.record import Status, now
+from service.store import lessons, outages, polls, reviews, stats
 from service.web import actions, lookups
 from service.web.auth import Reader, Running, Sender, Visitor
 from service.web.lookups import Cursor
@@ -18,8 +16,7 @@ OVERVIEW_DAYS = 30
 
 router = APIRouter(include_in_schema=False)
 
-Typed = Annotated[str, Form()]
-Done = Literal["dismissed", "forgotten"] | None
+Done = Literal["forgotten"] | None
 
 
 @router.get("/")
@@ -32,37 +29,7 @@ async def inbox(daemon: Running, visitor: Reader, after: Cursor = None) -> Respo
 @router.get("/reviews")
 async def listing(daemon: Running, visitor: Reader, status: Status | None = None, after: Cursor = None) -> Response:
     page = await reviews.page(daemon.database, status, after)
-    return _page("reviews", visitor, reviews=list(map(_as_it_stands, page.items)), next=page.next, status=status)
-
-
-@router.get("/reviews/{review_id}")
-async def review(daemon: Running, visitor: Reader, review_id: str, done: Done = None) -> Response:
-    return await _review(daemon, visitor, review_id, done=done)
-
-
-@router.post("/reviews/{review_id}/answer")
-async def answer(
-    daemon: Running,
-    visitor: Sender,
-    review_id: str,
-    answer: Annotated[Answer, Form()],
-    pause: Annotated[int, Form(ge=0)],
-    note: Typed = "",
-) -> Response:
-    try:
-        await actions.answer(daemon, visitor.token, review_id, answer, note, pause)
-    except HTTPException as refusal:
-        return await _review(daemon, visitor, review_id, refusal, typed=note)
-    return RedirectResponse(f"/reviews/{review_id}", 303)
-
-
-@router.post("/reviews/{review_id}/findings/{finding_id}/dismiss")
-async def dismiss(daemon: Running, visitor: Sender, review_id: str, finding_id: str, reason: Typed = "") -> Response:
-    try:
-        await actions.dismiss(daemon, visitor.token, review_id, finding_id, reason)
-    except HTTPException as refusal:
-        return await _review(daemon, visitor, review_id, refusal, typed=reason)
-    return RedirectResponse(f"/reviews/{review_id}?done=dismissed", 303)
+    return _page("reviews", visitor, reviews=list(map(lookups.as_it_stands, page.items)), next=page.next, status=status)
 
 
 @router.get("/overview")
@@ -90,38 +57,6 @@ async def memory(daemon: Running, visitor: Reader, after: Cursor = None, done: D
 async def forget(daemon: Running, visitor: Sender, lesson_id: str) -> Response:
     await actions.forget(daemon, visitor.token, lesson_id)
     return RedirectResponse("/memory?done=forgotten", 303)
-
-
-async def _review(
-    daemon: Daemon,
-    visitor: Visitor,
-    review_id: str,
-    refusal: HTTPException | None = None,
-    *,
-    typed: str = "",
-    done: Done = None,
-) -> Response:
-    database = daemon.database
-    stored = await lookups.review(database, review_id)
-    change = (stored.repository_id, stored.review.change.key)
-    return _page(
-        "review",
-        visitor,
-        refusal.status_code if refusal else 200,
-        review=_as_it_stands(stored).with_dismissals(await decisions.dismissals(database, *change)),
-        latest=await reviews.latest(database, *change),
-        events=await events.events(database, stored.review.id),
-        refusal=refusal and refusal.detail,
-        typed=typed,
-        done=done,
-    )
-
-
-def _as_it_stands(stored: Stored) -> Review:
-    """A review that has its answer no longer needs a person, though no worker has acted on it yet."""
-    if len(stored.answered.decisions) > len(stored.review.decisions) and stored.review.status in ("queued", "running"):
-        return stored.answered.but(verdict=None, reason="The answer is recorded, and Tercet acts on it next.")
-    return stored.answered
 
 
 def _page(template: str, visitor: Visitor, code: int = 200, /, **values: object) -> Response:
