@@ -23,8 +23,9 @@ MARKER_START = "<!-- tercet:"
 
 StatusState = State
 Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]
-FeedKind = Literal["issues", "pulls"]
-"""The conversation, and the threads on lines of code."""
+FeedKind = Literal["issues", "pulls", "reviews"]
+"""The conversation, the threads on lines of code, and submitted reviews."""
+ReviewVerdict = Literal["approve", "request-changes"]
 Feature = Literal["suggestions", "threads", "dismissals"]
 """What a forge may lack: one-click fixes, replying in and resolving a thread, and dismissing a review."""
 Check = Callable[[], Awaitable[object]]
@@ -49,6 +50,8 @@ class Comment(Value):
     """None when the account is gone."""
     url: str
     body: Text = ""
+    by_bot: bool = False
+    """Where the forge can tell."""
 
 
 class PostedReview(Comment):
@@ -76,20 +79,44 @@ class Draft(Value):
 
 
 class IncomingComment(Value):
-    """A comment on a pull request, as a person first wrote it."""
+    """A comment on a pull request or a review of it, as a person first wrote it."""
 
     feed: FeedKind
     id: int
     number: int
     author: str
     body: Text
+    """Empty for a review whose body has been edited."""
     thread: int | None = None
     """The first comment of its thread. None in the conversation."""
     at: datetime
+    verdict: ReviewVerdict | None = None
+    commit: str | None = None
+    """The head that a review is of."""
 
     @property
     def key(self) -> str:
         return f"{self.feed}-{self.id}"
+
+
+class ThreadState(Value):
+    """What people have done with a thread that Tercet opened."""
+
+    first: int
+    """The id of its first comment, which `body`, `up` and `down` describe."""
+    body: Text
+    resolved_by: str | None
+    """None if it is open, or if Tercet, a bot or an account that is gone resolved it."""
+    up: int
+    down: int
+    """The 👍 and 👎 of everyone but Tercet."""
+
+
+class Ending(Value):
+    """How a pull request ended."""
+
+    merged: bool
+    change: Change
 
 
 class QueueEntry(Value):
@@ -151,6 +178,9 @@ class Host(Forge, Protocol):
 
     async def change(self, number: int) -> Change:
         """A pull request, open or not."""
+
+    async def ending(self, number: int) -> Ending | None:
+        """None while the pull request is open. Raises `BadInput` if there is none, as `change` does."""
 
     async def issue(self, number: int) -> Issue | None:
         """None if there is none here: the number may be a pull request's, or the issue may have moved elsewhere."""
@@ -219,14 +249,20 @@ class Discussion(Protocol):
     async def resolve_threads(self, first_comments: Sequence[int]) -> None:
         """Resolves the threads that begin with these comments. Needs `threads`."""
 
+    async def unresolve_threads(self, first_comments: Sequence[int]) -> None:
+        """Opens the threads that begin with these comments again. Needs `threads`."""
+
+    async def thread_states(self) -> Sequence[ThreadState]:
+        """The threads that Tercet opened. Resolving and reacting leave no trace in any feed."""
+
     async def thumbs_up(self, comment: IncomingComment) -> None:
-        """Reacts to a comment. Doing so again changes nothing."""
+        """Reacts to a comment or a review. Doing so again changes nothing."""
 
     async def status(self, head: str) -> tuple[StatusState, str] | None:
         """The gate's state and description as they stand, whoever set them."""
 
-    async def set_status(self, head: str, state: StatusState, description: str) -> None:
-        """Sets the gate. Writes nothing if the commit has that status already."""
+    async def set_status(self, head: str, state: StatusState, description: str, url: str | None = None) -> None:
+        """Sets the gate, with a link to `url`. Writes nothing if the commit has just that status already."""
 
     async def add_label(self, name: str) -> None: ...
 
@@ -237,7 +273,7 @@ class Discussion(Protocol):
 
 
 class CommentFeed(Protocol):
-    """One kind of comment, on every pull request of a repository."""
+    """One kind of comment, or the reviews, on every pull request of a repository."""
 
     @property
     def kind(self) -> FeedKind: ...
@@ -249,6 +285,7 @@ class CommentFeed(Protocol):
         """People's unedited comments since then, and the time of the latest comment of any sort. None if there is none.
 
         Whoever has write access can edit a comment, and it still bears its first author's name.
+        A review is left out if it is dismissed, or has neither a verdict nor a body.
         """
 
 

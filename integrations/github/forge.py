@@ -2,10 +2,10 @@
 
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from typing import Final, Self, get_args
+from typing import Final, Self
 from urllib.parse import quote
 
-from integrations.forge import Check, Feature, FeedKind, Forbidden, NotFound, QueueEntry
+from integrations.forge import Check, Feature, Forbidden, NotFound, QueueEntry
 from integrations.git.mirror import Mirror, folder_name
 from integrations.github import access, permissions, statuses
 from integrations.github.comment_feed import GitHubFeed
@@ -101,7 +101,7 @@ class GitHubForge:
         return GitHubDiscussion(self.github, self.repository.name, number, still_current, still_owner)
 
     def comment_feeds(self) -> list[GitHubFeed]:
-        return [GitHubFeed(self.github, self.repository.name, kind) for kind in get_args(FeedKind)]
+        return [GitHubFeed(self.github, self.repository.name, kind) for kind in ("issues", "pulls")]
 
     async def can_write(self, login: str) -> bool:
         return await access.can_write(self.github, self.repository.name, login)
