@@ -12,6 +12,7 @@ from tests.tester import eventually
 
 ASKED = "REQUEST_REVIEW"
 STATES = {"REQUEST_CHANGES": "CHANGES_REQUESTED", "COMMENT": "COMMENTED"}
+VERDICTS = {"approve": "APPROVED", "request-changes": "REQUEST_CHANGES", "comment": "COMMENT"}
 
 
 @dataclass
@@ -46,10 +47,27 @@ class Reaction:
 
 @dataclass
 class Review:
+    id: int
     author: str
     body: str
     state: str
     commit: str
+    pull: "Pull" = field(repr=False, compare=False)
+
+    @property
+    def reactions(self):
+        return self._comment.reactions
+
+    def edit(self, body):
+        with self.pull.gitea.signed_in("maintainer") as submit:
+            submit(f"/{self.pull.repo.path}/comments/{self._comment.id}", content=body, content_version=0)
+
+    @property
+    def _comment(self):
+        """What the conversation shows of a review is a comment, with an id of its own."""
+        events = self.pull.gitea("GET", f"{self.pull.issue}/timeline")
+        [event] = [event for event in events if (event["type"], event["review_id"]) == ("review", self.id)]
+        return Comment(event["id"], self.author, event["body"], self.pull)
 
 
 @dataclass
@@ -57,6 +75,7 @@ class Status:
     state: str
     context: str
     description: str
+    url: str | None
 
 
 @dataclass
@@ -171,21 +190,15 @@ class Pull:
 
     @property
     def reviews(self):
-        return [
-            Review(
-                item["user"]["login"],
-                item["body"],
-                "DISMISSED" if item["dismissed"] else STATES.get(item["state"], item["state"]),
-                item["commit_id"],
-            )
-            for item in self._reviews()
-        ]
+        return [self._review(item) for item in self._reviews()]
 
     @property
     def statuses(self):
         """Those of the head, oldest first."""
         found = sorted(self.gitea("GET", f"{self.repo.api}/statuses/{self.head}"), key=lambda item: item["id"])
-        return [Status(item["status"], item["context"], item["description"]) for item in found]
+        return [
+            Status(item["status"], item["context"], item["description"], item["target_url"] or None) for item in found
+        ]
 
     @property
     def labels(self):
@@ -236,21 +249,38 @@ class Pull:
             submit(f"{self.url}/files/reviews/comments", **place, **form)
         return self.inline[-1]
 
-    def review(self, verdict, author):
-        """Presses Approve or Request changes."""
-        self.gitea("POST", f"{self.api}/reviews", author, event=verdict, body="I have read it.")
+    def review(self, login, verdict, body="", commit=None):
+        """Submits a review. The verdict is "approve", "request-changes" or "comment". Only the first may be blank."""
+        review = {"event": VERDICTS[verdict], "body": body, "commit_id": commit or self.head}
+        return self._review(self.gitea("POST", f"{self.api}/reviews", login, **review))
+
+    def resolve(self, thread, login):
+        self._mark(thread, login, "Resolve")
+
+    def unresolve(self, thread, login):
+        self._mark(thread, login, "UnResolve")
+
+    def is_resolved(self, thread):
+        comments = self.gitea("GET", f"{self.api}/reviews/{thread.review}/comments")
+        return any(item["resolver"] for item in comments if item["id"] == thread.id)
+
+    def react(self, comment, login, content):
+        self.gitea("POST", f"{self.repo.api}/issues/comments/{comment.id}/reactions", login, content=content)
 
     def close(self):
         self.gitea("PATCH", self.api, state="closed")
 
+    def reopen(self):
+        self.gitea("PATCH", self.api, state="open")
+
     def ready(self):
         self.gitea("PATCH", self.api, title=self.gitea("GET", self.api)["title"].removeprefix("WIP: "))
 
-    def merge(self):
+    def merge(self, login="lead"):
         """Tries to merge as a person with write access. Returns Gitea's reason if it refuses, and else None."""
 
         def attempt():
-            response = self.gitea.request("POST", f"{self.api}/merge", "lead", Do="merge")
+            response = self.gitea.request("POST", f"{self.api}/merge", login, Do="merge")
             return None if "try again later" in response.text else response
 
         response = eventually(attempt)
@@ -264,6 +294,15 @@ class Pull:
             return is_wanted(ref["object"]["sha"]) and ref["object"]["sha"]
 
         self.head = eventually(moved)
+
+    def _mark(self, thread, login, action):
+        with self.gitea.signed_in(login) as submit:
+            form = {"origin": "timeline", "action": action, "comment_id": thread.id}
+            submit(f"/{self.repo.path}/issues/resolve_conversation", **form)
+
+    def _review(self, item):
+        state = "DISMISSED" if item["dismissed"] else STATES.get(item["state"], item["state"])
+        return Review(item["id"], item["user"]["login"], item["body"], state, item["commit_id"], self)
 
     def _reviews(self):
         return [item for item in self.gitea("GET", f"{self.api}/reviews") if item["state"] != ASKED]

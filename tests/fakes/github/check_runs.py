@@ -35,7 +35,7 @@ def listing(call, sha):
 def _given(call, required):
     if not call.account.is_installation:
         raise Refusal(403, "You must authenticate via a GitHub App.")
-    given = checked(call.body, required, PROGRESS)
+    given = checked(call.body, required, PROGRESS | {"details_url": str})
     if (given.get("status") == "completed") != ("conclusion" in given):
         raise invalid("A conclusion goes with the status completed")
     if "output" in given:

@@ -25,9 +25,9 @@ def create(call):
             check_anchor(pull, commit, comment, unprocessable)
     except Refusal:
         if call.github.keeps_refused_reviews:
-            pull.review(text, state, call.login, commit)
+            pull.add_review(text, state, call.login, commit)
         raise
-    review = pull.review(text, state, call.login, commit)
+    review = pull.add_review(text, state, call.login, commit)
     for comment in comments:
         store(call, review, comment)
     return Reply(200, shapes.review(review))
@@ -42,7 +42,7 @@ def create_comment(call):
     commit = check_commit(call.pull, given["commit_id"], invalid)
     check_no_pending(call, invalid)
     check_anchor(call.pull, commit, given, invalid)
-    review = call.pull.review("", author=call.login, commit=commit)
+    review = call.pull.add_review("", author=call.login, commit=commit)
     return Reply(201, shapes.inline(store(call, review, given)))
 
 
@@ -61,7 +61,7 @@ def comments_of(call, number):
 
 def update(call, number):
     review = find(call.pull.reviews, number)
-    review.body = checked(call.body, {"body": str}, refuse=unprocessable)["body"]
+    review.edit(checked(call.body, {"body": str}, refuse=unprocessable)["body"])
     return Reply(200, shapes.review(review))
 
 

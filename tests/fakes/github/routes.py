@@ -83,10 +83,9 @@ def list_reactions(call, feed, number):
 def react(call, feed, number):
     comment = find(comments(call, feed), number)
     content = checked(call.body, {"content": shapes.REACTIONS})["content"]
-    for reaction in comment.reactions:
-        if (reaction.author, reaction.content) == (call.login, content):
-            return Reply(200, shapes.reaction(call.github, reaction))
-    return Reply(201, shapes.reaction(call.github, comment.pull.react(comment, content, call.login)))
+    before = len(comment.reactions)
+    reaction = comment.pull.react(comment, call.login, content)
+    return Reply(201 if len(comment.reactions) > before else 200, shapes.reaction(call.github, reaction))
 
 
 def permission(call, login):

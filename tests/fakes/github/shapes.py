@@ -81,7 +81,7 @@ def listed_pull(pull):
         **identity(pull.id, url),
         **links(url, "diff patch issue commits review_comments review_comment comments statuses"),
         **hrefs(url, "comments commits statuses html issue review_comments review_comment self"),
-        **dict.fromkeys(["milestone", "merged_at", "merge_commit_sha", "assignee", "auto_merge"]),
+        **dict.fromkeys(["milestone", "merge_commit_sha", "assignee", "auto_merge"]),
         **{name: getattr(pull, name) for name in ("number", "state", "title", "body", "draft")},
         "html_url": pull.url,
         "locked": False,
@@ -92,6 +92,7 @@ def listed_pull(pull):
         "created_at": pull.created_at,
         "updated_at": pull.updated_at,
         "closed_at": pull.updated_at if pull.state == "closed" else None,
+        "merged_at": pull.updated_at if pull.merged else None,
         "head": head | dict.fromkeys(["label", "repo", "user"] if pull.fork_deleted else []),
         "base": branch(pull.repo, pull.target, pull.base),
     }
@@ -101,7 +102,7 @@ def full_pull(pull):
     files = pull.changed().values()
     return listed_pull(pull) | {
         "merged": pull.merged,
-        "merged_by": None,
+        "merged_by": user(pull.github, pull.merged_by),
         "mergeable": None,
         "mergeable_state": "unknown",
         "maintainer_can_modify": False,

@@ -9,6 +9,7 @@ from tests.fakes.github.store import Store, anchors
 
 INLINE_LAG = timedelta(seconds=1)
 """GitHub often stamps a new review comment as updated a second or two after it was created."""
+VERDICTS = {"approve": "APPROVED", "request-changes": "CHANGES_REQUESTED", "comment": "COMMENTED"}
 
 
 def atomic(verb):
@@ -53,6 +54,11 @@ class Review(Written):
     body: str
     state: str
     commit: str
+    edited_at: str | None = None
+    reactions: list[Reaction] = field(default_factory=list)
+
+    def edit(self, body):
+        self.body, self.edited_at = body, self.pull.github.timestamp()
 
 
 @dataclass(eq=False, kw_only=True)
@@ -66,6 +72,7 @@ class Inline(Comment):
     start_line: int | None = None
     reply_to: "Inline | None" = None
     resolved: bool = False
+    resolved_by: str | None = None
 
 
 @dataclass(eq=False, kw_only=True)
@@ -74,6 +81,10 @@ class Status(Written):
     context: str = "default"
     description: str | None = None
     target_url: str | None = None
+
+    @property
+    def url(self):
+        return self.target_url
 
 
 @dataclass(eq=False, kw_only=True)
@@ -169,7 +180,7 @@ class Pull:
         self.id, self.number, self.created_at = self.github.next_id(), repo.next_number(), self.github.timestamp()
         self.title, self.body, self.author, self.draft, self.state = title, body, author, draft, "open"
         self.branch, self.target = branch or f"change-{self.number}", target
-        self.fork, self.fork_deleted, self.merged = fork, False, False
+        self.fork, self.fork_deleted, self.merged, self.merged_by = fork, False, False, None
         self.head = self.base = repo.branches[target]
         self.commits = set()
         self.comments, self.inline, self.reviews, self.labels, self.requested_reviewers = [], [], [], [], []
@@ -244,6 +255,16 @@ class Pull:
     def close(self):
         self.edit(state="closed")
 
+    @atomic
+    def merge(self, login="lead"):
+        """Merges it, whatever its checks say."""
+        store, tip = self.repo.store, self.repo.branches[self.target]
+        tree = store.git("merge-tree", "--write-tree", tip, self.head)
+        commit = store.git("commit-tree", tree, "-p", tip, "-p", self.head, "-m", f"Merge pull request #{self.number}")
+        self.repo.force_push(commit, self.target)
+        self.edit(state="closed", merged=True, merged_by=login)
+        self.repo.queue.build()
+
     def reopen(self):
         self.edit(state="open")
 
@@ -261,13 +282,18 @@ class Pull:
     def comment(self, text, author="maintainer"):
         return self._add(self.comments, Comment, author=author, body=text, updated_at=self.github.timestamp())
 
+    def review(self, login, verdict, body="", commit=None):
+        """Submits a review. The verdict is "approve", "request-changes" or "comment"."""
+        assert login != self.author or verdict == "comment", "GitHub lets no one rule on their own pull request"
+        return self.add_review(body, VERDICTS[verdict], login, commit)
+
     @atomic
-    def review(self, text, state="COMMENTED", author="maintainer", commit=None):
+    def add_review(self, text, state="COMMENTED", author="maintainer", commit=None):
         return self._add(self.reviews, Review, author=author, body=text, state=state, commit=commit or self.head)
 
     @atomic
     def comment_on(self, path, line, text, author="maintainer", review=None, **anchor):
-        review = review or self.review("", author=author)
+        review = review or self.add_review("", author=author)
         place = {"path": path, "line": line, "original_line": line} | anchor
         updated_at = self.github.timestamp(later=INLINE_LAG)
         return self._add(self.inline, Inline, author=author, body=text, review=review, updated_at=updated_at, **place)
@@ -275,13 +301,28 @@ class Pull:
     @atomic
     def reply(self, comment, text, author="maintainer"):
         first = comment.reply_to or comment
-        review = self.review("", author=author, commit=first.review.commit)
+        review = self.add_review("", author=author, commit=first.review.commit)
         return self.comment_on(first.path, first.line, text, author, review, side=first.side, reply_to=first)
 
     @atomic
-    def react(self, comment, content, author="maintainer"):
+    def resolve(self, thread, login):
+        """Presses Resolve conversation. Like a reaction, that leaves the pull request untouched."""
+        thread.resolved, thread.resolved_by = True, login
+
+    @atomic
+    def unresolve(self, thread, login):
+        thread.resolved, thread.resolved_by = False, None
+
+    def is_resolved(self, thread):
+        return thread.resolved
+
+    @atomic
+    def react(self, comment, login, content):
+        for given in comment.reactions:
+            if (given.author, given.content) == (login, content):
+                return given
         made = {"id": self.github.next_id(), "created_at": self.github.timestamp()}
-        comment.reactions.append(Reaction(**made, author=author, content=content))
+        comment.reactions.append(Reaction(**made, author=login, content=content))
         return comment.reactions[-1]
 
     def touch(self):

@@ -50,13 +50,13 @@ def test_a_paused_change_merges_after_a_lead_answers(daemon, repo):
     assert pull.merge() is None
 
 
-@pytest.mark.parametrize(("verdict", "merges"), [("REQUEST_CHANGES", False), ("APPROVED", True)])
+@pytest.mark.parametrize(("verdict", "merges"), [("request-changes", False), ("approve", True)])
 def test_a_pause_leaves_an_approvers_own_review_standing(daemon, repo, gitea, verdict, merges):
     rule = {"enable_status_check": False, "enable_push": True, "required_approvals": int(merges)}
     gitea("PATCH", f"{repo.api}/branch_protections/main", **rule)
     repo.push({".tercet.yml": "approvers: [Lead, maintainer]\n"})
     pull = repo.open_pull(VULNERABLE)
-    pull.review(verdict, "lead")
+    pull.review("lead", verdict, "I have read it.")
 
     daemon.poll(TERCET_MODE="advise")
 

@@ -26,7 +26,7 @@ def api(github):
 
 def test_every_answer_fits_githubs_schema(api, pull):
     comment, thread = pull.comment("Hello"), pull.comment_on("cart.py", 5, "Why?")
-    blocking = pull.review("No", "CHANGES_REQUESTED")
+    blocking = pull.add_review("No", "CHANGES_REQUESTED")
     exchanges = [
         ("POST", "/issues/1/labels", {"labels": ["tercet:needs-human"]}, models.Label),
         ("POST", "/pulls/1/requested_reviewers", {"reviewers": ["maintainer"]}, models.PullRequestSimple),

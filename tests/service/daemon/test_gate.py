@@ -124,7 +124,7 @@ def test_a_token_that_may_not_set_statuses_still_comments_and_obeys(daemon, gith
 
 def test_a_block_that_the_tokens_owner_wrote_is_not_lifted_by_an_approval(daemon, github, repo):
     pull = repo.open_pull(SOUND)
-    pull.review("Not before the release.", "CHANGES_REQUESTED", author=github.login)
+    pull.add_review("Not before the release.", "CHANGES_REQUESTED", author=github.login)
 
     daemon.poll(TERCET_SEND_APPROVALS="yes")
 

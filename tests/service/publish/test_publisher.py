@@ -136,7 +136,7 @@ async def test_markers_that_others_paste_count_for_nothing(github, pull, connect
 
 
 async def test_a_persons_own_draft_review_is_left_alone(github, pull, forge):
-    draft = pull.review("My notes", "PENDING", author=github.login)
+    draft = pull.add_review("My notes", "PENDING", author=github.login)
 
     await publisher(forge).publish(await review_of(forge, finding("a")))
 

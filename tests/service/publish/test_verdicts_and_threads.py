@@ -44,7 +44,7 @@ async def test_a_block_that_cannot_be_dismissed_is_pointed_out(github, pull, for
 
 
 async def test_a_block_that_the_tokens_owner_wrote_is_never_lifted(github, pull, forge):
-    pull.review("Not before the release.", "CHANGES_REQUESTED", author=github.login)
+    pull.add_review("Not before the release.", "CHANGES_REQUESTED", author=github.login)
 
     await publisher(forge, single=True, mode="gate", send_approvals=True).publish(await review_of(forge, **APPROVED))
 
