@@ -12,7 +12,7 @@ from procrastinate.manager import JobManager
 from integrations.offload import offloading, share_interpreter
 from integrations.postgres.database import Database
 from integrations.postgres.job import OWNED, Job
-from integrations.postgres.queue import TASK, recover_stalled
+from integrations.postgres.queue import TASKS, recover_stalled
 from integrations.tasks import first_of
 from review.errors import Outage
 
@@ -66,7 +66,8 @@ class Consumer:
     async def _run_worker(self) -> None:
         app = App(connector=PsycopgConnector())
         app.job_manager = _Manager(app, self)
-        app.task(name=TASK, pass_context=True)(self._run_job)
+        for name in TASKS:
+            app.task(name=name, pass_context=True)(self._run_job)
         await app.connector.open_async(self._database.pool)
         self._broken.clear()
         await recover_stalled(self._database, self._stall_seconds)
@@ -89,10 +90,10 @@ class Consumer:
             if recovered := await recover_stalled(self._database, self._stall_seconds):
                 structlog.get_logger().warning("recovered the reviews of a silent worker", reviews=recovered)
 
-    async def _run_job(self, context: JobContext, review: str) -> None:
+    async def _run_job(self, context: JobContext, review: str, comment: str | None = None) -> None:
         job = context.job
         assert job.id
-        taken = Job(self._database, job.id, job.attempts, review, self._stall_seconds)
+        taken = Job(self._database, job.id, job.attempts, review, self._stall_seconds, comment)
         with offloading():
             self._retry_delays[job.id] = await self._handler(taken)
 

@@ -21,6 +21,8 @@ class Job:
     attempt: int
     review_id: str
     stall_seconds: float
+    comment: str | None = None
+    """The key of the comment to answer, if the job is a reply."""
     safe_until: float = -math.inf
     """On the monotonic clock. Until then, no other worker can have been given this job."""
 
@@ -43,3 +45,14 @@ class Job:
         """
         if time.monotonic() >= self.safe_until and not await self.still_owned():
             raise Superseded(f"Review {self.review_id} is no longer this worker's.")
+
+    async def holds_up_others(self) -> bool:
+        """Whether a more urgent job of the same change is due, and waits only for this one."""
+        return bool(
+            await self.database.rows(
+                """SELECT FROM procrastinate_jobs own JOIN procrastinate_jobs other USING (lock)
+                   WHERE own.id = %(id)s AND other.status = 'todo' AND other.priority > own.priority
+                       AND other.scheduled_at <= now()""",
+                id=self.id,
+            )
+        )

@@ -1,19 +1,25 @@
-"""The queue of reviews. A job names a review, sits in its repository's queue, and locks its change."""
+"""The queue of reviews and replies. A job names a review, sits in a queue of its repository, and locks its change.
+
+The lock lets one job of a change run at a time, so its budget and its review have one writer.
+"""
+
+import json
+from typing import Literal
 
 from integrations.postgres.database import Queries
 from review.value import digest
 
-TASK = "review"
+REVIEW, REPLY = TASKS = "review", "reply"
+
+Lane = Literal["quick", "review", "reply"]
+"""Quick jobs act on a person's word, and need no model."""
+PRIORITY: dict[Lane, int] = {"quick": 1, "review": 0, "reply": -1}
+"""A job that waits holds up its change's jobs of lower priority, and none of higher."""
 
 
-def queue_name(repository_id: str, *, quick: bool = False) -> str:
-    """The name of a repository's queue.
-
-    Each has its own, so that daemons which watch different ones can share a database.
-
-    Quick jobs act on a person's word. They need no model, and go first.
-    """
-    return digest(repository_id) + ("-quick" if quick else "")
+def queue_name(repository_id: str, lane: Lane) -> str:
+    """Each repository has queues of its own, so that daemons which watch different ones can share a database."""
+    return digest(repository_id) + ("" if lane == "review" else f"-{lane}")
 
 
 def _lock(repository_id: str, change_key: str) -> str:
@@ -23,27 +29,42 @@ def _lock(repository_id: str, change_key: str) -> str:
 async def enqueue(
     session: Queries, repository_id: str, change_key: str, review_id: str, *, delay: float = 0, quick: bool = False
 ) -> None:
+    await _defer(session, repository_id, change_key, "quick" if quick else "review", {"review": review_id}, delay)
+
+
+async def enqueue_reply(session: Queries, repository_id: str, change_key: str, review_id: str, comment: str) -> None:
+    """`comment` is the key of the comment to answer. The calls are booked under the review."""
+    await _defer(session, repository_id, change_key, "reply", {"review": review_id, "comment": comment})
+
+
+async def _defer(
+    session: Queries, repository_id: str, change_key: str, lane: Lane, arguments: dict[str, str], delay: float = 0
+) -> None:
     """Adds a job in the caller's transaction, by procrastinate's SQL function, which spares importing it."""
     await session.run(
         """SELECT procrastinate_defer_jobs_v1(ARRAY[ROW(
-               %(queue)s, %(task)s, %(priority)s, %(lock)s, NULL, jsonb_build_object('review', %(review)s::text),
+               %(queue)s, %(task)s, %(priority)s, %(lock)s, NULL, %(arguments)s::jsonb,
                now() + make_interval(secs => %(delay)s)
            )::procrastinate_job_to_defer_v1])""",
-        queue=queue_name(repository_id, quick=quick),
-        priority=int(quick),
-        task=TASK,
+        queue=queue_name(repository_id, lane),
+        priority=PRIORITY[lane],
+        task=REPLY if lane == "reply" else REVIEW,
         lock=_lock(repository_id, change_key),
-        review=review_id,
+        arguments=json.dumps(arguments),
         delay=delay,
     )
 
 
 async def cancel(session: Queries, repository_id: str, change_key: str) -> None:
-    """Stop a change's running job and drop its waiting ones, since one in backoff would block all later ones."""
+    """Stop a change's running review and drop its waiting ones, since one in backoff would block all later ones.
+
+    Replies stay: a push does not answer a question.
+    """
     await session.run(
         """SELECT procrastinate_cancel_job_v1(id, true, true) FROM procrastinate_jobs
-           WHERE lock = %(lock)s AND status IN ('todo', 'doing')""",
+           WHERE lock = %(lock)s AND task_name = %(task)s AND status IN ('todo', 'doing')""",
         lock=_lock(repository_id, change_key),
+        task=REVIEW,
     )
 
 

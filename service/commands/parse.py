@@ -29,7 +29,7 @@ def commands(body: str) -> list[Command]:
     # With a person's token, only the marker tells Tercet's comments from that person's.
     if body.startswith(MARKER_START) or "/tercet" not in body.lower():
         return []
-    found = [first_word(text) for paragraph in _own_words(body) for text in _START.split(paragraph)[1:]]
+    found = [first_word(text) for paragraph in own_words(body) for text in _START.split(paragraph)[1:]]
     return [Command(name.lower() or "help", text) for name, text in found[:MAX_COMMANDS]]
 
 
@@ -52,7 +52,7 @@ def leading_glob(text: str, known: Collection[str]) -> tuple[str | None, str]:
     return (glob, rest) if _PLAINLY_A_PATH.search(glob) or (hit and re.search(r"[./*]", glob)) else (None, text)
 
 
-def _own_words(body: str) -> Iterator[str]:
+def own_words(body: str) -> Iterator[str]:
     """The paragraphs that a forge shows as the writer's own: not quoted, not code and not hidden."""
     lines = re.split(r"\r\n?|\n", body.removeprefix("\ufeff"))
     quoting = 0

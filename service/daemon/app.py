@@ -63,11 +63,12 @@ class Daemon:
     async def _open_queues(self) -> list[str]:
         """The queues that can run now. Acting on a person's word needs no model and no money, so it goes on."""
         held = await outages.held(self.database)
+        lanes: list[queue.Lane] = ["quick"] if held & {"model", "budget"} else ["quick", "review"]
         return [
-            queue.queue_name(name, quick=quick)
+            queue.queue_name(name, lane)
             for name, forge in self.forges.items()
             if not (forge.host and forge.host.kind in held)
-            for quick in ((True,) if held & {"model", "budget"} else (False, True))
+            for lane in lanes
         ]
 
 
@@ -105,7 +106,7 @@ async def apply_local_answers(settings: Settings, database: Database, repository
     forge = await LocalForge.open(Path(repository))
 
     async def quick_queue() -> list[str]:
-        return [queue.queue_name(forge.repository.id, quick=True)]
+        return [queue.queue_name(forge.repository.id, "quick")]
 
     worker = Worker(settings, database, None, {forge.repository.id: forge})
     consumer = Consumer(database, worker, quick_queue, concurrency=1, stall_seconds=settings.stall_seconds)
