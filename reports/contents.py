@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from reports import wording
+from reports import approval, wording
 from review.english import count, join_names
 from review.finding import Finding
 from review.intent import Requirement
@@ -125,6 +125,23 @@ class Contents:
         deciding = self._deciding
         others = (made for made in self.review.all_decisions if made is not deciding)
         return [*{(made.author, made.answer, made.note): made for made in others}.values()]
+
+    @property
+    def also_passed(self) -> list[Finding]:
+        """What an approval would pass although no question is about it."""
+        asked = {question.finding for question in self.questions}
+        findings = approval.passed_by_approval(self.review) if self.questions else []
+        return [finding for finding in findings if finding.id not in asked]
+
+    @property
+    def passed(self) -> dict[str, list[str]]:
+        """What approvals have passed, by who gave them. It repeats titles and paths, so that none passes unnamed."""
+        authors = {
+            name: decision.author
+            for decision in self.review.all_decisions
+            for name in approval.passed(self.review, decision)
+        }
+        return {author: [name for name in authors if authors[name] == author] for author in authors.values()}
 
     @property
     def notices(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reports import audit, wording
+from reports import approval, audit, wording
 from review.dependency import DependencyChange
 from review.finding import Dropped, Finding, Ruling
 from review.fix import as_diff
@@ -40,8 +40,8 @@ def document(review: Review, *, full: bool = True) -> Json:
         "requirements_failure": review.purpose.failure,
         "failing_checks": list(review.intent.failing_checks),
         "questions": [_question(question) for question in review.questions],
-        "decisions": [_decision(decision) for decision in review.decisions],
-        "inherited_decisions": [_decision(decision) for decision in review.inherited],
+        "decisions": [_decision(review, decision) for decision in review.decisions],
+        "inherited_decisions": [_decision(review, decision) for decision in review.inherited],
         "notices": list(review.notices),
         "usage": _usage(review.usage),
     }
@@ -153,8 +153,14 @@ def _question(question: Question) -> Json:
     }
 
 
-def _decision(decision: Decision) -> Json:
-    return {"answer": decision.answer, "author": decision.author, "note": decision.note, "at": decision.at.isoformat()}
+def _decision(review: Review, decision: Decision) -> Json:
+    return {
+        "answer": decision.answer,
+        "author": decision.author,
+        "note": decision.note,
+        "at": decision.at.isoformat(),
+        "passed": [finding.id for finding in approval.passed_findings(review, decision)],
+    }
 
 
 def _call(call: Call) -> Json:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reports import audit, dependencies, escape, wording
+from reports import approval, audit, dependencies, escape, wording
 from reports.contents import Contents, Topic, Unread
 from reports.formats.markdown_writer import Writer, blocks, section
 from review.english import count
@@ -77,7 +77,11 @@ class Page:
             note = f": {self.write.line(decision.note)}" if decision.note.strip() else "."
             return f"{self.write.path(decision.author)} {wording.decided(self.review, decision)}{note}"
 
-        return section("Decisions", self.write.bullets(self.contents.decisions, one))
+        passed = (
+            blocks(f"By approving, {self.write.path(author)} passed:", self.write.bullets(names, self.write.line))
+            for author, names in self.contents.passed.items()
+        )
+        return section("Decisions", self.write.bullets(self.contents.decisions, one), *passed)
 
     def brief(self) -> str:
         left = self.contents.more_questions
@@ -85,8 +89,12 @@ class Page:
         rest = f"… and {count(left, 'more question')}, left out for length." if left else ""
         return blocks(
             section("To decide", *map(self.topic, self.contents.topics), rest),
-            section("To answer", *self.answers()) if self.resumable else "",
+            section("To answer", self.also_passed(), *self.answers()) if self.resumable else "",
         )
+
+    def also_passed(self) -> str:
+        listed = self.write.bullets([*map(approval.named, self.contents.also_passed)], self.write.line)
+        return listed and blocks(f"**{approval.ALSO_PASSES}:**", listed)
 
     def answers(self) -> list[str]:
         if self.team is None:

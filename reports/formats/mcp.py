@@ -29,6 +29,7 @@ def review_text(review: Review, notes: Sequence[str] = ()) -> str:
         *_unread(review),
         *wording.notices(review),
         *_to_decide(contents),
+        *(f"Passed by {author}'s approval: {'; '.join(names)}." for author, names in contents.passed.items()),
         *(f"Requirement not met: {wording.requirement(stated)}" for stated in review.purpose.unmet),
         wording.requirements_tally(contents.other_requirements),
         *_dependencies(review),

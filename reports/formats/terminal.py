@@ -9,7 +9,7 @@ from rich.segment import Segment
 from rich.syntax import Syntax
 from rich.text import Text
 
-from reports import audit, dependencies, escape, wording
+from reports import approval, audit, dependencies, escape, wording
 from reports.contents import Contents, Topic, Unread
 from review.english import join_names
 from review.finding import Finding
@@ -80,6 +80,7 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
         *_section("Not read", map(_unread, contents.unread)),
         *_section("Excluded", _excluded(review)),
         *(part for topic in contents.topics for part in _topic(review, topic)),
+        *_section(approval.ALSO_PASSES, map(_item, map(approval.named, contents.also_passed)) if resumable else ()),
         *_section("To answer, run one of these", commands if paused and resumable else ()),
         *_section("Steps", _steps(review) if trace else ()),
         *_section("Model calls", _calls(review) if trace else ()),
@@ -145,6 +146,8 @@ def _decisions(contents: Contents) -> Iterator[RenderableType]:
     for decision in contents.decisions:
         note = f": {decision.note}" if decision.note.strip() else "."
         yield _item(f"{decision.author} {wording.decided(contents.review, decision)}{note}")
+    for author, names in contents.passed.items():
+        yield from (_item(f"Passed by {author}'s approval. {name}") for name in names)
 
 
 def _requirement(stated: Requirement) -> RenderableType:

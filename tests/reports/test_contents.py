@@ -81,7 +81,22 @@ def test_each_fact_stands_exactly_once(report):
     for name, review in SAMPLES.items():
         text = REPORTS[report](review).replace("`", "")
         counts = {fact: text.count(fact.replace("`", "")) for fact in facts(review)}
-        assert {fact: times for fact, times in counts.items() if times != 1} == {}, name
+        # What an approval would pass unasked is named again, where people are told how to approve.
+        again = {finding.title: 2 for finding in Contents(review).also_passed if report not in ("single run", "html")}
+        assert {fact: times for fact, times in counts.items() if times != 1} == again, name
+
+
+@pytest.mark.parametrize("report", sorted(WITH_MCP.keys() - {"html"}))
+def test_an_approval_names_all_that_it_passed(report):
+    files = [file.but(sensitive=file.path == "cart.py") for file in ASKING.files]
+    asked = asking(ASKING.but(files=files), *questions.about_sensitive(files), *questions.about_unread(ASKING))
+    passed = asked.but(status="done", verdict="APPROVE", questions=(), decisions=[asked.decision("approve", "lead")])
+    told = re.split("By approving|Passed by", WITH_MCP[report](passed), maxsplit=1)[1]
+    names = ["Warning: Discount is applied twice (cart.py:12)", "The sensitive change to cart.py", "files unreviewed: "]
+    assert [name for name in names if name not in told] == []
+    assert document(passed)["decisions"][0]["passed"] == ["5a11b0c2", "5ec0nd01", "7ace0001", "d15c0a17"]
+    refused = passed.but(decisions=[asked.decision("request-changes", "lead")])
+    assert not re.search("By approving|Passed by", WITH_MCP[report](refused))
 
 
 def test_what_a_question_left_out_for_length_is_about_stays_in_its_own_section():
