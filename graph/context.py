@@ -7,7 +7,7 @@ from typing import Protocol
 from agents.context import AgentContext
 from agents.inputs import ReviewInputs
 from review.change import Change
-from review.finding import Dismissal
+from review.finding import Dismissal, Ruling
 from review.findings.imported import Import
 from review.record import Recollection, Review
 from review.rules import Specialist
@@ -30,12 +30,18 @@ class Context:
     prior: Review | None = None
     """The latest earlier review of this change."""
     dismissals: Mapping[str, Dismissal] = field(default_factory=dict)
+    withdrawals: Mapping[str, Ruling] = field(default_factory=dict)
+    """The rulings that have upheld an objection to a finding of this review."""
     imports: Sequence[Import] = ()
     memory: Memory | None = None
     recognise: Callable[[Review], Awaitable[Review]] | None = None
     """Gives new findings the ids of threads that the forge has and the database has not."""
     publish: Callable[[Review], Awaitable[None]] | None = None
     progress: Callable[[str, bool], None] = lambda activity, done: None
+
+    def heed(self, review: Review) -> Review:
+        """The review with what people have said of its findings."""
+        return review.with_dismissals(self.dismissals).with_withdrawals(self.withdrawals)
 
     def panel(self, review: Review) -> list[Specialist]:
         """The review's specialists, as fixed when it was prepared, whatever has become of the rules while it waited."""

@@ -20,7 +20,7 @@ STOP = object()
 
 
 async def advance(review: Review, context: Context, saver: BaseCheckpointSaver[Any] | None = None) -> Review:
-    """Start `review`, or go on from its checkpoint. A new decision or dismissal has it decided again."""
+    """Start `review`, or go on from its checkpoint. Whatever people have said since has it decided again."""
     graph = _compiled().copy({"checkpointer": saver or InMemorySaver()})
     rounds = context.max_revisions + len(review.decisions) + 2
     config: RunnableConfig = {"configurable": {"thread_id": review.id}, "recursion_limit": rounds * STEPS_PER_ROUND}
@@ -48,8 +48,7 @@ def _next_input(review: Review, context: Context, snapshot: StateSnapshot) -> An
     if snapshot.tasks and not snapshot.interrupts:
         return None  # Goes on after a crash. Giving the input again would run it again.
     reached = Review.model_validate(snapshot.values["review"])
-    dismissed = len(reached.with_dismissals(context.dismissals).open_findings) < len(reached.open_findings)
-    if not dismissed and len(review.decisions) <= len(reached.decisions):
+    if context.heed(reached).findings == reached.findings and len(review.decisions) <= len(reached.decisions):
         return STOP
     if not snapshot.interrupts:
         return {"review": reached.but(decisions=review.decisions).model_dump(mode="json"), "branches": None}

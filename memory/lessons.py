@@ -14,7 +14,10 @@ MAX_LESSON_LENGTH = 600
 MAX_PATHS = 20
 
 
-def from_dismissal(review: Review, finding: Finding, dismissal: Dismissal) -> Lesson:
+def from_dismissal(review: Review, finding: Finding, dismissal: Dismissal) -> Lesson | None:
+    """A waiver does not say that the finding is wrong, and an author is no judge of their own change."""
+    if dismissal.kind == "waived" or review.change.is_by(dismissal.author):
+        return None
     text = f"Dismissed the finding “{finding.title[:150]}”: {dismissal.reason}"
     return _lesson("dismissal", review, dismissal.author, text, [finding.path])
 
@@ -23,10 +26,11 @@ def from_decision(review: Review, decision: Decision) -> Lesson | None:
     """The lesson of a decision, if it has one.
 
     A bare answer about no particular finding teaches nothing, and a request for more work is not yet an answer.
+    Nor does an author teach by what they say of their own change.
     """
     asked = {question.finding for question in review.questions}
     findings = [finding for finding in review.open_findings if finding.id in asked]
-    if not decision.is_final or not (findings or decision.note):
+    if not decision.is_final or not (findings or decision.note) or review.change.is_by(decision.author):
         return None
     verb = "Approved a change despite" if decision.answer == "approve" else "Requested changes over"
     subject = "; ".join(f"“{finding.title[:100]}”" for finding in findings[:2]) or "a question from Tercet"

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from reports import escape
+from review.authority import Override
 from review.english import count, join_names
-from review.finding import Dismissal, Finding
+from review.finding import Dismissal, DismissalKind, Finding
 from review.fix import as_diff
 from review.intent import Requirement
 from review.record import Answer, Decision, Review, Status, Verdict
@@ -51,13 +52,17 @@ def headline(review: Review) -> str:
 
 def caveats(review: Review) -> list[str]:
     """What a reader must know so as not to take the headline for more than it is."""
-    sentences = []
+    sentences = [overridden(review.override)] if review.override else []
     if review.status in ("skipped", "failed"):
         sentences.append("There is no verdict, and this is not an approval.")
     if review.model is None:
         checks = " Only the static checks ran." if review.current_verdict else ""
         sentences.append("No model read this change." + checks)
     return sentences
+
+
+def overridden(override: Override) -> str:
+    return f"{override.author} passed this commit by an override: {escape.flat(override.reason).rstrip('.')}."
 
 
 def failing_checks(review: Review) -> str:
@@ -148,9 +153,9 @@ def fixed(review: Review) -> list[Finding]:
     return [finding for finding in closed(review) if finding.fixed_in == review.change.head and not finding.dismissal]
 
 
-def dismissed(review: Review) -> list[tuple[Finding, Dismissal]]:
+def dismissed(review: Review, kind: DismissalKind) -> list[tuple[Finding, Dismissal]]:
     ordered = sorted(review.findings, key=lambda finding: finding.order)
-    return [(finding, finding.dismissal) for finding in ordered if finding.dismissal]
+    return [(finding, finding.dismissal) for finding in ordered if finding.dismissal and finding.dismissal.kind == kind]
 
 
 def decided(review: Review, decision: Decision) -> str:

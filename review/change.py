@@ -43,6 +43,9 @@ class Change(Value):
         """Whether both are one head aimed at one target, which is what a verdict or a decision is about."""
         return (self.head, self.target) == (other.head, other.target)
 
+    def is_by(self, login: str) -> bool:
+        return login.lower() == (self.author or "").lower()
+
     @property
     def pull_number(self) -> int:
         if self.number is None:

@@ -67,9 +67,16 @@ class Ruling(Value):
     call: str | None = None
 
 
+DismissalKind = Literal["dismissed", "waived"]
+"""The finding is wrong; or it is true, but need not be fixed now."""
+
+
 class Dismissal(Value):
     author: Text
     reason: Text
+    kind: DismissalKind = "dismissed"
+    lesson: str | None = None
+    """The id of the lesson that it taught."""
     severity: Severity = "critical"
     """How severe the finding was when it was dismissed."""
 

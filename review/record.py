@@ -9,9 +9,10 @@ from typing import Literal
 from pydantic import Field
 
 from review.audit import Audit
+from review.authority import Authority, Override
 from review.change import Change
 from review.dependency import DependencyChange
-from review.finding import Dismissal, Dropped, Finding, Hit, Lookup, Severity
+from review.finding import Dismissal, Dropped, Finding, Hit, Lookup, Ruling, Severity
 from review.impact import Reach
 from review.intent import Intent, Recheck, RequirementsCheck
 from review.usage import Call, Usage
@@ -184,6 +185,10 @@ class Review(Value):
     """Adding or removing one of these calls for a new review."""
     rules_fault: Text | None = None
     """What is wrong with the team's rules file."""
+    authority: Authority | None = None
+    """Who may decide, for when the forge cannot be asked. Until it is read, that of the repository's last review."""
+    override: Override | None = None
+    """The one in force for this head and target. It is no part of the verdict, and is stored apart."""
     notices: tuple[Text, ...] = ()
     """Things that every report must point out."""
     memory: Recollection = Field(default_factory=Recollection)
@@ -242,11 +247,24 @@ class Review(Value):
         return self.but(findings=tuple(by_id.values()))
 
     def with_dismissals(self, dismissals: Mapping[str, Dismissal]) -> "Review":
-        """Applies each dismissal to its finding, unless that has become more severe since."""
+        """The review with just these dismissals. One does not apply to a finding that has become more severe since."""
+
+        def applicable(finding: Finding) -> Dismissal | None:
+            dismissal = dismissals.get(finding.id)
+            return dismissal if dismissal and dismissal.covers(finding.severity) else None
+
         return self.with_findings(
-            finding.but(dismissal=dismissal if dismissal.covers(finding.severity) else None)
+            finding.but(dismissal=dismissal)
             for finding in self.findings
-            if (dismissal := dismissals.get(finding.id))
+            if (dismissal := applicable(finding)) != finding.dismissal
+        )
+
+    def with_withdrawals(self, rulings: Mapping[str, Ruling]) -> "Review":
+        """Applies the rulings on people's objections. A later round rules for itself."""
+        return self.with_findings(
+            finding.but(ruling=ruling)
+            for finding in self.findings
+            if (ruling := rulings.get(finding.id)) and ruling.round == self.revisions
         )
 
     def decision(self, answer: Answer, author: str, note: str = "") -> Decision:

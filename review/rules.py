@@ -7,6 +7,7 @@ from typing import Any, Literal
 import re2  # type: ignore[import-untyped]
 from pydantic import ConfigDict, Field
 
+from review.authority import Authority
 from review.change import Change
 from review.dependency import is_lock_file
 from review.finding import Severity
@@ -97,8 +98,12 @@ class RulesFile(Section):
     """Globs of files, or fingerprints of findings, whose secrets are not reported. They are still masked."""
     approvers: tuple[str, ...] = ()
     """Logins, or teams as `org/team`."""
+    only_approvers_decide: bool = False
+    """Whether deciding is for the `approvers` alone, and not for everyone with write access."""
     author_may_approve: bool = False
     """Whether an author may clear an escalation or a critical finding on their own change."""
+    author_may_dismiss: bool = True
+    """Whether an author may dismiss or waive a finding on their own change."""
     skip_authors: tuple[str, ...] = ()
     """Changes by these logins are not read."""
     skip_labels: tuple[str, ...] = ()
@@ -124,6 +129,10 @@ class Rules(RulesFile):
     """The most specific first."""
     fault: str | None = None
     """What is wrong with the rules file, if anything: a line for each fault."""
+
+    @property
+    def authority(self) -> Authority:
+        return Authority(**self.model_dump(include=set(Authority.model_fields)))
 
     def skips(self, change: Change) -> str | None:
         """The rule by which this change is not read."""

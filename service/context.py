@@ -6,7 +6,7 @@ from typing import TypedDict, Unpack
 from agents.context import AgentContext
 from agents.inputs import ReviewInputs
 from graph.context import Context, Memory
-from review.finding import Dismissal
+from review.finding import Dismissal, Ruling
 from review.findings.imported import Import
 from review.record import Review
 from service.settings import Settings
@@ -17,6 +17,7 @@ class OptionalParts(TypedDict, total=False):
 
     prior: Review | None
     dismissals: Mapping[str, Dismissal]
+    withdrawals: Mapping[str, Ruling]
     imports: Sequence[Import]
     memory: Memory | None
     recognise: Callable[[Review], Awaitable[Review]]

@@ -56,6 +56,8 @@ def parse_rules(data: bytes, name: str) -> Rules:
             written = reader.section(root, RulesFile, "the file")
     except Unreadable as error:
         reader.faults.append((error.line, str(error)))
+    if isinstance(written, RulesFile) and written.only_approvers_decide and not written.approvers:
+        reader.faults.append((None, '"only_approvers_decide" needs "approvers". Name them, or delete it.'))
     faults = [f"{name}{f' line {line}' if line else ''}: {problem}" for line, problem in dict.fromkeys(reader.faults)]
     if len(faults) > MAX_FAULTS:
         faults[MAX_FAULTS:] = [f"{name}: and {len(faults) - MAX_FAULTS:,} more."]

@@ -29,5 +29,12 @@ def gist(event: Event) -> str:
         cost = "replayed" if call.replayed else f"{'about ' * call.estimated}${call.usage.cost_usd:.4f}"
         parts = [call.role, call.model, cost]
     else:
-        parts = [str(value) for name, value in event.detail.items() if value and name not in ("head", "round")]
+        parts = [_shown(value) for name, value in event.detail.items() if value and name not in ("head", "round")]
     return escape.flat(" · ".join([f"by {event.actor}", *parts] if event.actor else parts))
+
+
+def _shown(value: JsonValue) -> str:
+    """A list is of the findings that were open when a change ended."""
+    if isinstance(value, list):
+        return "still open: " + "; ".join(str(finding["title"]) for finding in value if isinstance(finding, dict))
+    return str(value)

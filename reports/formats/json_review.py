@@ -3,6 +3,7 @@
 from typing import Any
 
 from reports import approval, audit, wording
+from review.authority import Override
 from review.dependency import DependencyChange
 from review.finding import Dropped, Finding, Ruling
 from review.fix import as_diff
@@ -42,6 +43,7 @@ def document(review: Review, *, full: bool = True) -> Json:
         "questions": [_question(question) for question in review.questions],
         "decisions": [_decision(review, decision) for decision in review.decisions],
         "inherited_decisions": [_decision(review, decision) for decision in review.inherited],
+        "override": _override(review.override) if review.override else None,
         "notices": list(review.notices),
         "usage": _usage(review.usage),
     }
@@ -100,6 +102,7 @@ def _finding(finding: Finding) -> Json:
         "carried": finding.carried,
         "fixed_in": finding.fixed_in,
         "dismissal": {"author": dismissal.author, "reason": dismissal.reason} if dismissal else None,
+        "waived": dismissal is not None and dismissal.kind == "waived",
     }
 
 
@@ -161,6 +164,10 @@ def _decision(review: Review, decision: Decision) -> Json:
         "at": decision.at.isoformat(),
         "passed": [finding.id for finding in approval.passed_findings(review, decision)],
     }
+
+
+def _override(override: Override) -> Json:
+    return {"author": override.author, "reason": override.reason, "at": override.at.isoformat()}
 
 
 def _call(call: Call) -> Json:

@@ -8,7 +8,7 @@ from reports import approval, audit, dependencies, escape, wording
 from reports.contents import Contents, Topic, Unread
 from reports.formats.markdown_writer import Writer, blocks, section
 from review.english import count
-from review.finding import Dismissal, Finding
+from review.finding import Dismissal, DismissalKind, Finding
 from review.intent import Requirement
 from review.record import Decision, Review
 from review.rules import Rules
@@ -51,7 +51,8 @@ class Page:
             self.preexisting(),
             self.other_requirements(),
             self.routine_dependencies(),
-            self.dismissed(),
+            self.dismissed("waived"),
+            self.dismissed("dismissed"),
             self.excluded(),
             self.refuted(),
             self.details(),
@@ -66,7 +67,7 @@ class Page:
             f"## Tercet: {wording.headline(review)}",
             self.write.prose(self.contents.reason),
             escape.line(wording.progress(review)),
-            " ".join(f"**{caveat}**" for caveat in wording.caveats(review)),
+            " ".join(f"**{escape.line(caveat)}**" for caveat in wording.caveats(review)),
             overview and f"**Overview:** {overview}",
             self.write.line(wording.failing_checks(review)),
             " · ".join(filter(None, facts)),
@@ -176,14 +177,14 @@ class Page:
     def fixed(self) -> str:
         return section("Fixed", self.write.bullets(wording.fixed(self.review), self.mention))
 
-    def dismissed(self) -> str:
+    def dismissed(self, kind: DismissalKind) -> str:
         def one(pair: tuple[Finding, Dismissal]) -> str:
             finding, dismissal = pair
             reason = f": {self.write.line(dismissal.reason)}" if dismissal.reason.strip() else "."
-            return f"{self.mention(finding)}. Dismissed by {self.write.path(dismissal.author)}{reason}"
+            return f"{self.mention(finding)}. {kind.capitalize()} by {self.write.path(dismissal.author)}{reason}"
 
-        dismissed = wording.dismissed(self.review)
-        return self.write.fold(f"{count(len(dismissed), 'finding')} dismissed", self.write.bullets(dismissed, one))
+        dismissed = wording.dismissed(self.review, kind)
+        return self.write.fold(f"{count(len(dismissed), 'finding')} {kind}", self.write.bullets(dismissed, one))
 
     def unread(self, causes: Sequence[Unread]) -> str:
         write = self.write

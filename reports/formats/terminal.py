@@ -12,7 +12,7 @@ from rich.text import Text
 from reports import approval, audit, dependencies, escape, wording
 from reports.contents import Contents, Topic, Unread
 from review.english import join_names
-from review.finding import Finding
+from review.finding import DismissalKind, Finding
 from review.intent import Requirement
 from review.record import Review
 
@@ -72,7 +72,8 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
         *_section(contents.requirements_heading, map(_requirement, [*contents.unmet, *contents.other_requirements])),
         *_section("Dependencies", _dependencies(review)),
         *_section("Fixed", (_item(f"{finding.where}: {finding.title}") for finding in wording.fixed(review))),
-        *_section("Dismissed", _dismissed(review)),
+        *_section("Dismissed", _dismissed(review, "dismissed")),
+        *_section("Waived", _dismissed(review, "waived")),
         *_section("Notices", map(_item, contents.notices)),
         *_section(wording.PREEXISTING, (_item(f"{f.where}: {f.title}") for f in wording.ruled(review, "preexisting"))),
         *_section("Reach", map(_item, _reach(review))),
@@ -169,10 +170,10 @@ def _dependencies(review: Review) -> Iterator[RenderableType]:
         yield from (_item(describe(change), "dim") for change in routine)
 
 
-def _dismissed(review: Review) -> Iterator[RenderableType]:
-    for finding, dismissal in wording.dismissed(review):
+def _dismissed(review: Review, kind: DismissalKind) -> Iterator[RenderableType]:
+    for finding, dismissal in wording.dismissed(review, kind):
         reason = f": {dismissal.reason}" if dismissal.reason.strip() else "."
-        yield _item(f"{finding.where}: {finding.title.rstrip('.')}. Dismissed by {dismissal.author}{reason}")
+        yield _item(f"{finding.where}: {finding.title.rstrip('.')}. {kind.capitalize()} by {dismissal.author}{reason}")
 
 
 def _finding(finding: Finding, age: str) -> Iterator[RenderableType]:

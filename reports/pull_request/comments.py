@@ -63,7 +63,8 @@ def thread_opening(finding: Finding, *hints: str, one_click: bool) -> str:
 
 def review_body(review: Review, new: int, *, binding: bool = False) -> str:
     """The line above `new` inline comments. A `binding` one is a request for changes or an approval."""
-    line = " ".join([f"Tercet: {wording.headline(review)}. {_found(review, new)}", *wording.caveats(review)])
+    caveats = map(escape.line, wording.caveats(review))
+    line = " ".join([f"Tercet: {wording.headline(review)}. {_found(review, new)}", *caveats])
     # On the marker's own line, the text would belong to an HTML block and not be read as Markdown.
     return blocks(f"{markers.for_review(review.id)}\n{line}", markers.for_verdict(review) if binding else "")
 

@@ -47,7 +47,7 @@ def settled(opening: str, finding: Finding, review: Review) -> str:
 
 def _outcome(finding: Finding, review: Review) -> str:
     if finding.dismissal:
-        return f"Dismissed by {Writer(1).path(finding.dismissal.author)}."
+        return f"{finding.dismissal.kind.capitalize()} by {Writer(1).path(finding.dismissal.author)}."
     unpushed = finding.fixed_in == review.change.head == review.since
     if not finding.fixed_in or (unpushed and finding.fixed_by):
         return "Withdrawn after another look."

@@ -11,6 +11,12 @@ from review.record import Answer, Review
 
 STRANGER = "Commands are for this pull request's author, people with write access and the team's approvers."
 MEMBERS_ONLY = "Deciding, dismissing and remembering need write access, or a place among `approvers` in `.tercet.yml`."
+APPROVERS_ONLY = "This team lets only its `approvers` in `.tercet.yml` decide. Ask one of them."
+APPROVERS_OVERRIDE = (
+    "An override needs a place among `approvers` in `.tercet.yml` or, where that names nobody, write access."
+)
+OWN_OVERRIDE = "This is your own change, so another approver must override it."
+OWN_DISMISSAL = "This team does not let authors set aside findings on their own change. Push a fix, or ask a reviewer."
 OWN_ESCALATION = "This is your own change, so someone else with write access, or an approver, must answer."
 OWN_FINDING = (
     "This is your own change, and the finding is critical or was put to a person. "

@@ -6,14 +6,20 @@ from checks.secrets import mask
 from integrations.postgres import queue
 from integrations.postgres.database import Queries
 from memory import lessons
-from memory.store import StoredMemory
+from memory.store import StoredMemory, forget
 from reports.wording import DECIDED
 from review.errors import BadInput
-from review.finding import Dismissal, Finding
+from review.finding import Dismissal, DismissalKind, Finding, Ruling
 from review.memory import Lesson
 from review.record import Answer, Review
-from service.store import reviews
-from service.store.decisions import add_answer, add_dismissal, dismissals
+from service.actions import overrides
+from service.store import events, polls, reviews
+from service.store.decisions import add_answer, add_dismissal, add_withdrawal, dismissals, remove_dismissal
+
+NEEDS_REASON: dict[DismissalKind, str] = {
+    "dismissed": "A dismissal needs a reason. Later reviews learn from it.",
+    "waived": "A waiver needs a reason, such as when or where it will be fixed.",
+}
 
 
 async def answer(database: Queries, review_id: str, given: Answer, author: str, note: str = "") -> Review:
@@ -28,6 +34,8 @@ async def answer(database: Queries, review_id: str, given: Answer, author: str, 
             raise BadInput(f"There is nothing to continue: the budget left no file of {review.change.label} unread.")
         decision = review.decision(given, author, mask(note.strip()))
         await add_answer(session, review, decision)
+        if given == "request-changes":
+            await overrides.revoke(session, repository_id, review.change, author)
         if lesson := lessons.from_decision(review, decision):
             await StoredMemory(session, repository_id).teach(lesson)
         await reviews.save(session, review.but(status="queued"))
@@ -35,24 +43,57 @@ async def answer(database: Queries, review_id: str, given: Answer, author: str, 
     return review
 
 
-async def dismiss(database: Queries, review_id: str, finding_id: str, author: str, reason: str) -> Finding:
-    """Dismiss a finding for as long as it gets no worse, and have the latest review decided again."""
+async def dismiss(
+    database: Queries, review_id: str, finding_id: str, author: str, reason: str, kind: DismissalKind = "dismissed"
+) -> Finding:
+    """Sets a finding aside for as long as it gets no worse, and has the latest review decided again."""
     if not reason.strip():
-        raise BadInput("A dismissal needs a reason. Later reviews learn from it.")
+        raise BadInput(NEEDS_REASON[kind])
     async with database.transaction() as session:
         review, repository_id, _ = await reviews.load(session, review_id, lock=True)
         finding = review.finding(finding_id)
         if finding is None or not (finding.is_open or finding.dismissal):
             raise BadInput(f"There is no open finding {finding_id} on {review.change.label}.")
         key = review.change.key
-        dismissal = Dismissal(author=author, reason=mask(reason.strip()), severity=finding.severity)
+        dismissal = Dismissal(author=author, reason=mask(reason.strip()), kind=kind, severity=finding.severity)
+        if lesson := lessons.from_dismissal(review, finding, dismissal):
+            dismissal = dismissal.but(lesson=lesson.id)
         if not await add_dismissal(session, repository_id, key, finding_id, dismissal):
             first = (await dismissals(session, repository_id, key))[finding_id]
-            raise BadInput(f"Too late: {first.author} already dismissed this finding.")
-        await StoredMemory(session, repository_id).teach(lessons.from_dismissal(review, finding, dismissal))
-        if latest := await reviews.latest(session, repository_id, key):
-            await queue.enqueue(session, repository_id, key, latest.id, quick=latest.verdict is not None)
+            raise BadInput(f"Too late: {first.author} already {first.kind} this finding.")
+        if lesson:
+            await StoredMemory(session, repository_id).teach(lesson)
+        await _decide_again(session, repository_id, key)
     return finding
+
+
+async def reopen(database: Queries, review_id: str, finding_id: str, author: str) -> None:
+    """Undoes a dismissal or a waiver, and the lesson that it taught."""
+    async with database.transaction() as session:
+        review, repository_id, _ = await reviews.load(session, review_id, lock=True)
+        key = review.change.key
+        if not (dismissal := await remove_dismissal(session, repository_id, key, finding_id)):
+            raise BadInput(f"Finding {finding_id} has been neither dismissed nor waived, so there is nothing to undo.")
+        await events.record_on_change(session, repository_id, key, "reopen", author, finding=finding_id)
+        if dismissal.lesson:
+            await forget(session, dismissal.lesson, author)
+        if latest := await _decide_again(session, repository_id, key):
+            await reviews.touch(session, latest.id)
+    await polls.wake(database, repository_id)
+
+
+async def withdraw(database: Queries, review_id: str, finding_id: str, ruling: Ruling) -> None:
+    """Takes a finding back, since the verifier has refuted it on someone's objection. It teaches nothing."""
+    async with database.transaction() as session:
+        review, repository_id, answered = await reviews.load(session, review_id, lock=True)
+        latest = await reviews.latest(session, repository_id, review.change.key)
+        at_rest = review.status in ("done", "awaiting_human") and answered.decisions == review.decisions
+        finding = review.finding(finding_id)
+        if not (latest and latest.id == review.id and at_rest and finding and finding.is_open):
+            raise BadInput(f"Review {review.id} has moved on, so finding {finding_id} was not withdrawn.")
+        await add_withdrawal(session, review.id, finding_id, ruling.but(round=review.revisions))
+        await events.record(session, review.id, "withdrawal", None, finding=finding_id, reason=ruling.reason)
+        await _decide_again(session, repository_id, review.change.key)
 
 
 async def teach(
@@ -63,6 +104,13 @@ async def teach(
     lesson = Lesson(kind="remark", text=mask(text.strip()), paths=paths, author=author, source=source)
     await StoredMemory(database, repository_id).teach(lesson)
     return lesson
+
+
+async def _decide_again(session: Queries, repository_id: str, key: str) -> Review | None:
+    """Queues the change's latest review, and returns it."""
+    if latest := await reviews.latest(session, repository_id, key):
+        await queue.enqueue(session, repository_id, key, latest.id, quick=latest.verdict is not None)
+    return latest
 
 
 def _passed_alone(review: Review) -> bool:

@@ -1,42 +1,77 @@
 """Who may do what, by comment and in the console alike. Each `refusal_*` returns why not, or None."""
 
+import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 
 from integrations.forge import Host
+from integrations.rules.default_branch import base_rules
 from integrations.rules.load import load_rules
 from reports.pull_request import replies
+from review.authority import Authority
 from review.change import Change
+from review.errors import BadInput, TercetError
 from review.finding import Finding
 from review.record import Answer, Review
 from review.value import Value
 from service.store.commands import Role
 from service.store.tokens import Token
 
+CONSOLE_PATIENCE_SECONDS = 5
+
 
 class Person(Value):
+    """What someone is to one change."""
+
     login: str
     role: Role
-    is_own_change: bool = False
-    """The change is their own, and the rules do not let an author clear it."""
+    is_author: bool = False
+    is_approver: bool = False
+    """The team names them or, where it names nobody, they are a member."""
+    authority: Authority = Authority()
+
+    @property
+    def is_own_change(self) -> bool:
+        """The change is their own, and the rules do not let an author clear it."""
+        return self.is_author and not self.authority.author_may_approve
 
 
 async def identify(host: Host, change: Change, login: str) -> Person:
     """Asks the forge and the team's rules what a person is to a change."""
-    is_author = _wrote(login, change)
-    writes = await host.can_write(login)
-    if writes and not is_author:
-        return Person(login=login, role="member")
-    async with host.checkout(change) as (_, source):
-        rules = await load_rules(source, [])
-    is_member = writes or await _is_named(host, login, rules.approvers)
-    role = "member" if is_member else "author" if is_author else "stranger"
-    return Person(login=login, role=role, is_own_change=is_author and not rules.author_may_approve)
-
-
-def token_holder(token: Token, change: Change) -> Person:
-    """Who holds a console token, under the strictest rules. On a forge, the token's name is taken for a login."""
+    authority, is_author = await _authority(host, change), change.is_by(login)
+    named = await _is_named(host, login, authority)
+    is_member = named or await host.can_write(login)
     return Person(
-        login=token.name, role="member", is_own_change=change.number is not None and _wrote(token.name, change)
+        login=login,
+        role="member" if is_member else "author" if is_author else "stranger",
+        is_author=is_author,
+        is_approver=named if authority.approvers else is_member,
+        authority=authority,
+    )
+
+
+async def token_holder(token: Token, review: Review, host: Host | None, *, fresh: bool) -> Person:
+    """Who holds a console token. On a forge, the token's name is taken for a login.
+
+    With `fresh` the forge is asked. Without it, or if the forge does not answer, the review's copy of the rules serves.
+    """
+    change, authority = review.change, review.authority
+    if change.number is None:
+        return Person(login=token.name, role="member", is_approver=True)
+    # Only the forge knows who is in a team. A page gives them the benefit of the doubt, and an action does not.
+    named = authority.names(token.name) or bool(authority.teams and not fresh) if authority else not fresh
+    if fresh and host:
+        with suppress(TercetError, TimeoutError):
+            async with asyncio.timeout(CONSOLE_PATIENCE_SECONDS):
+                authority = await _authority(host, change.but(base=None))
+                named = authority.names(token.name)
+                named = await _is_named(host, token.name, authority)
+    return Person(
+        login=token.name,
+        role="member",
+        is_author=change.is_by(token.name),
+        is_approver=named or bool(authority and not authority.approvers),
+        authority=authority or Authority(),
     )
 
 
@@ -53,7 +88,9 @@ def refusal_to_command(person: Person) -> str | None:
 
 
 def refusal_to_decide(person: Person) -> str | None:
-    """Answering, dismissing and teaching are for members."""
+    """Answering, setting findings aside and teaching are for members, or for the approvers alone."""
+    if person.authority.only_approvers_decide and not person.is_approver:
+        return replies.APPROVERS_ONLY
     return None if person.role == "member" else replies.MEMBERS_ONLY
 
 
@@ -63,10 +100,22 @@ def refusal_to_answer(person: Person, answer: Answer) -> str | None:
 
 
 def refusal_to_dismiss(person: Person, finding_id: str, reviews: Iterable[Review]) -> str | None:
+    """Waiving takes the same right."""
+    if refusal := refusal_to_decide(person):
+        return refusal
+    if person.is_author and not person.authority.author_may_dismiss:
+        return replies.OWN_DISMISSAL
     is_barred = person.is_own_change and any(
         _needs_another(review, finding) for review in reviews if (finding := review.finding(finding_id))
     )
-    return refusal_to_decide(person) or (replies.OWN_FINDING if is_barred else None)
+    return replies.OWN_FINDING if is_barred else None
+
+
+def refusal_to_override(person: Person) -> str | None:
+    """No rule lets an author override their own change."""
+    if person.is_author:
+        return replies.OWN_OVERRIDE
+    return None if person.is_approver else replies.APPROVERS_OVERRIDE
 
 
 def refusal_to_review_again(person: Person, latest: Review) -> str | None:
@@ -75,17 +124,20 @@ def refusal_to_review_again(person: Person, latest: Review) -> str | None:
     return replies.ONCE_A_COMMIT if person.role != "member" and asked else None
 
 
-def _wrote(login: str, change: Change) -> bool:
-    return login.lower() == (change.author or "").lower()
+async def _authority(host: Host, change: Change) -> Authority:
+    try:
+        async with host.checkout(change) as (_, source):
+            return (await load_rules(source, [])).authority
+    except BadInput:
+        # Its target is gone, or shares no history with it. People must still be able to speak.
+        return (await base_rules(host)).authority
 
 
-async def _is_named(host: Host, login: str, names: tuple[str, ...]) -> bool:
-    """`names` holds logins, and teams as `org/team`."""
-    plain = [name.removeprefix("@").lower() for name in names]
-    if login.lower() in plain:
+async def _is_named(host: Host, login: str, authority: Authority) -> bool:
+    if authority.names(login):
         return True
-    for team in plain:
-        if "/" in team and await host.in_team(login, team):
+    for team in authority.teams:
+        if await host.in_team(login, team):
             return True
     return False
 

@@ -146,6 +146,7 @@ class _Run:
             self._models.agents(inputs, journal, budget, review.calls) if self._models else None,
             prior=prior,
             dismissals=await decisions.dismissals(self._database, self._repository, change),
+            withdrawals=await decisions.withdrawals(self._database, review.id),
             memory=StoredMemory(self._database, self._repository),
             recognise=self._recognise,
             publish=self._publish,

@@ -9,7 +9,7 @@ from integrations.postgres.database import Queries
 from review.change import Change
 from review.intent import Recheck
 from review.record import Review
-from service.store.reviews import UNFINISHED, record_of
+from service.store.reviews import UNFINISHED, last_authority, record_of
 
 
 class Tracked(NamedTuple):
@@ -64,12 +64,14 @@ async def start_review(
 ) -> Review | None:
     """Record and queue a review. None if someone else has already moved on from the review that it is `replacing`."""
     review = Review(change=masked_change(change), requested=requested, lifts_refusals=lifts_refusals, recheck=recheck)
+    review = review.but(authority=await last_authority(database, repository_id, change.target))
     place = {"repository": repository_id, "key": change.key, "id": review.id}
     async with database.transaction() as session:
         if not await session.run(
             """INSERT INTO changes (repository_id, key, seen, open, review_id)
                VALUES (%(repository)s, %(key)s, %(seen)s, true, %(id)s)
-               ON CONFLICT (repository_id, key) DO UPDATE SET seen = %(seen)s, open = true, review_id = %(id)s
+               ON CONFLICT (repository_id, key) DO UPDATE
+               SET seen = %(seen)s, open = true, review_id = %(id)s, ending = NULL, ending_due = false
                WHERE NOT changes.open OR changes.review_id IS NOT DISTINCT FROM %(replacing)s""",
             seen=review.change.model_dump_json(),
             replacing=replacing,
@@ -114,7 +116,7 @@ async def close(database: Queries, repository_id: str, key: str, review_id: str 
     """Stop tracking a change, unless it has a newer review. If it is still open, the next poll reviews it afresh."""
     async with database.transaction() as session:
         if await session.run(
-            """UPDATE changes SET open = false
+            """UPDATE changes SET open = false, ending_due = ending IS NULL
                WHERE repository_id = %(id)s AND key = %(key)s AND review_id IS NOT DISTINCT FROM %(review)s""",
             id=repository_id,
             key=key,

@@ -1,7 +1,7 @@
-"""People's answers and dismissals, as they are stored."""
+"""People's answers, dismissals and upheld objections, as they are stored."""
 
 from integrations.postgres.database import Queries
-from review.finding import RANK, Dismissal
+from review.finding import RANK, Dismissal, Ruling
 from review.record import Decision, Review
 
 
@@ -39,6 +39,17 @@ async def add_dismissal(
     )
 
 
+async def remove_dismissal(database: Queries, repository_id: str, change_key: str, finding_id: str) -> Dismissal | None:
+    row = await database.row(
+        """DELETE FROM dismissals WHERE repository_id = %(id)s AND change_key = %(key)s AND finding_id = %(finding)s
+           RETURNING dismissal""",
+        id=repository_id,
+        key=change_key,
+        finding=finding_id,
+    )
+    return Dismissal.model_validate(row["dismissal"]) if row else None
+
+
 async def dismissals(database: Queries, repository_id: str, change_key: str) -> dict[str, Dismissal]:
     """A change's dismissals, by the finding's id."""
     rows = await database.rows(
@@ -47,3 +58,18 @@ async def dismissals(database: Queries, repository_id: str, change_key: str) -> 
         key=change_key,
     )
     return {row["finding_id"]: Dismissal.model_validate(row["dismissal"]) for row in rows}
+
+
+async def add_withdrawal(database: Queries, review_id: str, finding_id: str, ruling: Ruling) -> None:
+    await database.run(
+        """INSERT INTO withdrawals VALUES (%(id)s, %(finding)s, %(ruling)s)
+           ON CONFLICT (review_id, finding_id) DO UPDATE SET ruling = %(ruling)s""",
+        id=review_id,
+        finding=finding_id,
+        ruling=ruling.model_dump_json(),
+    )
+
+
+async def withdrawals(database: Queries, review_id: str) -> dict[str, Ruling]:
+    rows = await database.rows("SELECT finding_id, ruling FROM withdrawals WHERE review_id = %(id)s", id=review_id)
+    return {row["finding_id"]: Ruling.model_validate(row["ruling"]) for row in rows}

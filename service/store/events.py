@@ -24,11 +24,25 @@ async def events(database: Queries, review_id: str) -> list[Event]:
     return [Event(**row) for row in rows]
 
 
-async def record(session: Queries, review_id: str, kind: str, actor: str, **detail: str) -> None:
+async def record(session: Queries, review_id: str, kind: str, actor: str | None, **detail: object) -> None:
     """For an action that changes no row by which a trigger could tell it."""
     await session.run(
         "SELECT audit(repository_id, change_key, id, %(kind)s, %(actor)s, %(detail)s) FROM reviews WHERE id = %(id)s",
         id=review_id,
+        kind=kind,
+        actor=actor,
+        detail=json.dumps(detail),
+    )
+
+
+async def record_on_change(
+    session: Queries, repository_id: str, key: str, kind: str, actor: str | None, **detail: object
+) -> None:
+    """Like `record`, for what concerns a change whichever review it has."""
+    await session.run(
+        "SELECT audit(%(id)s, %(key)s, NULL, %(kind)s, %(actor)s, %(detail)s)",
+        id=repository_id,
+        key=key,
         kind=kind,
         actor=actor,
         detail=json.dumps(detail),

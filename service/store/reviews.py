@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from integrations.postgres.database import Queries
 from integrations.postgres.job import OWNED, Job
+from review.authority import Authority, Override
 from review.errors import BadInput
 from review.record import Decision, Review, Status
 from service.store.pagination import PAGE_SIZE, Page, next_position
@@ -16,7 +17,9 @@ SELECT = """
     SELECT reviews.*,
         (SELECT coalesce(json_agg(call ORDER BY at), '[]') FROM calls WHERE review_id = reviews.id) AS calls,
         (SELECT coalesce(json_agg(decision ORDER BY pause), '[]') FROM decisions WHERE review_id = reviews.id) AS given,
-        (SELECT cause FROM holds WHERE service IN ('model', 'budget') ORDER BY until DESC LIMIT 1) AS held
+        (SELECT cause FROM holds WHERE service IN ('model', 'budget') ORDER BY until DESC LIMIT 1) AS held,
+        (SELECT override FROM overrides
+         WHERE (repository_id, change_key) = (reviews.repository_id, reviews.change_key) AND in_force) AS override
     FROM reviews"""
 
 
@@ -124,6 +127,23 @@ async def mark_cancelled(database: Queries, review_id: str, actor: str) -> None:
     await database.run("UPDATE reviews SET cancelled_by = %(actor)s WHERE id = %(id)s", actor=actor, id=review_id)
 
 
+async def touch(database: Queries, review_id: str) -> None:
+    """Makes the review's gate due, though the review itself is as it was."""
+    await database.run("UPDATE reviews SET updated_at = clock_timestamp() WHERE id = %(id)s", id=review_id)
+
+
+async def last_authority(database: Queries, repository_id: str, target: str | None) -> Authority | None:
+    """Who could decide on changes to this target, as one of the repository's last few reviews found."""
+    row = await database.row(
+        """SELECT record->'authority' AS authority FROM (
+               SELECT record FROM reviews WHERE repository_id = %(id)s ORDER BY updated_at DESC LIMIT 20) recent
+           WHERE record->>'authority' IS NOT NULL AND record->'change'->>'target' = %(target)s LIMIT 1""",
+        id=repository_id,
+        target=target,
+    )
+    return Authority.model_validate(row["authority"]) if row else None
+
+
 async def save(database: Queries, review: Review, job: Job | None = None, *, unposted: bool = False) -> bool:
     """Stores the review. False, and nothing is written, if it has been superseded or the worker has lost its `job`."""
     return bool(
@@ -172,13 +192,15 @@ async def end_attempt(database: Queries, job: Job, failed: int) -> None:
 
 
 def record_of(review: Review) -> str:
-    """The review as JSON, less its calls: those are paid for whether or not the review is saved again."""
-    return review.model_dump_json(exclude={"calls"})
+    """The review as JSON, less its calls and its override, which hold whether or not it is saved again."""
+    return review.model_dump_json(exclude={"calls", "override"})
 
 
 def _stored(row: dict[str, Any]) -> Stored:
     review = Review.model_validate(row["record"] | {"status": row["status"], "calls": row["calls"]})
     if review.status == "queued" and row["held"] and not review.reason:
         review = review.but(reason=f"Waiting. {row['held']}")
+    if row["override"] and (override := Override.model_validate(row["override"])).covers(review.change):
+        review = review.but(override=override)
     given = tuple(map(Decision.model_validate, row["given"]))
     return Stored(review, row["repository_id"], review.but(decisions=given))

@@ -73,10 +73,7 @@ def _ensure_open(stored: Stored, pause: int) -> None:
 async def _ensure_allowed(
     daemon: Daemon, token: Token, stored: Stored, refusal: Callable[[Person], str | None]
 ) -> None:
-    person, forge = permissions.token_holder(token, stored.review.change), daemon.forges.get(stored.repository_id)
-    # Only the team's rules can let an author in, and a replica that does not watch the repository cannot read them.
-    if refusal(person) and forge and forge.host:
-        known = await permissions.identify(forge.host, stored.review.change, token.name)
-        person = person.but(is_own_change=known.is_own_change)
+    forge = daemon.forges.get(stored.repository_id)
+    person = await permissions.token_holder(token, stored.review, forge.host if forge else None, fresh=True)
     if why := refusal(person):
         raise HTTPException(403, why)
