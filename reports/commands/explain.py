@@ -67,7 +67,7 @@ def _facts(explained: Explanation) -> list[tuple[str, str]]:
         "Ruling": _ruling(finding),
         "Lowered from": (finding.ruling and finding.ruling.lowered_from) or "",
         "Fix": f"That of finding `{finding.shares_fix}`" if finding.shares_fix else "",
-        (dismissal.kind.capitalize() if dismissal else ""): f"By {dismissal.author}: {dismissal.reason}" if dismissal else "",
+        **({dismissal.kind.capitalize(): f"By {dismissal.author}: {dismissal.reason}"} if dismissal else {}),
         "Fixed in": (finding.fixed_in or "")[:7],
         "Reported by": "A static check, at no cost" if finding.static else _call(explained.reported),
         "Imported": ", ".join(finding.imported),

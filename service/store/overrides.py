@@ -1,16 +1,16 @@
 """Overrides as they are stored."""
 
 from datetime import datetime
-from typing import NamedTuple
 
 from integrations.postgres.database import Queries
 from review.authority import Override
+from review.value import Value
 
 _AT = "repository_id = %(repository)s AND change_key = %(key)s"
 _UNCHANGED = f"{_AT} AND updated_at = %(version)s"
 
 
-class StoredOverride(NamedTuple):
+class StoredOverride(Value):
     repository: str
     key: str
     override: Override
@@ -63,7 +63,7 @@ async def live(database: Queries, repository_id: str) -> list[StoredOverride]:
                SELECT FROM changes WHERE changes.repository_id = %(id)s AND key = change_key AND ending = 'merged'))""",
         id=repository_id,
     )
-    return [StoredOverride(**row | {"override": Override.model_validate(row["override"])}) for row in rows]
+    return [StoredOverride(**row) for row in rows]
 
 
 async def confirm(database: Queries, stored: StoredOverride, base: str, target_hint: str | None) -> None:
