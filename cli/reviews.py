@@ -44,7 +44,7 @@ async def warn_of_holds(database: "Database") -> None:
     from service.store import outages
 
     for hold in await outages.current(database):
-        fail(f"Work is on hold. {hold.cause}" if hold.active or hold.denied else f"Work was last held: {hold.cause}")
+        fail(f"Work is on hold. {hold.cause}")
     if paused := [target.label for target in await operations.paused(database) if not target.key]:
         fail(f"No new reviews start in {join_names(paused)} until `tercet unpause`.")
 
@@ -52,6 +52,7 @@ async def warn_of_holds(database: "Database") -> None:
 @command(*STORAGE)
 async def list_reviews(
     settings: Settings,
+    search: Annotated[str, Argument(help="A pull request, or words of a title, branch, author or commit.")] = "",
     status: Annotated[Status | None, Option(case_sensitive=False, help="Only reviews in this state.")] = None,
     limit: Annotated[int, Option(min=1, help="The most reviews to list.")] = 100,
     json: JsonOption = False,
@@ -59,12 +60,17 @@ async def list_reviews(
     """List the daemon's reviews, newest first."""
     from reports.formats import terminal
     from reports.formats.json_review import document
-    from service.store import reviews
+    from service.store import listings
+    from service.store.search import Search
 
     async with database_of(settings) as database:
-        found = await reviews.newest(database, status and status.value, limit)
+        page = await listings.page(database, Search(text=search, status=status and status.value), None, limit)
         await warn_of_holds(database)
-    say(as_json([document(review, full=False) for review in found]) if json else terminal.listing(found))
+    found = [listed.stored.review for listed in page.items]
+    if json:
+        say(as_json([document(review, full=False) for review in found]))
+    else:
+        say("No review matches." if search and not found else terminal.listing(found))
 
 
 @command(*STORAGE)

@@ -19,7 +19,7 @@ async def stats(
     repo: RepoOption = None,
     json: JsonOption = False,
 ) -> None:
-    """Show verdicts, findings fixed and dismissed, times and cost, by repository."""
+    """Show verdicts, times and cost, and what became of findings, by repository and specialist."""
     from reports.commands.stats import document, table
     from service.store import repositories
     from service.store.stats import recent

@@ -1,5 +1,6 @@
 """Failures that a person can act on. Each message names the cause and the cure in a line or two."""
 
+from datetime import datetime
 from typing import Literal
 
 ForgeKind = Literal["github", "gitea"]
@@ -46,6 +47,14 @@ class Outage(TercetError):
     def concerns_all(self) -> bool:
         """Whether all work that needs the service must wait. A forge's server error may be one repository's own."""
         return self.service not in FORGES or self.retry_after is not None or isinstance(self, AccessDenied)
+
+
+class OverBudget(Outage):
+    """The money for a day or a month is spent."""
+
+    def __init__(self, message: str, renews_at: datetime) -> None:
+        super().__init__("budget", message)
+        self.renews_at = renews_at
 
 
 class AccessDenied(Outage):

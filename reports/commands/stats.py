@@ -1,8 +1,9 @@
-"""Statistics. They are by repository and by day, never by person."""
+"""Statistics. They are by repository, specialist and day, never by person."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import get_args
+from textwrap import wrap
+from typing import Literal, get_args
 
 from rich.cells import cell_len
 
@@ -12,6 +13,48 @@ from review.record import Verdict
 from review.value import Value
 
 HEADER = ("REPOSITORY", "APPROVE", "CHANGES", "HUMAN", "FAILED", "FIXED", "DISMISSED", "TO REVIEW", "TO ANSWER", "COST")
+
+Fate = Literal["fixed", "dismissed", "waived", "withdrawn", "merged_open"]
+FATES: dict[Fate, tuple[str, str]] = {
+    "fixed": ("Fixed", "a later push removed the flaw"),
+    "dismissed": ("Dismissed", "a person said that it is wrong"),
+    "waived": ("Waived", "a person said that it is true, but not for now"),
+    "withdrawn": ("Withdrawn", "someone objected, and the code bore that out"),
+    "merged_open": ("Merged open", "the change was merged with the finding still open"),
+}
+"""Each fate's name, and what it means."""
+COUNTED_ONCE = (
+    "Each finding counts once, on the day that settled it. "
+    "One that is still open, or was open when its change was closed unmerged, does not count."
+)
+
+
+class Outcomes(Value):
+    """What became of some findings, and what people thought of them."""
+
+    fixed: int
+    dismissed: int
+    waived: int
+    withdrawn: int
+    merged_open: int
+    thumbs_up: int
+    thumbs_down: int
+
+    @property
+    def fates(self) -> dict[Fate, int]:
+        return {fate: getattr(self, fate) for fate in FATES}
+
+    @property
+    def settled(self) -> int:
+        return sum(self.fates.values())
+
+    @property
+    def share_fixed(self) -> str:
+        return f"{self.fixed / self.settled:.0%}" if self.settled else "-"
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.settled or self.thumbs_up or self.thumbs_down)
 
 
 class Durations(Value):
@@ -27,8 +70,11 @@ class Figures(Value):
     """A review counts again when a person's word changes its verdict."""
     endings: dict[str, int]
     """Reviews that were skipped, superseded, cancelled or failed."""
-    findings: dict[str, int]
-    """Fixed and dismissed."""
+    outcomes: Outcomes
+    specialists: dict[str, Outcomes]
+    """A finding counts for the specialist that reported it first."""
+    closings: dict[str, int]
+    """How often a finding was fixed, dismissed or waived. Unlike `outcomes`, it never falls."""
     to_review: Durations
     to_answer: Durations
     tokens: dict[str, int]
@@ -47,7 +93,9 @@ class Stats(Value):
 
 def document(stats: Stats) -> dict[str, object]:
     def plain(figures: Figures) -> dict[str, object]:
-        return figures.model_dump(exclude={name: {"buckets", "seconds"} for name in ("to_review", "to_answer")})
+        times = {"buckets", "seconds"}
+        fields = figures.model_dump(exclude={"to_review": times, "to_answer": times, "closings": True})
+        return fields | {"findings": figures.outcomes.model_dump(include={"fixed", "dismissed"})}
 
     return {
         "schema": 1,
@@ -64,20 +112,52 @@ def table(stats: Stats) -> str:
     if not stats.repositories:
         return f"Nothing was reviewed in {period}."
     named: Mapping[str, Figures] = stats.repositories | ({"All": stats.total} if len(stats.repositories) > 1 else {})
-    rows = [HEADER, *(_row(name, figures) for name, figures in named.items())]
+    verdicts = _aligned([HEADER, *(_row(name, figures) for name, figures in named.items())])
+    return "\n".join([*verdicts, "", f"Verdicts, findings, mean times and cost in {period}.", *_usefulness(stats)])
+
+
+def breakdowns(stats: Stats) -> dict[str, dict[str, Outcomes]]:
+    """The outcomes by repository and by specialist, less those that have none."""
+    repositories = {name: figures.outcomes for name, figures in stats.repositories.items()}
+    return {
+        "Repository": {name: outcomes for name, outcomes in repositories.items() if not outcomes.is_empty},
+        "Specialist": stats.total.specialists,
+    }
+
+
+def _usefulness(stats: Stats) -> list[str]:
+    if stats.total.outcomes.is_empty:
+        return []
+    columns = [*(name.upper() for name, _ in FATES.values()), "% FIXED", "👍", "👎"]
+    rows: list[Sequence[str]] = []
+    for heading, named in breakdowns(stats).items():
+        rows += [[""] * (len(columns) + 1), [heading.upper(), *columns]]
+        rows += [_outcomes_row(name, outcomes) for name, outcomes in named.items()]
+    meanings = [f"{name + ':':<13}{meaning}." for name, meaning in FATES.values()]
+    return ["", "What became of findings", *_aligned(rows), "", *meanings, *wrap(COUNTED_ONCE, 80)]
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Names to the left and figures to the right, by their width on a terminal."""
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    lines = (
-        "  ".join([name + " " * (widths[0] - cell_len(name)), *map(str.rjust, cells, widths[1:])])
-        for name, *cells in rows
-    )
-    return "\n".join([*lines, "", f"Verdicts, findings, mean times and cost in {period}."])
+
+    def line(row: Sequence[str]) -> str:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        return "  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]).rstrip()
+
+    return [line(row) for row in rows]
 
 
 def _row(name: str, figures: Figures) -> Sequence[str]:
     verdicts = [figures.verdicts[verdict] for verdict in get_args(Verdict)]
-    counts = [*verdicts, figures.endings["failed"], figures.findings["fixed"], figures.findings["dismissed"]]
+    counts = [*verdicts, figures.endings["failed"], figures.outcomes.fixed, figures.outcomes.dismissed]
     times = [duration(durations.mean_seconds) for durations in (figures.to_review, figures.to_answer)]
     return [escape.flat(name), *(f"{number:,}" for number in counts), *times, f"${figures.cost_usd:,.2f}"]
+
+
+def _outcomes_row(name: str, outcomes: Outcomes) -> Sequence[str]:
+    fates = (f"{number:,}" for number in outcomes.fates.values())
+    return [escape.flat(name), *fates, outcomes.share_fixed, f"{outcomes.thumbs_up:,}", f"{outcomes.thumbs_down:,}"]
 
 
 def duration(seconds: float | None) -> str:

@@ -8,7 +8,7 @@ from datetime import date
 from itertools import accumulate
 from typing import NamedTuple
 
-from reports.commands.stats import Durations, Stats, duration
+from reports.commands.stats import Durations, Outcomes, Stats, duration
 from reports.wording import dollars
 from review.english import count
 
@@ -108,12 +108,19 @@ def _times(times: Durations) -> Chart:
 
 
 def _findings(stats: Stats) -> Chart:
-    series, total = [Series("Fixed", "good"), Series("Dismissed", "bad striped")], stats.total.findings
-    columns = {
-        _day(day): [figures.findings["fixed"], figures.findings["dismissed"]] for day, figures in stats.daily.items()
-    }
-    summary = f"{total['fixed']:,} fixed by a later push, {total['dismissed']:,} dismissed."
-    return Chart("Findings fixed and dismissed", summary, "Day", series, columns)
+    series = [
+        Series("Fixed", "good"),
+        Series("Dismissed or withdrawn", "bad striped"),
+        Series("Waived or merged open", "ask dotted"),
+    ]
+
+    def grouped(outcomes: Outcomes) -> list[int]:
+        return [outcomes.fixed, outcomes.dismissed + outcomes.withdrawn, outcomes.waived + outcomes.merged_open]
+
+    columns = {_day(day): grouped(figures.outcomes) for day, figures in stats.daily.items()}
+    fixed, wrong, left = grouped(stats.total.outcomes)
+    summary = f"{fixed:,} fixed, {wrong:,} dismissed or withdrawn, {left:,} waived or merged open."
+    return Chart("Findings settled", summary, "Day", series, columns)
 
 
 def _day(day: date) -> str:

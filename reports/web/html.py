@@ -17,7 +17,7 @@ from reports.commands import stats
 from reports.commands.events import Event, gist
 from reports.contents import Contents
 from reports.web.highlight import highlighted
-from review.english import count
+from review.english import count, join_names
 from review.record import Review, Step, now
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
@@ -61,6 +61,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(audit=audit, dependencies=dependencies, contents_of=Contents)
     environment.globals.update(wording=wording, count=count, highlighted=highlighted, rounds=_rounds, tone=_tone)
+    environment.globals.update(stats=stats, join_names=join_names)
     environment.tests.update(web_address=_is_web_address)
     environment.filters.update(
         ago=_ago,

@@ -57,6 +57,7 @@ class Daemon:
         return [
             _every(self.settings.stall_seconds / 3, "settling lost calls", lambda: spend.settle_lost(self.database)),
             _every(retention.EVERY_SECONDS, "tidying", lambda: retention.tidy(self.database, self.settings)),
+            _every(self.settings.stall_seconds / 3, "announcing", lambda: self.watchlist.announce(self.database)),
             self.watchlist.keep_fresh(self.database),
         ]
 
@@ -94,11 +95,14 @@ async def open_daemon(settings: Settings) -> AsyncIterator[Daemon]:
                 "There is no model key. Set ANTHROPIC_API_KEY, or pass --model none for static checks alone."
             )
         async with open_database(url, settings.home, connections=connections) as database:
-            watchlist = Watchlist(servers)
+            watchlist = Watchlist(settings, servers)
             await watchlist.refresh(database)
             await outages.try_again_now(database)
             await queue.end_backoff(database)
-            yield Daemon(settings, database, models, watchlist)
+            try:
+                yield Daemon(settings, database, models, watchlist)
+            finally:
+                await watchlist.withdraw(database)
 
 
 async def apply_local_answers(settings: Settings, database: Database, repository: str) -> None:

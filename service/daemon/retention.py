@@ -14,7 +14,7 @@ from integrations.git.mirror import folder_name
 from integrations.locks import try_lock
 from integrations.postgres.database import Queries
 from service.settings import Settings
-from service.store import repositories, retention, stats
+from service.store import outages, repositories, retention, stats
 
 EVERY_SECONDS = 300
 MAX_RUN_SECONDS = 6 * 3_600
@@ -24,6 +24,7 @@ MAX_DAYS = 36_500
 
 async def tidy(database: Queries, settings: Settings) -> None:
     await stats.fold(database)
+    await outages.forget_ended(database)
     age = timedelta(min(settings.retention_days, MAX_DAYS))
     pruned = await retention.prune(database, age)
     try:

@@ -1,27 +1,41 @@
 """The repositories that the settings name, as forges."""
 
 import asyncio
+from contextlib import suppress
+from secrets import token_hex
 
 import structlog
 
+from checks.secrets import mask
 from integrations.forge import Forge
 from integrations.postgres.database import Queries
+from review.change import Repository
 from review.errors import AccessDenied, BadInput, Outage
-from service.forges import Forges
+from review.value import storable
+from service import names
+from service.forges import Failure, Forges
 from service.logs import describe
-from service.store import outages, repositories
+from service.settings import Settings
+from service.store import outages, repositories, watchlists
 
 REFRESH_SECONDS = 600
+VANISHED = (
+    "The forge no longer lists it: Tercet has lost access, or it was archived, moved or deleted. "
+    "Restore the access or, if this is intended, restart Tercet."
+)
 
 
 class Watchlist:
-    def __init__(self, servers: Forges) -> None:
+    def __init__(self, settings: Settings, servers: Forges) -> None:
+        self.replica = token_hex(4)
         self.forges: dict[str, Forge] = {}
         """By repository id. Others hold this very dict, so it is changed in place."""
         self.outage: Outage | None = None
         """What kept the last refresh from being complete, if waiting can cure it."""
-        self._servers = servers
+        self._settings, self._servers = settings, servers
         self._started = False
+        self._failures: list[Failure] = []
+        self._dropped: dict[str, Repository] = {}
 
     async def refresh(self, database: Queries) -> None:
         """Opens what is new, and drops what is gone. The first call raises if waiting would open nothing."""
@@ -32,24 +46,48 @@ class Watchlist:
         if not (self._started or found or self.outage):
             cure = "Check --repo and what the token may read, or install the App on one."
             raise failures[0].error if failures else BadInput(f"The forge shows no repository to watch. {cure}")
-        self._started = True
+        self._started, self._failures = True, failures
         for name, error in failures:
             structlog.get_logger().error("not opened", repository=name, cause=str(error))
         for gone in self.forges.keys() - found.keys():
-            structlog.get_logger().info("no longer watched", repository=self.forges.pop(gone).repository.name)
+            self._dropped[gone] = self.forges.pop(gone).repository
+            structlog.get_logger().info("no longer watched", repository=self._dropped[gone].name)
         for repository_id, forge in found.items():
             if self.forges.get(repository_id) is not forge:
                 await repositories.register(database, forge.repository)
                 self.forges[repository_id] = forge
+                self._dropped.pop(repository_id, None)
+        await self.announce(database)
 
     async def keep_fresh(self, database: Queries) -> None:
-        """Refresh every ten minutes, and sooner after an outage."""
-        failures = 0
+        """Refreshes every ten minutes, and sooner while something cannot be opened."""
+        tries = 0
         while True:
-            failures = failures + 1 if self.outage else 0
-            wait = max(self.outage.retry_after or 0, outages.backoff(failures)) if self.outage else REFRESH_SECONDS
-            await asyncio.sleep(wait)
+            tries = tries + 1 if self._failures else 0
+            demanded = (self.outage and self.outage.retry_after) or 0
+            await asyncio.sleep(max(demanded, outages.backoff(tries)) if tries else REFRESH_SECONDS)
             try:
                 await self.refresh(database)
             except Exception as error:
                 structlog.get_logger().error("finding repositories failed", **describe(error))
+
+    async def announce(self, database: Queries) -> None:
+        """Tells every replica's console what this one watches. It must be repeated within `stall_seconds`."""
+        await watchlists.renew(database, self.replica, self.forges, self._errors(), self._settings.stall_seconds)
+
+    async def withdraw(self, database: Queries) -> None:
+        """A database that is down must not delay the exit: what was announced lapses anyway."""
+        with suppress(Outage, TimeoutError):
+            await asyncio.wait_for(watchlists.remove(database, self.replica), 2)
+
+    def _errors(self) -> dict[str, str]:
+        errors = {self._shown(name): mask(storable(str(error))) for name, error in self._failures}
+        # One that was deleted and made again has a new id under its old name.
+        explained = {name.lower() for name in (*errors, *(forge.repository.name for forge in self.forges.values()))}
+        return errors | {gone.name: VANISHED for gone in self._dropped.values() if gone.name.lower() not in explained}
+
+    def _shown(self, name: str) -> str:
+        """A name from the settings as its repository would be stored. An address may hold a password."""
+        with suppress(BadInput):
+            name = str(names.parse(name, self._settings) or name)
+        return mask(storable(name))

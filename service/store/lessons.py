@@ -23,3 +23,8 @@ async def page(database: Queries, after: int | None, limit: int = PAGE_SIZE) -> 
     )
     found = [Taught(row["name"], Lesson.model_validate(row["lesson"])) for row in rows[:limit]]
     return Page(found, next_position(rows, limit))
+
+
+async def is_forgotten(database: Queries, lesson_id: str) -> bool:
+    query = "SELECT FROM lessons WHERE id = %(id)s AND forgotten_at IS NOT NULL"
+    return bool(await database.rows(query, id=lesson_id))

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple, cast
 
 from integrations.postgres.database import Queries
+from service.store.watchlists import Watched
 
 MAX_IDLE_INTERVALS = 5
 """As a multiple of the time between polls."""
@@ -12,9 +13,11 @@ MAX_IDLE_INTERVALS = 5
 
 class Poll(NamedTuple):
     repository: str
-    at: datetime | None
-    error: str | None
-    paused: bool
+    at: datetime | None = None
+    error: str | None = None
+    paused: bool = False
+    watched: bool = True
+    """False if it is in no running replica's settings."""
 
 
 async def claim(
@@ -82,14 +85,24 @@ async def release(database: Queries, replica: str) -> None:
     await database.run(query, replica=replica)
 
 
-async def latest(database: Queries) -> list[Poll]:
-    """The latest poll of every repository. Those that fail come first."""
+async def latest(database: Queries, watched: Watched) -> list[Poll]:
+    """The latest poll of every repository, and the names that never opened. Those that fail come first."""
     rows = await database.rows(
-        """SELECT name AS repository, polled_at AS at, poll_error AS error,
+        """SELECT id, name, polled_at, poll_error,
                   EXISTS (SELECT FROM pauses WHERE repository_id = id AND change_key = '') AS paused
-           FROM repositories ORDER BY poll_error IS NULL, name"""
+           FROM repositories"""
     )
-    return [Poll(**row) for row in rows]
+    unopened = {name.lower(): Poll(name, error=error) for name, error in watched.errors.items()}
+    found = []
+    for row in rows:
+        poll = Poll(row["name"], row["polled_at"], paused=row["paused"])
+        if failure := unopened.pop(row["name"].lower(), None):
+            found.append(poll._replace(error=failure.error))
+        elif row["id"] in watched.repository_ids:
+            found.append(poll._replace(error=row["poll_error"]))
+        else:
+            found.append(poll._replace(watched=False))
+    return sorted([*found, *unopened.values()], key=lambda poll: (not poll.error, not poll.watched, poll.repository))
 
 
 async def freshest(database: Queries, repository_ids: Collection[str]) -> tuple[float | None, str | None]:

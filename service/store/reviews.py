@@ -7,10 +7,13 @@ from integrations.postgres.database import Queries
 from integrations.postgres.job import OWNED, Job
 from review.authority import Authority, Override
 from review.errors import BadInput
-from review.record import Decision, Review, Status
-from service.store.pagination import PAGE_SIZE, Page, next_position
+from review.record import Decision, Review
 
 UNFINISHED = "('queued', 'running', 'awaiting_human')"
+OVERRIDDEN = """EXISTS (
+    SELECT FROM overrides WHERE (repository_id, change_key) = (reviews.repository_id, reviews.change_key) AND in_force
+        AND (override->>'head', override->>'target')
+            IS NOT DISTINCT FROM (record->'change'->>'head', record->'change'->>'target'))"""
 # In the same statement as the write, since a worker can freeze between two.
 _STILL_OWNED = f"EXISTS (SELECT FROM procrastinate_jobs WHERE {OWNED})"
 SELECT = """
@@ -68,27 +71,9 @@ async def latest(database: Queries, repository_id: str, change_key: str, *, read
     return _stored(row).answered if row else None
 
 
-async def newest(database: Queries, status: str | None = None, limit: int = 50) -> list[Review]:
-    where = "WHERE status = %(status)s" if status else ""
-    rows = await database.rows(f"{SELECT} {where} ORDER BY position DESC LIMIT %(limit)s", status=status, limit=limit)
-    return [_stored(row).review for row in rows]
-
-
-async def page(
-    database: Queries, status: Status | None, after: int | None, limit: int = PAGE_SIZE, *, oldest_first: bool = False
-) -> Page[Stored]:
-    # As a parameter, a rare status would get the plan of a common one, which reads the whole table.
-    wanted = f"status = '{status}'" if status else "true"
-    beyond = "true" if after is None else f"position {'>' if oldest_first else '<'} %(after)s"
-    async with database.transaction() as session:
-        rows = await session.rows(
-            f"""SELECT id, position FROM reviews WHERE {wanted} AND {beyond}
-                ORDER BY position {"ASC" if oldest_first else "DESC"} LIMIT %(limit)s + 1""",
-            after=after,
-            limit=limit,
-        )
-        found = [await load(session, row["id"]) for row in rows[:limit]]
-    return Page(found, next_position(rows, limit))
+async def load_all(database: Queries, review_ids: Sequence[str]) -> list[Stored]:
+    query = f"{SELECT} WHERE id = ANY(%(ids)s) ORDER BY array_position(%(ids)s::text[], id)"
+    return [_stored(row) for row in await database.rows(query, ids=list(review_ids))]
 
 
 async def failed(database: Queries) -> list[str]:

@@ -2,12 +2,14 @@
 
 import asyncio
 import math
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from agents.calls.budget import Budget
 from integrations.postgres.database import Queries
 from integrations.postgres.job import Job
-from review.errors import Outage
+from review.errors import OverBudget
+from review.record import now
 from review.usage import CHANGE_BUDGET, Call
 from service.settings import Settings
 
@@ -63,8 +65,14 @@ async def reserve(
         for left, period, cap in ((row["left_this_month"], "monthly", monthly), (row["left_today"], "daily", daily)):
             if left < minimum:
                 cure = f"Work goes on when it renews, or when TERCET_{period.upper()}_BUDGET_USD is raised."
-                raise Outage("budget", f"The {period} budget of ${cap:g} has too little left for a call. {cure}")
+                cause = f"The {period} budget of ${cap:g} has too little left for a call."
+                raise OverBudget(f"{cause} {cure}", _renewal(period))
         await asyncio.sleep(0.25)
+
+
+def _renewal(period: str) -> datetime:
+    today = now().replace(hour=0, minute=0, second=0, microsecond=0)
+    return today + timedelta(1) if period == "daily" else (today.replace(day=28) + timedelta(4)).replace(day=1)
 
 
 async def settle_lost(database: Queries) -> int:

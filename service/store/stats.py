@@ -6,8 +6,9 @@ from datetime import date, timedelta
 from typing import Any, NamedTuple, get_args
 
 from integrations.postgres.database import Queries
-from reports.commands.stats import Durations, Figures, Stats
+from reports.commands.stats import Durations, Figures, Outcomes, Stats
 from review.record import Verdict, now
+from service.store.reviews import OVERRIDDEN
 
 __all__ = ["Durations", "Figures", "Stats", "Workload", "all_time", "fold", "recent", "workload"]
 
@@ -55,11 +56,12 @@ async def all_time(database: Queries) -> Figures:
 async def workload(database: Queries) -> dict[str, Workload]:
     """The unfinished reviews by status. The time that one spent waiting for a person is no part of its age after."""
     rows = await database.rows(
-        """SELECT wanted AS status, reviews, coalesce(extract(epoch FROM now() - since), 0)::float8 AS seconds
-           FROM unnest('{queued, running, awaiting_human}'::text[]) wanted, LATERAL (
+        f"""SELECT wanted AS status, reviews, coalesce(extract(epoch FROM now() - since), 0)::float8 AS seconds
+           FROM unnest('{{queued, running, awaiting_human}}'::text[]) wanted, LATERAL (
                SELECT count(*) AS reviews, min(CASE status WHEN 'awaiting_human' THEN asked_at(reviews)
                    ELSE greatest(created_at, (SELECT max(at) FROM decisions WHERE review_id = id)) END) AS since
-               FROM reviews WHERE status = wanted AND status IN ('queued', 'running', 'awaiting_human')) found"""
+               FROM reviews WHERE status = wanted AND status IN ('queued', 'running', 'awaiting_human')
+                   AND NOT (status = 'awaiting_human' AND {OVERRIDDEN})) found"""
     )
     return {row["status"]: Workload(row["reviews"], row["seconds"]) for row in rows}
 
@@ -97,10 +99,17 @@ def _figures(rows: Iterable[dict[str, Any]], bounds: Sequence[float]) -> Figures
         mean = round(seconds / count, 1) if count else None
         return Durations(count=count, mean_seconds=mean, seconds=seconds, buckets=buckets)
 
+    def outcomes(*specialists: str) -> Outcomes:
+        return Outcomes(**{name: sum(counts[name][one] for one in specialists) for name in Outcomes.model_fields})
+
+    # Each outcome is a measure, whose label is the specialist.
+    specialists = sorted({label for name in Outcomes.model_fields for label, number in counts[name].items() if number})
     return Figures(
         verdicts={verdict: counts["verdict"][verdict] for verdict in get_args(Verdict)},
         endings={ending: counts["ending"][ending] for ending in ENDINGS},
-        findings={fate: counts["finding"][fate] for fate in ("fixed", "dismissed")},
+        outcomes=outcomes(*specialists),
+        specialists={name: outcomes(name) for name in specialists},
+        closings={kind: counts["finding"][kind] for kind in ("fixed", "dismissed", "waived")},
         to_review=durations("to_review"),
         to_answer=durations("to_answer"),
         tokens={kind: round(amounts["tokens"][kind]) for kind in TOKENS},

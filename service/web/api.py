@@ -8,11 +8,12 @@ from pydantic import BaseModel, Field
 from reports.commands import memory
 from reports.commands import stats as figures
 from reports.formats.json_review import Json
-from review.record import Status
-from service.store import lessons, reviews, stats
+from service.store import lessons, listings, stats
+from service.store.listings import Listed
 from service.store.pagination import PAGE_SIZE
 from service.web import actions, review_api
 from service.web.auth import Caller, Running, bearer
+from service.web.filters import Wanted
 from service.web.lookups import Cursor
 
 Limit = Annotated[int, Query(ge=1, le=100)]
@@ -38,14 +39,14 @@ router.include_router(review_api.router)
 @router.get("/reviews")
 async def list_reviews(
     daemon: Running,
-    status: Status | None = None,
+    wanted: Wanted,
     order: Literal["newest", "oldest"] = "newest",
     after: Cursor = None,
     limit: Limit = PAGE_SIZE,
 ) -> Listing:
-    """Reviews without their findings and files. `status=awaiting_human&order=oldest` is the inbox."""
-    page = await reviews.page(daemon.database, status, after, limit, oldest_first=order == "oldest")
-    return Listing(items=[review_api.review_document(stored, full=False) for stored in page.items], next=page.next)
+    """Reviews without their findings and files. `repository` and `change` give one pull request's, push by push."""
+    page = await listings.page(daemon.database, wanted, after, limit, oldest_first=order == "oldest")
+    return Listing(items=list(map(_item, page.items)), next=page.next)
 
 
 @router.get("/lessons")
@@ -71,3 +72,7 @@ async def get_stats(daemon: Running, days: Annotated[int, Query(ge=1, le=366)] =
 @router.get("/openapi.json", include_in_schema=False)
 async def description(request: Request) -> Any:
     return request.app.openapi()
+
+
+def _item(listed: Listed) -> Json:
+    return review_api.review_document(listed.stored, full=False) | {"ending": listed.ending}

@@ -53,7 +53,8 @@ async def _visitor(daemon: Running, request: Request) -> Visitor:
         return visitor
     if request.method != "GET":
         raise HTTPException(401, "You are not signed in, so nothing was done. Sign in and try again.")
-    back = urlencode({"next": quote(request.scope["path"])})
+    path, query = quote(request.scope["path"]), urlencode(request.query_params.multi_items())
+    back = urlencode({"next": f"{path}?{query}" if query else path})
     raise HTTPException(303, "Sign in first.", {"Location": f"/sign-in?{back}"})
 
 

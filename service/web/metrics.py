@@ -50,7 +50,7 @@ async def _work(daemon: Daemon) -> list[Metric]:
     work, current = await stats.workload(daemon.database), await outages.current(daemon.database)
     depths = {status: load.reviews for status, load in work.items()}
     ages = {status: load.oldest_seconds for status, load in work.items()}
-    held = dict.fromkeys(SERVICES, False) | {hold.service: hold.active for hold in current}
+    held = dict.fromkeys(SERVICES, False) | {hold.service: True for hold in current}
     denied = dict.fromkeys(SERVICES, False) | {hold.service: hold.denied for hold in current}
     return [
         _gauges("reviews", "Unfinished reviews.", "status", depths),
@@ -71,11 +71,15 @@ async def _money(daemon: Daemon) -> list[Metric]:
 
 
 def _history(figures: stats.Figures) -> list[Metric]:
-    tokens = figures.tokens
+    tokens, outcomes = figures.tokens, figures.outcomes
+    fates = {str(fate): findings for fate, findings in outcomes.fates.items()}
+    thumbs = {"up": outcomes.thumbs_up, "down": outcomes.thumbs_down}
     return [
         _counters("verdicts", "Verdicts given.", "verdict", {str(name): n for name, n in figures.verdicts.items()}),
         _counters("endings", "Reviews that ended without a verdict.", "ending", figures.endings),
-        _counters("findings", "Findings that were fixed or dismissed.", "outcome", figures.findings),
+        _counters("findings", "Fixes, dismissals and waivers, undone or not.", "outcome", figures.closings),
+        _gauges("finding_fates", "Findings by their one fate, which can change.", "fate", fates),
+        _gauges("finding_reactions", "Thumbs on findings.", "thumb", thumbs),
         _counters("tokens", "Tokens billed. Input includes the cached kinds.", "kind", tokens),
         CounterMetricFamily("tercet_cost_usd", "The cost of the billed tokens.", figures.billed_usd),
         _gauge("cache_read_ratio", "The cached share of all input.", tokens["cache_read"] / max(tokens["input"], 1)),

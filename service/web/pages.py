@@ -1,35 +1,56 @@
 """The console's lists and figures, and the forms on them."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Annotated, Literal
+from urllib.parse import urlencode
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Form, HTTPException, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reports.web import charts, html
-from review.record import Status, now
-from service.store import lessons, outages, polls, reviews, stats
-from service.web import actions, lookups
+from review.record import Review, now
+from review.value import storable
+from service.daemon.app import Daemon
+from service.store import lessons, listings, outages, polls, repositories, reviews, stats, watchlists
+from service.store.listings import Listed
+from service.store.pagination import PAGE_SIZE
+from service.web import actions, filters, lookups
 from service.web.auth import Reader, Running, Sender, Visitor
+from service.web.filters import Wanted
 from service.web.lookups import Cursor
 
 OVERVIEW_DAYS = 30
 
 router = APIRouter(include_in_schema=False)
 
-Done = Literal["forgotten"] | None
-
 
 @router.get("/")
 async def inbox(daemon: Running, visitor: Reader, after: Cursor = None) -> Response:
-    page = await reviews.page(daemon.database, "awaiting_human", after, oldest_first=True)
-    found = [stored.review for stored in page.items]
-    return _page("inbox", visitor, reviews=found, next=page.next, holds=await outages.current(daemon.database))
+    page = await listings.questions(daemon.database, after)
+    failed = await reviews.failed(daemon.database)
+    return _page(
+        "inbox",
+        visitor,
+        questions=_rows(page.items),
+        next=page.next,
+        failures=len(failed),
+        failed=_rows(await listings.of_reviews(daemon.database, failed[-PAGE_SIZE:])),
+        **await _troubles(daemon),
+    )
 
 
 @router.get("/reviews")
-async def listing(daemon: Running, visitor: Reader, status: Status | None = None, after: Cursor = None) -> Response:
-    page = await reviews.page(daemon.database, status, after)
-    return _page("reviews", visitor, reviews=list(map(lookups.as_it_stands, page.items)), next=page.next, status=status)
+async def listing(daemon: Running, visitor: Reader, wanted: Wanted, after: Cursor = None) -> Response:
+    page = await listings.page(daemon.database, wanted, after)
+    known = await repositories.known(daemon.database)
+    return _page(
+        "reviews",
+        visitor,
+        rows=_rows(page.items),
+        next=page.next and f"/reviews?{urlencode(filters.parameters(wanted) | {'after': page.next})}",
+        wanted=wanted,
+        repositories=[(name, name) for name in dict.fromkeys(repository.name for repository in known)],
+    )
 
 
 @router.get("/overview")
@@ -42,22 +63,41 @@ async def overview(daemon: Running, visitor: Reader) -> Response:
         recent=recent,
         charts=charts.overview(recent, month, daemon.settings.monthly_budget_usd),
         workload=await stats.workload(database),
-        holds=await outages.current(database),
-        polls=await polls.latest(database),
+        failures=len(await reviews.failed(database)),
+        **await _troubles(daemon),
     )
 
 
 @router.get("/memory")
-async def memory(daemon: Running, visitor: Reader, after: Cursor = None, done: Done = None) -> Response:
+async def memory(
+    daemon: Running, visitor: Reader, after: Cursor = None, done: Literal["forgotten"] | None = None
+) -> Response:
     page = await lessons.page(daemon.database, after)
-    return _page("memory", visitor, lessons=page.items, next=page.next, done=done)
+    return _page("memory", visitor, lessons=page.items, after=after, next=page.next, done=done)
 
 
 @router.post("/memory/{lesson_id}/forget")
-async def forget(daemon: Running, visitor: Sender, lesson_id: str) -> Response:
-    await actions.forget(daemon, visitor.token, lesson_id)
-    return RedirectResponse("/memory?done=forgotten", 303)
+async def forget(
+    daemon: Running, visitor: Sender, lesson_id: str, after: Annotated[int | None, Form()] = None
+) -> Response:
+    try:
+        await actions.forget(daemon, visitor.token, lesson_id)
+    except HTTPException as refusal:
+        # The second half of a double click finds that the first has done it.
+        if refusal.status_code != 404 or not await lessons.is_forgotten(daemon.database, storable(lesson_id).lower()):
+            raise
+    return RedirectResponse("/memory?done=forgotten" + (f"&after={after}" if after else ""), 303)
 
 
-def _page(template: str, visitor: Visitor, code: int = 200, /, **values: object) -> Response:
-    return HTMLResponse(html.page(template, visitor=visitor, **values), code)
+async def _troubles(daemon: Daemon) -> dict[str, object]:
+    """What the notices at the top of a page are made from."""
+    watched = await watchlists.of_all(daemon.database, daemon.watchlist.replica)
+    return {"holds": await outages.current(daemon.database), "polls": await polls.latest(daemon.database, watched)}
+
+
+def _rows(found: Iterable[Listed]) -> list[tuple[Review, Listed]]:
+    return [(lookups.as_it_stands(listed.stored), listed) for listed in found]
+
+
+def _page(template: str, visitor: Visitor, /, **values: object) -> Response:
+    return HTMLResponse(html.page(template, visitor=visitor, **values))

@@ -49,6 +49,6 @@ async def sign_out(daemon: Running, visitor: Sender) -> Response:
     return response
 
 
-def _own(path: str) -> str:
-    """Only a plain path of the console's, so that signing in leads to no other site."""
-    return path if re.fullmatch(r"(/[a-z0-9]+)+", path) else "/"
+def _own(address: str) -> str:
+    """Only a plain path of the console's and its query, so that signing in leads to no other site."""
+    return address if re.fullmatch(r"(/|(/[\w%-]+)+)(\?[!-~]*)?", address, re.ASCII) else "/"

@@ -60,6 +60,12 @@ def test_the_database_reads_back_as_the_release_printed_it(daemon, release, name
     assert_prints_same_json(daemon, release, name)
 
 
+def test_old_reviews_are_searched_and_old_dismissals_counted(daemon, release):
+    dismissed = release.printed("show-dismissed.json")
+    assert [review["id"] for review in daemon("list", dismissed["head"][:7], "--json").json] == [dismissed["id"]]
+    assert daemon("stats", "--days", 3_660, "--json").json["total"]["specialists"]["quality"]["dismissed"] == 1
+
+
 def test_an_old_finding_is_remembered_for_its_file_unless_it_was_dismissed(daemon, release):
     listed = daemon("memory", "list", "--path", "stats.py", "--path", "mail.py", "--json").json
     remembered = [item["findings"] for item in listed if item["kind"] == "review"]
