@@ -111,7 +111,7 @@ async def verify(context: AgentContext, review: Review, findings: Sequence[Findi
 
 
 async def _verify(context: AgentContext, review: Review, group: Sequence[Finding]) -> list[Verified]:
-    task = await _task(context, review, group)
+    task = await show_task(context, review, group)
     request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
     toolbox = context.toolbox()
 
@@ -120,7 +120,7 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[Finding
         results = []
         for finding in group:
             opinion = by_id.get(finding.id)
-            path, evidence = (await _evidence(context, finding, opinion) if opinion else None) or (None, None)
+            path, evidence = (await evidence_of(context, finding, opinion) if opinion else None) or (None, None)
             if ruling := _ruling(finding, opinion, evidence) if opinion else None:
                 ruling = ruling.but(evidence_path=path, round=review.revisions, call=call)
                 basis = await ruling_basis(context.inputs, finding, ruling)
@@ -179,7 +179,7 @@ def _lowers(finding: Finding, opinion: Opinion) -> bool:
     return lower and opinion.ruling == "confirmed" and bool(opinion.reason.strip()) and not finding.ruled("confirmed")
 
 
-async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -> tuple[str, Placement] | None:
+async def evidence_of(context: AgentContext, finding: Finding, opinion: Opinion) -> tuple[str, Placement] | None:
     # Evidence that an edited flaw remains becomes its new quote, so it must be from the same file.
     moves = finding.recheck == "edited" and opinion.ruling != "refuted"
     for path in dict.fromkeys([finding.path] if moves else [opinion.evidence_path or finding.path, finding.path]):
@@ -188,7 +188,7 @@ async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -
     return None
 
 
-async def _task(context: AgentContext, review: Review, group: Sequence[Finding]) -> str:
+async def show_task(context: AgentContext, review: Review, group: Sequence[Finding]) -> str:
     paths = list(dict.fromkeys(finding.path for finding in group))
     sections = [
         "You are the verifier." + (f" Round {review.revisions + 1}." if review.revisions else ""),
@@ -200,12 +200,12 @@ async def _task(context: AgentContext, review: Review, group: Sequence[Finding])
     ]
     for path in paths:
         here = [finding for finding in group if finding.path == path]
-        sections += await _show_code(context, review, here, context.batch_size // 2 * len(here) // len(group))
+        sections += await show_code(context, review, here, context.batch_size // 2 * len(here) // len(group))
         sections += [_show_finding(review, finding) for finding in here]
     return "\n\n".join(filter(None, sections))
 
 
-async def _show_code(context: AgentContext, review: Review, findings: Sequence[Finding], room: int) -> list[str]:
+async def show_code(context: AgentContext, review: Review, findings: Sequence[Finding], room: int) -> list[str]:
     """The change around the findings of one file, and more of the file for those that it does not hold."""
     path = findings[0].path
     file, text = await changed_file(context.source, path), await context.source.read(path)

@@ -65,6 +65,8 @@ class Ruling(Value):
     lookups: tuple[Lookup, ...] = ()
     round: int = 0
     call: str | None = None
+    objector: Text | None = None
+    """The person whose objection it answers. They have been told of it."""
 
 
 DismissalKind = Literal["dismissed", "waived"]

@@ -26,7 +26,7 @@ class Call(Value):
 
     id: str
     role: str
-    """A specialist's name, `verifier` or `fixer`."""
+    """A specialist's name, `verifier`, `fixer` or `replier`."""
     round: int
     model: str
     usage: Usage
@@ -35,3 +35,5 @@ class Call(Value):
     """Answered from the cache, at no cost."""
     estimated: bool = False
     """It was cut short, so the provider never said what it used."""
+    comment: str | None = None
+    """The key of the comment that it helped to answer. Such a call is the change's, and no part of a review."""

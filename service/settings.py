@@ -64,12 +64,14 @@ class Settings(Value):
         120, le=3600, description="How long a single review or audit waits for a busy model."
     )
     review_budget_usd: Positive = Field(0.5, description="The most that one review may cost.")
-    pull_request_budget_usd: Positive = Field(5, description="The most that all reviews of one change may cost.")
+    pull_request_budget_usd: Positive = Field(5, description="The most that one change may cost, replies included.")
     daily_budget_usd: Positive | None = Field(None, description="The most to spend in one day (UTC).")
     monthly_budget_usd: Positive = Field(500, description="The most to spend in one month (UTC).")
     tier: Literal["fast", "standard", "strict"] | None = Field(
         None, description="How deep reviews go: fast, standard or strict. It overrides the team's rules."
     )
+    reply_budget_usd: Positive = Field(0.25, description="The most that one answer to a comment may cost.")
+    max_replies: int = Field(20, ge=0, description="The most comments that a model reads on one change; 0 for none.")
     max_revisions: int = Field(3, ge=0, le=20, description="The most rounds spent on settling doubts.")
 
     mode: Literal["shadow", "advise", "gate"] = Field(

@@ -64,7 +64,7 @@ class Daemon:
     async def _open_queues(self) -> list[str]:
         """The queues that can run now. Acting on a person's word needs no model and no money, so it goes on."""
         held = await outages.held(self.database)
-        lanes: list[queue.Lane] = ["quick"] if held & {"model", "budget"} else ["quick", "review"]
+        lanes: list[queue.Lane] = ["quick"] if held & {"model", "budget"} else list(queue.PRIORITY)
         return [
             queue.queue_name(name, lane)
             for name, forge in self.forges.items()

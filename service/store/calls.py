@@ -22,7 +22,7 @@ class StoredJournal:
         await self._job.ensure_owned()
 
     async def reserve(self, if_lost: Call, minimum: float, maximum: float) -> float:
-        return await spend.reserve(self._database, self._settings, self._job, if_lost, minimum, maximum)
+        return await spend.reserve(self._database, self._settings, self._job, self._booked(if_lost), minimum, maximum)
 
     async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None:
         """In one statement, so that a crash cannot leave an answer that was paid for and not kept."""
@@ -41,11 +41,14 @@ class StoredJournal:
             reply=cache[1].model_dump_json() if cache else None,
             id=transcript.call.id,
             review=self._job.review_id,
-            call=transcript.call.model_dump_json(),
+            call=self._booked(transcript.call).model_dump_json(),
             cost=transcript.call.usage.cost_usd,
             prompt=transcript.prompt,
             answer=transcript.answer,
         )
+
+    def _booked(self, call: Call) -> Call:
+        return call.but(comment=self._job.comment)
 
 
 async def exchanges(database: Queries, call_ids: list[str]) -> list[Exchange]:

@@ -18,7 +18,8 @@ OVERRIDDEN = """EXISTS (
 _STILL_OWNED = f"EXISTS (SELECT FROM procrastinate_jobs WHERE {OWNED})"
 SELECT = """
     SELECT reviews.*,
-        (SELECT coalesce(json_agg(call ORDER BY at), '[]') FROM calls WHERE review_id = reviews.id) AS calls,
+        (SELECT coalesce(json_agg(call ORDER BY at), '[]') FROM calls
+            WHERE review_id = reviews.id AND call->>'comment' IS NULL) AS calls,
         (SELECT coalesce(json_agg(decision ORDER BY pause), '[]') FROM decisions WHERE review_id = reviews.id) AS given,
         (SELECT cause FROM holds WHERE service IN ('model', 'budget') ORDER BY until DESC LIMIT 1) AS held,
         (SELECT override FROM overrides

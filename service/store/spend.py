@@ -21,22 +21,38 @@ class Spent(NamedTuple):
 
 
 async def budget(database: Queries, settings: Settings, review_id: str) -> Budget:
-    """One worker at a time has a change, so its own two caps need no lock. Asking for more work renews the first."""
+    """A review's budget. Asking for more work renews it."""
+    counts = """sibling.id = own.id AND call->>'comment' IS NULL AND calls.at > ALL (
+        SELECT at FROM decisions WHERE review_id = own.id AND decision->>'answer' IN ('revise', 'continue'))"""
+    return await _within_change(database, settings, settings.review_budget_usd, None, counts, id=review_id)
+
+
+async def reply_budget(database: Queries, settings: Settings, job: Job) -> Budget:
+    """The budget of one answer to a comment, over all attempts at it."""
+    limit, counts = settings.reply_budget_usd, "call->>'comment' = %(comment)s"
+    name = f"the reply's budget of ${limit:g}"
+    return await _within_change(database, settings, limit, name, counts, id=job.review_id, comment=job.comment)
+
+
+async def _within_change(
+    database: Queries, settings: Settings, limit: float, name: str | None, counts: str, **values: str | None
+) -> Budget:
+    """A budget for the calls that match `counts`, or what the change has left if that is less.
+
+    One worker at a time has a change, so these two caps need no lock.
+    """
     [row] = await database.rows(
-        """SELECT coalesce(sum(cost_usd), 0) AS change, coalesce(sum(cost_usd) FILTER (WHERE counts), 0) AS review,
-                  coalesce(sum(cost_usd) FILTER (WHERE counts AND (call->>'estimated')::bool), 0) AS lost
-           FROM reviews own JOIN reviews sibling USING (repository_id, change_key)
-           JOIN calls ON calls.review_id = sibling.id,
-           LATERAL (SELECT sibling.id = own.id AND calls.at > ALL (
-               SELECT at FROM decisions
-               WHERE review_id = own.id AND decision->>'answer' IN ('revise', 'continue')) AS counts) AS _
-           WHERE own.id = %(id)s""",
-        id=review_id,
+        f"""SELECT coalesce(sum(cost_usd), 0) AS change, coalesce(sum(cost_usd) FILTER (WHERE counts), 0) AS own,
+                   coalesce(sum(cost_usd) FILTER (WHERE counts AND (call->>'estimated')::bool), 0) AS lost
+            FROM reviews own JOIN reviews sibling USING (repository_id, change_key)
+            JOIN calls ON calls.review_id = sibling.id, LATERAL (SELECT {counts} AS counts) AS _
+            WHERE own.id = %(id)s""",
+        **values,
     )
-    limit, cap = settings.review_budget_usd, settings.pull_request_budget_usd
-    if (room := cap - (row["change"] - row["review"])) < limit:
-        return Budget(max(room, 0), row["review"], name=f"{CHANGE_BUDGET} of ${cap:g}", lost=row["lost"])
-    return Budget(limit, row["review"], lost=row["lost"])
+    cap = settings.pull_request_budget_usd
+    if (room := cap - (row["change"] - row["own"])) < limit:
+        limit, name = max(room, 0), f"{CHANGE_BUDGET} of ${cap:g}"
+    return Budget(limit, row["own"], name=name, lost=row["lost"])
 
 
 async def reserve(

@@ -1,0 +1,75 @@
+"""The verifier hears a person's objection to a finding. Only code that runs can bear one out."""
+
+import asyncio
+
+from agents.calls.caller import Purpose
+from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.context import AgentContext
+from agents.prompts import prompt
+from agents.replier import MAX_COMMENT_LENGTH
+from agents.verifier import Opinion, Opinions, evidence_of, ruling_basis, show_task
+from checks.comments import without_comments
+from integrations.models.conversation import Request
+from review.conversation import Conversation, Hearing
+from review.finding import Finding, Ruling
+from review.findings.locate import Placement
+from review.paths import is_doc, is_test
+from review.prompt.render import show_prose
+from review.record import Recollection, Review
+
+MAX_COMMENTS = 3
+NO_EVIDENCE = "the evidence must be code that is in the file named after the change, not a comment, document or test."
+
+
+async def hear(context: AgentContext, review: Review, finding: Finding, conversation: Conversation) -> Hearing:
+    """Raises `NoAnswer`."""
+    # The reason is posted, and the objector steers it, so the team's memory stays out of the prompt.
+    bare = review.but(memory=Recollection(), follow_ups={}, revisions=0)
+    words = [show_prose(text, MAX_COMMENT_LENGTH) for text in conversation.writers_words[-MAX_COMMENTS:]]
+    task = "\n\n".join([await show_task(context, bare, [finding]), prompt("hearing").strip(), *words])
+    request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
+    toolbox = context.toolbox()
+
+    async def gap(opinions: Opinions) -> str | None:
+        if (opinion := _about(finding, opinions)) is None:
+            return f"{finding.id} got no ruling."
+        return NO_EVIDENCE if opinion.ruling == "refuted" and not await _proof(context, finding, opinion) else None
+
+    answered = await Inquiry(request, Opinions, toolbox, gap).ask(context.caller, Purpose("verifier", 0, context.model))
+    if (opinion := _about(finding, answered.answer)) is None:
+        raise NoAnswer("the verifier gave no ruling")
+    reason = opinion.reason[:1_000]
+    if opinion.ruling != "refuted":
+        return Hearing(reason=reason)
+    if not (proof := await _proof(context, finding, opinion)):
+        return Hearing()
+    ruling = Ruling(
+        kind="refuted",
+        reason=reason,
+        evidence_path=proof[0],
+        evidence=proof[1].quote,
+        lookups=toolbox.lookups if toolbox else (),
+        call=answered.call,
+        objector=conversation.last.author,
+    )
+    return Hearing(reason=reason, refutation=ruling.but(basis=await ruling_basis(context.inputs, finding, ruling)))
+
+
+def _about(finding: Finding, opinions: Opinions) -> Opinion | None:
+    return next((opinion for opinion in opinions.rulings if opinion.id == finding.id), None)
+
+
+async def _proof(context: AgentContext, finding: Finding, opinion: Opinion) -> tuple[str, Placement] | None:
+    """Where the opinion's evidence is, if it is code that is there now and could prevent the failure."""
+    if not (found := await evidence_of(context, finding, opinion)):
+        return None
+    path, at = found
+    only_describes = is_doc(path) or (is_test(path) and finding.specialist != "tests")
+    if at.side == "old" or (only_describes and path != finding.path):
+        return None
+    code = await asyncio.to_thread(without_comments, path, await context.source.read(path) or "")
+    lines = ["".join(line.split()) for line in code.split("\n")[at.line - 1 : at.end_line]]
+    quoted = "".join((opinion.evidence or "").split())
+    # A placement is of whole lines, though only the comment at the end of one may have been quoted.
+    holds_code = quoted in "".join(lines) or any(line in quoted for line in lines if any(map(str.isalnum, line)))
+    return found if holds_code else None

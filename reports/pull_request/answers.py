@@ -1,0 +1,99 @@
+"""What Tercet says in answer to a person's own words, in Markdown. What became of a finding is always said by code."""
+
+import re
+from typing import Literal
+
+from reports import escape
+from reports.formats.markdown_writer import Writer, blocks
+from review.english import count
+from review.finding import Finding, Ruling
+
+Reservation = Literal["certain", "critical", "asked", "refused", "moved"]
+"""Why an objection cannot withdraw a finding, whatever the verifier makes of it."""
+
+NO_MODEL = "Tercet runs without a model here, so it cannot answer in words. `/tercet help` lists what still works."
+TURNED_OFF = "Answers in words are turned off here. `/tercet help` lists what still works."
+FAILED = "I could not work out an answer, and nothing was changed. Try a new comment; Tercet's log has the cause."
+NO_EVIDENCE = "I found no code that bears this out. Comments, documents and tests do not count."
+HEARD_BEFORE = "Your objection has been checked against this code already, and that is done once."
+
+_RESERVED: dict[Reservation, str] = {
+    "certain": "a static check is certain of it, and no reply withdraws that",
+    "critical": "it is critical, and your reply alone cannot withdraw it",
+    "asked": "it was put to a person, and your reply alone cannot withdraw it",
+    "refused": "a person has requested changes over it",
+    "moved": "the review moved on while I looked, so say it again if it still applies",
+}
+_MARKER = re.compile(r"<!-- tercet:answer (\S+) -->")
+
+
+def marker(comment: str) -> str:
+    return f"<!-- tercet:answer {comment} -->"
+
+
+def answered_comment(body: str) -> str | None:
+    """The key of the comment that one of Tercet's answers is to."""
+    return match[1] if (match := _MARKER.match(body)) else None
+
+
+def comment(key: str, login: str, answer: str, about: tuple[Finding, str | None] | None = None) -> str:
+    """The whole comment. Outside its thread, it says what it is `about`: a finding, and the thread's address."""
+    if about is None:
+        return blocks(marker(key), f"@{login}{chr(10) * 2 if answer.startswith('```') else ' '}{answer}")
+    finding, url = about
+    label = Writer(1).line(finding.label)
+    return blocks(marker(key), f"@{login}, on {escape.link(label, url) if url else label}:", answer)
+
+
+def answer(text: str, code: str | None, finding: Finding | None) -> str:
+    write = Writer(1)
+    fix = escape.fence(write.clip(code.strip("\n"), 4_000)) if code and code.strip() else ""
+    facts = ["Tercet", *([_state(finding)] if finding else []), *(["This code has not been run"] if fix else [])]
+    if finding is None:
+        facts.append("An answer changes no finding or verdict")
+    return blocks(write.prose(text), fix, f"<sub>{' · '.join(facts)}</sub>")
+
+
+def withdrawn(ruling: Ruling) -> str:
+    return blocks(refutation(ruling), "**The finding is withdrawn.**")
+
+
+def refutation(ruling: Ruling) -> str:
+    write = Writer(1)
+    return blocks(
+        write.prose(ruling.reason), f"In {write.path(ruling.evidence_path or '')}:", write.code(ruling.evidence)
+    )
+
+
+def reasoning(text: str) -> str:
+    return Writer(1).prose(text)
+
+
+def upheld(found: str, finding: Finding, reservation: Reservation | None, *, may_dismiss: bool, in_thread: bool) -> str:
+    """`found` is Markdown already. Only a command that this person may use is offered."""
+    stays = f"**The finding stays open:** {_RESERVED[reservation]}." if reservation else "**The finding stays open.**"
+    named = "" if in_thread else f" {finding.id}"
+    if may_dismiss:
+        cure = f"If it is wrong, write `/tercet dismiss{named} reason`; if it can wait, `/tercet waive{named} reason`."
+    else:
+        cure = "Push a fix, or ask a reviewer who may decide on this pull request to dismiss it."
+    return blocks(found, f"{stays} {cure}")
+
+
+def change_capped(limit: int) -> str:
+    return (
+        f"I have read {count(limit, 'comment')} on this pull request, which is the limit (`TERCET_MAX_REPLIES`), "
+        "so I will answer no more here. Commands still work."
+    )
+
+
+def thread_capped(limit: int) -> str:
+    return f"I have read {limit} of your comments here, so I will leave it at that until the next push. Commands still work."
+
+
+def unpaid(cause: str, setting: str) -> str:
+    return f"I cannot answer: {escape.line(cause)}. Tercet's operator can raise `{setting}`. Commands still work."
+
+
+def _state(finding: Finding) -> str:
+    return f"{escape.code(finding.id)} is {'still open' if finding.is_open else 'closed'}"
