@@ -27,7 +27,7 @@ def gist(event: Event) -> str:
     if event.kind == "call":
         call = Call.model_validate(event.detail)
         cost = "replayed" if call.replayed else f"{'about ' * call.estimated}${call.usage.cost_usd:.4f}"
-        parts = [call.role, call.model, cost]
+        parts = [call.role, call.model, cost, *([f"for comment {call.comment}"] if call.comment else [])]
     else:
         parts = [_shown(value) for name, value in event.detail.items() if value and name not in ("head", "round")]
     return escape.flat(" · ".join([f"by {event.actor}", *parts] if event.actor else parts))

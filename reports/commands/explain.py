@@ -65,6 +65,7 @@ def _facts(explained: Explanation) -> list[tuple[str, str]]:
         "Rule": _rule(finding),
         "Specialist": ", ".join(finding.specialists),
         "Ruling": _ruling(finding),
+        "Objector": (finding.ruling and finding.ruling.objector) or "",
         "Lowered from": (finding.ruling and finding.ruling.lowered_from) or "",
         "Fix": f"That of finding `{finding.shares_fix}`" if finding.shares_fix else "",
         **({dismissal.kind.capitalize(): f"By {dismissal.author}: {dismissal.reason}"} if dismissal else {}),

@@ -88,7 +88,7 @@ def change_capped(limit: int) -> str:
 
 
 def thread_capped(limit: int) -> str:
-    return f"I have read {limit} of your comments here, so I will leave it at that until the next push. Commands still work."
+    return f"I have read {limit} of your comments here, so I will stop until the next push. Commands still work."
 
 
 def unpaid(cause: str, setting: str) -> str:

@@ -1,4 +1,4 @@
-"""Runs one queued review through the graph, and says what becomes of its job."""
+"""Runs one queued job, a review through the graph or a reply, and says what becomes of it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -27,6 +27,7 @@ from service.models import Models
 from service.publish import summary
 from service.publish.earlier_threads import with_earlier_ids
 from service.publish.publisher import Publisher
+from service.replies.job import ReplyJob
 from service.settings import Settings
 from service.store import announcements, changes, decisions, outages, polls, reviews, spend
 from service.store.calls import StoredJournal
@@ -47,7 +48,9 @@ class Worker:
             try:
                 repository_id = (await reviews.load(self.database, job.review_id)).repository_id
                 forge = self.forges.get(repository_id)
-                return await _Run(self, job, forge).attempt() if forge else RETRY_SECONDS
+                if forge is None:
+                    return RETRY_SECONDS
+                return await (self._reply(job, job.comment, forge) if job.comment else _Run(self, job, forge).attempt())
             except Superseded:
                 return None
             except Outage as outage:
@@ -59,6 +62,21 @@ class Worker:
                 # Even marking it as failed has failed. Without a wait, the job would be taken again at once, for ever.
                 structlog.get_logger().error("the review is stuck", **describe(error))
                 return outages.backoff(job.attempt + 1)
+
+    async def _reply(self, job: Job, comment: str, forge: Forge) -> float | None:
+        assert forge.host
+        try:
+            return await ReplyJob(self.settings, self.database, self.models, forge.host, job, comment).attempt()
+        except Outage as outage:
+            await _hold(self.database, outage)
+            raise
+
+
+async def _hold(database: Database, outage: Outage) -> None:
+    """Has all work that needs the service wait."""
+    # A forge may be failing this repository alone. Only the poller, which sees them all, can tell.
+    if outage.service != "database" and (outage.service not in FORGES or outage.retry_after is not None):
+        await outages.extend(database, outage)
 
 
 class _Run:
@@ -101,12 +119,9 @@ class _Run:
         return None
 
     async def _wait_out(self, outage: Outage) -> None:
-        if outage.service == "database":
-            return
-        # A forge may be failing this repository alone. Only the poller, which sees them all, can tell.
-        if outage.service not in FORGES or outage.retry_after is not None:
-            await outages.extend(self._database, outage)
-        await self._queue_again(f"Waiting. {outage}")
+        await _hold(self._database, outage)
+        if outage.service != "database":
+            await self._queue_again(f"Waiting. {outage}")
 
     async def _queue_again(self, why: str) -> None:
         if (review := await self._load()).status in ("queued", "running"):

@@ -30,7 +30,7 @@ async def close_settled(discussion: Discussion, review: Review, lacks: frozenset
         with optional("mark a thread as closed"):
             if "threads" in lacks:
                 await discussion.edit_inline(comment, notes.settled(comment.body, finding, review))
-            elif not finding.dismissal:
+            elif not (finding.dismissal or (finding.ruling and finding.ruling.objector)):
                 await discussion.reply(comment.id, notes.closing(finding, review))
             else:
                 await discussion.edit_inline(comment, f"{comment.body}\n\n{markers.CLOSED}")

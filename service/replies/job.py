@@ -1,36 +1,35 @@
 """One attempt at answering a comment: work the answer out, store it, then post it."""
 
+import asyncio
 from dataclasses import dataclass
 
 import structlog
 
-from agents.calls.inquiry import NoAnswer
-from agents.context import AgentContext
-from agents.inputs import open_inputs
-from agents.replier import respond
 from integrations.forge import Host
-from integrations.postgres.database import Database, Queries
+from integrations.postgres.database import Database
 from integrations.postgres.job import Job
+from integrations.tasks import first_of
 from reports.pull_request import answers
-from review.conversation import Conversation, Message
 from review.errors import Outage, Superseded
-from review.finding import Finding, Ruling
 from review.record import Review
 from service.logs import describe
 from service.models import Models
 from service.publish.optional import optional
-from service.replies import limits
-from service.replies.intake import mentions_tercet
-from service.replies.objections import Objection
+from service.replies.composer import Composer
 from service.replies.request import ReplyRequest
-from service.replies.thread import Thread, visible_text
+from service.replies.thread import Thread
 from service.settings import Settings
-from service.store import events, outages, reviews, spend
-from service.store.calls import StoredJournal
-from service.store.replies import Earlier, ReplyRow, Settlement
+from service.store import reviews, spend
+from service.store.replies import ReplyRow, Settlement
 
 MAX_ATTEMPTS = 3
 RETRY_SECONDS = 10
+GRACE_SECONDS = 60
+"""How long a reply may keep its change's review or a person's decision waiting. Giving way wastes a call."""
+
+
+class _InTheWay(Exception):
+    """The model is slow, and more urgent work waits for the change."""
 
 
 @dataclass(frozen=True)
@@ -46,14 +45,20 @@ class ReplyJob:
     async def attempt(self) -> float | None:
         """Returns the seconds after which to try again, or None when it is over. Raises `Outage` and `Superseded`."""
         await spend.settle_lost(self.database)
-        row = self.row(self.database)
+        row = self._row
         if (pending := await row.begin_attempt()) is None:
             return None
         try:
             # The attempt after the last one only says that it has failed.
             if self.settings.mode != "shadow" and pending.attempts <= MAX_ATTEMPTS + 1:
                 request = ReplyRequest.model_validate_json(pending.request)
-                await self._answer(request, pending.settlement, gives_up=pending.attempts > MAX_ATTEMPTS)
+                await first_of(
+                    self._answer(request, pending.settlement, gives_up=pending.attempts > MAX_ATTEMPTS),
+                    self._give_way(),
+                )
+        except _InTheWay:
+            await row.refund_attempt()
+            return 0
         except Outage:
             await row.refund_attempt()
             raise
@@ -65,16 +70,26 @@ class ReplyJob:
         await row.close()
         return None
 
-    def row(self, session: Queries) -> ReplyRow:
-        return ReplyRow(session, self.host.repository.id, self.key)
+    @property
+    def _row(self) -> ReplyRow:
+        return ReplyRow(self.database, self.host.repository.id, self.key)
+
+    async def _give_way(self) -> None:
+        await asyncio.sleep(GRACE_SECONDS)
+        while not await self.job.holds_up_others():  # noqa: ASYNC110
+            await asyncio.sleep(1)
+        raise _InTheWay
 
     async def _answer(self, request: ReplyRequest, settlement: Settlement | None, *, gives_up: bool) -> None:
         if settlement is None:
             review = await self._review()
             if await self.host.current(review.change) is None:
                 return
-            draft = _Draft(self, request, review, await self._thread(request), await self.row(self.database).history())
-            settlement = await (draft.store(Settlement("failed", answers.FAILED)) if gives_up else draft.settle())
+            thread, history = await self._thread(request), await self._row.history()
+            composer = Composer(self.settings, self.database, self.host, self.job, request, review, thread, history)
+            settlement = await (
+                composer.store(Settlement("failed", answers.FAILED)) if gives_up else composer.settle(self.models)
+            )
         # Read afresh: a worker that was taken for dead may have posted meanwhile.
         thread = await self._thread(request)
         with optional("answer a comment"):
@@ -92,92 +107,3 @@ class ReplyJob:
     async def _thread(self, request: ReplyRequest) -> Thread:
         discussion = self.host.discussion(request.comment.number, still_owner=self.job.ensure_owned)
         return await Thread.read(discussion, request.comment, can_reply="threads" not in self.host.lacks)
-
-
-@dataclass(frozen=True)
-class _Draft:
-    """The work on an answer, up to the transaction that stores it."""
-
-    reply: ReplyJob
-    request: ReplyRequest
-    review: Review
-    thread: Thread
-    history: list[Earlier]
-
-    async def settle(self) -> Settlement:
-        settings, database, job = self.reply.settings, self.reply.database, self.reply.job
-        if free := limits.without_model(self.request, self.history, settings):
-            return await self.store(free)
-        assert self.reply.models
-        budget = await spend.reply_budget(database, settings, job)
-        async with (
-            self.reply.host.checkout(self.review.change) as (_, source),
-            open_inputs(source, settings.home, tier=settings.tier) as inputs,
-        ):
-            agents = self.reply.models.agents(inputs, StoredJournal(database, settings, job), budget)
-            try:
-                settlement = await self._ask(agents)
-            except NoAnswer as failure:
-                structlog.get_logger().warning("no answer", comment=self.reply.key, cause=str(failure))
-                unpaid = str(failure) == budget.exhausted
-                failed = Settlement("failed", answers.FAILED)
-                settlement = await self.store(limits.out_of_money(str(failure), self.history) if unpaid else failed)
-        if any(call.usage.output_tokens and not call.estimated for call in agents.caller.calls):
-            await outages.recovered(database, "model", "budget")
-        return settlement
-
-    async def _ask(self, agents: AgentContext) -> Settlement:
-        conversation = self._conversation()
-        response = await respond(agents, self.review, conversation)
-        if response.kind in ("thanks", "none"):
-            return await self.store(Settlement("thanked" if response.kind == "thanks" else "ignored"))
-        finding = conversation.finding or self.review.finding(response.finding)
-        if not (response.kind == "objection" and finding and finding.is_open):
-            if not response.text.strip():
-                raise NoAnswer("the model's answer is empty")
-            return await self.store(
-                Settlement("answered", answers.answer(response.text, response.code, finding)), finding
-            )
-        objection = Objection(self.review, finding, self.request.person, self._is_in_thread_of(finding))
-        result = await objection.judge(agents, conversation, self.history, response.text)
-        if not isinstance(result, Ruling):
-            return await self.store(result, finding)
-        current = await self.reply.host.current(self.review.change)
-        is_current = current is not None and current.is_same(self.review.change)
-        async with self.reply.database.transaction() as session:
-            return await self.store(await objection.act_on(session, result, is_current=is_current), finding, session)
-
-    async def store(
-        self, settlement: Settlement, finding: Finding | None = None, within: Queries | None = None
-    ) -> Settlement:
-        """Stores the settlement with its body made a whole comment, and returns that."""
-        comment, finding = self.request.comment, finding or self.review.finding(self.request.finding)
-        if settlement.body:
-            about = (
-                (finding, self.thread.address_of(finding)) if finding and not self._is_in_thread_of(finding) else None
-            )
-            settlement = settlement._replace(body=answers.comment(comment.key, comment.author, settlement.body, about))
-        async with (within or self.reply.database).transaction() as session:
-            if not await self.reply.row(session).settle(settlement):
-                raise Superseded(f"Comment {comment.key} has been answered by another worker.")
-            if settlement.outcome != "dropped":
-                detail = {
-                    "comment": comment.key,
-                    "finding": finding.id if finding else "",
-                    "outcome": settlement.outcome,
-                }
-                await events.record(session, self.review.id, "reply", comment.author, **detail)
-        return settlement
-
-    def _is_in_thread_of(self, finding: Finding) -> bool:
-        return self.thread.reply_to is not None and finding.id == self.request.finding
-
-    def _conversation(self) -> Conversation:
-        comment = self.request.comment
-        named = (finding for finding in self.review.findings if finding.id in comment.body)
-        return Conversation(
-            earlier=self.thread.earlier(),
-            last=Message(author=comment.author, text=visible_text(comment.body)),
-            finding=self.review.finding(self.request.finding) if self.request.finding else next(named, None),
-            addressed=self.request.asked or mentions_tercet(comment, self.thread.login),
-        )

@@ -1,4 +1,4 @@
-"""When a comment gets no model: it needs none, or a cap is reached. A reason is given once, and then nothing is said."""
+"""When a comment gets no model: it needs none, or a cap is reached. Each reason is given once."""
 
 import re
 from collections.abc import Sequence
