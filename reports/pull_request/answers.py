@@ -36,22 +36,25 @@ def answered_comment(body: str) -> str | None:
     return match[1] if (match := _MARKER.match(body)) else None
 
 
-def comment(key: str, login: str, answer: str, about: tuple[Finding, str | None] | None = None) -> str:
-    """The whole comment. Outside its thread, it says what it is `about`: a finding, and the thread's address."""
-    if about is None:
-        return blocks(marker(key), f"@{login}{chr(10) * 2 if answer.startswith('```') else ' '}{answer}")
-    finding, url = about
+def comment(key: str, login: str, answer: str) -> str:
+    # A fence is one only at the start of a line.
+    gap = "\n\n" if answer.startswith("```") else " "
+    return blocks(marker(key), f"@{login}{gap}{answer}")
+
+
+def comment_about(key: str, login: str, answer: str, finding: Finding, thread_url: str | None) -> str:
+    """An answer that stands outside its finding's thread."""
     label = Writer(1).line(finding.label)
-    return blocks(marker(key), f"@{login}, on {escape.link(label, url) if url else label}:", answer)
+    return blocks(marker(key), f"@{login}, on {escape.link(label, thread_url) if thread_url else label}:", answer)
 
 
 def answer(text: str, code: str | None, finding: Finding | None) -> str:
+    """The model's words, above a footer that is true whatever they claim."""
     write = Writer(1)
     fix = escape.fence(write.clip(code.strip("\n"), 4_000)) if code and code.strip() else ""
-    facts = ["Tercet", *([_state(finding)] if finding else []), *(["This code has not been run"] if fix else [])]
-    if finding is None:
-        facts.append("An answer changes no finding or verdict")
-    return blocks(write.prose(text), fix, f"<sub>{' · '.join(facts)}</sub>")
+    state = _state(finding) if finding else "An answer changes no finding or verdict"
+    untried = " · This code has not been run" if fix else ""
+    return blocks(write.prose(text), fix, f"<sub>Tercet · {state}{untried}</sub>")
 
 
 def withdrawn(ruling: Ruling) -> str:

@@ -71,9 +71,8 @@ class Composer:
         if not (response.kind == "objection" and finding and finding.is_open):
             if not response.text.strip():
                 raise NoAnswer("the model's answer is empty")
-            return await self.store(
-                Settlement("answered", answers.answer(response.text, response.code, finding)), finding
-            )
+            answer = answers.answer(response.text, response.code, finding)
+            return await self.store(Settlement("answered", answer), finding)
         objection = Objection(self.review, finding, self.request.person, self._is_in_thread_of(finding))
         result = await objection.judge(agents, conversation, self.history, response.text)
         if not isinstance(result, Ruling):
@@ -89,21 +88,20 @@ class Composer:
         """Stores the settlement with its body made a whole comment, and returns that."""
         comment, finding = self.request.comment, finding or self.review.finding(self.request.finding)
         if settlement.body:
-            about = (
-                (finding, self.thread.address_of(finding)) if finding and not self._is_in_thread_of(finding) else None
-            )
-            settlement = settlement._replace(body=answers.comment(comment.key, comment.author, settlement.body, about))
+            settlement = settlement._replace(body=self._addressed(settlement.body, finding))
         async with (within or self.database).transaction() as session:
             if not await ReplyRow(session, self.host.repository.id, comment.key).settle(settlement):
                 raise Superseded(f"Comment {comment.key} has been answered by another worker.")
-            if settlement.outcome != "dropped":
-                detail = {
-                    "comment": comment.key,
-                    "finding": finding.id if finding else "",
-                    "outcome": settlement.outcome,
-                }
-                await events.record(session, self.review.id, "reply", comment.author, **detail)
+            if (outcome := settlement.outcome) != "dropped":
+                about = {"comment": comment.key, "finding": finding.id if finding else ""}
+                await events.record(session, self.review.id, "reply", comment.author, **about, outcome=outcome)
         return settlement
+
+    def _addressed(self, answer: str, finding: Finding | None) -> str:
+        key, login = self.request.comment.key, self.request.comment.author
+        if finding is None or self._is_in_thread_of(finding):
+            return answers.comment(key, login, answer)
+        return answers.comment_about(key, login, answer, finding, self.thread.address_of(finding))
 
     def _is_in_thread_of(self, finding: Finding) -> bool:
         return self.thread.reply_to is not None and finding.id == self.request.finding

@@ -12,7 +12,7 @@ from review.conversation import Message
 from review.finding import Finding
 
 MAX_MESSAGES = 10
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_HIDDEN = re.compile(r"<!--.{0,2000}?-->", re.DOTALL)
 
 
 @dataclass(frozen=True)
