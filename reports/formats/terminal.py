@@ -98,6 +98,8 @@ def listing(reviews: Iterable[Review]) -> RenderableType:
 
 
 def _outcome(review: Review) -> str:
+    if review.override:
+        return "Passed by override"
     return wording.headline(review) + (" (no model)" if review.current_verdict and review.model is None else "")
 
 

@@ -118,8 +118,7 @@ def _findings(stats: Stats) -> Chart:
         return [outcomes.fixed, outcomes.dismissed + outcomes.withdrawn, outcomes.waived + outcomes.merged_open]
 
     columns = {_day(day): grouped(figures.outcomes) for day, figures in stats.daily.items()}
-    fixed, wrong, left = grouped(stats.total.outcomes)
-    summary = f"{fixed:,} fixed, {wrong:,} dismissed or withdrawn, {left:,} waived or merged open."
+    summary = f"{stats.total.outcomes.fixed:,} of {stats.total.outcomes.settled:,} were fixed by a later push."
     return Chart("Findings settled", summary, "Day", series, columns)
 
 
