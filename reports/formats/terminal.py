@@ -99,7 +99,8 @@ def listing(reviews: Iterable[Review]) -> RenderableType:
 
 def _outcome(review: Review) -> str:
     if review.override:
-        return "Passed by override"
+        asked = review.current_verdict == "NEEDS_HUMAN"
+        return "Passed by override" if asked else f"{wording.headline(review)} (overridden)"
     return wording.headline(review) + (" (no model)" if review.current_verdict and review.model is None else "")
 
 
