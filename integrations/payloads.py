@@ -1,12 +1,13 @@
 """The shapes in which GitHub describes a repository, a pull request and an issue. Gitea uses the same."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AliasPath, Field, OnErrorOmit, model_validator
+from pydantic import AliasPath, AwareDatetime, Field, OnErrorOmit, model_validator
 
 from integrations.answers import or_else
-from integrations.forge import NotFound
+from integrations.forge import Ending, NotFound
 from review.change import Change
 from review.errors import ForgeKind
 from review.intent import Issue
@@ -14,6 +15,8 @@ from review.value import Text, Value
 
 Spare = Annotated[Text, or_else("")]
 """A text that is not worth the loss of its item."""
+LONG_AGO = datetime.fromtimestamp(0, UTC)
+Time = Annotated[AwareDatetime, or_else(LONG_AGO)]
 
 
 class User(Value):
@@ -72,6 +75,9 @@ class Pull(Authored):
     title: Spare
     body: Text | None = None
     draft: bool = False
+    merged: bool = False
+    """GitHub leaves it out of a list."""
+    updated_at: Time = LONG_AGO
     labels: Annotated[tuple[OnErrorOmit[Label], ...], or_else(())] = ()
     head: Tip
     base: Tip
@@ -92,6 +98,9 @@ class Pull(Authored):
             draft=self.draft,
             labels=tuple(label.name for label in self.labels),
         )
+
+    def as_ending(self, repository: str) -> Ending | None:
+        return Ending(merged=self.merged, change=self.as_change(repository)) if self.state == "closed" else None
 
     def ensure_in(self, repo: Place) -> None:
         """Raises if it is another repository's. An old name redirects only until another repository takes it."""

@@ -66,6 +66,11 @@ class Gitea:
                 break
         return answers.many("gitea", list(items.values()), get_args(shape)[0], vital)
 
+    async def unpaged(self, path: str, shape: type[list[Shape]], /, **query: str) -> list[Shape]:
+        """Reads a list that comes whole if no page is asked for, and as `null` if it is empty."""
+        response = await self.send("GET", path, None, **query)
+        return [] if response.text.strip() == "null" else self.parse(response, shape)
+
     async def send(
         self, method: str, path: str, body: Mapping[str, object] | None = None, /, **query: str | int
     ) -> httpx.Response:

@@ -1,5 +1,6 @@
-"""Every comment on a repository's pull requests. A feed asks Gitea again only after there has been activity."""
+"""Every comment and review on a repository's pull requests. A feed asks Gitea again only after some activity."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Final
 
@@ -7,7 +8,7 @@ from integrations.forge import IncomingComment
 from integrations.gitea import threads
 from integrations.gitea.activity import Activity
 from integrations.gitea.client import Gitea
-from integrations.gitea.payloads import Comment, Issue
+from integrations.gitea.payloads import Comment, Event, Issue, Review
 
 
 class ConversationFeed:
@@ -30,45 +31,98 @@ class ConversationFeed:
         return (incoming, max(comment.updated_at for comment in recent)) if recent else None
 
 
-class InlineFeed:
-    """Gitea has no list of these, so each pull request that has moved is read through."""
+@dataclass
+class _Reading:
+    """One pull request's reviews, and what each feed has made of them."""
 
-    kind: Final = "pulls"
+    reviews: list[Review]
+    version: int | None
+    """The activity's version under which it holds. None if it holds until the pull request moves."""
+    inline: list[threads.Threaded] | None = None
+    events: dict[int, Event] | None = None
+
+
+class MovedPulls:
+    """Gitea has no list of reviews or inline comments, so each pull request that has moved is read, once for both."""
 
     def __init__(self, gitea: Gitea, repo: str, activity: Activity) -> None:
-        self._gitea, self._repo, self._activity = gitea, repo, activity
+        self.gitea, self.repo, self._activity = gitea, repo, activity
         self._version: int | None = None
-        self._comments: dict[Issue, list[threads.Threaded]] = {}
-        self._settled: set[Issue] = set()
+        self._since: datetime | None = None
+        self._readings: dict[Issue, _Reading] = {}
+
+    async def since(self, since: datetime) -> dict[Issue, _Reading]:
+        version = self._activity.version
+        if self._version != version or self._since is None or since < self._since:
+            query = {"type": "pulls", "state": "all", "since": _stamp(since)}
+            moved = await self.gitea.listing(f"{self.repo}/issues", list[Issue], **query)
+            self._readings = {pull: await self._reading(pull, version) for pull in moved}
+            self._version, self._since = version, since
+        return {pull: reading for pull, reading in self._readings.items() if pull.updated_at >= since}
+
+    async def _reading(self, pull: Issue, version: int) -> _Reading:
+        if (known := self._readings.get(pull)) and known.version in (None, version):
+            return known
+        settled = self._activity.has_settled(pull.updated_at)
+        reviews = await self.gitea.listing(f"{self.repo}/pulls/{pull.number}/reviews", list[Review])
+        return _Reading(reviews, None if settled else version)
+
+
+class InlineFeed:
+    kind: Final = "pulls"
+
+    def __init__(self, pulls: MovedPulls) -> None:
+        self._gitea, self._repo, self._pulls = pulls.gitea, pulls.repo, pulls
 
     def now(self) -> datetime:
         return self._gitea.clock.now()
 
     async def read(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
-        if self._version != (version := self._activity.version):
-            await self._refresh(since)
-            self._version = version
+        moved = await self._pulls.since(since)
         incoming = [
             written
-            for comments in self._comments.values()
-            for comment, review, reply_to in comments
+            for pull, reading in moved.items()
+            for comment, review, reply_to in await self._inline(pull, reading)
             # A comment that waited in a draft is published with its review, long after it was written.
             if max(comment.updated_at, review.updated_at) >= since
             if (written := comment.as_incoming(self.kind, reply_to or comment.id))
         ]
-        return (incoming, max(pull.updated_at for pull in self._comments)) if self._comments else None
+        return (incoming, max(pull.updated_at for pull in moved)) if moved else None
 
-    async def _refresh(self, since: datetime) -> None:
-        moved = await self._gitea.listing(
-            f"{self._repo}/issues", list[Issue], type="pulls", state="all", since=_stamp(since)
-        )
-        self._comments = {
-            pull: self._comments[pull]
-            if pull in self._settled
-            else await threads.read(self._gitea, f"{self._repo}/pulls/{pull.number}")
-            for pull in moved
-        }
-        self._settled = {pull for pull in moved if self._activity.has_settled(pull.updated_at)}
+    async def _inline(self, pull: Issue, reading: _Reading) -> list[threads.Threaded]:
+        if reading.inline is None:
+            reading.inline = await threads.read(self._gitea, f"{self._repo}/pulls/{pull.number}", reading.reviews)
+        return reading.inline
+
+
+class ReviewFeed:
+    kind: Final = "reviews"
+
+    def __init__(self, pulls: MovedPulls) -> None:
+        self._gitea, self._repo, self._pulls = pulls.gitea, pulls.repo, pulls
+
+    def now(self) -> datetime:
+        return self._gitea.clock.now()
+
+    async def read(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
+        moved = await self._pulls.since(since)
+        found = [
+            review.as_incoming(pull.number, (await self._events(pull, reading)).get(review.id))
+            for pull, reading in moved.items()
+            for review in reading.reviews
+            if review.is_for_the_feed and review.updated_at >= since
+        ]
+        incoming = [review for review in found if review and review.at >= since]
+        return (incoming, max(pull.updated_at for pull in moved)) if moved else None
+
+    async def _events(self, pull: Issue, reading: _Reading) -> dict[int, Event]:
+        """Each review's last entry in the timeline. Only that tells when it was submitted, and shows an edit."""
+        if reading.events is None:
+            begun = min(review.begun_at for review in reading.reviews if review.is_for_the_feed)
+            timeline = f"{self._repo}/issues/{pull.number}/timeline"
+            events = await self._gitea.unpaged(timeline, list[Event], since=_stamp(begun))
+            reading.events = {event.review_id: event for event in events if event.type == "review"}
+        return reading.events
 
 
 def _stamp(at: datetime) -> str:

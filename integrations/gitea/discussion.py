@@ -21,6 +21,7 @@ from integrations.forge import (
     PostedReview,
     Rejected,
     StatusState,
+    ThreadState,
 )
 from integrations.gitea import threads
 from integrations.gitea.client import Gitea
@@ -51,7 +52,8 @@ class GiteaDiscussion:
         return [review.as_posted() for review in await self._reviews() if review.state != "PENDING"]
 
     async def inline_comments(self) -> list[InlineComment]:
-        return [comment.as_inline() for comment in await threads.read(self.gitea, self._pull, await self._ours())]
+        found = await threads.read(self.gitea, self._pull, await self._reviews(), await self._ours())
+        return [comment.as_inline() for comment in found]
 
     async def inline_comment(self, comment_id: int) -> InlineComment | None:
         return next((comment for comment in await self.inline_comments() if comment.id == comment_id), None)
@@ -97,21 +99,33 @@ class GiteaDiscussion:
     async def resolve_threads(self, first_comments: Sequence[int]) -> None:
         raise Rejected("Gitea's API cannot resolve a thread.")
 
+    async def unresolve_threads(self, first_comments: Sequence[int]) -> None:
+        raise Rejected("Gitea's API cannot reopen a thread.")
+
+    async def thread_states(self) -> list[ThreadState]:
+        login = await self.login()
+        own = [review for review in await self._reviews() if review.author == login]
+        found = await threads.read(self.gitea, self._pull, own, await self._ours())
+        return [
+            await threads.state_of(self.gitea, self.repo, item.comment) for item in found if item.is_by_tercet(login)
+        ]
+
     async def thumbs_up(self, comment: IncomingComment) -> None:
-        await self._write("POST", f"{self.repo}/issues/comments/{comment.id}/reactions", {"content": "+1"})
+        target = await self._comment_of_review(comment.id) if comment.feed == "reviews" else comment.id
+        if target:
+            await self._write("POST", f"{self.repo}/issues/comments/{target}/reactions", {"content": "+1"})
 
     async def status(self, head: str) -> tuple[StatusState, str] | None:
-        statuses = await self.gitea.listing(f"{self.repo}/statuses/{head}", list[Status])
-        ours = [status for status in statuses if status.context == STATUS_CONTEXT]
-        latest = max(ours, key=lambda status: status.id, default=None)
+        latest = await self._latest_status(head)
         if latest is None or latest.status not in get_args(StatusState):
             return None
         return cast("StatusState", latest.status), latest.description
 
-    async def set_status(self, head: str, state: StatusState, description: str) -> None:
+    async def set_status(self, head: str, state: StatusState, description: str, url: str | None = None) -> None:
         text = textwrap.shorten(description, MAX_STATUS_LENGTH, placeholder="…")
-        if await self.status(head) != (state, text):
-            status = {"context": STATUS_CONTEXT, "state": state, "description": text}
+        latest, link = await self._latest_status(head), url or ""
+        if latest is None or (latest.status, latest.description, latest.target_url) != (state, text, link):
+            status = {"context": STATUS_CONTEXT, "state": state, "description": text, "target_url": link}
             await self._write("POST", f"{self.repo}/statuses/{head}", status)
 
     async def add_label(self, name: str) -> None:
@@ -148,6 +162,17 @@ class GiteaDiscussion:
 
     async def _ours(self) -> Vital:
         return may_be_by(await self.login())
+
+    async def _latest_status(self, head: str) -> Status | None:
+        statuses = await self.gitea.listing(f"{self.repo}/statuses/{head}", list[Status])
+        ours = [status for status in statuses if status.context == STATUS_CONTEXT]
+        return max(ours, key=lambda status: status.id, default=None)
+
+    async def _comment_of_review(self, review_id: int) -> int | None:
+        """The comment that shows a review in the conversation, and takes its reactions."""
+        review = await self.gitea.get(f"{self._pull}/reviews/{review_id}", Review)
+        number = review.url.rpartition("#issuecomment-")[2]
+        return int(number) if number.isdecimal() else None
 
     async def _has_ruled(self, login: str) -> bool:
         """Whether they have approved or requested changes. Gitea stops counting that once they are asked again."""

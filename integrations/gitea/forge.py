@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from pydantic import AliasPath, Field
 
-from integrations.forge import Check, CommentFeed, Feature, Forbidden, NotFound, QueueEntry
+from integrations.forge import Check, CommentFeed, Ending, Feature, Forbidden, NotFound, QueueEntry
 from integrations.git.mirror import Mirror, folder_name
 from integrations.gitea import access
 from integrations.gitea.activity import Activity
 from integrations.gitea.client import Gitea
-from integrations.gitea.comment_feed import ConversationFeed, InlineFeed
+from integrations.gitea.comment_feed import ConversationFeed, InlineFeed, MovedPulls, ReviewFeed
 from integrations.gitea.discussion import GiteaDiscussion
 from integrations.gitea.payloads import Pull, Repo, Status
 from integrations.payloads import Numbered
@@ -78,6 +78,9 @@ class GiteaForge:
     async def change(self, number: int) -> Change:
         return (await self._pull(number)).as_change(self.repository.name)
 
+    async def ending(self, number: int) -> Ending | None:
+        return (await self._pull(number)).as_ending(self.repository.name)
+
     async def issue(self, number: int) -> Issue | None:
         with suppress(NotFound):
             return (await self._gitea.get(f"{self._path}/issues/{number}", Numbered)).as_issue_of(self._repo)
@@ -108,10 +111,8 @@ class GiteaForge:
         return GiteaDiscussion(self._gitea, self._path, number, still_current, still_owner)
 
     def comment_feeds(self) -> list[CommentFeed]:
-        return [
-            ConversationFeed(self._gitea, self._path, self._activity),
-            InlineFeed(self._gitea, self._path, self._activity),
-        ]
+        moved = MovedPulls(self._gitea, self._path, self._activity)
+        return [ConversationFeed(self._gitea, self._path, self._activity), InlineFeed(moved), ReviewFeed(moved)]
 
     async def can_write(self, login: str) -> bool:
         return await access.can_write(self._gitea, self._path, login)

@@ -7,13 +7,25 @@ from urllib.parse import quote
 
 from integrations import forge
 from integrations.answers import may_be_by
-from integrations.forge import Check, Draft, Event, Forbidden, IncomingComment, NotFound, Rejected, StatusState
-from integrations.github import statuses, threads
+from integrations.forge import (
+    Check,
+    Draft,
+    Event,
+    Forbidden,
+    IncomingComment,
+    NotFound,
+    Rejected,
+    StatusState,
+    ThreadState,
+)
+from integrations.github import graphql, statuses, threads
 from integrations.github.app import Installation
 from integrations.github.http.client import GitHub
 from integrations.github.http.pagination import Listing, V
 from integrations.github.http.transport import Response
-from integrations.github.payloads import Comment, InlineComment, PostedReview
+from integrations.github.payloads import Comment, InlineComment, Node, PostedReview
+
+_THUMBS_UP = "mutation($id: ID!) { addReaction(input: {subjectId: $id, content: THUMBS_UP}) { subject { id } } }"
 
 
 @dataclass(frozen=True)
@@ -64,19 +76,31 @@ class GitHubDiscussion:
         await self._write("POST", f"{self._pull}/comments/{thread}/replies", {"body": body})
 
     async def resolve_threads(self, first_comments: Sequence[int]) -> None:
-        unresolved = await threads.unresolved(self.github, self.repository, self.number)
-        for first in unresolved.keys() & set(first_comments):
-            await threads.resolve(self.github, self._write, unresolved[first])
+        await self._mark_threads(first_comments, resolved=True)
+
+    async def unresolve_threads(self, first_comments: Sequence[int]) -> None:
+        await self._mark_threads(first_comments, resolved=False)
+
+    async def thread_states(self) -> list[ThreadState]:
+        login, found = await self.login(), await threads.read(self.github, self.repository, self.number)
+        return [state for thread in found if (state := thread.as_state(login))]
 
     async def thumbs_up(self, comment: IncomingComment) -> None:
-        await self._write("POST", f"{self._repo}/{comment.feed}/comments/{comment.id}/reactions", {"content": "+1"})
+        if comment.feed == "reviews":
+            # REST has no reactions to a review.
+            review = await self.github.call("GET", f"{self._pull}/reviews/{comment.id}", Node)
+            await graphql.mutate(
+                self.github, self._write, _THUMBS_UP, "react", "pull requests: write", id=review.node_id
+            )
+        else:
+            await self._write("POST", f"{self._repo}/{comment.feed}/comments/{comment.id}/reactions", {"content": "+1"})
 
     async def status(self, head: str) -> tuple[StatusState, str] | None:
         return await statuses.read(self.github, self._repo, head)
 
-    async def set_status(self, head: str, state: StatusState, description: str) -> None:
+    async def set_status(self, head: str, state: StatusState, description: str, url: str | None = None) -> None:
         show = statuses.set_check_run if isinstance(self.github.identity, Installation) else statuses.set_status
-        await show(self.github, self._write, self._repo, head, state, description)
+        await show(self.github, self._write, self._repo, head, state, description, url)
 
     async def add_label(self, name: str) -> None:
         try:
@@ -110,6 +134,11 @@ class GitHubDiscussion:
     @property
     def _pull(self) -> str:
         return f"{self._repo}/pulls/{self.number}"
+
+    async def _mark_threads(self, first_comments: Sequence[int], *, resolved: bool) -> None:
+        for thread in await threads.read(self.github, self.repository, self.number):
+            if thread.first.id in first_comments and thread.resolved != resolved:
+                await threads.mark(self.github, self._write, thread, resolved=resolved)
 
     async def _written(self, path: str, shape: type[list[V]]) -> list[V]:
         return await Listing(self.github, path, shape).read(vital=may_be_by(await self.login()))

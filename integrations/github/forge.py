@@ -2,10 +2,11 @@
 
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from datetime import datetime
 from typing import Final, Self
 from urllib.parse import quote
 
-from integrations.forge import Check, Feature, Forbidden, NotFound, QueueEntry
+from integrations.forge import Check, CommentFeed, Ending, Feature, Forbidden, NotFound, QueueEntry
 from integrations.git.mirror import Mirror, folder_name
 from integrations.github import access, permissions, statuses
 from integrations.github.comment_feed import GitHubFeed
@@ -13,6 +14,7 @@ from integrations.github.discussion import GitHubDiscussion
 from integrations.github.http.client import GitHub
 from integrations.github.http.pagination import Listing
 from integrations.github.merge_queue import Branch, MergeQueue
+from integrations.github.review_feed import ReviewFeed
 from integrations.payloads import Numbered, Pull, Repo
 from review.change import Change, Repository
 from review.errors import AccessDenied, BadInput
@@ -31,6 +33,7 @@ class GitHubForge:
         self.outdated = False
         self._pulls = f"/repos/{repo.full_name}/pulls"
         self._open = Listing(github, self._pulls, list[Pull], state="open", sort="updated", direction="desc")
+        self._updated: dict[int, datetime] = {}
         self._targets: dict[str, Listing[Branch]] = {}
         self._queue = MergeQueue(github, repo.full_name)
         self._mirror = Mirror(github.mirrors / folder_name(self.repository.id), repo.clone_url, self.kind)
@@ -53,6 +56,7 @@ class GitHubForge:
         for pull in pulls.values():
             self._check_home(pull)
         self.idle = not pulls
+        self._updated = {number: pull.updated_at for number, pull in pulls.items()}
         tips = await self._tips({pull.base.ref for pull in pulls.values()})
         return [pull.as_change(self.repository.name, tips.get(pull.base.ref)) for pull in pulls.values()]
 
@@ -68,6 +72,9 @@ class GitHubForge:
 
     async def change(self, number: int) -> Change:
         return (await self._pull(number)).as_change(self.repository.name)
+
+    async def ending(self, number: int) -> Ending | None:
+        return (await self._pull(number)).as_ending(self.repository.name)
 
     async def issue(self, number: int) -> Issue | None:
         with suppress(NotFound):
@@ -100,8 +107,12 @@ class GitHubForge:
     ) -> GitHubDiscussion:
         return GitHubDiscussion(self.github, self.repository.name, number, still_current, still_owner)
 
-    def comment_feeds(self) -> list[GitHubFeed]:
-        return [GitHubFeed(self.github, self.repository.name, kind) for kind in ("issues", "pulls")]
+    def comment_feeds(self) -> list[CommentFeed]:
+        return [
+            GitHubFeed(self.github, self.repository.name, "issues"),
+            GitHubFeed(self.github, self.repository.name, "pulls"),
+            ReviewFeed(self.github, self.repository.name, lambda: self._updated),
+        ]
 
     async def can_write(self, login: str) -> bool:
         return await access.can_write(self.github, self.repository.name, login)

@@ -5,7 +5,7 @@ from typing import TypeVar
 from pydantic import AliasPath, Field
 
 from integrations.forge import Forbidden
-from integrations.github.http.client import GitHub
+from integrations.github.http.client import GitHub, Write
 from integrations.github.http.errors import UNSTATED_WAIT_SECONDS
 from integrations.github.http.transport import Response
 from review.errors import Outage
@@ -36,10 +36,15 @@ A = TypeVar("A", bound=Answer)
 
 async def ask(github: GitHub, query: str, shape: type[A], purpose: str, permission: str, **variables: object) -> A:
     response = await github.send("POST", github.graphql_url, {"query": query, "variables": variables})
-    return checked(response, shape, purpose, permission)
+    return _checked(response, shape, purpose, permission)
 
 
-def checked(response: Response, shape: type[A], purpose: str, permission: str) -> A:
+async def mutate(github: GitHub, write: Write, query: str, purpose: str, permission: str, **variables: object) -> None:
+    response = await write("POST", github.graphql_url, {"query": query, "variables": variables})
+    _checked(response, Answer, purpose, permission)
+
+
+def _checked(response: Response, shape: type[A], purpose: str, permission: str) -> A:
     """Parses an answer, and raises its errors. `purpose` and `permission` word a refusal."""
     answer = response.parse(shape)
     kinds = sorted({error.type or error.code or "no reason given" for error in answer.errors} - {*ABSENT})

@@ -27,6 +27,7 @@ class _Status(Value):
     state: Annotated[StatusState, or_else("error")] = "error"
     """A damaged status is kept, so that an older one is not taken for the newest."""
     description: Spare = ""
+    target_url: Spare | None = None
 
 
 class _Run(Value):
@@ -35,6 +36,7 @@ class _Run(Value):
     app: str | None = Field(None, validation_alias=AliasPath("app", "slug"))
     conclusion: Spare | None = None
     title: Spare = Field("", validation_alias=AliasPath("output", "title"))
+    details_url: Spare = ""
 
 
 async def read(github: GitHub, repo: str, head: str) -> tuple[StatusState, str] | None:
@@ -61,23 +63,26 @@ async def failing(github: GitHub, repo: str, head: str) -> set[str]:
     return {name for (_, name), result in latest.items() if result in FAILED}
 
 
-async def set_status(github: GitHub, write: Write, repo: str, head: str, state: StatusState, description: str) -> None:
-    wanted = _Status(context=STATUS_CONTEXT, state=state, description=_acceptable(description))
+async def set_status(
+    github: GitHub, write: Write, repo: str, head: str, state: StatusState, description: str, url: str | None
+) -> None:
+    wanted = _Status(context=STATUS_CONTEXT, state=state, description=_acceptable(description), target_url=url)
     if await _latest_status(github, repo, head) != wanted:
-        await write("POST", f"{repo}/statuses/{head}", wanted.model_dump())
+        await write("POST", f"{repo}/statuses/{head}", wanted.model_dump(exclude_none=True))
 
 
 async def set_check_run(
-    github: GitHub, write: Write, repo: str, head: str, state: StatusState, description: str
+    github: GitHub, write: Write, repo: str, head: str, state: StatusState, description: str, url: str | None
 ) -> None:
     # `neutral` and `skipped` would pass a required check, so an error is a failure.
     conclusion = {"pending": None, "success": "success"}.get(state, "failure")
     slug = (await github.login()).removesuffix("[bot]")
     title, latest = _acceptable(description), await _latest_run(github, repo, head, lambda app: app == slug)
-    if latest and (latest.conclusion, latest.title) == (conclusion, title):
+    # A run that was given no link has the App's home page.
+    if latest and (latest.conclusion, latest.title) == (conclusion, title) and url in (None, latest.details_url):
         return
     progress = {"status": "completed", "conclusion": conclusion} if conclusion else {"status": "in_progress"}
-    run = {**progress, "output": {"title": title, "summary": SUMMARY}}
+    run = {**progress, "output": {"title": title, "summary": SUMMARY}} | ({"details_url": url} if url else {})
     if latest and latest.conclusion is None:
         await write("PATCH", f"{repo}/check-runs/{latest.id}", run)
     else:

@@ -11,6 +11,7 @@ def create(call):
     if not call.repo.store.has_commit(given["head_sha"]):
         raise Refusal(422, f"No commit found for SHA: {given['head_sha']}")
     run = {"id": call.github.next_id(), "app": {"slug": call.login.removesuffix("[bot]")}, "conclusion": None}
+    run["details_url"] = "https://example.invalid/home-page-of-the-app"
     call.repo.check_runs.append(run | given)
     return Reply(201, run | given)
 

@@ -4,14 +4,18 @@ import re
 
 from tests.fakes.github.calls import Refusal, Reply, checked
 
+REACTIONS = {"THUMBS_UP": "+1", "THUMBS_DOWN": "-1", "HEART": "heart"}
+
 
 def answer(call):
     if not call.account:
         raise Refusal(401, "This endpoint requires you to be authenticated.")
     given = checked(call.body, {"query": str}, {"variables": dict})
     query, variables = given["query"], given.get("variables", {})
-    if "resolveReviewThread" in query:
-        return resolve(call, variables.get("input", variables)["threadId"])
+    if mutation := re.search(r"\b(un)?resolveReviewThread", query):
+        return resolve(call, mutation[0], variables.get("input", variables)["threadId"])
+    if mutation := re.search(r"addReaction\(input: {subjectId: \$(\w+), content: (\w+)}", query):
+        return react(call, variables[mutation[1]], mutation[2])
     if "reviewThreads" in query:
         return threads(call, query, variables)
     if "nodes(ids:" in query:
@@ -28,13 +32,31 @@ def error(kind, message):
 
 
 def actor(login):
-    return login and {"login": login.removesuffix("[bot]")}
+    return login and {"login": login.removesuffix("[bot]"), "__typename": "Bot" if login.endswith("[bot]") else "User"}
 
 
-def thread(first):
+def reaction_groups(call, comment):
+    groups = {name: [x.author for x in comment.reactions if x.content == given] for name, given in REACTIONS.items()}
+    return [
+        {"content": name, "viewerHasReacted": call.login in logins, "reactors": {"totalCount": len(logins)}}
+        for name, logins in groups.items()
+    ]
+
+
+def thread(call, first):
     comments = [each for each in first.pull.inline if first in (each, each.reply_to)]
-    nodes = [{"fullDatabaseId": str(each.id), "body": each.body, "author": actor(each.author)} for each in comments]
-    state = {"isResolved": first.resolved, "isOutdated": first.line is None}
+    nodes = [
+        {
+            "fullDatabaseId": str(each.id),
+            "body": each.body,
+            "author": actor(each.author),
+            "reactionGroups": reaction_groups(call, each),
+        }
+        for each in comments
+    ]
+    # The schema makes whoever resolved it a user, so here a bot keeps its suffix.
+    resolver = first.resolved_by and {"login": first.resolved_by}
+    state = {"isResolved": first.resolved, "resolvedBy": resolver, "isOutdated": first.line is None}
     return {"id": f"PRRT_{first.id}", "path": first.path, "comments": {"nodes": nodes}} | state
 
 
@@ -50,13 +72,18 @@ def page(query, connection, variables, nodes):
     return {"nodes": nodes[start:end], "pageInfo": {"hasNextPage": end < len(nodes), "endCursor": str(end)}}
 
 
+def written(call):
+    """Every comment and review, by its node's id."""
+    pulls = [pull for repo in call.github.repos.values() for pull in repo.pulls.values()]
+    return {f"N_{each.id}": each for pull in pulls for each in pull.comments + pull.inline + pull.reviews}
+
+
 def comments(call, ids):
     if len(ids) > 100:
         return error("ARGUMENT_LIMIT", "You may not provide more than 100 node ids")
-    pulls = [pull for repo in call.github.repos.values() for pull in repo.pulls.values()]
     known = {}
-    for comment in (each for pull in pulls for each in pull.comments + pull.inline):
-        node = known[f"N_{comment.id}"] = {"id": f"N_{comment.id}", "lastEditedAt": comment.edited_at}
+    for name, comment in written(call).items():
+        node = known[name] = {"id": name, "lastEditedAt": comment.edited_at}
         if review := getattr(comment, "review", None):
             node["pullRequestReview"] = {"submittedAt": review.created_at}
     errors = [{"type": "NOT_FOUND", "message": f"Could not resolve to '{each}'"} for each in ids if each not in known]
@@ -87,16 +114,26 @@ def threads(call, query, variables):
     repo = repository(call, variables)
     if not (pull := repo and repo.pulls.get(variables["number"])):
         return error("NOT_FOUND", "Could not resolve to a PullRequest")
-    found = page(query, "reviewThreads", variables, [thread(each) for each in pull.inline if not each.reply_to])
+    firsts = [each for each in pull.inline if not each.reply_to]
+    found = page(query, "reviewThreads", variables, [thread(call, each) for each in firsts])
     return Reply(200, {"data": {"repository": {"pullRequest": {"reviewThreads": found}}}})
 
 
-def resolve(call, thread_id):
+def react(call, subject_id, content):
+    if "pull_requests=write" in call.account.lacks:
+        return error("FORBIDDEN", "Resource not accessible by integration")
+    if not (subject := written(call).get(subject_id)):
+        return error("NOT_FOUND", f"Could not resolve to a node with the global id of '{subject_id}'")
+    subject.pull.react(subject, call.login, REACTIONS[content])
+    return Reply(200, {"data": {"addReaction": {"subject": {"id": subject_id}}}})
+
+
+def resolve(call, mutation, thread_id):
     if "contents=write" in call.account.lacks:
         return error("FORBIDDEN", "Resource not accessible by integration")
     pulls = (pull for repo in call.github.repos.values() for pull in repo.pulls.values())
     for first in (each for pull in pulls for each in pull.inline if not each.reply_to):
         if thread_id == f"PRRT_{first.id}":
-            first.resolved = True
-            return Reply(200, {"data": {"resolveReviewThread": {"thread": thread(first)}}})
+            (first.pull.unresolve if mutation.startswith("un") else first.pull.resolve)(first, call.login)
+            return Reply(200, {"data": {mutation: {"thread": thread(call, first)}}})
     return error("NOT_FOUND", f"Could not resolve to a node with the global id of '{thread_id}'")

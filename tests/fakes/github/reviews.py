@@ -54,6 +54,10 @@ def listing(call):
     return call.page([each for each in call.pull.reviews if visible(call, each)], shapes.review)
 
 
+def get(call, number):
+    return Reply(200, shapes.review(find([each for each in call.pull.reviews if visible(call, each)], number)))
+
+
 def comments_of(call, number):
     review = find(call.pull.reviews, number)
     return call.page([each for each in call.pull.inline if each.review is review], shapes.unplaced_inline)

@@ -153,6 +153,8 @@ def create_status(call, sha):
         raise invalid("description is too long (maximum is 140 characters)")
     if any(ord(character) > 0xFFFF for character in status.description or ""):
         raise invalid("description doesn't accept 4-byte Unicode")
+    if status.target_url and not re.match("https?://", status.target_url):
+        raise invalid("target_url must use http(s) scheme")
     earlier = call.repo.statuses.setdefault(sha, [])
     if sum(each.context == status.context for each in earlier) >= 1000:
         raise invalid("This SHA and context has reached the maximum number of statuses.")
@@ -192,6 +194,7 @@ ROUTES = {
         ("POST", f"{PULL}/comments/{NUMBER}/replies", reviews.reply),
         ("GET", f"{PULL}/reviews", reviews.listing),
         ("POST", f"{PULL}/reviews", reviews.create),
+        ("GET", f"{PULL}/reviews/{NUMBER}", reviews.get),
         ("PUT", f"{PULL}/reviews/{NUMBER}", reviews.update),
         ("DELETE", f"{PULL}/reviews/{NUMBER}", reviews.delete),
         ("GET", f"{PULL}/reviews/{NUMBER}/comments", reviews.comments_of),

@@ -8,7 +8,7 @@ from review.errors import Outage
 
 @pytest.fixture
 def commands(github, forge):
-    """Reads both feeds as a listener does."""
+    """Reads the feeds as a listener does."""
     feeds, since = forge.comment_feeds(), github.now() - timedelta(minutes=1)
 
     async def read():
