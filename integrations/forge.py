@@ -19,7 +19,7 @@ from review.value import Text, Value
 STATUS_CONTEXT = "tercet"
 """The name of the status that a branch's protection requires."""
 MARKER_START = "<!-- tercet:"
-"""Every comment that Tercet writes starts with this."""
+"""The first line of every comment that Tercet writes starts with this, or else the last line does."""
 
 StatusState = State
 Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AliasPath, AwareDatetime, Field, OnErrorOmit, model_validator
 
 from integrations.answers import or_else
-from integrations.forge import Ending, NotFound
+from integrations.forge import MARKER_START, Ending, NotFound
 from review.change import Change
 from review.errors import ForgeKind
 from review.intent import Issue
@@ -17,6 +17,11 @@ Spare = Annotated[Text, or_else("")]
 """A text that is not worth the loss of its item."""
 LONG_AGO = datetime.fromtimestamp(0, UTC)
 Time = Annotated[AwareDatetime, or_else(LONG_AGO)]
+
+
+def is_marked(body: str) -> bool:
+    """Whether a Tercet wrote it. With a person's token, nothing else tells Tercet's text from that person's."""
+    return body.startswith(MARKER_START) or body.rpartition("\n")[2].startswith(MARKER_START)
 
 
 class User(Value):

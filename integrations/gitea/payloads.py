@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import AliasPath, AwareDatetime, BeforeValidator, Field
 
 from integrations import forge, payloads
-from integrations.forge import MARKER_START, FeedKind, IncomingComment, ReviewVerdict
-from integrations.payloads import LONG_AGO, Spare, Time
+from integrations.forge import FeedKind, IncomingComment, ReviewVerdict
+from integrations.payloads import LONG_AGO, Spare, Time, is_marked
 from review.value import Text, Value
 
 ACTIONS = -2
@@ -49,7 +49,7 @@ class Written(payloads.Authored, forge.Comment):
     @property
     def person(self) -> str | None:
         """Its author, unless that is Gitea Actions or Tercet, or is gone."""
-        return self.author if self.account > 0 and not self.body.startswith(MARKER_START) else None
+        return self.author if self.account > 0 and not is_marked(self.body) else None
 
 
 class Comment(Written):

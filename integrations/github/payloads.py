@@ -6,7 +6,7 @@ from pydantic import AliasPath, BeforeValidator, Field
 
 from integrations import forge
 from integrations.answers import or_else
-from integrations.payloads import Authored, Spare
+from integrations.payloads import Authored, Spare, is_marked
 from review.value import Text, Value
 
 IsBot = Annotated[bool, BeforeValidator(lambda kind: kind == "Bot"), Field(validation_alias=AliasPath("user", "type"))]
@@ -31,7 +31,7 @@ class Written(Authored, Node):
     @property
     def person(self) -> str | None:
         """Its author, unless that is a bot or Tercet, or is gone."""
-        return None if self.by_bot or self.body.startswith(forge.MARKER_START) else self.author
+        return None if self.by_bot or is_marked(self.body) else self.author
 
 
 class Comment(Authored, forge.Comment):
