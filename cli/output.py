@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from reports.commands.events import Event
+    from review.excerpt import Excerpts
     from review.plan import Plan
     from review.record import Review
 
@@ -64,7 +65,14 @@ def ensure_writable(output: Path | None) -> None:
 
 
 def print_review(
-    review: "Review", form: Format, output: Path | None, *, resumable: bool, trace: bool, events: Sequence["Event"] = ()
+    review: "Review",
+    form: Format,
+    output: Path | None,
+    *,
+    resumable: bool,
+    trace: bool,
+    events: Sequence["Event"] = (),
+    excerpts: "Excerpts | None" = None,
 ) -> None:
     from rich.console import Console
 
@@ -90,9 +98,9 @@ def print_review(
     elif form == Format.html:
         from reports.web import html
 
-        text = html.report(review)
+        text = html.report(review, resumable=resumable, events=events, excerpts=excerpts)
     else:
-        text = markdown.report(review, resumable=resumable)
+        text = markdown.report(review, resumable=resumable, excerpts=excerpts)
         text += f"\n\n{escape.fence(trail.listing(events))}" if events else ""
     return write(text, output)
 

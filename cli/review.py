@@ -88,6 +88,7 @@ async def review(
     from review.change import Change
     from review.record import Review
     from service.logs import start_logging
+    from service.oneshot.archive import archived_excerpts
 
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
@@ -125,7 +126,7 @@ async def review(
     result = result.but(notices=(*result.notices, *map(verdicts.shared, outcomes[1:])))
     if reports:
         write_reports(result, reports)
-    print_review(result, form, output, resumable=False, trace=trace)
+    print_review(result, form, output, resumable=False, trace=trace, excerpts=archived_excerpts(settings.home, result))
     return exit_code(result.verdict, fail_on) or exit_code_of(outcomes[1:], fail_on)
 
 

@@ -82,15 +82,17 @@ async def show(
     trace: TraceOption = False,
 ) -> None:
     """Print one review."""
-    from service.oneshot.archive import archived
-    from service.store import events, reviews
+    from service.oneshot.archive import archived, archived_excerpts
+    from service.store import events, excerpts, reviews
 
     if local := archived(settings.home, review):
-        return print_review(local, form, output, resumable=False, trace=trace)
+        code = archived_excerpts(settings.home, local)
+        return print_review(local, form, output, resumable=False, trace=trace, excerpts=code)
     async with database_of(settings) as database:
         stored = await reviews.find(database, as_stored(review, settings))
         trail = await events.events(database, stored.review.id) if trace else []
-    return print_review(stored.review, form, output, resumable=True, trace=trace, events=trail)
+        code = await excerpts.load(database, stored.review)
+    return print_review(stored.review, form, output, resumable=True, trace=trace, events=trail, excerpts=code)
 
 
 @command(*STORAGE)

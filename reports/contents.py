@@ -44,6 +44,8 @@ class Topic:
     requirements: tuple[Requirement, ...] = ()
     unread: tuple[Unread, ...] = ()
     paths: tuple[str, ...] = ()
+    diffs: tuple[str, ...] = ()
+    """The files whose diffs belong here. Each stands under one topic."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,13 @@ class Contents:
     @cached_property
     def topics(self) -> list[Topic]:
         groups: dict[tuple[str, str], list[Topic]] = {}
-        for index, question in enumerate(self.questions[: self.max_questions]):
-            topic = self._topic(question)
+        asked = self.questions[: self.max_questions]
+        # The last to name a file gets its diff.
+        by_need = sorted(asked, key=lambda question: {"unread": 0, "sensitive": 2}.get(question.kind, 1))
+        owners = {path: question for question in by_need for path in question.paths}
+        for index, question in enumerate(asked):
+            own = tuple(path for path in question.paths if owners[path] is question)
+            topic = replace(self._topic(question), diffs=own)
             joins = topic.findings or topic.requirements
             groups.setdefault((question.kind if joins else str(index), topic.why), []).append(topic)
         return [_joined(kind, topics) for (kind, _), topics in groups.items()]

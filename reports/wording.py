@@ -33,6 +33,7 @@ DECIDED: dict[Answer, str] = {
     "continue": "asked for the rest to be read",
 }
 PREEXISTING = "Not caused by this change, and not counted"
+WHOLE_DIFF = "See the whole diff"
 STATES = {"met": "Met", "not_met": "Not met", "not_checkable": "Not checkable"}
 _MAX_NAMES = 10
 

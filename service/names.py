@@ -4,7 +4,9 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from review.change import Change
 from review.errors import FORGES, BadInput, ForgeKind
+from review.links import Layout, Links
 from service.settings import Settings
 
 _NAME = re.compile(r"(?:(?P<forge>\w+):)?(?P<path>.*?)(?:#(?P<number>\d{1,9}))?", re.DOTALL)
@@ -14,6 +16,10 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _PATH = re.compile(r"(?!\.)[\w.-]+/(?:\*|(?!\.\.?$)[\w.-]+)", re.ASCII)
+_LAYOUTS: dict[ForgeKind, Layout] = {
+    "github": Layout(files="blob", as_source="plain=1", diff_hash="sha256"),
+    "gitea": Layout(files="src/commit", as_source="display=source", diff_hash="sha1"),
+}
 
 
 class Name(NamedTuple):
@@ -48,6 +54,14 @@ def means_a_forge(text: str) -> bool:
 def as_stored(text: str, settings: Settings) -> str:
     """Turns an address into the name under which it is stored. Any other text stays as it is."""
     return str(parse(text, settings) or text) if _ADDRESS.fullmatch(text) else text
+
+
+def links(change: Change) -> Links | None:
+    """The addresses of a pull request's code. None for any other change."""
+    if change.number is None or not _ADDRESS.fullmatch(change.url or ""):
+        return None
+    forge = next((kind for kind in FORGES if change.repository.startswith(f"{kind}:")), "github")
+    return Links(change, _LAYOUTS[forge])
 
 
 def _forge_at(site: str, kind: str | None, settings: Settings) -> ForgeKind | None:

@@ -6,9 +6,11 @@ from functools import cached_property
 
 from reports import approval, audit, dependencies, escape, wording
 from reports.contents import Contents, Topic, Unread
+from reports.formats.markdown_diffs import diffs
 from reports.formats.markdown_writer import Writer, blocks, section
 from review.english import count
 from review.finding import Dismissal, DismissalKind, Finding
+from review.excerpt import Excerpts
 from review.intent import Requirement
 from review.record import Decision, Review
 from review.rules import Rules
@@ -29,6 +31,7 @@ class Page:
     """Given for a comment on a pull request, where people answer with comments."""
     console: str | None = None
     """The address of the review's page in the console."""
+    excerpts: Excerpts | None = None
 
     @cached_property
     def contents(self) -> Contents:
@@ -114,6 +117,8 @@ class Page:
             self.requirements(topic.requirements),
             self.unread(topic.unread),
             write.paths(topic.paths),
+            # What was too much for the model to read is too much for a comment.
+            diffs(topic.diffs, self.excerpts, write) if self.excerpts and not topic.unread else "",
         )
 
     def findings(self) -> str:

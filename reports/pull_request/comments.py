@@ -7,6 +7,7 @@ from reports.formats.markdown_sections import Page
 from reports.formats.markdown_writer import Writer, blocks
 from reports.pull_request import markers
 from review.english import count
+from review.excerpt import Excerpts
 from review.finding import Finding
 from review.record import Review
 from review.rules import Rules
@@ -17,7 +18,12 @@ _LIST_LENGTHS = (50, 25, 12, 6, 3, 1, 0)
 
 
 def summary(
-    review: Review, threads: Mapping[str, str], rules: Rules | None = None, *, console: str | None = None
+    review: Review,
+    threads: Mapping[str, str],
+    rules: Rules | None = None,
+    *,
+    console: str | None = None,
+    excerpts: Excerpts | None = None,
 ) -> str:
     """The one comment that is edited in place.
 
@@ -25,7 +31,7 @@ def summary(
     """
 
     def body(write: Writer) -> str:
-        page = Page(review, write, threads, team=rules or Rules(), console=console).render()
+        page = Page(review, write, threads, team=rules or Rules(), console=console, excerpts=excerpts).render()
         whole = f"Shortened. `tercet show {review.id} --format markdown` prints it all." if write.shortened else ""
         return blocks(markers.SUMMARY, page, whole)
 

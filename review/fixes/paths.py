@@ -16,9 +16,13 @@ CREDENTIAL_FILES = (".env", ".env.*", "*.env", ".npmrc", ".pypirc", ".netrc", ".
 """A diff's context could show a password of theirs that looks like none."""
 
 
+def holds_credentials(path: str) -> bool:
+    return matches(path.lower(), CREDENTIAL_FILES)
+
+
 def is_guarded(path: str) -> bool:
     """Whether the file steers reviews or CI, or holds credentials. Only a finding in it may edit it."""
-    return matches(path.lower(), (*RULE_FILES, *CI_FILES, *CREDENTIAL_FILES))
+    return matches(path.lower(), (*RULE_FILES, *CI_FILES)) or holds_credentials(path)
 
 
 def is_editable(path: str) -> bool:

@@ -17,10 +17,12 @@ from integrations.postgres.job import Job
 from integrations.rules.load import load_rules
 from memory.store import StoredMemory
 from review.errors import FORGES, AccessDenied, Outage, Superseded, TercetError, TooLarge
+from review.excerpt import Excerpts
 from review.record import Review
 from review.rules import Rules
 from service.context import build_context
 from service.daemon.notifier import notify
+from service.excerpts import gather
 from service.intent import with_failing_checks, with_intent
 from service.logs import describe
 from service.models import Models
@@ -29,7 +31,7 @@ from service.publish.earlier_threads import with_earlier_ids
 from service.publish.publisher import Publisher
 from service.replies.job import ReplyJob
 from service.settings import Settings
-from service.store import announcements, changes, decisions, outages, polls, reviews, spend
+from service.store import announcements, changes, decisions, excerpts, outages, polls, progress, reviews, spend
 from service.store.calls import StoredJournal
 
 MAX_ATTEMPTS = 4
@@ -84,6 +86,7 @@ class _Run:
         self._settings, self._database, self._models = worker.settings, worker.database, worker.models
         self._job, self._forge, self._repository = job, forge, forge.repository.id
         self._rules: Rules | None = None
+        self._inputs: ReviewInputs | None = None
         self._published: Review | None = None
 
     async def attempt(self) -> float | None:
@@ -98,6 +101,7 @@ class _Run:
                 with translate_outages():
                     await self._review(review)
                 failed = 0
+                await progress.note_obstacle(self._database, review.id, None)
         except Outage as outage:
             await self._wait_out(outage)
             raise
@@ -124,6 +128,7 @@ class _Run:
             await self._queue_again(f"Waiting. {outage}")
 
     async def _queue_again(self, why: str) -> None:
+        await progress.note_obstacle(self._database, self._job.review_id, why.removeprefix("Waiting. "))
         if (review := await self._load()).status in ("queued", "running"):
             await self._save(review.but(status="queued", reason=review.reason if review.was_read else why))
 
@@ -139,11 +144,11 @@ class _Run:
                 await self._announce(review)
             await self._save(review := review.but(graph=VERSION, reason=review.reason if review.was_read else ""))
             async with open_inputs(source, self._settings.home, tier=self._settings.tier) as inputs:
-                self._rules = inputs.rules
+                self._rules, self._inputs = inputs.rules, inputs
                 answered = (await reviews.load(self._database, review.id)).answered
                 review = await advance(answered, await self._context(review, inputs), checkpoints)
-        if unposted and not self._published:
-            await self._publish(review)
+                if unposted and not self._published:
+                    await self._publish(review)
         # The graph still has the checks that failed when it began.
         await self._save(review.but(intent=(self._published or answered).intent))
         if any(call.usage.output_tokens and not call.estimated for call in review.calls[len(answered.calls) :]):
@@ -183,16 +188,25 @@ class _Run:
 
     async def _publish(self, review: Review) -> None:
         review = await with_failing_checks(review, self._forge.host)
+        shown = await self._keep_excerpts(review)
         # Saved first, so that whatever is posted is on record even if the worker dies in the middle.
         await self._save(review if review.status == "failed" else review.but(status="running"))
         rules = self._rules or await self._load_rules(review)
         if host := self._forge.host:
-            await Publisher(host, self._settings, rules, self._job.ensure_owned).publish(review)
+            await Publisher(host, self._settings, rules, self._job.ensure_owned).publish(review, excerpts=shown)
         await self._job.ensure_owned()
         if self._settings.mode != "shadow":
             await announcements.end(self._database, self._repository, review.change.key)
         await notify(self._database, self._forge, review, self._settings, rules)
         self._published = review
+
+    async def _keep_excerpts(self, review: Review) -> Excerpts | None:
+        if self._inputs is None or review.status == "failed":
+            return None
+        known = await excerpts.load(self._database, review)
+        if (shown := await gather(review, self._inputs, known)) is not known:
+            await excerpts.save(self._database, review.id, shown)
+        return shown
 
     async def _load_rules(self, review: Review) -> Rules:
         """The team's rules, for a review that has failed without them. If they cannot be had, it says the least."""

@@ -12,8 +12,10 @@ from reports.commands.explain import Exchange
 from reports.formats import markdown
 from reports.formats.json_review import document
 from review.errors import BadInput
+from review.excerpt import Excerpts
 from review.record import Review
 from review.usage import Call
+from service import names
 
 
 class History:
@@ -47,15 +49,23 @@ class History:
         with (self.folder / "calls.jsonl").open("a", encoding="utf-8") as calls:
             calls.write(transcript.model_dump_json() + "\n")
 
-    def archive(self, review: Review) -> None:
+    def archive(self, review: Review, excerpts: Excerpts | None = None) -> None:
+        if excerpts and (excerpts.places or excerpts.diffs):
+            write_whole(self.folder / "excerpts.json", excerpts.model_dump_json())
         write_whole(self.folder / "record.json", review.model_dump_json())
         write_whole(self.folder / "result.json", json.dumps(document(review), indent=2, ensure_ascii=False))
-        write_whole(self.folder / "report.md", markdown.report(review, resumable=False))
+        write_whole(self.folder / "report.md", markdown.report(review, resumable=False, excerpts=excerpts))
 
 
 def archived(home: Path, review_id: str) -> Review | None:
     records = (home / "history").glob(f"*-{review_id}/record.json") if review_id.isalnum() else ()
     return next((Review.model_validate_json(record.read_bytes()) for record in records), None)
+
+
+def archived_excerpts(home: Path, review: Review) -> Excerpts:
+    stored = (home / "history").glob(f"*-{review.id}/excerpts.json")
+    excerpts = next((Excerpts.model_validate_json(path.read_bytes()) for path in stored), Excerpts())
+    return excerpts.but(links=names.links(review.change))
 
 
 def with_finding(home: Path, finding_id: str) -> Review | None:

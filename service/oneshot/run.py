@@ -14,11 +14,13 @@ from integrations.forge import Forbidden, Host
 from reports.pull_request import verdicts
 from review.change import Change
 from review.errors import BadInput, TercetError
+from review.excerpt import Excerpts
 from review.findings.imported import Import
 from review.record import Review
 from review.rules import Rules
 from review.source import Source
 from service.context import build_context
+from service.excerpts import gather
 from service.intent import with_failing_checks, with_intent
 from service.models import Models, open_models
 from service.oneshot import gate
@@ -101,14 +103,16 @@ async def review_code(
         async with _announced(change, posting):
             review = await advance(review, context)
             review = await with_failing_checks(review, extras.host)
+            # An audit changes nothing, so it has no change to mark.
+            excerpts = None if change.whole else await gather(review, inputs)
             if posting:
-                review = await _post(review, posting, settings, inputs.rules)
+                review = await _post(review, posting, settings, inputs.rules, excerpts)
     except TercetError as error:
         review = review.but(status="failed", reason=str(error), calls=tuple(agents.caller.calls if agents else ()))
         history.archive(review)
         extras.failed(review)
         raise
-    history.archive(review)
+    history.archive(review, excerpts)
     return review
 
 
@@ -127,12 +131,12 @@ async def _announced(change: Change, to: Posting | None) -> AsyncIterator[None]:
             await summary.retract(discussion, change.head)
 
 
-async def _post(review: Review, to: Posting, settings: Settings, rules: Rules) -> Review:
+async def _post(review: Review, to: Posting, settings: Settings, rules: Rules, excerpts: Excerpts | None) -> Review:
     if settings.mode == "gate" and (outcome := verdicts.of(review)).state != "success":
         await gate.take_back_green(to.host, review.change, outcome)
     try:
         review = await with_earlier_ids(to.host.discussion(review.change.pull_number), review)
-        await Publisher(to.host, settings, rules, single=True).publish(review, verdicts.record(review))
+        await Publisher(to.host, settings, rules, single=True).publish(review, verdicts.record(review), excerpts)
     except Forbidden as refusal:
         if to.required:
             raise

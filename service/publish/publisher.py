@@ -7,6 +7,7 @@ from reports.formats.markdown_writer import blocks
 from reports.pull_request import comments, notes, oneshot
 from review.change import Change
 from review.errors import FORGES, Superseded
+from review.excerpt import Excerpts
 from review.record import Review
 from review.rules import Rules
 from service.publish import inline, summary, threads
@@ -24,7 +25,7 @@ class Publisher:
         self._single = single
         self._host, self._settings, self._rules, self._still_owner = host, settings, rules, still_owner
 
-    async def publish(self, review: Review, footer: str = "") -> None:
+    async def publish(self, review: Review, footer: str = "", excerpts: Excerpts | None = None) -> None:
         """`footer` ends a single run's summary."""
         if self._settings.mode == "shadow":
             return
@@ -44,9 +45,10 @@ class Publisher:
         if earlier or not (review.status == "skipped" and self._rules.skips(review.change)):
             shown = review.but(notices=(*review.notices, notes.stuck(FORGES[self._host.kind]))) if stuck else review
             if self._single:
-                body = blocks(oneshot.page(shown, links), footer)
+                body = blocks(oneshot.page(shown, links, excerpts), footer)
             else:
-                body = comments.summary(shown, links, self._rules, console=self._settings.console_page(review.id))
+                console = self._settings.console_page(review.id)
+                body = comments.summary(shown, links, self._rules, console=console, excerpts=excerpts)
             await summary.post(discussion, body, earlier)
         # A single run words its findings afresh, so it cannot tell what has changed.
         if earlier and not self._single:

@@ -53,7 +53,7 @@ async def hold(session: Queries, repository_id: str, head: str, token: str) -> b
 
 
 async def record(session: Queries, repository_id: str, head: str, inputs: str) -> None:
-    query = f"UPDATE gates SET shown = %(inputs)s WHERE {_AT}"
+    query = f"UPDATE gates SET shown = %(inputs)s, set_at = now() WHERE {_AT}"
     await session.run(query, repository=repository_id, head=head, inputs=inputs)
 
 

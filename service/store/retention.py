@@ -30,6 +30,12 @@ _PRUNING = {
                 JOIN reviews sibling USING (repository_id, change_key)
                 WHERE calls.id = call_id AND sibling.status IN {UNFINISHED})
             LIMIT %(batch)s FOR UPDATE SKIP LOCKED)""",
+    # The row stays, so that the review's page can say why it shows no more than a quote.
+    "excerpts": f"""
+        UPDATE excerpts SET code = NULL WHERE review_id IN (
+            SELECT review_id FROM excerpts JOIN reviews ON id = review_id
+            WHERE code IS NOT NULL AND at < now() - %(age)s AND status NOT IN {UNFINISHED}
+            LIMIT %(batch)s FOR UPDATE OF excerpts SKIP LOCKED)""",
     # An answer names no review, so all that arrived while an unfinished one was making its calls are kept.
     "answers": f"""
         WITH needed AS MATERIALIZED (
