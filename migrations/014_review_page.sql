@@ -8,7 +8,7 @@ CREATE TABLE excerpts (
 CREATE INDEX excerpts_by_age ON excerpts (at) WHERE code IS NOT NULL;
 
 -- What stopped the review's last attempt. A forge that fails one repository alone leaves no hold to say so.
-ALTER TABLE reviews ADD COLUMN obstacle text;
+ALTER TABLE reviews ADD COLUMN obstacle jsonb;
 
 -- When the gate was last brought into line. Whatever was decided later has not reached the forge.
 ALTER TABLE gates ADD COLUMN set_at timestamptz;

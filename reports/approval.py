@@ -5,6 +5,7 @@ from review.english import count, join_names
 from review.finding import Finding
 from review.policy import questions
 from review.record import Decision, Question, Review
+from review.value import digest
 
 ALSO_PASSES = "An approval answers every question, and also passes"
 MAX_NAMED_PATHS = 5
@@ -26,6 +27,11 @@ def passed(review: Review, decision: Decision) -> list[str]:
     covered = {*decision.covers} if decision.answer == "approve" else set()
     settled = (question for question in _askable(review) if question.keys and {*question.keys} <= covered)
     return [*map(named, passed_findings(review, decision)), *dict.fromkeys(map(subject, settled))]
+
+
+def scope(review: Review) -> str:
+    """A hash of all that an approval given now would cover."""
+    return digest(*sorted(review.decision("approve", "").covers))
 
 
 def named(finding: Finding) -> str:

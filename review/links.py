@@ -14,6 +14,7 @@ RENDERED = (".ipynb", ".csv", ".tsv", ".svg")
 class Layout(NamedTuple):
     """How one kind of forge lays out its pages."""
 
+    name: str
     files: str
     """What stands between a repository's address and a commit's id."""
     as_source: str
@@ -25,6 +26,10 @@ class Layout(NamedTuple):
 class Links(NamedTuple):
     change: Change
     layout: Layout
+
+    @property
+    def forge(self) -> str:
+        return self.layout.name
 
     def lines(self, finding: Finding) -> str:
         """The finding's lines in the commit that was reviewed. Removed ones may have had another path."""

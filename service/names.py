@@ -17,8 +17,8 @@ _ADDRESS = re.compile(
 )
 _PATH = re.compile(r"(?!\.)[\w.-]+/(?:\*|(?!\.\.?$)[\w.-]+)", re.ASCII)
 _LAYOUTS: dict[ForgeKind, Layout] = {
-    "github": Layout(files="blob", as_source="plain=1", diff_hash="sha256"),
-    "gitea": Layout(files="src/commit", as_source="display=source", diff_hash="sha1"),
+    "github": Layout(FORGES["github"], files="blob", as_source="plain=1", diff_hash="sha256"),
+    "gitea": Layout(FORGES["gitea"], files="src/commit", as_source="display=source", diff_hash="sha1"),
 }
 
 

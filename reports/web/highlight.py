@@ -1,5 +1,6 @@
 """Code as lines of classed pieces. It makes no markup, so the templates' escaping covers every character."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import STANDARD_TYPES
 
 from reports import escape, wording
+from review.diff import Line
 
 MAX_LENGTH = 4_000
 """Longer code is not highlighted: some lexers take quadratic time, and the code is a stranger's."""
@@ -33,6 +35,16 @@ def highlighted(code: str, path: str) -> list[list[Piece]]:
     # A lexer may drop what it does not understand.
     intact = ["".join(piece.text for piece in line) for line in lines[:-1]] == plain
     return lines[:-1] if intact else [[Piece("", line)] for line in plain]
+
+
+def highlighted_hunk(lines: Sequence[Line], path: str) -> list[tuple[Line, list[Piece]]]:
+    """Each version is read by itself, since the two together are not code."""
+    pieces: dict[Line, list[Piece]] = {}
+    for mark, other in ("-+", "+-"):
+        if mark == "+" or any(line.mark == mark for line in lines):
+            side = [line for line in lines if line.mark != other]
+            pieces |= zip(side, highlighted("".join(f"{line.text}\n" for line in side), path), strict=False)
+    return [(line, pieces[line]) for line in lines]
 
 
 @lru_cache(256)

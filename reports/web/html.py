@@ -2,7 +2,8 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
@@ -12,12 +13,14 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports import audit, dependencies, escape, wording
+from reports import approval, audit, dependencies, escape, wording
 from reports.commands import stats
 from reports.commands.events import Event, gist
 from reports.contents import Contents
-from reports.web.highlight import highlighted
+from reports.web.highlight import highlighted, highlighted_hunk
+from reports.web.waiting import Wait, for_poll
 from review.english import count, join_names
+from review.excerpt import Excerpts, is_flagged
 from review.record import Review, Step, now
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
@@ -31,12 +34,29 @@ class Round(NamedTuple):
     cost_usd: float
 
 
-def report(review: Review, *, resumable: bool = False, events: Sequence[Event] = ()) -> str:
+@dataclass(frozen=True)
+class Sheet(Contents):
+    """A review's contents, with what only a web page shows beside them."""
+
+    excerpts: Excerpts = field(default_factory=Excerpts)
+    reactions: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """How many thumbs are up and down, by the finding's id."""
+    wait: Wait | None = None
+
+    @property
+    def headline(self) -> str:
+        return (self.wait and self.wait.headline) or wording.headline(self.review)
+
+
+def report(
+    review: Review, *, resumable: bool = False, events: Sequence[Event] = (), excerpts: Excerpts | None = None
+) -> str:
     """The review as one HTML file that loads nothing and runs nothing."""
     style = stylesheet()
     allowed = b64encode(sha256(style.encode()).digest()).decode()
     commands = wording.commands(review) if resumable else []
-    return page("report", review=review, events=events, commands=commands, style=Markup(style), style_hash=allowed)
+    sheet = Sheet(review, excerpts=excerpts or Excerpts())
+    return page("report", contents=sheet, events=events, commands=commands, style=Markup(style), style_hash=allowed)
 
 
 def page(template: str, /, **values: object) -> str:
@@ -59,7 +79,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(audit=audit, dependencies=dependencies, contents_of=Contents)
+    environment.globals.update(audit=audit, dependencies=dependencies, approval=approval, for_poll=for_poll)
+    environment.globals.update(highlighted_hunk=highlighted_hunk, is_flagged=is_flagged)
     environment.globals.update(wording=wording, count=count, highlighted=highlighted, rounds=_rounds, tone=_tone)
     environment.globals.update(stats=stats, join_names=join_names)
     environment.tests.update(web_address=_is_web_address)
@@ -69,6 +90,7 @@ def _environment() -> Environment:
         dollars=wording.dollars,
         duration=stats.duration,
         gist=gist,
+        subject=approval.subject,
         split_code=_INLINE_CODE.split,
     )
     return environment

@@ -101,7 +101,6 @@ class _Run:
                 with translate_outages():
                     await self._review(review)
                 failed = 0
-                await progress.note_obstacle(self._database, review.id, None)
         except Outage as outage:
             await self._wait_out(outage)
             raise
@@ -118,6 +117,7 @@ class _Run:
             await self._fail(cause)
         finally:
             await reviews.end_attempt(self._database, self._job, failed)
+        await progress.note_obstacle(self._database, self._job.review_id, None)
         if self._forge.host and self._settings.mode != "shadow":
             await polls.wake(self._database, self._repository)  # The poll is what sets the gate.
         return None
@@ -125,10 +125,10 @@ class _Run:
     async def _wait_out(self, outage: Outage) -> None:
         await _hold(self._database, outage)
         if outage.service != "database":
+            await progress.note_obstacle(self._database, self._job.review_id, outage)
             await self._queue_again(f"Waiting. {outage}")
 
     async def _queue_again(self, why: str) -> None:
-        await progress.note_obstacle(self._database, self._job.review_id, why.removeprefix("Waiting. "))
         if (review := await self._load()).status in ("queued", "running"):
             await self._save(review.but(status="queued", reason=review.reason if review.was_read else why))
 

@@ -7,7 +7,7 @@ from reports.formats.json_review import Json, document
 from review.record import Answer
 from service.store import events
 from service.store.reviews import Stored
-from service.web import actions, lookups
+from service.web import actions, lookups, situation
 from service.web.auth import Caller, Running
 
 router = APIRouter()
@@ -20,15 +20,28 @@ class Answering(BaseModel):
 
 
 class Dismissing(BaseModel):
-    reason: str = Field(description="Later reviews learn from it.")
+    reason: str = Field(description="Why the finding is wrong. Later reviews may learn from it.")
+
+
+class Waiving(BaseModel):
+    reason: str = Field(description="Why the finding need not be fixed now. It teaches nothing.")
+
+
+class Overriding(BaseModel):
+    reason: str = Field(description="It is shown in the summary, and kept in the audit trail.")
 
 
 @router.get("/reviews/{review_id}")
 async def get_review(daemon: Running, review_id: str) -> Json:
-    """One review, with its audit trail as `events`."""
+    """One review, with its audit trail as `events`. `waiting` is null once the forge shows it as it is."""
     stored = await lookups.review(daemon.database, review_id)
     trail = await events.events(daemon.database, stored.review.id)
-    return review_document(stored, full=True) | {"events": [event.model_dump(mode="json") for event in trail]}
+    now = await situation.of(daemon, stored)
+    return review_document(stored, full=True) | {
+        "waiting": now.waiting,
+        "ending": now.history.ending,
+        "events": [event.model_dump(mode="json") for event in trail],
+    }
 
 
 @router.post("/reviews/{review_id}/answer", status_code=202)
@@ -41,8 +54,42 @@ async def answer_review(daemon: Running, token: Caller, review_id: str, body: An
 @router.post("/reviews/{review_id}/findings/{finding_id}/dismiss", status_code=202)
 async def dismiss_finding(daemon: Running, token: Caller, review_id: str, finding_id: str, body: Dismissing) -> Json:
     """Dismiss a finding for the rest of its change's life. A worker then decides again."""
-    await actions.dismiss(daemon, token, review_id, finding_id, body.reason)
+    await actions.dismiss(daemon, token, review_id, finding_id, body.reason, "dismissed")
     return await get_review(daemon, review_id)
+
+
+@router.post("/reviews/{review_id}/findings/{finding_id}/waive", status_code=202)
+async def waive_finding(daemon: Running, token: Caller, review_id: str, finding_id: str, body: Waiving) -> Json:
+    """Set aside a finding that is true, but need not be fixed now. A worker then decides again."""
+    await actions.dismiss(daemon, token, review_id, finding_id, body.reason, "waived")
+    return await get_review(daemon, review_id)
+
+
+@router.post("/reviews/{review_id}/findings/{finding_id}/reopen", status_code=202)
+async def reopen_finding(daemon: Running, token: Caller, review_id: str, finding_id: str) -> Json:
+    """Undo a dismissal or a waiver. A worker then decides again."""
+    await actions.reopen(daemon, token, review_id, finding_id)
+    return await get_review(daemon, review_id)
+
+
+@router.post("/reviews/{review_id}/override", status_code=202)
+async def override_review(daemon: Running, token: Caller, review_id: str, body: Overriding) -> Json:
+    """Pass the commit of a pull request's latest review, whatever its state. The next poll sets the gate."""
+    await actions.override(daemon, token, review_id, body.reason)
+    return await get_review(daemon, review_id)
+
+
+@router.delete("/reviews/{review_id}/override", status_code=202)
+async def end_override(daemon: Running, token: Caller, review_id: str) -> Json:
+    """Give the gate back to the review."""
+    await actions.end_override(daemon, token, review_id)
+    return await get_review(daemon, review_id)
+
+
+@router.post("/reviews/{review_id}/retry", status_code=202)
+async def retry_review(daemon: Running, token: Caller, review_id: str) -> Json:
+    """Queue a new review in place of a failed one, and return the new one."""
+    return await get_review(daemon, await actions.retry(daemon, token, review_id))
 
 
 def review_document(stored: Stored, *, full: bool) -> Json:

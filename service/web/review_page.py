@@ -1,29 +1,44 @@
 """The page of one review, and the forms on it."""
 
-from typing import Annotated, Literal
+import asyncio
+from collections.abc import Awaitable
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Form, HTTPException, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reports.web import html
 from review.record import Answer
+from service.actions import permissions
 from service.daemon.app import Daemon
-from service.store import decisions, events, reviews
-from service.web import actions, lookups
+from service.store import events, excerpts, history, pauses, reviews
+from service.web import actions, lookups, situation
 from service.web.auth import Reader, Running, Sender, Visitor
+from service.web.controls import Controls
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter(prefix="/reviews/{review_id}", include_in_schema=False)
 
 Typed = Annotated[str, Form()]
-Done = Literal["dismissed"] | None
+Done = Literal["dismissed", "waived", "reopened", "retried"] | None
 
 
-@router.get("/reviews/{review_id}")
-async def review(daemon: Running, visitor: Reader, review_id: str, done: Done = None) -> Response:
-    return await _review(daemon, visitor, review_id, done=done)
+class Draft(NamedTuple):
+    """What someone typed into one form."""
+
+    form: str = ""
+    text: str = ""
 
 
-@router.post("/reviews/{review_id}/answer")
+NO_DRAFT = Draft()
+
+
+@router.get("")
+async def review(daemon: Running, visitor: Reader, review_id: str, done: Done = None, still: bool = False) -> Response:
+    """With `still` it does not reload itself, so that one can type while the review waits."""
+    return await _page(daemon, visitor, review_id, done=done, still=still)
+
+
+@router.post("/answer")
 async def answer(
     daemon: Running,
     visitor: Sender,
@@ -31,43 +46,98 @@ async def answer(
     answer: Annotated[Answer, Form()],
     pause: Annotated[int, Form(ge=0)],
     note: Typed = "",
+    seen: Typed = "",
 ) -> Response:
-    try:
-        await actions.answer(daemon, visitor.token, review_id, answer, note, pause)
-    except HTTPException as refusal:
-        return await _review(daemon, visitor, review_id, refusal, typed=note)
-    return RedirectResponse(f"/reviews/{review_id}", 303)
+    action = actions.answer(daemon, visitor.token, review_id, answer, note, pause, seen)
+    return await _submit(daemon, visitor, review_id, action, Draft("answer", note))
 
 
-@router.post("/reviews/{review_id}/findings/{finding_id}/dismiss")
+@router.post("/findings/{finding_id}/dismiss")
 async def dismiss(daemon: Running, visitor: Sender, review_id: str, finding_id: str, reason: Typed = "") -> Response:
-    try:
-        await actions.dismiss(daemon, visitor.token, review_id, finding_id, reason)
-    except HTTPException as refusal:
-        return await _review(daemon, visitor, review_id, refusal, typed=reason)
-    return RedirectResponse(f"/reviews/{review_id}?done=dismissed", 303)
+    action = actions.dismiss(daemon, visitor.token, review_id, finding_id, reason, "dismissed")
+    return await _submit(daemon, visitor, review_id, action, Draft(finding_id, reason), "dismissed")
 
 
-async def _review(
+@router.post("/findings/{finding_id}/waive")
+async def waive(daemon: Running, visitor: Sender, review_id: str, finding_id: str, reason: Typed = "") -> Response:
+    action = actions.dismiss(daemon, visitor.token, review_id, finding_id, reason, "waived")
+    return await _submit(daemon, visitor, review_id, action, Draft(finding_id, reason), "waived")
+
+
+@router.post("/findings/{finding_id}/reopen")
+async def reopen(daemon: Running, visitor: Sender, review_id: str, finding_id: str) -> Response:
+    action = actions.reopen(daemon, visitor.token, review_id, finding_id)
+    return await _submit(daemon, visitor, review_id, action, done="reopened")
+
+
+@router.post("/override")
+async def override(daemon: Running, visitor: Sender, review_id: str, reason: Typed = "") -> Response:
+    action = actions.override(daemon, visitor.token, review_id, reason)
+    return await _submit(daemon, visitor, review_id, action, Draft("override", reason))
+
+
+@router.post("/override/end")
+async def end_override(daemon: Running, visitor: Sender, review_id: str) -> Response:
+    return await _submit(daemon, visitor, review_id, actions.end_override(daemon, visitor.token, review_id))
+
+
+@router.post("/retry")
+async def retry(daemon: Running, visitor: Sender, review_id: str) -> Response:
+    return await _submit(daemon, visitor, review_id, actions.retry(daemon, visitor.token, review_id), done="retried")
+
+
+async def _submit(
     daemon: Daemon,
     visitor: Visitor,
     review_id: str,
-    refusal: HTTPException | None = None,
-    *,
-    typed: str = "",
+    action: Awaitable[object],
+    draft: Draft = NO_DRAFT,
     done: Done = None,
+) -> Response:
+    """Leads to the change's latest review, where the action takes effect. A refusal keeps what was typed."""
+    try:
+        await action
+    except HTTPException as refusal:
+        return await _page(daemon, visitor, review_id, refusal=refusal, draft=draft, still=True)
+    past = await history.load(daemon.database, await lookups.review(daemon.database, review_id))
+    return RedirectResponse(f"/reviews/{past.latest_id}{f'?done={done}' if done else ''}", 303)
+
+
+async def _page(
+    daemon: Daemon,
+    visitor: Visitor,
+    review_id: str,
+    *,
+    still: bool,
+    done: Done = None,
+    refusal: HTTPException | None = None,
+    draft: Draft = NO_DRAFT,
 ) -> Response:
     database = daemon.database
     stored = await lookups.review(database, review_id)
-    change = (stored.repository_id, stored.review.change.key)
-    page = html.page(
+    now = await situation.of(daemon, stored)
+    latest = now if now.is_latest else await situation.of(daemon, await reviews.load(database, now.history.latest_id))
+    person = await permissions.token_holder(visitor.token, stored.review, None, fresh=False)
+    paused = await pauses.paused(database, stored.repository_id) & {stored.review.change.key, pauses.WHOLE_REPOSITORY}
+    sheet = html.Sheet(
+        now.review,
+        excerpts=await excerpts.load(database, stored.review),
+        reactions=await history.reactions(database, stored),
+        wait=now.wait,
+    )
+    # Highlighting a large review would hold up the polls and the workers, which share this loop.
+    page = await asyncio.to_thread(
+        html.page,
         "review",
         visitor=visitor,
-        review=lookups.as_it_stands(stored).with_dismissals(await decisions.dismissals(database, *change)),
-        latest=await reviews.latest(database, *change),
+        contents=sheet,
+        now=now,
+        latest=latest,
+        controls=Controls(now, visitor.token, person, bool(paused)),
         events=await events.events(database, stored.review.id),
         refusal=refusal and refusal.detail,
-        typed=typed,
+        draft=draft,
         done=done,
+        still=still,
     )
     return HTMLResponse(page, refusal.status_code if refusal else 200)

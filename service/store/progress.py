@@ -1,0 +1,53 @@
+"""How far the work on a review has got, as every replica can tell."""
+
+from integrations.postgres.database import Queries
+from reports.web.waiting import Obstacle, Progress
+from review.errors import Outage
+from service.store import outages
+from service.store.reviews import Stored
+
+
+async def load(database: Queries, stored: Stored, *, posts: bool, gates: bool) -> Progress:
+    """`posts` and `gates` say whether the daemon writes to the forge at all, and whether it sets or approves there."""
+    # The job that holds the change's lock comes first. Only quick ones, which need no model, have a priority.
+    [row] = await database.rows(
+        """SELECT obstacle, unposted, poll_error, job.status AS job, job.priority = 0 AS needs_model,
+                  coalesce(open AND changes.review_id = reviews.id, false) AS followed,
+                  coalesce(set_at < reviews.updated_at, true) AS gate_due,
+                  coalesce(NOT overrides.posted, false) AS override_due
+           FROM reviews JOIN repositories ON repositories.id = reviews.repository_id
+           LEFT JOIN changes ON (changes.repository_id, key) = (reviews.repository_id, reviews.change_key)
+           LEFT JOIN gates ON (gates.repository_id, gates.head) = (reviews.repository_id, %(head)s)
+           LEFT JOIN overrides
+               ON (overrides.repository_id, overrides.change_key) = (reviews.repository_id, reviews.change_key)
+           LEFT JOIN LATERAL (
+               SELECT status::text, priority FROM procrastinate_jobs
+               WHERE status IN ('todo', 'doing') AND args->>'review' = reviews.id ORDER BY 1, id LIMIT 1
+           ) job ON true
+           WHERE reviews.id = %(id)s""",
+        id=stored.review.id,
+        head=stored.review.change.head,
+    )
+    forge = stored.repository_id.partition(":")[0]
+    holds = {hold.service: Obstacle(service=hold.service, cause=hold.cause) for hold in await outages.current(database)}
+    needed = [forge, "model", "budget"] if row["needs_model"] else [forge]
+    on_forge = posts and row["followed"] and stored.review.change.number is not None
+    failing = Obstacle(service=forge, cause=row["poll_error"]) if row["poll_error"] else None
+    return Progress(
+        job=row["job"],
+        obstacle=next((holds[service] for service in needed if service in holds), row["obstacle"]),
+        gate_due=on_forge and gates and row["gate_due"],
+        override_due=on_forge and row["override_due"],
+        poll_obstacle=holds.get(forge, failing),
+        shadowed=row["unposted"] and stored.review.change.number is not None,
+    )
+
+
+async def note_obstacle(database: Queries, review_id: str, outage: Outage | None) -> None:
+    """Records what stopped the review's attempt, or that nothing did."""
+    await database.run(
+        """UPDATE reviews SET obstacle = %(obstacle)s
+           WHERE id = %(id)s AND obstacle IS DISTINCT FROM %(obstacle)s::jsonb""",
+        id=review_id,
+        obstacle=outage and Obstacle(service=outage.service, cause=str(outage)).model_dump_json(),
+    )
