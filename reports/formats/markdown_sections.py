@@ -9,8 +9,8 @@ from reports.contents import Contents, Topic, Unread
 from reports.formats.markdown_diffs import diffs
 from reports.formats.markdown_writer import Writer, blocks, section
 from review.english import count
-from review.finding import Dismissal, DismissalKind, Finding
 from review.excerpt import Excerpts
+from review.finding import Dismissal, DismissalKind, Finding
 from review.intent import Requirement
 from review.record import Decision, Review
 from review.rules import Rules

@@ -49,7 +49,7 @@ def wait_of(review: Review, answered: Review, progress: Progress) -> Wait | None
         return _under_way(review, answered, needs)
     if progress.job and review.status in ("done", "awaiting_human"):
         return Wait("Tercet decides again. Until it has, what it posted before stands.", needs, "Deciding again")
-    if progress.gate_due and review.current_verdict != "NEEDS_HUMAN":
+    if progress.gate_due and review.current_verdict in ("APPROVE", "REQUEST_CHANGES"):
         headline = "Not yet posted" if review.current_verdict == "APPROVE" else ""
         return Wait("The verdict is in the summary, but the gate does not show it yet.", for_poll(progress), headline)
     return None

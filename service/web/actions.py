@@ -1,50 +1,109 @@
-"""What people do in the console, through the forms and the API alike. A refusal is an `HTTPException` that says why."""
+"""What people do in the console, through the forms and the API alike. A refusal is an `HTTPException` that says why.
 
-from collections.abc import Callable
+An action that its own author has just carried out succeeds again and changes nothing, so a double click is one.
+"""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 from fastapi import HTTPException
 
+from checks.secrets import mask
+from integrations.postgres.database import Queries
 from memory import store
+from reports import approval
+from reports.commands.events import Event
 from reports.wording import DECIDED
 from review.errors import BadInput
+from review.finding import DismissalKind, Finding
 from review.record import Answer
 from review.value import storable
-from service.actions import decisions, permissions
+from service.actions import decisions, operations, overrides, permissions
 from service.actions.permissions import Person
 from service.daemon.app import Daemon
-from service.store import reviews
+from service.store import events, history, reviews
+from service.store.decisions import dismissals
 from service.store.reviews import Stored
 from service.store.tokens import Token
 from service.web import lookups
 
 
-async def answer(daemon: Daemon, token: Token, review_id: str, given: Answer, note: str, pause: int) -> None:
-    _ensure_decider(token)
-    stored = await lookups.review(daemon.database, review_id)
+async def answer(
+    daemon: Daemon, token: Token, review_id: str, given: Answer, note: str, pause: int, seen: str = ""
+) -> None:
+    """`seen` is the `approval.scope` that a page showed."""
+    stored = await _review(daemon, token, review_id)
     await _ensure_allowed(daemon, token, stored, lambda person: permissions.refusal_to_answer(person, given))
-    async with daemon.database.transaction() as session:
-        _ensure_open(await reviews.load(session, stored.review.id, lock=True), pause)
-        try:
-            await decisions.answer(session, stored.review.id, given, token.name, note)
-        except BadInput as error:
-            raise HTTPException(422 if given == "revise" and not note.strip() else 409, str(error)) from None
+    async with _locked(daemon, stored, malformed=given == "revise" and not note.strip()) as (session, stored):
+        answers = stored.answered.decisions
+        if pause > len(answers):
+            raise BadInput(f"Review {stored.review.id} has not reached pause {pause}. Read it again.")
+        if first := next(iter(answers[pause:]), None):
+            if (first.author, first.answer, first.note) == (token.name, given, _as_stored(note)):
+                return
+            raise BadInput(f"Too late: {first.author} already {DECIDED[first.answer]}, and the first answer stands.")
+        if given == "approve" and stored.review.questions and seen not in ("", approval.scope(stored.review)):
+            raise BadInput("What an approval would pass has changed since you opened this page. Read it again.")
+        await decisions.answer(session, stored.review.id, given, token.name, note)
 
 
-async def dismiss(daemon: Daemon, token: Token, review_id: str, finding_id: str, reason: str) -> None:
-    _ensure_decider(token)
-    stored = await lookups.review(daemon.database, review_id)
-    if not stored.review.finding(finding_id):
-        raise HTTPException(404, f"Review {stored.review.id} has no finding {finding_id}.")
+async def dismiss(
+    daemon: Daemon, token: Token, review_id: str, finding_id: str, reason: str, kind: DismissalKind
+) -> None:
+    stored = await _review(daemon, token, review_id)
+    finding, change = _finding(stored, finding_id), (stored.repository_id, stored.review.change.key)
     # A dismissal holds for the whole change, so it may clear what only a later review asks.
-    latest = await reviews.latest(daemon.database, stored.repository_id, stored.review.change.key, read=True)
-    read = [stored.answered, *filter(None, [latest])]
+    read = [stored.answered, *filter(None, [await reviews.latest(daemon.database, *change, read=True)])]
     await _ensure_allowed(
         daemon, token, stored, lambda person: permissions.refusal_to_dismiss(person, finding_id, read)
     )
-    try:
-        await decisions.dismiss(daemon.database, stored.review.id, finding_id, token.name, reason)
-    except BadInput as error:
-        raise HTTPException(409 if reason.strip() else 422, str(error)) from None
+    async with _locked(daemon, stored, malformed=not reason.strip()) as (session, stored):
+        first = (await dismissals(session, *change)).get(finding_id)
+        same = first and (first.author, first.kind, first.reason) == (token.name, kind, _as_stored(reason))
+        if not (first and same and first.covers(finding.severity)):
+            await decisions.dismiss(session, stored.review.id, finding_id, token.name, reason, kind)
+
+
+async def reopen(daemon: Daemon, token: Token, review_id: str, finding_id: str) -> None:
+    stored = await _review(daemon, token, review_id)
+    _finding(stored, finding_id)
+    await _ensure_allowed(daemon, token, stored, permissions.refusal_to_decide)
+    async with _locked(daemon, stored) as (session, stored):
+        trail = await events.events(session, (await history.load(session, stored)).latest_id)
+        own = [event for event in trail if event.detail.get("finding") == finding_id]
+        if not _ends_with(own, "reopen", token):
+            await decisions.reopen(session, stored.review.id, finding_id, token.name)
+
+
+async def override(daemon: Daemon, token: Token, review_id: str, reason: str) -> None:
+    stored = await _review(daemon, token, review_id)
+    await _ensure_allowed(daemon, token, stored, permissions.refusal_to_override)
+    malformed = not 0 < len(reason.strip()) <= overrides.MAX_REASON_LENGTH
+    async with _locked(daemon, stored, malformed=malformed) as (session, stored):
+        await _ensure_current(session, stored)
+        first = stored.review.override
+        if not (first and (first.author, first.reason) == (token.name, _as_stored(reason))):
+            await overrides.grant(session, stored.repository_id, stored.review.change, token.name, reason)
+
+
+async def end_override(daemon: Daemon, token: Token, review_id: str) -> None:
+    stored = await _review(daemon, token, review_id)
+    await _ensure_allowed(daemon, token, stored, permissions.refusal_to_decide)
+    async with _locked(daemon, stored) as (session, stored):
+        if await overrides.revoke(session, stored.repository_id, stored.review.change, token.name):
+            return
+        own = [event for event in await events.events(session, stored.review.id) if event.kind.startswith("override")]
+        if not _ends_with(own, "override_ended", token):
+            raise BadInput(f"No override of {stored.review.change.head[:7]} is in force, so there is none to end.")
+
+
+async def retry(daemon: Daemon, token: Token, review_id: str) -> str:
+    """Returns the id of the new review."""
+    async with _locked(daemon, await _review(daemon, token, review_id)) as (session, stored):
+        own = [event for event in await events.events(session, stored.review.id) if event.kind == "retry"]
+        if _ends_with(own, "retry", token):
+            return str(own[-1].detail["review"])
+        return (await operations.retry(session, stored.review.id, token.name)).id
 
 
 async def forget(daemon: Daemon, token: Token, lesson_id: str) -> None:
@@ -53,21 +112,47 @@ async def forget(daemon: Daemon, token: Token, lesson_id: str) -> None:
         raise HTTPException(404, f"There is no lesson {lesson_id} in force. It may have been forgotten already.")
 
 
+async def _review(daemon: Daemon, token: Token, review_id: str) -> Stored:
+    _ensure_decider(token)
+    return await lookups.review(daemon.database, review_id)
+
+
+def _finding(stored: Stored, finding_id: str) -> Finding:
+    if finding := stored.review.finding(finding_id):
+        return finding
+    raise HTTPException(404, f"Review {stored.review.id} has no finding {finding_id}.")
+
+
+@asynccontextmanager
+async def _locked(daemon: Daemon, stored: Stored, *, malformed: bool = False) -> AsyncIterator[tuple[Queries, Stored]]:
+    """The review afresh, with the second of two clicks kept waiting. A `malformed` request is refused as such."""
+    try:
+        async with daemon.database.transaction() as session:
+            yield session, await reviews.load(session, stored.review.id, lock=True)
+    except BadInput as error:
+        raise HTTPException(422 if malformed else 409, str(error)) from None
+
+
+def _as_stored(text: str) -> str:
+    return storable(mask(text.strip()))
+
+
+def _ends_with(trail: list[Event], kind: str, token: Token) -> bool:
+    return bool(trail) and (trail[-1].kind, trail[-1].actor) == (kind, token.name)
+
+
 def _ensure_decider(token: Token) -> None:
     if refusal := permissions.refusal_of_token(token):
         raise HTTPException(403, refusal)
 
 
-def _ensure_open(stored: Stored, pause: int) -> None:
-    """Raises unless the review is in that pause: an answer is about what its author saw."""
-    given = stored.answered.decisions
-    if pause < len(given):
-        first = given[pause]
-        raise HTTPException(
-            409, f"Too late: {first.author} already {DECIDED[first.answer]}, and the first answer stands."
-        )
-    if pause > len(given):
-        raise HTTPException(409, f"Review {stored.review.id} has not reached pause {pause}. Read it again.")
+async def _ensure_current(session: Queries, stored: Stored) -> None:
+    past, review = await history.load(session, stored), stored.review
+    if past.latest_id != review.id:
+        raise BadInput(f"{review.change.label} has a newer review, {past.latest_id}. Read that one first.")
+    if not past.followed:
+        state = past.ending or "closed, a draft, or paused at a later commit"
+        raise BadInput(f"{review.change.label} is {state}, so this review holds nothing back.")
 
 
 async def _ensure_allowed(

@@ -111,7 +111,7 @@ def test_the_api_pages_answers_dismisses_and_forgets(daemon, console, repo, mode
     for files in (BUGGY, VULNERABLE, SOUND):
         repo.open_pull(files)
     daemon.poll()
-    api = console.api(console.token("maintainer"))
+    api, other = (console.api(console.token(name)) for name in ("maintainer", "lead"))
 
     first = api.get("/api/reviews?limit=2").json()
     rest = api.get(f"/api/reviews?limit=2&after={first['next']}").json()
@@ -129,8 +129,9 @@ def test_the_api_pages_answers_dismisses_and_forgets(daemon, console, repo, mode
         f"{waiting['id']}/answer": {"answer": "approve", "pause": waiting["pause"]},
         f"{blocked}/findings/{bug['id']}/dismiss": {"reason": "Carts are never empty"},
     }.items():
-        taken, late = (api.post(f"/api/reviews/{path}", json=body) for _ in range(2))
-        assert (taken.status_code, late.status_code, late.json()["detail"][:20]) == (202, 409, "Too late: maintainer")
+        answers = [client.post(f"/api/reviews/{path}", json=body) for client in (api, api, other)]
+        assert [answer.status_code for answer in answers] == [202, 202, 409]
+        assert answers[2].json()["detail"].startswith("Too late: maintainer")
     daemon.poll()
 
     assert {each["verdict"] for each in api.get("/api/reviews").json()["items"]} == {"APPROVE"}
@@ -153,7 +154,9 @@ def test_markup_stays_text_on_every_page(daemon, console, repo, model):
     review = f"/reviews/{shown['id']}"
 
     pages = [visitor.get(each) for each in (*PAGES, review, f"/reviews/{MARKUP}")]
-    pages += [visitor.submit(f"{review}/answer", answer="approve", pause=0, note=MARKUP) for _ in range(2)]
+    pages += [
+        visitor.submit(f"{review}/answer", answer=answer, pause=0, note=MARKUP) for answer in ("approve", "revise")
+    ]
     pages += [visitor.submit(f"{review}/findings/{shown['findings'][0]['id']}/dismiss", reason=MARKUP)]
     pages += [visitor.get("/memory")]
 
