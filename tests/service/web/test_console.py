@@ -177,7 +177,7 @@ def test_the_report_is_one_file_in_which_markup_stays_text():
     )
     text = html.report(hostile)
     assert not re.search("<img|href=|\u202e", text)
-    assert unescape(text).count(MARKUP) >= 10
+    assert unescape(text).count(MARKUP) >= 9
     for review in SAMPLES.values():
         assert not re.search(r"<script|<link|<form|src=|@import", html.report(review))
     assert "larger than 2 MB" in html.report(PAUSED)

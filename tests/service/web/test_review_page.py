@@ -164,40 +164,41 @@ def test_setting_a_finding_aside_brings_the_new_verdict_and_leaves_earlier_revie
 
 def test_an_answer_in_an_outage_says_what_it_waits_for(daemon, console, browser, repo, model, github):
     model.on("security", report(INJECTION, score=1))
-    pull = repo.open_pull(VULNERABLE)
+    revised, unposted, ungated = (repo.open_pull(VULNERABLE | {"n.txt": f"{number}\n"}) for number in range(3))
     daemon.poll()
-    page = browser.signed_in(console.token("maintainer"), page_of(daemon, pull))
+    page = browser.signed_in(console.token("maintainer"))
     card = page.get_by_label("Verdict")
 
+    def answer(pull, button):
+        page.goto(page_of(daemon, pull))
+        page.get_by_label("Note").fill("Who may search?")
+        page.get_by_role("button", name=button).click()
+        expect(card).to_contain_text("It waits for a free worker.")
+
     model.on("security", Error(529, retry_after=60))
-    page.get_by_label("Note").fill("Who may search?")
-    page.get_by_role("button", name="Revise").click()
+    github.fail("PATCH", "/comments/", 500)
+    answer(revised, "Revise")
+    answer(unposted, "Approve")
     daemon.poll()
     page.reload()
+    expect(card).to_contain_text(re.compile("has not posted it yet.*It waits for GitHub", re.DOTALL))
+    assert "Approved" not in page.title() + card.inner_text() + summary(unposted)
+    page.goto(page_of(daemon, revised))
     expect(card).to_contain_text("It waits for the model.")
+
+    github.after("PATCH", "/comments/", lambda: github.fail("POST", f"/statuses/{ungated.head}", 500))
+    answer(ungated, "Approve")
+    daemon.poll()
+    page.reload()
+    expect(card).to_contain_text(re.compile("the gate does not show it yet.*It waits for GitHub", re.DOTALL))
+    assert (verdict(page).inner_text(), gate(ungated)[-1]) == ("Not yet posted", "pending")
 
     model.on("security", report(INJECTION, score=1))
     daemon.wake()
     daemon.poll()
-    page.reload()
-    github.fail("PATCH", "/comments/", 500)
-    page.get_by_role("button", name="Approve").click()
-    daemon.poll()
-    page.reload()
-    expect(card).to_contain_text(re.compile("has not posted it yet.*It waits for GitHub", re.DOTALL))
-    assert ("Approved" in page.title() + card.inner_text(), "Tercet: Approved" in summary(pull)) == (False, False)
-
-    github.fail("POST", "/statuses/", 500, times=2)
-    daemon.wake()
-    daemon("serve", "--once")
-    page.reload()
-    expect(card).to_contain_text(re.compile("the gate does not show it yet.*It waits for GitHub", re.DOTALL))
-    assert (verdict(page).inner_text(), gate(pull)[-1]) == ("Not yet posted", "pending")
-
-    daemon.wake()
-    daemon.poll()
-    expect(verdict(page)).to_have_text("Approved")
-    assert gate(pull)[-1] == "success"
+    for pull in (unposted, ungated):
+        page.goto(page_of(daemon, pull))
+        assert (verdict(page).inner_text(), gate(pull)[-1]) == ("Approved", "success")
 
 
 def test_each_is_offered_only_what_they_may_do_and_an_approver_overrides_a_failed_review(
