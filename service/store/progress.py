@@ -1,5 +1,6 @@
 """How far the work on a review has got, as every replica can tell."""
 
+from integrations.postgres import queue
 from integrations.postgres.database import Queries
 from reports.web.waiting import Obstacle, Progress
 from review.errors import Outage
@@ -9,9 +10,8 @@ from service.store.reviews import Stored
 
 async def load(database: Queries, stored: Stored, *, posts: bool, gates: bool) -> Progress:
     """`posts` and `gates` say whether the daemon writes to the forge at all, and whether it sets or approves there."""
-    # The job that holds the change's lock comes first. Only quick ones, which need no model, have a priority.
     [row] = await database.rows(
-        """SELECT obstacle, unposted, poll_error, job.status AS job, job.priority = 0 AS needs_model,
+        """SELECT obstacle, unposted, poll_error, job.status AS job, job.priority = %(reads)s AS needs_model,
                   coalesce(open AND changes.review_id = reviews.id, false) AS followed,
                   coalesce(set_at < reviews.updated_at, true) AS gate_due,
                   coalesce(NOT overrides.posted, false) AS override_due
@@ -22,10 +22,13 @@ async def load(database: Queries, stored: Stored, *, posts: bool, gates: bool) -
                ON (overrides.repository_id, overrides.change_key) = (reviews.repository_id, reviews.change_key)
            LEFT JOIN LATERAL (
                SELECT status::text, priority FROM procrastinate_jobs
-               WHERE status IN ('todo', 'doing') AND args->>'review' = reviews.id ORDER BY 1, id LIMIT 1
+               WHERE status IN ('todo', 'doing') AND task_name = %(task)s AND args->>'review' = reviews.id
+               ORDER BY 1, id LIMIT 1
            ) job ON true
            WHERE reviews.id = %(id)s""",
         id=stored.review.id,
+        task=queue.REVIEW,
+        reads=queue.PRIORITY["review"],
         head=stored.review.change.head,
     )
     forge = stored.repository_id.partition(":")[0]

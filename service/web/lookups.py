@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import HTTPException, Query
 
 from integrations.postgres.database import Queries
+from reports.web.waiting import Progress, wait_of
 from review.errors import BadInput
 from review.record import Review
 from review.value import storable
@@ -22,7 +23,6 @@ async def review(database: Queries, review_id: str) -> Stored:
 
 
 def as_it_stands(stored: Stored) -> Review:
-    """A review that has its answer no longer needs a person, though no worker has acted on it yet."""
-    if len(stored.answered.decisions) > len(stored.review.decisions) and stored.review.status in ("queued", "running"):
-        return stored.answered.but(verdict=None, reason="The answer is recorded, and Tercet acts on it next.")
-    return stored.answered
+    """A review for a list, without a verdict that has been answered or is yet to be posted."""
+    wait = wait_of(stored.review, stored.answered, Progress())
+    return wait.applied_to(stored.answered) if wait and stored.review.verdict else stored.answered

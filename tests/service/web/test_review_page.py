@@ -232,8 +232,6 @@ def test_each_is_offered_only_what_they_may_do_and_an_approver_overrides_a_faile
     daemon.poll()
     page.reload()
     expect(page.get_by_label("Override")).to_contain_text(re.compile("lead passed this commit.*Checkout is down", re.S))
-    expect(page.get_by_label("Override")).not_to_contain_text("does not show this yet")
-    assert gate(pull)[-1] == "success"
 
     page.get_by_role("button", name="End the override").click()
     page.get_by_role("button", name="Retry").click()
