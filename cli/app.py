@@ -42,6 +42,7 @@ def build() -> typer.Typer:
     app.command("list")(reviews.list_reviews)
     app.command()(reviews.show)
     app.command()(reviews.resume)
+    app.command()(operations.override)
     app.command()(operations.retry)
     app.command()(operations.cancel)
     app.command()(operations.pause)

@@ -61,6 +61,29 @@ async def cancel(settings: Settings, review: ReviewArgument) -> None:
 
 
 @command(*STORAGE)
+async def override(
+    settings: Settings,
+    review: ReviewArgument,
+    sha: Annotated[str, Argument(help="The head commit: seven or more characters of it.")],
+    reason: Annotated[str, Option(metavar="TEXT", help="Why. It is shown in the summary.")] = "",
+    end: Annotated[bool, Option("--end", help="Give the gate back to the review.")] = False,
+) -> None:
+    """Pass a pull request's commit whatever its review says, in an outage too."""
+    from service.actions import overrides
+    from service.store import reviews
+
+    async with database_of(settings) as database:
+        stored, repository_id, _ = await reviews.find(database, as_stored(review, settings))
+        change = await overrides.at_head(database, repository_id, stored.change, sha)
+        commit = f"{change.head[:7]} of {change.label}"
+        if not end:
+            await overrides.grant(database, repository_id, change, getpass.getuser(), reason)
+        elif not await overrides.revoke(database, repository_id, change, getpass.getuser()):
+            raise BadInput(f"{commit} has no override to end.")
+    _tell(f"{'Ended the override of' if end else 'Passed'} {commit}. The daemon sets the gate at its next poll.")
+
+
+@command(*STORAGE)
 async def pause(settings: Settings, target: TargetArgument = None) -> None:
     """Start no new reviews. Those that are queued or under way finish."""
     from service.actions import operations

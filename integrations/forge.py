@@ -56,8 +56,11 @@ class Comment(Value):
 
 class PostedReview(Comment):
     state: str
-    """APPROVED, CHANGES_REQUESTED or DISMISSED for a verdict. Any other word is no verdict."""
     commit: str | None
+
+    @property
+    def is_verdict(self) -> bool:
+        return self.state in ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
 
 
 class InlineComment(Comment):

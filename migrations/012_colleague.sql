@@ -50,7 +50,11 @@ CREATE TABLE reactions (
 ALTER TABLE changes
     ADD COLUMN ending text CHECK (ending IN ('merged', 'closed')),
     -- It is no longer followed, and its ending is yet to be learnt. It may only be paused, or a draft.
-    ADD COLUMN ending_due boolean NOT NULL DEFAULT false;
+    ADD COLUMN ending_due boolean NOT NULL DEFAULT false,
+    ADD COLUMN threads_read_at timestamptz NOT NULL DEFAULT '-infinity',
+    -- False until its threads have first been read. Those that were resolved when that meant nothing waive nothing.
+    ADD COLUMN heeds_resolutions boolean NOT NULL DEFAULT false;
+ALTER TABLE changes ALTER COLUMN heeds_resolutions SET DEFAULT true;
 CREATE INDEX changes_to_wind_up ON changes (repository_id) WHERE ending_due;
 
 -- A dismissal names its lesson, so that reopening the finding can take that back.

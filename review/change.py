@@ -3,6 +3,8 @@
 from review.errors import BadInput
 from review.value import Text, Value
 
+MIN_SHA_LENGTH = 7
+
 
 class Repository(Value):
     id: str
@@ -42,6 +44,10 @@ class Change(Value):
     def is_same(self, other: "Change") -> bool:
         """Whether both are one head aimed at one target, which is what a verdict or a decision is about."""
         return (self.head, self.target) == (other.head, other.target)
+
+    def has_head(self, sha: str) -> bool:
+        """Whether `sha` is its head, or enough of the start of it."""
+        return len(sha) >= MIN_SHA_LENGTH and self.head.startswith(sha.lower())
 
     def is_by(self, login: str) -> bool:
         return login.lower() == (self.author or "").lower()

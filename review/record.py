@@ -234,6 +234,18 @@ class Review(Value):
         return {key for decision in self.all_decisions if decision.is_final for key in decision.covers}
 
     @property
+    def approved(self) -> set[str]:
+        """The keys of everything that a person has approved."""
+        return {key for decision in self.all_decisions if decision.answer == "approve" for key in decision.covers}
+
+    @property
+    def refusal(self) -> Decision | None:
+        """A person's request for changes that is about this very diff, or about a finding that is still open."""
+        keys = {finding.key for finding in self.open_findings}
+        refusals = (decision for decision in self.all_decisions if decision.answer == "request-changes")
+        return next((one for one in refusals if one.patch == self.patch or keys.intersection(one.covers)), None)
+
+    @property
     def granted(self) -> Decision | None:
         """A person's request to revise or to continue, whose round has not begun."""
         requests = (decision for decision in self.decisions if not decision.is_final)
@@ -267,11 +279,16 @@ class Review(Value):
             if (ruling := rulings.get(finding.id)) and ruling.round == self.revisions
         )
 
+    @property
+    def at_stake(self) -> list[str]:
+        """The keys of all that an answer would cover: the questions, and every open finding."""
+        asked = [key for question in self.questions for key in question.keys]
+        return asked + [finding.key for finding in self.open_findings]
+
     def decision(self, answer: Answer, author: str, note: str = "") -> Decision:
         """A decision on this review as it stands."""
-        covers = [key for question in self.questions for key in question.keys]
-        covers += [finding.key for finding in self.open_findings]
-        return Decision(answer=answer, author=author, note=note, round=self.revisions, patch=self.patch, covers=covers)
+        about = {"round": self.revisions, "patch": self.patch, "covers": self.at_stake}
+        return Decision(answer=answer, author=author, note=note, **about)
 
     @property
     def shortfall(self) -> str | None:

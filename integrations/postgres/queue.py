@@ -85,3 +85,14 @@ async def end_backoff(database: Queries) -> None:
         """UPDATE procrastinate_jobs SET scheduled_at = now()
            WHERE status = 'todo' AND attempts > 0 AND scheduled_at > now()"""
     )
+
+
+async def hold_off(session: Queries, repository_id: str, change_key: str) -> bool:
+    """Keeps a change's waiting reviews from starting until the transaction ends. False if one is running."""
+    jobs = await session.rows(
+        """SELECT status FROM procrastinate_jobs
+           WHERE lock = %(lock)s AND task_name = %(task)s AND status IN ('todo', 'doing') FOR UPDATE""",
+        lock=_lock(repository_id, change_key),
+        task=REVIEW,
+    )
+    return all(job["status"] == "todo" for job in jobs)

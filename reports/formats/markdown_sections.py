@@ -103,10 +103,13 @@ class Page:
     def answers(self) -> list[str]:
         if self.team is None:
             return ["Run one of these where Tercet runs:", *map(escape.fence, wording.commands(self.review))]
-        named = f"{self.write.paths(self.team.approvers)} and " if self.team.approvers else ""
-        author = "" if self.team.author_may_approve else " The author cannot approve."
-        commands = map(escape.fence, wording.comment_commands(self.review))
-        return ["Comment with one of these:", *commands, f"Who may answer: {named}anyone with write access.{author}"]
+        team, commands = self.team, map(escape.fence, wording.comment_commands(self.review))
+        named, anyone = self.write.paths(team.approvers), "anyone with write access"
+        who = (named if team.only_approvers_decide else f"{named} and {anyone}") if named else anyone
+        whose = "an approver's" if named else "a"
+        buttons = f"From now on, {whose} review with *Approve* or *Request changes* answers too."
+        author = "" if team.author_may_approve else " The author cannot approve."
+        return ["Comment with one of these:", *commands, f"Who may answer: {who}.{author} {buttons}"]
 
     def topic(self, topic: Topic) -> str:
         write = self.write

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from reports import escape, wording
 from reports.formats.markdown_sections import Page
 from reports.formats.markdown_writer import Writer, blocks
-from reports.pull_request import markers
+from reports.pull_request import banners, markers
 from review.english import count
 from review.excerpt import Excerpts
 from review.finding import Finding
@@ -29,19 +29,21 @@ def summary(
 
     `threads` has the address of each inline finding, by its id, and `console` that of the review's own page.
     """
+    shown = review.but(override=None)  # That goes into a banner, which a poll can change without the review.
 
     def body(write: Writer) -> str:
-        page = Page(review, write, threads, team=rules or Rules(), console=console, excerpts=excerpts).render()
+        page = Page(shown, write, threads, team=rules or Rules(), console=console, excerpts=excerpts).render()
         whole = f"Shortened. `tercet show {review.id} --format markdown` prints it all." if write.shortened else ""
         return blocks(markers.SUMMARY, page, whole)
 
-    return fitted(body)
+    text = fitted(body)
+    return banners.add(text, banners.overridden(review.override)) if review.override else text
 
 
 def fitted(body: Callable[[Writer], str]) -> str:
     """Writes a body with the longest lists that fit in a comment."""
     for length in _LIST_LENGTHS:
-        if _fits(text := body(Writer(length))):
+        if _fits(text := body(Writer(length)), banners.MAX_BYTES):
             break
     return text
 
@@ -85,5 +87,5 @@ def _found(review: Review, new: int) -> str:
     return f"{count(new, 'new finding')} on {head}." if new else f"The summary has the details of {head}."
 
 
-def _fits(body: str) -> bool:
-    return len(body.encode()) < LIMIT
+def _fits(body: str, spare: int = 0) -> bool:
+    return len(body.encode()) + spare < LIMIT

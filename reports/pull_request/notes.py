@@ -17,8 +17,10 @@ LISTED_QUESTIONS = 5
 
 def gate(wanted: Gate) -> str:
     """The description of a commit's status. It names the change that it is owed to, if there are several."""
-    change, review, paused = wanted.worst
-    if review is None:
+    change, review, paused, override = wanted.worst
+    if override:
+        text = escape.flat(f"Overridden by {override.author}: {override.reason}")
+    elif review is None:
         cure = "Reviews are paused." if paused else "A push or `/tercet review` starts one."
         text = "A draft gets its verdict when it is marked ready." if change.draft else f"Not reviewed. {cure}"
     elif review.is_undecided:

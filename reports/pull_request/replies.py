@@ -1,13 +1,16 @@
 """What Tercet says in answer to a command, in Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from reports import escape
+from reports import approval, escape
 from reports.formats.markdown_writer import Writer, blocks
 from reports.pull_request.comments import LIMIT
+from review.finding import Finding
 from review.memory import Lesson
-from review.record import Answer, Review
+from review.record import Review
+
+MAX_LISTED = 12
 
 STRANGER = "Commands are for this pull request's author, people with write access and the team's approvers."
 MEMBERS_ONLY = "Deciding, dismissing and remembering need write access, or a place among `approvers` in `.tercet.yml`."
@@ -30,7 +33,13 @@ NOT_PAUSED = "This pull request is not paused. For a fresh review, write `/terce
 ALL_PAUSED = "The whole repository is paused. Only Tercet's operator can lift that, with `tercet unpause`."
 FAILED = "That command could not be carried out, and nothing was changed. Try a new comment; the log has the cause."
 
-_WORDS: dict[Answer, str] = {"request-changes": " what to change", "revise": " what to look at"}
+NO_QUESTION = "What would you like to know? Write `/tercet ask` and your question."
+OVERRIDE_ENDED = "The override has ended, and the gate follows the review again."
+NOT_A_PERSONS = "No person set this finding aside, so there is nothing to undo. `/tercet review` looks at it afresh."
+RESOLVED = "Resolved its thread."
+"""The reason of a waiver that was given with the forge's button."""
+
+_WORDS = {"request-changes": " what to change", "revise": " what to look at", "override": " reason"}
 
 
 def marker(comment: str) -> str:
@@ -59,7 +68,7 @@ def unknown(name: str, nearest: str) -> str:
     return f"There is no command {escape.code(name[:40])}. Did you mean `/tercet {nearest}`? `/tercet help` lists them."
 
 
-def wrong_commit(answer: Answer, text: str, head: str) -> str:
+def wrong_commit(command: str, text: str, head: str) -> str:
     """`text` is what followed the command's name. Its note is kept, so that the cure is ready to copy."""
     named = re.match(r"`?([0-9a-f]{7,64}|sha)\b`?", text, re.IGNORECASE)
     word = text.split(maxsplit=1)[0] if text else ""
@@ -68,9 +77,12 @@ def wrong_commit(answer: Answer, text: str, head: str) -> str:
         why = f"`{named[1][:12]}` is not the head of this pull request. Look at `{head[:7]}`, and if your answer holds:"
     else:
         why = "A decision is about one commit, named by seven or more characters of its SHA. For the current head:"
-    return blocks(
-        why, escape.fence(f"/tercet {answer} {head[:7]}{f' {note[:600]}' if note else _WORDS.get(answer, '')}")
-    )
+    return blocks(why, command_for(command, head, note))
+
+
+def command_for(command: str, head: str, note: str = "") -> str:
+    """A command about the head, ready to copy."""
+    return escape.fence(f"/tercet {command} {head[:7]}{f' {note[:600]}' if note else _WORDS.get(command, '')}")
 
 
 def unreviewed(head: str) -> str:
@@ -84,11 +96,45 @@ def under_way(head: str) -> str:
 def which_finding(usage: str, review: Review) -> str:
     if not review.open_findings:
         return f"The review of `{review.change.head[:7]}` has no open findings."
-    write = Writer(max_items=12)
-    listed = write.bullets(
-        review.open_findings, lambda finding: f"{escape.code(finding.id)} {write.line(finding.label)}"
+    return _which(usage, review.open_findings)
+
+
+def which_to_reopen(review: Review) -> str:
+    aside = [finding for finding in review.findings if finding.dismissal]
+    return _which("reopen ID", aside) if aside else "No finding here has been dismissed or waived."
+
+
+def _which(usage: str, findings: Sequence[Finding]) -> str:
+    return blocks(
+        f"Which finding? Reply in its thread, or write `/tercet {usage}` with one of these:", listed(findings)
     )
-    return blocks(f"Which finding? Reply in its thread, or write `/tercet {usage}` with one of these:", listed)
+
+
+def listed(findings: Sequence[Finding]) -> str:
+    write = Writer(MAX_LISTED)
+    return write.bullets(findings, lambda finding: f"{escape.code(finding.id)} {write.line(finding.label)}")
+
+
+def also_passed(review: Review) -> str:
+    """Names the findings that an approval of this review passes, though no question was about them."""
+    asked = {question.finding for question in review.questions}
+    findings = [
+        one for one in approval.passed_by_approval(review) if one.id not in asked and one.key not in review.approved
+    ]
+    if not findings:
+        return ""
+    return blocks("Your approval also passes:", listed(findings))
+
+
+def which_lesson(taught_here: Sequence[Lesson]) -> str:
+    write = Writer(MAX_LISTED)
+    lessons = write.bullets(taught_here, lambda lesson: f"{escape.code(lesson.id)} {write.line(lesson.text)}")
+    how = "Name a lesson of this repository by its id: `/tercet forget LESSON`. The console's Memory page lists them."
+    return blocks(how, lessons and "These were taught here:", lessons)
+
+
+def forgotten(lesson: Lesson) -> str:
+    return f"Forgot lesson `{lesson.id}`: {Writer(1).line(lesson.text)}"
 
 
 def remembered(lesson: Lesson) -> str:
@@ -106,10 +152,15 @@ def manual(head: str) -> str:
 | `/tercet request-changes {sha} reason` | Answers it: this commit must change |
 | `/tercet revise {sha} note` | Has the specialists look again, with your note |
 | `/tercet continue` | Pays for reading the files that the budget left unread |
-| `/tercet dismiss reason` | Drops a finding for good. Reply in its thread, or put its id first |
+| `/tercet override {sha} reason` | Passes this commit whatever its review says. For approvers |
+| `/tercet dismiss reason` | The finding is wrong. Reply in its thread, or put its id first |
+| `/tercet waive reason` | The finding is true, but can wait. Reply in its thread, or put its id first |
+| `/tercet reopen` | Undoes either. Reply in its thread, or add its id |
 | `/tercet remember text` | Teaches later reviews. Put a path or glob first to narrow it |
+| `/tercet forget LESSON` | Takes a lesson back |
+| `/tercet ask question` | Gets a short answer. So does a reply in a finding's thread |
 | `/tercet explain` | Shows what is behind a finding. Reply in its thread, or add its id |
 | `/tercet review` | Reads the whole change again |
 | `/tercet pause`, `/tercet unpause` | Stops and restarts the reviews of this pull request |
 
-The first six need write access or a place among the team's approvers."""
+Those above `ask` need write access or a place among the team's approvers."""

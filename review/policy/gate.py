@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from review.authority import Override
 from review.change import Change
 from review.record import Review
 
@@ -17,15 +18,19 @@ class Candidate(NamedTuple):
     review: Review | None = None
     """Its latest review, if that is about this head, target and merge base."""
     paused: bool = False
+    override: Override | None = None
+    """One that holds for this head, target and merge base."""
 
     @property
     def state(self) -> State:
+        if self.override:
+            return "success"
         return state_of(self.review) if self.review else "pending"
 
     @property
     def may_stay_green(self) -> bool:
         """Whether it has passed, or had passed before an edit of its description that is being checked."""
-        if self.review and self.review.is_undecided and self.review.recheck:
+        if self.review and self.review.is_undecided and self.review.recheck and not self.override:
             return self.review.recheck.verdict == "APPROVE" and not self.review.decisions
         return self.state == "success"
 
@@ -44,10 +49,10 @@ class Gate(NamedTuple):
 
 
 def gate(candidates: Sequence[Candidate]) -> Gate:
-    """Fails closed: a commit is green only when every change at it has been approved or skipped."""
+    """Fails closed: a commit is green only when every change at it has been approved, skipped or overridden."""
     # A draft cannot merge, so it holds back no change that can.
     counted = [one for one in candidates if not one.change.draft] or candidates
-    worst = min(counted, key=lambda one: (WORST_FIRST.index(one.state), one.change.number))
+    worst = min(counted, key=lambda one: (WORST_FIRST.index(one.state), not one.override, one.change.number))
     reviews = {one.change.key: one.review for one in candidates}
     passed = {key for key, review in reviews.items() if review and review.current_verdict == "APPROVE"}
     rechecked = {one.change.key for one in candidates if one.state == "pending" and one.may_stay_green}
@@ -58,9 +63,9 @@ def gate(candidates: Sequence[Candidate]) -> Gate:
         approved=frozenset(passed if worst.state == "success" else ()),
         spared=frozenset(passed | rechecked if all(one.may_stay_green for one in counted) else ()),
         labelled={
-            key: review is not None and review.current_verdict == "NEEDS_HUMAN"
-            for key, review in reviews.items()
-            if not (review and review.is_undecided)
+            change.key: review is not None and review.current_verdict == "NEEDS_HUMAN" and not override
+            for change, review, _, override in candidates
+            if override or not (review and review.is_undecided)
         },
     )
 

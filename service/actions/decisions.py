@@ -67,15 +67,15 @@ async def dismiss(
     return finding
 
 
-async def reopen(database: Queries, review_id: str, finding_id: str, author: str) -> None:
-    """Undoes a dismissal or a waiver, and the lesson that it taught."""
+async def reopen(database: Queries, review_id: str, finding_id: str, author: str | None) -> None:
+    """Undoes a dismissal or a waiver, and the lesson that it taught. A forge does not say who reopened a thread."""
     async with database.transaction() as session:
         review, repository_id, _ = await reviews.load(session, review_id, lock=True)
         key = review.change.key
         if not (dismissal := await remove_dismissal(session, repository_id, key, finding_id)):
             raise BadInput(f"Finding {finding_id} has been neither dismissed nor waived, so there is nothing to undo.")
         await events.record_on_change(session, repository_id, key, "reopen", author, finding=finding_id)
-        if dismissal.lesson:
+        if dismissal.lesson and author:
             await forget(session, dismissal.lesson, author)
         if latest := await _decide_again(session, repository_id, key):
             await reviews.touch(session, latest.id)

@@ -6,9 +6,19 @@ from review.authority import Override
 from review.change import Change
 from review.errors import BadInput
 from review.record import now
-from service.store import events, overrides, polls
+from service.store import changes, events, overrides, polls
 
 MAX_REASON_LENGTH = 600
+
+
+async def at_head(database: Queries, repository_id: str, change: Change, sha: str) -> Change:
+    """The change as the last poll saw it, for someone who cannot ask the forge. `sha` must name its head."""
+    if not (tracked := (await changes.open_changes(database, repository_id)).get(change.key)):
+        cure = "If it is still open, comment `/tercet override SHA reason` on it."
+        raise BadInput(f"{change.label} is closed, a draft or paused. {cure}")
+    if not tracked.change.has_head(sha):
+        raise BadInput(f"{sha} is not the head of {change.label}. Look at {tracked.change.head[:7]}, and name that.")
+    return tracked.change
 
 
 async def grant(database: Queries, repository_id: str, change: Change, author: str, reason: str) -> None:

@@ -1,1 +1,1 @@
-"""`/tercet` commands in comments on a pull request. Start at `listener.py`."""
+"""`/tercet` commands, and the forge's own buttons, on a pull request. Start at `listener.py`."""

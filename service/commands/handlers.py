@@ -2,52 +2,25 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import partial
-from typing import NamedTuple
 
-from integrations.postgres.database import Queries
+from memory.store import StoredMemory, forget
 from reports.commands.explain import comment as explanation_comment
 from reports.pull_request import replies
-from review.change import Change
+from review.change import MIN_SHA_LENGTH
 from review.errors import BadInput
-from review.finding import Finding
+from review.finding import DismissalKind, Finding
 from review.globs import literal
 from review.record import Answer, Review
-from service.actions import decisions, explain, permissions
-from service.actions.permissions import Person
+from service.actions import decisions, explain, overrides, permissions
+from service.commands.context import CommandContext, Outcome, Refused, refuse, require
 from service.commands.parse import Command, first_word, leading_glob
-from service.store import changes, pauses, polls, reviews
+from service.replies import intake
+from service.store import changes, pauses, polls
+from service.store.decisions import dismissals
 
-MIN_SHA_LENGTH = 7
 SHA = re.compile(rf"[0-9a-f]{{{MIN_SHA_LENGTH},}}", re.IGNORECASE)
-
-
-class Refused(Exception):
-    """Its argument is the reply."""
-
-
-class Outcome(NamedTuple):
-    done: bool
-    reply: str
-
-
-@dataclass(frozen=True)
-class CommandContext:
-    """Where a command was given, and by whom."""
-
-    session: Queries
-    repository: str
-    change: Change
-    """As the forge has it now."""
-    is_open: bool
-    person: Person
-    thread: str | None
-    """The id of the finding in whose thread it stands."""
-
-    async def latest(self, *, read: bool = False) -> Review | None:
-        return await reviews.latest(self.session, self.repository, self.change.key, read=read)
 
 
 async def act(context: CommandContext, command: Command) -> Outcome:
@@ -56,43 +29,90 @@ async def act(context: CommandContext, command: Command) -> Outcome:
     if command.name not in ACTIONS:
         nearest = get_close_matches(command.name[:40], ACTIONS, n=1, cutoff=0)[0]
         return Outcome(False, replies.unknown(command.name, nearest))
-    try:
-        async with context.session.transaction():
-            return Outcome(True, await ACTIONS[command.name](context, command.text))
-    except Refused as refusal:
-        return Outcome(False, str(refusal))
-    except BadInput as error:
-        return Outcome(False, replies.refused(str(error)))
+
+    async def run() -> Outcome:
+        return Outcome(True, await ACTIONS[command.name](context, command.text))
+
+    return await context.attempt(run())
 
 
 async def _answer(given: Answer, context: CommandContext, text: str) -> str:
-    _refuse(permissions.refusal_to_answer(context.person, given))
-    _require(context.is_open, replies.CLOSED)
-    (sha, note), head = first_word(text), context.change.head
-    if given == "continue" and not SHA.fullmatch(sha):
+    refuse(permissions.refusal_to_answer(context.person, given))
+    if given == "continue" and not SHA.fullmatch(first_word(text)[0]):
         # It settles nothing, so it need not name the commit.
-        sha, note = head, text
-    _require(len(sha) >= MIN_SHA_LENGTH and head.startswith(sha.lower()), replies.wrong_commit(given, text, head))
-    review = await context.latest()
-    if review is None or not review.change.is_same(context.change):
-        raise Refused(replies.unreviewed(head))
-    await decisions.answer(context.session, review.id, given, context.person.login, note)
+        text = f"{context.change.head} {text}"
+    note, login = _after_head(given, context, text), context.person.login
+    ended = given == "request-changes" and await overrides.revoke(
+        context.session, context.repository, context.change, login
+    )
+    try:
+        if not (review := await context.current_review()):
+            raise Refused(replies.unreviewed(context.change.head))
+        await decisions.answer(context.session, review.id, given, login, note)
+    except (Refused, BadInput):
+        if ended:
+            return replies.OVERRIDE_ENDED
+        raise
+    return replies.also_passed(review) if given == "approve" else ""
+
+
+async def _override(context: CommandContext, text: str) -> str:
+    refuse(permissions.refusal_to_override(context.person))
+    reason = _after_head("override", context, text)
+    await overrides.grant(context.session, context.repository, context.change, context.person.login, reason)
     return ""
 
 
-async def _dismiss(context: CommandContext, text: str) -> str:
-    _refuse(permissions.refusal_to_decide(context.person))
+async def _set_aside(kind: DismissalKind, command: str, context: CommandContext, text: str) -> str:
+    refuse(permissions.refusal_to_decide(context.person))
     review = await _last_read(context)
     finding, reason = _meant(context, review, text)
     if finding is None:
-        raise Refused(replies.which_finding("dismiss ID reason", review))
-    _refuse(permissions.refusal_to_dismiss(context.person, finding.id, [review]))
-    await decisions.dismiss(context.session, review.id, finding.id, context.person.login, reason)
+        raise Refused(replies.which_finding(f"{command} ID reason", review))
+    refuse(permissions.refusal_to_dismiss(context.person, finding.id, [review]))
+    await decisions.dismiss(context.session, review.id, finding.id, context.person.login, reason, kind)
     return ""
 
 
+async def _reopen(context: CommandContext, text: str) -> str:
+    refuse(permissions.refusal_to_decide(context.person))
+    require(context.is_open, replies.CLOSED)
+    review = await _last_read(context)
+    review = review.with_dismissals(await dismissals(context.session, context.repository, context.change.key))
+    finding, _ = _meant(context, review, text)
+    if finding is None:
+        raise Refused(replies.which_to_reopen(review))
+    require(finding.is_open or finding.dismissal is not None, replies.NOT_A_PERSONS)
+    await decisions.reopen(context.session, review.id, finding.id, context.person.login)
+    return ""
+
+
+async def _ask(context: CommandContext, text: str) -> str:
+    require(bool(text), replies.NO_QUESTION)
+    require(context.is_open, replies.CLOSED)
+    await ask(context, asked=True)
+    return ""
+
+
+async def ask(context: CommandContext, *, asked: bool) -> None:
+    """Queues an answer to the comment. `asked` says that it has the command, and is surely meant for Tercet."""
+    place = context.session, context.repository, context.change
+    await intake.request(*place, context.comment, context.person, context.thread, asked=asked)
+
+
+async def _forget(context: CommandContext, text: str) -> str:
+    refuse(permissions.refusal_to_decide(context.person))
+    # Someone's rights here say nothing about another repository's lessons.
+    lessons = await StoredMemory(context.session, context.repository).lessons()
+    wanted = first_word(text)[0].lower()
+    if not (lesson := next((lesson for lesson in lessons if lesson.id == wanted), None)):
+        raise Refused(replies.which_lesson([one for one in lessons if one.source == context.change.label]))
+    await forget(context.session, lesson.id, context.person.login)
+    return replies.forgotten(lesson)
+
+
 async def _remember(context: CommandContext, text: str) -> str:
-    _refuse(permissions.refusal_to_decide(context.person))
+    refuse(permissions.refusal_to_decide(context.person))
     review = await context.latest(read=True)
     if review and (finding := review.finding(context.thread)):
         glob: str | None = literal(finding.path)
@@ -115,19 +135,19 @@ async def _explain(context: CommandContext, text: str) -> str:
 
 async def _review(context: CommandContext, _: str) -> str:
     session, change = context.session, context.change
-    _require(context.is_open, replies.CLOSED)
-    _require(not change.draft, replies.DRAFT)
-    _require(pauses.WHOLE_REPOSITORY not in await pauses.paused(session, context.repository), replies.ALL_PAUSED)
+    require(context.is_open, replies.CLOSED)
+    require(not change.draft, replies.DRAFT)
+    require(pauses.WHOLE_REPOSITORY not in await pauses.paused(session, context.repository), replies.ALL_PAUSED)
     latest = await context.latest()
     if latest and latest.change.is_same(change):
-        _require(latest.status not in ("queued", "running"), replies.under_way(change.head))
-        _refuse(permissions.refusal_to_review_again(context.person, latest))
+        require(latest.status not in ("queued", "running"), replies.under_way(change.head))
+        refuse(permissions.refusal_to_review_again(context.person, latest))
     replacing = latest.id if latest else None
     may_approve = permissions.refusal_to_answer(context.person, "approve") is None
     started = await changes.start_review(
         session, context.repository, change, replacing=replacing, requested=True, lifts_refusals=may_approve
     )
-    _require(started is not None, replies.under_way(change.head))
+    require(started is not None, replies.under_way(change.head))
     await polls.wake(session, context.repository)
     return ""
 
@@ -141,7 +161,7 @@ async def _unpause(context: CommandContext, _: str) -> str:
     lifted = await pauses.unpause(context.session, context.repository, context.change.key)
     if pauses.WHOLE_REPOSITORY in await pauses.paused(context.session, context.repository):
         return replies.ALL_PAUSED
-    _require(lifted, replies.NOT_PAUSED)
+    require(lifted, replies.NOT_PAUSED)
     await polls.wake(context.session, context.repository)
     return ""
 
@@ -155,8 +175,13 @@ ACTIONS: dict[str, Callable[[CommandContext, str], Awaitable[str]]] = {
     "request-changes": partial(_answer, "request-changes"),
     "revise": partial(_answer, "revise"),
     "continue": partial(_answer, "continue"),
-    "dismiss": _dismiss,
+    "override": _override,
+    "dismiss": partial(_set_aside, "dismissed", "dismiss"),
+    "waive": partial(_set_aside, "waived", "waive"),
+    "reopen": _reopen,
     "remember": _remember,
+    "forget": _forget,
+    "ask": _ask,
     "explain": _explain,
     "review": _review,
     "pause": _pause,
@@ -165,14 +190,12 @@ ACTIONS: dict[str, Callable[[CommandContext, str], Awaitable[str]]] = {
 }
 
 
-def _refuse(refusal: str | None) -> None:
-    if refusal:
-        raise Refused(refusal)
-
-
-def _require(holds: bool, refusal: str) -> None:
-    if not holds:
-        raise Refused(refusal)
+def _after_head(command: str, context: CommandContext, text: str) -> str:
+    """What follows the SHA, which must be that of an open change's head."""
+    require(context.is_open, replies.CLOSED)
+    (sha, rest), head = first_word(text), context.change.head
+    require(context.change.has_head(sha), replies.wrong_commit(command, text, head))
+    return rest
 
 
 async def _last_read(context: CommandContext) -> Review:

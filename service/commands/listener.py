@@ -1,21 +1,30 @@
-"""Collects a repository's commands, acts on each once, and acknowledges each once."""
+"""Collects what people say to Tercet on a repository, and the buttons that they press. Each is acted on once."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from typing import get_args
 
 import structlog
 
 from checks.secrets import mask
-from integrations.forge import CommentFeed, Discussion, Host, IncomingComment
+from integrations.forge import CommentFeed, Discussion, Host, IncomingComment, ReviewVerdict
 from integrations.postgres.database import Database
 from reports.pull_request import markers, replies
 from review.errors import Outage, TercetError
+from review.policy.gate import state_of
+from review.record import Answer
 from service.actions.permissions import identify
-from service.commands.handlers import CommandContext, act
-from service.commands.parse import commands
+from service.commands import gestures
+from service.commands.context import CommandContext, Outcome
+from service.commands.handlers import act, ask
+from service.commands.parse import Command, commands
 from service.logs import describe
-from service.store.commands import Inbox
+from service.replies import intake
+from service.store import reviews
+from service.store.commands import Inbox, Resolution
 
 MAX_ATTEMPTS = 5
+DECISIONS = (*get_args(Answer), "override")
 
 
 class Listener:
@@ -36,7 +45,9 @@ class Listener:
         # A command that is to be tried again keeps its place on its pull request, since the first answer wins.
         delayed: set[int] = set()
         for comment in await self._inbox.waiting("new"):
-            if comment.number not in delayed and not await self._attempt(comment):
+            if comment.number in delayed or await self._awaits_review(comment):
+                continue
+            if not await self._attempt(comment):
                 delayed.add(comment.number)
         for comment in await self._inbox.waiting("handled"):
             try:
@@ -48,11 +59,24 @@ class Listener:
 
     async def _collect(self) -> None:
         read = {feed.kind: got for feed in self._feeds if (got := await feed.read(await self._cursor(feed)))}
-        found = [comment for comments, _ in read.values() for comment in comments if commands(comment.body)]
+        written = [comment for comments, _ in read.values() for comment in comments]
+        found = [comment for comment in written if await self._may_concern_us(comment)]
         found.sort(key=lambda comment: (comment.at, comment.id))
         await self._inbox.add(comment.but(body=mask(comment.body)) for comment in found)
         for kind, (_, latest) in read.items():
             await self._inbox.advance(kind, latest)
+
+    async def _may_concern_us(self, comment: IncomingComment) -> bool:
+        if comment.verdict or commands(comment.body):
+            return True
+        return intake.is_candidate(comment, await self.host.discussion(comment.number).login())
+
+    async def _awaits_review(self, comment: IncomingComment) -> bool:
+        """What a bare verdict means depends on what Tercet is about to say, so it waits. It holds up no command."""
+        if not comment.verdict or commands(comment.body):
+            return False
+        latest = await reviews.latest(self._database, self._repository, str(comment.number))
+        return latest is not None and latest.status in ("queued", "running")
 
     async def _cursor(self, feed: CommentFeed) -> datetime:
         return await self._inbox.cursor(feed.kind, feed.now())
@@ -71,25 +95,56 @@ class Listener:
                 inbox = Inbox(session, self._repository)
                 if await inbox.claim(comment):
                     # The writer's rights may be just what could not be learnt.
-                    await inbox.settle(comment, "stranger", done=False, reply=replies.FAILED)
+                    await inbox.settle(
+                        comment, "stranger", done=False, reply=replies.FAILED if commands(comment.body) else ""
+                    )
         return True
 
     async def _handle(self, comment: IncomingComment) -> None:
+        discussion, given = self.host.discussion(comment.number), commands(comment.body)
+        thread = await self._finding_of_thread(comment)
+        talks = (
+            not given
+            and bool(comment.body)
+            and (thread is not None or intake.mentions_tercet(comment, await discussion.login()))
+        )
+        verdict = await self._verdict_to_heed(comment, given)
+        if not (given or talks or verdict or isinstance(comment, Resolution)):
+            return await self._inbox.ignore(comment)
         change = await self.host.change(comment.number)
         person = await identify(self.host, change, comment.author)
-        thread = await self._finding_of_thread(comment)
         # Asked last, so that a push has the least time in which to slip past a decision.
         current = await self.host.current(change)
         async with self._database.transaction() as session:
             inbox = Inbox(session, self._repository)
             if not await inbox.claim(comment):
-                return
-            context = CommandContext(session, self._repository, current or change, current is not None, person, thread)
-            outcomes = [await act(context, command) for command in commands(comment.body)]
+                return None
+            context = CommandContext(
+                session, self._repository, current or change, current is not None, person, comment, thread
+            )
+            # A verdict comes first: it is about the question as its author saw it.
+            unbidden = [await context.attempt(gestures.heed_verdict(context, verdict))] if verdict else []
+            if isinstance(comment, Resolution):
+                unbidden.append(await context.attempt(gestures.heed_resolution(context, comment.finding)))
+            if talks and current:
+                unbidden.append(await context.attempt(_answer_later(context)))
+            outcomes = [one for one in unbidden if one.done or not await inbox.has_told(comment, one.reply)]
+            outcomes += [await act(context, command) for command in given]
             done = any(outcome.done for outcome in outcomes)
             reply = replies.joined(outcome.reply for outcome in outcomes)
             await inbox.settle(comment, person.role, done=done, reply=reply)
-        self._log(comment).info("command", author=comment.author, done=done)
+        self._log(comment).info("command" if given else "heard", author=comment.author, done=done)
+        return None
+
+    async def _verdict_to_heed(self, comment: IncomingComment, given: Sequence[Command]) -> ReviewVerdict | None:
+        """A review's verdict, unless its body spells out a decision, or it no longer stands, or nothing is held."""
+        if not comment.verdict or any(command.name in DECISIONS for command in given):
+            return None
+        latest = await reviews.latest(self._database, self._repository, str(comment.number))
+        if latest is None or state_of(latest) == "success":
+            return None
+        posted = await self.host.discussion(comment.number).reviews()
+        return comment.verdict if gestures.is_latest_verdict(comment, posted) else None
 
     async def _acknowledge(self, comment: IncomingComment) -> None:
         async with self._database.transaction() as session:
@@ -101,7 +156,7 @@ class Listener:
             try:
                 if reply:
                     await self._reply_once(discussion, comment, reply)
-                if done:
+                if done and not isinstance(comment, Resolution):
                     await discussion.thumbs_up(comment)
             except Outage:
                 raise
@@ -129,3 +184,8 @@ class Listener:
     def _log(self, comment: IncomingComment) -> structlog.typing.FilteringBoundLogger:
         log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
         return log.bind(change=f"{self.host.repository.name}#{comment.number}", comment=comment.key)
+
+
+async def _answer_later(context: CommandContext) -> Outcome:
+    await ask(context, asked=False)
+    return Outcome(False)  # The answer is acknowledgement enough, and there may be none.

@@ -7,16 +7,19 @@ from functools import partial
 from integrations.forge import Discussion, Forbidden, Host, QueueEntry
 from integrations.postgres.database import Database, Queries
 from reports.pull_request import notes
+from review.authority import Override
 from review.change import Change
 from review.errors import Outage, Superseded, TercetError
-from review.policy.gate import Candidate, Gate, gate
+from review.policy.gate import Candidate, Gate, gate, state_of
+from review.record import Review
 from review.value import digest
 from service.daemon.poller import Listing
-from service.publish.approvals import Approvals, withdraw_approvals
+from service.publish import summary
+from service.publish.approvals import Approvals, withdraw_approvals, withdraw_blocks
 from service.publish.optional import optional
 from service.publish.publisher import ensure_current
 from service.settings import Settings
-from service.store import gates, reviews
+from service.store import decisions, gates, overrides, reviews
 
 LABEL = "tercet:needs-human"
 
@@ -24,9 +27,11 @@ LABEL = "tercet:needs-human"
 class Gatekeeper:
     """One poll's pass over a repository's gates."""
 
-    def __init__(self, database: Database, host: Host, settings: Settings, listing: Listing) -> None:
+    def __init__(
+        self, database: Database, host: Host, settings: Settings, listing: Listing, overridden: Mapping[str, Override]
+    ) -> None:
         self._database, self._host, self._settings, self._listing = database, host, settings, listing
-        self._repository = host.repository.id
+        self._repository, self._overridden = host.repository.id, overridden
         self._latest: dict[str, gates.Latest] = {}
         self._at = defaultdict[str, list[Change]](list)
         for change in listing.changes:
@@ -64,7 +69,8 @@ class Gatekeeper:
 
     def _concerns_us(self, change: Change) -> bool:
         """False for a draft, or a change beyond the backlog, that Tercet has never touched."""
-        return change.key in self._latest or (change.key in self._listing.paused and not change.draft)
+        touched = change.key in self._latest or change.key in self._overridden
+        return touched or (change.key in self._listing.paused and not change.draft)
 
     def _contents(self, entry: QueueEntry) -> list[Change]:
         """The changes in a merge queue's commit, and those that share a commit with one of them."""
@@ -82,6 +88,7 @@ class Gatekeeper:
                 (change.key, change.head, change.target, change.draft, self._latest.get(change.key)),
                 (change.key in self._listing.paused, change.key in self._listing.unchecked),
                 *(["edited"] if change.key in self._listing.edited else []),
+                *([self._overridden[change.key]] if change.key in self._overridden else []),
                 change.head == head and labelled.get(change.key, LABEL in change.labels),
             )
             for change in changes
@@ -97,7 +104,9 @@ class Gatekeeper:
                 await gates.record(session, self._repository, head, self._inputs(head, changes, labelled))
 
     async def _candidate(self, session: Queries, change: Change) -> Candidate:
-        unjudged = Candidate(change, paused=change.key in self._listing.paused)
+        unjudged = Candidate(
+            change, paused=change.key in self._listing.paused, override=await self._override(session, change)
+        )
         latest = self._latest.get(change.key)
         if not (latest and latest.followed):
             return unjudged
@@ -108,9 +117,30 @@ class Gatekeeper:
             # It passed with another description. A block or a question stands, so that an edit cannot lift it.
             return unjudged if unjudged.paused else unjudged._replace(review=review.but(status="running", verdict=None))
         held_back = review.verdict == "APPROVE" and answered.decisions != review.decisions
+        held_back = held_back or (state_of(review) == "success" and await self._has_reopened(session, review))
         if held_back or change.key in self._listing.unchecked:
             review = review.but(status="running", verdict=None)
         return unjudged._replace(review=review)
+
+    async def _override(self, session: Queries, change: Change) -> Override | None:
+        """It may have been ended since this poll confirmed it, and a merge queue may hold another head."""
+        override = self._overridden.get(change.key)
+        if override and override.covers(change):
+            return override if override == await overrides.in_force(session, self._repository, change.key) else None
+        return None
+
+    async def _has_reopened(self, session: Queries, review: Review) -> bool:
+        """Whether a dismissal that the verdict rests on has been undone."""
+        aside = {finding.id for finding in review.findings if finding.dismissal}
+        return bool(aside) and not aside <= {*await decisions.dismissals(session, self._repository, review.change.key)}
+
+    async def _link(self, discussion: Discussion, candidate: Candidate) -> str | None:
+        """Where a status leads: to the review in the console, or else to its summary."""
+        change, review, _, override = candidate
+        if review and (page := self._settings.console_page(review.id)):
+            return page
+        posted = review and not (review.is_undecided or override) and await summary.find(discussion)
+        return (posted.url if posted else "") or change.url
 
     async def _show(self, session: Queries, head: str, candidates: Sequence[Candidate]) -> dict[str, bool]:
         """Takes away before it gives. Returns the labels that it has set or cleared."""
@@ -126,14 +156,16 @@ class Gatekeeper:
         # The database ends the transaction of a frozen replica, and with it the right to write.
         discussion = partial(self._host.discussion, still_owner=session.ping)
         granting = partial(discussion, still_current=all_current)
-        for change, *_ in own:
+        for change, _, _, override in own:
             ids = await withdraw_approvals(discussion(change.pull_number), head, keep=change.key in kept)
             await gates.add_withdrawn(session, self._repository, change.pull_number, ids)
+            if override:
+                await withdraw_blocks(granting(change.pull_number), head)
         if self._settings.mode == "gate":
             writer = (granting if wanted.state == "success" else discussion)(wanted.worst.change.pull_number)
-            await writer.set_status(head, wanted.state, notes.gate(wanted))
+            await writer.set_status(head, wanted.state, notes.gate(wanted), await self._link(writer, wanted.worst))
         labelled: dict[str, bool] = {}
-        for change, review, _ in own:
+        for change, review, *_ in own:
             if review and change.key in approved:
                 withdrawn = await gates.withdrawn(session, self._repository, change.pull_number)
                 await Approvals(granting(change.pull_number), review, self._settings, withdrawn).take()

@@ -14,7 +14,7 @@ from review.rules import Rules
 from review.value import digest
 from service.publish.optional import optional
 from service.settings import Settings, reveal
-from service.store import reviews
+from service.store import askings, reviews
 from service.store.notifications import Channel, Outbox, overdue
 
 
@@ -23,16 +23,24 @@ async def notify(database: Database, forge: Forge, review: Review, settings: Set
     if settings.mode == "shadow":
         return
     notifications = Notifications(database, forge.repository.id, review, settings)
-    author = (review.change.author or "").lower()
-    approvers = [approver for approver in rules.approvers if approver.lower() != author]
+    approvers = [approver for approver in rules.approvers if not review.change.is_by(approver)]
     channels: list[Channel] = ["webhook", "webhook-reminder"] if settings.notify_url else []
     if forge.host:
         channels += ["comment-reminder", "request"] if approvers else ["comment-reminder"]
+    if forge.host and review.current_verdict == "NEEDS_HUMAN":
+        await _note_asking(database, forge.host, review)
     await notifications.plan(channels)
     if notifications.questions:
         await notifications.call_webhook("webhook")
     if forge.host and notifications.questions:
         await notifications.request_reviews(forge.host, approvers)
+
+
+async def _note_asking(database: Database, host: Host, review: Review) -> None:
+    """Notes which reviews people had given on the forge before they could see the question."""
+    if not await askings.is_recorded(database, review):
+        given = await host.discussion(review.change.pull_number).reviews()
+        await askings.record(database, review, [posted.id for posted in given if posted.is_verdict])
 
 
 async def remind(database: Database, forge: Forge, settings: Settings) -> None:
@@ -44,7 +52,7 @@ async def remind(database: Database, forge: Forge, settings: Settings) -> None:
     webhook_works = True
     for review_id in await overdue(database, forge.repository.id, settings.remind_seconds, has_webhook=has_webhook):
         review, repository_id, answered = await reviews.load(database, review_id)
-        current = await forge.current(review.change)
+        current = None if review.override else await forge.current(review.change)
         if answered.decisions != review.decisions or current is None or not current.is_same(review.change):
             continue
         notifications = Notifications(database, repository_id, review, settings)
@@ -60,7 +68,7 @@ class Notifications:
     def __init__(self, database: Database, repository_id: str, review: Review, settings: Settings) -> None:
         self._database, self._review, self._settings = database, review, settings
         self._outbox = Outbox(repository_id, review.change.key, review.id)
-        self.questions = review.questions if review.current_verdict == "NEEDS_HUMAN" else ()
+        self.questions = review.questions if review.current_verdict == "NEEDS_HUMAN" and not review.override else ()
 
     async def plan(self, channels: Sequence[Channel]) -> None:
         keys = sorted({key for question in self.questions for key in _keys(question)})

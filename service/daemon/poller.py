@@ -89,7 +89,7 @@ async def _list(database: Database, forge: Forge) -> tuple[Mapping[str, Tracked]
             if key not in listed and (current := await forge.current(known.change)):
                 listed[key] = current
         except Outage as outage:
-            _warn_unless_down(known.change, outage)
+            warn_unless_down(known.change, outage)
             listed[key] = known.change
             unchecked.add(key)
     paused = await pauses.paused(database, forge.repository.id)
@@ -125,10 +125,10 @@ async def _has_moved(database: Database, forge: Forge, known: Tracked, change: C
     if toggled & {*map(str.lower, reviewed.skip_labels)}:
         return True
     try:
-        if not same_tip and reviewed.change.base not in (None, await _merge_base(forge, change)):
+        if not same_tip and reviewed.change.base not in (None, await merge_base(forge, change)):
             return True
     except TercetError as error:
-        _warn_unless_down(change, error)
+        warn_unless_down(change, error)
         listing.unchecked.add(change.key)
     else:
         await changes.note(database, forge.repository.id, reviewed.id, change, "target_hint", "labels")
@@ -149,14 +149,14 @@ async def _outdated_by_edit(
     return review
 
 
-async def _merge_base(forge: Forge, change: Change) -> str | None:
+async def merge_base(forge: Forge, change: Change) -> str | None:
     if forge.host and (base := await forge.host.fetched_merge_base(change)):
         return base
     async with forge.checkout(change.but(base=None)) as (located, _):
         return located.base
 
 
-def _warn_unless_down(change: Change, error: TercetError) -> None:
+def warn_unless_down(change: Change, error: TercetError) -> None:
     """One change's trouble must not keep the others from their gates. Raises the error if it is everyone's."""
     if isinstance(error, Outage) and error.concerns_all:
         raise error

@@ -11,17 +11,21 @@ import structlog
 from integrations.forge import Forge, Host
 from integrations.postgres.database import Database
 from integrations.tasks import all_of
-from review.errors import Outage
+from review.errors import Outage, TercetError
+from service.commands import threads
 from service.commands.listener import Listener
+from service.daemon import overrides
+from service.daemon.endings import wind_up
 from service.daemon.gatekeeper import Gatekeeper
 from service.daemon.notifier import remind
-from service.daemon.poller import look, poll
+from service.daemon.poller import Listing, look, poll
 from service.logs import describe
 from service.publish import summary
 from service.settings import Settings
 from service.store import announcements, changes, gates, outages, polls
 
 MAX_AT_ONCE = 8
+MIN_SWEEP_SECONDS = 5
 
 Work = Callable[[Forge], Awaitable[None]]
 
@@ -35,7 +39,7 @@ class Scheduler:
         self._freed = asyncio.Event()
 
     async def poll_all(self) -> None:
-        await self._visit_all(await self._reachable(), partial(self._poll, settle_seconds=0))
+        await self._visit_all(await self._reachable(), partial(self._poll, once=True))
 
     async def settle_gates(self, since: datetime) -> None:
         """Sets the gates of the repositories in which a review has moved, and starts nothing."""
@@ -53,7 +57,6 @@ class Scheduler:
         await all_of(lane() for _ in range(MAX_AT_ONCE))
 
     async def run(self) -> None:
-        work = partial(self._poll, settle_seconds=self._settings.settle_seconds)
         async with asyncio.TaskGroup() as tasks:
             while True:
                 self._freed.clear()
@@ -61,7 +64,7 @@ class Scheduler:
                 due = await self._claim(room)
                 for repository_id in due:
                     self._polling.add(repository_id)
-                    tasks.create_task(self._visit(repository_id, work))
+                    tasks.create_task(self._visit(repository_id, self._poll))
                 if len(due) < room:
                     await asyncio.sleep(min(self._settings.poll_seconds / 4, 1))
                 else:
@@ -90,21 +93,31 @@ class Scheduler:
             self._polling.discard(repository_id)
             self._freed.set()
 
-    async def _poll(self, forge: Forge, settle_seconds: float) -> None:
+    async def _poll(self, forge: Forge, once: bool = False) -> None:
+        """A poll that is the only one of its run waits for nothing, and looks at every thread."""
         database, settings, host = self._database, self._settings, forge.host
         shown, failure = await gates.shown(database, forge.repository.id), None
-        listing = await poll(database, forge, settle_seconds=settle_seconds, backlog=settings.backlog)
+        listing = await poll(
+            database, forge, settle_seconds=0 if once else settings.settle_seconds, backlog=settings.backlog
+        )
         if host and settings.mode != "shadow":
             if listing.changes:
                 await changes.post_unposted(database, forge.repository.id)
-            failure = await Gatekeeper(database, host, settings, listing).reconcile(shown)
+            failure = await self._set_gates(host, listing, shown)
+            await threads.sweep(database, host, 0 if once else max(settings.poll_seconds, MIN_SWEEP_SECONDS))
             await self._listener(host).poll()
+            await overrides.post(database, host)
             await self._retract_announcements(host)
         if host:
+            await wind_up(database, host, listing, posts=settings.mode != "shadow")
             await outages.recovered(database, host.kind)
         await remind(database, forge, settings)
         if failure:
             raise failure
+
+    async def _set_gates(self, host: Host, listing: Listing, shown: Mapping[str, str]) -> TercetError | None:
+        overridden = await overrides.confirm(self._database, host, listing)
+        return await Gatekeeper(self._database, host, self._settings, listing, overridden).reconcile(shown)
 
     async def _retract_announcements(self, host: Host) -> None:
         for key in await announcements.abandoned(self._database, host.repository.id):
@@ -115,7 +128,9 @@ class Scheduler:
         if forge.host:
             shown = await gates.shown(self._database, forge.repository.id)
             listing = await look(self._database, forge)
-            if failure := await Gatekeeper(self._database, forge.host, self._settings, listing).reconcile(shown):
+            failure = await self._set_gates(forge.host, listing, shown)
+            await overrides.post(self._database, forge.host)
+            if failure:
                 raise failure
 
     async def _try(self, forge: Forge, work: Work) -> str | None:

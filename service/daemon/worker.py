@@ -191,6 +191,7 @@ class _Run:
         shown = await self._keep_excerpts(review)
         # Saved first, so that whatever is posted is on record even if the worker dies in the middle.
         await self._save(review if review.status == "failed" else review.but(status="running"))
+        review = review.but(override=(await self._load()).override)
         rules = self._rules or await self._load_rules(review)
         if host := self._forge.host:
             await Publisher(host, self._settings, rules, self._job.ensure_owned).publish(review, excerpts=shown)

@@ -28,7 +28,7 @@ async def standing(host: Host, change: Change) -> Outcome | None:
 
 async def show(host: Host, change: Change, outcome: Outcome) -> None:
     discussion = host.discussion(change.pull_number, still_current=partial(ensure_current, host, change))
-    await discussion.set_status(change.head, outcome.state, verdicts.status(outcome))
+    await discussion.set_status(change.head, outcome.state, verdicts.status(outcome), change.url)
 
 
 async def take_back_green(host: Host, change: Change, outcome: Outcome) -> None:

@@ -54,14 +54,18 @@ class Approvals:
         verdict = self.review.current_verdict
         if verdict == "APPROVE" and self.settings.send_approvals and self.review.model is not None:
             return "APPROVE"
-        return "REQUEST_CHANGES" if verdict == "REQUEST_CHANGES" and self.settings.mode == "gate" else None
+        return "REQUEST_CHANGES" if verdict == "REQUEST_CHANGES" and self._may_block else None
+
+    @property
+    def _may_block(self) -> bool:
+        return self.settings.mode == "gate" and not self.review.override
 
     def _is_stale(self, posted: PostedReview) -> bool:
         if not _is_ours(posted) or posted.state == "DISMISSED":
             return False
         if posted.state == "APPROVED":
             return self._wanted() != "APPROVE"
-        return not (self.settings.mode == "gate" and self._still_blocks())
+        return not (self._may_block and self._still_blocks())
 
     def _still_blocks(self) -> bool:
         """Whether a block should stay. A failed review shows no fix, and a question excuses no finding."""
@@ -90,10 +94,17 @@ async def withdraw_approvals(discussion: Discussion, head: str, *, keep: bool) -
     return [posted.id for posted in stale if await _withdraw(discussion, posted, head)]
 
 
+async def withdraw_blocks(discussion: Discussion, head: str) -> None:
+    """Takes back Tercet's requests for changes, which would hold a merge whatever the status."""
+    for posted in await _verdicts(discussion):
+        if _is_ours(posted) and posted.state == "CHANGES_REQUESTED":
+            await _withdraw(discussion, posted, head)
+
+
 async def _verdicts(discussion: Discussion) -> list[PostedReview]:
     """The token's verdicts, oldest first, with those that its owner wrote by hand."""
-    login, verdicts = await discussion.login(), ("APPROVED", "CHANGES_REQUESTED", "DISMISSED")
-    return [posted for posted in await discussion.reviews() if posted.author == login and posted.state in verdicts]
+    login = await discussion.login()
+    return [posted for posted in await discussion.reviews() if posted.author == login and posted.is_verdict]
 
 
 async def _withdraw(discussion: Discussion, posted: PostedReview, head: str) -> bool:

@@ -42,7 +42,7 @@ class Publisher:
         links = await inline.post(discussion, review, cap, earlier, due, single=self._single, lacks=lacks)
         if due:
             await approvals.take()
-        if earlier or not (review.status == "skipped" and self._rules.skips(review.change)):
+        if earlier or review.override or not (review.status == "skipped" and self._rules.skips(review.change)):
             shown = review.but(notices=(*review.notices, notes.stuck(FORGES[self._host.kind]))) if stuck else review
             if self._single:
                 body = blocks(oneshot.page(shown, links, excerpts), footer)
@@ -52,6 +52,7 @@ class Publisher:
             await summary.post(discussion, body, earlier)
         # A single run words its findings afresh, so it cannot tell what has changed.
         if earlier and not self._single:
+            await threads.reopen(discussion, review, lacks)
             await threads.refresh_open(discussion, review, lacks)
         await threads.close_settled(discussion, review, lacks)
 

@@ -1,7 +1,9 @@
 """The summary: one comment on each pull request, edited in place."""
 
 from integrations.forge import Comment, Discussion
-from reports.pull_request import markers, progress
+from reports.pull_request import banners, markers
+from reports.pull_request.banners import Banner
+from review.authority import Override
 from service.publish.optional import optional
 
 
@@ -22,15 +24,31 @@ async def post(discussion: Discussion, body: str, earlier: Comment | None) -> No
         await discussion.edit_comment(earlier, body)
 
 
-async def announce(discussion: Discussion, head: str) -> None:
-    """Says on top of the summary, if there is one, that this head is being reviewed."""
-    with optional("say that a new head is being reviewed"):
+async def put_on_top(discussion: Discussion, banner: Banner, purpose: str) -> None:
+    """Adds the banner to the summary, if there is one."""
+    with optional(purpose):
         if earlier := await find(discussion):
-            await post(discussion, progress.with_line(earlier.body, head), earlier)
+            await post(discussion, banners.add(earlier.body, banner), earlier)
+
+
+async def announce(discussion: Discussion, head: str) -> None:
+    await put_on_top(discussion, banners.reviewing(head), "say that a new head is being reviewed")
 
 
 async def retract(discussion: Discussion, head: str | None = None) -> None:
-    """Takes that line away again. With `head`, only if it is about that one."""
+    """Takes that announcement away again. With `head`, only if it is about that one."""
     with optional("take back that a new head is being reviewed"):
-        if (earlier := await find(discussion)) and head in (None, progress.announced_head(earlier.body)):
-            await post(discussion, progress.without_line(earlier.body), earlier)
+        earlier = await find(discussion)
+        if earlier and (shown := banners.find(earlier.body, "reviewing")) and head in (None, shown.head):
+            await post(discussion, banners.remove(earlier.body, "reviewing"), earlier)
+
+
+async def show_override(discussion: Discussion, override: Override, *, in_force: bool) -> None:
+    """In an outage there may be no summary yet. The banner then begins one."""
+    with optional("show an override in the summary"):
+        earlier = await find(discussion)
+        body = earlier.body if earlier else markers.SUMMARY
+        if in_force:
+            await post(discussion, banners.add(body, banners.overridden(override)), earlier)
+        elif banners.find(body, "override"):
+            await post(discussion, banners.add(body, banners.override_ended(override)), earlier)

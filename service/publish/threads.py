@@ -12,11 +12,28 @@ from service.publish.optional import optional
 async def refresh_open(discussion: Discussion, review: Review, lacks: frozenset[Feature]) -> None:
     """Rewrites a first comment whose finding has since been confirmed, or has gained or lost a fix."""
     for comment, finding in await _unclosed(discussion, review.open_findings):
-        # A suggestion replaces the lines that its comment was written about, which a push may have changed.
-        one_click = "suggestions" not in lacks and comment.commit == review.change.head
         if comment.body not in (comments.inline(finding, one_click=either) for either in (True, False)):
             with optional("update a finding's comment"):
-                await discussion.edit_inline(comment, comments.inline(finding, one_click=one_click))
+                await discussion.edit_inline(comment, _opening(finding, comment, review, lacks))
+
+
+async def reopen(discussion: Discussion, review: Review, lacks: frozenset[Feature]) -> None:
+    """Opens the thread of a finding whose dismissal has been undone. The mark of that is in its first comment."""
+    if not (findings := {finding.id: finding for finding in review.open_findings}):
+        return
+    login = await discussion.login()
+    due = [
+        (comment, finding)
+        for comment in await discussion.inline_comments()
+        if comment.author == login and comment.reply_to is None and markers.closes_thread(comment.body)
+        if (finding := findings.get(markers.finding_id(comment.body) or ""))
+    ]
+    if due and "threads" not in lacks:
+        with optional("open threads again"):
+            await discussion.unresolve_threads([comment.id for comment, _ in due])
+    for comment, finding in due:
+        with optional("mark a thread as open"):
+            await discussion.edit_inline(comment, _opening(finding, comment, review, lacks))
 
 
 async def close_settled(discussion: Discussion, review: Review, lacks: frozenset[Feature]) -> None:
@@ -34,6 +51,11 @@ async def close_settled(discussion: Discussion, review: Review, lacks: frozenset
                 await discussion.reply(comment.id, notes.closing(finding, review))
             else:
                 await discussion.edit_inline(comment, f"{comment.body}\n\n{markers.CLOSED}")
+
+
+def _opening(finding: Finding, comment: InlineComment, review: Review, lacks: frozenset[Feature]) -> str:
+    # A suggestion replaces the lines that its comment was written about, which a push may have changed.
+    return comments.inline(finding, one_click="suggestions" not in lacks and comment.commit == review.change.head)
 
 
 async def _unclosed(discussion: Discussion, findings: Iterable[Finding]) -> list[tuple[InlineComment, Finding]]:

@@ -1,4 +1,4 @@
-"""Comments that hold commands, as they are stored: new, then handled, then acknowledged."""
+"""What people have said to Tercet or done on the forge, as it is stored: new, then handled, then acknowledged."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from integrations.forge import FeedKind, IncomingComment
 from integrations.postgres.database import Queries
+from review.value import digest
 
 Role = Literal["member", "author", "stranger"]
 """A member has write access or is a named approver. `author` is an author who is no member."""
@@ -16,6 +17,16 @@ MAX_REPLIES_TO_AN_AUTHOR = 20
 MAX_STRANGERS_TOLD = 3
 
 _ONE = "repository_id = %(id)s AND key = %(key)s"
+
+
+class Resolution(IncomingComment):
+    """A person has resolved a finding's thread. The `id` is that of its first comment."""
+
+    finding: str
+
+    @property
+    def key(self) -> str:
+        return f"resolved-{self.id}-{digest(self.author.lower(), length=8)}"
 
 
 class Inbox(NamedTuple):
@@ -54,15 +65,16 @@ class Inbox(NamedTuple):
             since=latest - OVERLAP,
         )
 
-    async def add(self, comments: Iterable[IncomingComment]) -> None:
+    async def add(self, comments: Iterable[IncomingComment], state: str = "new") -> None:
         for comment in comments:
             await self.database.run(
-                """INSERT INTO commands (repository_id, key, number, author, remark)
-                   VALUES (%(id)s, %(key)s, %(number)s, %(author)s, %(remark)s) ON CONFLICT DO NOTHING""",
+                """INSERT INTO commands (repository_id, key, number, author, remark, state)
+                   VALUES (%(id)s, %(key)s, %(number)s, %(author)s, %(remark)s, %(state)s) ON CONFLICT DO NOTHING""",
                 **self._place(comment),
                 number=comment.number,
                 author=comment.author,
                 remark=comment.model_dump_json(),
+                state=state,
             )
 
     async def waiting(self, state: str) -> list[IncomingComment]:
@@ -72,7 +84,40 @@ class Inbox(NamedTuple):
             id=self.repository,
             state=state,
         )
-        return [IncomingComment.model_validate(row["remark"]) for row in rows]
+        stored = (row["remark"] for row in rows)
+        return [(Resolution if "finding" in remark else IncomingComment).model_validate(remark) for remark in stored]
+
+    async def ignore(self, comment: IncomingComment) -> None:
+        """Settles a comment that was not meant for Tercet, and keeps none of its text."""
+        await self.database.run(
+            f"UPDATE commands SET state = 'acknowledged', remark = %(remark)s WHERE {_ONE} AND state = 'new'",
+            **self._place(comment),
+            remark=comment.but(body="").model_dump_json(),
+        )
+
+    async def drop_resolutions(self, number: int, thread: int) -> bool:
+        """Forgets that a thread was resolved, unless that got a reply. Returns whether it had waived the finding."""
+        rows = await self.database.rows(
+            """DELETE FROM commands WHERE repository_id = %(id)s AND number = %(number)s AND reply = ''
+               AND starts_with(key, %(prefix)s) RETURNING done""",
+            id=self.repository,
+            number=number,
+            prefix=f"resolved-{thread}-",
+        )
+        return any(row["done"] for row in rows)
+
+    async def has_told(self, comment: IncomingComment, reply: str) -> bool:
+        """Whether the writer has had this very reply on this pull request."""
+        return bool(
+            await self.database.rows(
+                """SELECT FROM commands WHERE repository_id = %(id)s AND number = %(number)s
+                   AND author = %(author)s AND reply = %(reply)s""",
+                id=self.repository,
+                number=comment.number,
+                author=comment.author,
+                reply=reply,
+            )
+        )
 
     async def count_attempt(self, comment: IncomingComment) -> int:
         query = f"UPDATE commands SET attempts = attempts + 1 WHERE {_ONE} RETURNING attempts"

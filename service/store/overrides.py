@@ -60,7 +60,8 @@ async def live(database: Queries, repository_id: str) -> list[StoredOverride]:
         """SELECT repository_id AS repository, change_key AS key, override, in_force, base, target_hint, posted,
                   updated_at AS version
            FROM overrides WHERE repository_id = %(id)s AND (in_force OR NOT posted) AND NOT (posted AND EXISTS (
-               SELECT FROM changes WHERE changes.repository_id = %(id)s AND key = change_key AND ending = 'merged'))""",
+               SELECT FROM changes WHERE changes.repository_id = %(id)s AND key = change_key
+                   AND ending IS NOT NULL))""",
         id=repository_id,
     )
     return [StoredOverride(**row) for row in rows]

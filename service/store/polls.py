@@ -71,9 +71,10 @@ async def now(database: Queries) -> datetime:
 
 
 async def active(database: Queries, repository_ids: Collection[str], since: datetime) -> list[str]:
-    """The repositories in which a review has been saved since then."""
+    """The repositories in which a review has been saved, or an override given or ended, since then."""
     rows = await database.rows(
-        "SELECT DISTINCT repository_id FROM reviews WHERE repository_id = ANY(%(ids)s) AND updated_at >= %(since)s",
+        """SELECT repository_id FROM reviews WHERE repository_id = ANY(%(ids)s) AND updated_at >= %(since)s
+           UNION SELECT repository_id FROM overrides WHERE repository_id = ANY(%(ids)s) AND updated_at >= %(since)s""",
         ids=list(repository_ids),
         since=since,
     )

@@ -1,0 +1,60 @@
+"""Looks at what people have done with Tercet's threads. Resolving and reacting show in no feed."""
+
+from collections.abc import Sequence
+
+from integrations.forge import Host, ThreadState
+from integrations.postgres.database import Database, Queries
+from reports.pull_request import markers, replies
+from review.finding import Finding
+from review.record import Review, now
+from service.actions import decisions
+from service.publish.optional import optional
+from service.store import reviews, threads
+from service.store.commands import Inbox, Resolution
+from service.store.decisions import dismissals
+
+
+async def sweep(database: Database, host: Host, least_seconds: float) -> None:
+    """Counts the reactions, and puts each thread that a person has resolved into the inbox."""
+    repository = host.repository.id
+    for review_id, heeds_resolutions in await threads.claim(database, repository, least_seconds):
+        review = (await reviews.load(database, review_id)).review
+        with optional("read the threads"):
+            if any(finding.is_open or finding.dismissal for finding in review.findings):
+                states = await host.discussion(review.change.pull_number).thread_states()
+                await count_reactions(database, repository, review, states)
+                await _note_resolutions(database, repository, review, states, heeded=heeds_resolutions)
+            if not heeds_resolutions:
+                await threads.heed_resolutions(database, repository, review.change.key)
+
+
+async def count_reactions(database: Queries, repository: str, review: Review, states: Sequence[ThreadState]) -> None:
+    for finding, state in _with_findings(review, states):
+        await threads.count_reactions(database, repository, review.change.key, finding, state.up, state.down)
+
+
+async def _note_resolutions(
+    database: Database, repository: str, review: Review, states: Sequence[ThreadState], *, heeded: bool
+) -> None:
+    inbox, number = Inbox(database, repository), review.change.pull_number
+    for finding, state in _with_findings(review, states):
+        if state.resolved_by is None:
+            await _take_back(database, repository, review, finding, state.first)
+        elif finding.is_open:
+            place = {"feed": "pulls", "id": state.first, "number": number}
+            resolution = Resolution(**place, author=state.resolved_by, body="", at=now(), finding=finding.id)
+            await inbox.add([resolution], state="new" if heeded else "acknowledged")
+
+
+async def _take_back(database: Database, repository: str, review: Review, finding: Finding, thread: int) -> None:
+    """A thread that is open again no longer waives its finding, and may be resolved anew."""
+    async with database.transaction() as session:
+        if not await Inbox(session, repository).drop_resolutions(review.change.pull_number, thread):
+            return
+        waiver = (await dismissals(session, repository, review.change.key)).get(finding.id)
+        if waiver and (waiver.kind, waiver.reason) == ("waived", replies.RESOLVED):
+            await decisions.reopen(session, review.id, finding.id, None)
+
+
+def _with_findings(review: Review, states: Sequence[ThreadState]) -> list[tuple[Finding, ThreadState]]:
+    return [(finding, state) for state in states if (finding := review.finding(markers.finding_id(state.body)))]

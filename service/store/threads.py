@@ -1,0 +1,60 @@
+"""When each change's threads are next looked at, and the reactions that they have had."""
+
+from typing import NamedTuple
+
+from integrations.postgres.database import Queries
+from review.finding import Finding
+
+MAX_AT_ONCE = 10
+MAX_WAIT_WHILE_HELD, MAX_WAIT = 300, 3_600
+"""In seconds. Only while a review holds its change can a resolved thread move the gate."""
+
+
+class Due(NamedTuple):
+    review_id: str
+    heeds_resolutions: bool
+
+
+async def claim(database: Queries, repository_id: str, least_seconds: float) -> list[Due]:
+    """Takes the decided reviews whose threads are due: at a tenth of their idle time, or all if the wait is 0."""
+    rows = await database.rows(
+        """UPDATE changes SET threads_read_at = now() WHERE repository_id = %(id)s AND key IN (
+               SELECT key FROM changes JOIN reviews ON id = review_id
+               WHERE changes.repository_id = %(id)s AND open AND status IN ('done', 'awaiting_human')
+                   AND (%(least)s = 0 OR threads_read_at < now() - make_interval(secs => greatest(%(least)s, least(
+                       extract(epoch FROM now() - updated_at) / 10,
+                       CASE verdict WHEN 'APPROVE' THEN %(longest)s ELSE %(held)s END))))
+               ORDER BY threads_read_at LIMIT %(limit)s FOR NO KEY UPDATE OF changes SKIP LOCKED)
+           RETURNING review_id, heeds_resolutions""",
+        id=repository_id,
+        least=float(least_seconds),
+        longest=MAX_WAIT,
+        held=MAX_WAIT_WHILE_HELD,
+        limit=MAX_AT_ONCE if least_seconds else None,
+    )
+    return [Due(**row) for row in rows]
+
+
+async def heed_resolutions(database: Queries, repository_id: str, key: str) -> None:
+    query = "UPDATE changes SET heeds_resolutions = true WHERE repository_id = %(id)s AND key = %(key)s"
+    await database.run(query, id=repository_id, key=key)
+
+
+async def count_reactions(
+    database: Queries, repository_id: str, key: str, finding: Finding, up: int, down: int
+) -> None:
+    """A finding gets its row with its first reaction."""
+    await database.run(
+        """INSERT INTO reactions (repository_id, change_key, finding_id, specialist, up, down)
+           SELECT %(id)s, %(key)s, %(finding)s, %(specialist)s, %(up)s, %(down)s WHERE %(any)s OR EXISTS (
+               SELECT FROM reactions WHERE (repository_id, change_key, finding_id) = (%(id)s, %(key)s, %(finding)s))
+           ON CONFLICT ON CONSTRAINT reactions_pkey DO UPDATE SET up = excluded.up, down = excluded.down
+           WHERE (reactions.up, reactions.down) <> (excluded.up, excluded.down)""",
+        id=repository_id,
+        key=key,
+        finding=finding.id,
+        specialist=finding.specialist,
+        up=up,
+        down=down,
+        any=bool(up or down),
+    )
