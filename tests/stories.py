@@ -43,6 +43,11 @@ def said(pull):
     return [item.body for item in (*pull.comments, *pull.inline, *pull.reviews) if item.author == pull.repo.bot]
 
 
+def told(pull, login):
+    """Tercet's replies to a person: those in the conversation, then those in threads."""
+    return [body for body in said(pull) if f"\n\n@{login} " in body]
+
+
 def gate(pull):
     return [status.state for status in pull.statuses if status.context == "tercet"]
 

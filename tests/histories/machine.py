@@ -140,33 +140,88 @@ class History(RuleBasedStateMachine):
         self.world.hold(not self.world.held)
         self._did(f"model on hold: {self.world.held}", not self.world.held)
 
-    @rule(which=choices, thread=choices, then_vary=mostly)
-    def dismiss(self, which, thread, then_vary):
+    @rule(which=choices, thread=choices, how=st.sampled_from(["dismiss", "waive", "resolve"]), then=st.integers(0, 3))
+    def set_aside(self, which, thread, how, then):
+        self._catch_up()
+        world, pull = self.world, self._pull(which)
+        if not (found := [one for one in threads(pull) if not one.resolved and pull.state == "open"]):
+            return
+        chosen = found[thread % len(found)]
+        finding, problem = markers.finding_id(chosen.body), stand_in.problem_named(chosen.body) or "key"
+        if how == "resolve":
+            pull.resolve(chosen, "maintainer")
+            # It counts once Tercet looks, which may be after a pause or a hold.
+            is_done = "**Warning:**" in chosen.body
+            world.poll()
+        else:
+            is_done = self._command(pull, f"{how} {finding} It is meant.")
+        if is_done:
+            world.set_aside[pull.number][finding] = problem
+            self._did(f"#{pull.number}: {how} {problem}", False)
+            self._check()
+            if then & 1:
+                self.push_a_variation(which, False)
+            if then & 2:
+                self.reopen(which)
+
+    @rule(which=choices)
+    def reopen(self, which):
         self._catch_up()
         pull = self._pull(which)
-        if found := [one for one in threads(pull) if not one.resolved and pull.state == "open"]:
-            body = found[thread % len(found)].body
-            problem = stand_in.problem_named(body) or "key"
-            if self._command(pull, f"dismiss {markers.finding_id(body)} It is meant."):
-                self.world.decided[pull.number].add((problem, None))
-                self._did(f"#{pull.number}: dismiss {problem}", False)
-                self._check()
-                if then_vary:
-                    self.push_a_variation(which, False)
+        aside = self.world.set_aside[pull.number]
+        if (finding := next(iter(aside), None)) and self._command(pull, f"reopen {finding}"):
+            # Its code may have gone while it was set aside. Only the next review finds that out.
+            self.world.blocked_for_good.add(pull.number)
+            self._did(f"#{pull.number}: reopen {aside.pop(finding)}", False)
+            self._check()
 
-    @rule(which=choices, agrees=mostly, then_vary=mostly)
-    def sign_off(self, which, agrees, then_vary):
+    @rule(which=choices, agrees=mostly, by_button=st.booleans(), then_vary=mostly)
+    def sign_off(self, which, agrees, by_button, then_vary):
         self._catch_up()
         world, pull, verb = self.world, self._pull(which), "approve" if agrees else "request-changes"
-        if "tercet:needs-human" in pull.labels and self._command(pull, f"{verb} {pull.head}"):
+        if "tercet:needs-human" not in pull.labels or self.faulty:
+            return
+        if world.press(pull, verb) if by_button else self._command(pull, f"{verb} {pull.head}"):
             if agrees:
                 world.decided[pull.number] |= {(problem, pull.target) for problem in world.problems(pull)}
             else:
                 world.blocked_for_good.add(pull.number)
-            self._did(f"#{pull.number}: {verb}", False)
+            self._did(f"#{pull.number}: {verb}{' by button' * by_button}", False)
             self._check()
             if then_vary:
                 self.push_a_variation(which, False)
+
+    @rule(which=choices, edit=st.sampled_from(FLAWS))
+    def press_what_must_not_count(self, which, edit):
+        """An Approve before the push is reviewed, an Approve of the commit before, and the author's own attempts."""
+        self._catch_up()
+        pull = self._pull(which)
+        before = pull.head
+        self.push(which, edit, False)
+        if pull.state != "open" or pull.head == before:
+            return
+        pull.review("maintainer", "approve")
+        self._did(f"#{pull.number}: Approve before the question")
+        pull.review("maintainer", "approve", commit=before)
+        pull.comment(f"/tercet override {pull.head} It is mine.", "author")
+        for thread in (one for one in threads(pull) if not one.resolved):
+            pull.resolve(thread, "author")
+        self._did(f"#{pull.number}: Approve of the commit before; the author overrides and resolves")
+
+    @rule(which=choices, then=st.sampled_from(["stay", "push", "retarget", "move the target"]), edit=edits)
+    def override(self, which, then, edit):
+        self._catch_up()
+        world, pull = self.world, self._pull(which)
+        if self._command(pull, f"override {pull.head} It cannot wait."):
+            world.overridden[pull.number] = world.aim(pull)
+            self._did(f"#{pull.number}: override", False)
+            self._check()
+            if then == "push":
+                self.push(which, edit, True)
+            elif then == "retarget":
+                self.retarget(which, True)
+            elif then == "move the target":
+                self.move_target(which, 1, True)
 
     @rule()
     def restart(self):

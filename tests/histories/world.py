@@ -24,7 +24,11 @@ class World:
         self.set_branch("stack", root)
         self.pulls, self.heads = [], defaultdict(list)
         self.decided = defaultdict(set)
-        """By pull request: each problem that a person has let through, with the target if it was a sign-off."""
+        """By pull request: each problem that a person has signed off, with the target."""
+        self.set_aside = defaultdict(dict)
+        """By pull request: the problem of each finding that is dismissed or waived."""
+        self.overridden = {}
+        """By pull request: the head, target and merge base that an approver has passed."""
         self.appearances, self.present = defaultdict(Counter), defaultdict(set)
         self.paused, self.held, self.unsettled = set(), False, False
         self.blocked_for_good = set()
@@ -102,12 +106,23 @@ class World:
         self.poll()
         return obeyed(comment)
 
+    def press(self, pull, verdict):
+        """Submits a review and polls. Returns whether it answered the question."""
+        review = pull.review("maintainer", verdict, "Seen.")
+        self.poll()
+        return obeyed(review)
+
+    def aim(self, pull):
+        return pull.head, pull.target, self.merge_base(pull)
+
     @property
     def open_pulls(self):
         return [pull for pull in self.pulls if pull.state == "open"]
 
     def _note_problems(self):
         for pull in self.open_pulls:
+            if self.overridden.get(pull.number) != self.aim(pull):
+                self.overridden.pop(pull.number, None)
             now = self.problems(pull)
             self.appearances[pull.number].update(now - self.present[pull.number])
             self.present[pull.number] = now
@@ -118,10 +133,11 @@ class World:
     def faults(self):
         """All that is wrong on the forge, in words."""
         for pull in self.open_pulls:
-            allowed = {problem for problem, target in self.decided[pull.number] if target in (None, pull.target)}
+            allowed = {problem for problem, target in self.decided[pull.number] if target == pull.target}
+            allowed |= {*self.set_aside[pull.number].values()}
             is_green = gate(pull)[-1:] == ["success"]
             for problem in sorted(self.problems(pull) - allowed):
-                if is_green:
+                if is_green and pull.number not in self.overridden:
                     yield f"green despite {problem.split()[0]}"
                 if "APPROVED" in verdicts(pull):
                     yield f"approved despite {problem.split()[0]}"
@@ -132,6 +148,8 @@ class World:
     def _should_pass(self, pull):
         """A gate that never opens is never wrongly green, so this is checked too."""
         numbers = {other.number for other in self.open_pulls if other.head == pull.head}
+        if numbers <= self.overridden.keys():
+            return not self.unsettled
         flawed = any(self.problems(other) for other in self.open_pulls if other.number in numbers)
         return not (flawed or self.held or self.unsettled or numbers & (self.paused | self.blocked_for_good))
 
