@@ -36,6 +36,7 @@ FAILED = "That command could not be carried out, and nothing was changed. Try a 
 NO_QUESTION = "What would you like to know? Write `/tercet ask` and your question."
 OVERRIDE_ENDED = "The override has ended, and the gate follows the review again."
 NOT_A_PERSONS = "No person set this finding aside, so there is nothing to undo. `/tercet review` looks at it afresh."
+REOPENED_STALE = "Reopened, though its code has changed since. `/tercet review` checks whether it is still there."
 RESOLVED = "Resolved its thread."
 """The reason of a waiver that was given with the forge's button."""
 
