@@ -65,6 +65,29 @@ async def test_a_check_run_fails_closed_and_is_safe_to_repeat(github, repo, pull
     assert len(github.writes) == 3
 
 
+async def test_a_check_run_links_to_its_review(github, repo, pull, installed):
+    for url in (None, None, "https://tercet.example/reviews/a1", "https://tercet.example/reviews/a1"):
+        await installed.discussion(1).set_status(pull.head, "success", "Approved", url)
+
+    assert (len(github.writes), repo.check_runs[-1]["details_url"]) == (2, url)
+
+
+async def test_an_app_tells_its_threads_from_a_namesake_s_and_bots_from_people(github, pull, installed):
+    body, discussion = "<!-- tercet:finding a1 -->", installed.discussion(1)
+    pull.comment_on("cart.py", 5, body, "tercet-app")
+    own = [pull.comment_on("cart.py", 5, body, "tercet-app[bot]") for _ in range(100)]
+    for thread, login in zip(own[-4:], ("tercet-app[bot]", "helper[bot]", None, "lead"), strict=True):
+        pull.resolve(thread, login)
+
+    states = await discussion.thread_states()
+
+    assert [(state.first, state.resolved_by) for state in states] == [(x.id, None) for x in own[:-1]] + [
+        (own[-1].id, "lead")
+    ]
+    assert sum(request.path == "/graphql" for request in github.requests) == 2
+    assert [comment.by_bot for comment in await discussion.inline_comments()][:2] == [False, True]
+
+
 async def test_a_key_is_taken_in_any_usual_form_and_a_bad_one_is_not_quoted(app, connect, tmp_path):
     (file := tmp_path / "key.pem").write_bytes(b"\xef\xbb\xbf" + app.key.replace("\n", "\r\n").encode())
     for key in (str(file), app.key.replace("\n", "\\n"), app.key.replace("\n", " ")):
