@@ -120,6 +120,7 @@ class Ending(Value):
 
     merged: bool
     change: Change
+    """With the head that it ended at, wherever its branch has gone since."""
 
 
 class QueueEntry(Value):

@@ -15,7 +15,7 @@ from integrations.gitea.activity import Activity
 from integrations.gitea.client import Gitea
 from integrations.gitea.comment_feed import ConversationFeed, InlineFeed, MovedPulls, ReviewFeed
 from integrations.gitea.discussion import GiteaDiscussion
-from integrations.gitea.payloads import Pull, Repo, Status
+from integrations.gitea.payloads import Pull, Ref, Repo, Status
 from integrations.payloads import Numbered
 from review.change import Change, Repository
 from review.errors import AccessDenied, BadInput
@@ -79,7 +79,13 @@ class GiteaForge:
         return (await self._pull(number)).as_change(self.repository.name)
 
     async def ending(self, number: int) -> Ending | None:
-        return (await self._pull(number)).as_ending(self.repository.name)
+        if (ending := (await self._pull(number)).as_ending(self.repository.name)) is None:
+            return None
+        # The head that Gitea states goes on following the branch. The pull request's own ref stops at the close.
+        with suppress(NotFound):
+            for ref in await self._gitea.get(f"{self._path}/git/refs/pull/{number}/head", list[Ref]):
+                return ending.but(change=ending.change.but(head=ref.sha))
+        return ending
 
     async def issue(self, number: int) -> Issue | None:
         with suppress(NotFound):
