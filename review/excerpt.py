@@ -1,6 +1,7 @@
 """The code that a person needs in order to decide: a finding's function, and the diff that a question is about."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Literal
 
@@ -12,6 +13,8 @@ from review.finding import Finding
 from review.links import Links
 from review.outline import Block
 from review.value import Text, Value
+
+Side = Literal["new", "old"]
 
 MAX_FUNCTION_LINES = 80
 MAX_DIFF_LINES = 400
@@ -110,28 +113,39 @@ def of_diff(file: FileDiff) -> Excerpt:
     ).clipped()
 
 
-def of_finding(finding: Finding, rows: Sequence[Line], holder: Block | None) -> Excerpt | None:
-    """The function around a finding, out of its file's `rows`. None if they lack the finding's lines."""
-    flagged = [index for index, line in enumerate(rows) if is_flagged(line, finding)]
-    if not flagged:
-        return None
-    function = holder if holder and holder.is_function else None
-    first, last = (function.first, function.last) if function else (finding.line - NEAR_LINES, 0)
-    last = max(last, finding.end_line + (0 if function else NEAR_LINES))
-    inside = [index for index, line in enumerate(rows) if max(first, 1) <= _number(line, finding.side) <= last]
-
-    def other_side(lines: Sequence[Line]) -> int:
-        """How many lines at the function's edge are of the other version, such as its old signature."""
-        return len([*takewhile(lambda line: not _number(line, finding.side), lines[:NEAR_LINES])])
-
-    start, end = inside[0] - other_side(rows[: inside[0]][::-1]), inside[-1] + 1 + other_side(rows[inside[-1] + 1 :])
-    since = max(start, min(flagged[0] - MAX_FUNCTION_LINES // 2, end - MAX_FUNCTION_LINES))
-    kept = [*rows[start : min(start + OPENING_LINES, since)], *rows[since : min(end, since + MAX_FUNCTION_LINES)]]
-    return Excerpt(lines=kept, about=holder.name if holder else "", cut=end - start - len(kept)).clipped()
-
-
-def merged(file: FileDiff | None, text: str | None, side: Literal["new", "old"]) -> list[Line]:
+class MarkedFile:
     """One version of a whole file, with the lines of its diff in their places."""
+
+    def __init__(self, file: FileDiff | None, text: str, side: Side) -> None:
+        self._rows, self._side = _merged(file, text, side), side
+        self._row_of = {number: row for row, line in enumerate(self._rows) if (number := _number(line, side))}
+        self._numbers = sorted(self._row_of)
+
+    def around(self, finding: Finding, holder: Block | None) -> Excerpt | None:
+        """The function that holds a finding, or else the lines near it. None if the finding's line is not here."""
+        if (flagged := self._row_of.get(finding.line)) is None:
+            return None
+        if holder and holder.is_function:
+            start, end = self._span(min(holder.first, finding.line), max(holder.last, finding.end_line))
+        else:
+            start, end = self._span(finding.line - NEAR_LINES, finding.end_line + NEAR_LINES)
+        since = max(start, min(flagged - MAX_FUNCTION_LINES // 2, end - MAX_FUNCTION_LINES))
+        opening = self._rows[start : min(start + OPENING_LINES, since)]
+        kept = opening + self._rows[since : min(end, since + MAX_FUNCTION_LINES)]
+        return Excerpt(lines=kept, about=holder.name if holder else "", cut=end - start - len(kept)).clipped()
+
+    def _span(self, first: int, last: int) -> tuple[int, int]:
+        """The rows of these lines, and of the other version's lines at their edges, such as an old signature."""
+        start = self._row_of[self._numbers[bisect_left(self._numbers, first)]]
+        end = self._row_of[self._numbers[bisect_right(self._numbers, last) - 1]] + 1
+        above, below = self._rows[max(start - NEAR_LINES, 0) : start], self._rows[end : end + NEAR_LINES]
+        return start - self._of_other_version(reversed(above)), end + self._of_other_version(below)
+
+    def _of_other_version(self, lines: Iterable[Line]) -> int:
+        return len([*takewhile(lambda line: not _number(line, self._side), lines)])
+
+
+def _merged(file: FileDiff | None, text: str, side: Side) -> list[Line]:
     lines = text.removesuffix("\n").split("\n") if text else []
     rows: list[Line] = []
     done = grown = 0
@@ -148,5 +162,5 @@ def merged(file: FileDiff | None, text: str | None, side: Literal["new", "old"])
     return [*rows, *untouched(len(lines))]
 
 
-def _number(line: Line, side: str) -> int:
+def _number(line: Line, side: Side) -> int:
     return (line.new if side == "new" else line.old) or 0

@@ -2,6 +2,8 @@
 
 import asyncio
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 from agents.inputs import ReviewInputs
 from checks.secrets import MASK_MARK
@@ -31,8 +33,8 @@ async def gather(review: Review, inputs: ReviewInputs, known: Excerpts | None = 
     files = {file.path: file for file in await inputs.source.unlisted_diff()}
     diffs = {path: await _diff(files[path], inputs) for path in paths if path in files}
     places: dict[str, Excerpt] = {}
-    for path in dict.fromkeys(finding.path for finding in findings):
-        places |= await _places([finding for finding in findings if finding.path == path], files.get(path), inputs)
+    for path, in_file in groupby(sorted(findings, key=attrgetter("path")), attrgetter("path")):
+        places |= await _places([*in_file], files.get(path), inputs)
     return known.but(places=known.places | places, diffs=known.diffs | diffs, expired=False)
 
 
@@ -50,10 +52,10 @@ async def _places(findings: list[Finding], file: FileDiff | None, inputs: Review
     versions = await _versions(path, file, inputs)
     file = file and _masked_as_a_whole(file, versions)
     for side in {finding.side for finding in findings}:
-        rows = await asyncio.to_thread(excerpt.merged, file, versions[side], side)
+        marked = await asyncio.to_thread(excerpt.MarkedFile, file, versions[side], side)
         outline = await inputs.outlines.of(path, side)
         for finding in (finding for finding in findings if finding.side == side):
-            if found := await asyncio.to_thread(excerpt.of_finding, finding, rows, outline.holder(finding.line)):
+            if found := marked.around(finding, outline.holder(finding.line)):
                 places[place_of(finding)] = found
     return places
 

@@ -60,7 +60,7 @@ def links(change: Change) -> Links | None:
     """The addresses of a pull request's code. None for any other change."""
     if change.number is None or not _ADDRESS.fullmatch(change.url or ""):
         return None
-    forge = next((kind for kind in FORGES if change.repository.startswith(f"{kind}:")), "github")
+    forge: ForgeKind = next((kind for kind in FORGES if change.repository.startswith(f"{kind}:")), "github")
     return Links(change, _LAYOUTS[forge])
 
 

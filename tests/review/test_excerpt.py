@@ -16,14 +16,14 @@ def numbers(shown):
 
 def test_a_long_function_keeps_its_opening_and_what_is_near_the_finding():
     finding = DISCOUNT.but(line=200, end_line=200)
-    shown = excerpt.of_finding(finding, excerpt.merged(FILE, TEXT, "new"), Block(10, 290, "total", is_function=True))
+    shown = excerpt.MarkedFile(FILE, TEXT, "new").around(finding, Block(10, 290, "total", is_function=True))
     assert (numbers(shown), GUARD in shown.lines) == ([(10, 11), (161, 239)], True)
     assert shown.missing == "Cut for length: 200 more lines not shown."
 
 
 def test_removed_code_outside_any_function_has_its_neighbours_under_their_new_numbers():
     finding = DISCOUNT.but(line=200, end_line=200, side="old")
-    shown = excerpt.of_finding(finding, excerpt.merged(FILE, TEXT, "old"), None)
+    shown = excerpt.MarkedFile(FILE, TEXT, "old").around(finding, None)
     assert (numbers(shown), shown.missing) == ([(195, 204)], "")
     assert [line for line in shown.lines if excerpt.is_flagged(line, finding)] == [GUARD]
-    assert excerpt.of_finding(finding.but(line=400, end_line=400), shown.lines, None) is None
+    assert excerpt.MarkedFile(FILE, "", "old").around(finding.but(line=9, end_line=9), None) is None
