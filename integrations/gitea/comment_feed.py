@@ -1,5 +1,6 @@
 """Every comment and review on a repository's pull requests. A feed asks Gitea again only after some activity."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Final
@@ -68,9 +69,7 @@ class MovedPulls:
         return _Reading(reviews, None if settled else version)
 
 
-class InlineFeed:
-    kind: Final = "pulls"
-
+class _PullFeed(ABC):
     def __init__(self, pulls: MovedPulls) -> None:
         self._gitea, self._repo, self._pulls = pulls.gitea, pulls.repo, pulls
 
@@ -79,41 +78,38 @@ class InlineFeed:
 
     async def read(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
         moved = await self._pulls.since(since)
-        incoming = [
+        incoming = [item for pull, reading in moved.items() for item in await self._on(pull, reading, since)]
+        return (incoming, max(pull.updated_at for pull in moved)) if moved else None
+
+    @abstractmethod
+    async def _on(self, pull: Issue, reading: _Reading, since: datetime) -> list[IncomingComment]: ...
+
+
+class InlineFeed(_PullFeed):
+    kind: Final = "pulls"
+
+    async def _on(self, pull: Issue, reading: _Reading, since: datetime) -> list[IncomingComment]:
+        if reading.inline is None:
+            reading.inline = await threads.read(self._gitea, f"{self._repo}/pulls/{pull.number}", reading.reviews)
+        return [
             written
-            for pull, reading in moved.items()
-            for comment, review, reply_to in await self._inline(pull, reading)
+            for comment, review, reply_to in reading.inline
             # A comment that waited in a draft is published with its review, long after it was written.
             if max(comment.updated_at, review.updated_at) >= since
             if (written := comment.as_incoming(self.kind, reply_to or comment.id))
         ]
-        return (incoming, max(pull.updated_at for pull in moved)) if moved else None
-
-    async def _inline(self, pull: Issue, reading: _Reading) -> list[threads.Threaded]:
-        if reading.inline is None:
-            reading.inline = await threads.read(self._gitea, f"{self._repo}/pulls/{pull.number}", reading.reviews)
-        return reading.inline
 
 
-class ReviewFeed:
+class ReviewFeed(_PullFeed):
     kind: Final = "reviews"
 
-    def __init__(self, pulls: MovedPulls) -> None:
-        self._gitea, self._repo, self._pulls = pulls.gitea, pulls.repo, pulls
-
-    def now(self) -> datetime:
-        return self._gitea.clock.now()
-
-    async def read(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
-        moved = await self._pulls.since(since)
+    async def _on(self, pull: Issue, reading: _Reading, since: datetime) -> list[IncomingComment]:
         found = [
             review.as_incoming(pull.number, (await self._events(pull, reading)).get(review.id))
-            for pull, reading in moved.items()
             for review in reading.reviews
             if review.is_for_the_feed and review.updated_at >= since
         ]
-        incoming = [review for review in found if review and review.at >= since]
-        return (incoming, max(pull.updated_at for pull in moved)) if moved else None
+        return [review for review in found if review and review.at >= since]
 
     async def _events(self, pull: Issue, reading: _Reading) -> dict[int, Event]:
         """Each review's last entry in the timeline. Only that tells when it was submitted, and shows an edit."""
