@@ -8,44 +8,45 @@ EXCEPTION WHEN undefined_object THEN
     CREATE COLLATION any_script FROM "C";
 END $$;
 
-CREATE FUNCTION search_words(said text) RETURNS text[] LANGUAGE sql IMMUTABLE AS $$
-    SELECT ARRAY(
-        -- By way of capitals, so that ß meets SS.
-        SELECT DISTINCT left(lower(upper(word)), 64) COLLATE "C"
-        FROM regexp_split_to_table(left(said, 2000) COLLATE any_script, '[^[:alnum:]]+') word WHERE word <> '')
+CREATE FUNCTION search_words(said text) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
+    -- By way of capitals, so that ß meets SS. Twelve characters tell commits apart.
+    SELECT left(lower(upper(word)), CASE WHEN word ~* '^[0-9a-f]+$' THEN 12 ELSE 32 END)
+    FROM regexp_split_to_table(left(said, 1000) COLLATE any_script, '[^[:alnum:]]+') word WHERE word <> ''
 $$;
 
--- A term that only this very value matches, whatever its length and its characters.
-CREATE FUNCTION search_key(field text, value text) RETURNS text LANGUAGE sql STABLE
-AS $$ SELECT '=' || left(encode(sha256(convert_to(field || ' ' || value, 'UTF8')), 'hex'), 16) $$;
+-- One term for any choice of filters, so that a search need not intersect them. NULL is a filter that is not set.
+CREATE FUNCTION filter_term(repository_id text, status text, verdict text) RETURNS text LANGUAGE sql STABLE
+AS $$ SELECT format('%L %L %L', $1, $2, $3) $$;
 
--- An inverted index cannot give its newest matches first. So each term begins with the number of its review's block,
+-- An inverted index cannot give its newest matches first. So each term is hashed with the number of its review's block,
 -- and a search reads block after block until its page is full.
 CREATE FUNCTION search_block("position" bigint) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$ SELECT $1 / 4096 $$;
 
-CREATE FUNCTION search_terms(review reviews) RETURNS tsvector LANGUAGE plpgsql STABLE AS $$
+-- A word's beginnings are terms of their own: the index intersects whole terms three times as fast as prefixes.
+CREATE FUNCTION search_terms(review reviews) RETURNS bigint[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
     change json := review.record->'change';
     new_title text := (
         SELECT seen->>'title' FROM changes
         WHERE (repository_id, key, review_id) = (review.repository_id, review.change_key, review.id));
+    said text := concat_ws(' ', review.change_key, change->>'author', change->>'branch', new_title, change->>'title');
+    verdict text := CASE WHEN review.status NOT IN ('skipped', 'superseded', 'failed') THEN review.verdict END;
 BEGIN
-    RETURN array_to_tsvector(ARRAY(
-        SELECT search_block(review.position) || ' ' || term
-        FROM unnest(search_words(concat_ws(' ', change->>'author', change->>'branch', new_title, change->>'title')) || ARRAY[
-            '@' || review.id,
-            '@' || (change->>'head'),
-            search_key('repository', review.repository_id),
-            search_key('change', review.change_key),
-            search_key('status', review.status),
-            CASE WHEN review.status NOT IN ('skipped', 'superseded', 'failed') THEN search_key('verdict', review.verdict) END
-        ]) term WHERE term IS NOT NULL));
+    RETURN ARRAY(SELECT DISTINCT hashtextextended(term, search_block(review.position)) FROM (
+        SELECT left(word, size) FROM search_words(said) word,
+            generate_series(CASE WHEN word ~ '^[0-9]+$' THEN length(word) ELSE 1 END, length(word)) size
+        UNION ALL SELECT left(hash, size) FROM unnest(ARRAY[review.id, change->>'head']) hash, generate_series(4, 12) size
+        UNION ALL SELECT '#' || review.change_key
+        UNION ALL SELECT filter_term(by_repository, by_status, by_verdict)
+        FROM unnest(ARRAY[review.repository_id, NULL]) by_repository, unnest(ARRAY[review.status, NULL]) by_status,
+            unnest(ARRAY[verdict, NULL]) by_verdict
+    ) _ (term) WHERE term IS NOT NULL ORDER BY 1);
 END $$;
 
 -- Only whoever holds a review's lock writes its row.
 CREATE TABLE search_index (
     position bigint PRIMARY KEY,
-    terms tsvector NOT NULL
+    terms bigint[] NOT NULL
 ) WITH (autovacuum_vacuum_scale_factor = 0.01);
 INSERT INTO search_index SELECT position, search_terms(reviews) FROM reviews ORDER BY position;
 -- Every block that is searched would read the whole list of pending entries.
@@ -72,20 +73,22 @@ END $$;
 CREATE TRIGGER index_title AFTER UPDATE OF seen ON changes FOR EACH ROW
     WHEN (NEW.review_id = OLD.review_id AND NEW.seen->>'title' <> OLD.seen->>'title') EXECUTE FUNCTION index_title();
 
--- Up to `most` positions of matching reviews from `start` on, upwards if `step` is 1 and downwards if it is -1.
--- `pattern` is a tsquery with `%1$s` for the block. The settings leave the planner no choice that grows with the table.
-CREATE FUNCTION search(pattern text, start bigint, step integer, most bigint) RETURNS bigint[] LANGUAGE plpgsql STABLE
+-- Up to `most` positions of the reviews that have all these terms, from `start` on: upwards if `step` is 1, and downwards
+-- if it is -1. The settings leave the planner no choice that grows with the table, with statistics or without.
+CREATE FUNCTION search(wanted text[], start bigint, step integer, most bigint) RETURNS bigint[] LANGUAGE plpgsql STABLE
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     last_block bigint := (SELECT search_block(max(position)) FROM search_index);
     block bigint := least(search_block(start), last_block);
-    wanted tsquery;
     positions bigint[] := '{}';
 BEGIN
+    -- Every review has the term for no filter, so beside any other it only costs time.
+    wanted := coalesce(nullif(array_remove(wanted, filter_term(NULL, NULL, NULL)), '{}'), wanted);
     WHILE block BETWEEN 0 AND last_block AND cardinality(positions) < most LOOP
-        wanted := format(pattern, block);
         positions := positions || ARRAY(
-            SELECT position FROM search_index WHERE terms @@ wanted AND position * step >= start * step
+            SELECT position FROM search_index
+            WHERE terms @> ARRAY(SELECT hashtextextended(term, block) FROM unnest(wanted) term)
+                AND position * step >= start * step
             ORDER BY position * step LIMIT most - cardinality(positions));
         block := block + step;
     END LOOP;

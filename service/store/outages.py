@@ -4,15 +4,16 @@ import random
 from datetime import datetime
 
 from integrations.postgres.database import Queries
+from integrations.postgres.queue import PRIORITY
 from review.errors import AccessDenied, Outage, OverBudget, Service
 from review.value import Value
 
 FIRST_WAIT, MAX_WAIT = 2.0, 300.0
 
 # A hold's wait is only the time until the next try, and the trouble lasts until a try succeeds. With nothing left to
-# try, none ever would. Quick jobs, which alone have a priority, need neither a model nor money.
-_LASTS = """coalesce(renews_at > now(), true) AND (until > now() OR CASE WHEN service IN ('model', 'budget')
-    THEN EXISTS (SELECT FROM procrastinate_jobs WHERE status IN ('todo', 'doing') AND priority = 0)
+# try, none ever would. Quick jobs need neither a model nor money.
+_LASTS = f"""coalesce(renews_at > now(), true) AND (until > now() OR CASE WHEN service IN ('model', 'budget')
+    THEN EXISTS (SELECT FROM procrastinate_jobs WHERE status IN ('todo', 'doing') AND priority <> {PRIORITY["quick"]})
     ELSE EXISTS (SELECT FROM repositories WHERE starts_with(id, service || ':') AND poll_error IS NOT NULL AND id IN (
         SELECT unnest(repository_ids) FROM watchlists WHERE lapses_at > now())) END)"""
 

@@ -16,7 +16,7 @@ COPIES = """
         record::jsonb || jsonb_build_object('id', 'copy' || n), '{change}',
         record::jsonb->'change' || jsonb_build_object(
             'number', n, 'title', 'Bump a dependency', 'author', 'robot', 'branch', 'bump', 'head', repeat('0', 40)))
-    FROM reviews, generate_series(10, 206) n WHERE id = %s"""
+    FROM reviews, generate_series(9, 206) n WHERE id = %s"""
 
 
 def rows(page):
@@ -26,13 +26,11 @@ def rows(page):
 def test_one_pull_request_is_found_among_two_hundred_reviews(daemon, console, browser, repo, model):
     model.on("quality", report(BUG))
     title = "Étude: 100% of cart_totals <b>can't</b> be ПУСТО"
-    pull, other = repo.open_pull(BUGGY, title=title, author="Ada", branch="fix/empty-carts"), repo.open_pull(SOUND)
+    pull = repo.open_pull(BUGGY, title=title, author="Ada", branch="fix/empty-carts")
     daemon.poll()
     first = daemon.show(pull)
     model.on("quality", report())
     pull.push(FIXED)
-    other.edit(title="Round taxes down")
-    daemon("pause", f"{repo.name}#{other.number}")
     daemon.poll()
     daemon.sql(COPIES, first["id"])
     token = console.token("viewer", "view")
