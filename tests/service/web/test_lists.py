@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.fakes.model import Error, report
 from tests.service.web.browser import PHONE
-from tests.stories import BUG, BUGGY, FIXED, SOUND
+from tests.stories import BUG, BUGGY, FIXED, INJECTION, SOUND, VULNERABLE
 from tests.tester import eventually
 
 # They straddle two of the index's blocks.
@@ -126,3 +126,44 @@ def test_a_repository_that_cannot_be_watched_comes_first(daemon, console, browse
     replica.kill()
     eventually(lambda: troubled() == [])
     expect(row("acme/till")).to_contain_text("No longer watched")
+
+
+def test_the_lists_say_what_became_of_a_change_and_offer_only_what_will_work(daemon, console, browser, repo, model):
+    model.on("security", report(INJECTION, score=1))
+    titles = ("Hotfix", "Merged anyway", "Given up", "Retried", "Paused")
+    hotfix, merged, closed, retried, paused = (repo.open_pull(VULNERABLE, title=title) for title in titles)
+    daemon.poll()
+    for pull in (closed, retried, paused):
+        daemon("cancel", f"{repo.name}#{pull.number}")
+    daemon("pause", f"{repo.name}#{paused.number}")
+    daemon("memory", "add", "Prices are cents")
+    hotfix.comment(f"/tercet override {hotfix.head} The shop is down")
+    retried.edit(title="Renamed")  # No new review follows, since this one was cancelled.
+    merged.merge()
+    closed.close()
+    daemon.poll()
+
+    page = browser.signed_in(console.token("maintainer"), "/reviews")
+    for title, state in zip(titles, ("Passed by override", "Merged", "Closed"), strict=False):
+        expect(rows(page).filter(has_text=title)).to_contain_text(state)
+    expect(rows(page).filter(has_text="Needs a person")).to_have_count(0)
+    page.goto("/reviews?q=renamed")
+    expect(rows(page)).to_contain_text(["Renamed"])
+    page.goto("/overview")
+    expect(page.locator(".tiles")).to_contain_text(re.compile(r"Waiting for a person\s*0\s*Failed\s*2"))
+    page.get_by_role("link", name="see and retry").click()
+    expect(rows(page)).to_have_count(2)
+    page.get_by_role("button", name="Retry").click()
+    eventually(lambda: daemon.show(retried)["status"] == "queued")
+
+    page.goto("/memory")
+    expect(page.get_by_role("button", name="forget")).to_be_hidden()
+    page.get_by_role("link", name="Forget").dblclick()
+    page.get_by_role("link", name="Keep it").click()
+    page.get_by_role("link", name="Forget").click()
+    twin = page.context.new_page()
+    twin.goto(page.url)
+    for tab in (page, twin):
+        tab.get_by_role("button", name="Yes, forget it").click()
+        expect(tab.get_by_role("status")).to_contain_text("The lesson is forgotten")
+    assert daemon.sql("SELECT actor FROM events WHERE kind = 'forget'") == [("maintainer",)]
