@@ -73,4 +73,8 @@ def _under_way(review: Review, answered: Review, needs: str) -> Wait:
 
 
 def _needs(obstacle: Obstacle | None) -> str:
-    return f"It waits for {_SERVICES.get(obstacle.service, obstacle.service)}. {obstacle.cause}" if obstacle else ""
+    if obstacle is None:
+        return ""
+    # That advice is for the command line. Here it would have people answer twice.
+    cause = obstacle.cause.partition(" Try again later")[0]
+    return f"It waits for {_SERVICES.get(obstacle.service, obstacle.service)}. {cause} Tercet tries again by itself."

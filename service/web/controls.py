@@ -40,7 +40,8 @@ class Controls:
         return permissions.refusal_to_dismiss(self.person, finding.id, [self.situation.review])
 
     @property
-    def refusal_to_reopen(self) -> str | None:
+    def refusal_to_undo(self) -> str | None:
+        """To reopen a finding, or to end an override."""
         return permissions.refusal_to_decide(self.person)
 
     @property

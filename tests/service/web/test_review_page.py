@@ -158,7 +158,8 @@ def test_setting_a_finding_aside_brings_the_new_verdict_and_leaves_earlier_revie
 
     pull.close()
     daemon.poll()
-    expect(page.locator("main")).to_contain_text(re.compile("This change (was closed|is no longer followed)"))
+    page.reload()
+    expect(page.locator("main")).to_contain_text("This change was closed")
     assert buttons(page) == []
 
 
@@ -232,6 +233,8 @@ def test_each_is_offered_only_what_they_may_do_and_an_approver_overrides_a_faile
     daemon.poll()
     page.reload()
     expect(page.get_by_label("Override")).to_contain_text(re.compile("lead passed this commit.*Checkout is down", re.S))
+    expect(page.get_by_label("Override")).not_to_contain_text("does not show this yet")
+    assert gate(pull)[-1] == "success"
 
     page.get_by_role("button", name="End the override").click()
     page.get_by_role("button", name="Retry").click()
