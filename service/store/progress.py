@@ -14,12 +14,15 @@ async def load(database: Queries, stored: Stored, *, posts: bool, gates: bool) -
         """SELECT obstacle, unposted, poll_error, job.status AS job, job.priority = %(reads)s AS needs_model,
                   coalesce(open AND changes.review_id = reviews.id, false) AS followed,
                   coalesce(set_at < reviews.updated_at, true) AS gate_due,
-                  coalesce(NOT overrides.posted, false) AS override_due
+                  overrides.posted IS FALSE AS override_unposted,
+                  overrides.updated_at > coalesce(set_at, '-infinity') AND (in_force OR shown LIKE 'claim %%')
+                      AS override_ungated
            FROM reviews JOIN repositories ON repositories.id = reviews.repository_id
            LEFT JOIN changes ON (changes.repository_id, key) = (reviews.repository_id, reviews.change_key)
            LEFT JOIN gates ON (gates.repository_id, gates.head) = (reviews.repository_id, %(head)s)
            LEFT JOIN overrides
                ON (overrides.repository_id, overrides.change_key) = (reviews.repository_id, reviews.change_key)
+               AND override->>'head' = %(head)s
            LEFT JOIN LATERAL (
                SELECT status::text, priority FROM procrastinate_jobs
                WHERE status IN ('todo', 'doing') AND task_name = %(task)s AND args->>'review' = reviews.id
@@ -40,7 +43,7 @@ async def load(database: Queries, stored: Stored, *, posts: bool, gates: bool) -
         job=row["job"],
         obstacle=next((holds[service] for service in needed if service in holds), row["obstacle"]),
         gate_due=on_forge and gates and row["gate_due"],
-        override_due=on_forge and row["override_due"],
+        override_due=on_forge and (row["override_unposted"] or (gates and bool(row["override_ungated"]))),
         poll_obstacle=holds.get(forge, failing),
         shadowed=row["unposted"] and stored.review.change.number is not None,
     )

@@ -46,7 +46,14 @@ def chromium(tmp_path_factory):
         pytest.skip("Chromium is not on the PATH. `scripts/provide chromium` installs it.")
     profile = tmp_path_factory.mktemp("chromium")
     port = profile / "DevToolsActivePort"
-    flags = ["--headless", "--no-sandbox", "--no-first-run", "--disable-dev-shm-usage", "--remote-debugging-port=0"]
+    flags = [
+        "--headless",
+        "--no-sandbox",
+        "--no-first-run",
+        "--hide-scrollbars",
+        "--disable-dev-shm-usage",
+        "--remote-debugging-port=0",
+    ]
     command = [CHROMIUM, *flags, *OFFLINE, f"--user-data-dir={profile}", "about:blank"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, process_group=0) as process:
         try:

@@ -41,6 +41,14 @@ def page_of(daemon, pull):
     return f"/reviews/{daemon.show(pull)['id']}"
 
 
+def anew(page, path=None):
+    """A new tab in place of this one. A page that reloads itself could cut across a test's next step."""
+    tab = page.context.new_page()
+    tab.goto(path or page.url)
+    page.close()
+    return tab
+
+
 def buttons(page):
     return page.locator("main button").all_text_contents()
 
@@ -72,7 +80,7 @@ def test_a_flagged_line_stands_in_its_function_until_retention_deletes_that(daem
 
     page.get_by_role("button", name="Request changes").click()
     daemon.poll(TERCET_RETENTION_DAYS=1e-9)
-    page.reload()
+    code = anew(page).get_by_role("figure")
     expect(code).to_contain_text("The code around it has been deleted")
     expect(code.locator(".line")).to_have_text([f"12    {QUERY}"])
     assert daemon.sql("SELECT code FROM excerpts") == [(None,)]
@@ -141,7 +149,7 @@ def test_setting_a_finding_aside_brings_the_new_verdict_and_leaves_earlier_revie
 
     set_aside("Dismiss", "Carts are never empty")
     daemon.poll()
-    expect(verdict(page)).to_have_text("Approved")
+    expect(verdict(page)).to_have_text("Approved")  # With no reload by hand.
     pushes = page.get_by_label("Push by push")
     expect(pushes.locator(".badge")).to_have_text(["Approved", "Changes requested"])
 
@@ -152,13 +160,13 @@ def test_setting_a_finding_aside_brings_the_new_verdict_and_leaves_earlier_revie
     assert buttons(earlier) == []
 
     page.get_by_role("button", name="Reopen").click()
-    page.get_by_role("link", name="Dismiss or waive it without waiting").click()
+    page = anew(page, page.get_by_role("link", name="Dismiss or waive it without waiting").get_attribute("href"))
     set_aside("Waive", "After the release")
     expect(page.locator("main")).to_contain_text("Waived by maintainer: After the release")
 
     pull.close()
     daemon.poll()
-    page.reload()
+    page = anew(page)
     expect(page.locator("main")).to_contain_text("This change was closed")
     assert buttons(page) == []
 
@@ -168,38 +176,38 @@ def test_an_answer_in_an_outage_says_what_it_waits_for(daemon, console, browser,
     revised, unposted, ungated = (repo.open_pull(VULNERABLE | {"n.txt": f"{number}\n"}) for number in range(3))
     daemon.poll()
     page = browser.signed_in(console.token("maintainer"))
-    card = page.get_by_label("Verdict")
+
+    def card(pull):
+        nonlocal page
+        page = anew(page, f"{page_of(daemon, pull)}?still=1")
+        return page.get_by_label("Verdict")
 
     def answer(pull, button):
-        page.goto(page_of(daemon, pull))
+        card(pull)
         page.get_by_label("Note").fill("Who may search?")
         page.get_by_role("button", name=button).click()
-        expect(card).to_contain_text("It waits for a free worker.")
+        expect(page.get_by_label("Verdict")).to_contain_text("It waits for a free worker.")
 
     model.on("security", Error(529, retry_after=60))
     github.fail("PATCH", "/comments/", 500)
     answer(revised, "Revise")
     answer(unposted, "Approve")
     daemon.poll()
-    page.reload()
-    expect(card).to_contain_text(re.compile("has not posted it yet.*It waits for GitHub", re.DOTALL))
-    assert "Approved" not in page.title() + card.inner_text() + summary(unposted)
-    page.goto(page_of(daemon, revised))
-    expect(card).to_contain_text("It waits for the model.")
+    expect(card(unposted)).to_contain_text(re.compile("has not posted it yet.*It waits for GitHub", re.DOTALL))
+    assert "Approved" not in page.title() + page.get_by_label("Verdict").inner_text() + summary(unposted)
+    expect(card(revised)).to_contain_text("It waits for the model.")
 
     github.after("PATCH", "/comments/", lambda: github.fail("POST", f"/statuses/{ungated.head}", 500))
     answer(ungated, "Approve")
     daemon.poll()
-    page.reload()
-    expect(card).to_contain_text(re.compile("the gate does not show it yet.*It waits for GitHub", re.DOTALL))
+    expect(card(ungated)).to_contain_text(re.compile("the gate does not show it yet.*It waits for GitHub", re.DOTALL))
     assert (verdict(page).inner_text(), gate(ungated)[-1]) == ("Not yet posted", "pending")
 
     model.on("security", report(INJECTION, score=1))
     daemon.wake()
     daemon.poll()
     for pull in (unposted, ungated):
-        page.goto(page_of(daemon, pull))
-        assert (verdict(page).inner_text(), gate(pull)[-1]) == ("Approved", "success")
+        assert (card(pull).locator(".badge").inner_text(), gate(pull)[-1]) == ("Approved", "success")
 
 
 def test_each_is_offered_only_what_they_may_do_and_an_approver_overrides_a_failed_review(
@@ -231,12 +239,14 @@ def test_each_is_offered_only_what_they_may_do_and_an_approver_overrides_a_faile
     page.get_by_role("button", name="Override").click()
     expect(page.get_by_label("Override")).to_contain_text("The pull request does not show this yet")
     daemon.poll()
-    page.reload()
+    page = anew(page)
     expect(page.get_by_label("Override")).to_contain_text(re.compile("lead passed this commit.*Checkout is down", re.S))
     expect(page.get_by_label("Override")).not_to_contain_text("does not show this yet")
     assert gate(pull)[-1] == "success"
 
     page.get_by_role("button", name="End the override").click()
+    expect(page.get_by_label("Override")).to_contain_text("The override has ended")
+    page = anew(page, f"{review}?still=1")
     page.get_by_role("button", name="Retry").click()
     expect(verdict(page)).to_have_text("Queued")
     assert page.url.partition("?")[0] == console.url + page_of(daemon, pull) != console.url + review
@@ -273,3 +283,17 @@ def test_the_api_takes_two_like_requests_at_once_as_one(daemon, console, repo, m
     assert "newer review" in lead.post(f"{review}/override", json={"reason": "Late"}).json()["detail"]
     done = [kind for (kind,) in daemon.sql("SELECT kind FROM events WHERE actor = 'lead' ORDER BY id")]
     assert done == ["waiver", "reopen", "override", "override_ended", "retry"]
+
+
+def test_an_override_in_a_model_outage_waits_only_for_the_gate(daemon, console, repo, model, github):
+    model.on("*", Error(529, retry_after=60))
+    pull = repo.open_pull(SOUND)
+    daemon.poll()
+    lead, review = console.signed_in(console.token("lead")), page_of(daemon, pull)
+    assert "It waits for the model." in lead.submit(f"{review}/override", reason="Checkout is down").text
+
+    github.fail("POST", "/statuses/", 422)
+    daemon("serve", "--once")
+    assert ("does not show this yet" in lead.get(review).text, gate(pull)[-1]) == (True, "pending")
+    daemon.poll()
+    assert ("does not show this yet" in lead.get(review).text, gate(pull)[-1]) == (False, "success")
