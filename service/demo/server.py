@@ -48,6 +48,16 @@ ENABLED = false
 ENABLED = false
 [actions]
 ENABLED = false
+; Nothing here outlives the demo, so nothing is indexed, queued on disk or synced.
+[indexer]
+ISSUE_INDEXER_TYPE = db
+[queue]
+TYPE = channel
+[git.config]
+core.fsync = none
+receive.autogc = false
+maintenance.auto = false
+fetch.writeCommitGraph = false
 [log]
 LEVEL = Warn
 """
@@ -133,7 +143,7 @@ class _Installation:
                 process = subprocess.Popen(
                     [self._program, "--work-path", self._folder, "--config", self._folder / "app.ini", *arguments],
                     cwd=self._folder,
-                    env={"PATH": path, "HOME": str(self._folder), "USER": self._user.pw_name},
+                    env={"PATH": path, "HOME": str(self._folder), "USER": self._user.pw_name, "GOGC": "400"},
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
