@@ -30,10 +30,9 @@ CREATE TABLE askings (
     earlier_reviews bigint[] NOT NULL
 );
 
--- The feed of reviews begins now, so that nothing old is obeyed. All that it brings is later than the open questions.
-INSERT INTO comment_cursors SELECT DISTINCT repository_id, 'reviews', now() FROM comment_cursors ON CONFLICT DO NOTHING;
-INSERT INTO askings
-SELECT id, json_array_length(record->'decisions'), '{}', '{}' FROM reviews WHERE status = 'awaiting_human';
+-- The feed of reviews begins now, so that nothing old is obeyed or answered.
+INSERT INTO comment_cursors
+SELECT DISTINCT repository_id, 'reviews', now() - interval '1 minute' FROM comment_cursors ON CONFLICT DO NOTHING;
 
 -- Counts only: who reacted is not kept.
 CREATE TABLE reactions (
@@ -52,9 +51,9 @@ ALTER TABLE changes
     -- It is no longer followed, and its ending is yet to be learnt. It may only be paused, or a draft.
     ADD COLUMN ending_due boolean NOT NULL DEFAULT false,
     ADD COLUMN threads_read_at timestamptz NOT NULL DEFAULT '-infinity',
-    -- False until its threads have first been read. Those that were resolved when that meant nothing waive nothing.
-    ADD COLUMN heeds_resolutions boolean NOT NULL DEFAULT false;
-ALTER TABLE changes ALTER COLUMN heeds_resolutions SET DEFAULT true;
+    -- False until its threads have first been read. What people pressed when it meant nothing does not count.
+    ADD COLUMN heeds_gestures boolean NOT NULL DEFAULT false;
+ALTER TABLE changes ALTER COLUMN heeds_gestures SET DEFAULT true;
 CREATE INDEX changes_to_wind_up ON changes (repository_id) WHERE ending_due;
 
 -- A dismissal names its lesson, so that reopening the finding can take that back.

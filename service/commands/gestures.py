@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from integrations.forge import IncomingComment, PostedReview, ReviewVerdict
+from integrations.forge import Host, IncomingComment, PostedReview, ReviewVerdict
+from integrations.postgres.database import Queries
 from reports.pull_request import gestures, replies
 from review.record import Review
 from service.actions import decisions, permissions
@@ -14,6 +15,13 @@ from service.store.decisions import dismissals
 
 IGNORED = Outcome(False)
 MAX_NOTE_LENGTH = 300
+
+
+async def note_asking(database: Queries, host: Host, review: Review) -> None:
+    """Notes which reviews people had given on the forge before they could see this one's questions."""
+    if review.current_verdict == "NEEDS_HUMAN" and not await askings.is_recorded(database, review):
+        given = await host.discussion(review.change.pull_number).reviews()
+        await askings.record(database, review, [posted.id for posted in given if posted.is_verdict])
 
 
 def is_latest_verdict(comment: IncomingComment, posted: Sequence[PostedReview]) -> bool:

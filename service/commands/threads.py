@@ -11,6 +11,7 @@ from review.errors import Outage, TercetError
 from review.finding import Finding
 from review.record import Review, now
 from service.actions import decisions
+from service.commands.gestures import note_asking
 from service.store import reviews, threads
 from service.store.commands import Inbox, Resolution
 from service.store.decisions import dismissals
@@ -18,10 +19,10 @@ from service.store.decisions import dismissals
 
 async def sweep(database: Database, host: Host, least_seconds: float) -> None:
     """Counts the reactions, and puts each thread that a person has resolved into the inbox."""
-    for review_id, heeds_resolutions in await threads.claim(database, host.repository.id, least_seconds):
+    for review_id, heeds_gestures in await threads.claim(database, host.repository.id, least_seconds):
         review = (await reviews.load(database, review_id)).review
         try:
-            await _read(database, host, review, heeds_resolutions)
+            await _read(database, host, review, heeds_gestures)
         except TercetError as error:
             # Commands come next, an override among them, and must not wait for this.
             structlog.get_logger().warning("threads were not read", change=review.change.label, cause=str(error))
@@ -29,14 +30,15 @@ async def sweep(database: Database, host: Host, least_seconds: float) -> None:
                 return
 
 
-async def _read(database: Database, host: Host, review: Review, heeds_resolutions: bool) -> None:
+async def _read(database: Database, host: Host, review: Review, heeds_gestures: bool) -> None:
     repository = host.repository.id
     if any(finding.is_open or finding.dismissal for finding in review.findings):
         states = await host.discussion(review.change.pull_number).thread_states()
         await count_reactions(database, repository, review, states)
-        await _note_resolutions(database, repository, review, states, heeded=heeds_resolutions)
-    if not heeds_resolutions:
-        await threads.heed_resolutions(database, repository, review.change.key)
+        await _note_resolutions(database, repository, review, states, heeded=heeds_gestures)
+    if not heeds_gestures:
+        await note_asking(database, host, review)
+        await threads.heed_gestures(database, repository, review.change.key)
 
 
 async def count_reactions(database: Queries, repository: str, review: Review, states: Sequence[ThreadState]) -> None:

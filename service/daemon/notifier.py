@@ -12,9 +12,10 @@ from reports.pull_request import markers, notes
 from review.record import Question, Review
 from review.rules import Rules
 from review.value import digest
+from service.commands.gestures import note_asking
 from service.publish.optional import optional
 from service.settings import Settings, reveal
-from service.store import askings, reviews
+from service.store import reviews
 from service.store.notifications import Channel, Outbox, overdue
 
 
@@ -27,20 +28,13 @@ async def notify(database: Database, forge: Forge, review: Review, settings: Set
     channels: list[Channel] = ["webhook", "webhook-reminder"] if settings.notify_url else []
     if forge.host:
         channels += ["comment-reminder", "request"] if approvers else ["comment-reminder"]
-    if forge.host and review.current_verdict == "NEEDS_HUMAN":
-        await _note_asking(database, forge.host, review)
+    if forge.host:
+        await note_asking(database, forge.host, review)
     await notifications.plan(channels)
     if notifications.questions:
         await notifications.call_webhook("webhook")
     if forge.host and notifications.questions:
         await notifications.request_reviews(forge.host, approvers)
-
-
-async def _note_asking(database: Database, host: Host, review: Review) -> None:
-    """Notes which reviews people had given on the forge before they could see the question."""
-    if not await askings.is_recorded(database, review):
-        given = await host.discussion(review.change.pull_number).reviews()
-        await askings.record(database, review, [posted.id for posted in given if posted.is_verdict])
 
 
 async def remind(database: Database, forge: Forge, settings: Settings) -> None:

@@ -12,7 +12,7 @@ MAX_WAIT_WHILE_HELD, MAX_WAIT = 300, 3_600
 
 class Due(NamedTuple):
     review_id: str
-    heeds_resolutions: bool
+    heeds_gestures: bool
 
 
 async def claim(database: Queries, repository_id: str, least_seconds: float) -> list[Due]:
@@ -25,7 +25,7 @@ async def claim(database: Queries, repository_id: str, least_seconds: float) -> 
                        extract(epoch FROM now() - updated_at) / 10,
                        CASE verdict WHEN 'APPROVE' THEN %(longest)s ELSE %(held)s END))))
                ORDER BY threads_read_at LIMIT %(limit)s FOR NO KEY UPDATE OF changes SKIP LOCKED)
-           RETURNING review_id, heeds_resolutions""",
+           RETURNING review_id, heeds_gestures""",
         id=repository_id,
         least=float(least_seconds),
         longest=MAX_WAIT,
@@ -35,8 +35,8 @@ async def claim(database: Queries, repository_id: str, least_seconds: float) -> 
     return [Due(**row) for row in rows]
 
 
-async def heed_resolutions(database: Queries, repository_id: str, key: str) -> None:
-    query = "UPDATE changes SET heeds_resolutions = true WHERE repository_id = %(id)s AND key = %(key)s"
+async def heed_gestures(database: Queries, repository_id: str, key: str) -> None:
+    query = "UPDATE changes SET heeds_gestures = true WHERE repository_id = %(id)s AND key = %(key)s"
     await database.run(query, id=repository_id, key=key)
 
 

@@ -117,6 +117,23 @@ def test_the_paused_review_resumes_when_a_maintainer_answers(daemon, release, re
     assert pull.labels == []
 
 
+def test_buttons_count_from_the_upgrade_on_and_an_old_dismissal_is_undone_with_its_lesson(daemon, repo):
+    paused, unfixed, dismissed = (repo.pulls[number] for number in (PAUSED, OPEN, DISMISSED))
+    paused.review("maintainer", "approve")
+    unfixed.resolve(unfixed.inline[0], "maintainer")
+    assert "Dismissed the finding" in daemon("memory", "list").out
+    daemon.poll()
+    daemon.poll()
+    assert [daemon.show(pull)["verdict"] for pull in (paused, unfixed)] == ["NEEDS_HUMAN", "REQUEST_CHANGES"]
+
+    paused.review("maintainer", "approve")
+    dismissed.reply(dismissed.inline[0], "/tercet reopen")
+    daemon.poll()
+
+    assert [daemon.show(pull)["verdict"] for pull in (paused, dismissed)] == ["APPROVE", "REQUEST_CHANGES"]
+    assert "Dismissed the finding" not in daemon("memory", "list").out
+
+
 def test_the_dismissal_holds_after_a_push(daemon, repo, model):
     pull = repo.pulls[DISMISSED]
     posted = pull.comments + pull.inline

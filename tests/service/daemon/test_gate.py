@@ -1,5 +1,8 @@
 """The gate's upkeep, and merge queues."""
 
+from functools import partial
+
+from integrations.postgres import queue
 from service.daemon.gatekeeper import LABEL
 from tests.fakes.model import report
 from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE, gate, obeyed, summary, verdicts
@@ -36,6 +39,33 @@ def test_a_queues_commit_waits_for_a_person_and_follows_their_answer(daemon, rep
     daemon.poll(TERCET_MODE="gate")
 
     assert queued(repo, pull) == ["success"]
+
+
+def test_an_override_reaches_the_queues_commit_though_threads_cannot_be_read(daemon, github, repo, model):
+    model.on("quality", report(BUG))
+    pull = repo.open_pull(BUGGY)
+    pull.enqueue()
+    daemon.poll(TERCET_MODE="gate")
+    github.fail("POST", "/graphql", 502)
+
+    pull.comment(f"/tercet override {pull.head} It cannot wait")
+    result = daemon.poll(TERCET_MODE="gate")
+
+    assert ("threads were not read" in result.err + result.out, queued(repo, pull)) == (True, ["success"])
+
+
+def test_a_reopened_finding_closes_the_gate_before_any_worker_is_free(daemon, repo, model, monkeypatch):
+    model.on("quality", report(BUG))
+    pull = repo.open_pull(BUGGY)
+    daemon.poll(TERCET_MODE="gate")
+    pull.reply(pull.inline[0], "/tercet waive Later")
+    daemon.poll(TERCET_MODE="gate")
+    monkeypatch.setattr("integrations.postgres.queue.enqueue", partial(queue.enqueue, delay=3_600))
+
+    pull.reply(pull.inline[0], "/tercet reopen")
+    daemon.poll(TERCET_MODE="gate")
+
+    assert gate(pull)[-2:] == ["success", "pending"]
 
 
 def test_a_status_that_could_not_be_written_is_written_at_the_next_poll(daemon, github, repo):
