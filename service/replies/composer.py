@@ -109,9 +109,11 @@ class Composer:
     def _conversation(self) -> Conversation:
         comment = self.request.comment
         named = (finding for finding in self.review.findings if finding.id in comment.body)
+        finding = self.review.finding(self.request.finding) if self.request.finding else next(named, None)
         return Conversation(
-            earlier=self.thread.earlier(),
+            # The thread's first comment is all that is left of a finding that the review no longer holds.
+            earlier=self.thread.earlier(with_opening=finding is None),
             last=Message(author=comment.author, text=visible_text(comment.body)),
-            finding=self.review.finding(self.request.finding) if self.request.finding else next(named, None),
+            finding=finding,
             addressed=self.request.asked or mentions_tercet(comment, self.thread.login),
         )

@@ -33,7 +33,7 @@ class Thread:
             discussion, comment, await discussion.login(), await discussion.inline_comments(), conversation, reply_to
         )
 
-    def earlier(self) -> list[Message]:
+    def earlier(self, *, with_opening: bool) -> list[Message]:
         """The comments before this one, each with Tercet's answer to it, wherever that was posted.
 
         Later ones are left out, so that a second attempt asks the model the same, and finds its answer cached.
@@ -46,7 +46,7 @@ class Thread:
                 messages.append(Message(author=one.author or "ghost", text=visible_text(one.body)))
                 if answer := given.get(f"{'pulls' if thread else 'issues'}-{one.id}"):
                     messages.append(Message(author=None, text=visible_text(answer)))
-            elif markers.finding_id(one.body) or (not thread and self._answers_a_thread(one)):
+            elif (with_opening and markers.finding_id(one.body)) or (not thread and self._answers_a_thread(one)):
                 messages.append(Message(author=None, text=visible_text(one.body)))
         return messages[-MAX_MESSAGES:]
 
