@@ -49,7 +49,7 @@ def fitted(body: Callable[[Writer], str]) -> str:
 
 
 def inline(finding: Finding, *, one_click: bool = True) -> str:
-    hint = "Not a problem? Reply `/tercet dismiss reason`."
+    hint = "Not a problem? Say why, or reply `/tercet dismiss reason`."
     return thread_opening(finding, hint, one_click=one_click)
 
 

@@ -304,6 +304,11 @@ def test_whatever_prevents_an_answer_is_said_and_a_closed_change_gets_nothing(da
     assert len(asked(model)) == 1
     assert ["has not been reviewed yet" in body for body in said(draft)] == [True]
 
+    daemon("pause", pull.repo.name)
+    draft.comment("@tercet and now?", "lead")
+    daemon.poll()
+    assert "has paused this repository" in said(draft)[-1]
+
 
 def test_a_daemon_killed_while_answering_gives_one_answer_and_pays_for_nothing_twice(daemon, model, reviewed):
     pull, thread = reviewed()
