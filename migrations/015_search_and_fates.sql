@@ -9,8 +9,9 @@ EXCEPTION WHEN undefined_object THEN
 END $$;
 
 CREATE FUNCTION search_words(said text) RETURNS SETOF text LANGUAGE sql IMMUTABLE AS $$
-    -- By way of capitals, so that ß meets SS. Twelve characters tell commits apart.
-    SELECT left(lower(upper(word)), CASE WHEN word ~* '^[0-9a-f]+$' THEN 12 ELSE 32 END)
+    -- In capitals, ß meets SS and a Greek word has no final letter of its own.
+    -- Twelve characters tell commits apart.
+    SELECT left(upper(lower(word)), CASE WHEN word ~* '^[0-9a-f]+$' THEN 12 ELSE 32 END)
     FROM regexp_split_to_table(left(said, 1000) COLLATE any_script, '[^[:alnum:]]+') word WHERE word <> ''
 $$;
 
@@ -35,7 +36,8 @@ BEGIN
     RETURN ARRAY(SELECT DISTINCT hashtextextended(term, search_block(review.position)) FROM (
         SELECT left(word, size) FROM search_words(said) word,
             generate_series(CASE WHEN word ~ '^[0-9]+$' THEN length(word) ELSE 1 END, length(word)) size
-        UNION ALL SELECT left(hash, size) FROM unnest(ARRAY[review.id, change->>'head']) hash, generate_series(4, 12) size
+        UNION ALL SELECT upper(left(hash, size))
+        FROM unnest(ARRAY[review.id, change->>'head']) hash, generate_series(4, 12) size
         UNION ALL SELECT '#' || review.change_key
         UNION ALL SELECT filter_term(by_repository, by_status, by_verdict)
         FROM unnest(ARRAY[review.repository_id, NULL]) by_repository, unnest(ARRAY[review.status, NULL]) by_status,

@@ -60,12 +60,14 @@ class Watchlist:
         await self.announce(database)
 
     async def keep_fresh(self, database: Queries) -> None:
-        """Refreshes every ten minutes, and sooner while something cannot be opened."""
-        tries = 0
+        """Refreshes every ten minutes, and sooner after an outage. A name that is refused is tried with each poll."""
+        failures = 0
         while True:
-            tries = tries + 1 if self._failures else 0
-            demanded = (self.outage and self.outage.retry_after) or 0
-            await asyncio.sleep(max(demanded, outages.backoff(tries)) if tries else REFRESH_SECONDS)
+            failures = failures + 1 if self.outage else 0
+            if self.outage:
+                await asyncio.sleep(max(self.outage.retry_after or 0, outages.backoff(failures)))
+            else:
+                await asyncio.sleep(self._settings.poll_seconds if self._failures else REFRESH_SECONDS)
             try:
                 await self.refresh(database)
             except Exception as error:
