@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from integrations.forge import Host, IncomingComment, PostedReview, ReviewVerdict
+from integrations.markdown import own_words
 from integrations.postgres.database import Queries
 from reports.pull_request import gestures, replies
 from review.record import Review
 from service.actions import decisions, permissions
 from service.commands.context import CommandContext, Outcome, refuse, require
-from service.commands.parse import commands, own_words
+from service.commands.parse import commands
 from service.store import askings
 from service.store.commands import Inbox
 from service.store.decisions import dismissals

@@ -1,30 +1,24 @@
 """Collects what people say to Tercet on a repository, and the buttons that they press. Each is acted on once."""
 
-from collections.abc import Sequence
 from datetime import datetime
-from typing import get_args
 
 import structlog
 
 from checks.secrets import mask
-from integrations.forge import CommentFeed, Discussion, Host, IncomingComment, ReviewVerdict
+from integrations.forge import CommentFeed, Discussion, Host, IncomingComment
 from integrations.postgres.database import Database
-from reports.pull_request import markers, replies
+from reports.pull_request import replies
 from review.errors import Outage, TercetError
-from review.policy.gate import state_of
-from review.record import Answer
+from review.record import Review
 from service.actions.permissions import identify
-from service.commands import gestures
-from service.commands.context import CommandContext, Outcome
-from service.commands.handlers import act, ask
-from service.commands.parse import Command, commands
+from service.commands import meaning
+from service.commands.context import CommandContext
+from service.commands.parse import commands
 from service.logs import describe
-from service.replies import intake
 from service.store import reviews
 from service.store.commands import Inbox, Resolution
 
 MAX_ATTEMPTS = 5
-DECISIONS = (*get_args(Answer), "override")
 
 
 class Listener:
@@ -60,22 +54,21 @@ class Listener:
     async def _collect(self) -> None:
         read = {feed.kind: got for feed in self._feeds if (got := await feed.read(await self._cursor(feed)))}
         written = [comment for comments, _ in read.values() for comment in comments]
-        found = [comment for comment in written if await self._may_concern_us(comment)]
+        found = [comment for comment in written if meaning.may_concern_us(comment, await self._login(comment))]
         found.sort(key=lambda comment: (comment.at, comment.id))
         await self._inbox.add(comment.but(body=mask(comment.body)) for comment in found)
         for kind, (_, latest) in read.items():
             await self._inbox.advance(kind, latest)
 
-    async def _may_concern_us(self, comment: IncomingComment) -> bool:
-        if comment.verdict or commands(comment.body):
-            return True
-        return intake.is_candidate(comment, await self.host.discussion(comment.number).login())
+    async def _login(self, comment: IncomingComment) -> str:
+        return await self.host.discussion(comment.number).login()
+
+    async def _latest(self, comment: IncomingComment) -> Review | None:
+        return await reviews.latest(self._database, self._repository, str(comment.number))
 
     async def _awaits_review(self, comment: IncomingComment) -> bool:
         """What a bare verdict means depends on what Tercet is about to say, so it waits. It holds up no command."""
-        if not comment.verdict or commands(comment.body):
-            return False
-        latest = await reviews.latest(self._database, self._repository, str(comment.number))
+        latest = await self._latest(comment) if meaning.is_bare_verdict(comment) else None
         return latest is not None and latest.status in ("queued", "running")
 
     async def _cursor(self, feed: CommentFeed) -> datetime:
@@ -95,22 +88,15 @@ class Listener:
                 inbox = Inbox(session, self._repository)
                 if await inbox.claim(comment):
                     # The writer's rights may be just what could not be learnt.
-                    await inbox.settle(
-                        comment, "stranger", done=False, reply=replies.FAILED if commands(comment.body) else ""
-                    )
+                    reply = replies.FAILED if commands(comment.body) else ""
+                    await inbox.settle(comment, "stranger", done=False, reply=reply)
         return True
 
     async def _handle(self, comment: IncomingComment) -> None:
-        discussion, given = self.host.discussion(comment.number), commands(comment.body)
-        thread = await self._finding_of_thread(comment)
-        talks = (
-            not given
-            and bool(comment.body)
-            and (thread is not None or intake.mentions_tercet(comment, await discussion.login()))
-        )
-        verdict = await self._verdict_to_heed(comment, given)
-        if not (given or talks or verdict or isinstance(comment, Resolution)):
-            return await self._inbox.ignore(comment)
+        meant = await meaning.read(self.host.discussion(comment.number), comment, await self._latest(comment))
+        if meant.is_empty:
+            await self._inbox.ignore(comment)
+            return
         change = await self.host.change(comment.number)
         person = await identify(self.host, change, comment.author)
         # Asked last, so that a push has the least time in which to slip past a decision.
@@ -118,33 +104,11 @@ class Listener:
         async with self._database.transaction() as session:
             inbox = Inbox(session, self._repository)
             if not await inbox.claim(comment):
-                return None
-            context = CommandContext(
-                session, self._repository, current or change, current is not None, person, comment, thread
-            )
-            # A verdict comes first: it is about the question as its author saw it.
-            unbidden = [await context.attempt(gestures.heed_verdict(context, verdict))] if verdict else []
-            if isinstance(comment, Resolution):
-                unbidden.append(await context.attempt(gestures.heed_resolution(context, comment.finding)))
-            if talks and current:
-                unbidden.append(await context.attempt(_answer_later(context)))
-            outcomes = [one for one in unbidden if one.done or not await inbox.has_told(comment, one.reply)]
-            outcomes += [await act(context, command) for command in given]
-            done = any(outcome.done for outcome in outcomes)
-            reply = replies.joined(outcome.reply for outcome in outcomes)
+                return
+            place = session, self._repository, current or change, current is not None
+            done, reply = await meaning.carry_out(CommandContext(*place, person, comment, meant.thread), meant)
             await inbox.settle(comment, person.role, done=done, reply=reply)
-        self._log(comment).info("command" if given else "heard", author=comment.author, done=done)
-        return None
-
-    async def _verdict_to_heed(self, comment: IncomingComment, given: Sequence[Command]) -> ReviewVerdict | None:
-        """A review's verdict, unless its body spells out a decision, or it no longer stands, or nothing is held."""
-        if not comment.verdict or any(command.name in DECISIONS for command in given):
-            return None
-        latest = await reviews.latest(self._database, self._repository, str(comment.number))
-        if latest is None or state_of(latest) == "success":
-            return None
-        posted = await self.host.discussion(comment.number).reviews()
-        return comment.verdict if gestures.is_latest_verdict(comment, posted) else None
+        self._log(comment).info("command" if meant.commands else "heard", author=comment.author, done=done)
 
     async def _acknowledge(self, comment: IncomingComment) -> None:
         async with self._database.transaction() as session:
@@ -163,14 +127,6 @@ class Listener:
             except TercetError as error:
                 self._log(comment).warning("the command cannot be acknowledged", cause=str(error))
 
-    async def _finding_of_thread(self, comment: IncomingComment) -> str | None:
-        """The id of the finding whose thread the comment stands in."""
-        if comment.thread is None or comment.thread == comment.id:
-            return None
-        discussion = self.host.discussion(comment.number)
-        first = await discussion.inline_comment(comment.thread)
-        return markers.finding_id(first.body) if first and first.author == await discussion.login() else None
-
     async def _reply_once(self, discussion: Discussion, comment: IncomingComment, reply: str) -> None:
         """Replies in the comment's thread where the forge can, and else in the conversation."""
         thread = None if "threads" in self.host.lacks else comment.thread
@@ -184,8 +140,3 @@ class Listener:
     def _log(self, comment: IncomingComment) -> structlog.typing.FilteringBoundLogger:
         log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
         return log.bind(change=f"{self.host.repository.name}#{comment.number}", comment=comment.key)
-
-
-async def _answer_later(context: CommandContext) -> Outcome:
-    await ask(context, asked=False)
-    return Outcome(False)  # The answer is acknowledgement enough, and there may be none.

@@ -1,20 +1,16 @@
 """Finds the commands in a comment."""
 
 import re
-from collections.abc import Collection, Iterator
-from itertools import pairwise
+from collections.abc import Collection
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-
 from integrations.forge import MARKER_START
+from integrations.markdown import own_words
 from review.globs import matches
 
 MAX_COMMANDS = 10
 
 _START = re.compile(r"^/tercet(?!\S)", re.IGNORECASE | re.MULTILINE)
-_SPAN = re.compile(r"(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)|<!--.*?(?:-->|\Z)", re.DOTALL)
-_QUOTING_TAG = re.compile(r"<(/?)(?:blockquote|code|pre)\b", re.IGNORECASE)
 _PATH = re.compile(r"[\w.*/][\w.*?/\[\]@+-]*")
 _PLAINLY_A_PATH = re.compile(r"/$|/.*\.\w+$|\*[./]|/.*\*")
 
@@ -50,20 +46,3 @@ def leading_glob(text: str, known: Collection[str]) -> tuple[str | None, str]:
     except (ValueError, re.error):
         return None, text
     return (glob, rest) if _PLAINLY_A_PATH.search(glob) or (hit and re.search(r"[./*]", glob)) else (None, text)
-
-
-def own_words(body: str) -> Iterator[str]:
-    """The paragraphs that a forge shows as the writer's own: not quoted, not code and not hidden."""
-    lines = re.split(r"\r\n?|\n", body.removeprefix("\ufeff"))
-    quoting = 0
-    for token, following in pairwise(MarkdownIt().disable("inline").parse("\n".join(lines))):
-        if token.type == "html_block":
-            for closing in _QUOTING_TAG.findall(token.content):
-                quoting = max(quoting + (-1 if closing else 1), 0)
-        elif following.type == "inline" and following.map and token.level == 0 and not quoting:
-            yield _SPAN.sub(_disarm, "\n".join(lines[slice(*following.map)]))
-
-
-def _disarm(span: re.Match[str]) -> str:
-    """Nothing inside a span of code or a hidden comment starts a line."""
-    return span[0].replace("\n", " ") if span[1] else " "

@@ -3,12 +3,12 @@
 import re
 
 from integrations.forge import MARKER_START, IncomingComment
+from integrations.markdown import own_words
 from integrations.postgres import queue
 from integrations.postgres.database import Queries
 from review.change import Change
 from review.errors import BadInput
 from service.actions.permissions import Person
-from service.commands.parse import own_words
 from service.replies.request import ReplyRequest
 from service.store import pauses, reviews
 from service.store.replies import ReplyRow

@@ -41,17 +41,20 @@ def test_a_queues_commit_waits_for_a_person_and_follows_their_answer(daemon, rep
     assert queued(repo, pull) == ["success"]
 
 
-def test_an_override_reaches_the_queues_commit_though_threads_cannot_be_read(daemon, github, repo, model):
+def test_an_override_is_heard_though_threads_cannot_be_read_and_reaches_the_queues_commit(daemon, github, repo, model):
     model.on("quality", report(BUG))
     pull = repo.open_pull(BUGGY)
-    pull.enqueue()
     daemon.poll(TERCET_MODE="gate")
     github.fail("POST", "/graphql", 502)
 
     pull.comment(f"/tercet override {pull.head} It cannot wait")
-    result = daemon.poll(TERCET_MODE="gate")
+    assert "threads were not read" in daemon.poll(TERCET_MODE="gate").err
+    assert gate(pull)[-1] == "success"
 
-    assert ("threads were not read" in result.err + result.out, queued(repo, pull)) == (True, ["success"])
+    pull.enqueue()
+    daemon.poll(TERCET_MODE="gate")
+
+    assert queued(repo, pull) == ["success"]
 
 
 def test_a_reopened_finding_closes_the_gate_before_any_worker_is_free(daemon, repo, model, monkeypatch):

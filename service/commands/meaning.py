@@ -1,0 +1,89 @@
+"""What a comment, a review or a resolved thread asks of Tercet, and the doing of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
+
+from integrations.forge import Discussion, IncomingComment, ReviewVerdict
+from reports.pull_request import markers, replies
+from review.policy.gate import state_of
+from review.record import Answer, Review
+from service.commands import gestures
+from service.commands.context import CommandContext, Outcome
+from service.commands.handlers import act, ask
+from service.commands.parse import Command, commands
+from service.replies import intake
+from service.store.commands import Inbox, Resolution
+
+DECISIONS = (*get_args(Answer), "override")
+
+
+class Meaning(NamedTuple):
+    thread: str | None
+    """The id of the finding in whose thread it stands."""
+    commands: Sequence[Command]
+    verdict: ReviewVerdict | None
+    resolved: str | None
+    """The id of the finding whose thread has been resolved."""
+    talks: bool
+    """It has no command, but its words may be meant for Tercet."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.commands or self.verdict or self.resolved or self.talks)
+
+
+def may_concern_us(comment: IncomingComment, login: str) -> bool:
+    """Whether the comment is worth storing. It asks the forge nothing."""
+    return bool(comment.verdict or commands(comment.body)) or intake.is_candidate(comment, login)
+
+
+def is_bare_verdict(comment: IncomingComment) -> bool:
+    return comment.verdict is not None and not commands(comment.body)
+
+
+async def read(discussion: Discussion, comment: IncomingComment, latest: Review | None) -> Meaning:
+    given, thread = commands(comment.body), await _finding_of_thread(discussion, comment)
+    addressed = thread is not None or intake.mentions_tercet(comment, await discussion.login())
+    # Most reviews are of changes that Tercet has passed, and are not worth a request.
+    counts = (
+        comment.verdict is not None
+        and not any(command.name in DECISIONS for command in given)
+        and latest is not None
+        and state_of(latest) != "success"
+        and gestures.is_latest_verdict(comment, await discussion.reviews())
+    )
+    return Meaning(
+        thread=thread,
+        commands=given,
+        verdict=comment.verdict if counts else None,
+        resolved=comment.finding if isinstance(comment, Resolution) else None,
+        talks=addressed and not given,
+    )
+
+
+async def carry_out(context: CommandContext, meaning: Meaning) -> Outcome:
+    """A verdict comes first, since it is about the question as its author saw it."""
+    attempts = []
+    if meaning.verdict:
+        attempts.append(await context.attempt(gestures.heed_verdict(context, meaning.verdict)))
+    if meaning.resolved:
+        attempts.append(await context.attempt(gestures.heed_resolution(context, meaning.resolved)))
+    if meaning.talks and context.is_open:
+        attempts.append(await context.attempt(_answer_later(context)))
+    # A command is refused each time that it is given, and anything else only once.
+    inbox = Inbox(context.session, context.repository)
+    outcomes = [one for one in attempts if one.done or not await inbox.has_told(context.comment, one.reply)]
+    outcomes += [await act(context, command) for command in meaning.commands]
+    return Outcome(any(outcome.done for outcome in outcomes), replies.joined(outcome.reply for outcome in outcomes))
+
+
+async def _answer_later(context: CommandContext) -> Outcome:
+    await ask(context, asked=False)
+    return Outcome(False)  # The answer is acknowledgement enough, and there may be none.
+
+
+async def _finding_of_thread(discussion: Discussion, comment: IncomingComment) -> str | None:
+    if comment.thread is None or comment.thread == comment.id:
+        return None
+    first = await discussion.inline_comment(comment.thread)
+    return markers.finding_id(first.body) if first and first.author == await discussion.login() else None
