@@ -9,6 +9,7 @@ from agents.prompts import prompt
 from agents.replier import MAX_COMMENT_LENGTH
 from agents.verifier import Opinion, Opinions, evidence_of, ruling_basis, show_task
 from checks.comments import without_comments
+from codemap.language import language_of
 from integrations.models.conversation import Request
 from review.conversation import Conversation, Hearing
 from review.finding import Finding, Ruling
@@ -18,7 +19,10 @@ from review.prompt.render import show_prose
 from review.record import Recollection, Review
 
 MAX_COMMENTS = 3
-NO_EVIDENCE = "the evidence must be code that is in the file named after the change, not a comment, document or test."
+NO_EVIDENCE = (
+    "the evidence must be code that is in the file named after the change: not the finding's own lines, "
+    "nor a comment, document, test or data file."
+)
 
 
 async def hear(context: AgentContext, review: Review, finding: Finding, conversation: Conversation) -> Hearing:
@@ -67,6 +71,15 @@ async def _proof(context: AgentContext, finding: Finding, opinion: Opinion) -> t
     only_describes = is_doc(path) or (is_test(path) and finding.specialist != "tests")
     if at.side == "old" or (only_describes and path != finding.path):
         return None
+    # The verifier had the finding's own lines before it when it confirmed them, so only the words would be new.
+    if path == finding.path and finding.line <= at.line and at.end_line <= finding.end_line:
+        return None
+    if (
+        path != finding.path
+        and not language_of(path)
+        and any(file.path == path for file in await context.source.diff())
+    ):
+        return None  # A data file of the change's own can say anything.
     code = await asyncio.to_thread(without_comments, path, await context.source.read(path) or "")
     lines = ["".join(line.split()) for line in code.split("\n")[at.line - 1 : at.end_line]]
     quoted = "".join((opinion.evidence or "").split())

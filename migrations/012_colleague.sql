@@ -34,6 +34,15 @@ CREATE TABLE askings (
 INSERT INTO comment_cursors
 SELECT DISTINCT repository_id, 'reviews', now() - interval '1 minute' FROM comment_cursors ON CONFLICT DO NOTHING;
 
+-- Findings that have been closed, and whose thread has not since been seen open with the finding open again.
+-- People resolve such a thread to tidy up, which must not waive a finding that returns.
+CREATE TABLE closed_threads (
+    repository_id text NOT NULL REFERENCES repositories,
+    change_key text NOT NULL,
+    finding_id text NOT NULL,
+    PRIMARY KEY (repository_id, change_key, finding_id)
+);
+
 -- Counts only: who reacted is not kept.
 CREATE TABLE reactions (
     repository_id text NOT NULL REFERENCES repositories,

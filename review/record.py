@@ -108,10 +108,13 @@ class Decision(Value):
     note: Text = ""
     round: int = 0
     patch: str = ""
-    """The whole change that was decided on."""
+    """The whole change that was decided on. Empty if its review had not read it yet."""
     covers: tuple[str, ...] = ()
     """The keys of the questions and findings that the person saw."""
     at: datetime = Field(default_factory=now)
+
+    def is_about(self, patch: str) -> bool:
+        return self.patch in ("", patch)
 
     @property
     def is_final(self) -> bool:
@@ -243,7 +246,7 @@ class Review(Value):
         """A person's request for changes that is about this very diff, or about a finding that is still open."""
         keys = {finding.key for finding in self.open_findings}
         refusals = (decision for decision in self.all_decisions if decision.answer == "request-changes")
-        return next((one for one in refusals if one.patch == self.patch or keys.intersection(one.covers)), None)
+        return next((one for one in refusals if one.is_about(self.patch) or keys.intersection(one.covers)), None)
 
     @property
     def granted(self) -> Decision | None:
@@ -287,7 +290,7 @@ class Review(Value):
 
     def decision(self, answer: Answer, author: str, note: str = "") -> Decision:
         """A decision on this review as it stands."""
-        about = {"round": self.revisions, "patch": self.patch, "covers": self.at_stake}
+        about = {"round": self.revisions, "patch": self.patch if self.was_read else "", "covers": self.at_stake}
         return Decision(answer=answer, author=author, note=note, **about)
 
     @property

@@ -228,7 +228,9 @@ class Page:
     def refuted(self) -> str:
         def one(finding: Finding) -> str:
             reason = finding.ruling.reason if finding.ruling else ""
-            return self.mention(finding) + (f". Refuted: {self.write.line(reason)}" if reason else "")
+            objector = finding.ruling and finding.ruling.objector
+            how = f"Withdrawn after an objection by {self.write.path(objector)}" if objector else "Refuted"
+            return self.mention(finding) + (f". {how}: {self.write.line(reason)}" if reason else "")
 
         refuted = wording.ruled(self.review, "refuted")
         return self.write.fold(f"{count(len(refuted), 'finding')} set aside", self.write.bullets(refuted, one))

@@ -17,12 +17,14 @@ LISTED_QUESTIONS = 5
 
 def gate(wanted: Gate) -> str:
     """The description of a commit's status. It names the change that it is owed to, if there are several."""
-    change, review, paused, override = wanted.worst
+    change, review, paused, override, stalled = wanted.worst
     if override:
         text = escape.flat(f"Overridden by {override.author}: {override.reason}")
     elif review is None:
         cure = "Reviews are paused." if paused else "A push or `/tercet review` starts one."
         text = "A draft gets its verdict when it is marked ready." if change.draft else f"Not reviewed. {cure}"
+    elif stalled:
+        text = f"Waiting for the model or a budget. An approver can pass it: /tercet override {change.head[:7]} reason"
     elif review.is_undecided:
         text = status(review.but(status="running", reason=""))
     else:

@@ -31,10 +31,10 @@ ONCE_A_COMMIT = "This commit has been reviewed again already. Push a change, or 
 PAUSED = "Paused: pushes to this pull request are not reviewed until `/tercet unpause`."
 NOT_PAUSED = "This pull request is not paused. For a fresh review, write `/tercet review`."
 ALL_PAUSED = "The whole repository is paused. Only Tercet's operator can lift that, with `tercet unpause`."
-FAILED = "That command could not be carried out, and nothing was changed. Try a new comment; the log has the cause."
+FAILED = "Tercet could not act on that, and nothing was changed. Try again; the log has the cause."
 
 NO_QUESTION = "What would you like to know? Write `/tercet ask` and your question."
-OVERRIDE_ENDED = "The override has ended, and the gate follows the review again."
+OVERRIDE_ENDED = "The override has ended, and the gate follows the review again. Your request itself is not recorded:"
 NOT_A_PERSONS = "No person set this finding aside, so there is nothing to undo. `/tercet review` looks at it afresh."
 REOPENED_STALE = "Reopened, though its code has changed since. `/tercet review` checks whether it is still there."
 RESOLVED = "Resolved its thread."
@@ -84,6 +84,11 @@ def wrong_commit(command: str, text: str, head: str) -> str:
 def command_for(command: str, head: str, note: str = "") -> str:
     """A command about the head, ready to copy."""
     return escape.fence(f"/tercet {command} {head[:7]}{f' {note[:600]}' if note else _WORDS.get(command, '')}")
+
+
+def how_to_hold(why_not: str, head: str) -> str:
+    """For someone who would hold back a commit that another person has passed."""
+    return f"{why_not} To hold it back all the same, write `/tercet review`, then `/tercet request-changes {head[:7]}`."
 
 
 def unreviewed(head: str) -> str:

@@ -56,7 +56,7 @@ def _decisions(prior: Review, review: Review) -> Iterator[Decision]:
     broken_rules = {key for question in about_rules(prior.rules_fault) for key in question.keys}
     for decision in prior.all_decisions:
         if decision.answer == "request-changes" and not review.lifts_refusals:
-            yield decision
+            yield decision.but(patch=decision.patch or prior.patch)
         elif decision.answer == "approve" and prior.change.target == review.change.target:
             # That question is about the whole change, though its key names no code.
             lapsed = broken_rules if decision.patch != review.patch else set()

@@ -32,7 +32,7 @@ def decide(review: Review, thresholds: Thresholds, *, may_revise: bool, revises_
     """
     nothing_to_read = all(file.state == "excluded" and not file.sensitive for file in review.files)
     refusals = [decision for decision in review.all_decisions if decision.answer == "request-changes"]
-    refused = any(decision.patch == review.patch for decision in refusals)
+    refused = any(decision.is_about(review.patch) for decision in refusals)
     if nothing_to_read and not (review.open_findings or review.rules_fault or refused):
         return Outcome(None, reasons.skipped(review))
 
@@ -54,7 +54,7 @@ def decide(review: Review, thresholds: Thresholds, *, may_revise: bool, revises_
     if _unanswered(urgent, answered):
         return escalate()
     for decision in refusals:
-        if decision.patch == review.patch or present & {*decision.covers}:
+        if decision.is_about(review.patch) or present & {*decision.covers}:
             return Outcome("REQUEST_CHANGES", reasons.decided(decision))
     if unaccepted := [finding for finding in blocking if finding.key not in answered]:
         return Outcome("REQUEST_CHANGES", reasons.blocked(unaccepted))

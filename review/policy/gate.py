@@ -20,6 +20,8 @@ class Candidate(NamedTuple):
     paused: bool = False
     override: Override | None = None
     """One that holds for this head, target and merge base."""
+    stalled: bool = False
+    """Its review waits for the model or a budget."""
 
     @property
     def state(self) -> State:
@@ -64,7 +66,7 @@ def gate(candidates: Sequence[Candidate]) -> Gate:
         spared=frozenset(passed | rechecked if all(one.may_stay_green for one in counted) else ()),
         labelled={
             change.key: review is not None and review.current_verdict == "NEEDS_HUMAN" and not override
-            for change, review, _, override in candidates
+            for change, review, _, override, _ in candidates
             if override or not (review and review.is_undecided)
         },
     )

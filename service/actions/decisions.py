@@ -13,7 +13,7 @@ from review.finding import Dismissal, DismissalKind, Finding, Ruling
 from review.memory import Lesson
 from review.record import Answer, Review
 from service.actions import overrides
-from service.store import events, polls, reviews
+from service.store import events, polls, reviews, threads
 from service.store.decisions import add_answer, add_dismissal, add_withdrawal, dismissals, remove_dismissal
 
 NEEDS_REASON: dict[DismissalKind, str] = {
@@ -28,7 +28,7 @@ async def answer(database: Queries, review_id: str, given: Answer, author: str, 
         raise BadInput("A revision needs a note that tells the specialists what to look at.")
     async with database.transaction() as session:
         review, repository_id, answered = await reviews.load(session, review_id, lock=True)
-        if not (given == "request-changes" and _passed_alone(answered)):
+        if not (given == "request-changes" and _may_be_held_back(review, answered)):
             _ensure_waiting(review, answered)
         if given == "continue" and not review.lacked_money:
             raise BadInput(f"There is nothing to continue: the budget left no file of {review.change.label} unread.")
@@ -38,8 +38,10 @@ async def answer(database: Queries, review_id: str, given: Answer, author: str, 
             await overrides.revoke(session, repository_id, review.change, author)
         if lesson := lessons.from_decision(review, decision):
             await StoredMemory(session, repository_id).teach(lesson)
-        await reviews.save(session, review.but(status="queued"))
-        await queue.enqueue(session, repository_id, review.change.key, review.id, quick=decision.is_final)
+        if review.was_read:
+            await reviews.save(session, review.but(status="queued"))
+        quick = decision.is_final and review.was_read
+        await queue.enqueue(session, repository_id, review.change.key, review.id, quick=quick)
     return review
 
 
@@ -75,6 +77,7 @@ async def reopen(database: Queries, review_id: str, finding_id: str, author: str
         if not (dismissal := await remove_dismissal(session, repository_id, key, finding_id)):
             raise BadInput(f"Finding {finding_id} has been neither dismissed nor waived, so there is nothing to undo.")
         await events.record_on_change(session, repository_id, key, "reopen", author, finding=finding_id)
+        await threads.mark_closed(session, repository_id, key, [finding_id])
         if dismissal.lesson and author:
             await forget(session, dismissal.lesson, author)
         if latest := await _decide_again(session, repository_id, key):
@@ -113,9 +116,10 @@ async def _decide_again(session: Queries, repository_id: str, key: str) -> Revie
     return latest
 
 
-def _passed_alone(review: Review) -> bool:
-    unaided = all(decision.answer == "continue" for decision in review.decisions)
-    return review.status == "done" and review.verdict == "APPROVE" and unaided
+def _may_be_held_back(review: Review, answered: Review) -> bool:
+    """A request for changes needs no question, nor even a verdict. It overturns no other person's answer."""
+    unanswered = answered.decisions == review.decisions and not any(one.is_final for one in review.decisions)
+    return unanswered and review.status not in ("superseded", "failed")
 
 
 def _ensure_waiting(review: Review, answered: Review) -> None:

@@ -106,7 +106,7 @@ def refusal_to_dismiss(person: Person, finding_id: str, reviews: Iterable[Review
     if person.is_author and not person.authority.author_may_dismiss:
         return replies.OWN_DISMISSAL
     is_barred = person.is_own_change and any(
-        _needs_another(review, finding) for review in reviews if (finding := review.finding(finding_id))
+        is_weighty(review, finding) for review in reviews if (finding := review.finding(finding_id))
     )
     return replies.OWN_FINDING if is_barred else None
 
@@ -142,8 +142,8 @@ async def _is_named(host: Host, login: str, authority: Authority) -> bool:
     return False
 
 
-def _needs_another(review: Review, finding: Finding) -> bool:
-    """Whether dismissing it would clear what an author may not clear."""
+def is_weighty(review: Review, finding: Finding) -> bool:
+    """Whether it is critical, put to a person or refused by one. Neither its author nor a bare click sets it aside."""
     asked = any(question.finding == finding.id for question in review.questions)
     # An author could otherwise close the question with `request-changes`, and then dismiss what it was about.
     refusals = (decision for decision in review.all_decisions if decision.answer == "request-changes")

@@ -36,6 +36,8 @@ class CommandContext:
     comment: IncomingComment
     thread: str | None
     """The id of the finding in whose thread it stands."""
+    gates: bool
+    """Whether Tercet's verdict can hold a merge."""
 
     async def latest(self, *, read: bool = False) -> Review | None:
         return await reviews.latest(self.session, self.repository, self.change.key, read=read)

@@ -42,17 +42,19 @@ async def _answer(given: Answer, context: CommandContext, text: str) -> str:
         # It settles nothing, so it need not name the commit.
         text = f"{context.change.head} {text}"
     note, login = _after_head(given, context, text), context.person.login
-    ended = given == "request-changes" and await overrides.revoke(
-        context.session, context.repository, context.change, login
-    )
+    review = await context.current_review()
     try:
-        if not (review := await context.current_review()):
+        if review is None:
             raise Refused(replies.unreviewed(context.change.head))
         await decisions.answer(context.session, review.id, given, login, note)
-    except (Refused, BadInput):
-        if ended:
-            return replies.OVERRIDE_ENDED
-        raise
+    except (Refused, BadInput) as refusal:
+        if given != "request-changes":
+            raise
+        why = str(refusal) if isinstance(refusal, Refused) else replies.refused(str(refusal))
+        why = replies.how_to_hold(why, context.change.head) if review and review.verdict == "APPROVE" else why
+        if await overrides.revoke(context.session, context.repository, context.change, login):
+            return f"{replies.OVERRIDE_ENDED} {why}"
+        raise Refused(why) from None
     return replies.also_passed(review) if given == "approve" else ""
 
 

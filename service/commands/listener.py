@@ -13,16 +13,16 @@ from review.record import Review
 from service.actions.permissions import identify
 from service.commands import meaning
 from service.commands.context import CommandContext
-from service.commands.parse import commands
 from service.logs import describe
-from service.store import reviews
+from service.store import outages, reviews
 from service.store.commands import Inbox, Resolution
 
 MAX_ATTEMPTS = 5
 
 
 class Listener:
-    def __init__(self, database: Database, host: Host) -> None:
+    def __init__(self, database: Database, host: Host, *, gates: bool) -> None:
+        self._gates = gates
         self.host, self._database, self._repository = host, database, host.repository.id
         self._inbox = Inbox(database, self._repository)
         self._feeds = host.comment_feeds()
@@ -67,9 +67,11 @@ class Listener:
         return await reviews.latest(self._database, self._repository, str(comment.number))
 
     async def _awaits_review(self, comment: IncomingComment) -> bool:
-        """What a bare verdict means depends on what Tercet is about to say, so it waits. It holds up no command."""
+        """What a bare verdict means depends on what Tercet is about to say, so it waits, but not for an outage."""
         latest = await self._latest(comment) if meaning.is_bare_verdict(comment) else None
-        return latest is not None and latest.status in ("queued", "running")
+        if latest is None or latest.status not in ("queued", "running"):
+            return False
+        return latest.was_read or not await outages.stop_reviews(self._database)
 
     async def _cursor(self, feed: CommentFeed) -> datetime:
         return await self._inbox.cursor(feed.kind, feed.now())
@@ -86,10 +88,11 @@ class Listener:
                 return False
             async with self._database.transaction() as session:
                 inbox = Inbox(session, self._repository)
-                if await inbox.claim(comment):
+                if isinstance(comment, Resolution):
+                    await inbox.drop_resolutions(comment.number, comment.id)  # The next sweep finds it again.
+                elif await inbox.claim(comment):
                     # The writer's rights may be just what could not be learnt.
-                    reply = replies.FAILED if commands(comment.body) else ""
-                    await inbox.settle(comment, "stranger", done=False, reply=reply)
+                    await inbox.settle(comment, "stranger", done=False, reply=replies.FAILED)
         return True
 
     async def _handle(self, comment: IncomingComment) -> None:
@@ -106,7 +109,8 @@ class Listener:
             if not await inbox.claim(comment):
                 return
             place = session, self._repository, current or change, current is not None
-            done, reply = await meaning.carry_out(CommandContext(*place, person, comment, meant.thread), meant)
+            context = CommandContext(*place, person, comment, meant.thread, self._gates)
+            done, reply = await meaning.carry_out(context, meant)
             await inbox.settle(comment, person.role, done=done, reply=reply)
         self._log(comment).info("command" if meant.commands else "heard", author=comment.author, done=done)
 

@@ -42,14 +42,18 @@ def is_bare_verdict(comment: IncomingComment) -> bool:
 
 
 async def read(discussion: Discussion, comment: IncomingComment, latest: Review | None) -> Meaning:
-    given, thread = commands(comment.body), await _finding_of_thread(discussion, comment)
+    # With no SHA, `/tercet approve` in an approving review only repeats the button, which does name a commit.
+    given = [command for command in commands(comment.body) if command != (comment.verdict, "")]
+    thread = await _finding_of_thread(discussion, comment)
     addressed = thread is not None or intake.mentions_tercet(comment, await discussion.login())
-    # Most reviews are of changes that Tercet has passed, and are not worth a request.
+    # Most reviews are of changes that Tercet has passed by itself, and are not worth a request.
     counts = (
         comment.verdict is not None
         and not any(command.name in DECISIONS for command in given)
         and latest is not None
-        and state_of(latest) != "success"
+        and (
+            state_of(latest) != "success" or latest.decisions or latest.override or latest.change.head != comment.commit
+        )
         and gestures.is_latest_verdict(comment, await discussion.reviews())
     )
     return Meaning(
@@ -65,14 +69,16 @@ async def carry_out(context: CommandContext, meaning: Meaning) -> Outcome:
     """A verdict comes first, since it is about the question as its author saw it."""
     attempts = []
     if meaning.verdict:
-        attempts.append(await context.attempt(gestures.heed_verdict(context, meaning.verdict)))
+        attempts.append(
+            await context.attempt(gestures.heed_verdict(context, meaning.verdict, explains=not meaning.commands))
+        )
     if meaning.resolved:
         attempts.append(await context.attempt(gestures.heed_resolution(context, meaning.resolved)))
     if meaning.talks and context.is_open:
         attempts.append(await context.attempt(_answer_later(context)))
     # A command is refused each time that it is given, and anything else only once.
-    inbox = Inbox(context.session, context.repository)
-    outcomes = [one for one in attempts if one.done or not await inbox.has_told(context.comment, one.reply)]
+    told = await Inbox(context.session, context.repository).told(context.comment) if attempts else []
+    outcomes = [outcome for outcome in attempts if outcome.done or outcome.reply not in told]
     outcomes += [await act(context, command) for command in meaning.commands]
     return Outcome(any(outcome.done for outcome in outcomes), replies.joined(outcome.reply for outcome in outcomes))
 

@@ -61,12 +61,14 @@ async def _note_resolutions(
 
 async def _take_back(database: Database, repository: str, review: Review, finding: Finding, thread: int) -> None:
     """A thread that is open again no longer waives its finding, and may be resolved anew."""
+    key = review.change.key
     async with database.transaction() as session:
-        if not await Inbox(session, repository).drop_resolutions(review.change.pull_number, thread):
-            return
-        waiver = (await dismissals(session, repository, review.change.key)).get(finding.id)
-        if waiver and (waiver.kind, waiver.reason) == ("waived", replies.RESOLVED):
+        had_waived = await Inbox(session, repository).drop_resolutions(review.change.pull_number, thread)
+        waiver = (await dismissals(session, repository, key)).get(finding.id) if had_waived else None
+        if undone := waiver and (waiver.kind, waiver.reason) == ("waived", replies.RESOLVED):
             await decisions.reopen(session, review.id, finding.id, None)
+        if undone or finding.is_open:
+            await threads.mark_open(session, repository, key, finding.id)
 
 
 def _with_findings(review: Review, states: Sequence[ThreadState]) -> list[tuple[Finding, ThreadState]]:

@@ -20,8 +20,8 @@ def is_outdated(review: Review, change: Change) -> bool:
 
 
 def may_be_replaced(review: Review) -> bool:
-    """One that has begun, or that a person asked for, ends first. The next can then build on what was paid for."""
-    unbegun = review.status == "queued" and review.graph is None and not review.requested
+    """One that has begun, or that a person has asked for or refused, ends first. The next then builds on it."""
+    unbegun = review.status == "queued" and review.graph is None and not (review.requested or review.decisions)
     return unbegun or review.status not in ("queued", "running")
 
 

@@ -16,7 +16,11 @@ from service.store import decisions, endings, events, reviews
 
 
 async def wind_up(database: Database, host: Host, listing: Listing, *, posts: bool) -> None:
-    for key in await endings.due(database, host.repository.id, [change.key for change in listing.changes]):
+    listed = [change.key for change in listing.changes]
+    for key in await endings.undo(database, host.repository.id, listed) if listed else ():
+        if posts:
+            await summary.take_down(host.discussion(int(key)), "ended")
+    for key in await endings.due(database, host.repository.id, listed):
         try:
             await _wind_up(database, host, key, posts)
         except TercetError as error:

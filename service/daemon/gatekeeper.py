@@ -19,7 +19,7 @@ from service.publish.approvals import Approvals, withdraw_approvals, withdraw_bl
 from service.publish.optional import optional
 from service.publish.publisher import ensure_current
 from service.settings import Settings
-from service.store import decisions, gates, overrides, reviews
+from service.store import decisions, gates, outages, overrides, reviews
 
 LABEL = "tercet:needs-human"
 
@@ -33,6 +33,7 @@ class Gatekeeper:
         self._database, self._host, self._settings, self._listing = database, host, settings, listing
         self._repository, self._overridden = host.repository.id, overridden
         self._latest: dict[str, gates.Latest] = {}
+        self._reviews_stopped = False
         self._at = defaultdict[str, list[Change]](list)
         for change in listing.changes:
             self._at[change.head].append(change)
@@ -44,6 +45,8 @@ class Gatekeeper:
         """
         if self._at:
             self._latest = await gates.latest(self._database, self._repository, [c.key for c in self._listing.changes])
+            unread = any(latest.unread for latest in self._latest.values())
+            self._reviews_stopped = unread and await outages.stop_reviews(self._database)
         failures = []
         commits = {head: changes for head, changes in self._at.items() if any(map(self._concerns_us, changes))}
         try:
@@ -72,6 +75,10 @@ class Gatekeeper:
         touched = change.key in self._latest or change.key in self._overridden
         return touched or (change.key in self._listing.paused and not change.draft)
 
+    def _is_stalled(self, change: Change) -> bool:
+        latest = self._latest.get(change.key)
+        return self._reviews_stopped and latest is not None and latest.unread
+
     def _contents(self, entry: QueueEntry) -> list[Change]:
         """The changes in a merge queue's commit, and those that share a commit with one of them."""
         changes = []
@@ -89,6 +96,7 @@ class Gatekeeper:
                 (change.key in self._listing.paused, change.key in self._listing.unchecked),
                 *(["edited"] if change.key in self._listing.edited else []),
                 *([self._overridden[change.key]] if change.key in self._overridden else []),
+                *(["stalled"] if self._is_stalled(change) else []),
                 change.head == head and labelled.get(change.key, LABEL in change.labels),
             )
             for change in changes
@@ -120,7 +128,7 @@ class Gatekeeper:
         held_back = held_back or (state_of(review) == "success" and await self._has_reopened(session, review))
         if held_back or change.key in self._listing.unchecked:
             review = review.but(status="running", verdict=None)
-        return unjudged._replace(review=review)
+        return unjudged._replace(review=review, stalled=self._is_stalled(change))
 
     async def _override(self, session: Queries, change: Change) -> Override | None:
         """It may have been ended since this poll confirmed it, and a merge queue may hold another head."""
@@ -136,7 +144,7 @@ class Gatekeeper:
 
     async def _link(self, discussion: Discussion, candidate: Candidate) -> str | None:
         """Where a status leads: to the review in the console, or else to its summary."""
-        change, review, _, override = candidate
+        change, review, _, override, _ = candidate
         if review and (page := self._settings.console_page(review.id)):
             return page
         posted = review and not (review.is_undecided or override) and await summary.find(discussion)
@@ -156,7 +164,7 @@ class Gatekeeper:
         # The database ends the transaction of a frozen replica, and with it the right to write.
         discussion = partial(self._host.discussion, still_owner=session.ping)
         granting = partial(discussion, still_current=all_current)
-        for change, _, _, override in own:
+        for change, _, _, override, _ in own:
             ids = await withdraw_approvals(discussion(change.pull_number), head, keep=change.key in kept)
             await gates.add_withdrawn(session, self._repository, change.pull_number, ids)
             if override:

@@ -8,7 +8,7 @@ from review.change import Change
 from review.errors import BadInput, TercetError
 from service.daemon.poller import Listing, merge_base, warn_unless_down
 from service.publish import summary
-from service.store import events, overrides
+from service.store import events, overrides, reviews
 from service.store.overrides import StoredOverride
 
 
@@ -26,12 +26,13 @@ async def confirm(database: Database, host: Host, listing: Listing) -> dict[str,
 
 
 async def post(database: Database, host: Host) -> None:
-    """Brings the summaries into line. A change that a worker has waits, since that may post the first summary."""
+    """Brings the summaries into line. One that a worker may be posting at this moment waits."""
     for stored in await overrides.live(database, host.repository.id):
         if stored.posted:
             continue
         async with database.transaction() as session:
-            at_rest = await queue.hold_off(session, stored.repository, stored.key)
+            place = session, stored.repository, stored.key
+            at_rest = await reviews.hold_while_unread(*place) or await queue.hold_off(*place)
             if at_rest and await overrides.claim_post(session, stored):
                 discussion = host.discussion(int(stored.key), still_owner=session.ping)
                 await summary.show_override(discussion, stored.override, in_force=stored.in_force)

@@ -141,7 +141,7 @@ async def _outdated_by_edit(
     """The change's review, if that is about another title or description. The change is then marked as edited."""
     if known.review_id is None or not edits.is_reworded(known.change, change):
         return None
-    review = (await reviews.load(database, known.review_id)).review
+    review = (await reviews.load(database, known.review_id)).answered
     if not await asyncio.to_thread(edits.is_outdated, review, change):
         await changes.note(database, repository, review.id, change, "title", "description")
         return None

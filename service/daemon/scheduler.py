@@ -121,7 +121,7 @@ class Scheduler:
 
     async def _retract_announcements(self, host: Host) -> None:
         for key in await announcements.abandoned(self._database, host.repository.id):
-            await summary.retract(host.discussion(int(key)))
+            await summary.take_down(host.discussion(int(key)), "reviewing")
             await announcements.end(self._database, host.repository.id, key)
 
     async def _settle_gate(self, forge: Forge) -> None:
@@ -157,5 +157,7 @@ class Scheduler:
     def _listener(self, host: Host) -> Listener:
         known = self._listeners.get(host.repository.id)
         if known is None or known.host is not host:
-            known = self._listeners[host.repository.id] = Listener(self._database, host)
+            known = self._listeners[host.repository.id] = Listener(
+                self._database, host, gates=self._settings.mode == "gate"
+            )
         return known

@@ -31,7 +31,7 @@ from service.publish.earlier_threads import with_earlier_ids
 from service.publish.publisher import Publisher
 from service.replies.job import ReplyJob
 from service.settings import Settings
-from service.store import announcements, changes, decisions, excerpts, outages, polls, progress, reviews, spend
+from service.store import announcements, changes, decisions, excerpts, outages, polls, progress, reviews, spend, threads
 from service.store.calls import StoredJournal
 
 MAX_ATTEMPTS = 4
@@ -194,6 +194,8 @@ class _Run:
         review = review.but(override=(await self._load()).override)
         rules = self._rules or await self._load_rules(review)
         if host := self._forge.host:
+            closed = [finding.id for finding in review.findings if not finding.is_open]
+            await threads.mark_closed(self._database, self._repository, review.change.key, closed)
             await Publisher(host, self._settings, rules, self._job.ensure_owned).publish(review, excerpts=shown)
         await self._job.ensure_owned()
         if self._settings.mode != "shadow":

@@ -128,7 +128,7 @@ async def _announced(change: Change, to: Posting | None) -> AsyncIterator[None]:
         yield
     finally:
         with suppress(TercetError):
-            await summary.retract(discussion, change.head)
+            await summary.take_down(discussion, "reviewing", change.head)
 
 
 async def _post(review: Review, to: Posting, settings: Settings, rules: Rules, excerpts: Excerpts | None) -> Review:

@@ -35,12 +35,12 @@ async def announce(discussion: Discussion, head: str) -> None:
     await put_on_top(discussion, banners.reviewing(head), "say that a new head is being reviewed")
 
 
-async def retract(discussion: Discussion, head: str | None = None) -> None:
-    """Takes that announcement away again. With `head`, only if it is about that one."""
-    with optional("take back that a new head is being reviewed"):
+async def take_down(discussion: Discussion, kind: banners.Kind, head: str | None = None) -> None:
+    """Takes a banner away again. With `head`, only if it is about that one."""
+    with optional("take a line off the summary"):
         earlier = await find(discussion)
-        if earlier and (shown := banners.find(earlier.body, "reviewing")) and head in (None, shown.head):
-            await post(discussion, banners.remove(earlier.body, "reviewing"), earlier)
+        if earlier and (shown := banners.find(earlier.body, kind)) and head in (None, shown.head):
+            await post(discussion, banners.remove(earlier.body, kind), earlier)
 
 
 async def show_override(discussion: Discussion, override: Override, *, in_force: bool) -> None:

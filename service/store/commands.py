@@ -96,28 +96,26 @@ class Inbox(NamedTuple):
         )
 
     async def drop_resolutions(self, number: int, thread: int) -> bool:
-        """Forgets that a thread was resolved, unless that got a reply. Returns whether it had waived the finding."""
+        """Forgets that a thread was resolved, but not what was said about it. Returns whether it had waived."""
         rows = await self.database.rows(
-            """DELETE FROM commands WHERE repository_id = %(id)s AND number = %(number)s AND reply = ''
-               AND starts_with(key, %(prefix)s) RETURNING done""",
+            """UPDATE commands SET key = 'past-' || position, state = 'acknowledged'
+               WHERE repository_id = %(id)s AND number = %(number)s AND starts_with(key, %(prefix)s) RETURNING done""",
             id=self.repository,
             number=number,
             prefix=f"resolved-{thread}-",
         )
         return any(row["done"] for row in rows)
 
-    async def has_told(self, comment: IncomingComment, reply: str) -> bool:
-        """Whether the writer has had this very reply on this pull request."""
-        return bool(
-            await self.database.rows(
-                """SELECT FROM commands WHERE repository_id = %(id)s AND number = %(number)s
-                   AND author = %(author)s AND reply = %(reply)s""",
-                id=self.repository,
-                number=comment.number,
-                author=comment.author,
-                reply=reply,
-            )
+    async def told(self, comment: IncomingComment) -> list[str]:
+        """The replies that its writer has had on this pull request."""
+        rows = await self.database.rows(
+            """SELECT reply FROM commands
+               WHERE repository_id = %(id)s AND number = %(number)s AND author = %(author)s AND length(reply) > 0""",
+            id=self.repository,
+            number=comment.number,
+            author=comment.author,
         )
+        return [row["reply"] for row in rows]
 
     async def count_attempt(self, comment: IncomingComment) -> int:
         query = f"UPDATE commands SET attempts = attempts + 1 WHERE {_ONE} RETURNING attempts"

@@ -11,19 +11,24 @@ MAX_AT_ONCE = 20
 
 
 async def due(database: Queries, repository_id: str, listed: Collection[str]) -> list[str]:
-    """The keys of the changes that have left the forge's list, and whose ending is yet to be learnt.
-
-    One that is listed again has not ended after all, even if a pause keeps it from a new review.
-    """
+    """The keys of the changes that have left the forge's list, and whose ending is yet to be learnt."""
     rows = await database.rows(
-        """WITH reopened AS (
-               UPDATE changes SET ending = NULL, ending_due = true
-               WHERE repository_id = %(id)s AND key = ANY(%(listed)s) AND ending IS NOT NULL
-           ) SELECT key FROM changes WHERE repository_id = %(id)s AND ending_due AND key <> ALL(%(listed)s)
+        """SELECT key FROM changes WHERE repository_id = %(id)s AND ending_due AND key <> ALL(%(listed)s)
            ORDER BY random() LIMIT %(limit)s""",
         id=repository_id,
         listed=list(listed),
         limit=MAX_AT_ONCE,
+    )
+    return [row["key"] for row in rows]
+
+
+async def undo(database: Queries, repository_id: str, listed: Collection[str]) -> list[str]:
+    """Forgets the endings of the changes that are listed again with no new review, and returns their keys."""
+    rows = await database.rows(
+        """UPDATE changes SET ending = NULL, ending_due = true
+           WHERE repository_id = %(id)s AND key = ANY(%(listed)s) AND ending IS NOT NULL RETURNING key""",
+        id=repository_id,
+        listed=list(listed),
     )
     return [row["key"] for row in rows]
 

@@ -17,6 +17,8 @@ class Latest(NamedTuple):
     """Differs after each save."""
     followed: bool
     """False once the change has moved on with no new review, as it does under a pause."""
+    unread: bool
+    """It is still to be read."""
 
 
 async def shown(database: Queries, repository_id: str) -> dict[str, str]:
@@ -26,7 +28,8 @@ async def shown(database: Queries, repository_id: str) -> dict[str, str]:
 
 async def latest(database: Queries, repository_id: str, keys: Collection[str]) -> dict[str, Latest]:
     rows = await database.rows(
-        """SELECT key, review_id, updated_at::text AS version, open AND status <> 'superseded' AS followed
+        """SELECT key, review_id, updated_at::text AS version, open AND status <> 'superseded' AS followed,
+                  status IN ('queued', 'running') AND NOT was_read AS unread
            FROM changes JOIN reviews ON id = review_id WHERE changes.repository_id = %(id)s AND key = ANY(%(keys)s)""",
         id=repository_id,
         keys=list(keys),

@@ -75,3 +75,8 @@ async def held(database: Queries) -> set[str]:
     """The services that are being left alone at this moment."""
     rows = await database.rows("SELECT service FROM holds WHERE least(until, renews_at) > now()")
     return {row["service"] for row in rows}
+
+
+async def stop_reviews(database: Queries) -> bool:
+    """Whether the model or the money is lacking."""
+    return any(hold.service in ("model", "budget") for hold in await current(database))

@@ -113,6 +113,18 @@ async def mark_cancelled(database: Queries, review_id: str, actor: str) -> None:
     await database.run("UPDATE reviews SET cancelled_by = %(actor)s WHERE id = %(id)s", actor=actor, id=review_id)
 
 
+async def hold_while_unread(session: Queries, repository_id: str, change_key: str) -> bool:
+    """Locks the change's review, if it is still being read. A worker saves before it posts, so it cannot post now."""
+    return bool(
+        await session.rows(
+            """SELECT FROM reviews WHERE repository_id = %(id)s AND change_key = %(key)s
+               AND status IN ('queued', 'running') AND NOT was_read FOR NO KEY UPDATE""",
+            id=repository_id,
+            key=change_key,
+        )
+    )
+
+
 async def touch(database: Queries, review_id: str) -> None:
     """Makes the review's gate due, though the review itself is as it was."""
     await database.run("UPDATE reviews SET updated_at = clock_timestamp() WHERE id = %(id)s", id=review_id)

@@ -1,5 +1,6 @@
-"""When each change's threads are next looked at, and the reactions that they have had."""
+"""When each change's threads are next looked at, which have been closed, and the reactions that they have had."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from integrations.postgres.database import Queries
@@ -8,6 +9,8 @@ from review.finding import Finding
 MAX_AT_ONCE = 10
 MAX_WAIT_WHILE_HELD, MAX_WAIT = 300, 3_600
 """In seconds. Only while a review holds its change can a resolved thread move the gate."""
+
+_FINDING = "(repository_id, change_key, finding_id) = (%(id)s, %(key)s, %(finding)s)"
 
 
 class Due(NamedTuple):
@@ -38,6 +41,23 @@ async def claim(database: Queries, repository_id: str, least_seconds: float) -> 
 async def heed_gestures(database: Queries, repository_id: str, key: str) -> None:
     query = "UPDATE changes SET heeds_gestures = true WHERE repository_id = %(id)s AND key = %(key)s"
     await database.run(query, id=repository_id, key=key)
+
+
+async def mark_closed(database: Queries, repository_id: str, key: str, finding_ids: Sequence[str]) -> None:
+    query = "INSERT INTO closed_threads SELECT %(id)s, %(key)s, unnest(%(findings)s::text[]) ON CONFLICT DO NOTHING"
+    if finding_ids:
+        await database.run(query, id=repository_id, key=key, findings=list(finding_ids))
+
+
+async def mark_open(database: Queries, repository_id: str, key: str, finding_id: str) -> None:
+    query = f"DELETE FROM closed_threads WHERE {_FINDING}"
+    await database.run(query, id=repository_id, key=key, finding=finding_id)
+
+
+async def was_closed(database: Queries, repository_id: str, key: str, finding_id: str) -> bool:
+    """Whether the finding's thread may have been resolved while the finding was closed."""
+    query = f"SELECT FROM closed_threads WHERE {_FINDING}"
+    return bool(await database.rows(query, id=repository_id, key=key, finding=finding_id))
 
 
 async def count_reactions(

@@ -43,7 +43,7 @@ def test_an_approver_passes_a_hotfix_while_the_model_is_down(daemon, repo):
     pull.comment("/tercet override 0123abc Checkout is down", "lead")
     daemon.poll()
 
-    assert gate(pull)[-1] == "pending"
+    assert (gate(pull)[-1], command in pull.statuses[-1].description) == ("pending", True)
     assert replies.OWN_OVERRIDE in told(pull, "author")[0]
     assert replies.APPROVERS_OVERRIDE in told(pull, "maintainer")[0]
     assert ["needs a reason" in (said := told(pull, "lead"))[0], command in said[1]] == [True, True]
@@ -65,6 +65,26 @@ def test_an_approver_passes_a_hotfix_while_the_model_is_down(daemon, repo):
     daemon.poll()
 
     assert ("success" in gate(pull), "Override: " in summary(pull)) == (False, False)
+
+
+def test_a_request_for_changes_in_an_outage_ends_an_override_and_outlasts_the_review(daemon, repo):
+    daemon.poll()
+    daemon.sql("INSERT INTO holds VALUES ('model', now() + '1 day', 1, 'Overloaded.', true, false)")
+    pull = repo.open_pull(SOUND)
+    pull.review("maintainer", "approve")
+    daemon.poll()
+    assert "/tercet override" in told(pull, "maintainer")[0]
+    pull.comment(f"/tercet override {pull.head} It cannot wait", "maintainer")
+    pull.comment(f"/tercet request-changes {pull.head} This must not ship", "lead")
+    daemon.poll()
+    pull.edit(body="Please.")
+    daemon.poll()
+
+    daemon.sql("DELETE FROM holds")
+    daemon.poll()
+    daemon.poll()
+
+    assert ("success" in gate(pull), gate(pull)[-1], "This must not ship" in summary(pull)) == (False, "failure", True)
 
 
 def test_an_override_lifts_a_block_and_a_question_until_someone_ends_it(daemon, repo, model):
@@ -104,14 +124,16 @@ def test_only_another_persons_dismissal_teaches_and_reopen_undoes_it(daemon, rep
     assert [lesson["author"] for lesson in lessons(daemon)] == ["lead"]
     assert "Dismissed by `lead`" in summary(pull)
 
+    pull.resolve(thread, "lead")  # Only to tidy up, so it must not waive what returns.
     pull.push(SOUND)
     daemon.poll()
     pull.comment(f"/tercet reopen {daemon.show(pull)['set_aside'][0]['id']}", "maintainer")
     daemon.poll()
+    daemon.poll()
 
     [now] = threads(pull)
-    assert (gate(pull)[-2:], lessons(daemon), pull.is_resolved(now)) == (["success", "failure"], [], False)
-    assert now.body == thread.body
+    assert (gate(pull)[-2:], lessons(daemon), now.body) == (["success", "failure"], [], thread.body)
+    assert pull.is_resolved(now) == any("is open again" in reply for reply in told(pull, "lead"))
 
 
 def test_a_lesson_is_forgotten_by_comment(daemon, repo):

@@ -37,12 +37,19 @@ def test_only_an_approvers_review_of_this_head_after_the_question_answers_it(dae
 
     assert (gate(pull)[-1], "an earlier commit" in told(pull, "lead")[1]) == ("pending", True)
 
-    pull.review("lead", "approve", "Looks good")
+    pull.review("lead", "approve", "/tercet approve")
+    pull.edit(body="A typo less.")
+    daemon.poll()
     daemon.poll()
 
     assert (gate(pull)[-1], pull.labels) == ("success", [])
     assert BUG["title"] in told(pull, "lead")[2]
-    assert [len(told(pull, login)) for login in ("lead", "maintainer", "stranger")] == [3, 1, 1]
+
+    pull.review("lead", "request-changes", "On second thoughts")
+    daemon.poll()
+
+    assert "To hold it back all the same" in told(pull, "lead")[3]
+    assert [len(told(pull, login)) for login in ("lead", "maintainer", "stranger")] == [4, 1, 1]
 
 
 def test_with_no_approvers_a_members_latest_word_answers(daemon, repo):
@@ -108,15 +115,17 @@ def test_a_members_resolve_waives_a_warning_and_the_authors_does_not(daemon, rep
     assert (gate(pull)[-1], len(told(pull, "author"))) == ("failure", 1)
 
 
-def test_a_resolve_waives_nothing_critical_and_a_close_ends_the_question(daemon, repo):
-    pull = repo.open_pull(VULNERABLE)
+def test_a_resolve_waives_nothing_critical_or_asked_about_and_a_close_ends_the_question(daemon, repo, model):
+    model.on("security", report(INJECTION, BUG, score=1))
+    pull = repo.open_pull(VULNERABLE | BUGGY)
     daemon.poll()
 
-    pull.resolve(threads(pull)[0], "lead")
+    for thread in threads(pull):
+        pull.resolve(thread, "lead")
     daemon.poll()
 
     assert (gate(pull)[-1], pull.labels) == ("pending", [LABEL])
-    assert "A critical one takes a reason" in told(pull, "lead")[0]
+    assert ["It takes a reason" in reply for reply in told(pull, "lead")] == [True, True]
 
     pull.close()
     daemon.poll()
