@@ -38,12 +38,11 @@ def may_concern_us(comment: IncomingComment, login: str) -> bool:
 
 
 def is_bare_verdict(comment: IncomingComment) -> bool:
-    return comment.verdict is not None and not commands(comment.body)
+    return comment.verdict is not None and not _commands(comment)
 
 
 async def read(discussion: Discussion, comment: IncomingComment, latest: Review | None) -> Meaning:
-    # With no SHA, `/tercet approve` in an approving review only repeats the button, which does name a commit.
-    given = [command for command in commands(comment.body) if command != (comment.verdict, "")]
+    given = _commands(comment)
     thread = await _finding_of_thread(discussion, comment)
     addressed = thread is not None or intake.mentions_tercet(comment, await discussion.login())
     # Most reviews are of changes that Tercet has passed by itself, and are not worth a request.
@@ -81,6 +80,11 @@ async def carry_out(context: CommandContext, meaning: Meaning) -> Outcome:
     outcomes = [outcome for outcome in attempts if outcome.done or outcome.reply not in told]
     outcomes += [await act(context, command) for command in meaning.commands]
     return Outcome(any(outcome.done for outcome in outcomes), replies.joined(outcome.reply for outcome in outcomes))
+
+
+def _commands(comment: IncomingComment) -> list[Command]:
+    """With no SHA, `/tercet approve` in an approving review only repeats the button, which does name a commit."""
+    return [command for command in commands(comment.body) if command != (comment.verdict, "")]
 
 
 async def _answer_later(context: CommandContext) -> Outcome:

@@ -105,7 +105,7 @@ def test_an_override_lifts_a_block_and_a_question_until_someone_ends_it(daemon, 
     daemon.poll()
 
     assert (gate(blocked)[-1], gate(asking)[-1], asking.labels) == ("failure", "pending", ["tercet:needs-human"])
-    assert all("has ended" in summary(pull) for pull in (blocked, asking))
+    assert ("Override: " in summary(blocked), "has ended" in summary(asking)) == (False, True)
 
 
 def test_only_another_persons_dismissal_teaches_and_reopen_undoes_it(daemon, repo):
