@@ -3,6 +3,8 @@
 import gc
 import io
 import sys
+from collections.abc import Callable
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -77,9 +79,9 @@ def run(arguments: list[str]) -> None:
     try:
         if arguments[:1] == ["map"]:
             # Loading the other commands would take longer than most of the map's answers.
-            _map()(arguments[1:], prog_name="tercet map")
+            _parser(_map)(arguments[1:], prog_name="tercet map")
         else:
-            build()(arguments, prog_name="tercet")
+            _parser(build)(arguments, prog_name="tercet")
     except TercetError as error:
         fail(str(error))
         sys.exit(BAD_USAGE if isinstance(error, BadInput | AccessDenied) else UNFINISHED)
@@ -91,6 +93,12 @@ def run(arguments: list[str]) -> None:
 
         fail(explain(error))
         sys.exit(UNFINISHED)
+
+
+@cache
+def _parser(commands: Callable[[], typer.Typer]) -> Callable[..., object]:
+    """Typer would inspect every command's signature again for each call."""
+    return typer.main.get_command(commands())
 
 
 def _map() -> typer.Typer:

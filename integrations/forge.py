@@ -266,7 +266,7 @@ class Discussion(Protocol):
         """The gate's state and description as they stand, whoever set them."""
 
     async def set_status(self, head: str, state: StatusState, description: str, url: str | None = None) -> None:
-        """Sets the gate, with a link to `url`. Writes nothing if the commit has just that status already."""
+        """Sets the gate, with a link to `url`. Writes nothing if the commit has that state and description already."""
 
     async def add_label(self, name: str) -> None: ...
 

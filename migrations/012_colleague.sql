@@ -59,7 +59,7 @@ ALTER TABLE changes
     ADD COLUMN ending text CHECK (ending IN ('merged', 'closed')),
     -- It is no longer followed, and its ending is yet to be learnt. It may only be paused, or a draft.
     ADD COLUMN ending_due boolean NOT NULL DEFAULT false,
-    ADD COLUMN threads_read_at timestamptz NOT NULL DEFAULT '-infinity',
+    ADD COLUMN threads_read_at timestamptz NOT NULL DEFAULT 'epoch',
     -- False until its threads have first been read. What people pressed when it meant nothing does not count.
     ADD COLUMN heeds_gestures boolean NOT NULL DEFAULT false;
 ALTER TABLE changes ALTER COLUMN heeds_gestures SET DEFAULT true;

@@ -116,16 +116,17 @@ class GiteaDiscussion:
             await self._write("POST", f"{self.repo}/issues/comments/{target}/reactions", {"content": "+1"})
 
     async def status(self, head: str) -> tuple[StatusState, str] | None:
-        latest = await self._latest_status(head)
+        statuses = await self.gitea.listing(f"{self.repo}/statuses/{head}", list[Status])
+        ours = [status for status in statuses if status.context == STATUS_CONTEXT]
+        latest = max(ours, key=lambda status: status.id, default=None)
         if latest is None or latest.status not in get_args(StatusState):
             return None
         return cast("StatusState", latest.status), latest.description
 
     async def set_status(self, head: str, state: StatusState, description: str, url: str | None = None) -> None:
         text = textwrap.shorten(description, MAX_STATUS_LENGTH, placeholder="…")
-        latest, link = await self._latest_status(head), url or ""
-        if latest is None or (latest.status, latest.description, latest.target_url) != (state, text, link):
-            status = {"context": STATUS_CONTEXT, "state": state, "description": text, "target_url": link}
+        if await self.status(head) != (state, text):
+            status = {"context": STATUS_CONTEXT, "state": state, "description": text, "target_url": url or ""}
             await self._write("POST", f"{self.repo}/statuses/{head}", status)
 
     async def add_label(self, name: str) -> None:
@@ -162,11 +163,6 @@ class GiteaDiscussion:
 
     async def _ours(self) -> Vital:
         return may_be_by(await self.login())
-
-    async def _latest_status(self, head: str) -> Status | None:
-        statuses = await self.gitea.listing(f"{self.repo}/statuses/{head}", list[Status])
-        ours = [status for status in statuses if status.context == STATUS_CONTEXT]
-        return max(ours, key=lambda status: status.id, default=None)
 
     async def _comment_of_review(self, review_id: int) -> int | None:
         """The comment that shows a review in the conversation, and takes its reactions."""

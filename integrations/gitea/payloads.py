@@ -134,7 +134,6 @@ class Status(Value):
     context: str
     status: Spare = ""
     description: Spare = ""
-    target_url: Spare = ""
 
 
 class Label(payloads.Label):

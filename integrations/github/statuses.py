@@ -27,7 +27,6 @@ class _Status(Value):
     state: Annotated[StatusState, or_else("error")] = "error"
     """A damaged status is kept, so that an older one is not taken for the newest."""
     description: Spare = ""
-    target_url: Spare | None = None
 
 
 class _Run(Value):
@@ -36,7 +35,6 @@ class _Run(Value):
     app: str | None = Field(None, validation_alias=AliasPath("app", "slug"))
     conclusion: Spare | None = None
     title: Spare = Field("", validation_alias=AliasPath("output", "title"))
-    details_url: Spare = ""
 
 
 async def read(github: GitHub, repo: str, head: str) -> tuple[StatusState, str] | None:
@@ -66,9 +64,9 @@ async def failing(github: GitHub, repo: str, head: str) -> set[str]:
 async def set_status(
     github: GitHub, write: Write, repo: str, head: str, state: StatusState, description: str, url: str | None
 ) -> None:
-    wanted = _Status(context=STATUS_CONTEXT, state=state, description=_acceptable(description), target_url=url)
+    wanted = _Status(context=STATUS_CONTEXT, state=state, description=_acceptable(description))
     if await _latest_status(github, repo, head) != wanted:
-        await write("POST", f"{repo}/statuses/{head}", wanted.model_dump(exclude_none=True))
+        await write("POST", f"{repo}/statuses/{head}", wanted.model_dump() | ({"target_url": url} if url else {}))
 
 
 async def set_check_run(
@@ -78,8 +76,7 @@ async def set_check_run(
     conclusion = {"pending": None, "success": "success"}.get(state, "failure")
     slug = (await github.login()).removesuffix("[bot]")
     title, latest = _acceptable(description), await _latest_run(github, repo, head, lambda app: app == slug)
-    # A run that was given no link has the App's home page.
-    if latest and (latest.conclusion, latest.title) == (conclusion, title) and url in (None, latest.details_url):
+    if latest and (latest.conclusion, latest.title) == (conclusion, title):
         return
     progress = {"status": "completed", "conclusion": conclusion} if conclusion else {"status": "in_progress"}
     run = {**progress, "output": {"title": title, "summary": SUMMARY}} | ({"details_url": url} if url else {})

@@ -100,14 +100,14 @@ async def test_an_ending_names_the_last_head_and_leaves_the_label_and_summary_wr
         await host.ending(99)
 
 
-async def test_a_status_is_written_again_only_for_another_link(repo, host):
+async def test_a_status_is_not_written_again_only_for_another_link(repo, host):
     pull = repo.open_pull(SOUND)
     one, two = (f"https://tercet.example/reviews/{name}" for name in ("a1", "b2"))
 
-    for url in (None, None, one, one, two, None):
+    for url in (one, two, None):
         await host.discussion(pull.number).set_status(pull.head, "pending", "Reviewing", url)
 
-    assert [status.url for status in pull.statuses] == [None, one, two, None]
+    assert [status.url for status in pull.statuses] == [one]
 
 
 def test_a_command_that_was_stored_before_there_were_reviews_still_loads():

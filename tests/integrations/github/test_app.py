@@ -66,10 +66,10 @@ async def test_a_check_run_fails_closed_and_is_safe_to_repeat(github, repo, pull
 
 
 async def test_a_check_run_links_to_its_review(github, repo, pull, installed):
-    for url in (None, None, "https://tercet.example/reviews/a1", "https://tercet.example/reviews/a1"):
+    for url in ["https://tercet.example/reviews/a1"] * 2:
         await installed.discussion(1).set_status(pull.head, "success", "Approved", url)
 
-    assert (len(github.writes), repo.check_runs[-1]["details_url"]) == (2, url)
+    assert (len(github.writes), repo.check_runs[-1]["details_url"]) == (1, url)
 
 
 async def test_an_app_tells_its_threads_from_a_namesake_s_and_bots_from_people(github, pull, installed):
