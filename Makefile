@@ -19,6 +19,8 @@ test: install
 	@scripts/provide git postgresql
 	@scripts/provide gitea || echo "The tests that need Gitea will be SKIPPED." >&2
 	@scripts/provide pgbouncer || echo "The tests that need PgBouncer will be SKIPPED." >&2
+	@# Many tests start the daemon, which would otherwise compile it anew wherever bytecode is not written.
+	@.venv/bin/python -m compileall -q agents checks cli codemap graph integrations memory reports review service
 	.venv/bin/pytest -n $(WORKERS) --maxprocesses 8 --dist worksteal
 
 lint: install

@@ -106,8 +106,8 @@ class Page:
         team, commands = self.team, map(escape.fence, wording.comment_commands(self.review))
         named, anyone = self.write.paths(team.approvers), "anyone with write access"
         who = (named if team.only_approvers_decide else f"{named} and {anyone}") if named else anyone
-        whose = "an approver's" if named else "a"
-        buttons = f"From now on, {whose} review with *Approve* or *Request changes* answers too."
+        whose = "An approver" if named else "You"
+        buttons = f"{whose} can also submit a new review, with *Approve* or *Request changes*."
         author = "" if team.author_may_approve else " The author cannot approve."
         return ["Comment with one of these:", *commands, f"Who may answer: {who}.{author} {buttons}"]
 
