@@ -167,6 +167,11 @@ class Finding(Value):
         return not (self.fixed_in or self.dismissal or self.ruled("refuted") or self.ruled("preexisting"))
 
     @property
+    def is_waived(self) -> bool:
+        """Whether it is still there, though a person has let it wait."""
+        return self.dismissal is not None and self.dismissal.kind == "waived" and not self.fixed_in
+
+    @property
     def static(self) -> bool:
         """Whether a static check reported it, and not a model."""
         return self.check is not None and self.call is None

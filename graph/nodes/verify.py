@@ -6,6 +6,7 @@ from agents import requirements, verifier
 from agents.context import AgentContext
 from graph.context import Context
 from graph.step import Noted, step
+from review.findings.carry_over import waived_to_recheck
 from review.findings.duplicates import fold, fold_rewordings
 from review.findings.rulings import drop_unconfirmed_suggestions, merge_lowered, unruled_suggestions
 from review.policy.requirements import requirements_are_due
@@ -18,6 +19,7 @@ async def verify(review: Review, context: Context) -> Noted:
     if not context.agents:
         return review, "nothing to verify"
     review, note = await _verify_findings(review, context.agents)
+    review = await _recheck_waived(review, context.agents)
     if requirements_are_due(review):
         review = review.but(purpose=await requirements.check(context.agents, review))
     if not all(requirement.verified for requirement in review.purpose.unmet):
@@ -40,3 +42,11 @@ async def _verify_findings(review: Review, agents: AgentContext) -> Noted:
     kinds = Counter(result.finding.ruling.kind if result.finding.ruling else "without a ruling" for result in verified)
     note = ", ".join(f"{number} {kind}" for kind, number in kinds.items())
     return review.with_findings(await agents.inputs.outlines.situate(moved)), note
+
+
+async def _recheck_waived(review: Review, agents: AgentContext) -> Review:
+    """Learns only whether they are fixed, and in a call of their own, so that no waiver comes to cover more."""
+    if not (due := waived_to_recheck(review)):
+        return review
+    verified = await verifier.verify(agents, review, due)
+    return review.with_findings(result.finding for result in verified if result.finding.fixed_in)

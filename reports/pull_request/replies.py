@@ -36,7 +36,6 @@ FAILED = "Tercet could not act on that, and nothing was changed. Try again; the 
 NO_QUESTION = "What would you like to know? Write `/tercet ask` and your question."
 OVERRIDE_ENDED = "The override has ended, and the gate follows the review again. Your request itself is not recorded:"
 NOT_A_PERSONS = "No person set this finding aside, so there is nothing to undo. `/tercet review` looks at it afresh."
-REOPENED_STALE = "Reopened, though its code has changed since. `/tercet review` checks whether it is still there."
 RESOLVED = "Resolved its thread."
 """The reason of a waiver that was given with the forge's button."""
 

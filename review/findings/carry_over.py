@@ -73,7 +73,7 @@ def carry(finding: Finding, moved: Finding | None, review: Review, *, doubted: b
     # An edit to the quoted lines may or may not have fixed them. A change that leaves them alone is not at fault.
     edited = not moved and any(file.path == finding.path for file in review.files)
     lost = finding.but(carried=True, place="outside", fix=None, fix_tried=False)
-    if finding.dismissal or (edited and _serious(finding)):
+    if (finding.dismissal and (edited or not finding.is_waived)) or (edited and _serious(finding)):
         return lost.but(recheck="edited")
     return lost.but(fixed_in=review.change.head, recheck=None, place=finding.place)
 
@@ -91,6 +91,12 @@ def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | Non
     return finding.but(ruling=worst)
 
 
+def waived_to_recheck(review: Review) -> list[Finding]:
+    """The waived findings that a push may have fixed. They hold nothing back, so one look is enough."""
+    doubted = (finding for finding in review.findings if finding.is_waived and finding.recheck and not finding.static)
+    return [] if review.revisions else list(doubted)
+
+
 def still_in_change(finding: Finding, moved: Finding) -> bool:
     return moved.side == finding.side and (moved.place == "changed" or finding.place != "changed")
 
@@ -106,7 +112,7 @@ def _code(quote: str) -> list[str]:
 
 
 def _serious(finding: Finding) -> bool:
-    return finding.is_open and finding.severity != "suggestion"
+    return (finding.is_open or finding.is_waived) and finding.severity != "suggestion"
 
 
 def _may_fix(file: FileDiff, finding: Finding) -> bool:

@@ -76,9 +76,8 @@ def _gone(finding: Finding, change: Change, rules: Rules) -> Finding:
     """An open or dismissed finding whose hit is gone. A dismissed one stays, or another would take its id."""
     finding = finding.but(carried=True)
     if not about_secret(finding):
-        return (
-            finding.but(place="outside", recheck="edited") if finding.dismissal else finding.but(fixed_in=change.head)
-        )
+        is_wrong = finding.dismissal and not finding.is_waived
+        return finding.but(place="outside", recheck="edited") if is_wrong else finding.but(fixed_in=change.head)
     allowed = rules.allows_secret(finding.path, finding.leak.fingerprint if finding.leak else "")
     # An audit reads a folder, whose files need never have been committed.
     leaked = finding.ruled("confirmed") and finding.severity != "suggestion" and not (allowed or change.whole)

@@ -45,9 +45,7 @@ def approved(review: Review) -> str:
     files = count(sum(file.state == "reviewed" for file in review.files), "file")
     if not review.model:
         return f"The static checks found nothing to change in {files}."
-    if waived := sum(
-        bool(one.dismissal and one.dismissal.kind == "waived" and not one.fixed_in) for one in review.findings
-    ):
+    if waived := sum(finding.is_waived for finding in review.findings):
         return f"Nothing in the {files} read blocks this change, with {count(waived, 'finding')} waived."
     return (
         f"Nothing in the {files} read blocks this change." if review.open_findings else f"No problems found in {files}."

@@ -13,7 +13,7 @@ from review.finding import Dismissal, DismissalKind, Finding, Ruling
 from review.memory import Lesson
 from review.record import Answer, Review
 from service.actions import overrides
-from service.store import events, polls, reviews, threads
+from service.store import changes, events, polls, reviews, threads
 from service.store.decisions import add_answer, add_dismissal, add_withdrawal, dismissals, remove_dismissal
 
 NEEDS_REASON: dict[DismissalKind, str] = {
@@ -80,7 +80,9 @@ async def reopen(database: Queries, review_id: str, finding_id: str, author: str
         await threads.mark_closed(session, repository_id, key, [finding_id])
         if dismissal.lesson and author:
             await forget(session, dismissal.lesson, author)
-        if latest := await _decide_again(session, repository_id, key):
+        if not await _read_again(session, repository_id, key, finding_id) and (
+            latest := await _decide_again(session, repository_id, key)
+        ):
             await reviews.touch(session, latest.id)
     await polls.wake(database, repository_id)
 
@@ -107,6 +109,16 @@ async def teach(
     lesson = Lesson(kind="remark", text=mask(text.strip()), paths=paths, author=author, source=source)
     await StoredMemory(database, repository_id).teach(lesson)
     return lesson
+
+
+async def _read_again(session: Queries, repository_id: str, key: str, finding_id: str) -> bool:
+    """Starts a review if a push has touched the finding since it was verified, so that gone code blocks nothing."""
+    latest = await reviews.latest(session, repository_id, key)
+    finding = latest.finding(finding_id) if latest and latest.status in ("done", "awaiting_human") else None
+    if not (latest and finding and finding.recheck):
+        return False
+    tracked = (await changes.open_changes(session, repository_id)).get(key)
+    return bool(tracked and await changes.start_review(session, repository_id, tracked.change, replacing=latest.id))
 
 
 async def _decide_again(session: Queries, repository_id: str, key: str) -> Review | None:

@@ -86,7 +86,7 @@ async def _reopen(context: CommandContext, text: str) -> str:
         raise Refused(replies.which_to_reopen(review))
     require(finding.is_open or finding.dismissal is not None, replies.NOT_A_PERSONS)
     await decisions.reopen(context.session, review.id, finding.id, context.person.login)
-    return replies.REOPENED_STALE if finding.recheck else ""
+    return ""
 
 
 async def _ask(context: CommandContext, text: str) -> str:

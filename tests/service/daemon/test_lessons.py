@@ -1,9 +1,10 @@
 from uuid import uuid4
 
 import psycopg
+import pytest
 
-from tests.fakes.model import report
-from tests.stories import AVERAGE, BUG, BUGGY, SOUND
+from tests.fakes.model import report, rule
+from tests.stories import AVERAGE, BUG, BUGGY, FIXED, SOUND
 
 REASON = "Callers never pass an empty cart"
 
@@ -62,3 +63,27 @@ def test_local_reviews_use_the_daemons_lessons_and_do_without_them(daemon, repo,
     with psycopg.connect(daemon.env["TERCET_DATABASE_URL"]) as migration:
         migration.execute("LOCK TABLE lessons")
         assert heard() == (False, True)
+
+
+@pytest.mark.parametrize(("verb", "fixed"), [("waive", 1), ("dismiss", 0)])
+def test_a_waived_finding_can_be_fixed_and_no_reopened_one_blocks_on_code_that_is_gone(
+    daemon, repo, model, verb, fixed
+):
+    model.on("quality", report(BUG))
+    pull = repo.open_pull(BUGGY)
+    daemon.poll()
+    pull.reply(pull.inline[0], f"/tercet {verb} Later")
+    daemon.poll()
+
+    model.on("verifier", rule("refuted", evidence="return statistics.fmean(prices or [0])"))
+    pull.push(FIXED)
+    daemon.poll()
+    assert daemon("stats", "--json").json["total"]["outcomes"]["fixed"] == fixed
+
+    pull.reply(pull.inline[0], "/tercet reopen")
+    daemon.poll()
+
+    assert (daemon.show(pull)["verdict"], daemon("stats", "--json").json["total"]["outcomes"]["fixed"]) == (
+        "APPROVE",
+        1,
+    )
