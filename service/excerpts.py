@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from agents.inputs import ReviewInputs
 from checks.secrets import MASK_MARK
+from checks.shown import mask_values
 from review import excerpt
 from review.diff import FileDiff, Hunk, Line
 from review.excerpt import Excerpt, Excerpts, place_of
@@ -41,7 +42,8 @@ async def gather(review: Review, inputs: ReviewInputs, known: Excerpts | None = 
 async def _diff(file: FileDiff, inputs: ReviewInputs) -> Excerpt:
     if _is_withheld(file.path, file):
         return WITHHELD
-    return await asyncio.to_thread(excerpt.of_diff, _masked_as_a_whole(file, await _versions(file.path, file, inputs)))
+    versions = await _versions(file.path, file, inputs)
+    return await asyncio.to_thread(lambda: excerpt.of_diff(_masked_as_a_whole(file, versions)))
 
 
 async def _places(findings: list[Finding], file: FileDiff | None, inputs: ReviewInputs) -> dict[str, Excerpt]:
@@ -50,7 +52,7 @@ async def _places(findings: list[Finding], file: FileDiff | None, inputs: Review
     if _is_withheld(path, file):
         return {}
     versions = await _versions(path, file, inputs)
-    file = file and _masked_as_a_whole(file, versions)
+    file = file and await asyncio.to_thread(_masked_as_a_whole, file, versions)
     for side in {finding.side for finding in findings}:
         marked = await asyncio.to_thread(excerpt.MarkedFile, file, versions[side], side)
         outline = await inputs.outlines.of(path, side)
@@ -69,7 +71,8 @@ async def _versions(path: str, file: FileDiff | None, inputs: ReviewInputs) -> d
     if not inputs.source.browsable:
         return {"old": "", "new": ""}
     old = await inputs.source.read((file and file.old_path) or path, before=True)
-    return {"old": old or "", "new": await inputs.source.read(path) or ""}
+    texts = {"old": old or "", "new": await inputs.source.read(path) or ""}
+    return {side: await asyncio.to_thread(mask_values, text, path) for side, text in texts.items()}
 
 
 def _masked_as_a_whole(file: FileDiff, versions: dict[str, str]) -> FileDiff:
@@ -78,7 +81,8 @@ def _masked_as_a_whole(file: FileDiff, versions: dict[str, str]) -> FileDiff:
 
     def masked(line: Line) -> Line:
         texts = (new.get(line.new or 0, ""), old.get(line.old or 0, ""))
-        return next((line._replace(text=text) for text in texts if MASK_MARK in text), line)
+        known = next((text for text in texts if MASK_MARK in text), None)
+        return line._replace(text=known or mask_values(line.text, file.path))
 
     def hunk_of(hunk: Hunk) -> Hunk:
         return Hunk(tuple(map(masked, hunk.lines)), left_out=frozenset(map(masked, hunk.left_out)))

@@ -12,7 +12,11 @@ CI_FILES = (
     *("/.ci/", "/.circleci/", "/.buildkite/", "/.woodpecker*", "*.gitlab-ci.y*ml", "/.travis.yml", "/.drone.yml"),
     *("jenkinsfile", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "codeowners"),
 )
-CREDENTIAL_FILES = (".env", ".env.*", "*.env", ".npmrc", ".pypirc", ".netrc", ".pgpass")
+CREDENTIAL_FILES = (
+    *(".env", ".env.*", "*.env", ".envrc", ".npmrc", ".pypirc", ".netrc", "_netrc", ".pgpass", ".my.cnf", ".s3cfg"),
+    *("*htpasswd", ".htdigest", ".git-credentials", ".dockercfg", ".vault-token", "*kubeconfig", "*.key", "*.ppk"),
+    *("credentials.json", "secrets.json", "secrets.toml", "secrets.y*ml", "*.secret", "*.tfstate"),
+)
 """A diff's context could show a password of theirs that looks like none."""
 
 
