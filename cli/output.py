@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from review.excerpt import Excerpts
     from review.plan import Plan
     from review.record import Review
+    from service.situation import Situation
 
 
 class Format(StrEnum):
@@ -73,6 +74,7 @@ def print_review(
     trace: bool,
     events: Sequence["Event"] = (),
     excerpts: "Excerpts | None" = None,
+    now: "Situation | None" = None,
 ) -> None:
     from rich.console import Console
 
@@ -81,6 +83,9 @@ def print_review(
     from reports.formats import markdown, sarif, terminal
     from reports.formats.json_review import document
 
+    remark = now.remark if now else None
+    if remark and form != Format.json:
+        note(remark)
     if form == Format.text and output is None:
         say(terminal.report(review, resumable=resumable, trace=trace))
         return say(f"\n{trail.listing(events)}") if events else None
@@ -90,15 +95,15 @@ def print_review(
         )
         text = buffer.getvalue() + (f"\n{trail.listing(events)}" if events else "")
     elif form == Format.json:
-        text = as_json(
-            document(review) | ({"events": [event.model_dump(mode="json") for event in events]} if events else {})
-        )
+        state = {"waiting": now.waiting, "ending": now.history.ending} if now else {}
+        logged = {"events": [event.model_dump(mode="json") for event in events]} if events else {}
+        text = as_json(document(review) | state | logged)
     elif form == Format.sarif:
         text = as_json(sarif.log(review))
     elif form == Format.html:
         from reports.web import html
 
-        text = html.report(review, resumable=resumable, events=events, excerpts=excerpts)
+        text = html.report(review, resumable=resumable, events=events, excerpts=excerpts, remark=remark)
     else:
         text = markdown.report(review, resumable=resumable, excerpts=excerpts)
         text += f"\n\n{escape.fence(trail.listing(events))}" if events else ""

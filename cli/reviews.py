@@ -60,17 +60,21 @@ async def list_reviews(
     """List the daemon's reviews, newest first."""
     from reports.formats import terminal
     from reports.formats.json_review import document
+    from service import situation
     from service.store import listings
     from service.store.search import Search
 
     async with database_of(settings) as database:
         page = await listings.page(database, Search(text=search, status=status and status.value), None, limit)
         await warn_of_holds(database)
-    found = [listed.stored.review for listed in page.items]
-    if json:
-        say(as_json([document(review, full=False) for review in found]))
-    else:
-        say("No review matches." if search and not found else terminal.listing(found))
+        if json:
+            rows = [document(listed.stored.review, full=False) | {"ending": listed.ending} for listed in page.items]
+            return say(as_json(rows))
+        lines = [
+            terminal.Row(listed.stored.review, await situation.pending(database, settings, listed), listed.ending)
+            for listed in page.items
+        ]
+    return say("No review matches." if search and not lines else terminal.listing(lines))
 
 
 @command(*STORAGE)
@@ -82,6 +86,7 @@ async def show(
     trace: TraceOption = False,
 ) -> None:
     """Print one review."""
+    from service import situation
     from service.oneshot.archive import archived, archived_excerpts
     from service.store import events, excerpts, reviews
 
@@ -92,7 +97,8 @@ async def show(
         stored = await reviews.find(database, as_stored(review, settings))
         trail = await events.events(database, stored.review.id) if trace else []
         code = await excerpts.load(database, stored.review)
-    return print_review(stored.review, form, output, resumable=True, trace=trace, events=trail, excerpts=code)
+        now = await situation.of(database, settings, stored)
+    return print_review(stored.review, form, output, resumable=True, trace=trace, events=trail, excerpts=code, now=now)
 
 
 @command(*STORAGE)

@@ -55,4 +55,5 @@ def lessons_for_prompt(newest_first: Iterable[Lesson], paths: Sequence[str]) -> 
 
 def _lesson(kind: str, review: Review, author: str, text: str, paths: Iterable[str]) -> Lesson:
     scope = [literal(path) for path in dict.fromkeys(paths)][:MAX_PATHS]
+    text = text if len(text) <= MAX_LESSON_LENGTH else f"{text[: MAX_LESSON_LENGTH - 1]}…"
     return Lesson(kind=kind, text=text, paths=scope, author=author, source=review.change.label)

@@ -56,7 +56,7 @@ def caveats(review: Review) -> list[str]:
     sentences = [overridden(review.override)] if review.override else []
     if review.status in ("skipped", "failed"):
         sentences.append("There is no verdict, and this is not an approval.")
-    if review.model is None:
+    if review.model is None and not review.calls:
         checks = " Only the static checks ran." if review.current_verdict else ""
         sentences.append("No model read this change." + checks)
     return sentences

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
@@ -90,9 +91,22 @@ def report(review: Review, *, resumable: bool = True, trace: bool = False) -> Re
     )
 
 
-def listing(reviews: Iterable[Review]) -> RenderableType:
+class Row(NamedTuple):
+    review: Review
+    pending: str = ""
+    """Stands in place of a verdict that does not hold yet."""
+    ending: str | None = None
+
+
+def listing(listed: Iterable[Row]) -> RenderableType:
     rows = [
-        (review.id, _outcome(review), f"{review.created_at:%Y-%m-%d %H:%M}", review.change.label) for review in reviews
+        (
+            review.id,
+            pending or _outcome(review),
+            f"{review.created_at:%Y-%m-%d %H:%M}",
+            review.change.label + (f" ({ending})" if ending else ""),
+        )
+        for review, pending, ending in listed
     ]
     return Group(*_table(("ID", "OUTCOME", "CREATED (UTC)", "CHANGE"), rows)) if rows else Text("No reviews.")
 

@@ -49,14 +49,27 @@ class Sheet(Contents):
 
 
 def report(
-    review: Review, *, resumable: bool = False, events: Sequence[Event] = (), excerpts: Excerpts | None = None
+    review: Review,
+    *,
+    resumable: bool = False,
+    events: Sequence[Event] = (),
+    excerpts: Excerpts | None = None,
+    remark: str | None = None,
 ) -> str:
     """The review as one HTML file that loads nothing and runs nothing."""
     style = stylesheet()
     allowed = b64encode(sha256(style.encode()).digest()).decode()
     commands = wording.commands(review) if resumable else []
     sheet = Sheet(review, excerpts=excerpts or Excerpts())
-    return page("report", contents=sheet, events=events, commands=commands, style=Markup(style), style_hash=allowed)
+    return page(
+        "report",
+        contents=sheet,
+        events=events,
+        remark=remark,
+        commands=commands,
+        style=Markup(style),
+        style_hash=allowed,
+    )
 
 
 def page(template: str, /, **values: object) -> str:

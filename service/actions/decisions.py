@@ -13,7 +13,7 @@ from review.finding import Dismissal, DismissalKind, Finding, Ruling
 from review.memory import Lesson
 from review.record import Answer, Review
 from service.actions import overrides
-from service.store import changes, events, polls, reviews, threads
+from service.store import changes, endings, events, polls, reviews, threads
 from service.store.decisions import add_answer, add_dismissal, add_withdrawal, dismissals, remove_dismissal
 
 NEEDS_REASON: dict[DismissalKind, str] = {
@@ -57,6 +57,8 @@ async def dismiss(
         if finding is None or not (finding.is_open or finding.dismissal):
             raise BadInput(f"There is no open finding {finding_id} on {review.change.label}.")
         key = review.change.key
+        if kind == "waived":
+            await _ensure_not_ended(session, repository_id, review)
         dismissal = Dismissal(author=author, reason=mask(reason.strip()), kind=kind, severity=finding.severity)
         if lesson := lessons.from_dismissal(review, finding, dismissal):
             dismissal = dismissal.but(lesson=lesson.id)
@@ -73,6 +75,7 @@ async def reopen(database: Queries, review_id: str, finding_id: str, author: str
     """Undoes a dismissal or a waiver, and the lesson that it taught. A forge does not say who reopened a thread."""
     async with database.transaction() as session:
         review, repository_id, _ = await reviews.load(session, review_id, lock=True)
+        await _ensure_not_ended(session, repository_id, review)
         key = review.change.key
         if not (dismissal := await remove_dismissal(session, repository_id, key, finding_id)):
             raise BadInput(f"Finding {finding_id} has been neither dismissed nor waived, so there is nothing to undo.")
@@ -122,10 +125,17 @@ async def _read_again(session: Queries, repository_id: str, key: str, finding_id
 
 
 async def _decide_again(session: Queries, repository_id: str, key: str) -> Review | None:
-    """Queues the change's latest review, and returns it."""
+    """Queues the change's latest review, and returns it. That of a change that is not followed stays as it was."""
+    if not await changes.is_followed(session, repository_id, key):
+        return None
     if latest := await reviews.latest(session, repository_id, key):
         await queue.enqueue(session, repository_id, key, latest.id, quick=latest.verdict is not None)
     return latest
+
+
+async def _ensure_not_ended(session: Queries, repository_id: str, review: Review) -> None:
+    if ending := await endings.of(session, repository_id, review.change.key):
+        raise BadInput(f"{review.change.label} was {ending}, so its review stays as it was.")
 
 
 def _may_be_held_back(review: Review, answered: Review) -> bool:

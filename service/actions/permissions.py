@@ -55,21 +55,31 @@ async def token_holder(token: Token, review: Review, host: Host | None, *, fresh
 
     With `fresh` the forge is asked. Without it, or if the forge does not answer, the review's copy of the rules serves.
     """
-    change, authority = review.change, review.authority
-    if change.number is None:
+    if review.change.number is None:
         return Person(login=token.name, role="member", is_approver=True)
+    return await _holder(token, review.change, review.authority, host, fresh=fresh)
+
+
+async def refusal_to_forget(token: Token, known: Authority | None, host: Host | None, *, fresh: bool) -> str | None:
+    """A lesson belongs to no change, so the default branch's rules apply, or else the last that are `known`."""
+    return refusal_to_decide(await _holder(token, None, known, host, fresh=fresh))
+
+
+async def _holder(
+    token: Token, change: Change | None, authority: Authority | None, host: Host | None, *, fresh: bool
+) -> Person:
     # Only the forge knows who is in a team. A page gives them the benefit of the doubt, and an action does not.
     named = authority.names(token.name) or bool(authority.teams and not fresh) if authority else not fresh
     if fresh and host:
         with suppress(TercetError, TimeoutError):
             async with asyncio.timeout(CONSOLE_PATIENCE_SECONDS):
-                authority = await _authority(host, change.but(base=None))
+                authority = await _authority(host, change and change.but(base=None))
                 named = authority.names(token.name)
                 named = await _is_named(host, token.name, authority)
     return Person(
         login=token.name,
         role="member",
-        is_author=change.is_by(token.name),
+        is_author=bool(change and change.is_by(token.name)),
         is_approver=named or bool(authority and not authority.approvers),
         authority=authority or Authority(),
     )
@@ -124,13 +134,13 @@ def refusal_to_review_again(person: Person, latest: Review) -> str | None:
     return replies.ONCE_A_COMMIT if person.role != "member" and asked else None
 
 
-async def _authority(host: Host, change: Change) -> Authority:
-    try:
-        async with host.checkout(change) as (_, source):
-            return (await load_rules(source, [])).authority
-    except BadInput:
-        # Its target is gone, or shares no history with it. People must still be able to speak.
-        return (await base_rules(host)).authority
+async def _authority(host: Host, change: Change | None) -> Authority:
+    if change:
+        # Its target may be gone, or share no history with it. People must still be able to speak.
+        with suppress(BadInput):
+            async with host.checkout(change) as (_, source):
+                return (await load_rules(source, [])).authority
+    return (await base_rules(host)).authority
 
 
 async def _is_named(host: Host, login: str, authority: Authority) -> bool:

@@ -67,6 +67,7 @@ async def _override(context: CommandContext, text: str) -> str:
 
 async def _set_aside(kind: DismissalKind, command: str, context: CommandContext, text: str) -> str:
     refuse(permissions.refusal_to_decide(context.person))
+    require(context.is_open or kind == "dismissed", replies.CLOSED)
     review = await _last_read(context)
     finding, reason = _meant(context, review, text)
     if finding is None:

@@ -145,6 +145,9 @@ class _Run:
             await self._save(review := review.but(graph=VERSION, reason=review.reason if review.was_read else ""))
             async with open_inputs(source, self._settings.home, tier=self._settings.tier) as inputs:
                 self._rules, self._inputs = inputs.rules, inputs
+                if not review.was_read and review.authority != inputs.rules.authority:
+                    # The console needs to know who may override, most of all if the review gets no further.
+                    await self._save(review := review.but(authority=inputs.rules.authority))
                 answered = (await reviews.load(self._database, review.id)).answered
                 review = await advance(answered, await self._context(review, inputs), checkpoints)
                 if unposted and not self._published:

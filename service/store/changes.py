@@ -32,6 +32,11 @@ async def open_changes(database: Queries, repository_id: str) -> dict[str, Track
     return {row["key"]: Tracked(Change.model_validate(row["seen"]), row["review_id"], row["unproven"]) for row in rows}
 
 
+async def is_followed(database: Queries, repository_id: str, key: str) -> bool:
+    query = "SELECT FROM changes WHERE repository_id = %(id)s AND key = %(key)s AND open"
+    return bool(await database.rows(query, id=repository_id, key=key))
+
+
 async def limit_backlog(database: Queries, repository_id: str, passed_over: Sequence[Change]) -> bool:
     """On a repository's first poll, track these changes without reviewing them. False on any later poll."""
     return bool(

@@ -10,6 +10,12 @@ Ending = Literal["merged", "closed"]
 MAX_AT_ONCE = 20
 
 
+async def of(database: Queries, repository_id: str, key: str) -> Ending | None:
+    query = "SELECT ending FROM changes WHERE repository_id = %(id)s AND key = %(key)s"
+    row = await database.row(query, id=repository_id, key=key)
+    return row["ending"] if row else None
+
+
 async def due(database: Queries, repository_id: str, listed: Collection[str]) -> list[str]:
     """The keys of the changes that have left the forge's list, and whose ending is yet to be learnt."""
     rows = await database.rows(

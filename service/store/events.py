@@ -7,7 +7,10 @@ from reports.commands.events import Event
 
 
 async def events(database: Queries, review_id: str) -> list[Event]:
-    """Oldest first: the review's own events, its change's until the next review, and its repository's while it ran."""
+    """Oldest first: the review's own events, its change's until the next review, and its repository's while it ran.
+
+    They begin with the override of its commit, if one held when the review began.
+    """
     rows = await database.rows(
         """SELECT at, kind, actor, detail FROM (
                SELECT * FROM events WHERE review_id = %(id)s
@@ -18,6 +21,12 @@ async def events(database: Queries, review_id: str) -> list[Event]:
                    AND CASE events.change_key WHEN '' THEN at <= own.updated_at ELSE at < ALL (
                        SELECT created_at FROM reviews WHERE repository_id = own.repository_id
                            AND change_key = own.change_key AND position > own.position) END
+               UNION ALL
+               SELECT last.* FROM reviews own, LATERAL (
+                   SELECT * FROM events WHERE (repository_id, change_key) = (own.repository_id, own.change_key)
+                       AND review_id IS NULL AND kind IN ('override', 'override_ended') AND at < own.created_at
+                   ORDER BY id DESC LIMIT 1) last
+               WHERE own.id = %(id)s AND kind = 'override' AND detail->>'head' = record->'change'->>'head'
            ) found ORDER BY id""",
         id=review_id,
     )

@@ -130,12 +130,13 @@ async def touch(database: Queries, review_id: str) -> None:
     await database.run("UPDATE reviews SET updated_at = clock_timestamp() WHERE id = %(id)s", id=review_id)
 
 
-async def last_authority(database: Queries, repository_id: str, target: str | None) -> Authority | None:
-    """Who could decide on changes to this target, as one of the repository's last few reviews found."""
+async def last_authority(database: Queries, repository_id: str, target: str | None = None) -> Authority | None:
+    """Who could decide on pull requests to this target, or else to any, as one of the last few reviews found."""
     row = await database.row(
         """SELECT record->'authority' AS authority FROM (
                SELECT record FROM reviews WHERE repository_id = %(id)s ORDER BY updated_at DESC LIMIT 20) recent
-           WHERE record->>'authority' IS NOT NULL AND record->'change'->>'target' = %(target)s LIMIT 1""",
+           WHERE record->>'authority' IS NOT NULL AND record->'change'->>'number' IS NOT NULL
+               AND (%(target)s::text IS NULL OR record->'change'->>'target' = %(target)s) LIMIT 1""",
         id=repository_id,
         target=target,
     )
@@ -198,6 +199,8 @@ def _stored(row: dict[str, Any]) -> Stored:
     review = Review.model_validate(row["record"] | {"status": row["status"], "calls": row["calls"]})
     if review.status == "queued" and row["held"] and not review.reason:
         review = review.but(reason=f"Waiting. {row['held']}")
+    if review.status == "superseded" and review.reason.startswith("Waiting."):
+        review = review.but(reason="It ended while it waited, before there was a verdict.")
     if row["override"] and (override := Override.model_validate(row["override"])).covers(review.change):
         review = review.but(override=override)
     given = tuple(map(Decision.model_validate, row["given"]))

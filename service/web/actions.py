@@ -15,23 +15,31 @@ from reports import approval
 from reports.commands.events import Event
 from reports.wording import DECIDED
 from review.errors import BadInput
-from review.finding import DismissalKind, Finding
-from review.record import Answer
+from review.finding import RANK, DismissalKind, Finding
+from review.record import Answer, Review
 from review.value import storable
 from service.actions import decisions, operations, overrides, permissions
 from service.actions.permissions import Person
 from service.daemon.app import Daemon
-from service.store import events, history, reviews
+from service.store import events, history, lessons, reviews
 from service.store.decisions import dismissals
 from service.store.reviews import Stored
 from service.store.tokens import Token
 from service.web import lookups
 
 
+class Forbidden(HTTPException):
+    """A refusal by the team's rules, which may be newer than the review's copy of them."""
+
+    def __init__(self, why: str, person: Person) -> None:
+        super().__init__(403, why)
+        self.person = person
+
+
 async def answer(
     daemon: Daemon, token: Token, review_id: str, given: Answer, note: str, pause: int, seen: str = ""
 ) -> None:
-    """`seen` is the `approval.scope` that a page showed."""
+    """`seen` is the `approval.scope` that a page or the API showed."""
     stored = await _review(daemon, token, review_id)
     await _ensure_allowed(daemon, token, stored, lambda person: permissions.refusal_to_answer(person, given))
     async with _locked(daemon, stored, malformed=given == "revise" and not note.strip()) as (session, stored):
@@ -43,7 +51,7 @@ async def answer(
                 return
             raise BadInput(f"Too late: {first.author} already {DECIDED[first.answer]}, and the first answer stands.")
         if given == "approve" and stored.review.questions and seen not in ("", approval.scope(stored.review)):
-            raise BadInput("What an approval would pass has changed since you opened this page. Read it again.")
+            raise BadInput("What an approval would pass has changed since you read the review. Read it again.")
         await decisions.answer(session, stored.review.id, given, token.name, note)
 
 
@@ -61,6 +69,7 @@ async def dismiss(
         first = (await dismissals(session, *change)).get(finding_id)
         same = first and (first.author, first.kind, first.reason) == (token.name, kind, _as_stored(reason))
         if not (first and same and first.covers(finding.severity)):
+            _ensure_unchanged(finding, read[-1])
             await decisions.dismiss(session, stored.review.id, finding_id, token.name, reason, kind)
 
 
@@ -108,7 +117,12 @@ async def retry(daemon: Daemon, token: Token, review_id: str) -> str:
 
 async def forget(daemon: Daemon, token: Token, lesson_id: str) -> None:
     _ensure_decider(token)
-    if not await store.forget(daemon.database, storable(lesson_id).lower(), token.name):
+    lesson_id = storable(lesson_id).lower()
+    if repository_id := await lessons.repository_of(daemon.database, lesson_id):
+        forge, known = daemon.forges.get(repository_id), await reviews.last_authority(daemon.database, repository_id)
+        if why := await permissions.refusal_to_forget(token, known, forge.host if forge else None, fresh=True):
+            raise HTTPException(403, why)
+    if not await store.forget(daemon.database, lesson_id, token.name):
         raise HTTPException(404, f"There is no lesson {lesson_id} in force. It may have been forgotten already.")
 
 
@@ -121,6 +135,15 @@ def _finding(stored: Stored, finding_id: str) -> Finding:
     if finding := stored.review.finding(finding_id):
         return finding
     raise HTTPException(404, f"Review {stored.review.id} has no finding {finding_id}.")
+
+
+def _ensure_unchanged(finding: Finding, latest: Review) -> None:
+    """An earlier review shows a finding as it was then."""
+    now = latest.finding(finding.id)
+    if now is None or now.fixed_in:
+        raise BadInput(f"Finding {finding.id} is fixed or gone in the latest review, {latest.id}.")
+    if RANK[now.severity] < RANK[finding.severity]:
+        raise BadInput(f"Finding {finding.id} has become more severe. Read the latest review, {latest.id}, first.")
 
 
 @asynccontextmanager
@@ -161,4 +184,4 @@ async def _ensure_allowed(
     forge = daemon.forges.get(stored.repository_id)
     person = await permissions.token_holder(token, stored.review, forge.host if forge else None, fresh=True)
     if why := refusal(person):
-        raise HTTPException(403, why)
+        raise Forbidden(why, person)

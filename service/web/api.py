@@ -53,7 +53,7 @@ async def list_reviews(
 async def list_lessons(daemon: Running, after: Cursor = None, limit: Limit = PAGE_SIZE) -> Listing:
     """The lessons in force, newest first."""
     page = await lessons.page(daemon.database, after, limit)
-    items = [item for repository, lesson in page.items for item in memory.document({repository: [lesson]})]
+    items = [item for repository, lesson, _ in page.items for item in memory.document({repository: [lesson]})]
     return Listing(items=items, next=page.next)
 
 

@@ -1,12 +1,14 @@
 """Who is asking: a bearer token for the API, a session cookie for the pages."""
 
 import hmac
+import re
 from typing import Annotated, NamedTuple
 from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Form, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from review.value import storable
 from service.daemon.app import Daemon
 from service.store import tokens
 from service.store.tokens import Token
@@ -26,6 +28,14 @@ class Visitor(NamedTuple):
     @property
     def decides(self) -> bool:
         return self.token.role == "decide"
+
+
+class SignedOut(HTTPException):
+    """A form came without a session. `back` is the page that it was on."""
+
+    def __init__(self, back: str, typed: str) -> None:
+        super().__init__(401, "You are not signed in, so nothing was done. Sign in and try again.")
+        self.back, self.typed = back, typed
 
 
 async def _daemon(request: Request) -> Daemon:
@@ -52,7 +62,9 @@ async def _visitor(daemon: Running, request: Request) -> Visitor:
         request.state.visitor = visitor = Visitor(token, session)
         return visitor
     if request.method != "GET":
-        raise HTTPException(401, "You are not signed in, so nothing was done. Sign in and try again.")
+        await same_origin(request)  # Or another site could put its own words on the sign-in page.
+        form, page = await request.form(), re.match(r"/reviews/\w+|/memory", request.scope["path"], re.ASCII)
+        raise SignedOut(page[0] if page else "/", storable(str(form.get("note") or form.get("reason") or "")))
     path, query = quote(request.scope["path"]), urlencode(request.query_params.multi_items())
     back = urlencode({"next": f"{path}?{query}" if query else path})
     raise HTTPException(303, "Sign in first.", {"Location": f"/sign-in?{back}"})

@@ -7,8 +7,8 @@ from review.finding import Finding
 from review.record import Answer
 from service.actions import permissions
 from service.actions.permissions import Person
+from service.situation import Situation
 from service.store.tokens import Token
-from service.web.situation import Situation
 
 ANSWERS: tuple[Answer, ...] = ("continue", "approve", "request-changes", "revise")
 

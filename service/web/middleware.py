@@ -15,6 +15,7 @@ from reports.web import html
 from review.errors import Outage, TercetError
 from review.value import storable
 from service.logs import describe
+from service.web.auth import SignedOut
 
 MAX_BODY_BYTES = 64 * 2**10
 WEBHOOK = "/webhook"
@@ -61,6 +62,9 @@ class _Guard:
 
 
 async def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, SignedOut):
+        page = html.page("sign_in", visitor=None, next=error.back, refusal=error.detail, typed=error.typed)
+        return HTMLResponse(page, error.status_code)
     if isinstance(error, Refusal):
         unknown = error.detail == HTTPStatus.NOT_FOUND.phrase
         cause = "There is nothing at this address." if unknown else error.detail

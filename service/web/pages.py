@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from reports.web import charts, html
 from review.record import Review, now
 from review.value import storable
+from service.actions import permissions
 from service.daemon.app import Daemon
 from service.store import lessons, listings, outages, polls, repositories, reviews, stats, watchlists
 from service.store.listings import Listed
@@ -73,7 +74,13 @@ async def memory(
     daemon: Running, visitor: Reader, after: Cursor = None, done: Literal["forgotten"] | None = None
 ) -> Response:
     page = await lessons.page(daemon.database, after)
-    return _page("memory", visitor, lessons=page.items, after=after, next=page.next, done=done)
+    refusals = {
+        repository_id: await permissions.refusal_to_forget(
+            visitor.token, await reviews.last_authority(daemon.database, repository_id), None, fresh=False
+        )
+        for repository_id in {taught.repository_id for taught in page.items}
+    }
+    return _page("memory", visitor, lessons=page.items, refusals=refusals, after=after, next=page.next, done=done)
 
 
 @router.post("/memory/{lesson_id}/forget")

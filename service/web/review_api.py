@@ -3,11 +3,13 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from reports import approval
 from reports.formats.json_review import Json, document
 from review.record import Answer
+from service import situation
 from service.store import events
 from service.store.reviews import Stored
-from service.web import actions, lookups, situation
+from service.web import actions, lookups
 from service.web.auth import Caller, Running
 
 router = APIRouter()
@@ -17,6 +19,7 @@ class Answering(BaseModel):
     answer: Answer = Field(description="`continue` renews the budget, and reads only what it left unread.")
     pause: int = Field(ge=0, description="The review's `pause` when you read it. No later pause takes this answer.")
     note: str = Field("", description="Why. For `revise` it is required, and says what to look at.")
+    seen: str = Field("", description="The review's `seen` when you read it. An approval then passes nothing else.")
 
 
 class Dismissing(BaseModel):
@@ -36,8 +39,9 @@ async def get_review(daemon: Running, review_id: str) -> Json:
     """One review, with its audit trail as `events`. `waiting` is null once the forge shows it as it is."""
     stored = await lookups.review(daemon.database, review_id)
     trail = await events.events(daemon.database, stored.review.id)
-    now = await situation.of(daemon, stored)
+    now = await situation.of(daemon.database, daemon.settings, stored)
     return review_document(stored, full=True) | {
+        "seen": approval.scope(stored.review),
         "waiting": now.waiting,
         "ending": now.history.ending,
         "events": [event.model_dump(mode="json") for event in trail],
@@ -47,7 +51,7 @@ async def get_review(daemon: Running, review_id: str) -> Json:
 @router.post("/reviews/{review_id}/answer", status_code=202)
 async def answer_review(daemon: Running, token: Caller, review_id: str, body: Answering) -> Json:
     """Answer a paused review, which a worker then takes on. An answer that comes too late gets 409."""
-    await actions.answer(daemon, token, review_id, body.answer, body.note, body.pause)
+    await actions.answer(daemon, token, review_id, body.answer, body.note, body.pause, body.seen)
     return await get_review(daemon, review_id)
 
 

@@ -9,10 +9,11 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reports.web import html
 from review.record import Answer
+from service import situation
 from service.actions import permissions
 from service.daemon.app import Daemon
 from service.store import events, excerpts, history, pauses, reviews
-from service.web import actions, lookups, situation
+from service.web import actions, lookups
 from service.web.auth import Reader, Running, Sender, Visitor
 from service.web.controls import Controls
 
@@ -113,11 +114,15 @@ async def _page(
     refusal: HTTPException | None = None,
     draft: Draft = NO_DRAFT,
 ) -> Response:
-    database = daemon.database
+    database, settings = daemon.database, daemon.settings
     stored = await lookups.review(database, review_id)
-    now = await situation.of(daemon, stored)
-    latest = now if now.is_latest else await situation.of(daemon, await reviews.load(database, now.history.latest_id))
-    person = await permissions.token_holder(visitor.token, stored.review, None, fresh=False)
+    now = latest = await situation.of(database, settings, stored)
+    if not now.is_latest:
+        latest = await situation.of(database, settings, await reviews.load(database, now.history.latest_id))
+    if isinstance(refusal, actions.Forbidden):
+        person = refusal.person
+    else:
+        person = await permissions.token_holder(visitor.token, stored.review, None, fresh=False)
     paused = await pauses.paused(database, stored.repository_id) & {stored.review.change.key, pauses.WHOLE_REPOSITORY}
     sheet = html.Sheet(
         now.review,

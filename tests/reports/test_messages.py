@@ -67,7 +67,7 @@ def test_the_other_messages():
     check("deep.mcp.txt", mcp.review_text(DEEP))
     check("asking.mcp.txt", mcp.review_text(SAMPLES["asking"]))
     check("review-body.md", comments.review_body(BLOCKED, 2))
-    check("listing.txt", printed(terminal.listing(SAMPLES.values())))
+    check("listing.txt", printed(terminal.listing(map(terminal.Row, SAMPLES.values()))))
     check("blocked.json", json.dumps(document(BLOCKED), indent=2))
     check("paused.outline.json", json.dumps(document(PAUSED, full=False), indent=2))
 
@@ -122,6 +122,7 @@ def test_every_report_says_when_no_model_read_the_change():
     reports = [comments.summary(NO_MODEL, {}), comments.review_body(NO_MODEL, 0), markdown.report(NO_MODEL)]
     reports += [printed(terminal.report(NO_MODEL))]
     assert all("No model read this change" in each for each in reports)
+    assert "No model read" not in markdown.report(NO_MODEL.but(status="failed", calls=CLEAN.calls))
 
 
 def test_commands_are_offered_only_where_they_work():
@@ -134,7 +135,7 @@ def test_commands_are_offered_only_where_they_work():
 def test_a_narrow_terminal_keeps_commands_and_ids_whole():
     text = printed(terminal.report(PAUSED), width=40, crop=False)
     assert all(command in text for command in wording.commands(PAUSED))
-    assert CLEAN.id in printed(terminal.listing([CLEAN]), width=40)
+    assert CLEAN.id in printed(terminal.listing([terminal.Row(CLEAN)]), width=40)
 
 
 def test_a_marker_counts_only_at_the_very_start():

@@ -83,7 +83,4 @@ def test_a_waived_finding_can_be_fixed_and_no_reopened_one_blocks_on_code_that_i
     pull.reply(pull.inline[0], "/tercet reopen")
     daemon.poll()
 
-    assert (daemon.show(pull)["verdict"], daemon("stats", "--json").json["total"]["outcomes"]["fixed"]) == (
-        "APPROVE",
-        1,
-    )
+    assert (daemon.show(pull)["verdict"], daemon.show(pull)["findings"]) == ("APPROVE", [])

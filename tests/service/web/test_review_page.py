@@ -278,8 +278,11 @@ def test_the_api_takes_two_like_requests_at_once_as_one(daemon, console, repo, m
     twice("POST", f"{bug}/reopen")
     twice("POST", "override")
     twice("DELETE", "override")
+    other.post(f"{review}/override", json={"reason": "It must ship after all"})
     daemon.sql("UPDATE reviews SET status = 'failed'")
-    assert twice("POST", "retry")["id"] == daemon.show(pull)["id"] != shown["id"]
+    retried = twice("POST", "retry")
+    assert retried["id"] == daemon.show(pull)["id"] != shown["id"]
+    assert [event["actor"] for event in retried["events"] if event["kind"] == "override"] == ["maintainer"]
     assert "newer review" in lead.post(f"{review}/override", json={"reason": "Late"}).json()["detail"]
     done = [kind for (kind,) in daemon.sql("SELECT kind FROM events WHERE actor = 'lead' ORDER BY id")]
     assert done == ["waiver", "reopen", "override", "override_ended", "retry"]

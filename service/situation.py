@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from integrations.postgres.database import Queries
 from reports.web.waiting import Progress, Wait, for_poll, wait_of
 from review.record import Review
-from service.daemon.app import Daemon
+from service.settings import Settings
 from service.store import decisions, history, progress
 from service.store.history import History
+from service.store.listings import Listed
 from service.store.reviews import Stored
 
 
@@ -27,6 +29,11 @@ class Situation(NamedTuple):
         return None
 
     @property
+    def remark(self) -> str | None:
+        """What the record alone does not tell, for a report of it."""
+        return f"This change was {self.history.ending}." if self.history.ending else self.waiting
+
+    @property
     def is_latest(self) -> bool:
         return self.history.latest_id == self.review.id
 
@@ -36,14 +43,22 @@ class Situation(NamedTuple):
         return self.is_latest and self.history.followed
 
 
-async def of(daemon: Daemon, stored: Stored) -> Situation:
-    database, settings, review = daemon.database, daemon.settings, stored.answered
+async def of(database: Queries, settings: Settings, stored: Stored) -> Situation:
+    review = stored.answered
     gates = settings.mode == "gate" or settings.send_approvals
     work = await progress.load(database, stored, posts=settings.mode != "shadow", gates=gates)
     past = await history.load(database, stored)
-    if past.latest_id != review.id:
-        # What people have done since belongs to later reviews.
+    if past.latest_id != review.id or past.ending:
+        # What people have done since belongs to later reviews, or only teaches.
         return Situation(review, past, work, None)
     review = review.with_dismissals(await decisions.dismissals(database, stored.repository_id, review.change.key))
     wait = wait_of(stored.review, stored.answered, work)
     return Situation(wait.applied_to(review) if wait else review, past, work, wait)
+
+
+async def pending(database: Queries, settings: Settings, listed: Listed) -> str:
+    """What a list shows in place of a verdict that does not hold yet, or else nothing."""
+    if listed.number < listed.of or listed.ending or not listed.stored.review.verdict:
+        return ""
+    wait = (await of(database, settings, listed.stored)).wait
+    return wait.headline if wait else ""
