@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -15,6 +16,10 @@ pytest_plugins = [
 ]
 
 FOREIGN = ("ANTHROPIC_", "OPENAI_", "GITHUB_", "GITEA_", "GITLAB_", "LANGSMITH_", "LANGCHAIN_", "TERCET_")
+
+
+def pytest_configure():
+    gc.set_threshold(200_000, 20, 20)  # As the `tercet` command does. Here it speeds up the SDKs' imports.
 
 
 @pytest.fixture(autouse=True)

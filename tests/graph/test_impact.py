@@ -104,7 +104,7 @@ def test_a_specialist_can_ask_for_definitions_callers_and_tests(tercet, change, 
 
     tercet.review(change(SHOP, {"prices.py": PRICES + "RATE = 2\n"}))
 
-    definition, callers, tests, nonsense = model.calls[-1].results
+    definition, callers, tests, nonsense = next(call.results for call in model.calls if call.results)
     assert "5     return net(cents) + gross(cents)" in definition
     assert callers == "cart.py:5 in total (certain) return net(cents) + gross(cents)"
     assert tests == "tests/test_prices.py:4 (certain) def test_net():"
@@ -121,4 +121,4 @@ def test_a_function_that_is_passed_on_by_name_is_not_called_untested(tercet, cha
 def test_a_specialist_can_read_a_file_as_it_was(tercet, change, model):
     model.on("quality", [Tools(("read_file", {"path": "prices.py", "before": True})), None])
     tercet.review(change(SHOP, {"prices.py": PRICES.replace("2", "3")}))
-    assert "6     return cents * 2" in model.calls[-1].results[0]
+    assert "6     return cents * 2" in next(call.results for call in model.calls if call.results)[0]
