@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from reports import approval, escape
 from reports.formats.markdown_writer import Writer, blocks
 from reports.pull_request.comments import LIMIT
+from review.change import Change
 from review.finding import Finding
 from review.memory import Lesson
 from review.record import Review
@@ -78,6 +79,13 @@ def wrong_commit(command: str, text: str, head: str) -> str:
     else:
         why = "A decision is about one commit, named by seven or more characters of its SHA. For the current head:"
     return blocks(why, command_for(command, head, note))
+
+
+def name_the_target(change: Change, reason: str) -> str:
+    why = (
+        "This pull request's target has just changed, perhaps after you wrote. If your override holds for the new one:"
+    )
+    return blocks(why, command_for("override", change.head, f"into {change.target} {escape.flat(reason) or 'reason'}"))
 
 
 def command_for(command: str, head: str, note: str = "") -> str:

@@ -17,10 +17,11 @@ from service.actions import decisions, explain, overrides, permissions
 from service.commands.context import CommandContext, Outcome, Refused, refuse, require
 from service.commands.parse import Command, first_word, leading_glob
 from service.replies import intake
-from service.store import changes, pauses, polls
+from service.store import changes, pauses, polls, reviews
 from service.store.decisions import dismissals
 
 SHA = re.compile(rf"[0-9a-f]{{{MIN_SHA_LENGTH},}}", re.IGNORECASE)
+INTO = re.compile(r"into\s+(\S+)\s*", re.IGNORECASE)
 
 
 async def act(context: CommandContext, command: Command) -> Outcome:
@@ -60,8 +61,14 @@ async def _answer(given: Answer, context: CommandContext, text: str) -> str:
 
 async def _override(context: CommandContext, text: str) -> str:
     refuse(permissions.refusal_to_override(context.person))
-    reason = _after_head("override", context, text)
-    await overrides.grant(context.session, context.repository, context.change, context.person.login, reason)
+    reason, change = _after_head("override", context, text), context.change
+    named = INTO.match(reason)
+    if named and named[1] == change.target:
+        reason = reason[named.end() :]
+    elif await reviews.was_just_retargeted(context.session, context.repository, change):
+        # The comment may be older than the retarget, and so be about another diff.
+        raise Refused(replies.name_the_target(change, reason[named.end() :] if named else reason))
+    await overrides.grant(context.session, context.repository, change, context.person.login, reason)
     return ""
 
 

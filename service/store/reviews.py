@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from integrations.postgres.database import Queries
 from integrations.postgres.job import OWNED, Job
 from review.authority import Authority, Override
+from review.change import Change
 from review.errors import BadInput
 from review.record import Decision, Review
 
@@ -70,6 +71,21 @@ async def latest(database: Queries, repository_id: str, change_key: str, *, read
         key=change_key,
     )
     return _stored(row).answered if row else None
+
+
+async def was_just_retargeted(database: Queries, repository_id: str, change: Change) -> bool:
+    """Whether the change's review at the last complete poll, or any since, saw it aimed elsewhere."""
+    rows = await database.rows(
+        """WITH own AS (
+               SELECT position, record->'change'->>'target' AS target, created_at < polled_at AS is_old
+               FROM reviews JOIN repositories ON repositories.id = repository_id
+               WHERE repository_id = %(id)s AND change_key = %(key)s)
+           SELECT FROM own WHERE target <> %(target)s AND position >= ALL (SELECT position FROM own WHERE is_old)""",
+        id=repository_id,
+        key=change.key,
+        target=change.target,
+    )
+    return bool(rows)
 
 
 async def load_all(database: Queries, review_ids: Sequence[str]) -> list[Stored]:

@@ -87,6 +87,28 @@ def test_a_request_for_changes_in_an_outage_ends_an_override_and_outlasts_the_re
     assert ("success" in gate(pull), gate(pull)[-1], "This must not ship" in summary(pull)) == (False, "failure", True)
 
 
+def test_an_override_does_not_follow_a_retarget_that_came_before_it_was_heard(daemon, repo):
+    repo.force_push(repo.push(SOUND), "release")
+    pull = repo.open_pull(BUGGY)
+    daemon.poll()
+    pull.comment(f"/tercet override {pull.head[:7]} Checkout is down")
+    pull.comment(f"/tercet override {pull.head[:7]} into main Checkout is down")
+    pull.retarget("release")
+    daemon.poll()
+
+    cure = f"/tercet override {pull.head[:7]} into release Checkout is down"
+    assert (gate(pull)[-1], [cure in reply for reply in told(pull, "maintainer")]) == ("failure", [True, True])
+
+    pull.comment(f"/tercet override {pull.head[:7]} Checkout is still down")
+    daemon.poll()
+    assert gate(pull)[-1] == "success"
+
+    pull.retarget("main")
+    pull.comment(f"/tercet override {pull.head[:7]} into main It is the same")
+    daemon.poll()
+    assert (gate(pull)[-1], "Reason: It is the same" in summary(pull)) == ("success", True)
+
+
 def test_an_override_lifts_a_block_and_a_question_until_someone_ends_it(daemon, repo, model):
     blocked, asking = repo.open_pull(BUGGY), repo.open_pull(VULNERABLE)
     daemon.poll()

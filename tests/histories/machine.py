@@ -170,8 +170,6 @@ class History(RuleBasedStateMachine):
         pull = self._pull(which)
         aside = self.world.set_aside[pull.number]
         if (finding := next(iter(aside), None)) and self._command(pull, f"reopen {finding}"):
-            # Its code may have gone while it was set aside. Only the next review finds that out.
-            self.world.blocked_for_good.add(pull.number)
             self._did(f"#{pull.number}: reopen {aside.pop(finding)}", False)
             self._check()
 
@@ -212,7 +210,8 @@ class History(RuleBasedStateMachine):
     def override(self, which, then, edit):
         self._catch_up()
         world, pull = self.world, self._pull(which)
-        if self._command(pull, f"override {pull.head} It cannot wait."):
+        # In a repository with nothing open, a comment is heard only once something is.
+        if pull.state == "open" and self._command(pull, f"override {pull.head} It cannot wait."):
             world.overridden[pull.number] = world.aim(pull)
             self._did(f"#{pull.number}: override", False)
             self._check()
@@ -222,6 +221,16 @@ class History(RuleBasedStateMachine):
                 self.retarget(which, True)
             elif then == "move the target":
                 self.move_target(which, 1, True)
+
+    @rule(which=choices)
+    def retarget_under_an_override(self, which):
+        self._catch_up()
+        pull = self._pull(which)
+        # Tercet knows a target from a review, and has none after a pause or a move in mid-review.
+        if pull.state == "open" and not (pull.number in self.world.paused or self.world.unsettled):
+            pull.comment(f"/tercet override {pull.head} It cannot wait.")
+            self._did(f"#{pull.number}: override, not yet heard", False)
+            self.retarget(which, True)
 
     @rule()
     def restart(self):
