@@ -181,9 +181,11 @@ class History(RuleBasedStateMachine):
             return
         if world.press(pull, verb) if by_button else self._command(pull, f"{verb} {pull.head}"):
             if agrees:
-                world.decided[pull.number] |= {(problem, pull.target) for problem in world.problems(pull)}
+                # A leak is asked about even once it is deleted, and the answer says that the key is revoked.
+                passed = world.problems(pull) | ({"key"} if pull.number in world.leaked else set())
+                world.decided[pull.number] |= {(problem, pull.target) for problem in passed}
             else:
-                world.blocked_for_good.add(pull.number)
+                world.refused.add(pull.number)
             self._did(f"#{pull.number}: {verb}{' by button' * by_button}", False)
             self._check()
             if then_vary:

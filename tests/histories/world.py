@@ -31,8 +31,8 @@ class World:
         """By pull request: the head, target and merge base that an approver has passed."""
         self.appearances, self.present = defaultdict(Counter), defaultdict(set)
         self.paused, self.held, self.unsettled = set(), False, False
-        self.blocked_for_good = set()
-        """Pull requests that have leaked a key, or that a person has refused. No push need clear those."""
+        self.leaked, self.refused = set(), set()
+        """Pull requests that have leaked a key, and those that a person has refused. No push need clear them."""
         self.mid_review = None
         self._loop, self._stack = asyncio.Runner(), AsyncExitStack()
         model.on("*", self._answer)
@@ -128,7 +128,7 @@ class World:
             self.present[pull.number] = now
             base = set(self.ancestors(self.merge_base(pull)))
             if any(self.shops[commit].key for commit in self.ancestors(pull.head) if commit not in base):
-                self.blocked_for_good.add(pull.number)
+                self.leaked.add(pull.number)
 
     def faults(self):
         """All that is wrong on the forge, in words."""
@@ -151,7 +151,7 @@ class World:
         if numbers <= self.overridden.keys():
             return not self.unsettled
         flawed = any(self.problems(other) for other in self.open_pulls if other.number in numbers)
-        return not (flawed or self.held or self.unsettled or numbers & (self.paused | self.blocked_for_good))
+        return not (flawed or self.held or self.unsettled or numbers & (self.paused | self.leaked | self.refused))
 
     def _repetitions(self, pull):
         if sum(markers.is_summary(comment.body) for comment in pull.comments) > 1:
