@@ -7,6 +7,7 @@ from review.globs import literal, matches
 from review.memory import Lesson
 from review.prompt.render import show_path, show_prose
 from review.record import Decision, Review
+from review.value import clipped
 
 MAX_CHARACTERS = 3_200
 """About 800 tokens."""
@@ -55,5 +56,5 @@ def lessons_for_prompt(newest_first: Iterable[Lesson], paths: Sequence[str]) -> 
 
 def _lesson(kind: str, review: Review, author: str, text: str, paths: Iterable[str]) -> Lesson:
     scope = [literal(path) for path in dict.fromkeys(paths)][:MAX_PATHS]
-    text = text if len(text) <= MAX_LESSON_LENGTH else f"{text[: MAX_LESSON_LENGTH - 1]}…"
+    text = clipped(text, MAX_LESSON_LENGTH)
     return Lesson(kind=kind, text=text, paths=scope, author=author, source=review.change.label)

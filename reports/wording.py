@@ -151,17 +151,15 @@ def closed(review: Review) -> list[Finding]:
 
 def fixed(review: Review) -> list[Finding]:
     """The findings that this head fixed."""
-    return [finding for finding in closed(review) if finding.fixed_in == review.change.head and not _is_wrong(finding)]
+    return [
+        finding for finding in closed(review) if finding.fixed_in == review.change.head and not finding.is_dismissed
+    ]
 
 
 def dismissed(review: Review, kind: DismissalKind) -> list[tuple[Finding, Dismissal]]:
     ordered = sorted(review.findings, key=lambda finding: finding.order)
-    aside = [finding for finding in ordered if (finding.is_waived if kind == "waived" else _is_wrong(finding))]
+    aside = [finding for finding in ordered if (finding.is_waived if kind == "waived" else finding.is_dismissed)]
     return [(finding, finding.dismissal) for finding in aside if finding.dismissal]
-
-
-def _is_wrong(finding: Finding) -> bool:
-    return finding.dismissal is not None and finding.dismissal.kind == "dismissed"
 
 
 def decided(review: Review, decision: Decision) -> str:

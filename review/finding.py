@@ -167,6 +167,11 @@ class Finding(Value):
         return not (self.fixed_in or self.dismissal or self.ruled("refuted") or self.ruled("preexisting"))
 
     @property
+    def is_dismissed(self) -> bool:
+        """Whether a person has said that it is wrong, which stays so whatever becomes of its code."""
+        return self.dismissal is not None and self.dismissal.kind == "dismissed"
+
+    @property
     def is_waived(self) -> bool:
         """Whether it is still there, though a person has let it wait."""
         return self.dismissal is not None and self.dismissal.kind == "waived" and not self.fixed_in

@@ -30,6 +30,11 @@ def storable(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", "\ufffd")
 
 
+def clipped(text: str, length: int) -> str:
+    """At most that many characters, the last of which shows a cut."""
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
 Text = Annotated[str, BeforeValidator(lambda value: storable(value) if isinstance(value, str) else value)]
 """A string that came from outside."""
 

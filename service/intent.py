@@ -17,6 +17,7 @@ from review.intent import Intent, Issue
 from review.record import Review
 from review.source import Source
 from review.statement import references
+from review.value import clipped
 
 MAX_MESSAGE_LENGTH, MAX_MESSAGES_LENGTH = 1_000, 4_000
 MAX_ISSUES, MAX_ISSUES_TRIED = 3, 6
@@ -103,5 +104,4 @@ def _shown(issue: Issue) -> Issue:
 
 def _capped(text: str, length: int) -> str:
     """Masks before it cuts, since half a secret matches no format."""
-    text = mask(text).strip()
-    return text if len(text) <= length else f"{text[: length - 1]}…"
+    return clipped(mask(text).strip(), length)

@@ -83,9 +83,8 @@ async def reopen(database: Queries, review_id: str, finding_id: str, author: str
         await threads.mark_closed(session, repository_id, key, [finding_id])
         if dismissal.lesson and author:
             await forget(session, dismissal.lesson, author)
-        if not await _read_again(session, repository_id, key, finding_id) and (
-            latest := await _decide_again(session, repository_id, key)
-        ):
+        is_read_again = await _read_again(session, repository_id, key, finding_id)
+        if not is_read_again and (latest := await _decide_again(session, repository_id, key)):
             await reviews.touch(session, latest.id)
     await polls.wake(database, repository_id)
 
