@@ -19,8 +19,10 @@ test: install
 	@scripts/provide git postgresql
 	@scripts/provide gitea || echo "The tests that need Gitea will be SKIPPED." >&2
 	@scripts/provide pgbouncer || echo "The tests that need PgBouncer will be SKIPPED." >&2
+	@scripts/provide bubblewrap || echo "The tests that need bubblewrap will be SKIPPED." >&2
+	@$(MAKE) --silent .venv/vitest || echo "The test that needs Vitest will be SKIPPED." >&2
 	@# Many tests start the daemon, which would otherwise compile it anew wherever bytecode is not written.
-	@.venv/bin/python -m compileall -q agents checks cli codemap graph integrations memory reports review service
+	@.venv/bin/python -m compileall -q agents checks cli codemap graph integrations memory proofs reports review service
 	.venv/bin/pytest -n $(WORKERS) --maxprocesses 8 --dist worksteal
 
 lint: install
@@ -32,6 +34,11 @@ lint: install
 lock: $(filter .venv/bin/uv,$(UV))
 	$(COMPILE) --all-extras pyproject.toml -o requirements.lock
 	echo uv | $(COMPILE) - -o scripts/uv.lock
+
+.venv/vitest:
+	@scripts/provide nodejs npm
+	npm install --prefix $@.partial --silent --no-audit --no-fund --ignore-scripts vitest@3.2.4 vite@6.4.1
+	@mv $@.partial $@
 
 .venv/bin/uv:
 	@PYTHON="$(PYTHON)" scripts/bootstrap

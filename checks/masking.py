@@ -64,6 +64,9 @@ class MaskedSource:
         """The tree, not masked: whoever shows text that comes from it must mask it first."""
         return self._source.tree(before=before)
 
+    def archive(self, *, before: bool = False) -> None:
+        """None, since an archive cannot be masked."""
+
     def history(self) -> AsyncGenerator[Version, None]:
         """Not masked, like the tree."""
         return self._source.history()

@@ -27,6 +27,15 @@ class Version(NamedTuple):
     """Its content in each of the commit's parents."""
 
 
+class Archive(Protocol):
+    @property
+    def id(self) -> str:
+        """Of the commit or the tree."""
+
+    def read(self, prefix: str) -> AsyncGenerator[bytes, None]:
+        """Every file as it is stored, in the tar format, with `prefix` before its path."""
+
+
 class Source(Protocol):
     @property
     def browsable(self) -> bool:
@@ -49,6 +58,9 @@ class Source(Protocol):
 
     def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
         """Every file at the head, or at the merge base. None for a bare patch."""
+
+    def archive(self, *, before: bool = False) -> Archive | None:
+        """The same, to be run. None too for a folder."""
 
     def history(self) -> AsyncGenerator[Version, None]:
         """Each version of a file that the change's commits wrote, parents first. Uncommitted work is not in it."""

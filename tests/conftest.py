@@ -10,6 +10,7 @@ from tests.tester import Tercet
 pytest_plugins = [
     "tests.console",
     "tests.postgres",
+    "tests.proofs.fixtures",
     "tests.fakes.github.fixtures",
     "tests.gitea.fixtures",
     "tests.service.web.browser",

@@ -55,6 +55,9 @@ class FolderSource:
         )
         return await asyncio.to_thread(list, islice(matches, limit))
 
+    def archive(self, *, before: bool = False) -> None:
+        return None
+
     def history(self) -> AsyncGenerator[Version, None]:
         return no_versions()
 

@@ -43,6 +43,9 @@ class PatchSource:
     async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
         return []
 
+    def archive(self, *, before: bool = False) -> None:
+        return None
+
     def history(self) -> AsyncGenerator[Version, None]:
         return no_versions()
 

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, closing, suppress
 from posixpath import dirname, join, normpath
 
 from integrations.encodings import WIDE
+from integrations.git.archive import GitArchive
 from integrations.git.attributes import Encodings
 from integrations.git.compare import compare
 from integrations.git.history import commit_messages
@@ -81,6 +82,9 @@ class GitSource:
 
     def tree(self, *, before: bool = False) -> AbstractContextManager[Tree] | None:
         return closing(CommitTree(self._objects.git, self._base if before else self._head))
+
+    def archive(self, *, before: bool = False) -> GitArchive:
+        return GitArchive(self._objects.git, self._base if before else self._head)
 
     async def list_trusted(self, folder: str) -> Sequence[str]:
         entry = await self._objects.find(self._trusted, folder)

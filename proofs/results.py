@@ -1,0 +1,89 @@
+"""Reads a runner's report, and says whether the test passed, failed for the code's sake, or did not run."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from proofs.bubblewrap import TREE
+from proofs.sandbox import Finished
+from review.proof import Run
+from review.value import Text, Value
+
+MAX_TRACE_LINES = 8
+_FRAME = re.compile(rf"^\s+at .*?{TREE}/(?!node_modules/)([^\s()]+:\d+):\d+\)?$", re.MULTILINE)
+_ASSERTION = re.compile(r"AssertionError\b|Error: promise (resolved|rejected) ")
+_ENVIRONMENT = re.compile(
+    r"Cannot find (module|package) '(?![./])|Failed to (load url|resolve import) \"?(?![./\"])|"
+    r"\b(EAGAIN|EAI_AGAIN|EMFILE|ENETUNREACH|ENOSPC|ENOSYS|ENOTFOUND|EROFS)\b|allocation failed|fetch failed"
+)
+
+
+class Case(Value):
+    """How one test of the file ended. An exception is named for where it came from."""
+
+    ending: Literal["passed", "skipped", "assertion", "code", "test", "environment"]
+    error: Text = ""
+    trace: Text = ""
+    """The places in the tree that it went through, the innermost last."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join([self.error.strip(), *self.trace.split("\n")[-MAX_TRACE_LINES:]]).strip()
+
+
+class _Assertion(Value):
+    status: str
+    messages: tuple[Text, ...] | None = Field(None, alias="failureMessages")
+
+
+class _File(Value):
+    message: Text = ""
+    assertions: tuple[_Assertion, ...] = Field(alias="assertionResults")
+
+
+class _Report(Value):
+    files: tuple[_File, ...] = Field(alias="testResults")
+
+
+def read_cases(report: str) -> list[Case]:
+    return TypeAdapter(list[Case]).validate_json(report)
+
+
+def read_javascript(report: str) -> Iterator[Case]:
+    for file in _Report.model_validate_json(report).files:
+        if file.message:
+            yield _thrown(file.message).but(ending="test")
+        for assertion in file.assertions:
+            if assertion.status == "failed":
+                yield _thrown(next(iter(assertion.messages or ()), ""))
+            else:
+                yield Case(ending="passed" if assertion.status == "passed" else "skipped")
+
+
+def run_of(finished: Finished, read: Callable[[str], Iterable[Case]]) -> Run:
+    """A file has failed only if all its tests ran, and each that failed did so by an assertion or in the code."""
+    if finished.stopped:
+        return Run(outcome="error", detail=finished.stopped)
+    try:
+        cases = list(read(finished.report))
+    except ValidationError:
+        return Run(outcome="error", detail=f"It ended without a result.\n{finished.output.strip()}")
+    if broken := next((case for case in cases if case.ending in ("test", "environment")), None):
+        return Run(outcome="error", detail=broken.text)
+    if not cases or any(case.ending == "skipped" for case in cases):
+        return Run(outcome="error", detail="A test was skipped." if cases else "The file holds no test that ran.")
+    failed = next((case for case in cases if case.ending != "passed"), None)
+    return Run(outcome="failed", detail=failed.text) if failed else Run(outcome="passed")
+
+
+def _thrown(stack: str) -> Case:
+    error, places = re.split(r"\n\s+at ", stack)[0].replace(f"{TREE}/", ""), _FRAME.findall(stack)
+    if _ENVIRONMENT.search(error):
+        ending = "environment"
+    elif _ASSERTION.match(error):
+        ending = "assertion"
+    else:
+        ending = "code" if places and not places[0].startswith("tercet-proof.") else "test"
+    return Case(ending=ending, error=error, trace="\n".join(dict.fromkeys(reversed(places))))
