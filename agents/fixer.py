@@ -16,7 +16,7 @@ from integrations.models.conversation import Request
 from review.finding import Finding
 from review.fixes.document import Splice, Unfit
 from review.fixes.indentation import indented
-from review.fixes.plan import Plan, share_lines
+from review.fixes.plan import Fix, Plan, share_lines
 from review.prompt.encoded import LEFT_OUT
 from review.value import LineHint, Text
 
@@ -43,8 +43,12 @@ class Proposals(BaseModel):
 
 
 def fixable(finding: Finding) -> bool:
-    """Whether to ask for a fix. Masked lines get none, since the fix would write the mask into the file."""
-    return finding.ruled("confirmed") and not (finding.certain or finding.fix_tried or _is_masked(finding.quote))
+    """Whether to ask for a fix. Masked lines get none, since the fix would write the mask into the file.
+
+    An uncertain finding gets one if its test fails, since only a fix may show that the test can pass.
+    """
+    is_due = finding.ruled("confirmed") or (finding.proof is not None and finding.proof.fails)
+    return is_due and not (finding.certain or finding.fix_tried or _is_masked(finding.quote))
 
 
 def groups(findings: Sequence[Finding]) -> list[list[Finding]]:
@@ -61,11 +65,28 @@ def groups(findings: Sequence[Finding]) -> list[list[Finding]]:
     return found
 
 
-async def fix(context: AgentContext, files: EditableFiles, plan: Plan, group: Sequence[Finding], round_: int) -> Plan:
-    """The plan with the fixes that the model wrote for these findings, and that hold."""
-    text = await task(context.inputs, group, plan.fixes)
+async def fix(
+    context: AgentContext,
+    files: EditableFiles,
+    plan: Plan,
+    group: Sequence[Finding],
+    round_: int,
+    failed: Sequence[Fix] = (),
+) -> Plan:
+    """The plan with the fixes that the model wrote for these findings, and that hold.
+
+    `failed` are earlier fixes that did not make their findings' tests pass.
+    """
+
+    async def in_parts(*parts: Sequence[Finding]) -> Plan:
+        grown = plan
+        for part in parts:
+            grown = await fix(context, files, grown, part, round_, failed)
+        return grown
+
+    text = await task(context.inputs, group, plan.fixes, failed)
     if len(text) > context.batch_size and len(group) > 1:
-        return await _fix_in_parts(context, files, plan, [group[: len(group) // 2], group[len(group) // 2 :]], round_)
+        return await in_parts(group[: len(group) // 2], group[len(group) // 2 :])
 
     async def accept(answer: Proposals) -> tuple[Plan, list[str]]:
         await files.open(_path(edit) for proposal in answer.fixes for edit in proposal.edits)
@@ -83,17 +104,9 @@ async def fix(context: AgentContext, files: EditableFiles, plan: Plan, group: Se
         return plan
     if answer.replacement and not answer.fixes and len(group) > 1:
         # A bare replacement does not say which finding it is for.
-        return await _fix_in_parts(context, files, plan, [[finding] for finding in group], round_)
-    plan, _ = await accept(answer)
-    return plan
-
-
-async def _fix_in_parts(
-    context: AgentContext, files: EditableFiles, plan: Plan, parts: Sequence[Sequence[Finding]], round_: int
-) -> Plan:
-    for part in parts:
-        plan = await fix(context, files, plan, part, round_)
-    return plan
+        return await in_parts(*([finding] for finding in group))
+    accepted, _ = await accept(answer)
+    return accepted
 
 
 def _accept(plan: Plan, group: Sequence[Finding], answer: Proposals) -> tuple[Plan, list[str]]:

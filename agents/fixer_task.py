@@ -8,7 +8,7 @@ from agents.context import changed_file
 from agents.inputs import ReviewInputs
 from review.finding import Finding
 from review.fixes.plan import Fix
-from review.prompt.render import show_hunk_near, show_lines, show_path, show_prose
+from review.prompt.render import show_hunk_near, show_lines, show_path, show_prose, show_test
 
 IMPORT = re.compile(r"(import|from|use|using|#include|require|package)\b|(const|var|let) .*require\(")
 MAX_IMPORT_LINES = 100
@@ -16,7 +16,7 @@ MIN_REACH, MAX_REACH = 15, 100
 """How many lines are shown on either side of a finding. Between the two, its function decides."""
 
 
-async def task(inputs: ReviewInputs, findings: Sequence[Finding], offered: Sequence[Fix]) -> str:
+async def task(inputs: ReviewInputs, findings: Sequence[Finding], offered: Sequence[Fix], failed: Sequence[Fix]) -> str:
     """`offered` are the review's other fixes, of which those in the same files are shown."""
     paths = list(dict.fromkeys(finding.path for finding in findings))
     sections = [f"You are the fixer. The finding{'s' * (len(findings) > 1)}:", *map(_show_finding, findings)]
@@ -24,7 +24,10 @@ async def task(inputs: ReviewInputs, findings: Sequence[Finding], offered: Seque
         sections += await _show_file(inputs, path, [finding for finding in findings if finding.path == path])
     for fix in offered:
         if any(part.path in paths for part in fix.splices) or any(each.path in paths for each in fix.findings):
-            sections.append(_show_fix(fix))
+            sections.append(_show_fix("Already offered, for:", fix))
+    for fix in failed:
+        if any(finding.id in fix.ids for finding in findings):
+            sections.append(_show_fix("Not applied, since the test did not pass with it. It was tried for:", fix))
     if len(findings) == 1 and (only := findings[0]).side == "new":
         sections.append(f"Replace:\n{show_lines(await inputs.source.read(only.path) or '', only.line, only.end_line)}")
     return "\n\n".join(dict.fromkeys(sections))
@@ -43,11 +46,15 @@ def _show_finding(finding: Finding) -> str:
         parts += [f"The evidence, in {show_path(ruling.evidence_path)}:", show_prose(ruling.evidence, 600)]
     if finding.side == "old":
         parts += ["The change removed:", show_prose(finding.quote, 1_000)]
+    if (proof := finding.proof) and proof.fails:
+        parts += ["This test must pass with the fix:", *show_test(proof)]
+        if proof.fixed and not proof.passes_with_fix:
+            parts += ["With the fix that was tried:", show_prose(proof.fixed.detail, 1_500)]
     return "\n".join([*parts, "</finding>"])
 
 
-def _show_fix(fix: Fix) -> str:
-    rows = ["Already offered, for:"]
+def _show_fix(heading: str, fix: Fix) -> str:
+    rows = [heading]
     rows += [show_prose(f"{finding.id}: {finding.title}", 200) for finding in fix.findings]
     for splice in fix.splices:
         place = f"lines {splice.start + 1}-{splice.end}" if splice.end > splice.start else f"below line {splice.start}"

@@ -17,7 +17,7 @@ from review.finding import RANK, Finding, Ruling, Severity
 from review.findings.carry_over import rechecked
 from review.findings.locate import Placement
 from review.prompt.excerpts import show_around
-from review.prompt.render import show_lines, show_path, show_prose
+from review.prompt.render import show_lines, show_path, show_prose, show_test
 from review.prompt.statements import show_other_files, show_statements
 from review.record import Review
 from review.value import AnyCase, Text, digest
@@ -31,6 +31,15 @@ RECHECK = {
     "and quote the lines that now hold it. These lines have been edited or removed:",
 }
 RESEMBLES = "This was reported on these lines before. Set `differs` if the finding above is another failure:"
+TESTED = {
+    "proven": "This test was run. It passes before the change, and fails after it:",
+    "reproduced": "This test was run. It fails after the change and can pass once that is fixed, but it does not pass "
+    "before the change, so the flaw may be an old one:",
+}
+TEST_IS_NO_RULING = (
+    "The test shows what the code does, not that this is wrong. Judge whether real use gets there, and whether the "
+    "test expects what the change means to alter."
+)
 REACH = 30
 """The lines that are shown on either side of a finding."""
 EXCERPT_SIZE = 2_000
@@ -240,6 +249,8 @@ def _show_finding(review: Review, finding: Finding) -> str:
         ]
     if finding.resembles and (earlier := review.finding(finding.resembles)):
         parts += [RESEMBLES, show_prose(f"{earlier.title}\n{earlier.message}", 600)]
+    if finding.proof and finding.proof.shows_flaw:
+        parts += [TESTED[finding.proof.state], *show_test(finding.proof), TEST_IS_NO_RULING]
     if finding.recheck:
         parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]
     elif finding.ruling and finding.ruled("uncertain"):

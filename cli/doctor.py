@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from cli.flags import STORAGE, command
+from cli.flags import STORAGE, ProveOption, command
 from cli.output import JsonOption, as_json
 
 
@@ -16,9 +16,10 @@ async def doctor(
     flags: Mapping[str, object],
     env_file: Path | None,
     repo: Annotated[list[str] | None, Option(metavar="OWNER/NAME|PATH", help="What to check. Repeatable.")] = None,
+    prove: ProveOption = None,
     json: JsonOption = False,
 ) -> int:
-    """Check settings, storage, git, models, tokens and rules.
+    """Check settings, storage, git, models, tokens, rules and the sandbox.
 
     Sends one small request to each model. Exits 0 when no check fails, and 1 when any does.
     """
@@ -30,7 +31,8 @@ async def doctor(
 
     start_logging(logging.WARNING, readable=True)
     checks, console = [], Console(soft_wrap=True, highlight=False)
-    async for check in examine({**flags, "repos": repo} if repo else flags, env_file):
+    given = {"repos": repo, "proof_envs": [(None, folder) for folder in prove or ()]}
+    async for check in examine({**flags, **{name: value for name, value in given.items() if value}}, env_file):
         checks.append(check)
         if not json:
             console.print(diagnosis.line(check))

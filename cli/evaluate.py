@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cli.exits import UNFINISHED
-from cli.flags import command
+from cli.flags import ProveOption, command
 from cli.output import JsonOption, as_json, ensure_writable, note, say, write
 from review.errors import BadInput
 from service.settings import Settings
@@ -21,6 +21,7 @@ async def evaluate(
     clones: Annotated[Path, Option(metavar="FOLDER", help="Where the cases' repositories are cloned.")] = Path(),
     budget: Annotated[float, Option(metavar="USD", min=0, help="The most that the whole run may cost.")] = 10,
     judge: Annotated[str | None, Option(metavar="MODEL", help="Match bugs by meaning, not by lines.")] = None,
+    prove: ProveOption = None,
     replay: Annotated[bool, Option("--replay", help="Use cached answers only, as when there is no key.")] = False,
     estimate: Annotated[bool, Option("--dry-run", help="Only estimate the cost.")] = False,
     output: Annotated[
@@ -58,10 +59,11 @@ async def evaluate(
     from reports.wording import dollars
     from service.logs import start_logging
     from service.oneshot.evaluation.setup import open_evaluation
+    from service.proving import proving_in
 
     start_logging(logging.WARNING, readable=True)
     async with open_evaluation(
-        settings, cases, clones, output, judge=judge, replay=replay, limit_usd=budget
+        proving_in(settings, prove), cases, clones, output, judge=judge, replay=replay, limit_usd=budget
     ) as evaluation:
         remaining = evaluation.remaining(labelled)
         cost = (

@@ -27,6 +27,13 @@ ALIASES = {"review_budget_usd": ["budget"]}
 STORAGE = ("home", "database_url")
 MODEL = ("home", "model", "tier", "review_budget_usd", "max_revisions")
 
+ProveOption = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--prove", metavar="ENV", help="Run a test for each finding, in this venv or node_modules. Repeatable."
+    ),
+]
+
 Command = Callable[..., Coroutine[Any, Any, int | None]]
 
 

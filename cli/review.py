@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 from typer import Argument, Option
 
 from cli.exits import FailOn, FailOnOption, exit_code
-from cli.flags import MODEL, command
+from cli.flags import MODEL, ProveOption, command
 from cli.output import (
     DryRunOption,
     Format,
@@ -63,6 +63,7 @@ async def review(
     diff: Annotated[str | None, Option(metavar="FILE", help="Review a patch; - reads it from stdin.")] = None,
     exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Leave these paths out. Repeatable.")] = None,
     imports: ImportOption = None,
+    prove: ProveOption = None,
     or_static: Annotated[bool, Option("--or-static", help="With no model key, act as --model none.")] = False,
     form: FormatOption = Format.text,
     output: OutputOption = None,
@@ -89,9 +90,13 @@ async def review(
     from review.record import Review
     from service.logs import start_logging
     from service.oneshot.archive import archived_excerpts
+    from service.proving import proving_in
 
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
+    if prove and diff:
+        raise BadInput("--prove needs the whole code to run, and a patch has only its own lines. Review a checkout.")
+    settings = proving_in(settings, prove)
     wanted = Target(target, base, head, staged, diff)
     asked = _Asked(tuple(exclude or ()), posts=post or try_post, must_post=post, reuse=reuse)
     if (reuse or merge_queue is not None) and (form != Format.text or dry_run):

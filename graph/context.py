@@ -6,6 +6,7 @@ from typing import Protocol
 
 from agents.context import AgentContext
 from agents.inputs import ReviewInputs
+from proofs.executor import Executor
 from review.change import Change
 from review.finding import Dismissal, Ruling
 from review.findings.imported import Import
@@ -27,6 +28,8 @@ class Context:
     checks_suffice: bool = False
     """With `--model none`, files that only the static checks have seen count as reviewed."""
     max_revisions: int = 3
+    executor: Executor | None = None
+    """None unless the operator lets this repository's code be run."""
     prior: Review | None = None
     """The latest earlier review of this change."""
     dismissals: Mapping[str, Dismissal] = field(default_factory=dict)

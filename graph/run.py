@@ -15,7 +15,7 @@ from graph.state import State
 from graph.wiring import wire
 from review.record import Review
 
-STEPS_PER_ROUND = 10
+STEPS_PER_ROUND = 13
 STOP = object()
 
 

@@ -12,18 +12,34 @@ from graph.nodes.assess import assess, merge
 from graph.nodes.decide import decide, restore, revise
 from graph.nodes.fix import fix
 from graph.nodes.prepare import prepare
+from graph.nodes.prove import prove, reconsider
 from graph.nodes.publish import brief, publish, remember, wait
 from graph.nodes.verify import verify
 from graph.state import Assignment, State, Update
+from review.findings.proofs import to_prove, to_reconsider
 from review.policy.coverage import unassessed
 
-VERSION = 2
+VERSION = 3
 """Raise it when a node or the state changes. An older review then goes on from its record, not its checkpoint."""
 
 
 def wire() -> StateGraph[State, Context, Any, Any]:
     graph = StateGraph(State, context_schema=Context)
-    for node in (prepare, merge, restore, verify, decide, revise, fix, brief, wait, publish, remember):
+    for node in (
+        prepare,
+        merge,
+        restore,
+        verify,
+        prove,
+        reconsider,
+        decide,
+        revise,
+        fix,
+        brief,
+        wait,
+        publish,
+        remember,
+    ):
         graph.add_node(node.__name__, node)
     graph.add_node("assess", assess_together)
 
@@ -32,7 +48,9 @@ def wire() -> StateGraph[State, Context, Any, Any]:
     graph.add_edge("assess", "merge")
     graph.add_edge("merge", "restore")
     graph.add_edge("restore", "verify")
-    graph.add_edge("verify", "decide")
+    graph.add_conditional_edges("verify", after_verify)
+    graph.add_conditional_edges("prove", after_prove)
+    graph.add_edge("reconsider", "decide")
     graph.add_conditional_edges("decide", after_decide)
     graph.add_conditional_edges("revise", to_specialists, ["assess", "verify"])
     graph.add_conditional_edges("fix", after_fix)
@@ -64,11 +82,23 @@ def to_specialists(state: State, runtime: Runtime[Context]) -> list[Send] | Lite
     return [Send("assess", Assignment(review=review, specialist=name)) for name in busy]
 
 
+def after_verify(state: State, runtime: Runtime[Context]) -> Literal["prove", "fix", "decide"]:
+    proves = runtime.context.executor and runtime.context.agents
+    return "prove" if proves and to_prove(state.review) else after_prove(state)
+
+
+def after_prove(state: State) -> Literal["fix", "decide"]:
+    """An uncertain finding's failing test goes to the verifier, by way of the fix that may make it pass."""
+    return "fix" if to_reconsider(state.review) else "decide"
+
+
 def after_decide(state: State) -> Literal["revise", "fix"]:
     return "revise" if state.review.status == "running" else "fix"
 
 
-def after_fix(state: State) -> Literal["brief", "publish"]:
+def after_fix(state: State) -> Literal["reconsider", "brief", "publish"]:
+    if state.review.status == "running":
+        return "reconsider"
     return "brief" if state.review.status == "awaiting_human" else "publish"
 
 

@@ -87,6 +87,8 @@ class Pull(Authored):
     head: Tip
     base: Tip
     home: Place = Field(validation_alias=AliasPath("base", "repo"))
+    origin: Annotated[int | None, or_else(None)] = Field(None, validation_alias=AliasPath("head", "repo", "id"))
+    """The repository that the head is in, unless that is gone."""
 
     def as_change(self, repository: str, target_tip: str | None = None) -> Change:
         return Change(
@@ -100,6 +102,8 @@ class Pull(Authored):
             description=self.body or "",
             author=self.author,
             url=self.url,
+            # On Gitea, anyone who may read a repository can push a pull request that has no branch.
+            from_fork=self.origin != self.home.id or self.head.ref.startswith("refs/"),
             draft=self.draft,
             labels=tuple(label.name for label in self.labels),
         )

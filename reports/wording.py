@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from reports import escape
+from reports import escape, proofs
 from review.authority import Override
 from review.english import count, join_names
 from review.finding import Dismissal, DismissalKind, Finding
@@ -73,7 +73,7 @@ def failing_checks(review: Review) -> str:
 
 def notices(review: Review) -> list[str]:
     """The review's own notices, and where it did less than usual."""
-    sentences = list(review.notices)
+    sentences = [*review.notices, *proofs.notices(review)]
     if review.purpose.failure:
         sentences.append(f"The stated requirements could not be checked: {review.purpose.failure}")
     if lean := lean_paths(review):

@@ -33,6 +33,8 @@ class Change(Value):
     url: str | None = None
     whole: bool = False
     """An audit: the files are shown as if they were added, though nothing is changing."""
+    from_fork: bool | None = None
+    """Whether a pull request's commits came from outside the repository's own branches. None if that is not known."""
     draft: bool = False
     labels: tuple[Text, ...] = ()
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import model_validator
 
+from review.proof import State
 from review.record import Review, Verdict
 from review.usage import Usage
 from review.value import AnyCase, Text, Value
@@ -86,6 +87,10 @@ class Result(Value):
     posted: tuple[Comment, ...] = ()
     """For a case with `defects`: the comments that could be held against them."""
     comments: int
+    proofs: dict[State, int] = {}  # noqa: RUF012
+    """How many of its open findings have a proof in each state."""
+    proof: State | None = None
+    """For a bug that was caught, that of the finding that caught it."""
     usage: Usage
     seconds: float
 

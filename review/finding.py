@@ -3,6 +3,7 @@
 from typing import Literal
 
 from review.fix import Edit
+from review.proof import Proof
 from review.value import Text, Value, digest
 
 Severity = Literal["critical", "warning", "suggestion"]
@@ -126,6 +127,7 @@ class Finding(Value):
     certain: bool = False
     leak: Leak | None = None
     ruling: Ruling | None = None
+    proof: Proof | None = None
     fix: Text | None = None
     """Replaces lines `line` to `end_line`. The file was parsed with it applied."""
     edits: tuple[Edit, ...] = ()

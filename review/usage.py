@@ -26,7 +26,7 @@ class Call(Value):
 
     id: str
     role: str
-    """A specialist's name, `verifier`, `fixer` or `replier`."""
+    """A specialist's name, `verifier`, `prover`, `fixer` or `replier`."""
     round: int
     model: str
     usage: Usage

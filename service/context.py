@@ -6,6 +6,7 @@ from typing import TypedDict, Unpack
 from agents.context import AgentContext
 from agents.inputs import ReviewInputs
 from graph.context import Context, Memory
+from proofs.executor import Executor
 from review.finding import Dismissal, Ruling
 from review.findings.imported import Import
 from review.record import Review
@@ -15,6 +16,7 @@ from service.settings import Settings
 class OptionalParts(TypedDict, total=False):
     """The fields of `Context` that only some kinds of run have."""
 
+    executor: Executor | None
     prior: Review | None
     dismissals: Mapping[str, Dismissal]
     withdrawals: Mapping[str, Ruling]

@@ -21,7 +21,7 @@ from integrations.rules.default_branch import base_rules
 from integrations.rules.load import RULES_NAMES, parse_rules
 from reports.commands.doctor import Check
 from review.errors import FORGES, BadInput, TercetError
-from service import models
+from service import models, proving
 from service.forges import open_forges
 from service.logs import explain
 from service.settings import Settings, environment, parse, reveal, variable
@@ -76,6 +76,10 @@ async def _checks(settings: Settings, faults: Mapping[str, str]) -> AsyncIterato
             yield await _try("fix model", _model(settings, models.fix_model, "TERCET_FIX_MODEL"))
     async for check in _repositories(settings):
         yield check
+    if settings.proof_envs:
+        yield (sandbox := await _try("sandbox", proving.try_sandbox()))
+        for name, folder in settings.proof_envs if sandbox.status == "ok" else ():
+            yield await _try(f"test environment {folder}", proving.try_environment(settings, name, folder))
     yield await _try("rules in this folder", _working_rules())
 
 

@@ -73,6 +73,11 @@ class Settings(Value):
     reply_budget_usd: Positive = Field(0.25, description="The most that one answer to a comment may cost.")
     max_replies: int = Field(20, ge=0, description="The most comments that a model reads on one change; 0 for none.")
     max_revisions: int = Field(3, ge=0, le=20, description="The most rounds spent on settling doubts.")
+    proof_envs: tuple[tuple[str | None, Path], ...] = Field(
+        (), description="Where findings are proved by running a test, as REPO=ENV, separated by commas."
+    )
+    prove_forks: bool = Field(False, description="Run tests on changes from forks too.")
+    proof_seconds: int = Field(30, ge=1, le=600, description="How long one run of a test may take.")
 
     mode: Literal["shadow", "advise", "gate"] = Field(
         "advise", description="`shadow` posts nothing, `advise` never blocks, `gate` does."
@@ -137,6 +142,15 @@ class Settings(Value):
     @classmethod
     def _split(cls, value: Any) -> Any:
         return [name.strip() for name in re.split(r"[,\n]", value) if name.strip()] if isinstance(value, str) else value
+
+    @field_validator("proof_envs", mode="before")
+    @classmethod
+    def _pairs(cls, value: Any) -> Any:
+        if isinstance(value, str):
+            value = [[part.strip() for part in pair.split("=", 1)] for pair in cls._split(value)]
+            if not all(len(pair) == 2 and all(pair) and "*" not in pair[0] for pair in value):
+                raise ValueError("should name each repository with its folder, such as acme/shop=/srv/envs/shop")
+        return [(name, Path(folder).expanduser().absolute()) for name, folder in value]
 
     @field_validator("mode", "provider", "tier", mode="before")
     @classmethod

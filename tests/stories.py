@@ -15,6 +15,9 @@ BUG = finding(
     title="An empty cart divides by zero",
     message="With no prices, `len(prices)` is 0 and checkout crashes. Return 0 for an empty list.",
 )
+REPAIR = "    return sum(prices) / len(prices) if prices else 0"
+GUARDED = f"def average(prices):\n{REPAIR}\n"
+EMPTY_CART_TEST = "from stats import average\n\n\ndef test_an_empty_cart():\n    assert average([]) == 0\n"
 
 VULNERABLE = {"orders.py": "def find(db, term):\n    return db.query('SELECT * FROM orders WHERE note = ' + term)\n"}
 INJECTION = finding(

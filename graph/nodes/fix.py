@@ -1,39 +1,87 @@
 """The node that keeps the earlier fixes that still apply, and writes fixes for the other confirmed findings."""
 
 import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
 
 from agents import fixer
 from agents.editable import EditableFiles
 from checks.edits import breakage
 from graph.context import Context
 from graph.step import Noted, step
+from proofs.bubblewrap import Unavailable
 from review.errors import Outage
 from review.finding import Finding
 from review.fixes.carry_over import earlier_fixes, has_fix
-from review.fixes.plan import Plan, unfixed
+from review.fixes.plan import Fix, Plan, unfixed
 from review.record import Review
 
 
 @step
 async def fix(review: Review, context: Context) -> Noted:
     files = EditableFiles(context.inputs)
-    plan = await _still_applying(review, context, files)
-    review = review.with_findings(map(unfixed, filter(has_fix, review.findings))).with_findings(plan.findings())
-    if not context.agents or not (wanting := await _wanting(review, context, files)):
-        return review, "nothing to fix"
+    fixing = _Fixing(review, context, files, await _still_applying(review, context, files))
+    wanting = await _wanting(fixing.review, context, files)
     try:
-        # One call after another, so that each sees the fixes before it, and the worst findings get the money.
-        for group in fixer.groups(wanting):
-            plan = await fixer.fix(context.agents, files, plan, group, review.revisions)
-            review = review.with_findings([*(finding.but(fix_tried=True) for finding in group), *plan.findings()])
+        await fixing.write(wanting)
+        if failed := await fixing.withhold_failing():
+            await fixing.write([finding for each in failed for finding in each.findings], failed)
+            await fixing.withhold_failing()
     except Outage as outage:
         if outage.service == "database":
             raise
+        await fixing.withhold_failing()
         # The verdict stands without fixes, so it does not wait for their model.
-        notice = f"No {'more ' * bool(plan.fixes)}fixes could be written. {outage}"
-        return review.but(notices=(*review.notices, notice)), "the model is down"
-    written = sum(any(finding.id in each.ids for each in plan.fixes) for finding in wanting)
-    return review, f"{written} of {len(wanting)} written"
+        notice = f"No {'more ' * bool(fixing.plan.fixes)}fixes could be written. {outage}"
+        return fixing.review.but(notices=tuple(dict.fromkeys([*review.notices, notice]))), "the model is down"
+    written = sum(any(finding.id in each.ids for each in fixing.plan.fixes) for finding in wanting)
+    return fixing.review, f"{written} of {len(wanting)} written" if wanting else "nothing to fix"
+
+
+class _Fixing:
+    """A review and the plan of its fixes, which change together."""
+
+    def __init__(self, review: Review, context: Context, files: EditableFiles, plan: Plan) -> None:
+        self.review = review.with_findings(map(unfixed, filter(has_fix, review.findings)))
+        self._context, self._files = context, files
+        self._adopt(plan)
+
+    async def write(self, findings: Sequence[Finding], failed: Sequence[Fix] = ()) -> None:
+        """One call after another, so that each sees the fixes before it, and the worst findings get the money."""
+        if agents := self._context.agents:
+            for group in fixer.groups(findings):
+                plan = await fixer.fix(agents, self._files, self.plan, group, self.review.revisions, failed)
+                self._adopt(plan, tried=group)
+
+    async def withhold_failing(self) -> list[Fix]:
+        """Runs each failing test with its finding's fix, and takes the fix from those whose test does not pass."""
+        plan, failed = self.plan, []
+        for offered in self.plan.fixes:
+            tested = [await self._tested(finding, offered) for finding in offered.findings]
+            plan = plan.for_findings(offered, [finding for finding in tested if not _fails_with_fix(finding)])
+            if failing := tuple(filter(_fails_with_fix, tested)):
+                failed.append(Fix(failing, offered.splices))
+        self._adopt(plan, tried=[finding for each in failed for finding in each.findings])
+        return failed
+
+    async def _tested(self, finding: Finding, offered: Fix) -> Finding:
+        executor, proof = self._context.executor, finding.proof
+        if not (executor and proof and proof.fails):
+            return finding
+        run = None
+        with suppress(Unavailable):
+            run = await executor.run(proof.test, finding.path, edited=self.plan.files_with(offered))
+        return finding.but(proof=proof.but(fixed=run))
+
+    def _adopt(self, plan: Plan, tried: Sequence[Finding] = ()) -> None:
+        self.plan = plan
+        self.review = self.review.with_findings(
+            [*(unfixed(one).but(fix_tried=True) for one in tried), *plan.findings()]
+        )
+
+
+def _fails_with_fix(finding: Finding) -> bool:
+    return finding.proof is not None and finding.proof.fixed is not None and not finding.proof.passes_with_fix
 
 
 async def _still_applying(review: Review, context: Context, files: EditableFiles) -> Plan:
@@ -46,9 +94,8 @@ async def _still_applying(review: Review, context: Context, files: EditableFiles
 
 async def _wanting(review: Review, context: Context, files: EditableFiles) -> list[Finding]:
     """The findings to ask about. One in a deleted file may have its fix in another."""
-    findings = [
-        finding for finding in review.open_findings if context.inputs.source.browsable and fixer.fixable(finding)
-    ]
+    may_ask = context.agents and context.inputs.source.browsable
+    findings = [finding for finding in review.open_findings if may_ask and fixer.fixable(finding)]
     await files.open(finding.path for finding in findings)
     deleted = {file.path for file in await context.inputs.source.diff() if file.status == "deleted"} if findings else ()
     return [finding for finding in findings if finding.path in files.documents or finding.path in deleted]

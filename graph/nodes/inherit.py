@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from agents.context import find_quote
 from agents.verifier import ruling_basis
 from graph.context import Context
+from graph.nodes.prove import with_tests_run_again
 from review.diff import FileDiff
 from review.finding import Finding, Lookup, Ruling
 from review.findings import carry_over
 from review.findings.duplicates import distinct, renamed
 from review.findings.locate import locate
+from review.findings.proofs import still_fails
 from review.findings.static import follow_checks, followed_by_checks
 from review.policy.requirements import due_again, requirements_basis, states_requirements, wants_overview
 from review.policy.revision import doubts
@@ -20,6 +22,7 @@ from review.value import digest
 
 async def inherit(prior: Review, review: Review, context: Context) -> Review:
     """`review` holds only the static checks' findings yet."""
+    prior = await with_tests_run_again(prior, review, context.executor)
     return await _Inheritance(prior, review, context, await context.inputs.source.diff()).take()
 
 
@@ -87,6 +90,8 @@ class _Inheritance:
         if finding.returned or finding.dismissal or finding.unruled().severity == "suggestion":
             return [finding]
         moved = await self._find(finding)
+        if still_fails(finding) and finding.proof and not finding.proof.fails_on_base:
+            return [finding.but(returned=True, proof=None), self._report_again(moved or finding.but(place="outside"))]
         if not (moved and carry_over.still_in_change(finding, moved)) or await self._stands(moved, finding.fixed_by):
             return [finding]
         return [finding.but(returned=True), self._report_again(moved)]

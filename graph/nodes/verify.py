@@ -8,6 +8,7 @@ from graph.context import Context
 from graph.step import Noted, step
 from review.findings.carry_over import waived_to_recheck
 from review.findings.duplicates import fold, fold_rewordings
+from review.findings.proofs import held_open
 from review.findings.rulings import drop_unconfirmed_suggestions, merge_lowered, unruled_suggestions
 from review.policy.requirements import requirements_are_due
 from review.policy.revision import to_verify
@@ -33,6 +34,8 @@ async def _verify_findings(review: Review, agents: AgentContext) -> Noted:
         return review, "nothing to verify"
     verified = await verifier.verify(agents, review, list(due.values()))
     review = review.with_findings(result.finding for result in verified)
+    if not review.revisions:
+        review = held_open(due.values(), review)
     review = fold(review, {result.finding.id: result.same_as for result in verified if result.same_as})
     different = {result.finding.id for result in verified if result.differs}
     review = fold_rewordings(review, different)

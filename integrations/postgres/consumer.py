@@ -29,9 +29,13 @@ class Consumer:
         *,
         concurrency: int,
         stall_seconds: float,
+        max_aside: int = 0,
     ) -> None:
+        """Runs `concurrency` jobs at once, and up to `max_aside` more that have stepped aside."""
         self._database, self._handler, self._queues = database, handler, queues
         self._concurrency, self._stall_seconds = concurrency, stall_seconds
+        self._max_aside = max_aside
+        self._running: list[Job] = []
         self._retry_delays: dict[int | None, float | None] = {}
         """For each running job, when to run it again. One that is cut short runs again at once."""
         self._idle = asyncio.Event()
@@ -72,7 +76,7 @@ class Consumer:
         self._broken.clear()
         await recover_stalled(self._database, self._stall_seconds)
         worker = app.run_worker_async(
-            concurrency=self._concurrency,
+            concurrency=self._concurrency + self._max_aside,
             install_signal_handlers=False,
             # Polling needs no connection of its own, so it also works through a pooling proxy.
             listen_notify=False,
@@ -94,12 +98,17 @@ class Consumer:
         job = context.job
         assert job.id
         taken = Job(self._database, job.id, job.attempts, review, self._stall_seconds, comment)
-        with offloading():
-            self._retry_delays[job.id] = await self._handler(taken)
+        self._running.append(taken)
+        try:
+            with offloading():
+                self._retry_delays[job.id] = await self._handler(taken)
+        finally:
+            self._running.remove(taken)
 
     async def fetch(self, fetch: Callable[[list[str]], Awaitable[jobs.Job | None]]) -> jobs.Job | None:
         was_idle = not self._retry_delays
-        queues = [] if self._draining else await self._queues()
+        is_full = len(self._retry_delays) - sum(job.is_aside for job in self._running) >= self._concurrency
+        queues = [] if self._draining or is_full else await self._queues()
         job = await fetch(queues) if queues else None
         if job:
             self._retry_delays[job.id] = 0

@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from integrations.postgres.database import Queries
@@ -25,6 +27,16 @@ class Job:
     """The key of the comment to answer, if the job is a reply."""
     safe_until: float = -math.inf
     """On the monotonic clock. Until then, no other worker can have been given this job."""
+    is_aside: bool = False
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Lets another job have this one's place, while it waits for something slow."""
+        self.is_aside = True
+        try:
+            yield
+        finally:
+            self.is_aside = False
 
     async def still_owned(self) -> bool:
         """Whether this worker still owns the job. Also renews its heartbeat, so that a yes holds for a while."""

@@ -8,6 +8,7 @@ from typing import Any, get_args
 from reports import escape, wording
 from review.english import count
 from review.evaluation import SERIOUS, Gravity, Result, Run, Stage, interval
+from review.proof import State
 from review.usage import Usage
 
 NEEDLESS = (
@@ -29,6 +30,8 @@ def document(run: Run) -> dict[str, Any]:
         "serious_defects_found": _share(*_found(run.results, SERIOUS)),
         "defects_found": {severity: _share(*_found(run.results, [severity])) for severity in get_args(Gravity)},
         "needless_comments": _share(*_needless(run.results)),
+        "bugs_shown_by_a_test": _share(*_shown_by_a_test(run.results)),
+        "proofs": _proofs(run.results),
         "comments_per_change": round(_mean([result.comments for result in run.results]), 2),
         "input_tokens": usage.input_tokens,
         "output_tokens": usage.output_tokens,
@@ -43,6 +46,7 @@ def document(run: Run) -> dict[str, Any]:
                 "verdict": result.verdict,
                 "caught": result.caught if result.case.kind == "bug" else None,
                 "lost_at": result.lost_at,
+                "proof": result.proof,
                 "defects": [
                     defect.model_dump(exclude={"what"}) | {"found": stage is None, "lost_at": stage}
                     for defect, stage in result.defects
@@ -91,7 +95,8 @@ def comparison(names: Sequence[str], first: Run, second: Run) -> str:
     others = {result.case: result for result in second.results}
     pairs = [(result, others[result.case]) for result in first.results if result.case in others]
     left, right = _figures([result for result, _ in pairs]), _figures([result for _, result in pairs])
-    rows = [("", *names), ("Model", first.model, second.model), *((name, left[name], right[name]) for name in left)]
+    figures = ((name, left.get(name, "none"), right.get(name, "none")) for name in max(left, right, key=len))
+    rows = [("", *names), ("Model", first.model, second.model), *figures]
     moved = [(a.case.id, _outcome(a), _outcome(b)) for a, b in pairs if _outcome(a) != _outcome(b)]
     return _sections(
         [f"{count(len(pairs), 'change')} in both runs."], _table(rows), _headed("Cases that differ", moved)
@@ -107,6 +112,15 @@ def _shares(results: Sequence[Result]) -> dict[str, tuple[int, int]]:
         "controls_blocked": (sum(map(_blocked, controls)), len(controls)),
         "escalations": (sum(result.verdict == "NEEDS_HUMAN" for result in results), len(results)),
     }
+
+
+def _shown_by_a_test(results: Sequence[Result]) -> tuple[int, int]:
+    bugs = [result for result in results if result.case.kind == "bug"]
+    return sum(bug.caught and bug.proof in ("proven", "reproduced") for bug in bugs), len(bugs)
+
+
+def _proofs(results: Sequence[Result]) -> dict[State, int]:
+    return {state: sum(result.proofs.get(state, 0) for result in results) for state in get_args(State)}
 
 
 def _found(results: Sequence[Result], severities: Sequence[Gravity]) -> tuple[int, int]:
@@ -143,8 +157,10 @@ def _figures(results: Sequence[Result]) -> dict[str, str]:
             **{name: (hits, total) for name, (hits, total) in shares.items() if total},
         }
     usage, mean_cost = _usage(results), _mean([result.usage.cost_usd for result in results])
+    proofs = ", ".join(f"{number} {state.replace('_', ' ')}" for state, number in _proofs(results).items() if number)
     return {
         **{name: share(*pair) for name, pair in shares.items()},
+        **({"Bugs shown by a test": share(*_shown_by_a_test(results)), "Proofs": proofs} if proofs else {}),
         "Comments per change": f"{_mean([result.comments for result in results]):.1f}",
         "Tokens": f"{usage.input_tokens:,} in, {usage.output_tokens:,} out",
         "Cost": f"{wording.dollars(usage.cost_usd)}, {wording.dollars(mean_cost)} per change",

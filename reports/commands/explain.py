@@ -1,6 +1,6 @@
 """What is behind a finding: its code, its rule, who reported it, the ruling on it, and what that cost."""
 
-from reports import escape, wording
+from reports import escape, proofs, wording
 from reports.formats.markdown_writer import Writer, blocks
 from review.finding import Finding
 from review.usage import Call
@@ -31,6 +31,7 @@ def comment(explained: Explanation) -> str:
         write.prose(finding.message),
         "\n".join(f"- **{label}:** {write.line(text)}" for label, text in _facts(explained)),
         evidence and blocks("The ruling rests on:", evidence),
+        Writer().proof(finding),
         f"<sub>`tercet explain {explained.review_id} {finding.id}` also prints any prompt and raw answer.</sub>",
     )
 
@@ -44,12 +45,22 @@ def text(explained: Explanation) -> str:
         finding.message,
         "\n".join(f"{label + ':':<14}{fact}" for label, fact in _facts(explained)),
         evidence and f"The ruling rests on:\n{_indented(evidence)}",
+        _test(finding),
         _fix(finding),
     ]
     for exchange in filter(None, (explained.reported, explained.ruled)):
         role = exchange.call.role
         parts += [f"── Prompt: {role} ──", exchange.prompt, f"── Raw answer: {role} ──", exchange.answer]
     return escape.visible(blocks(*parts))
+
+
+def _test(finding: Finding) -> str:
+    if not ((proof := proofs.described(finding)) and proof.test):
+        return ""
+    return blocks(
+        f"The test, {proof.file}:\n{_indented(proof.test)}",
+        proof.failure and f"On the head:\n{_indented(proof.failure)}",
+    )
 
 
 def _fix(finding: Finding) -> str:
@@ -67,6 +78,7 @@ def _facts(explained: Explanation) -> list[tuple[str, str]]:
         "Ruling": _ruling(finding),
         "Objector": (finding.ruling and finding.ruling.objector) or "",
         "Lowered from": (finding.ruling and finding.ruling.lowered_from) or "",
+        "Proof": f"{proof.label}. {proof.why}" if (proof := proofs.described(finding)) else "",
         "Fix": f"That of finding `{finding.shares_fix}`" if finding.shares_fix else "",
         **({dismissal.kind.capitalize(): f"By {dismissal.author}: {dismissal.reason}"} if dismissal else {}),
         "Fixed in": (finding.fixed_in or "")[:7],

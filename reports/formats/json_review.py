@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reports import approval, audit, wording
+from reports import approval, audit, proofs, wording
 from review.authority import Override
 from review.dependency import DependencyChange
 from review.finding import Dropped, Finding, Ruling
@@ -44,7 +44,7 @@ def document(review: Review, *, full: bool = True) -> Json:
         "decisions": [_decision(review, decision) for decision in review.decisions],
         "inherited_decisions": [_decision(review, decision) for decision in review.inherited],
         "override": _override(review.override) if review.override else None,
-        "notices": list(review.notices),
+        "notices": [*review.notices, *proofs.notices(review)],
         "usage": _usage(review.usage),
     }
     return outline | _lists(review) if full else outline
@@ -99,10 +99,26 @@ def _finding(finding: Finding) -> Json:
         **({"fingerprint": finding.leak.fingerprint} if finding.leak else {}),
         **({"imported": list(finding.imported)} if finding.imported else {}),
         "ruling": _ruling(ruling) if ruling else None,
+        "proof": _proof(finding),
         "carried": finding.carried,
         "fixed_in": finding.fixed_in,
         "dismissal": {"author": dismissal.author, "reason": dismissal.reason} if dismissal else None,
         "waived": dismissal is not None and dismissal.kind == "waived",
+    }
+
+
+def _proof(finding: Finding) -> Json | None:
+    if not (proof := finding.proof):
+        return None
+    return {
+        "state": proof.state,
+        "test": proof.test or None,
+        "file": proof.file or None,
+        "base": proof.base and proof.base.outcome,
+        "head": proof.head and proof.head.outcome,
+        "fixed": proof.fixed and proof.fixed.outcome,
+        "failure": (proof.head and proof.head.detail) or None,
+        "why": proofs.why(finding),
     }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reports import approval, audit, dependencies, escape, wording
+from reports import approval, audit, dependencies, escape, proofs, wording
 from reports.contents import Contents, Topic, Unread
 from reports.formats.markdown_diffs import diffs
 from reports.formats.markdown_writer import Writer, blocks, section
@@ -150,11 +150,13 @@ class Page:
             " · ".join([self.where(finding), write.line(wording.source(finding)), self.tag(finding)]),
             write.explanation(finding),
             "" if quoted_by_fix else write.code(finding.quote),
+            write.proof(finding),
             fix,
         )
 
     def linked(self, finding: Finding) -> str:
-        return " · ".join([self.write.title(finding), self.where(finding), self.tag(finding)])
+        parts = [self.write.title(finding), self.where(finding), proofs.tag(finding), self.tag(finding)]
+        return " · ".join(filter(None, parts))
 
     def where(self, finding: Finding) -> str:
         url, where = self.threads.get(finding.id), self.write.where(finding)

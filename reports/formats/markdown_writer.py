@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from reports import escape, wording
+from reports import escape, proofs, wording
 from review.english import count
 from review.finding import Finding
 
@@ -84,6 +84,17 @@ class Writer:
 
     def explanation(self, finding: Finding) -> str:
         return blocks(self.prose(finding.message), *map(self.line, wording.remarks(finding)))
+
+    def proof(self, finding: Finding) -> str:
+        """The test that shows the flaw, and its failure. A test is shown whole or not at all."""
+        if not (proof := proofs.shown(finding)):
+            return ""
+        opening = f"**{proof.label}.** {proof.why}"
+        if self.max_items is not None and len(proof.test.encode()) > self.max_items * PATCH_BYTES_PER_ITEM:
+            self.shortened = True
+            return opening
+        test = escape.fence(proof.test, proof.language)
+        return blocks(opening, test, f"As {escape.code(proof.file)}, it fails with:", self.code(proof.failure, "text"))
 
     def fix(self, finding: Finding) -> str:
         """The fix as a diff."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from reports import dependencies, wording
+from reports import dependencies, proofs, wording
 from reports.contents import Contents, unread
 from reports.escape import flat, visible
 from review.english import count, join_names
@@ -80,7 +80,9 @@ def _finding(finding: Finding, *, named: bool) -> str:
     fix = wording.fix_diff(finding)
     code = ["Suggested fix:", *fix.split("\n")] if fix else [f"> {line}" for line in wording.lines(finding.quote)[:3]]
     heading = flat(f"{wording.severity(finding)} {finding.where}{removed}: {finding.title}")
-    details = map(flat, [finding.message, *wording.remarks(finding)])
+    proof = proofs.shown(finding)
+    tested = f"{proof.label}. {proof.why} `tercet explain {finding.id}` prints it." if proof else ""
+    details = map(flat, [finding.message, *wording.remarks(finding), tested])
     patch = wording.PATCH_ELSEWHERE.caption if finding.edits else ""
     return "\n  ".join(filter(None, [f"{heading} (ID {finding.id})" if named else heading, *details, *code, patch]))
 

@@ -10,7 +10,7 @@ from rich.segment import Segment
 from rich.syntax import Syntax
 from rich.text import Text
 
-from reports import approval, audit, dependencies, escape, wording
+from reports import approval, audit, dependencies, escape, proofs, wording
 from reports.contents import Contents, Topic, Unread
 from review.english import join_names
 from review.finding import DismissalKind, Finding
@@ -203,11 +203,21 @@ def _finding(finding: Finding, age: str) -> Iterator[RenderableType]:
     yield from _code(finding)
     yield _paragraph(finding.message, lead="  ")
     yield from (_paragraph(escape.flat(remark), lead="  ") for remark in wording.remarks(finding))
+    if proof := proofs.shown(finding):
+        yield from _proof(proof)
     if finding.edits:
         yield from _patch(wording.patch(finding))
     elif diff := wording.fix_diff(finding):
         yield _paragraph("Suggested fix:", "dim", "  ")
         yield from (_paragraph(line, "green" if line[0] == "+" else "red", "    ") for line in diff.split("\n"))
+
+
+def _proof(proof: proofs.Shown) -> Iterator[RenderableType]:
+    yield _Wrapped(Text.assemble((f"{proof.label}. ", "bold"), proof.why), "  ")
+    for line in wording.lines(escape.visible(proof.test)):
+        yield _Unbroken(Text(f"    {line}".rstrip()))
+    yield _paragraph(f"As {proof.file}, it fails with:", "dim", "  ")
+    yield from (_paragraph(line, "red", "    ") for line in wording.lines(proof.failure))
 
 
 def _patch(patch: wording.Patch) -> Iterator[RenderableType]:

@@ -56,7 +56,7 @@ def inline(finding: Finding, *, one_click: bool = True) -> str:
 def thread_opening(finding: Finding, *hints: str, one_click: bool) -> str:
     """A finding as an inline comment. Its fix is a suggestion where the forge has `one_click`, and else a diff."""
     write = Writer(_LIST_LENGTHS[0])
-    text = blocks(markers.for_thread(finding), write.title(finding), write.explanation(finding))
+    text = blocks(markers.for_thread(finding), write.title(finding), write.explanation(finding), write.proof(finding))
     facts = "Tercet", write.line(wording.source(finding)), escape.code(finding.id), *hints
     footer = f"<sub>{' · '.join(facts)}</sub>"
     if one_click and finding.fix is not None and finding.side == "new" and not finding.edits:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports import approval, audit, dependencies, escape, wording
+from reports import approval, audit, dependencies, escape, proofs, wording
 from reports.commands import stats
 from reports.commands.events import Event, gist
 from reports.contents import Contents
@@ -92,7 +92,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(audit=audit, dependencies=dependencies, approval=approval, for_poll=for_poll)
+    environment.globals.update(
+        audit=audit, dependencies=dependencies, approval=approval, proofs=proofs, for_poll=for_poll
+    )
     environment.globals.update(highlighted_hunk=highlighted_hunk, is_flagged=is_flagged)
     environment.globals.update(wording=wording, count=count, highlighted=highlighted, rounds=_rounds, tone=_tone)
     environment.globals.update(stats=stats, join_names=join_names)

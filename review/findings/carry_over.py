@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from review.diff import FileDiff
 from review.finding import Finding, Ruling
 from review.findings.locate import Placement
+from review.findings.proofs import still_fails
 from review.paths import is_doc, is_test
 from review.policy.questions import about_rules
 from review.record import Assessment, Decision, Review
@@ -68,13 +69,15 @@ def carry(finding: Finding, moved: Finding | None, review: Review, *, doubted: b
     if moved and still_in_change(finding, moved):
         # A line that has grown still holds the old quote, but it is not the line that a person dismissed.
         if not (finding.dismissal and _code(moved.quote) != _code(finding.quote)):
-            return moved.but(recheck="stayed" if doubted and _serious(finding) else None)
+            return moved.but(recheck="stayed" if doubted and _serious(finding) and not still_fails(finding) else None)
         return moved.but(recheck="edited", quote=finding.quote)
     # An edit to the quoted lines may or may not have fixed them. A change that leaves them alone is not at fault.
     edited = not moved and any(file.path == finding.path for file in review.files)
     lost = finding.but(carried=True, place="outside", fix=None, fix_tried=False)
     if (finding.dismissal and (edited or not finding.is_waived)) or (edited and _serious(finding)):
         return lost.but(recheck="edited")
+    if still_fails(finding) and not (finding.proof and finding.proof.fails_on_base):
+        return lost.but(recheck=None)  # Its code has moved, and taken the flaw along.
     return lost.but(fixed_in=review.change.head, recheck=None, place=finding.place)
 
 
@@ -94,7 +97,7 @@ def rechecked(finding: Finding, ruling: Ruling | None, evidence: Placement | Non
 def waived_to_recheck(review: Review) -> list[Finding]:
     """The waived findings that a push may have fixed. They hold nothing back, so one look is enough."""
     doubted = (finding for finding in review.findings if finding.is_waived and finding.recheck and not finding.static)
-    return [] if review.revisions else list(doubted)
+    return [] if review.revisions else [finding for finding in doubted if not still_fails(finding)]
 
 
 def still_in_change(finding: Finding, moved: Finding) -> bool:

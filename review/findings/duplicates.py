@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from review.finding import RANK, Absorbed, Finding, Leak, Severity
+from review.findings.proofs import still_fails
 from review.record import Assessment, Review
 from review.value import digest
 
@@ -28,7 +29,9 @@ def merge(known: Sequence[Finding], reported: Iterable[Finding]) -> tuple[list[F
         neighbours = index.near(finding)
         twin = next((other for other in neighbours if _is_duplicate(other, finding)), None)
         if twin and twin.recheck == "edited":
-            kept = finding.but(id=twin.id, carried=True, dismissal=twin.dismissal)
+            kept = finding.but(id=twin.id, carried=True, dismissal=twin.dismissal, proof=twin.proof)
+            if still_fails(twin):
+                kept = kept.but(severity=min(finding.severity, twin.severity, key=RANK.__getitem__))
         elif twin:
             kept = _absorb(twin, finding)
         else:
@@ -109,7 +112,7 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     imported = tuple(dict.fromkeys(kept.imported + other.imported))
     if not kept.certain and _wording_rank(other) < _wording_rank(kept):
         history = {"id": kept.id, "carried": kept.carried, "revived": kept.revived, "dismissal": kept.dismissal}
-        kept, other = other.but(**history, resembles=None), kept
+        kept, other = other.but(**history, proof=kept.proof or other.proof, resembles=None), kept
     repeats = kept.carried or kept.revived or kept.certain or kept.title.casefold() == other.title.casefold()
     repeats = repeats or kept.check in other.imported
     adds = not (repeats or _alike(kept.title, other.title, kept.quote))

@@ -82,6 +82,13 @@ class Document:
             lines[splice.start : splice.end] = splice.new
         return lines
 
+    def stored_with(self, splices: Iterable[Splice]) -> bytes:
+        """The file after those of the splices that are in it, with its line endings and byte order mark."""
+        lines = list(self._stored)
+        for splice in sorted((splice for splice in splices if splice.path == self.path), reverse=True):
+            lines[splice.start : splice.end] = self._to_store(splice)
+        return ("\n".join(lines) + "\n" * self.text.endswith("\n")).encode()
+
     def edit(self, splice: Splice, others: Collection[Splice]) -> Edit:
         """A splice as it is stored, with as much context as is neither hidden nor changed by the `others`."""
         others = [other for other in others if other.path == self.path]

@@ -94,6 +94,19 @@ class Plan:
     def without(self, fixes: Sequence[Fix]) -> "Plan":
         return replace(self, fixes=tuple(fix for fix in self.fixes if fix not in fixes))
 
+    def for_findings(self, fix: Fix, findings: Sequence[Finding]) -> "Plan":
+        """The plan with a fix offered for these findings alone. Without one of them it may no longer fit."""
+        if len(findings) == len(fix.findings):
+            return replace(self, fixes=tuple(Fix((*findings,), fix.splices) if f is fix else f for f in self.fixes))
+        with suppress(Unfit):
+            if findings:
+                return self.without([fix]).adding(findings, fix.splices)
+        return self.without([fix])
+
+    def files_with(self, fix: Fix) -> dict[str, bytes]:
+        """The files that a fix edits, as they would be stored."""
+        return {splice.path: self.documents[splice.path].stored_with(fix.splices) for splice in fix.splices}
+
     def replacing(self, finding: Finding, code: str) -> Splice:
         """The splice that puts `code` in place of a finding's own lines."""
         own = lines_of(finding)

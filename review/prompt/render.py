@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from review.diff import FileDiff, Hunk, Line
+from review.proof import Proof
 
 MAX_EMPTY_LINES = 5
 LISTED = (
@@ -70,6 +71,11 @@ def show_prose(text: str, limit: int) -> str:
     """Quotes somebody's own words line by line, shortened to `limit` characters."""
     shortened = text if len(text) <= limit else text[:limit] + " [shortened]"
     return "\n".join(f"> {line}" for line in shortened.strip().splitlines())
+
+
+def show_test(proof: Proof) -> list[str]:
+    """A test, and how it fails on the head."""
+    return [show_prose(proof.test, 4_000), "It fails with:", show_prose(proof.head.detail if proof.head else "", 1_500)]
 
 
 def _show_line(line: Line) -> str:

@@ -12,6 +12,7 @@ from integrations.postgres import queue
 from integrations.postgres.consumer import Consumer
 from integrations.postgres.database import Database, open_database
 from integrations.tasks import first_of
+from proofs.turns import MAX_WAITING
 from review.errors import BadInput, Outage
 from service.daemon import retention
 from service.daemon.scheduler import Scheduler
@@ -20,6 +21,7 @@ from service.daemon.worker import Worker
 from service.forges import open_forges
 from service.logs import describe
 from service.models import Models, open_models
+from service.proving import open_sandbox
 from service.settings import Settings, reveal
 from service.store import outages, polls, spend
 
@@ -28,9 +30,14 @@ class Daemon:
     def __init__(self, settings: Settings, database: Database, models: Models | None, watchlist: Watchlist) -> None:
         self.settings, self.database, self.watchlist, self.forges = settings, database, watchlist, watchlist.forges
         self._scheduler = Scheduler(settings, database, self.forges)
-        worker = Worker(settings, database, models, self.forges)
+        worker = Worker(settings, database, models, self.forges, open_sandbox(settings))
         self._consumer = Consumer(
-            database, worker, self._open_queues, concurrency=settings.concurrency, stall_seconds=settings.stall_seconds
+            database,
+            worker,
+            self._open_queues,
+            concurrency=settings.concurrency,
+            stall_seconds=settings.stall_seconds,
+            max_aside=MAX_WAITING if settings.proof_envs else 0,
         )
 
     async def run_once(self) -> None:
@@ -112,6 +119,6 @@ async def apply_local_answers(settings: Settings, database: Database, repository
     async def quick_queue() -> list[str]:
         return [queue.queue_name(forge.repository.id, "quick")]
 
-    worker = Worker(settings, database, None, {forge.repository.id: forge})
+    worker = Worker(settings, database, None, {forge.repository.id: forge}, open_sandbox(settings))
     consumer = Consumer(database, worker, quick_queue, concurrency=1, stall_seconds=settings.stall_seconds)
     await first_of(consumer.run(), consumer.until_idle())

@@ -16,6 +16,7 @@ from integrations.postgres.database import Database
 from integrations.postgres.job import Job
 from integrations.rules.load import load_rules
 from memory.store import StoredMemory
+from proofs.turns import Sandbox
 from review.errors import FORGES, AccessDenied, Outage, Superseded, TercetError, TooLarge
 from review.excerpt import Excerpts
 from review.record import Review
@@ -26,6 +27,7 @@ from service.excerpts import gather
 from service.intent import with_failing_checks, with_intent
 from service.logs import describe
 from service.models import Models
+from service.proving import executor_for
 from service.publish import summary
 from service.publish.earlier_threads import with_earlier_ids
 from service.publish.publisher import Publisher
@@ -44,6 +46,7 @@ class Worker:
     database: Database
     models: Models | None
     forges: Mapping[str, Forge]
+    sandbox: Sandbox
 
     async def __call__(self, job: Job) -> float | None:
         with structlog.contextvars.bound_contextvars(review=job.review_id):
@@ -85,6 +88,7 @@ class _Run:
     def __init__(self, worker: Worker, job: Job, forge: Forge) -> None:
         self._settings, self._database, self._models = worker.settings, worker.database, worker.models
         self._job, self._forge, self._repository = job, forge, forge.repository.id
+        self._sandbox = worker.sandbox
         self._rules: Rules | None = None
         self._inputs: ReviewInputs | None = None
         self._published: Review | None = None
@@ -167,6 +171,9 @@ class _Run:
             self._settings,
             inputs,
             self._models.agents(inputs, journal, budget, review.calls) if self._models else None,
+            executor=executor_for(
+                self._settings, self._sandbox, review.change, inputs.unmasked, journal, self._job.aside
+            ),
             prior=prior,
             dismissals=await decisions.dismissals(self._database, self._repository, change),
             withdrawals=await decisions.withdrawals(self._database, review.id),

@@ -1,8 +1,9 @@
-"""What `tercet review` keeps in place of a database: a folder for each run, and the cache of answers."""
+"""What `tercet review` keeps in place of a database: a folder for each run, and the cache of answers and test runs."""
 
 import json
 import os
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -13,9 +14,12 @@ from reports.formats import markdown
 from reports.formats.json_review import document
 from review.errors import BadInput
 from review.excerpt import Excerpts
+from review.proof import Run
 from review.record import Review
 from review.usage import Call
 from service import names
+
+Kept = TypeVar("Kept", Reply, Run)
 
 
 class History:
@@ -31,8 +35,17 @@ class History:
             raise BadInput(f"Cannot write to {home}: {error.strerror}. Set TERCET_HOME to another folder.") from None
 
     async def cached(self, key: str) -> Reply | None:
+        return self._kept(key, Reply)
+
+    async def cached_run(self, key: str) -> Run | None:
+        return self._kept(key, Run)
+
+    async def keep_run(self, key: str, run: Run) -> None:
+        write_whole(self._answers / f"{key}.json", run.model_dump_json())
+
+    def _kept(self, key: str, kind: type[Kept]) -> Kept | None:
         try:
-            return Reply.model_validate_json((self._answers / f"{key}.json").read_bytes())
+            return kind.model_validate_json((self._answers / f"{key}.json").read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
 

@@ -25,6 +25,7 @@ from service.intent import with_failing_checks, with_intent
 from service.models import Models, open_models
 from service.oneshot import gate
 from service.oneshot.archive import History
+from service.proving import executor_for, open_sandbox
 from service.publish import summary
 from service.publish.earlier_threads import with_earlier_ids
 from service.publish.publisher import Publisher
@@ -91,6 +92,7 @@ async def review_code(
         settings,
         inputs,
         agents,
+        executor=executor_for(settings, open_sandbox(settings), change, inputs.unmasked, history),
         prior=extras.prior,
         imports=extras.imports,
         memory=extras.memory,

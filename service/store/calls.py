@@ -1,10 +1,11 @@
-"""The daemon's record of model calls, and its cache of answers."""
+"""The daemon's record of model calls, and its cache of answers and of test runs."""
 
 from agents.calls.journal import Transcript
 from integrations.models.conversation import Reply
 from integrations.postgres.database import Database, Queries
 from integrations.postgres.job import Job
 from reports.commands.explain import Exchange
+from review.proof import Run
 from review.usage import Call
 from service.settings import Settings
 from service.store import spend
@@ -17,6 +18,14 @@ class StoredJournal:
     async def cached(self, key: str) -> Reply | None:
         row = await self._database.row("SELECT reply FROM answers WHERE key = %(key)s", key=key)
         return Reply.model_validate(row["reply"]) if row else None
+
+    async def cached_run(self, key: str) -> Run | None:
+        row = await self._database.row("SELECT reply FROM answers WHERE key = %(key)s", key=key)
+        return Run.model_validate(row["reply"]) if row else None
+
+    async def keep_run(self, key: str, run: Run) -> None:
+        query = "INSERT INTO answers (key, reply) VALUES (%(key)s, %(run)s) ON CONFLICT DO NOTHING"
+        await self._database.run(query, key=key, run=run.model_dump_json())
 
     async def ensure_owned(self) -> None:
         await self._job.ensure_owned()

@@ -1,5 +1,6 @@
 """Holds one review against its case's labels."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from agents.context import AgentContext
@@ -28,12 +29,16 @@ async def score(case: Case, review: Review, inputs: ReviewInputs, judge: AgentCo
         lost_at(claim, shown=_was_shown(defect, review, diff))
         for defect, (claim, _) in zip(case.labels, matches, strict=True)
     ]
+    states = {finding.label: finding.proof.state for finding in review.open_findings if finding.proof}
+    catch = matches[0][0] if case.kind == "bug" else None
     result = Result(
         case=case,
         review=review.id,
         verdict=review.verdict,
         lost_at=stages[0] if case.kind == "bug" else None,
         comments=min(len(review.open_findings), inputs.rules.max_comments),
+        proofs=Counter(states.values()),
+        proof=states.get(catch.comment) if catch else None,
         usage=review.usage,
         seconds=round(seconds, 2),
     )

@@ -29,7 +29,7 @@ class Call:
 
     @property
     def role(self):
-        named = re.match(r"You are the (?:(\S+) specialist|(verifier|fixer|replier))\.", self.task)
+        named = re.match(r"You are the (?:(\S+) specialist|(verifier|prover|fixer|replier))\.", self.task)
         return (named[1] or named[2]) if named else "unknown"
 
     @property
@@ -130,5 +130,5 @@ def rule(kind, reason="The code shows it.", evidence=""):
 def default(call):
     if call.role == "verifier":
         return rule("confirmed")(call)
-    others = {"fixer": {"replacement": None}, "replier": {"kind": "none"}, "unknown": {}}
+    others = {"fixer": {"replacement": None}, "replier": {"kind": "none"}, "prover": {"test": None}, "unknown": {}}
     return others.get(call.role, {"score": 9, "findings": []})

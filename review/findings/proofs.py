@@ -1,0 +1,72 @@
+"""Which findings get a test, and what a test does to its finding. One that passes does nothing: code can forge that."""
+
+from collections.abc import Iterable, Sequence
+
+from review.finding import Finding, Ruling
+from review.proof import Proof
+from review.record import Review
+from review.usage import Call
+
+STILL_FAILS = "The test that showed this flaw still fails."
+COST_SHARE = 1 / 3
+"""What the prover may add to the cost of a review."""
+BUDGET_SHARE = 0.05
+"""What it may spend in any case when a review reuses earlier work, and so may cost next to nothing."""
+
+
+def to_prove(review: Review) -> list[Finding]:
+    """The serious findings that the verifier has confirmed or left uncertain, worst first."""
+    return [
+        finding
+        for finding in review.open_findings
+        if finding.severity != "suggestion" and not (finding.proof or finding.certain)
+        if finding.ruled("confirmed") or finding.ruled("uncertain")
+    ]
+
+
+def to_reconsider(review: Review) -> list[Finding]:
+    """The uncertain findings with a failing test that the verifier has not seen."""
+    answered = review.answered
+    return [
+        finding
+        for finding in review.open_findings
+        if finding.ruled("uncertain") and finding.key not in answered
+        if finding.proof and finding.proof.fails and not finding.proof.weighed
+    ]
+
+
+def affords_another(review: Review, calls: Sequence[Call], budget: float, *, tried: int) -> bool:
+    """Whether the prover is likely to stay within its share, if the next finding costs as much as those `tried`."""
+    proving = sum(call.usage.cost_usd for call in calls if call.role == "prover")
+    share = (sum(call.usage.cost_usd for call in calls) - proving) * COST_SHARE
+    if review.since or any(call.replayed for call in calls):
+        share = max(share, budget * BUDGET_SHARE)
+    return not tried or proving * (tried + 1) / tried <= share
+
+
+def for_new_head(finding: Finding, *, requested: bool) -> Proof | None:
+    """What a later review keeps of a finding's proof: the test without its runs, or else why there is none."""
+    if not (proof := finding.proof):
+        return None
+    upheld = proof.upheld or (proof.shows_flaw and finding.ruled("confirmed"))
+    if (requested and not (upheld or proof.shows_flaw)) or (proof.temporary and not proof.test):
+        return None
+    return Proof(test=proof.test, file=proof.file, upheld=upheld, weighed=proof.weighed) if proof.test else proof
+
+
+def still_fails(finding: Finding) -> bool:
+    return finding.proof is not None and finding.proof.still_fails
+
+
+def held_open(before: Iterable[Finding], review: Review) -> Review:
+    """Undoes each ruling that would close or soften a finding of `before` whose test still fails."""
+    held = []
+    for was in filter(still_fails, before):
+        if (now := review.finding(was.id)) and (now.fixed_in or now.severity != was.severity or not _confirmed(now)):
+            ruling = was.ruling if _confirmed(was) else Ruling(kind="confirmed", reason=STILL_FAILS)
+            held.append(now.but(fixed_in=None, fixed_by=None, severity=was.severity, ruling=ruling))
+    return review.with_findings(held)
+
+
+def _confirmed(finding: Finding) -> bool:
+    return finding.ruled("confirmed")

@@ -1,0 +1,78 @@
+"""Whether the operator lets a change's code be run, and in which environments."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from fnmatch import fnmatch
+from pathlib import Path
+
+from proofs.bubblewrap import Limits
+from proofs.environments import open_environment
+from proofs.executor import Executor, RunCache
+from proofs.turns import Sandbox
+from review.change import Change
+from review.errors import BadInput
+from review.source import Source
+from service import names
+from service.settings import Settings
+
+FORK = "Changes from forks are not run, unless the operator sets TERCET_PROVE_FORKS."
+
+
+def open_sandbox(settings: Settings) -> Sandbox:
+    return Sandbox(Limits(seconds=settings.proof_seconds))
+
+
+def executor_for(
+    settings: Settings,
+    sandbox: Sandbox,
+    change: Change,
+    source: Source,
+    runs: RunCache,
+    aside: Callable[[], AbstractContextManager[object]] = nullcontext,
+) -> Executor | None:
+    """None unless proofs are turned on for the change's repository."""
+    ours = _as_stored(change.repository, settings)
+    folders = [folder for name, folder in settings.proof_envs if name is None or _as_stored(name, settings) == ours]
+    if not (folders and source.archive()):
+        return None
+    is_foreign = change.number is not None and change.from_fork is not False
+    refusal = FORK if is_foreign and not settings.prove_forks else None
+    return Executor(sandbox, folders, source, runs, refusal=refusal, aside=aside)
+
+
+def proving_in(settings: Settings, folders: list[Path] | None) -> Settings:
+    """The settings with `--prove`, which is about whatever repository the command is given."""
+    if not folders:
+        return settings
+    if settings.static_only:
+        raise BadInput("--prove needs a model to write the tests. Drop it, or drop `--model none`.")
+    for folder in folders:
+        if not folder.expanduser().is_dir():
+            raise BadInput(f"--prove needs a virtual environment or a node_modules folder, and {folder} is no folder.")
+    return settings.but(proof_envs=[(None, folder) for folder in folders])
+
+
+async def try_sandbox() -> str:
+    """Raises `Unavailable`."""
+    await Sandbox(Limits()).try_alone()
+    return "bubblewrap starts, with no network and as an unprivileged user"
+
+
+async def try_environment(settings: Settings, name: str | None, folder: Path) -> str:
+    """Raises `Unavailable`, or `BadInput` if it is for a repository that is not among those to watch."""
+    environment = await asyncio.to_thread(open_environment, folder)
+    await open_sandbox(settings).try_out(environment)
+    watched = [_as_stored(repository, settings) for repository in settings.repos]
+    if name and watched and not any(fnmatch(_as_stored(name, settings), pattern) for pattern in watched):
+        raise BadInput(f"It works, but {name} is not watched. Name it in TERCET_PROOF_ENVS as in TERCET_REPOS.")
+    return f"a test passes with {environment.runner.name}" + (f", for {name}" if name else "")
+
+
+def _as_stored(name: str, settings: Settings) -> str:
+    """One spelling for all names of a repository."""
+    if (folder := Path(name).expanduser()).is_dir():
+        return str(folder.resolve())
+    with suppress(BadInput):
+        name = str(names.parse(name, settings) or name)
+    return name.lower()
