@@ -8,8 +8,9 @@ from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from checks.secrets import mask, secrets_by_line
+from checks.secrets import Secret, mask, secrets_by_line
 from checks.shown import mask_values
+from integrations.git.objects import Unreadable
 from proofs import sandbox
 from proofs.bubblewrap import Unavailable
 from proofs.environments import Environment, open_environment
@@ -48,6 +49,7 @@ class Executor:
         self._sandbox, self._folders, self._source, self._cache = shared, folders, source, runs
         self._refusal, self._aside = refusal, aside
         self._seconds: float = shared.limits.seconds * MAX_SLOW_RUNS
+        self._secrets: dict[tuple[str, bool], list[Secret]] = {}
 
     async def runner_for(self, path: str) -> Runner:
         """The runner for a finding in this file, once it is known to work. Raises `Unavailable`."""
@@ -73,8 +75,14 @@ class Executor:
         command = environment.command(name, await self._own_packages(path))
         async with self._turn():
             await self._sandbox.try_out(environment)
-            finished = await sandbox.run(command, packed(archive, files, paths), self._sandbox.limits)
-        run = await self._shown(run_of(finished, environment.runner.read), paths)
+            try:
+                finished = await sandbox.run(command, packed(archive, files, paths), self._sandbox.limits)
+            except Unreadable:
+                raise Unavailable("Git cannot give all files of the code, as in a partial clone.") from None
+        run = run_of(finished, environment.runner.read)
+        if run.detail:
+            secrets = [secret for each in dict.fromkeys(paths) for secret in await self._secrets_in(each, before)]
+            run = run.but(detail=await asyncio.to_thread(_shown, run.detail, secrets))
         # What a busy machine stopped may end in time on another day.
         if not finished.stopped:
             await self._cache.keep_run(key, run)
@@ -108,14 +116,16 @@ class Executor:
         names = (re.search(r'"name"\s*:\s*"((?:@[\w.-]+/)?\w[\w.-]{0,200})"', text or "") for text in manifests)
         return [name[1] for name in names if name]
 
-    async def _shown(self, run: Run, paths: Sequence[str]) -> Run:
-        """The run as it may be stored and shown. Some secrets are known only by the code that stands around them."""
-        texts = [await self._source.read(path) or "" for path in dict.fromkeys(paths) if run.detail]
+    async def _secrets_in(self, path: str, before: bool) -> list[Secret]:
+        if (path, before) not in self._secrets:
+            found = await asyncio.to_thread(secrets_by_line, await self._source.read(path, before=before) or "")
+            self._secrets[path, before] = [secret for line in found.values() for secret in line]
+        return self._secrets[path, before]
 
-        def show(detail: str) -> str:
-            for secret in (secret for text in texts for line in secrets_by_line(text).values() for secret in line):
-                detail = detail.replace(secret.value, secret.mask)
-            detail = re.sub(r"(?<= at )0x[0-9a-f]+", "0x…", mask_values(mask(detail), ".py"))
-            return clipped("\n".join(clipped(line, MAX_LINE_LENGTH) for line in detail.split("\n")), MAX_DETAIL_LENGTH)
 
-        return run.but(detail=await asyncio.to_thread(show, run.detail))
+def _shown(detail: str, secrets: Sequence[Secret]) -> str:
+    """A failure as it may be stored and shown. Some `secrets` are known for such only where they stand in the code."""
+    for secret in secrets:
+        detail = detail.replace(secret.value, secret.mask)
+    detail = re.sub(r"(?<= at )0x[0-9a-f]+", "0x…", mask_values(mask(detail), "failure.py"))
+    return clipped("\n".join(clipped(line, MAX_LINE_LENGTH) for line in detail.split("\n")), MAX_DETAIL_LENGTH)

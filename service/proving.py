@@ -1,9 +1,9 @@
 """Whether the operator lets a change's code be run, and in which environments."""
 
 import asyncio
+import fnmatch
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
-from fnmatch import fnmatch
 from pathlib import Path
 
 from proofs.bubblewrap import Limits
@@ -32,8 +32,8 @@ def executor_for(
     aside: Callable[[], AbstractContextManager[object]] = nullcontext,
 ) -> Executor | None:
     """None unless proofs are turned on for the change's repository."""
-    ours = _as_stored(change.repository, settings)
-    folders = [folder for name, folder in settings.proof_envs if name is None or _as_stored(name, settings) == ours]
+    ours = _meanings(change.repository, settings) if change.number is None else {change.repository.lower()}
+    folders = [folder for name, folder in settings.proof_envs if name is None or ours & _meanings(name, settings)]
     if not (folders and source.archive()):
         return None
     is_foreign = change.number is not None and change.from_fork is not False
@@ -63,16 +63,16 @@ async def try_environment(settings: Settings, name: str | None, folder: Path) ->
     """Raises `Unavailable`, or `BadInput` if it is for a repository that is not among those to watch."""
     environment = await asyncio.to_thread(open_environment, folder)
     await open_sandbox(settings).try_out(environment)
-    watched = [_as_stored(repository, settings) for repository in settings.repos]
-    if name and watched and not any(fnmatch(_as_stored(name, settings), pattern) for pattern in watched):
+    watched = [pattern for repository in settings.repos for pattern in _meanings(repository, settings)]
+    if name and watched and not any(fnmatch.filter(_meanings(name, settings), pattern) for pattern in watched):
         raise BadInput(f"It works, but {name} is not watched. Name it in TERCET_PROOF_ENVS as in TERCET_REPOS.")
     return f"a test passes with {environment.runner.name}" + (f", for {name}" if name else "")
 
 
-def _as_stored(name: str, settings: Settings) -> str:
-    """One spelling for all names of a repository."""
-    if (folder := Path(name).expanduser()).is_dir():
-        return str(folder.resolve())
+def _meanings(name: str, settings: Settings) -> set[str]:
+    """What a name may stand for, in one spelling each: a folder, and a repository on a forge."""
+    meanings = {str(Path(name).expanduser().resolve())}
     with suppress(BadInput):
-        name = str(names.parse(name, settings) or name)
-    return name.lower()
+        if on_forge := names.parse(name, settings):
+            meanings.add(str(on_forge).lower())
+    return meanings

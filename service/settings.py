@@ -56,7 +56,7 @@ class Settings(Value):
     vertex_token: SecretStr | None = Field(None, description="An access token, in place of Google's credentials.")
     tracing: bool = Field(False, description="Send traces to LangSmith.")
     model: str = Field("claude-sonnet-5-5", description="The reviewing model, or `none` for static checks alone.")
-    fix_model: str = Field("claude-haiku-5-5", description="The cheaper model that writes fixes.")
+    fix_model: str = Field("claude-haiku-5-5", description="The cheaper model that writes fixes and tests.")
     model_price: str | None = Field(None, description="USD per million tokens, as INPUT,OUTPUT[,READ,WRITE].")
     fix_model_price: str | None = Field(None, description="The same, for the fix model.")
     context_tokens: int | None = Field(None, ge=2_000, description="The model's context size, in tokens.")

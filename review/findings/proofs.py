@@ -48,7 +48,7 @@ def for_new_head(finding: Finding, *, requested: bool) -> Proof | None:
     """What a later review keeps of a finding's proof: the test without its runs, or else why there is none."""
     if not (proof := finding.proof):
         return None
-    upheld = proof.upheld or (proof.shows_flaw and finding.ruled("confirmed"))
+    upheld = (proof.upheld or proof.shows_flaw) and _confirmed(finding)
     if (requested and not (upheld or proof.shows_flaw)) or (proof.temporary and not proof.test):
         return None
     return Proof(test=proof.test, file=proof.file, upheld=upheld, weighed=proof.weighed) if proof.test else proof
