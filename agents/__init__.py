@@ -1,1 +1,1 @@
-"""Everything that asks a model: specialists, verifier, fixer and their tools."""
+"""Everything that asks a model: specialists, verifier, prover, fixer and their tools."""

@@ -12,6 +12,7 @@ from review.value import clipped
 
 LABELS = {"proven": "Proven", "reproduced": "Reproduced", "not_reproduced": "Not reproduced", "not_run": "Not run"}
 LANGUAGES = {"py": "python", "cjs": "javascript", "mjs": "javascript", "ts": "typescript"}
+FAILURE = "Run as {file} in the repository's root, it fails with:"
 MAX_CAUSES = 3
 
 

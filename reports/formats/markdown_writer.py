@@ -94,7 +94,8 @@ class Writer:
             self.shortened = True
             return opening
         test = escape.fence(proof.test, proof.language)
-        return blocks(opening, test, f"As {escape.code(proof.file)}, it fails with:", self.code(proof.failure, "text"))
+        caption = proofs.FAILURE.format(file=escape.code(proof.file))
+        return blocks(opening, test, caption, self.code(proof.failure, "text"))
 
     def fix(self, finding: Finding) -> str:
         """The fix as a diff."""

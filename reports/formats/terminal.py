@@ -216,7 +216,7 @@ def _proof(proof: proofs.Shown) -> Iterator[RenderableType]:
     yield _Wrapped(Text.assemble((f"{proof.label}. ", "bold"), proof.why), "  ")
     for line in wording.lines(escape.visible(proof.test)):
         yield _Unbroken(Text(f"    {line}".rstrip()))
-    yield _paragraph(f"As {proof.file}, it fails with:", "dim", "  ")
+    yield _paragraph(proofs.FAILURE.format(file=proof.file), "dim", "  ")
     yield from (_paragraph(line, "red", "    ") for line in wording.lines(proof.failure))
 
 
