@@ -40,7 +40,7 @@ def _show_finding(finding: Finding) -> str:
         show_prose("\n".join([finding.title, finding.message, *finding.other_failures]), 3_000),
     ]
     ruling = finding.ruling
-    if ruling and ruling.reason:
+    if ruling and ruling.reason and finding.ruled("confirmed"):
         parts += ["Confirmed because:", show_prose(ruling.reason, 600)]
     if ruling and ruling.evidence_path and ruling.evidence not in finding.quote:
         parts += [f"The evidence, in {show_path(ruling.evidence_path)}:", show_prose(ruling.evidence, 600)]
