@@ -12,6 +12,7 @@ from proofs.executor import Executor
 from proofs.runners import Runner
 from review.finding import Finding
 from review.prompt.render import show_path, show_prose
+from review.prompt.statements import show_statements
 from review.proof import Proof
 from review.record import Review
 from review.value import Text, clipped
@@ -61,12 +62,16 @@ async def _ask(context: AgentContext, task: str, round_: int) -> Written:
 
 
 async def _task(context: AgentContext, review: Review, finding: Finding, runner: Runner) -> str:
+    ruling = finding.ruling
+    assert ruling
     about = [
         f'<finding id="{finding.id}" path={show_path(finding.path)} line={finding.line}>',
         show_prose("\n".join([finding.title, finding.message]), 3_000),
         "Its open question:" if finding.ruled("uncertain") else "Confirmed because:",
-        show_prose(finding.ruling.reason if finding.ruling else "", 600),
+        show_prose(ruling.reason, 600),
+        *(["The evidence:", show_prose(ruling.evidence, 600)] if ruling.evidence not in finding.quote else []),
         "</finding>",
     ]
+    purpose = show_statements(review, MAX_CODE_LENGTH // 4)
     code = await show_code(context, review.but(revisions=0), [finding], MAX_CODE_LENGTH)
-    return "\n\n".join([f"You are the prover. {runner.instructions}", *code, "\n".join(about)])
+    return "\n\n".join([f"You are the prover. {runner.instructions}", purpose, *code, "\n".join(about)])

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import random
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -28,8 +29,6 @@ STUBS = {
     "/etc/group": f"nogroup:x:{NOBODY}:\n",
 }
 VARIABLES = {"PATH": "/usr/bin:/bin", "HOME": "/tmp", "LANG": "C.UTF-8", "TZ": "UTC", "NO_COLOR": "1"}
-POOLS = ("GOMAXPROCS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS", "TOKIO_WORKER_THREADS")
-"""Threads count as processes, and these pools would start one for each core."""
 SCRIPT = f"""
 tar --extract --ignore-zeros --directory /work --anchored --exclude tree/node_modules --file - || exit
 cd {TREE} && echo ready && "$@" </dev/null >&2
@@ -93,7 +92,7 @@ def launch_of(command: Command, limits: Limits) -> Iterator[Launch]:
     bwrap, seccomp = shutil.which("bwrap") or shutil.which("bwrap", path=PROVIDED), seccomp_program(platform.machine())
     if not bwrap:
         raise Unavailable("The sandbox is not installed.", "Install bubblewrap, as with `apt install bubblewrap`.")
-    if not seccomp:
+    if not seccomp or platform.system() != "Linux":
         raise Unavailable("The sandbox does not run on this machine.", "Use Linux on x86-64 or ARM64.")
     outer, mounts = list[str](), command.mounts
     if os.geteuid() == 0:
@@ -107,8 +106,10 @@ def launch_of(command: Command, limits: Limits) -> Iterator[Launch]:
             os.pwrite(descriptor, content, 0)
             return str(descriptor)
 
-        variables = VARIABLES | dict.fromkeys(POOLS, "2") | dict(command.variables)
+        variables = VARIABLES | dict(command.variables)
         arguments = [
+            # One core leaves the others to Tercet, and keeps thread pools within the cap on processes.
+            *("taskset", "--cpu-list", str(random.choice(list(os.sched_getaffinity(0))))),
             *(*outer, bwrap, "--unshare-all", "--unshare-user", "--disable-userns", "--seccomp", holding(seccomp)),
             # When the first process ends, the kernel ends all others.
             *("--as-pid-1", "--die-with-parent", "--new-session", "--clearenv", "--hostname", "sandbox"),
@@ -121,7 +122,7 @@ def launch_of(command: Command, limits: Limits) -> Iterator[Launch]:
             *_writable("/dev/shm", limits.disk // 32),
             *(word for mount in mounts for word in _mounting(mount)),
             *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/"),
-            *("nice", "-n19", "prlimit", f"--nproc={limits.processes}", f"--data={limits.memory // 2}"),
+            *("nice", "-n5", "prlimit", f"--nproc={limits.processes}", f"--data={limits.memory // 2}"),
             *("--nofile=256", "--core=0", "sh", "-c", SCRIPT, "sh", *command.arguments),
         ]
         yield Launch(arguments, descriptors)

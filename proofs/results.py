@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from proofs.bubblewrap import TREE
 from proofs.sandbox import Finished
@@ -33,18 +33,12 @@ class Case(Value):
         return "\n".join([self.error.strip(), *self.trace.split("\n")[-MAX_TRACE_LINES:]]).strip()
 
 
-class _Assertion(Value):
-    status: str
-    messages: tuple[Text, ...] | None = Field(None, alias="failureMessages")
-
-
-class _File(Value):
-    message: Text = ""
-    assertions: tuple[_Assertion, ...] = Field(alias="assertionResults")
-
-
-class _Report(Value):
-    files: tuple[_File, ...] = Field(alias="testResults")
+class _JavaScriptTest(Value):
+    skipped: bool = False
+    thrown: Text | None = None
+    """The error's stack."""
+    outside: bool = False
+    """It was thrown while the file loaded, or in a hook."""
 
 
 def read_cases(report: str) -> list[Case]:
@@ -52,14 +46,11 @@ def read_cases(report: str) -> list[Case]:
 
 
 def read_javascript(report: str) -> Iterator[Case]:
-    for file in _Report.model_validate_json(report).files:
-        if file.message:
-            yield _thrown(file.message).but(ending="test")
-        for assertion in file.assertions:
-            if assertion.status == "failed":
-                yield _thrown(next(iter(assertion.messages or ()), ""))
-            else:
-                yield Case(ending="passed" if assertion.status == "passed" else "skipped")
+    for test in TypeAdapter(list[_JavaScriptTest]).validate_json(report):
+        if test.thrown is None:
+            yield Case(ending="skipped" if test.skipped else "passed")
+        else:
+            yield _thrown(test.thrown).but(ending="test") if test.outside else _thrown(test.thrown)
 
 
 def run_of(finished: Finished, read: Callable[[str], Iterable[Case]]) -> Run:

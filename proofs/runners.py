@@ -23,7 +23,7 @@ class Runner:
     read: Callable[[str], Iterable[Case]]
     instructions: str
     sample: str
-    """A test that passes wherever the runner works."""
+    """A test that fails an assertion wherever the runner works."""
     variables: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -35,7 +35,7 @@ PYTEST = Runner(
     read=read_cases,
     instructions="Write one pytest function. Import the project by its package's name. There is no conftest.py and no "
     "plugin, so use only pytest's own fixtures, and `asyncio.run` for a coroutine.",
-    sample="def test_runs():\n    assert 1 + 1 == 2\n",
+    sample="def test_runs():\n    assert 1 + 1 == 3\n",
     variables={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONHASHSEED": "0"},
 )
 NODE = Runner(
@@ -46,7 +46,7 @@ NODE = Runner(
     read=read_javascript,
     instructions="Write one test with `node:test` and `node:assert`, using either `require` or `import`. Load the "
     "project by a relative path. Close every server and timer, also when the test fails.",
-    sample="require('node:test')('runs', () => require('node:assert').equal(1 + 1, 2));\n",
+    sample="require('node:test')('runs', () => require('node:assert').equal(1 + 1, 3));\n",
 )
 VITEST = Runner(
     name="Vitest",
@@ -54,10 +54,10 @@ VITEST = Runner(
     file_name=lambda test: "tercet-proof.test.ts",
     command=(
         *("node", "node_modules/vitest/vitest.mjs", "run", "--config", f"{HARNESS}/vitest.config.mjs"),
-        *("--root", HARNESS, "--reporter=json", f"--outputFile={REPORT}"),
+        *("--root", HARNESS),
     ),
     read=read_javascript,
     instructions="Write one Vitest test in TypeScript, without JSX. Import the project by a relative path. The "
     "project's own Vitest settings, aliases and set-up files are not used, and there is no DOM.",
-    sample="import { expect, test } from 'vitest';\ntest('runs', () => expect(1 + 1).toBe(2));\n",
+    sample="import { expect, test } from 'vitest';\ntest('runs', () => expect(1 + 1).toBe(3));\n",
 )

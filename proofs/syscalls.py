@@ -1,7 +1,7 @@
 """The system calls that a test may not make, as a seccomp program.
 
-Each holds memory that no process is charged for, reaches the keys of Tercet's own session, takes over another process,
-or is a usual way into the kernel.
+Each holds memory that no process is charged for, reaches the keys of Tercet's own session, takes over another process or
+core, or is a usual way into the kernel.
 """
 
 import errno
@@ -20,6 +20,7 @@ _REFUSED = {
     "keyctl": (250, 219),
     "ptrace": (101, 117),
     "process_vm_writev": (311, 271),
+    "sched_setaffinity": (203, 122),
     "bpf": (321, 280),
     "perf_event_open": (298, 241),
     "userfaultfd": (323, 282),

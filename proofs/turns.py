@@ -36,13 +36,13 @@ class Sandbox:
         await sandbox.run(Command(["true"]), packed(None, {"empty": b""}), Limits())
 
     async def try_out(self, environment: Environment) -> None:
-        """Raises `Unavailable` unless a trivial test passes."""
+        """Raises `Unavailable` unless a trivial test runs, and its failure is recognised."""
         if environment.stamp in self._working:
             return
         runner = environment.runner
         name = runner.file_name(runner.sample)
         finished = await sandbox.run(environment.command(name), packed(None, {name: runner.sample.encode()}), Limits())
-        if (run := run_of(finished, runner.read)).outcome != "passed":
+        if (run := run_of(finished, runner.read)).outcome != "failed":
             cure = "Check that the folder works, and that every user may read what is in it."
             raise Unavailable(UNUSABLE, f"A trivial test in {environment.folder} gave: {run.detail[:600]}\n{cure}")
         self._working.add(environment.stamp)

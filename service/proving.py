@@ -66,7 +66,7 @@ async def try_environment(settings: Settings, name: str | None, folder: Path) ->
     watched = [pattern for repository in settings.repos for pattern in _meanings(repository, settings)]
     if name and watched and not any(fnmatch.filter(_meanings(name, settings), pattern) for pattern in watched):
         raise BadInput(f"It works, but {name} is not watched. Name it in TERCET_PROOF_ENVS as in TERCET_REPOS.")
-    return f"a test passes with {environment.runner.name}" + (f", for {name}" if name else "")
+    return f"a test runs with {environment.runner.name}" + (f", for {name}" if name else "")
 
 
 def _meanings(name: str, settings: Settings) -> set[str]:

@@ -1,15 +1,14 @@
-// Reports each test of Node's runner in the form of Vitest's JSON, so that one reader serves both.
+// Reports how each test of Node's runner ended.
 export default async function* report(events) {
-  const assertionResults = [];
+  const endings = [];
   for await (const { type, data } of events) {
     if (type !== "test:pass" && type !== "test:fail") continue;
-    const error = data.details.error;
-    if (data.skip || data.todo) assertionResults.push({ status: "skipped" });
-    else if (!error) data.details.type === "suite" || assertionResults.push({ status: "passed" });
-    else if (error.failureType !== "subtestsFailed") {
-      const thrown = error.failureType === "hookFailed" ? null : error.cause?.stack;
-      assertionResults.push({ status: "failed", failureMessages: [thrown ?? `Error: ${error.message}`] });
+    const { error } = data.details;
+    if (data.skip || data.todo) endings.push({ skipped: true });
+    else if (!error && data.details.type !== "suite") endings.push({});
+    else if (error && error.failureType !== "subtestsFailed") {
+      endings.push({ thrown: error.cause?.stack ?? error.message, outside: error.failureType === "hookFailed" });
     }
   }
-  yield JSON.stringify({ testResults: [{ assertionResults }] });
+  yield JSON.stringify(endings);
 }

@@ -67,7 +67,8 @@ class Recorder:
         else:
             ending = "test" if Path(frames[-1].filename) == self.test else "code"
         places = [f"{Path(frame.filename).relative_to(self.tree)}:{frame.lineno}: {frame.line}" for frame in frames]
-        self.cases.append({"ending": ending, "error": f"{type(error).__name__}: {error}", "trace": "\n".join(places)})
+        text = f"{type(error).__name__}: {error}".partition("Full diff:")[0]
+        self.cases.append({"ending": ending, "error": text, "trace": "\n".join(places)})
 
     def is_environment(self, error: BaseException) -> bool:
         if isinstance(error, ImportError) and error.name:

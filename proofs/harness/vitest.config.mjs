@@ -1,6 +1,17 @@
 // Stands in place of the change's own settings, which could add set-up files, reporters and plugins.
+import { writeFileSync } from "node:fs";
+
+// Vitest's own JSON leaves out the type and the place of an error in some versions.
+function* endings(task) {
+  const error = task.result?.errors?.[0];
+  if (error) yield { thrown: error.stack ?? error.message, outside: Boolean(task.tasks) };
+  else if (task.tasks) for (const child of task.tasks) yield* endings(child);
+  else yield { skipped: task.result?.state !== "pass" };
+}
+
+const report = (files) => writeFileSync("/tmp/report", JSON.stringify(files.flatMap((file) => [...endings(file)])));
+
 export default {
-  root: "/work/harness",
   cacheDir: "/tmp/vite",
   css: { postcss: {} },
   server: { fs: { strict: false } },
@@ -10,5 +21,7 @@ export default {
     globals: true,
     testTimeout: 0,
     chaiConfig: { truncateThreshold: 0 },
+    // The first is called up to version 3, and the second from then on.
+    reporters: [{ onFinished: report, onTestRunEnd: (modules) => report(modules.map((each) => each.task)) }],
   },
 };

@@ -162,7 +162,7 @@ def test_doctor_tries_each_environment(tercet, venv, tmp_path):
         "doctor", "--model", "none", TERCET_PROOF_ENVS=envs, TERCET_DATABASE_URL="postgresql://127.0.0.1:1/none"
     )
 
-    assert f"ok       test environment {venv}: a test passes with pytest, for acme/shop" in doctor.out
+    assert f"ok       test environment {venv}: a test runs with pytest, for acme/shop" in doctor.out
     assert f"{tmp_path} is no virtual environment" in doctor.out
 
 

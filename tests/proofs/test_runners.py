@@ -160,7 +160,9 @@ async def test_vitest_runs_typescript_without_the_changes_settings(tmp_path, vit
         tmp_path, vitest, {"src/list.ts": safe}, {"src/list.ts": safe.replace("?.", "!"), **settings}
     ) as compare:
         crash, typo = await compare(test), await compare(test.replace("null", "typo"))
+        wrong, skipped = await compare(test.replace("null", "[1]")), await compare(test.replace("test(", "test.skip("))
 
+    assert (wrong.head.outcome, wrong.base.outcome, skipped.head.detail) == ("failed", "failed", "A test was skipped.")
     assert (crash.state, crash.head.detail.splitlines()[-1]) == ("proven", "src/list.ts:1")
     assert (typo.state, typo.head.detail.splitlines()[0]) == ("not_run", "ReferenceError: typo is not defined")
 

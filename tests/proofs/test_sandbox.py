@@ -27,6 +27,8 @@ attempt("file", lambda: open({file!r}).read())
 attempt("server", lambda: socket.create_connection(("127.0.0.1", {port}), 2))
 attempt("own server", lambda: bool(socket.create_server(("localhost", 0))))
 attempt("hidden memory", lambda: os.memfd_create("m"))
+attempt("more cores", lambda: os.sched_setaffinity(0, range(8)))
+print("cores", len(os.sched_getaffinity(0)))
 for folder in ("/", "/dev", "/etc", "/usr/lib"):
     attempt(folder, lambda: open(folder + "/written", "w"))
 print("namespace", os.system("unshare --user true 2>/dev/null") == 0)
@@ -90,6 +92,8 @@ def test_a_program_reaches_nothing_outside_and_is_stopped_at_each_cap_with_no_pr
         "server refused",
         "own server gave True",
         "hidden memory refused",
+        "more cores refused",
+        "cores 1",
         *(f"{folder} refused" for folder in ("/", "/dev", "/etc", "/usr/lib")),
         "namespace False",
     ]
