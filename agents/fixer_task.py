@@ -48,7 +48,7 @@ def _show_finding(finding: Finding) -> str:
         parts += ["The change removed:", show_prose(finding.quote, 1_000)]
     if (proof := finding.proof) and proof.fails:
         parts += ["This test must pass with the fix:", *show_test(proof)]
-        if proof.fixed and not proof.passes_with_fix:
+        if proof.fixed and proof.fails_with_fix:
             parts += ["With the fix that was tried:", show_prose(proof.fixed.detail, 1_500)]
     return "\n".join([*parts, "</finding>"])
 

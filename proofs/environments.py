@@ -1,11 +1,11 @@
 """A folder that the operator has prepared: which runner it holds, and what of it a test may see."""
 
+import os
+import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-from dotenv import dotenv_values
 
 from proofs.bubblewrap import SYSTEM, TREE, Command, Mount, Unavailable
 from proofs.runners import NODE, PYTEST, VITEST, Runner
@@ -25,8 +25,8 @@ class Environment:
     """Changes when a package is added, removed or replaced."""
 
     def command(self, test_file: str, own_packages: Iterable[str] = ()) -> Command:
-        """`own_packages` are those that the tree is the source of. An installed copy of one is hidden."""
-        copies = [self.folder / name for name in own_packages if self.runner is not PYTEST]
+        """`own_packages` are the Node packages that the tree is the source of. An installed copy of one is hidden."""
+        copies = [self.folder / name for name in own_packages]
         hidden = [
             Mount(None, f"{MODULES}/{copy.relative_to(self.folder)}")
             for copy in copies
@@ -35,11 +35,16 @@ class Environment:
         arguments = [argument.replace("{test}", test_file) for argument in self.runner.command]
         return Command(arguments, [*self.mounts, *hidden], {**self.runner.variables, **self.variables})
 
+    def without_host_paths(self, text: str) -> str:
+        for source, target in self.mounts:
+            text = text.replace(target, f"…/{source.name}") if source and str(source) == target else text
+        return text
+
 
 def open_environment(folder: Path) -> Environment:
     """Raises `Unavailable`."""
     try:
-        folder = folder.resolve(strict=True)
+        folder = _real(folder)
         if (folder / "pyvenv.cfg").is_file():
             return _virtual_environment(folder)
         if (modules := folder if folder.name == "node_modules" else folder / "node_modules").is_dir():
@@ -51,30 +56,40 @@ def open_environment(folder: Path) -> Environment:
 
 
 def _virtual_environment(folder: Path) -> Environment:
-    python = (folder / "bin/python").resolve(strict=True)
+    python = _real(folder / "bin/python")
     if not any(folder.glob("lib/*/site-packages/pytest")):
         raise Unavailable(UNUSABLE, f"{folder} has no pytest. Run `{folder}/bin/python -m pip install pytest`.")
     # Not the whole folder, whose pip.conf may hold a password.
     own = [Mount(folder / name, f"/env/{name}") for name in ("pyvenv.cfg", "bin", "lib") if (folder / name).exists()]
-    home = Path(dotenv_values(folder / "pyvenv.cfg", interpolate=False).get("home") or python.parent)
-    programs = [program for place in {home, python.parent} for program in place.glob("python*") if program.is_file()]
-    mounts = (*own, *_installation(programs))
+    home = re.search(r"(?m)^home *= *(.*\S)", (folder / "pyvenv.cfg").read_text(errors="replace"))
+    places = {python.parent, Path(home[1] if home else python.parent)}
+    programs = [program for place in places for program in place.glob("python*") if program.is_file()]
+    mounts = (*own, *_installation(programs, "python3*/os.py"))
     return Environment(folder, PYTEST, mounts, {"PATH": "/env/bin:/usr/bin:/bin"}, _stamp(folder, "lib/*/*/*", python))
 
 
 def _node_modules(folder: Path) -> Environment:
     if not (found := shutil.which("node")):
-        raise Unavailable(UNUSABLE, "Node.js is not on Tercet's PATH. Install version 20 or later.")
+        raise Unavailable(UNUSABLE, "Node.js is not on Tercet's PATH. Install version 20.14 or later.")
     node, runner = Path(found).resolve(), VITEST if (folder / "vitest/vitest.mjs").is_file() else NODE
-    mounts = (Mount(folder, MODULES), *_installation([node]))
+    mounts = (Mount(folder, MODULES), *_installation([node], "libnode.*"))
     return Environment(folder, runner, mounts, {"PATH": f"{node.parent}:/usr/bin:/bin"}, _stamp(folder, "*", node))
 
 
-def _installation(programs: Iterable[Path]) -> Iterator[Mount]:
-    """An interpreter and its libraries, each in its own place, unless they are the system's."""
-    for path in sorted({path for program in programs for path in (program, program.parent.parent / "lib")}):
-        if path.exists() and not any(map(path.is_relative_to, SYSTEM)):
+def _installation(programs: Sequence[Path], landmark: str) -> Iterator[Mount]:
+    """An interpreter and its libraries, each in its own place, unless they are the system's.
+
+    The `landmark` tells its `lib` from one that merely stands beside the same `bin`, as in somebody's home.
+    """
+    libraries = {folder for program in programs if any((folder := program.parent.parent / "lib").glob(landmark))}
+    for path in sorted({*programs, *libraries}):
+        if not any(map(path.is_relative_to, SYSTEM)):
             yield Mount(path, str(path))
+
+
+def _real(path: Path) -> Path:
+    """Unlike `Path.resolve`, it raises `OSError` for a loop of links too."""
+    return Path(os.path.realpath(path, strict=True))
 
 
 def _stamp(folder: Path, packages: str, program: Path) -> str:

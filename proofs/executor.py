@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from checks.secrets import Secret, mask, secrets_by_line
+from checks.secrets import Secret, mask
 from checks.shown import mask_values
 from integrations.git.objects import Unreadable
 from proofs import sandbox
@@ -16,7 +16,8 @@ from proofs.bubblewrap import Unavailable
 from proofs.environments import Environment, open_environment
 from proofs.files import harness, packed
 from proofs.results import run_of
-from proofs.runners import Runner
+from proofs.runners import PYTEST, Runner
+from proofs.tree import node_packages, secrets_in
 from proofs.turns import Sandbox
 from review.proof import Proof, Run
 from review.source import Source
@@ -49,7 +50,7 @@ class Executor:
         self._sandbox, self._folders, self._source, self._cache = shared, folders, source, runs
         self._refusal, self._aside = refusal, aside
         self._seconds: float = shared.limits.seconds * MAX_SLOW_RUNS
-        self._secrets: dict[tuple[str, bool], list[Secret]] = {}
+        self._secrets: list[Secret] | None = None
 
     async def runner_for(self, path: str) -> Runner:
         """The runner for a finding in this file, once it is known to work. Raises `Unavailable`."""
@@ -72,7 +73,7 @@ class Executor:
         key = digest(environment.stamp, archive.id, repr([files, paths, harness()]), length=40)
         if known := await self._cache.cached_run(key):
             return known
-        command = environment.command(name, await self._own_packages(path))
+        command = environment.command(name, await self._own_packages(environment))
         async with self._turn():
             await self._sandbox.try_out(environment)
             try:
@@ -80,9 +81,9 @@ class Executor:
             except Unreadable:
                 raise Unavailable("Git cannot give all files of the code, as in a partial clone.") from None
         run = run_of(finished, environment.runner.read)
-        if run.detail:
-            secrets = [secret for each in dict.fromkeys(paths) for secret in await self._secrets_in(each, before)]
-            run = run.but(detail=await asyncio.to_thread(_shown, run.detail, secrets))
+        # The base may hold other secrets, and how a test fails there is shown to nobody.
+        detail = "" if before else environment.without_host_paths(run.detail)
+        run = run.but(detail=detail and await self._shown(detail))
         # What a busy machine stopped may end in time on another day.
         if not finished.stopped:
             await self._cache.keep_run(key, run)
@@ -111,20 +112,17 @@ class Executor:
                 yield
                 self._seconds -= time.monotonic() - began
 
-    async def _own_packages(self, path: str) -> list[str]:
-        manifests = [await self._source.read(str(folder / "package.json")) for folder in PurePosixPath(path).parents]
-        names = (re.search(r'"name"\s*:\s*"((?:@[\w.-]+/)?\w[\w.-]{0,200})"', text or "") for text in manifests)
-        return [name[1] for name in names if name]
+    async def _own_packages(self, environment: Environment) -> list[str]:
+        return [] if environment.runner is PYTEST else await asyncio.to_thread(node_packages, self._source)
 
-    async def _secrets_in(self, path: str, before: bool) -> list[Secret]:
-        if (path, before) not in self._secrets:
-            found = await asyncio.to_thread(secrets_by_line, await self._source.read(path, before=before) or "")
-            self._secrets[path, before] = [secret for line in found.values() for secret in line]
-        return self._secrets[path, before]
+    async def _shown(self, detail: str) -> str:
+        """A failure as it may be stored and shown."""
+        if self._secrets is None:
+            self._secrets = await asyncio.to_thread(secrets_in, self._source)
+        return await asyncio.to_thread(_masked, detail, self._secrets)
 
 
-def _shown(detail: str, secrets: Sequence[Secret]) -> str:
-    """A failure as it may be stored and shown. Some `secrets` are known for such only where they stand in the code."""
+def _masked(detail: str, secrets: Sequence[Secret]) -> str:
     for secret in secrets:
         detail = detail.replace(secret.value, secret.mask)
     detail = re.sub(r"(?<= at )0x[0-9a-f]+", "0x…", mask_values(mask(detail), "failure.py"))

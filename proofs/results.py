@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
+from urllib.parse import unquote
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -12,12 +13,14 @@ from review.proof import Run
 from review.value import Text, Value
 
 MAX_TRACE_LINES = 8
-_FRAME = re.compile(rf"^\s+at .*?{TREE}/(?!node_modules/)([^\s()]+:\d+):\d+\)?$", re.MULTILINE)
+_FRAME = re.compile(rf"^\s+at .*?{TREE}/(?!node_modules/)(.+:\d+):\d+\)?$", re.MULTILINE)
 _ASSERTION = re.compile(r"AssertionError\b|Error: promise (resolved|rejected) ")
-_ENVIRONMENT = re.compile(
-    r"Cannot find (module|package) '(?![./])|Failed to (load url|resolve import) \"?(?![./\"])|"
-    r"\b(EAGAIN|EAI_AGAIN|EMFILE|ENETUNREACH|ENOSPC|ENOSYS|ENOTFOUND|EROFS)\b|allocation failed|fetch failed"
+_LACKING = re.compile(
+    r"ModuleNotFoundError|can't start new thread|Connection refused|"
+    r"Cannot find (module|package)|Failed to (load url|resolve import)|spawn\w* \S+ ENOENT|"
+    r"allocation failed|fetch failed|\bE(AGAIN|AI_AGAIN|CONNREFUSED|MFILE|NETUNREACH|NOSPC|NOSYS|NOTFOUND|ROFS)\b"
 )
+"""Something that the sandbox lacks, also where an assertion only quotes it."""
 
 
 class Case(Value):
@@ -27,6 +30,10 @@ class Case(Value):
     error: Text = ""
     trace: Text = ""
     """The places in the tree that it went through, the innermost last."""
+
+    @property
+    def is_broken(self) -> bool:
+        return self.ending in ("test", "environment") or bool(_LACKING.search(self.error))
 
     @property
     def text(self) -> str:
@@ -61,7 +68,7 @@ def run_of(finished: Finished, read: Callable[[str], Iterable[Case]]) -> Run:
         cases = list(read(finished.report))
     except ValidationError:
         return Run(outcome="error", detail=f"It ended without a result.\n{finished.output.strip()}")
-    if broken := next((case for case in cases if case.ending in ("test", "environment")), None):
+    if broken := next((case for case in cases if case.is_broken), None):
         return Run(outcome="error", detail=broken.text)
     if not cases or any(case.ending == "skipped" for case in cases):
         return Run(outcome="error", detail="A test was skipped." if cases else "The file holds no test that ran.")
@@ -71,10 +78,8 @@ def run_of(finished: Finished, read: Callable[[str], Iterable[Case]]) -> Run:
 
 def _thrown(stack: str) -> Case:
     error, places = re.split(r"\n\s+at ", stack)[0].replace(f"{TREE}/", ""), _FRAME.findall(stack)
-    if _ENVIRONMENT.search(error):
-        ending = "environment"
-    elif _ASSERTION.match(error):
+    if _ASSERTION.match(error):
         ending = "assertion"
     else:
         ending = "code" if places and not places[0].startswith("tercet-proof.") else "test"
-    return Case(ending=ending, error=error, trace="\n".join(dict.fromkeys(reversed(places))))
+    return Case(ending=ending, error=error, trace="\n".join(dict.fromkeys(map(unquote, reversed(places)))))

@@ -42,10 +42,10 @@ NODE = Runner(
     name="Node's test runner",
     endings=(".js", ".cjs", ".mjs"),
     file_name=lambda test: f"tercet-proof.test.{'mjs' if re.search(r'(?m)^import[ {]', test) else 'cjs'}",
-    command=("node", f"--test-reporter={HARNESS}/node_reporter.mjs", f"--test-reporter-destination={REPORT}", "{test}"),
+    command=("node", f"--test-reporter={HARNESS}/node_reporter.mjs", "--test-force-exit", "{test}"),
     read=read_javascript,
     instructions="Write one test with `node:test` and `node:assert`, using either `require` or `import`. Load the "
-    "project by a relative path. Close every server and timer, also when the test fails.",
+    "project by a relative path.",
     sample="require('node:test')('runs', () => require('node:assert').equal(1 + 1, 3));\n",
 )
 VITEST = Runner(

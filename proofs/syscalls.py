@@ -1,7 +1,7 @@
 """The system calls that a test may not make, as a seccomp program.
 
-Each holds memory that no process is charged for, reaches the keys of Tercet's own session, takes over another process or
-core, or is a usual way into the kernel.
+Each holds memory that no process is charged for, reaches the keys of Tercet's own session, takes over another process
+or core, or is a usual way into the kernel.
 """
 
 import errno

@@ -52,8 +52,7 @@ def why(finding: Finding) -> str:
             return f"The test passes before this change, and fails after it. {_fix(finding, proof)}".strip()
         case "reproduced":
             before = "It fails before the change too." if proof.fails_on_base else "It cannot run on the old code."
-            fails = "The test still fails." if proof.upheld else "The test fails on this change."
-            return " ".join(filter(None, [fails, _fix(finding, proof), before]))
+            return " ".join(filter(None, ["The test fails on this change.", _fix(finding, proof), before]))
         case "not_reproduced":
             return "The test passes now." if proof.upheld else "The test passes, which does not refute the finding."
         case "not_run":
@@ -63,21 +62,24 @@ def why(finding: Finding) -> str:
 def notices(review: Review) -> list[str]:
     """Each cause for which tests were not run, once."""
     proofs = (finding.proof for finding in review.open_findings if finding.proof)
-    causes = Counter(_obstacle(proof) for proof in proofs if proof.state == "not_run" and not proof.declined)
+    tried = (proof for proof in proofs if (proof.obstacle or proof.head) and not proof.declined)
+    causes = Counter(_obstacle(proof) for proof in tried if proof.state == "not_run")
     return [f"No proof for {count(number, 'finding')}. {cause}" for cause, number in causes.most_common(MAX_CAUSES)]
 
 
 def _fix(finding: Finding, proof: Proof) -> str:
     if has_fix(finding):
-        return "The suggested fix was tested, and makes it pass." if proof.passes_with_fix else ""
-    return "No fix is offered, since none made it pass." if proof.fixed and not proof.passes_with_fix else ""
+        company = " together with the other fixes" if proof.needs_other_fixes else ""
+        return f"The suggested fix was tested, and makes it pass{company}." if proof.passes_with_fix else ""
+    return "No fix is offered, since none made it pass." if proof.fails_with_fix else ""
 
 
 def _obstacle(proof: Proof) -> str:
     if proof.obstacle or proof.head is None:
         return proof.obstacle or "The test was not run on this commit."
     if proof.fails:
-        return f"The test passed on no version of the code, so its failure shows nothing: {_summed_up(proof.head)}"
+        withheld = ", nor with a fix, so none is offered" if proof.fixed else ""
+        return f"The test passed on no version of the code{withheld}: {_summed_up(proof.head)}"
     return f"The test did not run: {_summed_up(proof.head)}"
 
 

@@ -13,6 +13,10 @@ class Run(Value):
     detail: Text = ""
     """The failure or the error, masked. Its first line sums it up."""
 
+    @property
+    def passed(self) -> bool:
+        return self.outcome == "passed"
+
 
 class Proof(Value):
     test: Text = ""
@@ -23,6 +27,8 @@ class Proof(Value):
     base: Run | None = None
     fixed: Run | None = None
     """On the head with the finding's fix."""
+    needs_other_fixes: bool = False
+    """Another flaw stands in its way, so it was run with the review's other fixes too."""
     obstacle: Text = ""
     """Why no test was written or run."""
     declined: bool = False
@@ -64,6 +70,10 @@ class Proof(Value):
     def passes_with_fix(self) -> bool:
         return self.fails and _passed(self.fixed)
 
+    @property
+    def fails_with_fix(self) -> bool:
+        return self.fails and self.fixed is not None and not self.fixed.passed
+
 
 def _passed(run: Run | None) -> bool:
-    return run is not None and run.outcome == "passed"
+    return run is not None and run.passed

@@ -47,10 +47,11 @@ def proving_in(settings: Settings, folders: list[Path] | None) -> Settings:
         return settings
     if settings.static_only:
         raise BadInput("--prove needs a model to write the tests. Drop it, or drop `--model none`.")
-    for folder in folders:
-        if not folder.expanduser().is_dir():
+    settings = settings.but(proof_envs=[(None, folder) for folder in folders])
+    for _, folder in settings.proof_envs:
+        if not folder.is_dir():
             raise BadInput(f"--prove needs a virtual environment or a node_modules folder, and {folder} is no folder.")
-    return settings.but(proof_envs=[(None, folder) for folder in folders])
+    return settings
 
 
 async def try_sandbox() -> str:
@@ -71,7 +72,9 @@ async def try_environment(settings: Settings, name: str | None, folder: Path) ->
 
 def _meanings(name: str, settings: Settings) -> set[str]:
     """What a name may stand for, in one spelling each: a folder, and a repository on a forge."""
-    meanings = {str(Path(name).expanduser().resolve())}
+    meanings = set[str]()
+    with suppress(RuntimeError):
+        meanings.add(str(Path(name).expanduser().resolve()))
     with suppress(BadInput):
         if on_forge := names.parse(name, settings):
             meanings.add(str(on_forge).lower())

@@ -150,7 +150,8 @@ class Settings(Value):
             value = [[part.strip() for part in pair.split("=", 1)] for pair in cls._split(value)]
             if not all(len(pair) == 2 and all(pair) and "*" not in pair[0] for pair in value):
                 raise ValueError("should name each repository with its folder, such as acme/shop=/srv/envs/shop")
-        return [(name, Path(folder).expanduser().absolute()) for name, folder in value]
+        # Unlike `Path`, this leaves an unknown user's `~name` as it is, and does not raise.
+        return [(name, Path(os.path.expanduser(folder)).absolute()) for name, folder in value]  # noqa: PTH111
 
     @field_validator("mode", "provider", "tier", mode="before")
     @classmethod

@@ -14,6 +14,7 @@ from review.errors import Outage
 from review.finding import Finding
 from review.fixes.carry_over import earlier_fixes, has_fix
 from review.fixes.plan import Fix, Plan, unfixed
+from review.proof import Run
 from review.record import Review
 
 
@@ -62,16 +63,25 @@ class _Fixing:
             if failing := tuple(filter(_fails_with_fix, tested)):
                 failed.append(Fix(failing, offered.splices))
         self._adopt(plan, tried=[finding for each in failed for finding in each.findings])
-        return failed
+        # What is left may have passed only together with them.
+        return failed and failed + await self.withhold_failing()
 
     async def _tested(self, finding: Finding, offered: Fix) -> Finding:
         executor, proof = self._context.executor, finding.proof
         if not (executor and proof and proof.fails):
             return finding
-        run = None
+
+        async def run(*fixes: Fix) -> Run:
+            return await executor.run(proof.test, finding.path, edited=self.plan.files_with(fixes))
+
+        alone, others = None, self.plan.without([offered]).fixes
         with suppress(Unavailable):
-            run = await executor.run(proof.test, finding.path, edited=self.plan.files_with(offered))
-        return finding.but(proof=proof.but(fixed=run))
+            alone = await run(offered)
+            # One flaw may hide another. The fix is then right if the others need it to make the test pass.
+            joint = await run(*self.plan.fixes) if others and not alone.passed else None
+            if joint and joint.passed and not (await run(*others)).passed:
+                return finding.but(proof=proof.but(fixed=joint, needs_other_fixes=True))
+        return finding.but(proof=proof.but(fixed=alone, needs_other_fixes=False))
 
     def _adopt(self, plan: Plan, tried: Sequence[Finding] = ()) -> None:
         self.plan = plan
@@ -81,7 +91,7 @@ class _Fixing:
 
 
 def _fails_with_fix(finding: Finding) -> bool:
-    return finding.proof is not None and finding.proof.fixed is not None and not finding.proof.passes_with_fix
+    return finding.proof is not None and finding.proof.fails_with_fix
 
 
 async def _still_applying(review: Review, context: Context, files: EditableFiles) -> Plan:

@@ -91,7 +91,8 @@ class _Inheritance:
             return [finding]
         moved = await self._find(finding)
         if still_fails(finding) and finding.proof and not finding.proof.fails_on_base:
-            return [finding.but(returned=True, proof=None), self._report_again(moved or finding.but(place="outside"))]
+            back = moved or finding.but(place="outside", recheck="edited")
+            return [finding.but(returned=True, proof=None), self._report_again(back)]
         if not (moved and carry_over.still_in_change(finding, moved)) or await self._stands(moved, finding.fixed_by):
             return [finding]
         return [finding.but(returned=True), self._report_again(moved)]
@@ -142,11 +143,16 @@ class _Inheritance:
         """Looks in the finding's own file or, if that is gone, in the files that are new to the change."""
         source = self._inputs.source
         found = await find_quote(source, finding.path, finding.quote, hint)
+        if found and (finding.side, found[1].side) == ("new", "old"):
+            found = None  # It is only part of a line that the change removes.
         if not found and await source.read(finding.path) is None:
             elsewhere = ((file.path, locate(finding.quote, hint, file, None)) for file in self._newcomers)
             found = next(((path, placement) for path, placement in elsewhere if placement), None)
         if not found:
             return None
-        ruling = finding.ruling and finding.ruling.but(round=0)
+        # A doubt that has had its second look is not owed another.
+        ruling = finding.ruling and finding.ruling.but(
+            round=int(finding.ruled("uncertain") and finding.ruling.round > 0)
+        )
         moved = finding.but(path=found[0], carried=True, ruling=ruling, **found[1]._asdict())
         return (await self._inputs.outlines.situate([moved]))[0]

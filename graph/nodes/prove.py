@@ -61,13 +61,16 @@ async def with_tests_run_again(prior: Review, review: Review, executor: Executor
 
 
 async def _run_again(finding: Finding, review: Review, executor: Executor | None) -> Finding:
-    proof = for_new_head(finding, requested=review.requested) if executor else None
-    if executor and proof and proof.test and (finding.is_open or proof.upheld):
-        try:
-            proof = await executor.compare(proof, finding.path)
-        except Unavailable as error:
-            proof = _unavailable(proof, error)
-    return finding.but(proof=proof)
+    if not ((proof := for_new_head(finding)) and proof.test):
+        return finding.but(proof=proof if executor and not review.requested else None)
+    if not (executor and (finding.is_open or proof.upheld)):
+        return finding.but(proof=proof)
+    try:
+        proof = await executor.compare(proof, finding.path)
+    except Unavailable as error:
+        return finding.but(proof=_unavailable(proof, error))
+    is_written_anew = review.requested and finding.is_open and not proof.shows_flaw
+    return finding.but(proof=None if is_written_anew else proof)
 
 
 def _unavailable(proof: Proof, error: Unavailable) -> Proof:

@@ -1,4 +1,6 @@
-// Reports how each test of Node's runner ended.
+// Reports how each test of Node's runner ended. It writes as it goes, since the process is made to exit at the end.
+import { writeFileSync } from "node:fs";
+
 export default async function* report(events) {
   const endings = [];
   for await (const { type, data } of events) {
@@ -9,6 +11,6 @@ export default async function* report(events) {
     else if (error && error.failureType !== "subtestsFailed") {
       endings.push({ thrown: error.cause?.stack ?? error.message, outside: error.failureType === "hookFailed" });
     }
+    writeFileSync("/tmp/report", JSON.stringify(endings));
   }
-  yield JSON.stringify(endings);
 }

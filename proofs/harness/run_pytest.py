@@ -17,7 +17,9 @@ from typing import Any
 
 import pytest
 
-SANDBOX_ERRORS = (errno.EAGAIN, errno.EFBIG, errno.EMFILE, errno.ENETUNREACH, errno.ENOSPC, errno.ENOSYS, errno.EROFS)
+SANDBOX_ERRORS = "EAGAIN ECONNREFUSED EFBIG EMFILE ENETUNREACH ENOSPC ENOSYS EROFS"
+PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+NO_PROJECTS = ("test", "tests", "testing", "examples", "docs", "vendor", "third_party", "node_modules")
 
 
 class Recorder:
@@ -25,19 +27,27 @@ class Recorder:
         """`paths` are the finding's file, and then the changed ones."""
         self.tree, self.test = test.parent, test
         self.paths = [self.tree / path for path in paths if path.endswith(".py")]
-        self.roots = list(dict.fromkeys([self.tree, self.tree / "src", *map(self.root_of, self.paths[:1])]))
+        above = [folder for path in self.paths[:1] for folder in path.parents if self.tree in folder.parents]
+        package = [folder.parent for folder in above if _is_package(folder)][-1:]
+        projects = [root for project in (self.tree, *self.projects()) for root in (project, project / "src")]
+        self.roots = [root for root in dict.fromkeys([*projects[:2], *package, *projects]) if root.is_dir()]
+        """They come before the installed packages."""
+        self.last_resorts = [folder for folder in above if not _is_package(folder)]
+        """Where scripts and namespace packages are imported from. A file there may be named like a library."""
         self.preloaded: set[str] = set()
         self.cases: list[dict[str, str]] = []
 
-    def root_of(self, path: Path) -> Path:
-        """The folder from which a file is imported."""
-        packages = [folder for folder in path.parents if self.tree in folder.parents and _is_package(folder)]
-        return (packages[-1] if packages else path).parent
+    def projects(self) -> Iterator[Path]:
+        for folder, folders, files in os.walk(self.tree):
+            folders[:] = sorted(set(folders).difference(NO_PROJECTS))
+            if not set(files).isdisjoint(PROJECT_FILES) and not _is_package(Path(folder)):
+                yield Path(folder)
 
     def pytest_sessionstart(self) -> None:
         self.preloaded = set(sys.modules)
         installed = next(index for index, folder in enumerate(sys.path) if folder.endswith("site-packages"))
         sys.path[installed:installed] = map(str, self.roots)
+        sys.path += map(str, self.last_resorts)
         os.environ["PYTHONPATH"] = os.pathsep.join(map(str, self.roots))
 
     @pytest.hookimpl(hookwrapper=True)
@@ -67,15 +77,21 @@ class Recorder:
         else:
             ending = "test" if Path(frames[-1].filename) == self.test else "code"
         places = [f"{Path(frame.filename).relative_to(self.tree)}:{frame.lineno}: {frame.line}" for frame in frames]
-        text = f"{type(error).__name__}: {error}".partition("Full diff:")[0]
+        text = f"{type(error).__name__}: {error}".partition("Full diff:")[0].encode(errors="replace").decode()
         self.cases.append({"ending": ending, "error": text, "trace": "\n".join(places)})
 
     def is_environment(self, error: BaseException) -> bool:
         if isinstance(error, ImportError) and error.name:
-            top = error.name.partition(".")[0]
-            return not any((root / name).exists() for root in self.roots for name in (top, f"{top}.py"))
-        denied = isinstance(error, OSError) and error.errno in SANDBOX_ERRORS
-        return denied or isinstance(error, (MemoryError, socket.gaierror))
+            top, roots = error.name.partition(".")[0], [*self.roots, *self.last_resorts]
+            is_ours = any((root / f"{top}.py").exists() or any((root / top).rglob("*.py")) for root in roots)
+            # With no path, the module is only some folder of that name.
+            return not is_ours or not (error.path or isinstance(error, ModuleNotFoundError))
+        raised_in = traceback.extract_tb(error.__traceback__)[-1:]
+        lacks_a_variable_or_program = isinstance(error, (KeyError, FileNotFoundError)) and any(
+            frame.filename.endswith(("<frozen os>", "/os.py", "/subprocess.py")) for frame in raised_in
+        )
+        denied = isinstance(error, OSError) and errno.errorcode.get(error.errno or 0) in SANDBOX_ERRORS.split()
+        return lacks_a_variable_or_program or denied or isinstance(error, (MemoryError, socket.gaierror))
 
     def installed_copies(self) -> Iterator[str]:
         """The modules of the project that were loaded from the environment."""

@@ -9,7 +9,10 @@ function* endings(task) {
   else yield { skipped: task.result?.state !== "pass" };
 }
 
-const report = (files) => writeFileSync("/tmp/report", JSON.stringify(files.flatMap((file) => [...endings(file)])));
+function report(files, unhandled = []) {
+  const stray = unhandled.map((error) => ({ thrown: error.stack ?? String(error.message) }));
+  writeFileSync("/tmp/report", JSON.stringify([...files.flatMap((file) => [...endings(file)]), ...stray]));
+}
 
 export default {
   cacheDir: "/tmp/vite",
@@ -22,6 +25,6 @@ export default {
     testTimeout: 0,
     chaiConfig: { truncateThreshold: 0 },
     // The first is called up to version 3, and the second from then on.
-    reporters: [{ onFinished: report, onTestRunEnd: (modules) => report(modules.map((each) => each.task)) }],
+    reporters: [{ onFinished: report, onTestRunEnd: (modules, errors) => report(modules.map(({ task }) => task), errors) }],
   },
 };

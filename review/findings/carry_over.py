@@ -77,7 +77,7 @@ def carry(finding: Finding, moved: Finding | None, review: Review, *, doubted: b
     if (finding.dismissal and (edited or not finding.is_waived)) or (edited and _serious(finding)):
         return lost.but(recheck="edited")
     if still_fails(finding) and not (finding.proof and finding.proof.fails_on_base):
-        return lost.but(recheck=None)  # Its code has moved, and taken the flaw along.
+        return lost.but(recheck="edited")  # Its code has moved, and taken the flaw along.
     return lost.but(fixed_in=review.change.head, recheck=None, place=finding.place)
 
 

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from review.finding import RANK, Absorbed, Finding, Leak, Severity
-from review.findings.proofs import still_fails
+from review.findings.proofs import is_proved, still_fails
 from review.record import Assessment, Review
 from review.value import digest
 
 MAX_EDITED_DISTANCE = 15
 """How far from its old lines a finding is looked for, once those lines have been edited."""
+PLACE = {"path", "line", "end_line", "quote", "side", "place", "site", "within"}
 STOP_WORDS = frozenset(
     """and any are because but call can change code could does for from function has have instead into its line may
     new not now should that the then this use used uses value when which will with without would""".split()  # noqa: SIM905
@@ -28,10 +29,10 @@ def merge(known: Sequence[Finding], reported: Iterable[Finding]) -> tuple[list[F
     for finding in sorted(reported, key=lambda finding: finding.order):
         neighbours = index.near(finding)
         twin = next((other for other in neighbours if _is_duplicate(other, finding)), None)
-        if twin and twin.recheck == "edited":
+        if twin and twin.recheck == "edited" and still_fails(twin):
+            kept = twin.but(**finding.model_dump(include=PLACE), recheck=None)
+        elif twin and twin.recheck == "edited":
             kept = finding.but(id=twin.id, carried=True, dismissal=twin.dismissal, proof=twin.proof)
-            if still_fails(twin):
-                kept = kept.but(severity=min(finding.severity, twin.severity, key=RANK.__getitem__))
         elif twin:
             kept = _absorb(twin, finding)
         else:
@@ -51,6 +52,8 @@ class _Index:
         self._by_line = defaultdict[tuple[str, int], dict[Leak | None, set[str]]](dict)
         for finding in findings:
             self.put(finding)
+        self._adrift = [id_ for id_, finding in self.findings.items() if still_fails(finding)]
+        """Their tests show that the flaws are somewhere, even once their lines are gone."""
 
     def put(self, finding: Finding) -> None:
         self.findings[finding.id] = finding
@@ -61,7 +64,7 @@ class _Index:
 
     def near(self, new: Finding) -> list[Finding]:
         """The findings on the same lines that are not about another secret, oldest first."""
-        ids: set[str] = set()
+        ids = {id_ for id_ in self._adrift if self.findings[id_].recheck == "edited"}
         for line in range(new.line, new.end_line + 1):
             here = self._by_line.get((new.path, line), {})
             ids.update(*(here.get(leak, ()) for leak in ((new.leak, None) if new.leak else here)))
@@ -76,7 +79,8 @@ def fold_rewordings(review: Review, different: Collection[str]) -> Review:
     for new in review.open_findings:
         earlier = findings.get(new.resembles or "")
         # Only a ruling can put a finding under a dismissal.
-        if earlier and new.id not in different and (earlier.is_open or (earlier.dismissal and new.ruling)):
+        is_apart = new.id in different or (earlier and _would_displace_proved(earlier, new))
+        if earlier and not is_apart and (earlier.is_open or (earlier.dismissal and new.ruling)):
             kept = _absorb(earlier, findings.pop(new.id))
             findings[kept.id] = kept.but(ruling=new.ruling) if new.ruled("confirmed") and not new.lowered else kept
             ids[new.id] = kept.id
@@ -110,7 +114,8 @@ def _absorb(kept: Finding, other: Finding) -> Finding:
     specialists = {*kept.specialists, *other.specialists}
     absorbed = kept.absorbed + other.absorbed
     imported = tuple(dict.fromkeys(kept.imported + other.imported))
-    if not kept.certain and _wording_rank(other) < _wording_rank(kept):
+    is_settled = kept.certain or (is_proved(kept) and not other.ruled("confirmed"))
+    if not is_settled and _wording_rank(other) < _wording_rank(kept):
         history = {"id": kept.id, "carried": kept.carried, "revived": kept.revived, "dismissal": kept.dismissal}
         kept, other = other.but(**history, proof=kept.proof or other.proof, resembles=None), kept
     repeats = kept.carried or kept.revived or kept.certain or kept.title.casefold() == other.title.casefold()
@@ -155,7 +160,11 @@ def _with_free_id(finding: Finding, taken: dict[str, Finding]) -> Finding:
 
 def _is_duplicate(known: Finding, new: Finding) -> bool:
     """Whether a new finding says what a known one on the same lines does."""
-    if _escapes_dismissal(known, new) or (known.leak and known.place == "outside"):
+    if (
+        _would_displace_proved(known, new)
+        or _escapes_dismissal(known, new)
+        or (known.leak and known.place == "outside")
+    ):
         return False
     if known.certain and new.certain:
         return known.check == new.check
@@ -177,6 +186,11 @@ def _may_be_reworded(known: Finding, new: Finding) -> bool:
     comparable = known.severity != "suggestion" or new.severity == "suggestion"
     related = new.specialist in known.specialists or _worded_alike(known, new)
     return bool(told) and comparable and related and not _escapes_dismissal(known, new)
+
+
+def _would_displace_proved(known: Finding, new: Finding) -> bool:
+    """A worse claim stays apart until it is confirmed, or its refutation would take the proved finding along."""
+    return is_proved(known) and RANK[new.severity] < RANK[known.severity] and not new.ruled("confirmed")
 
 
 def _escapes_dismissal(known: Finding, new: Finding) -> bool:

@@ -44,18 +44,22 @@ def affords_another(review: Review, calls: Sequence[Call], budget: float, *, tri
     return not tried or proving * (tried + 1) / tried <= share
 
 
-def for_new_head(finding: Finding, *, requested: bool) -> Proof | None:
-    """What a later review keeps of a finding's proof: the test without its runs, or else why there is none."""
-    if not (proof := finding.proof):
-        return None
+def for_new_head(finding: Finding) -> Proof | None:
+    """What a later review keeps of a finding's proof: the test, to be run again, or else why there is none."""
+    if not (proof := finding.proof) or not proof.test:
+        return None if proof and proof.temporary else proof
     upheld = (proof.upheld or proof.shows_flaw) and _confirmed(finding)
-    if (requested and not (upheld or proof.shows_flaw)) or (proof.temporary and not proof.test):
-        return None
-    return Proof(test=proof.test, file=proof.file, upheld=upheld, weighed=proof.weighed) if proof.test else proof
+    withheld = proof.fixed if proof.fails_with_fix else None
+    return Proof(test=proof.test, file=proof.file, fixed=withheld, upheld=upheld, weighed=proof.weighed)
 
 
 def still_fails(finding: Finding) -> bool:
     return finding.proof is not None and finding.proof.still_fails
+
+
+def is_proved(finding: Finding) -> bool:
+    """Whether both the verifier and a failing test stand behind it, so that no mere report may take its place."""
+    return still_fails(finding) or (_confirmed(finding) and finding.proof is not None and finding.proof.shows_flaw)
 
 
 def held_open(before: Iterable[Finding], review: Review) -> Review:

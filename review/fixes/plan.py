@@ -103,9 +103,10 @@ class Plan:
                 return self.without([fix]).adding(findings, fix.splices)
         return self.without([fix])
 
-    def files_with(self, fix: Fix) -> dict[str, bytes]:
-        """The files that a fix edits, as they would be stored."""
-        return {splice.path: self.documents[splice.path].stored_with(fix.splices) for splice in fix.splices}
+    def files_with(self, fixes: Sequence[Fix]) -> dict[str, bytes]:
+        """The files that these fixes edit, as they would be stored."""
+        splices = [splice for fix in fixes for splice in fix.splices]
+        return {splice.path: self.documents[splice.path].stored_with(splices) for splice in splices}
 
     def replacing(self, finding: Finding, code: str) -> Splice:
         """The splice that puts `code` in place of a finding's own lines."""

@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -21,8 +22,8 @@ def venv(bubblewrap):
 
 @pytest.fixture
 def node_modules(bubblewrap, tmp_path):
-    if not shutil.which("node"):
-        pytest.skip("Node.js is not installed")
+    if not shutil.which("node") or subprocess.run(["node", "--test-force-exit", "--version"]).returncode:
+        pytest.skip("Node.js 20.14 or later is not installed")
     (folder := tmp_path / "env/node_modules").mkdir(parents=True)
     return folder
 

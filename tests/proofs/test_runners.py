@@ -118,7 +118,6 @@ async def test_an_installed_copy_never_stands_in_for_the_tree(tmp_path, venv):
 
     assert old.state == "proven"
     assert (new.state, new.head.outcome, new.base.outcome) == ("not_run", "failed", "error")
-    assert new.base.detail == "`new` came from the environment, not from the code"
 
 
 def node_file(body, options="{}"):

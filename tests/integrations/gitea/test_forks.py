@@ -1,5 +1,6 @@
 """Whose pull requests count as from a fork, and so are not run."""
 
+import asyncio
 import os
 import subprocess
 
@@ -17,7 +18,9 @@ async def test_a_reader_is_an_outsider_both_with_a_fork_and_with_no_branch(gitea
     gitea("POST", f"{repo.api}/pulls", "stranger", title="From a fork", head="stranger:main", base="main")
     git = ["git", "-C", tmp_path, "-c", f"http.extraHeader={gitea.authorization('stranger')}"]
     for step in (["clone", fork["clone_url"], "."], ["push", f"{gitea.url}/{repo.path}.git", "HEAD:refs/for/main/a"]):
-        subprocess.run([*git, *step], env=os.environ | ISOLATED, check=True, capture_output=True)
+        await asyncio.to_thread(
+            subprocess.run, [*git, *step], env=os.environ | ISOLATED, check=True, capture_output=True
+        )
 
     async with open_forges(parse({"home": tmp_path / "home"}, repo.settings)) as forges:
         changes = await (await forges.server("gitea").open(repo.path)).open_changes()

@@ -36,7 +36,7 @@ def test_a_finding_is_not_fixed_while_its_test_fails_and_returns_when_it_fails_a
         review = daemon.show(pull)
         assert [(found["id"], found["proof"]["head"]) for found in review["findings"]] == [(first["id"], "failed")]
         assert review["verdict"] == "REQUEST_CHANGES"
-    assert "The test still fails." in threads(pull)[0].body
+    assert "The test fails on this change." in threads(pull)[0].body
 
     pull.push({"means.py": GUARDED})
     daemon.poll()
