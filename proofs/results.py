@@ -16,7 +16,7 @@ MAX_TRACE_LINES = 8
 _FRAME = re.compile(rf"^\s+at .*?{TREE}/(?!node_modules/)(.+:\d+):\d+\)?$", re.MULTILINE)
 _ASSERTION = re.compile(r"AssertionError\b|Error: promise (resolved|rejected) ")
 _LACKING = re.compile(
-    r"ModuleNotFoundError|can't start new thread|Connection refused|"
+    r"(Module|Package)NotFoundError|can't start new thread|Connection refused|"
     r"Cannot find (module|package)|Failed to (load url|resolve import)|spawn\w* \S+ ENOENT|"
     r"allocation failed|fetch failed|\bE(AGAIN|AI_AGAIN|CONNREFUSED|MFILE|NETUNREACH|NOSPC|NOSYS|NOTFOUND|ROFS)\b"
 )

@@ -18,7 +18,7 @@ from typing import Any
 import pytest
 
 SANDBOX_ERRORS = "EAGAIN ECONNREFUSED EFBIG EMFILE ENETUNREACH ENOSPC ENOSYS EROFS"
-PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+PROJECT_MARKS = ("pyproject.toml", "setup.py", "setup.cfg", "src")
 NO_PROJECTS = ("test", "tests", "testing", "examples", "docs", "vendor", "third_party", "node_modules")
 
 
@@ -40,7 +40,7 @@ class Recorder:
     def projects(self) -> Iterator[Path]:
         for folder, folders, files in os.walk(self.tree):
             folders[:] = sorted(set(folders).difference(NO_PROJECTS))
-            if not set(files).isdisjoint(PROJECT_FILES) and not _is_package(Path(folder)):
+            if not {*files, *folders}.isdisjoint(PROJECT_MARKS) and not _is_package(Path(folder)):
                 yield Path(folder)
 
     def pytest_sessionstart(self) -> None:
