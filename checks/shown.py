@@ -20,20 +20,21 @@ _ANNOTATION = r"(?:: ?[\w&.|\[\] ]{1,40}?(?= ?=)| string)?"
 _ASSIGNED = rf"{_NAME}{_NAME_END}(?:\s{{1,80}}+value|{_ANNOTATION})[ \t]*+(?:[!=]==?|:=|=>|[?+]?=|:)"
 """Such as `password =`, `"token":` and `secret: str =`, or a name with `value:` below it."""
 
+# Groups are atomic and not possessive, which Python before 3.11.5, as in Debian 12, matches wrongly.
 _STRING = r"""(?:"{3}[\s\S]{0,8000}?"{3}|`[^`]{0,8000}+`|"(?:\\.|[^"\n])*+"|'(?:\\.|[^'\n])*+')"""
-_STRINGS = rf"[\s(\[\\]{{0,200}}+[bru@]{{0,2}}(?P<value>{_STRING}(?:[\s+\\]{{1,200}}+{_STRING})*+)"
-_INDENTED = r"(?P<value>(?:\n(?:(?P=indent)[ \t].*+|\r?(?=\n)))++)"
+_STRINGS = rf"[\s(\[\\]{{0,200}}+[bru@]{{0,2}}(?P<value>{_STRING}(?>(?:[\s+\\]{{1,200}}+{_STRING})*))"
+_INDENTED = r"(?P<value>(?>(?:\n(?:(?P=indent)[ \t].*+|\r?(?=\n)))+))"
 
 _QUOTED = _ASSIGNED + _STRINGS
 _DEFAULT = rf"\([\"'][\w.-]{{0,60}}?{_NAME}{_NAME_END},{_STRINGS}"
 _ELEMENT = rf"<[\w:.-]{{0,60}}?{_NAME}{_NAME_END}(?: [^<>]{{0,200}}+)?>(?P<value>[^<]++)(?=</)"
 _BLOCK = rf"(?m)^(?P<indent>[ \t]*+)[\w. -]{{0,60}}?{_NAME}{_NAME_END}: *+[|>][+-]?\r?{_INDENTED}"
-_BARE = rf"{_ASSIGNED}[ \t]*+(?![\"'])(?P<value>(?:(?!;|\s[|&]|\$\(|`)[^\r\n])++)"
+_BARE = rf"{_ASSIGNED}[ \t]*+(?![\"'])(?P<value>(?>(?:(?!;|\s[|&]|\$\(|`)[^\r\n])+))"
 """It ends where a shell's next command could begin, so that no command hides behind a name."""
 
 _KUBERNETES_SECRET = r"\bkind\"?: *+[\"']?Secret\b"
 _KUBERNETES_DATA = rf"(?m)^(?P<indent>[ \t]*+)\"?(?:data|stringData)\"?:[ {{\r]*+{_INDENTED}"
-_ENTRY = r"(?m)^[ \t]*+(?:[\w.\"-]++: ++)?+(?P<hidden>\S.*)"
+_ENTRY = r"(?m)^[ \t]*+(?>(?:[\w.\"-]++: ++)?)(?P<hidden>\S.*)"
 
 _PLAIN = r"(?i:true|false|null|none|yes|no|read|write)|\d{1,5}|[|>{\[(\\+-]*+"
 _REFERENCE = r"\$[A-Z_]+|\$\{\w+\}|(?:\$\(|\$?\{\{).*"

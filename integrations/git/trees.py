@@ -238,9 +238,9 @@ class FolderTree:
             yield from (entry[2:] for entry in self._tagged)
             return
         for folder, folders, names in os.walk(self._root):
-            folders[:] = [name for name in folders if name not in NEVER_SOURCE and not name.startswith(".")]
+            folders[:] = sorted(name for name in folders if name not in NEVER_SOURCE and not name.startswith("."))
             prefix = f"{folder.rstrip('/')}/"[len(self._root) :]
-            yield from (prefix + name for name in names)
+            yield from (prefix + name for name in sorted(names))
 
 
 def _paths_containing(words: Collection[str], paths: Collection[str], text: Callable[[str], bytes]) -> set[str]:
