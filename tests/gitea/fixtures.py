@@ -1,10 +1,14 @@
 """One Gitea for each test process, and an organisation of its own for each test."""
 
+from contextlib import ExitStack
+from unittest.mock import patch
+
 import pytest
 
 from review.errors import BadInput
-from service.demo.server import find_gitea, private_gitea
+from service.demo.server import CONFIG, find_gitea, private_gitea
 from tests.fakes.github.sample import CART
+from tests.gitea.hooks import lean_hooks
 from tests.gitea.people import Gitea
 from tests.gitea.proxy import Proxy
 from tests.gitea.repos import Repo
@@ -20,8 +24,10 @@ def gitea_program():
 
 @pytest.fixture(scope="session")
 def gitea(gitea_program):
-    with private_gitea() as site, Gitea(site) as server:
-        yield server
+    with lean_hooks() as hooks, ExitStack() as stack:
+        with patch("service.demo.server.CONFIG", f"{CONFIG}[git.config]\ncore.hooksPath = {hooks}\n"):
+            site = stack.enter_context(private_gitea())
+        yield stack.enter_context(Gitea(site))
 
 
 @pytest.fixture
