@@ -4,6 +4,7 @@ import os
 import pytest
 
 from tests.fakes.model import FakeModel
+from tests.fakes.tls import Authority
 from tests.repos import Repo
 from tests.tester import Tercet
 
@@ -21,6 +22,15 @@ FOREIGN = ("ANTHROPIC_", "OPENAI_", "GITHUB_", "GITEA_", "GITLAB_", "LANGSMITH_"
 
 def pytest_configure():
     gc.set_threshold(200_000, 20, 20)  # As the `tercet` command does. Here it speeds up the SDKs' imports.
+
+
+@pytest.fixture(autouse=True, scope="session")
+def loopback_only(tmp_path_factory):
+    """Spares each new client a parse of every public authority, and each request a search for a proxy."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SSL_CERT_FILE", str(Authority(tmp_path_factory.mktemp("trust")).file))
+        patch.setenv("no_proxy", "127.0.0.1")
+        yield
 
 
 @pytest.fixture(autouse=True)
