@@ -1,10 +1,12 @@
 """A finding is proved by a test, as an author sees it. The model is scripted; the sandbox and pytest are real."""
 
 import json
+import re
 
 import pytest
 
 from tests.fakes.model import Error, finding, report, rule
+from tests.graph.test_fixes import edit, fixing
 from tests.stories import AVERAGE, BUG, BUGGY, EMPTY_CART_TEST, GUARDED, REPAIR
 
 
@@ -201,3 +203,23 @@ def test_bad_input_names_its_cause(tercet, arguments, settings, cause):
     result = tercet("review", *arguments, stdin=AVERAGE, **settings)
 
     assert (result.code, cause in result.err) == (2, True), result.err
+
+
+def test_two_flaws_on_one_path_keep_their_fixes_and_a_fix_that_plays_no_part_does_not(tercet, model, shop, venv):
+    code = (
+        "def top(xs):\n    return max(xs)\n\n\ndef mean(xs):\n    return 1 / len(xs)\n\n\ndef low(xs):\n    return 0\n"
+    )
+    shop.commit({"stats.py": code})
+    repairs = {"return max(xs)": "max(xs or [0])", "return 1 / len(xs)": "1 / (len(xs) or 1)", "return 0": "-1"}
+    model.on("quality", report(*(finding("stats.py", old, title=old) for old in repairs)))
+    model.on("prover", {"test": "from stats import mean, top\n\ndef test_it():\n    top([]), mean([])\n"})
+    edits = ((re.escape(old), edit("stats.py", old, f"return {new}")) for old, new in repairs.items())
+    model.on("fixer", fixing(*edits))
+
+    found = tercet.review(shop.path, "--prove", venv)["findings"]
+
+    assert [(each["proof"]["state"], bool(each["fix"])) for each in found] == [
+        *[("reproduced", True)] * 2,
+        ("not_run", False),
+    ]
+    assert "makes it pass together with the other fixes" in found[0]["proof"]["why"]

@@ -57,7 +57,9 @@ def pytest_runtest_call():
 async def test_python_fails_by_an_assertion_or_in_the_code_and_by_nothing_else(tmp_path, venv):
     token, password = github_token(), "Vq7#kd93Lm2pXw"
     before = {"src/shop/__init__.py": "", "src/shop/stats.py": SAFE}
-    extras = f"TOKEN = '{token}'\nPASSWORD = '{password}'\n\ndef plot():\n    import not_installed\n"
+    before |= {"src/shop/settings.py": f"PASSWORD = '{password}'\n", "docker/entry.py": ""}
+    extras = f"TOKEN = '{token}'\nfrom shop.settings import PASSWORD\n"
+    extras += "def plot(code='import not_installed'):\n    exec(code)\n"
     after = {"src/shop/stats.py": UNSAFE + extras, ".gitattributes": "src/** export-ignore\n"}
     on_head = "import shop.stats as s", "if not hasattr(s, 'plot'): return"
     async with changed(tmp_path, venv, before, after) as compare:
@@ -67,6 +69,8 @@ async def test_python_fails_by_an_assertion_or_in_the_code_and_by_nothing_else(t
             "NameError: name 'typo'": await compare(pytest_file(*on_head, "s.mean(typo)")),
             "A test was skipped.": await compare(pytest_file(*on_head, "pytest.skip()")),
             "No module named 'not_installed'": await compare(pytest_file(*on_head, "s.plot()")),
+            "cannot import name": await compare(pytest_file(*on_head, "s.plot('from docker import client')")),
+            "KeyError: 'URL'": await compare(pytest_file(*on_head, """s.plot('import os; os.environ["URL"]')""")),
             "holds no test": await compare("x = 1\n"),
         }
 
@@ -111,12 +115,13 @@ async def test_an_installed_copy_never_stands_in_for_the_tree(tmp_path, venv):
     copies = {
         f"{name}/{file}": text for name in ("shop", "new") for file, text in (("__init__.py", ""), ("stats.py", SAFE))
     }
-    after = {"libs/shop/stats.py": UNSAFE, "new/__init__.py": "", "new/stats.py": UNSAFE}
-    before = {"libs/shop/__init__.py": "", "libs/shop/stats.py": SAFE}
+    after = {"libs/shop/stats.py": f"from old import ZERO\n{UNSAFE}", "new/__init__.py": "", "new/stats.py": UNSAFE}
+    before = {"libs/shop/__init__.py": "", "libs/shop/stats.py": SAFE, "parts/src/old.py": "ZERO = 0\n"}
+    copies["old.py"] = ""
     async with changed(tmp_path, with_installed(tmp_path, venv, copies), before, after) as compare:
         old, new = await compare(EMPTY), await compare(EMPTY.replace("shop", "new"), "new/stats.py")
 
-    assert old.state == "proven"
+    assert (old.state, old.head.detail.partition(":")[0]) == ("proven", "ZeroDivisionError")
     assert (new.state, new.head.outcome, new.base.outcome) == ("not_run", "failed", "error")
 
 

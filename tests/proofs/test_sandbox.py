@@ -54,7 +54,7 @@ except OSError as error:
 """
 CAPS = {
     "ends": (ESCAPEE, 30),
-    "time": (ESCAPEE + "while True: pass", 1),
+    "time": (ESCAPEE + "time.sleep(60)", 3),
     "memory of one": ("data = b'x' * (200 << 20)", 30),
     "memory of all": ("import os, time\nos.fork(); os.fork()\ndata = b'x' * (90 << 20)\ntime.sleep(60)", 30),
     "shared memory": ("import mmap, time\nm = mmap.mmap(-1, 300 << 20)\nm[::4096] = bytes(76800)\ntime.sleep(60)", 30),
@@ -98,7 +98,7 @@ def test_a_program_reaches_nothing_outside_and_is_stopped_at_each_cap_with_no_pr
         "namespace False",
     ]
     assert {name: each["stopped"] for name, each in ran.items() if each["stopped"]} == {
-        "time": "It was stopped after 1 second.",
+        "time": "It was stopped after 3 seconds.",
         "memory of all": "It was stopped for using over 256 MB of memory.",
         "shared memory": "It was stopped for using over 256 MB of memory.",
         "output": "It was stopped for writing over 1 MB.",

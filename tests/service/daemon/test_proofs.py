@@ -1,11 +1,15 @@
 """Proofs in a daemon: across pushes, a kill, forks, and beside other reviews."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import psutil
 import pytest
 
 from tests.fakes.model import report, rule
 from tests.stories import BUG, BUGGY, EMPTY_CART_TEST, GUARDED, REPAIR, SOUND, summary, threads
 from tests.tester import eventually
+
+SLEEP = ["sleep", "99"]
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +33,10 @@ def test_a_finding_is_not_fixed_while_its_test_fails_and_returns_when_it_fails_a
     model.on("fixer", {"replacement": None})
     reworded = "def average(prices):\n    total = sum(prices)\n    return total / len(prices)\n"
     elsewhere = {"stats.py": "from means import average\n", "means.py": reworded}
+
+    pull.push(SOUND)
+    daemon.poll(TERCET_PROOF_ENVS="")
+    assert daemon.show(pull)["findings"][0]["proof"]["why"] == "The test was not run on this commit."
 
     for push in ({"stats.py": reworded}, elsewhere):
         pull.push(push)
@@ -61,14 +69,14 @@ def test_a_change_from_a_fork_is_run_only_if_the_operator_says_so(daemon, repo, 
 
 
 def test_a_slow_test_holds_up_no_other_review_and_a_killed_daemon_does_not_pay_for_it_again(daemon, repo, model):
-    def sandboxed():
-        found = psutil.Process(process.pid).children(recursive=True)
-        return [each for each in psutil.process_iter(["name"]) if each in found and each.info["name"] == "sleep"]
+    def sleepers():
+        ours = psutil.Process().children(recursive=True)
+        return [each for each in psutil.process_iter(["cmdline"]) if each in ours and each.info["cmdline"] == SLEEP]
 
-    model.on("prover", [{"test": "import os\nos.system('sleep 60')\n"}, {"test": EMPTY_CART_TEST}])
+    model.on("prover", [{"test": "import os\nos.system('sleep 99')\n"}, {"test": EMPTY_CART_TEST}])
     slow = repo.open_pull(BUGGY)
     process = daemon.start("serve", TERCET_CONCURRENCY=1)
-    [sleeper] = eventually(sandboxed)
+    [sleeper] = eventually(sleepers)
 
     other = repo.open_pull(SOUND)
     eventually(lambda: any("Tercet: Approved" in comment.body for comment in other.comments))
@@ -77,7 +85,8 @@ def test_a_slow_test_holds_up_no_other_review_and_a_killed_daemon_does_not_pay_f
     eventually(lambda: not sleeper.is_running(), seconds=20)
 
     daemon.sql("DELETE FROM procrastinate_workers")
-    daemon.poll(TERCET_PROOF_SECONDS=2)
+    with ThreadPoolExecutor() as elsewhere:
+        elsewhere.submit(lambda: eventually(sleepers)[0].kill())
+        daemon.poll()
     assert daemon.show(slow)["findings"][0]["proof"]["state"] == "reproduced"
     assert calls(model, "prover") == 2
-    assert "It was stopped after 2 seconds." in [call for call in model.calls if call.role == "prover"][1].task

@@ -2,7 +2,7 @@
 
 from reports.pull_request import markers
 from tests.fakes.model import finding, report, rule
-from tests.stories import AVERAGE, BUG, BUGGY, FIXED, INJECTION, SOUND, VULNERABLE, threads
+from tests.stories import AVERAGE, BUG, BUGGY, FIXED, GUARDED, INJECTION, SOUND, VULNERABLE, threads
 
 RETRY = "def send(mail):\n    while not mail.deliver():\n        pass\n"
 SPIN = finding("mail.py", "while not mail.deliver():", line=2, title="Spins for ever", message="No pause or limit.")
@@ -155,3 +155,31 @@ def test_an_answered_question_is_asked_again_only_when_its_code_changes(daemon, 
     pull.push({"orders.py": VULNERABLE["orders.py"] + "LIMIT = 5\n"})
     daemon.poll()
     assert [each["kind"] for each in daemon.show(pull)["questions"]] == ["sensitive"]
+
+
+def test_an_edit_to_a_line_that_is_also_part_of_a_removed_one_is_not_taken_for_a_fix(daemon, repo, model):
+    model.on("quality", report(BUG))
+    repo.push({"stats.py": GUARDED})
+    pull = repo.open_pull(BUGGY)
+    daemon.poll()
+    model.on("quality", report())
+    model.on("verifier", rule("confirmed", evidence="return total / len(prices)"))
+
+    pull.push({"stats.py": "def average(prices):\n    total = sum(prices)\n    return total / len(prices)\n"})
+    daemon.poll()
+
+    assert [found["quote"] for found in daemon.show(pull)["findings"]] == ["    return total / len(prices)"]
+
+
+def test_a_rebase_does_not_ask_a_person_about_a_doubt_that_has_had_its_second_look(daemon, repo, model):
+    model.on("quality", report(BUG))
+    model.on("verifier", rule("uncertain"))
+    pull = repo.open_pull(BUGGY)
+    daemon.poll()
+    assert daemon.show(pull)["verdict"] == "APPROVE"
+
+    repo.push(SOUND)
+    pull.rebase()
+    daemon.poll()
+
+    assert (daemon.show(pull)["head"], daemon.show(pull)["verdict"]) == (pull.head, "APPROVE")
