@@ -14,7 +14,7 @@ HOOKS = {
     "post-receive": f"{UNLESS_INTERNAL} exec hooks/post-receive.d/gitea",
     # All that Gitea does here is to refuse other people's pushes to those refs.
     "update": f'{UNLESS_INTERNAL} case $1 in refs/pull/*) exec hooks/update.d/gitea "$@" ;; esac',
-    "proc-receive": "exec hooks/proc-receive.d/gitea",
+    "proc-receive": "exec hooks/proc-receive",
 }
 # A hook ends before a collection or a second thread would repay its cost.
 PREAMBLE = "#!/bin/sh\nexport GOGC=off GOMAXPROCS=1"
