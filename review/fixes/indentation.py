@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise
 
 from review.fixes.document import Document, Splice, Unfit
@@ -123,7 +123,12 @@ def _block_left(document: Document, splice: Splice) -> str | None:
     for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         were, are = ([blocks for _, blocks in rows] for rows in (old[old_start:old_end], new[new_start:new_end]))
         if kind == "replace" and len(were) != len(are):
-            were = [min(were, key=Counter.total)] * len(are)
+            written = [line for line, _ in new[new_start:new_end]]
+            edited = [get_close_matches(line, written, n=1) for line, _ in old[old_start:old_end]]
+            if all(edited):  # The other statements are new, and may stand at any depth.
+                are = [are[written.index(line)] for [line] in edited]
+            else:
+                were = [min(were, key=Counter.total)] * len(are)
         for was, now in zip(were, are, strict=False):
             if left := was - now - removed:
                 return next(iter(left))
