@@ -51,6 +51,7 @@ class Executor:
         self._refusal, self._aside = refusal, aside
         self._seconds: float = shared.limits.seconds * MAX_SLOW_RUNS
         self._secrets: list[Secret] | None = None
+        self._packages: list[str] | None = None
 
     async def runner_for(self, path: str) -> Runner:
         """The runner for a finding in this file, once it is known to work. Raises `Unavailable`."""
@@ -113,7 +114,11 @@ class Executor:
                 self._seconds -= time.monotonic() - began
 
     async def _own_packages(self, environment: Environment) -> list[str]:
-        return [] if environment.runner is PYTEST else await asyncio.to_thread(node_packages, self._source)
+        if environment.runner is PYTEST:
+            return []
+        if self._packages is None:
+            self._packages = await asyncio.to_thread(node_packages, self._source)
+        return self._packages
 
     async def _shown(self, detail: str) -> str:
         """A failure as it may be stored and shown."""

@@ -10,6 +10,7 @@ from checks.edits import breakage
 from graph.context import Context
 from graph.step import Noted, step
 from proofs.bubblewrap import Unavailable
+from proofs.executor import Executor
 from review.errors import Outage
 from review.finding import Finding
 from review.fixes.carry_over import earlier_fixes, has_fix
@@ -56,9 +57,11 @@ class _Fixing:
 
     async def withhold_failing(self) -> list[Fix]:
         """Runs each failing test with its finding's fix, and takes the fix from those whose test does not pass."""
+        if not (executor := self._context.executor):
+            return []
         plan, failed = self.plan, []
         for offered in self.plan.fixes:
-            tested = [await self._tested(finding, offered) for finding in offered.findings]
+            tested = [await self._tested(executor, finding, offered) for finding in offered.findings]
             plan = plan.for_findings(offered, [finding for finding in tested if not _fails_with_fix(finding)])
             if failing := tuple(filter(_fails_with_fix, tested)):
                 failed.append(Fix(failing, offered.splices))
@@ -66,9 +69,9 @@ class _Fixing:
         # What is left may have passed only together with them.
         return failed and failed + await self.withhold_failing()
 
-    async def _tested(self, finding: Finding, offered: Fix) -> Finding:
-        executor, proof = self._context.executor, finding.proof
-        if not (executor and proof and proof.fails):
+    async def _tested(self, executor: Executor, finding: Finding, offered: Fix) -> Finding:
+        proof = finding.proof
+        if not (proof and proof.fails):
             return finding
 
         async def run(*fixes: Fix) -> Run:

@@ -12,7 +12,7 @@ from review.finding import Finding, Lookup, Ruling
 from review.findings import carry_over
 from review.findings.duplicates import distinct, renamed
 from review.findings.locate import locate
-from review.findings.proofs import still_fails
+from review.findings.proofs import fails_by_the_change
 from review.findings.static import follow_checks, followed_by_checks
 from review.policy.requirements import due_again, requirements_basis, states_requirements, wants_overview
 from review.policy.revision import doubts
@@ -90,7 +90,7 @@ class _Inheritance:
         if finding.returned or finding.dismissal or finding.unruled().severity == "suggestion":
             return [finding]
         moved = await self._find(finding)
-        if still_fails(finding) and finding.proof and not finding.proof.fails_on_base:
+        if fails_by_the_change(finding):
             back = moved or finding.but(place="outside", recheck="edited")
             return [finding.but(returned=True, proof=None), self._report_again(back)]
         if not (moved and carry_over.still_in_change(finding, moved)) or await self._stands(moved, finding.fixed_by):

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from review.diff import FileDiff
 from review.finding import Finding, Ruling
 from review.findings.locate import Placement
-from review.findings.proofs import still_fails
+from review.findings.proofs import fails_by_the_change, still_fails
 from review.paths import is_doc, is_test
 from review.policy.questions import about_rules
 from review.record import Assessment, Decision, Review
@@ -76,7 +76,7 @@ def carry(finding: Finding, moved: Finding | None, review: Review, *, doubted: b
     lost = finding.but(carried=True, place="outside", fix=None, fix_tried=False)
     if (finding.dismissal and (edited or not finding.is_waived)) or (edited and _serious(finding)):
         return lost.but(recheck="edited")
-    if still_fails(finding) and not (finding.proof and finding.proof.fails_on_base):
+    if fails_by_the_change(finding):
         return lost.but(recheck="edited")  # Its code has moved, and taken the flaw along.
     return lost.but(fixed_in=review.change.head, recheck=None, place=finding.place)
 

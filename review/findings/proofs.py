@@ -48,7 +48,7 @@ def for_new_head(finding: Finding) -> Proof | None:
     """What a later review keeps of a finding's proof: the test, to be run again, or else why there is none."""
     if not (proof := finding.proof) or not proof.test:
         return None if proof and proof.temporary else proof
-    upheld = (proof.upheld or proof.shows_flaw) and _confirmed(finding)
+    upheld = (proof.upheld or proof.shows_flaw) and finding.ruled("confirmed")
     withheld = proof.fixed if proof.fails_with_fix else None
     return Proof(test=proof.test, file=proof.file, fixed=withheld, upheld=upheld, weighed=proof.weighed)
 
@@ -57,20 +57,24 @@ def still_fails(finding: Finding) -> bool:
     return finding.proof is not None and finding.proof.still_fails
 
 
+def fails_by_the_change(finding: Finding) -> bool:
+    """Whether its test still fails, and the base is not to blame, wherever the code at fault has gone."""
+    return finding.proof is not None and finding.proof.still_fails and not finding.proof.fails_on_base
+
+
 def is_proved(finding: Finding) -> bool:
     """Whether both the verifier and a failing test stand behind it, so that no mere report may take its place."""
-    return still_fails(finding) or (_confirmed(finding) and finding.proof is not None and finding.proof.shows_flaw)
+    return still_fails(finding) or (
+        finding.ruled("confirmed") and finding.proof is not None and finding.proof.shows_flaw
+    )
 
 
 def held_open(before: Iterable[Finding], review: Review) -> Review:
     """Undoes each ruling that would close or soften a finding of `before` whose test still fails."""
     held = []
     for was in filter(still_fails, before):
-        if (now := review.finding(was.id)) and (now.fixed_in or now.severity != was.severity or not _confirmed(now)):
-            ruling = was.ruling if _confirmed(was) else Ruling(kind="confirmed", reason=STILL_FAILS)
+        now = review.finding(was.id)
+        if now and (now.fixed_in or now.severity != was.severity or not now.ruled("confirmed")):
+            ruling = was.ruling if was.ruled("confirmed") else Ruling(kind="confirmed", reason=STILL_FAILS)
             held.append(now.but(fixed_in=None, fixed_by=None, severity=was.severity, ruling=ruling))
     return review.with_findings(held)
-
-
-def _confirmed(finding: Finding) -> bool:
-    return finding.ruled("confirmed")

@@ -1,6 +1,6 @@
 """A file that a fix may edit, and the places of edits in it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -77,16 +77,11 @@ class Document:
 
     def applied(self, splices: Iterable[Splice]) -> list[str]:
         """The lines after those of the splices that are in this file."""
-        lines = list(self.lines)
-        for splice in sorted((splice for splice in splices if splice.path == self.path), reverse=True):
-            lines[splice.start : splice.end] = splice.new
-        return lines
+        return self._spliced(self.lines, splices, lambda splice: splice.new)
 
     def stored_with(self, splices: Iterable[Splice]) -> bytes:
         """The file after those of the splices that are in it, with its line endings and byte order mark."""
-        lines = list(self._stored)
-        for splice in sorted((splice for splice in splices if splice.path == self.path), reverse=True):
-            lines[splice.start : splice.end] = self._to_store(splice)
+        lines = self._spliced(self._stored, splices, self._to_store)
         return ("\n".join(lines) + "\n" * self.text.endswith("\n")).encode()
 
     def edit(self, splice: Splice, others: Collection[Splice]) -> Edit:
@@ -123,6 +118,12 @@ class Document:
     @cached_property
     def _stored(self) -> list[str]:
         return self.text.removesuffix("\n").split("\n")
+
+    def _spliced(self, old: list[str], splices: Iterable[Splice], new: Callable[[Splice], Sequence[str]]) -> list[str]:
+        lines = list(old)
+        for splice in sorted((splice for splice in splices if splice.path == self.path), reverse=True):
+            lines[splice.start : splice.end] = new(splice)
+        return lines
 
     def _to_store(self, splice: Splice) -> list[str]:
         neighbour = self._stored[max(min(splice.start, len(self.lines) - 2), 0)]
