@@ -20,7 +20,7 @@ _ANNOTATION = r"(?:: ?[\w&.|\[\] ]{1,40}?(?= ?=)| string)?"
 _ASSIGNED = rf"{_NAME}{_NAME_END}(?:\s{{1,80}}+value|{_ANNOTATION})[ \t]*+(?:[!=]==?|:=|=>|[?+]?=|:)"
 """Such as `password =`, `"token":` and `secret: str =`, or a name with `value:` below it."""
 
-# Groups are atomic and not possessive, which Python before 3.11.5, as in Debian 12, matches wrongly.
+# Debian 12's Python 3.11.2 misreads a possessive group that is not a plain choice, so those are atomic instead.
 _STRING = r"""(?:"{3}[\s\S]{0,8000}?"{3}|`[^`]{0,8000}+`|"(?:\\.|[^"\n])*+"|'(?:\\.|[^'\n])*+')"""
 _STRINGS = rf"[\s(\[\\]{{0,200}}+[bru@]{{0,2}}(?P<value>{_STRING}(?>(?:[\s+\\]{{1,200}}+{_STRING})*))"
 _INDENTED = r"(?P<value>(?>(?:\n(?:(?P=indent)[ \t].*+|\r?(?=\n)))+))"

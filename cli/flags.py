@@ -29,9 +29,7 @@ MODEL = ("home", "model", "tier", "review_budget_usd", "max_revisions")
 
 ProveOption = Annotated[
     list[Path] | None,
-    typer.Option(
-        "--prove", metavar="ENV", help="Run a test for each finding, in this venv or node_modules. Repeatable."
-    ),
+    typer.Option("--prove", metavar="ENV", help="Test each serious finding, in this venv or node_modules. Repeatable."),
 ]
 
 Command = Callable[..., Coroutine[Any, Any, int | None]]

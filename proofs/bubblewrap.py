@@ -16,7 +16,8 @@ from review.errors import TercetError
 
 MB = 1 << 20
 NOBODY = "65534"
-TREE, HARNESS, REPORT = "/work/tree", "/work/harness", "/tmp/report"
+TOP = "/sandbox"
+TREE, HARNESS, REPORT = f"{TOP}/tree", f"{TOP}/harness", "/tmp/report"
 READY = b"ready\n"
 """Opens the standard output once the tree is in place, before any of its code has run. The report follows."""
 
@@ -30,7 +31,7 @@ STUBS = {
 }
 VARIABLES = {"PATH": "/usr/bin:/bin", "HOME": "/tmp", "LANG": "C.UTF-8", "TZ": "UTC", "NO_COLOR": "1"}
 SCRIPT = f"""
-tar --extract --ignore-zeros --directory /work --anchored --exclude tree/node_modules --file - || exit
+tar --extract --ignore-zeros --directory {TOP} --anchored --exclude tree/node_modules --file - || exit
 cd {TREE} && echo ready && "$@" </dev/null >&2
 cat {REPORT} 2>/dev/null
 """
@@ -117,7 +118,7 @@ def launch_of(command: Command, limits: Limits) -> Iterator[Launch]:
             *(word for name, value in variables.items() for word in ("--setenv", name, value)),
             *(word for path in (*SYSTEM, *LINKER) for word in ("--ro-bind-try", path, path)),
             *(word for path, text in STUBS.items() for word in ("--ro-bind-data", holding(text.encode()), path)),
-            *_writable("/work", limits.disk),
+            *_writable(TOP, limits.disk),
             *_writable("/tmp", limits.disk // 4),
             *_writable("/dev/shm", limits.disk // 32),
             *(word for mount in mounts for word in _mounting(mount)),

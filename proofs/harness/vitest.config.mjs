@@ -19,7 +19,7 @@ export default {
   css: { postcss: {} },
   server: { fs: { strict: false } },
   test: {
-    dir: "/work/tree",
+    dir: "/sandbox/tree",
     include: ["tercet-proof.test.*"],
     globals: true,
     testTimeout: 0,
