@@ -9,7 +9,7 @@ from agents.prompts import prompt
 from agents.replier import MAX_COMMENT_LENGTH
 from agents.verifier import Opinion, Opinions, evidence_of, ruling_basis, show_task
 from checks.comments import without_comments
-from codemap.language import language_of
+from codemap.registry import language_of
 from integrations.models.conversation import Request
 from review.conversation import Conversation, Hearing
 from review.finding import Finding, Ruling

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from agents.inputs import ReviewInputs
 from checks.secrets import mask
 from codemap.atlas import Atlas, Site
-from codemap.index import Symbol
 from codemap.surveyor import Surveyor
+from codemap.symbols import Symbol
 from review.languages import is_source
 from review.paths import is_bulk, is_mock, is_test
 from review.prompt.render import show_header, show_hunk, show_lines

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Literal
 
-from codemap.language import language_of
+from codemap.registry import language_of
 from codemap.surveyor import Surveyor
 from review.basis import Edit, edit_of
 from review.diff import FileDiff

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from checks.catalogue import Spot
 from codemap.facts import NO_CALL
-from codemap.index import Symbol
 from codemap.network import Network
+from codemap.symbols import Symbol
 from review.audit import Evidence, Measure, graded
 from review.english import count
 

@@ -7,8 +7,8 @@ from itertools import islice
 
 from codemap.atlas import Atlas, Site
 from codemap.facts import Call, Parameter
-from codemap.index import File, Symbol
 from codemap.meaning import Outside
+from codemap.symbols import File, Symbol
 from review.diff import FileDiff
 from review.english import join_names
 from review.finding import Hit

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from checks.references import MAX_SYMBOLS, by_name
 from codemap.atlas import Atlas
 from codemap.facts import PARTLY_READ
-from codemap.index import Index, Symbol
-from codemap.language import language_of
+from codemap.index import Index
+from codemap.registry import language_of
+from codemap.symbols import Symbol
 from review.diff import FileDiff
 from review.globs import matches
 from review.impact import Gaps, Signature

@@ -7,10 +7,11 @@ from codemap.callers import Callers
 from codemap.callers import Confidence as Confidence
 from codemap.facts import NO_CALL, Call
 from codemap.fixtures import tests_using
-from codemap.index import File, Index, Symbol
+from codemap.index import Index
 from codemap.meaning import Meaning
 from codemap.modules import Module
 from codemap.resolve import Resolver
+from codemap.symbols import File, Symbol
 
 CONFIDENCE_RANK: dict[Confidence, int] = {"certain": 0, "likely": 1, "possible": 2}
 TEST_DEPTH = 3

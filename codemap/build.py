@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection, wait
 
 from codemap.facts import Facts
 from codemap.index import Index
-from codemap.language import language_of
+from codemap.registry import language_of
 from codemap.store import Store, pack
 from review.errors import TercetError
 

@@ -5,11 +5,12 @@ from posixpath import basename, dirname, splitext
 from typing import Literal
 
 from codemap.facts import NO_CALL, TOP, Call
-from codemap.index import File, Index, Symbol
+from codemap.index import Index
 from codemap.meaning import FOREIGN, OUTSIDE, Instance, Meaning
 from codemap.modules import Module
 from codemap.overloads import alike, closest, fitting, overloads
 from codemap.resolve import Resolver
+from codemap.symbols import File, Symbol
 
 Confidence = Literal["certain", "likely", "possible"]
 MAX_NAMESAKES = 3

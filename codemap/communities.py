@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from posixpath import basename, dirname, splitext
 
-from codemap.index import File
 from codemap.network import Network, file_of
+from codemap.symbols import File
 
 SEED = 0
 MAX_FOLDERS_IN_NAME = 2

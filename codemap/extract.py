@@ -1,60 +1,21 @@
-"""Turns a query's matches into facts. The captures mean the same in every language:
+"""Parses a file, and runs its language's query on it."""
 
-| Capture | With | Meaning |
-|---|---|---|
-| `@function`, `@class`, `@test`, `@scope` | `@name`, `@body`, `@owner`, `@type` | A definition that returns `@type` |
-| `@base`, `@returned`, `@result` | | Belongs to the definition around it |
-| `@decorator` | | Belongs to the definition whose header it is in, or else to the next |
-| `@required`, `@optional`, `@rest`, `@rest_keywords` | `@name`, `@type` | A parameter; named after `@keywords_only` |
-| `@call`, `@use` | `@name`, `@arguments` | The chain runs from the start of the node to the end of `@name` |
-| `@keyword`, `@spread` | | An argument of the call around it |
-| `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one reached through self |
-| `@import` | `@module`, `@submodule`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a` |
-| `@whole` | | Marks an import whose `@module` ends in its `@member` |
+from functools import cache
 
-`(#set! name "x")` gives a name, member or owner that the code does not spell. A binding may also set
-`reassigns`, and the `position` of its value among several results.
-"""
+from tree_sitter import Query
 
-import re
-from bisect import bisect_right
-from collections import defaultdict
-from functools import cache, lru_cache
-
-from tree_sitter import Node, Query, QueryCursor
-
-from codemap.chains import argument_chain, chain, type_chain
-from codemap.facts import NO_CALL, PARTLY_READ, SPREAD, TOP, Binding, Call, Definition, Facts, Import, Parameter
-from codemap.language import FOLDER, Language
+from codemap.facts import PARTLY_READ, Facts
+from codemap.language import Language
+from codemap.reader import Reader
+from codemap.registry import FOLDER
 from integrations.encodings import read_text
 from integrations.grammars import Grammar, grammar_for, load, parse
 from review.diff import MAX_CODE_LINES
 
-DEFINITIONS = ("function", "class", "test", "scope")
-PARAMETERS = ("required", "optional", "rest", "rest_keywords", "keywords_only")
-ROLES = (
-    "call",
-    "bind",
-    *PARAMETERS,
-    *DEFINITIONS,
-    "import",
-    "use",
-    "base",
-    "returned",
-    "result",
-    "decorator",
-    "keyword",
-    "spread",
-)
-MAX_SIGNATURE_LENGTH = 240
-MAX_RETURNS = 3
-_COMMENT = re.compile(rb"#|/[/*]|\\\r?\n")
-
-Match = tuple[int, dict[str, list[Node]]]
-
 
 def extract(path: str, content: bytes | None, language: Language) -> Facts:
-    text, grammar = None if content is None else read_text(path, content), grammar_for(path)
+    text = None if content is None else read_text(path, content)
+    grammar = Grammar(language.name, language.grammar) if language.grammar else grammar_for(path)
     if text is None or grammar is None:
         return Facts(fault="too large, or not text")
     if text.count("\n") > MAX_CODE_LINES:
@@ -65,250 +26,10 @@ def extract(path: str, content: bytes | None, language: Language) -> Facts:
     except TimeoutError:
         return Facts(fault="too slow to parse")
     query = _query(grammar, language)
-    facts = _Reader(code, language, query).read(QueryCursor(query).matches(root))
+    facts = Reader(code, language, query).read(root)
     return facts._replace(fault=PARTLY_READ) if root.has_error else facts
 
 
 @cache
 def _query(grammar: Grammar, language: Language) -> Query:
     return Query(load(grammar), "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in language.queries))
-
-
-@cache
-def _settings(query: Query) -> list[dict[str, str | None]]:
-    return [query.pattern_settings(pattern) for pattern in range(query.pattern_count)]
-
-
-@lru_cache(maxsize=16_384)
-def _chain(code: bytes) -> str:
-    return chain(code.decode(errors="replace"))
-
-
-class _Reader:
-    def __init__(self, code: bytes, language: Language, query: Query) -> None:
-        self._code, self._language, self._settings = code, language, _settings(query)
-        self._argument_starts: dict[int, int] = {}
-        """Where each list of arguments starts, by where it ends."""
-        self._by_role: defaultdict[str, list[Match]] = defaultdict(list)
-        self._starts: list[int] = []
-        self._ends: list[int] = []
-        self._parents: list[int] = []
-
-    def read(self, matches: list[Match]) -> Facts:
-        roles: dict[int, str] = {}
-        for match in matches:
-            if (role := roles.get(match[0])) is None:
-                role = roles[match[0]] = next((name for name in ROLES if name in match[1]), "")
-            self._by_role[role].append(match)
-        found = self._nest()
-        parameters, typed = self._parameters()
-        definitions = self._definitions(found, parameters)
-        return Facts(definitions, self._calls(), (*typed, *self._bindings()), self._imports())
-
-    def _nest(self) -> list[tuple[str, Match]]:
-        """The definitions in order. Of two patterns that match one node, the earlier in the query file wins."""
-        by_span: dict[tuple[int, int], tuple[str, Match]] = {}
-        found = ((role, match) for role in DEFINITIONS for match in self._by_role[role])
-        for kind, match in sorted(found, key=lambda pair: pair[1][0]):
-            node = match[1][kind][0]
-            by_span.setdefault((node.start_byte, -node.end_byte), (kind, match))
-        for start, end in sorted(by_span):
-            self._parents.append(self._scope(start))
-            self._starts.append(start)
-            self._ends.append(-end)
-        return [by_span[span] for span in sorted(by_span)]
-
-    def _scope(self, offset: int) -> int:
-        index = bisect_right(self._starts, offset) - 1
-        while index != TOP and self._ends[index] <= offset:
-            index = self._parents[index]
-        return index
-
-    def _definitions(
-        self, found: list[tuple[str, Match]], parameters: dict[int, list[Parameter]]
-    ) -> tuple[Definition, ...]:
-        headers = [
-            captures["body"][0].start_byte if "body" in captures else end
-            for (_, (_, captures)), end in zip(found, self._ends, strict=True)
-        ]
-        bases, returned, decorators = self._attached("base"), self._attached("returned"), self._decorators(headers)
-        results, wrappers = self._attached("result"), self._language.wrapper_types
-        definitions = []
-        for index, (kind, match) in enumerate(found):
-            node, declared = match[1][kind][0], self._type(match, "type")
-            named = (match[1].get("name") or [node])[0]
-            header = self._code[(start := min(named.start_byte, node.start_byte)) : min(headers[index], start + 2_000)]
-            extended = [*bases.get(index, ()), *map(self._text, match[1].get("base", ()))]
-            values = dict.fromkeys(filter(_is_informative, map(chain, returned.get(index, ()))))
-            definitions.append(
-                Definition(
-                    name=self._part(match, "name").strip("\"'`")[:MAX_SIGNATURE_LENGTH],
-                    kind=kind,  # type: ignore[arg-type]
-                    scope=self._parents[index],
-                    line=named.start_point[0] + 1,
-                    end_line=node.end_point[0] + 1,
-                    signature=" ".join(header.decode(errors="replace").split()).rstrip(":{ ")[:MAX_SIGNATURE_LENGTH],
-                    owner=self._type(match, "owner").removesuffix("()"),
-                    parameters=tuple(parameters.get(index, ())),
-                    bases=tuple(type_chain(base, ()).removesuffix("()") for base in extended),
-                    decorators=tuple(decorators.get(index, ())),
-                    returns=tuple(values)[:MAX_RETURNS],
-                    results=(declared,)
-                    if declared
-                    else tuple(type_chain(result, wrappers) for result in results.get(index, ())),
-                )
-            )
-        return tuple(definitions)
-
-    def _attached(self, role: str) -> dict[int, list[str]]:
-        attached = defaultdict(list)
-        for _, captures in self._by_role[role]:
-            for node in captures[role]:
-                attached[self._scope(node.start_byte)].append(self._text(node))
-        return attached
-
-    def _decorators(self, headers: list[int]) -> dict[int, list[str]]:
-        decorators = defaultdict(list)
-        for pattern, captures in self._by_role["decorator"]:
-            start = captures["decorator"][0].start_byte
-            around = self._scope(start)
-            index = around if around != TOP and start < headers[around] else bisect_right(self._starts, start)
-            text = self._settings[pattern].get("decorator") or self._text(captures["decorator"][0])
-            decorators[index].append(" ".join(text.split())[:MAX_SIGNATURE_LENGTH])
-        return decorators
-
-    def _parameters(self) -> tuple[dict[int, list[Parameter]], list[Binding]]:
-        parameters: defaultdict[int, list[Parameter]] = defaultdict(list)
-        bindings, keywords_only = [], set()
-        found = {
-            (match[1].get("name") or match[1][role])[0].start_byte: (role, match)
-            for role in PARAMETERS
-            for match in self._by_role[role]
-        }
-        for start, (role, match) in sorted(found.items()):
-            scope, name = self._scope(start), self._part(match, "name").lstrip("$")
-            if role != "keywords_only":
-                kind = (
-                    {"required": "keyword", "optional": "optional_keyword"}.get(role, role)
-                    if scope in keywords_only
-                    else role
-                )
-                parameters[scope].append(Parameter(name, kind))  # type: ignore[arg-type]
-            if role in ("rest", "keywords_only"):
-                keywords_only.add(scope)
-            elif _is_informative(declared := self._type(match, "type")):
-                bindings.append(Binding(name, declared, scope, match[1][role][0].start_point[0] + 1, True))
-        return parameters, bindings
-
-    def _calls(self) -> tuple[Call, ...]:
-        keywords, spread = defaultdict(list), set()
-        for _, captures in self._by_role["keyword"]:
-            keywords[captures["arguments"][0].id].append(self._text(captures["keyword"][0]))
-        for _, captures in self._by_role["spread"]:
-            spread.add(captures["arguments"][0].id)
-        calls, code, overloads = [], self._code, self._language.overloads
-        for role, uncounted in (("call", SPREAD), ("use", NO_CALL)):
-            for _, captures in self._by_role[role]:
-                start, named = captures[role][0].start_byte, captures["name"][0]
-                first, last = named.byte_range
-                name, count = code[first : min(last, first + 2_001)].decode("utf-8", "replace"), uncounted
-                given: tuple[str, ...] = ()
-                values: tuple[str, ...] = ()
-                if "arguments" in captures:
-                    arguments = captures["arguments"][0]
-                    opening, closing = arguments.byte_range
-                    self._argument_starts[closing] = opening
-                    values = self._values(arguments) if overloads else ()
-                    if (identity := arguments.id) not in spread:
-                        given = tuple(keywords[identity]) if identity in keywords else ()
-                        count = self._count(arguments, opening, closing) - len(given)
-                called = (
-                    name if first == start and name.isidentifier() else _chain(code[start : min(last, start + 2_001)])
-                )
-                called = called if called.endswith(name) else f"?.{name}"
-                calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given, values))
-        return tuple(calls)
-
-    def _count(self, arguments: Node, start: int, end: int) -> int:
-        if _COMMENT.search(self._code, start, end):
-            return sum(not child.is_extra for child in arguments.named_children)
-        return arguments.named_child_count
-
-    def _value(self, match: Match) -> str:
-        """The chain of a binding's value.
-
-        A chain has no arguments, and scanning past them is slow, so the last list of them is cut off.
-        """
-        if "value" not in match[1]:
-            return _chain(self._part(match, "value").encode())
-        start, end = match[1]["value"][0].byte_range
-        if start < (cut := self._argument_starts.get(end, start)) < start + 2_000 and self._code[cut] == ord("("):
-            return _chain(self._code[start:cut] + b"()")
-        return _chain(self._code[start : min(end, start + 2_001)])
-
-    def _values(self, arguments: Node) -> tuple[str, ...]:
-        texts = (self._text(child) for child in arguments.named_children if not child.is_extra)
-        return tuple(argument_chain(text, self._language.literal_types) for text in texts)
-
-    def _bindings(self) -> list[Binding]:
-        """The file's bindings. Of two patterns that bind one name, the one that says more wins."""
-        bindings: dict[object, Binding] = {}
-        for match in self._by_role["bind"]:
-            captures, settings = match[1], self._settings[match[0]]
-            node, declared = captures["bind"][0], self._type(match, "type") if "type" in captures or settings else ""
-            value = declared if declared and _is_informative(declared) else self._value(match)
-            name = self._part(match, "name").lstrip(":")
-            if settings or "owner" in captures:
-                name = ".".join(filter(None, [self._part(match, "owner"), name]))
-                if (position := settings.get("position")) and value.endswith("()"):
-                    value = f"{value[:-1]}{position})"
-            name = name if name.isidentifier() else chain(name)
-            name = f"{self._language.self_names[0]}.{name}" if "field" in captures else name
-            key = name, captures["name"][0].start_byte if "name" in captures else node.start_byte
-            if key not in bindings or value is declared or bindings[key].chain == "?":
-                place = self._scope(node.start_byte), node.start_point[0] + 1
-                bindings[key] = Binding(name, value, *place, value is declared, bool(settings.get("reassigns")))
-        return list(bindings.values())
-
-    def _imports(self) -> tuple[Import, ...]:
-        imports = []
-        for match in self._by_role["import"]:
-            node, module, member = (
-                match[1]["import"][0],
-                self._part(match, "module").strip("\"'`<>"),
-                self._part(match, "member"),
-            )
-            separator = self._language.module_separator
-            if "submodule" in match[1]:
-                module += separator + self._part(match, "submodule")
-            if "whole" in match[1]:
-                module = module.rpartition(separator)[0]
-            place = self._scope(node.start_byte), (match[1].get("member") or [node])[0].start_point[0] + 1
-            words = re.findall(r"[\w-]+", re.sub(r"/v\d+$", "", module)) or [""]
-            if "first" in match[1]:
-                imports.append(Import(words[0], words[0], "", *place))
-            name = (
-                "*"
-                if "all" in match[1]
-                else ""
-                if "first" in match[1]
-                else self._part(match, "alias") or member or words[-1]
-            )
-            imports.append(Import(name, module, member, *place))
-        return tuple(dict.fromkeys(imports))
-
-    def _type(self, match: Match, capture: str) -> str:
-        return type_chain(text, self._language.wrapper_types) if (text := self._part(match, capture)) else ""
-
-    def _part(self, match: Match, capture: str) -> str:
-        if nodes := match[1].get(capture):
-            return self._text(nodes[0])
-        return self._settings[match[0]].get(capture) or ""
-
-    def _text(self, node: Node) -> str:
-        start, end = node.byte_range
-        return self._code[start : end if end - start <= 2_000 else start + 2_001].decode("utf-8", "replace")
-
-
-def _is_informative(found: str) -> bool:
-    return found not in ("", "?", "None", "null", "nil")

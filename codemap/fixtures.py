@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from posixpath import dirname, join
 
 from codemap.facts import TOP
-from codemap.index import Index, Symbol
+from codemap.index import Index
+from codemap.symbols import Symbol
 
 
 def fixture_for(index: Index, user: Symbol, name: str) -> Symbol | None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from codemap.atlas import Atlas
 from codemap.facts import NO_CALL, Call
-from codemap.index import File, Symbol
 from codemap.network import Caller, Network, implied, sort_key
+from codemap.symbols import File, Symbol
 from integrations.text import decode
 
 VERBS = "get|post|put|patch|delete|head|options|route|websocket"

@@ -1,14 +1,6 @@
-"""A language is a query file and a little data, both in `languages/`."""
+"""The rules of a language, as its file in `languages/` gives them."""
 
-import tomllib
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any
-
-from review.languages import dialect_of, endings_of
-
-FOLDER = Path(__file__).parent / "languages"
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +8,8 @@ class Language:
     name: str
     extensions: list[str]
     queries: list[str]
+    grammar: str = ""
+    """The Python module that holds its grammar, unless that is one which Tercet always installs."""
     family: str = ""
     """Languages of one family can call each other."""
 
@@ -81,22 +75,3 @@ class Language:
     fixture_decorators: list[str] = field(default_factory=list)
     fixture_file: str = ""
     """Fixtures in it serve the tests in and below its folder."""
-
-
-@cache
-def languages() -> dict[str, Language]:
-    """Load every language, by the dialect that its file is named after."""
-    dialects = sorted(path.stem for path in FOLDER.glob("*.toml"))
-    return {dialect: Language(extensions=endings_of(dialect), **_data(dialect)) for dialect in dialects}
-
-
-def _data(name: str) -> dict[str, Any]:
-    """Read a language's data. With `like`, it joins another's family and gives only what differs."""
-    data = tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
-    return (_data(data.pop("like")) if "like" in data else {"family": data["name"]}) | data
-
-
-def language_of(path: str) -> Language | None:
-    if path.endswith(".min.js"):
-        return None  # Its names are a letter long, and would match everything.
-    return languages().get(dialect_of(path) or "")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from codemap.index import File, Symbol
 from codemap.modules import Module
+from codemap.symbols import File, Symbol
 
 
 class Instance(NamedTuple):

@@ -6,8 +6,9 @@ from functools import cached_property
 from posixpath import basename, commonpath, dirname, join, normpath, splitext
 from typing import NamedTuple
 
-from codemap.index import File, Index, shared_folders
+from codemap.index import Index, shared_folders
 from codemap.language import Language
+from codemap.symbols import File
 
 
 class Module(NamedTuple):

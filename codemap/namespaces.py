@@ -3,7 +3,8 @@
 import re
 
 from codemap.facts import TOP, Import
-from codemap.index import File, Index, Symbol
+from codemap.index import Index
+from codemap.symbols import File, Symbol
 
 
 def declared_in(index: Index, namespace: str, name: str, near: File) -> Symbol | None:

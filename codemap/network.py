@@ -6,7 +6,7 @@ from functools import cached_property
 
 from codemap.atlas import Atlas
 from codemap.facts import TOP
-from codemap.index import File, Symbol
+from codemap.symbols import File, Symbol
 
 Caller = Symbol | File
 """A file stands for its own top level."""

@@ -3,10 +3,10 @@
 import re
 
 from codemap.facts import Binding, Call
-from codemap.index import File, Symbol
 from codemap.meaning import Instance
 from codemap.resolve import Resolver
 from codemap.scopes import in_force, visible
+from codemap.symbols import File, Symbol
 
 
 def overloads(resolver: Resolver, method: Symbol) -> list[Symbol]:

@@ -7,7 +7,7 @@ from posixpath import basename, join
 
 from codemap.facts import TOP, Binding, Import
 from codemap.fixtures import fixture_for
-from codemap.index import Entry, File, Index, Symbol, line_of
+from codemap.index import Index
 from codemap.meaning import (
     FOREIGN,
     OUTSIDE,
@@ -24,6 +24,7 @@ from codemap.meaning import (
 from codemap.modules import Module, Modules
 from codemap.namespaces import declared_in, seen_from
 from codemap.scopes import Use, in_force, is_variable, visible
+from codemap.symbols import Entry, File, Symbol, line_of
 
 MAX_DEPTH = 40
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from codemap.facts import Binding
-from codemap.index import Entry, File, Symbol, line_of
+from codemap.symbols import Entry, File, Symbol, line_of
 
 Use = Literal["value", "call", "type"]
 _NOTHING = ("None", "null", "nil", "undefined")

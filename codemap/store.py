@@ -135,7 +135,10 @@ def _connect(path: Path | str) -> sqlite3.Connection:
 def _version() -> str:
     """A hash of the code that makes facts, so that any edit to it starts a new cache."""
     here = Path(__file__).parent
-    makers = [*(here / name for name in ("chains.py", "extract.py", "facts.py", "store.py")), *here.glob("languages/*")]
+    makers = [
+        *(here / name for name in ("chains.py", "extract.py", "facts.py", "reader.py", "store.py")),
+        *here.glob("languages/*"),
+    ]
     # The grammars' versions are read from folder names, which is far quicker than `importlib.metadata`.
     grammars = sorted(folder.name for folder in Path(sysconfig.get_path("platlib")).glob("tree_sitter*.dist-info"))
     makers.append(here.parent / "integrations/encodings.py")

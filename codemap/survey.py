@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from codemap.atlas import Atlas, Site
-from codemap.index import Symbol
+from codemap.symbols import Symbol
 from review.diff import FileDiff
 from review.impact import Reach, Reached
 

@@ -7,9 +7,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from codemap.atlas import Atlas, Confidence
-from codemap.index import File, Symbol
 from codemap.meaning import Bag
 from codemap.mentions import Mentions, words
+from codemap.symbols import File, Symbol
 from integrations.text import decode
 
 CALLED_BY_CONVENTION = re.compile(

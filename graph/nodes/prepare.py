@@ -11,7 +11,7 @@ from checks.findings import as_findings
 from checks.references import reference_hits
 from checks.run import run_checks
 from checks.unsearched import find_gaps
-from codemap.language import language_of
+from codemap.registry import language_of
 from codemap.survey import survey
 from graph.context import Context
 from graph.nodes.dependencies import add_dependencies

@@ -7,8 +7,8 @@ from codemap.atlas import CONFIDENCE_RANK
 from codemap.build import build
 from codemap.communities import communities, links
 from codemap.flows import Entry, entries, walk
-from codemap.index import File, Symbol
 from codemap.network import Caller, Network, file_of, sort_key
+from codemap.symbols import File, Symbol
 from codemap.unused import unused
 from reports.commands.map_structure import (
     Architecture,

@@ -9,7 +9,8 @@ from posixpath import normpath
 
 from codemap.atlas import CONFIDENCE_RANK, Atlas, Site, in_order
 from codemap.build import build
-from codemap.index import File, Index, Symbol
+from codemap.index import Index
+from codemap.symbols import File, Symbol
 from integrations.text import decode, decode_path
 from reports.commands.map import Answer, Row, Status
 from review.english import join_names

@@ -6,7 +6,7 @@ import pytest
 from codemap.build import build
 from codemap.extract import extract
 from codemap.index import Index
-from codemap.language import language_of
+from codemap.registry import language_of
 from codemap.store import Store, pack
 from integrations.git.trees import FolderTree
 

@@ -4,7 +4,7 @@ import pytest
 
 from checks.migrations import is_migration
 from checks.syntax import syntax_of
-from codemap.language import language_of, languages
+from codemap.registry import language_of, languages
 from integrations.grammars import GRAMMARS, grammar_for
 from review.diff import FileDiff
 from review.languages import ENDINGS, is_asset, languages_of, may_be_code

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from codemap.index import Symbol
 from codemap.network import Network, file_of
+from codemap.symbols import Symbol
 from review.errors import BadInput
 from review.globs import matches
 from review.paths import is_risky

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from checks.secrets import mask
-from codemap.language import language_of
+from codemap.registry import language_of
 from integrations.git import history
 from integrations.git.checkout import open_checkout
 from integrations.git.history import Layout

@@ -1,0 +1,161 @@
+"""A file and its definitions, with their facts arranged for looking names up."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from codemap.facts import TOP, Binding, Call, Definition, Facts, Import
+from codemap.language import Language
+
+
+@dataclass(eq=False)
+class File:
+    path: str
+    language: Language
+    facts: Facts
+
+    @cached_property
+    def names(self) -> dict[tuple[int, str], list["Entry"]]:
+        """All that gives a name a meaning, by scope and name."""
+        names: dict[tuple[int, str], list[Entry]] = {}
+        for symbol in self.symbols:
+            if not symbol.owner_elsewhere and symbol.definition.kind in ("function", "class"):
+                names.setdefault((symbol.definition.scope, symbol.name), []).append(symbol)
+        for entry in self.facts.imports:
+            names.setdefault((entry.scope, entry.name), []).append(entry)
+        for binding in sorted(self.facts.bindings, key=lambda binding: binding.reassigns):
+            homes = (
+                outer.scope
+                for outer in self.around(binding.scope)
+                if (outer.scope, binding.name) in names or outer.takes(binding.name)
+            )
+            entries = names.setdefault((next(homes, TOP) if binding.reassigns else binding.scope, binding.name), [])
+            # `const f = () => {}` and `const m = require("m")` are more than variables.
+            repeats = any(not isinstance(other, Binding) and line_of(other) == binding.line for other in entries)
+            if self.language.methods_apart or not repeats:
+                entries.append(binding)
+        return names
+
+    @cached_property
+    def symbols(self) -> list["Symbol"]:
+        return [Symbol(self, index) for index in range(len(self.facts.definitions))]
+
+    @cached_property
+    def calls(self) -> dict[str, list[Call]]:
+        calls: dict[str, list[Call]] = {}
+        for call in self.facts.calls:
+            calls.setdefault(call.name, []).append(call)
+        return calls
+
+    @cached_property
+    def attributes(self) -> dict[tuple[int, str], list[Binding]]:
+        """What methods assign to `self.name`, by class and name."""
+        attributes: dict[tuple[int, str], list[Binding]] = {}
+        for binding in self.facts.bindings:
+            owner, _, name = binding.name.partition(".")
+            if name and owner in self.language.self_names:
+                classes = (outer.scope for outer in self.around(binding.scope) if outer.definition.kind == "class")
+                attributes.setdefault((next(classes, TOP), name), []).append(binding)
+        return attributes
+
+    @cached_property
+    def owned(self) -> dict[tuple[str, str], list["Symbol"]]:
+        """Members that are declared outside their type, by its name and theirs."""
+        owned: dict[tuple[str, str], list[Symbol]] = {}
+        for symbol in self.symbols:
+            if symbol.owner_elsewhere:
+                owned.setdefault((symbol.owner_elsewhere, symbol.name), []).append(symbol)
+        return owned
+
+    @cached_property
+    def owners(self) -> set[str]:
+        holders = {binding.name.rpartition(".")[0] for binding in self.facts.bindings if binding.scope == TOP}
+        return {owner for owner, _ in self.owned} | holders - {""}
+
+    @cached_property
+    def fixtures(self) -> dict[str, list["Symbol"]]:
+        fixtures: dict[str, list[Symbol]] = {}
+        for symbol in self.symbols:
+            if symbol.marked(self.language.fixture_decorators):
+                renamed = re.search(r"""\bname ?= ?["'](\w+)""", " ".join(symbol.definition.decorators))
+                fixtures.setdefault(renamed[1] if renamed else symbol.name, []).append(symbol)
+        return fixtures
+
+    @cached_property
+    def holds_tests(self) -> bool:
+        return bool(re.search(self.language.test_files, self.path))
+
+    def defines(self, name: str) -> bool:
+        """Whether the file defines the name at its top level, and not merely by importing it."""
+        return any(not isinstance(entry, Import) for entry in self.names.get((TOP, name), ()))
+
+    def around(self, scope: int) -> Iterator["Symbol"]:
+        """The definitions that enclose a scope, innermost first."""
+        while scope != TOP:
+            yield self.symbols[scope]
+            scope = self.facts.definitions[scope].scope
+
+    def named_around(self, scope: int) -> "Symbol | None":
+        """The innermost definition that is more than a scope."""
+        return next((outer for outer in self.around(scope) if outer.definition.kind != "scope"), None)
+
+
+class Symbol(NamedTuple):
+    file: File
+    scope: int
+    """Its own index, which is the scope of what it holds."""
+
+    @property
+    def definition(self) -> Definition:
+        return self.file.facts.definitions[self.scope]
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def parent(self) -> "Symbol | None":
+        return next(self.file.around(self.definition.scope), None)
+
+    @property
+    def owner_elsewhere(self) -> str:
+        """The name of the type that it belongs to, if it is declared outside that type."""
+        parent = self.parent
+        owner = self.definition.owner or (
+            parent.definition.owner if parent and parent.definition.kind == "scope" else ""
+        )
+        return "" if owner in self.file.language.export_owners else owner
+
+    @property
+    def is_member(self) -> bool:
+        return bool(self.owner_elsewhere) or (self.parent is not None and self.parent.definition.kind == "class")
+
+    @property
+    def is_test(self) -> bool:
+        language, parent = self.file.language, self.parent
+        if self.definition.kind != "function" or (parent and parent.definition.kind in ("function", "test")):
+            return self.definition.kind == "test"
+        named = self.file.holds_tests and re.search(language.test_names, self.name)
+        return bool(named or self.marked(language.test_decorators)) and not self.marked(language.fixture_decorators)
+
+    def takes(self, name: str) -> bool:
+        return any(parameter.name == name for parameter in self.definition.parameters)
+
+    def marked(self, decorators: Collection[str]) -> bool:
+        names = (re.findall(r"\w+", decorator.partition("(")[0])[-1:] for decorator in self.definition.decorators)
+        return any(name in decorators for last in names for name in last)
+
+    @property
+    def qualified(self) -> str:
+        names = [outer.name for outer in self.file.around(self.definition.scope) if outer.definition.kind != "scope"]
+        return ".".join(filter(None, [*reversed(names), self.owner_elsewhere.strip("?"), self.name]))
+
+
+Entry = Symbol | Binding | Import
+"""What can give a name a meaning."""
+
+
+def line_of(entry: Entry) -> int:
+    return entry.definition.line if isinstance(entry, Symbol) else entry.line
