@@ -45,12 +45,18 @@ class Atlas:
         path, _, qualified = name.rpartition("::")
         if path and path not in self.index.paths:
             path, qualified = "", name.replace("::", ".")
-        found = self.index.file(path).symbols if path else self.index.defining(qualified.rpartition(".")[2])
+        # In some languages a dot is part of a name.
+        names = dict.fromkeys([qualified.rpartition(".")[2], qualified])
+        found = self.index.file(path).symbols if path else [s for name in names for s in self.index.defining(name)]
         found = [symbol for symbol in found if symbol.definition.kind != "scope"]
         exact = [symbol for symbol in found if symbol.qualified == qualified]
         if path and exact:
             return exact
-        return [symbol for symbol in found if f".{symbol.qualified}".endswith(f".{qualified}")]
+        return [
+            symbol
+            for symbol in found
+            if (fold := symbol.file.language.fold)(f".{symbol.qualified}").endswith(fold(f".{qualified}"))
+        ]
 
     def callers(self, symbol: Symbol) -> list[Site]:
         if symbol not in self._callers:
@@ -115,6 +121,16 @@ class Atlas:
                     frontier.append((candidate, depth + 1))
                     sites.append(_at(candidate, "certain")._replace(depth=depth))
         return in_order(sites)
+
+    def overrides(self, method: Symbol) -> list[Site]:
+        """The methods that override or implement this one."""
+        namesakes = self.index.defining(method.name, method.file.path)
+        return in_order(_at(other, "certain") for other in namesakes if self._finder.overrides(other, method))
+
+    def overridden(self, method: Symbol) -> list[Site]:
+        """The methods that this one overrides or implements."""
+        namesakes = self.index.defining(method.name, method.file.path)
+        return in_order(_at(other, "certain") for other in namesakes if self._finder.overrides(method, other))
 
     def importers(self, thing: Symbol | File) -> list[Site]:
         sites = []

@@ -131,7 +131,7 @@ class Callers:
         if found == FOREIGN:
             return "possible" if symbol.is_member and call.name == symbol.name else None
         if tied:
-            among_tied = any(overload == symbol or self._overrides(symbol, overload) for overload in tied)
+            among_tied = any(overload == symbol or self.overrides(symbol, overload) for overload in tied)
             return "possible" if among_tied else None
         if not isinstance(other := found.thing, Symbol):
             return None
@@ -140,7 +140,7 @@ class Callers:
         if other.file is not symbol.file and _same_in_package(symbol, other):
             return None if found.sure else "likely"
         first = call.chain.partition(".")[0].removesuffix("()")
-        if first in file.language.super_names or not self._overrides(symbol, other):
+        if first in file.language.super_names or not self.overrides(symbol, other):
             return None
         return self._through_base(file, call, symbol)
 
@@ -160,7 +160,7 @@ class Callers:
         few = len(self._namesakes(override)) <= MAX_NAMESAKES
         return "likely" if few and not override.file.holds_tests else "possible"
 
-    def _overrides(self, symbol: Symbol, other: Symbol) -> bool:
+    def overrides(self, symbol: Symbol, other: Symbol) -> bool:
         holder, base = self._resolver.holder(symbol), self._resolver.holder(other)
         language = symbol.file.language
         if not (isinstance(holder, Symbol) and isinstance(base, Symbol)) or holder == base or symbol.name != other.name:
@@ -185,7 +185,7 @@ class Callers:
         if symbol.file.language.overloads:
             rivals = fitting(rivals, call)
         alone = all(
-            rival == symbol or self._overrides(rival, symbol) or self._overrides(symbol, rival) for rival in rivals
+            rival == symbol or self.overrides(rival, symbol) or self.overrides(symbol, rival) for rival in rivals
         )
         return "likely" if alone else "possible"
 

@@ -11,7 +11,7 @@ _PLAIN_CALLS = re.compile(rf"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+|{_ARGUMENTS.pattern
 _TOKEN = re.compile(
     r"""(?P<comment>(?<=\s)(?://|\#) [^\n]*\n)"""
     r"""|(?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)|(?P<open>[(\[{])|(?P<close>[)\]}])"""
-    r"""|(?P<generic>(?:::)?<[\w\s,.:&*\[\]<>?']*>)|(?P<dot>[?&]?\.|\??->|::|\\)|(?P<name>[$@]?\w+)|(?P<other>[^\s!?])"""
+    r"""|(?P<generic>(?:::)?<[\w\s,.:&*\[\]<>?']*>)|(?P<dot>[?&]?\.|\??->|::|\\)|(?P<name>[@#]?[\w$]+)|(?P<other>[^\s!?])"""
 )
 _PREFIX = re.compile(r"(?:(?:await|new|try|mut)\s+|[&*\\]+)+")
 _BRACKETED = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)(?=\s*\??\.)")
@@ -50,7 +50,7 @@ def chain(text: str) -> str:
             parts.append("." if parts else "")
             joined = True
         elif kind == "name" and joined:
-            parts.append(token[0].lstrip("$"))
+            parts.append(token[0])
             joined = False
         elif kind == "string" and len(parts) <= 1:
             parts, joined = ["literal"], False

@@ -10,6 +10,7 @@ from codemap.registry import language_of
 from codemap.store import Store, pack
 from codemap.symbols import File, Symbol
 from integrations.offload import offload
+from integrations.text import wide_to_utf8
 from review.tree import Tree
 
 
@@ -79,7 +80,7 @@ class Index:
     def mentioning(self, word: str, near: str = "") -> list[File]:
         """The files that hold a word. If there are too many, those closest to the path `near`."""
         if word not in self._mentions:
-            self._mentions[word] = sorted(self.tree.mentioning([word], self.paths))
+            self._mentions[word] = sorted(self.tree.mentioning([word], self.paths) | self._in_any_case(word))
         paths = self._mentions[word]
         if self._max_files is not None and len(paths) > self._max_files:
             self.cut_short.add(word)
@@ -88,12 +89,22 @@ class Index:
 
     def defining(self, name: str, near: str = "") -> list[Symbol]:
         if self._definitions is not None:
-            found = self._definitions.get(name, [])
+            found = [symbol for key in dict.fromkeys([name, name.lower()]) for symbol in self._definitions.get(key, ())]
         else:
-            found = [symbol for file in self.mentioning(name, near) for symbol in file.symbols if symbol.name == name]
+            found = [symbol for file in self.mentioning(name, near) for symbol in file.symbols]
         family = (language := language_of(near)) and language.family
         return [
             symbol
             for symbol in found
+            if symbol.name == symbol.file.language.fold(name)
             if symbol.definition.kind != "scope" and family in (None, symbol.file.language.family)
         ]
+
+    def _in_any_case(self, word: str) -> set[str]:
+        """The files that may hold a word, among those whose language ignores letter case."""
+        return {path for path, text in self._lowered.items() if word.lower().encode(errors="replace") in text}
+
+    @cached_property
+    def _lowered(self) -> dict[str, bytes]:
+        paths = (path for path, language in self.paths.items() if language.ignores_case)
+        return {path: wide_to_utf8(self.tree.read(path) or b"").lower() for path in paths}

@@ -13,6 +13,12 @@ class Language:
     family: str = ""
     """Languages of one family can call each other."""
 
+    ignores_case: bool = False
+    dotted_names: bool = False
+    """Whether a dot is part of a name. A call is then matched by its name alone."""
+    dollar_names: bool = False
+    """Whether `$` is part of a name, and not the mark of a variable."""
+
     self_names: list[str] = field(default_factory=list)
     super_names: list[str] = field(default_factory=list)
     rebinders: list[str] = field(default_factory=list)
@@ -75,3 +81,7 @@ class Language:
     fixture_decorators: list[str] = field(default_factory=list)
     fixture_file: str = ""
     """Fixtures in it serve the tests in and below its folder."""
+
+    def fold(self, name: str) -> str:
+        """The form in which names are compared."""
+        return name.lower() if self.ignores_case else name

@@ -7,6 +7,7 @@
 | `@decorator` | | Belongs to the definition whose header it is in, or else to the next |
 | `@required`, `@optional`, `@rest`, `@rest_keywords` | `@name`, `@type` | A parameter; named after `@keywords_only` |
 | `@call`, `@use` | `@name`, `@arguments` | The chain runs from the start of the node to the end of `@name` |
+| `@receiver` | | What a `@call` is made on, where that is not written `a.b` |
 | `@keyword`, `@spread` | | An argument of the call around it |
 | `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one reached through self |
 | `@import` | `@module`, `@submodule`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a` |
@@ -56,8 +57,9 @@ def _settings(query: Query) -> list[dict[str, str | None]]:
 
 
 @lru_cache(maxsize=16_384)
-def _chain(code: bytes) -> str:
-    return chain(code.decode(errors="replace"))
+def _chain(code: bytes, dollar_names: bool) -> str:
+    found = chain(code.decode(errors="replace"))
+    return found if dollar_names else found.replace("$", "")
 
 
 class Reader:
@@ -116,7 +118,9 @@ class Reader:
             named = (match[1].get("name") or [node])[0]
             header = self._code[(start := min(named.start_byte, node.start_byte)) : min(headers[index], start + 2_000)]
             extended = [*bases.get(index, ()), *map(self._text, match[1].get("base", ()))]
-            values = dict.fromkeys(filter(_is_informative, map(chain, returned.get(index, ()))))
+            values = dict.fromkeys(
+                filter(_is_informative, (self._chain(text.encode()) for text in returned.get(index, ())))
+            )
             definitions.append(
                 Definition(
                     name=self._part(match, "name").strip("\"'`")[:MAX_SIGNATURE_LENGTH],
@@ -163,7 +167,8 @@ class Reader:
             for match in self._by_role[role]
         }
         for start, (role, match) in sorted(found.items()):
-            scope, name = self._scope(start), self._part(match, "name").lstrip("$")
+            scope, name = self._scope(start), self._part(match, "name")
+            name = name if self._language.dollar_names else name.lstrip("$")
             if role != "keywords_only":
                 kind = (
                     {"required": "keyword", "optional": "optional_keyword"}.get(role, role)
@@ -199,10 +204,14 @@ class Reader:
                     if (identity := arguments.id) not in spread:
                         given = tuple(keywords[identity]) if identity in keywords else ()
                         count = self._count(arguments, opening, closing) - len(given)
-                called = (
-                    name if first == start and name.isidentifier() else _chain(code[start : min(last, start + 2_001)])
-                )
-                called = called if called.endswith(name) else f"?.{name}"
+                if "receiver" in captures:
+                    called = f"{self._chain(self._text(captures['receiver'][0]).encode())}.{name}"
+                elif first == start:
+                    called = name
+                else:
+                    # The name may hold any character, so a plain one stands in for it.
+                    lead = self._chain(code[start : min(first, start + 2_001)] + b"x")
+                    called = lead[:-1] + name if lead == "x" or lead.endswith(".x") else f"?.{name}"
                 calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given, values))
         return tuple(calls)
 
@@ -217,11 +226,11 @@ class Reader:
         A chain has no arguments, and scanning past them is slow, so the last list of them is cut off.
         """
         if "value" not in match[1]:
-            return _chain(self._part(match, "value").encode())
+            return self._chain(self._part(match, "value").encode())
         start, end = match[1]["value"][0].byte_range
         if start < (cut := self._argument_starts.get(end, start)) < start + 2_000 and self._code[cut] == ord("("):
-            return _chain(self._code[start:cut] + b"()")
-        return _chain(self._code[start : min(end, start + 2_001)])
+            return self._chain(self._code[start:cut] + b"()")
+        return self._chain(self._code[start : min(end, start + 2_001)])
 
     def _values(self, arguments: Node) -> tuple[str, ...]:
         texts = (self._text(child) for child in arguments.named_children if not child.is_extra)
@@ -239,7 +248,7 @@ class Reader:
                 name = ".".join(filter(None, [self._part(match, "owner"), name]))
                 if (position := settings.get("position")) and value.endswith("()"):
                     value = f"{value[:-1]}{position})"
-            name = name if name.isidentifier() else chain(name)
+            name = name if name.isidentifier() or self._language.dotted_names else self._chain(name.encode())
             name = f"{self._language.self_names[0]}.{name}" if "field" in captures else name
             key = name, captures["name"][0].start_byte if "name" in captures else node.start_byte
             if key not in bindings or value is declared or bindings[key].chain == "?":
@@ -273,6 +282,9 @@ class Reader:
             )
             imports.append(Import(name, module, member, *place))
         return tuple(dict.fromkeys(imports))
+
+    def _chain(self, code: bytes) -> str:
+        return _chain(code, self._language.dollar_names)
 
     def _type(self, match: Match, capture: str) -> str:
         return type_chain(text, self._language.wrapper_types) if (text := self._part(match, capture)) else ""

@@ -49,6 +49,8 @@ class Resolver:
         for method in file.language.unwrapping_methods:
             chain = chain.replace(f".{method}()", "")
         first, *steps = re.findall(r"\(\d?\)|[^.()]+", chain.removeprefix(exports)) or ["?"]
+        if language.dotted_names and not chain.startswith("?"):
+            first, steps = chain, []
         if first in (*language.super_names, *language.self_names) and steps[:1] == ["()"]:
             steps.pop(0)
         # A name is used as the chain is, unless a call or a member follows it.

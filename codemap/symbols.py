@@ -16,6 +16,12 @@ class File:
     language: Language
     facts: Facts
 
+    def __post_init__(self) -> None:
+        self.spellings = [definition.name for definition in self.facts.definitions]
+        """The name of each definition, as it is written."""
+        if self.language.ignores_case:
+            self.facts = _in_lower_case(self.facts)
+
     @cached_property
     def names(self) -> dict[tuple[int, str], list["Entry"]]:
         """All that gives a name a meaning, by scope and name."""
@@ -149,8 +155,9 @@ class Symbol(NamedTuple):
 
     @property
     def qualified(self) -> str:
-        names = [outer.name for outer in self.file.around(self.definition.scope) if outer.definition.kind != "scope"]
-        return ".".join(filter(None, [*reversed(names), self.owner_elsewhere.strip("?"), self.name]))
+        spellings, outers = self.file.spellings, self.file.around(self.definition.scope)
+        names = [spellings[outer.scope] for outer in outers if outer.definition.kind != "scope"]
+        return ".".join(filter(None, [*reversed(names), self.owner_elsewhere.strip("?"), spellings[self.scope]]))
 
 
 Entry = Symbol | Binding | Import
@@ -159,3 +166,29 @@ Entry = Symbol | Binding | Import
 
 def line_of(entry: Entry) -> int:
     return entry.definition.line if isinstance(entry, Symbol) else entry.line
+
+
+def _in_lower_case(facts: Facts) -> Facts:
+    def lower(texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(str.lower, texts))
+
+    definitions = (
+        row._replace(
+            name=row.name.lower(),
+            owner=row.owner.lower(),
+            parameters=tuple(parameter._replace(name=parameter.name.lower()) for parameter in row.parameters),
+            bases=lower(row.bases),
+            returns=lower(row.returns),
+            results=lower(row.results),
+        )
+        for row in facts.definitions
+    )
+    calls = (
+        row._replace(
+            name=row.name.lower(), chain=row.chain.lower(), keywords=lower(row.keywords), values=lower(row.values)
+        )
+        for row in facts.calls
+    )
+    bindings = (row._replace(name=row.name.lower(), chain=row.chain.lower()) for row in facts.bindings)
+    imports = (row._replace(name=row.name.lower(), member=row.member.lower()) for row in facts.imports)
+    return Facts(tuple(definitions), tuple(calls), tuple(bindings), tuple(imports), facts.fault)
