@@ -1,70 +1,66 @@
-"""One small shop in each language. A comment at the end of a line says what the map must find there."""
+"""One small shop in each language. A comment at the end of a line says what the map must find there.
+
+A shop's files each follow a line `--- path`. Above the first, in TOML, stand its questions: see `Shop`.
+"""
 
 import re
+import tomllib
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
 
 from tests.codemap.sample import mapped, where
 
-SHOPS = Path(__file__).parent / "shops"
-# What is called, its parameters, the base class, and what is imported: the base class, or a file.
-QUESTIONS = {
-    "rust": ("Cart.total", ["tax"], "Priced", None),
-    "c": ("src/cart.c::total", ["cart", "tax"], None, "include/cart.h"),
-    "cpp": ("Cart.total", ["tax", "discount"], "Priced", "include/shop/priced.h"),
-    "csharp": ("Cart.Total", ["tax", "discount"], "IPriced", "Shop/Pricing/IPriced.cs"),
-    "ruby": ("Cart.total", ["tax", "discount"], "Priced", "lib/shop/priced.rb"),
-    "php": ("Cart.total", ["tax", "discount"], "Priced", None),
-    "kotlin": ("Cart.total", ["tax", "discount"], "Priced", None),
-}
+SHOPS = sorted((Path(__file__).parent / "shops").glob("*.txt"))
 
 
-def shop(language):
-    _, *parts = re.split(r"(?m)^--- (.*)\n", (SHOPS / f"{language}.txt").read_text())
-    return dict(zip(parts[::2], parts[1::2], strict=True))
+@dataclass(frozen=True)
+class Shop:
+    files: dict[str, str]
+    called: str
+    """The definition whose callers and tests are marked."""
+    parameters: dict[str, str] = field(default_factory=dict)
+    """Its parameters in order, with their kinds."""
+    open_ended: str = ""
+    """A function whose first parameter takes any number of arguments."""
+    base: str = ""
+    """The class whose subclasses are marked."""
+    imported: str = ""
+    """The file whose importers are marked. Without it, they are those of `base`."""
+
+    def marked(self, *words):
+        return {
+            f"{path}:{number}": word
+            for path, text in self.files.items()
+            for number, line in enumerate(text.splitlines(), 1)
+            if (comment := re.search(r" (?://|#|--|'|;) ([a-z ]+)$", line))
+            for word in comment[1].split()
+            if word in words
+        }
 
 
-def marked(files, *words):
-    return {
-        f"{path}:{number}": word
-        for path, text in files.items()
-        for number, line in enumerate(text.splitlines(), 1)
-        if (comment := re.search(r" (?://|#) ([a-z ]+)$", line))
-        for word in comment[1].split()
-        if word in words
-    }
+def read_shop(path):
+    questions, *parts = re.split(r"(?m)^--- (.*)\n", path.read_text())
+    return Shop(dict(zip(parts[::2], parts[1::2], strict=True)), **tomllib.loads(questions))
 
 
-@pytest.mark.parametrize("language", QUESTIONS)
-def test_the_map_finds_what_is_marked_and_no_namesake(tmp_path, language):
-    called, parameters, base, imported = QUESTIONS[language]
-    files = shop(language)
-    with mapped(tmp_path, files) as atlas:
-        [total] = atlas.find(called)
-        assert [each.name for each in total.definition.parameters] == parameters
-        assert "tax" in total.definition.signature
-        assert where(atlas.callers(total)) == marked(files, "certain", "likely", "possible")
-        assert where(atlas.tests(total)).keys() == marked(files, "test").keys()
+@pytest.mark.parametrize("sample", SHOPS, ids=lambda path: path.stem)
+def test_the_map_finds_what_is_marked_and_no_namesake(tmp_path, sample):
+    shop = read_shop(sample)
+    with mapped(tmp_path, shop.files) as atlas:
+        [called] = atlas.find(shop.called)
+        assert [(each.name, each.kind) for each in called.definition.parameters] == list(shop.parameters.items())
+        assert all(name in called.definition.signature for name in list(shop.parameters)[:1])
+        assert where(atlas.callers(called)) == shop.marked("certain", "likely", "possible")
+        assert where(atlas.tests(called)).keys() == shop.marked("test").keys()
 
-        priced = atlas.find(base)[0] if base else None
-        assert where(atlas.subclasses(priced) if priced else []).keys() == marked(files, "subclass").keys()
-        importers = atlas.importers(atlas.index.file(imported) if imported else priced)
-        assert where(importers).keys() == marked(files, "importer").keys()
+        if shop.open_ended:
+            assert atlas.find(shop.open_ended)[0].definition.parameters[0].kind == "rest"
 
+        base = atlas.find(shop.base)[0] if shop.base else None
+        assert where(atlas.subclasses(base) if base else []).keys() == shop.marked("subclass").keys()
+        imported = atlas.index.file(shop.imported) if shop.imported else base
+        assert where(atlas.importers(imported) if imported else []).keys() == shop.marked("importer").keys()
 
-@pytest.mark.parametrize(
-    ("language", "kinds"),
-    [
-        ("csharp", ["required", "optional"]),
-        ("ruby", ["required", "optional_keyword"]),
-        ("php", ["required", "optional"]),
-        ("kotlin", ["required", "optional"]),
-    ],
-)
-def test_defaults_and_open_ended_parameters_are_told_apart(tmp_path, language, kinds):
-    called = QUESTIONS[language][0]
-    with mapped(tmp_path, shop(language)) as atlas:
-        [total], [load] = atlas.find(called), atlas.find("Cart.load") or atlas.find("Cart.Load")
-        assert [each.kind for each in total.definition.parameters] == kinds
-        assert load.definition.parameters[0].kind == "rest"
+        assert not {file.path: file.facts.fault for file in atlas.index.everything() if file.facts.fault}
