@@ -1,35 +1,87 @@
 """Parses a file, and runs its language's query on it."""
 
-from functools import cache
+import re
+from functools import lru_cache
 
-from tree_sitter import Query
+from tree_sitter import Query, QueryError
 
+from codemap import components, notebooks
 from codemap.facts import PARTLY_READ, Facts
 from codemap.language import Language
 from codemap.reader import Reader
-from codemap.registry import FOLDER
+from codemap.registry import Entry, Registry, Unusable, load_registry, packaged
 from integrations.encodings import read_text
-from integrations.grammars import Grammar, grammar_for, load, parse
+from integrations.grammars import load, parse
 from review.diff import MAX_CODE_LINES
+from review.languages import belies_ending, suffix_of
 
 
-def extract(path: str, content: bytes | None, language: Language) -> Facts:
-    text = None if content is None else read_text(path, content)
-    grammar = Grammar(language.name, language.grammar) if language.grammar else grammar_for(path)
-    if text is None or grammar is None:
+def extract(path: str, content: bytes | None, registry: Registry | Language) -> Facts:
+    """The facts of a file that the map reads. Raises `Unusable` if the fault lies with its language instead."""
+    registry = registry if isinstance(registry, Registry) else load_registry()
+    entry, suffix = registry.entry_of(path), suffix_of(path)
+    assert entry
+    if (text := None if content is None else read_text(path, content)) is None:
         return Facts(fault="too large, or not text")
+    if entry.added_by:
+        return _read(text, entry, registry)
+    if suffix == notebooks.SUFFIX:
+        return notebooks.read_notebook(text, lambda code: _read(code, packaged()["python"], registry))
+    if suffix in components.SUFFIXES:
+        return components.read_component(text, suffix, lambda code, name: _read(code, packaged()[name], registry))
+    if (facts := _read(text, entry, registry)).fault and belies_ending(path, text):
+        return Facts(fault=f"not {entry.language.name}, though its ending says so")
+    return facts
+
+
+def check(entry: Entry, registry: Registry) -> None:
+    """Raises `Unusable` unless a language's grammar loads and its query fits it."""
+    if isinstance(problem := _query(entry, registry), str):
+        raise Unusable(problem)
+
+
+def _read(text: str, entry: Entry, registry: Registry) -> Facts:
     if text.count("\n") > MAX_CODE_LINES:
         return Facts(fault="too many lines")
+    if isinstance(query := _query(entry, registry), str):
+        raise Unusable(query)
     code = text.encode(errors="replace")
     try:
-        root = parse(grammar, code).root_node
+        root = parse(entry.grammar, code).root_node
     except TimeoutError:
         return Facts(fault="too slow to parse")
-    query = _query(grammar, language)
-    facts = Reader(code, language, query).read(root)
+    try:
+        facts = Reader(code, entry.language, query).read(root)
+    except LookupError as error:
+        if not entry.added_by:
+            raise
+        lacks = f"the capture @{error.args[0]}" if isinstance(error, KeyError) else "a key of its data"
+        cause = f"A pattern in the query of {entry.added_by} needs {lacks}."
+        raise Unusable(f"{cause} docs/languages.md says which go together.") from None
     return facts._replace(fault=PARTLY_READ) if root.has_error else facts
 
 
-@cache
-def _query(grammar: Grammar, language: Language) -> Query:
-    return Query(load(grammar), "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in language.queries))
+@lru_cache(maxsize=128)
+def _query(entry: Entry, registry: Registry) -> Query | str:
+    """The compiled query, or why there is none. A failure is remembered too, since it takes as long."""
+    name = entry.language.name
+    try:
+        grammar = load(entry.grammar)
+    except (ImportError, AttributeError, TypeError, ValueError, OSError) as error:
+        return f"The grammar of {name} does not load: {str(error).rstrip('.')}. {entry.cure}"
+    texts = [registry.query_text(path) for path in entry.queries]
+    try:
+        return Query(grammar, "\n".join(texts))
+    except QueryError as error:
+        return f"The grammar of {name} does not fit {_placed(str(error), entry, texts)}. {entry.cure}"
+
+
+def _placed(message: str, entry: Entry, texts: list[str]) -> str:
+    """Puts a file and its line before an error, in place of the row of the joined files."""
+    if found := re.search(r" (?:at|in pattern at) row (\d+)(?:, column \d+)?", message):
+        row = int(found[1])
+        for path, text in zip(entry.queries, texts, strict=True):
+            if row <= text.count("\n"):
+                return f"{path}, line {row + 1}: {message.replace(found[0], '')}"
+            row -= text.count("\n") + 1
+    return f"{', '.join(map(str, entry.queries))}: {message}"

@@ -13,6 +13,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from codemap.facts import Binding, Call, Definition, Facts, Import, Parameter
+from codemap.registry import Registry, load_registry
+from integrations.grammars import installed_version
+
+MAKERS = ("chains", "components", "extract", "facts", "language", "notebooks", "reader", "registry", "store")
+"""The modules here that decide what a file's facts are."""
 
 
 class Store:
@@ -21,8 +26,10 @@ class Store:
     A damaged file is replaced; one that cannot be used gives way to memory.
     """
 
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / f"facts-{_version()}.sqlite"
+    def __init__(self, folder: Path, registry: Registry | None = None) -> None:
+        self.registry = registry or load_registry()
+        """The languages whose facts it holds."""
+        self.path = folder / f"facts-{_version(self.registry)}.sqlite"
         self.lasting = True
         """False once the facts are kept only in memory."""
         with suppress(OSError):
@@ -96,6 +103,11 @@ class Store:
         return _connect(":memory:")
 
 
+def open_store(cache: Path) -> Store:
+    """The store in `TERCET_HOME/codemap`, for Tercet's languages and those in `TERCET_HOME/languages`."""
+    return Store(cache, load_registry(cache.parent))
+
+
 def pack(facts: Facts) -> bytes:
     definitions = [(*row[:7], tuple(map(tuple, row.parameters)), *row[8:]) for row in facts.definitions]
     rest = [list(map(tuple, rows)) for rows in (facts.calls, facts.bindings, facts.imports)]
@@ -131,16 +143,19 @@ def _connect(path: Path | str) -> sqlite3.Connection:
     return database
 
 
+def _version(registry: Registry) -> str:
+    """A hash of all that makes facts, so that any edit to it starts a new cache."""
+    grammars = [installed_version(entry.grammar) for entry in registry.entries if entry.added_by]
+    added = [(path.name, text) for path, text in registry.added.files]
+    return hashlib.sha256(_own_version() + repr((grammars, added)).encode()).hexdigest()[:8]
+
+
 @cache
-def _version() -> str:
-    """A hash of the code that makes facts, so that any edit to it starts a new cache."""
+def _own_version() -> bytes:
     here = Path(__file__).parent
-    makers = [
-        *(here / name for name in ("chains.py", "extract.py", "facts.py", "reader.py", "store.py")),
-        *here.glob("languages/*"),
-    ]
+    makers = [*(here / f"{name}.py" for name in MAKERS), *here.glob("languages/*")]
     # The grammars' versions are read from folder names, which is far quicker than `importlib.metadata`.
     grammars = sorted(folder.name for folder in Path(sysconfig.get_path("platlib")).glob("tree_sitter*.dist-info"))
-    makers.append(here.parent / "integrations/encodings.py")
+    makers += [here.parent / "integrations/encodings.py", here.parent / "review/languages.py"]
     parts = [repr((sys.version_info[:2], grammars)).encode(), *(file.read_bytes() for file in sorted(makers))]
-    return hashlib.sha256(b"".join(parts)).hexdigest()[:8]
+    return hashlib.sha256(b"".join(parts)).digest()

@@ -2,7 +2,10 @@
 
 import importlib
 import time
+from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import NamedTuple
 
 from tree_sitter import Language, Parser, Tree
@@ -17,6 +20,15 @@ class Grammar(NamedTuple):
     name: str
     module: str
     function: str = "language"
+
+    @classmethod
+    def at(cls, name: str, place: str) -> "Grammar":
+        """`place` is `module`, or `module:function`."""
+        return cls(name, *place.split(":"))
+
+    @property
+    def package(self) -> str:
+        return self.module.partition(".")[0]
 
 
 GRAMMARS = {
@@ -34,11 +46,32 @@ GRAMMARS = {
     "php": Grammar("PHP", "tree_sitter_php", "language_php"),
     "kotlin": Grammar("Kotlin", "tree_sitter_kotlin"),
 }
-"""By dialect."""
+"""Those that Tercet always installs, by dialect. The checks use no others."""
 
 
 def grammar_for(path: str) -> Grammar | None:
     return GRAMMARS.get(dialect_of(path) or "")
+
+
+@cache
+def is_installed(grammar: Grammar) -> bool:
+    """Whether its package can be found, without running any of it. One in the current folder does not count."""
+    spec = find_spec(grammar.package)
+    if not (spec and spec.origin):
+        return False
+    # An empty entry in PYTHONPATH would let the repository under review stand in for a missing package.
+    with suppress(OSError):
+        return not Path(spec.origin).parents[1 if spec.submodule_search_locations else 0].samefile(".")
+    return True
+
+
+@cache
+def installed_version(grammar: Grammar) -> int:
+    """A number that changes when its package is installed anew, wherever and however that is done."""
+    with suppress(OSError):
+        if (spec := find_spec(grammar.package)) and spec.origin:
+            return Path(spec.origin).stat().st_mtime_ns
+    return 0
 
 
 @cache

@@ -1,5 +1,7 @@
 """What a file's ending means. Every other module asks here."""
 
+import re
+
 ENDINGS = {
     "c": "c h",
     "cpp": "cc cpp cxx h hh hpp hxx",
@@ -36,7 +38,9 @@ ENDINGS = {
 """The languages that a team's rule may name."""
 NICKNAMES = {"c++": "cpp", "c#": "csharp", "docker": "dockerfile", "golang": "go"}
 
-OTHER_SOURCE = frozenset("bat cfg clj cmd gradle groovy hs ini m makefile pl r".split())  # noqa: SIM905
+OTHER_SOURCE = frozenset(
+    "astro bat cfg clj cmd gd gradle groovy hcl hs ini jl luau m makefile mm nix pl pm r sol sv svh v vb vh zig".split()  # noqa: SIM905
+)
 """Source in languages that a rule cannot name."""
 PROSE = frozenset({"adoc", "markdown", "md", "rst"})
 """Not `mdx`, which imports and calls components."""
@@ -47,6 +51,14 @@ ASSETS = frozenset("gif gz ico jpeg jpg lock map mo pdf png po pot pyc ttf woff 
 
 DIALECTS = {"h": "cpp", "tsx": "tsx"}
 """Endings that need a particular grammar. A `.h` file may be C or C++, and the C++ grammar reads nearly all of C."""
+
+SHARED_ENDINGS = {
+    "m": r"(?m)^[ \t]*(#[ \t]*(import|include)\b|@(import|interface|implementation|protocol)\b)",
+    "pl": r"(?m)^#!.*perl|^[ \t]*(use|sub|package|require|print)\b[^(]|[$@]\w+(\[.{0,80}\]|\{.{0,80}\})?\)? *[=;]",
+    "r": r"<-|\w\(",
+    "v": r"(?m)\bend(module|task|function)\b|^[ \t]*(`(define|include|ifn?def|timescale)|localparam|wire)\b",
+}
+"""What shows that a file is Objective-C, Perl, R or Verilog, and not MATLAB, Prolog, Rebol, Coq or V."""
 
 _NOT_CODE = PROSE | DATA | ASSETS
 _LANGUAGES = {
@@ -83,6 +95,17 @@ def dialects_of(path: str, languages: tuple[str, ...]) -> list[str]:
 def endings_of(dialect: str) -> list[str]:
     """The endings, with their dots, of the files that a grammar parses."""
     return [f".{ending}" for ending in _LANGUAGES if _dialect(ending) == dialect]
+
+
+def suffix_of(path: str) -> str:
+    """A file's ending in lower case, with its dot."""
+    return f".{ending}" if (ending := _ending(path)) else ""
+
+
+def belies_ending(path: str, text: str) -> bool:
+    """Whether a file is in another of the languages that use its ending."""
+    signs = SHARED_ENDINGS.get(_ending(path))
+    return bool(signs and text.strip() and not re.search(signs, text))
 
 
 def is_source(path: str) -> bool:

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from pydantic import BaseModel, SecretStr
 
+from codemap.registry import load_registry
 from integrations.forge import Feature, Forge
 from integrations.git import history
 from integrations.git.process import Git
+from integrations.grammars import is_installed
 from integrations.models.answers import read_object
 from integrations.models.conversation import Request
 from integrations.models.prices import Model
@@ -20,10 +22,12 @@ from integrations.postgres.database import open_database
 from integrations.rules.default_branch import base_rules
 from integrations.rules.load import RULES_NAMES, parse_rules
 from reports.commands.doctor import Check
+from review.english import join_names
 from review.errors import FORGES, BadInput, TercetError
 from service import models, proving
 from service.forges import open_forges
 from service.logs import explain
+from service.map.grammars import broken_grammars, not_installed
 from service.settings import Settings, environment, parse, reveal, variable
 
 OLDEST_GIT = (2, 31)
@@ -68,6 +72,8 @@ async def _checks(settings: Settings, faults: Mapping[str, str]) -> AsyncIterato
     yield await _try("home", asyncio.to_thread(_home, settings.home))
     yield await _try("database", _database(settings))
     yield await _try("git", _git())
+    for check in await asyncio.to_thread(_languages, settings.home):
+        yield check
     if "provider" in faults:
         yield Check(name="model", status="skipped", detail="the provider is not known")
     else:
@@ -136,6 +142,20 @@ def _home(home: Path) -> str:
     except OSError as error:
         raise BadInput(f"Cannot write to {home}: {error.strerror}. Fix it, or move TERCET_HOME.") from None
     return f"{home} is writable"
+
+
+def _languages(home: Path) -> list[Check]:
+    """An extra that is not installed is no failure, but a language that the operator added has to work."""
+    registry = load_registry(home)
+    added = [entry for entry in registry.entries if entry.added_by]
+    optional = [entry for entry in registry.entries if not entry.added_by]
+    faults = [*registry.faults, *not_installed(added), *broken_grammars(registry, added)]
+    checks = [Check(name="languages", status="failed", detail=fault) for fault in faults]
+    if not faults:
+        read = sum(is_installed(entry.grammar) for entry in registry.entries)
+        own = f", with {join_names([entry.language.name for entry in added])} from {registry.added.folder}"
+        checks.append(Check(name="languages", status="ok", detail=f"the map reads {read}{own if added else ''}"))
+    return checks + [Check(name="more languages", status="skipped", detail=gap) for gap in not_installed(optional)]
 
 
 async def _database(settings: Settings) -> str:

@@ -43,6 +43,7 @@ class Settings(Value):
         (), description="What to watch: OWNER/NAME, gitea:OWNER/NAME or a path, separated by commas."
     )
     home: Path = Field(default_factory=lambda: user_data_path("tercet"), description="The folder for data and caches.")
+    search_model: str | None = Field(None, description="The embedding model of search by meaning.")
     database_url: SecretStr | None = Field(None, description="PostgreSQL. Without it, a private cluster is used.")
     listen: str = Field("127.0.0.1:8420", description="The daemon's HTTP address, as HOST:PORT.")
     console_url: str | None = Field(None, description="The console's public address, for summaries to link to.")

@@ -5,12 +5,14 @@ import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from codemap.atlas import Atlas
 from codemap.index import Index
-from codemap.store import Store
+from codemap.registry import Registry
+from codemap.store import Store, open_store
 from integrations.git import history
 from integrations.git.filters import without_filtered
 from integrations.git.objects import open_objects
@@ -46,11 +48,11 @@ def cache_folder(home: Path | None = None) -> Path:
 @contextmanager
 def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[Mapped]:
     """Without `repo`, of the repository around the current folder. Like all here, it blocks."""
-    root = _root(repo)
-    with closing(Store(cache)) as store:
+    root = root_of(repo)
+    with closing(_open_store(cache)) as store:
         if rev is None:
             hashes = cache / f"hashes-{hashlib.sha256(bytes(root)).hexdigest()[:16]}"
-            folder = without_filtered(FolderTree(root, hashes, may_be_code), root)
+            folder = without_filtered(FolderTree(root, hashes, partial(_needs_id, store.registry)), root)
             yield Mapped(Atlas(Index(folder, store)), store)
             return
         with asyncio.Runner() as runner:
@@ -69,22 +71,37 @@ def open_change(repo: Path | None, base: str | None, head: str | None, cache: Pa
     """The change that `tercet review` would review."""
     from integrations.git.checkout import open_checkout
 
-    with asyncio.Runner() as runner, _entered(runner, open_checkout(_root(repo), base=base, head=head)) as (_, source):
+    with (
+        asyncio.Runner() as runner,
+        _entered(runner, open_checkout(root_of(repo), base=base, head=head)) as (_, source),
+    ):
         old, new = source.tree(before=True), source.tree()
         assert old
         assert new
-        with closing(Store(cache)) as store, old as before, new as after:
+        with closing(_open_store(cache)) as store, old as before, new as after:
             sides = (Mapped(Atlas(Index(tree, store)), store) for tree in (before, after))
             yield MappedChange(next(sides), next(sides), runner.run(source.diff()))
 
 
-def _root(repo: Path | None) -> Path:
+def root_of(repo: Path | None) -> Path:
     if repo is None:
         here = Path.cwd()
         return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
     if not os.path.isdir(root := repo.expanduser()) or not os.access(root, os.R_OK | os.X_OK):  # noqa: PTH112
         raise BadInput(f"{repo} is not a folder that can be read. Give --repo the folder that holds the code.")
     return root.resolve()
+
+
+def _open_store(cache: Path) -> Store:
+    store = open_store(cache)
+    if store.registry.faults:
+        store.close()
+        raise BadInput("\n".join(store.registry.faults))
+    return store
+
+
+def _needs_id(registry: Registry, path: str) -> bool:
+    return may_be_code(path) or bool(registry.entry_of(path))
 
 
 @contextmanager

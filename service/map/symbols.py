@@ -2,20 +2,24 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 from posixpath import normpath
 
+from codemap import notebooks
 from codemap.atlas import CONFIDENCE_RANK, Atlas, Site, in_order
 from codemap.build import build
+from codemap.facts import PARTLY_READ
 from codemap.index import Index
+from codemap.registry import load_registry
 from codemap.symbols import File, Symbol
 from integrations.text import decode, decode_path
 from reports.commands.map import Answer, Row, Status
 from review.english import join_names
 from review.errors import BadArgument, BadInput
-from review.languages import may_be_code
+from review.languages import may_be_code, suffix_of
+from service.map.grammars import broken_grammars, missing_grammars
 from service.map.load import Mapped, MappedChange
 
 MAX_LINE_LENGTH = 200
@@ -51,11 +55,11 @@ def search(mapped: Mapped, text: str, limit: int, limit_name: str = "--limit") -
     """Definitions whose full name holds every word, in any letter case. The closest names come first."""
     if not (words := text.lower().split()):
         raise BadInput("There is nothing to search for. Give a part of a name.")
-    found = [symbol for symbol in _all_symbols(mapped) if all(word in symbol.qualified.lower() for word in words)]
+    found = [symbol for symbol in all_symbols(mapped) if all(word in symbol.qualified.lower() for word in words)]
     found.sort(key=lambda symbol: (words[-1] not in symbol.name.lower(), symbol.file.holds_tests, len(symbol.name)))
     index = mapped.atlas.index
     cut = [f"Only the first {limit} of {len(found):,} are listed. Raise {limit_name}."] if len(found) > limit else []
-    return Answer((), _rows(index, map(_site, found[:limit])), (*cut, *gaps_in(index, ())))
+    return Answer((), rows(index, map(site_of, found[:limit])), (*cut, *gaps_in(index, ())))
 
 
 def impact_of_change(change: MappedChange, depth: int) -> Answer:
@@ -78,24 +82,30 @@ def impact_of_change(change: MappedChange, depth: int) -> Answer:
     stranded = [site for site in before.impact(removed, depth) if site.file.path not in touched]
     found = answer(after.index, changed, [*after.impact(changed, depth), *stranded])
     unmapped = [file.path for file in change.diff if may_be_code(file.path) and not _mapped(file.path, before, after)]
-    gaps = [*found.incomplete, *gaps_in(before.index, ())]
+    gaps = [*found.incomplete, *_unread(before.index, ())]
     if unmapped:
         gaps.append(f"Changed, but in no language that the map reads: {_some_paths(unmapped)}.")
+        gaps += missing_grammars(load_registry(), unmapped)
     if stranded:
         gaps.append("Calls to removed symbols are listed only for files that the change leaves alone.")
-    gone = _rows(before.index, map(_site, removed))
+    gone = rows(before.index, map(site_of, removed))
     return Answer((*found.matched, *gone), found.results, tuple(dict.fromkeys(gaps)))
 
 
 def status(mapped: Mapped, parsed: int | None = None) -> Status:
     index, store = mapped.atlas.index, mapped.store
     faults = {path: store.fault(index.key(path)) for path in index.paths}
+    uncached = [path for path, fault in faults.items() if fault is None]
+    if parsed is None:
+        broken = list(broken_grammars(store.registry, set(filter(None, map(store.registry.entry_of, uncached)))))
+    else:
+        broken = list(_faults({path: index.file(path).facts.fault for path in uncached if path not in index.absent}))
     return Status(
         files=len(faults),
         cached=sum(fault is not None for fault in faults.values()),
         parsed=parsed,
         languages=dict(Counter(language.name for language in index.paths.values()).most_common()),
-        incomplete=tuple(_faults({path: fault for path, fault in faults.items() if fault})),
+        incomplete=(*_faults(faults), *broken, *_without_grammar(index)),
         cache=shown(str(store.path)) if store.lasting else None,
         cache_bytes=store.size(),
     )
@@ -110,13 +120,18 @@ def find(mapped: Mapped, name: str) -> list[Symbol]:
     if found := mapped.atlas.find(f"{normpath(path)}::{qualified}" if path else qualified):
         return found
     if not index.paths:
-        raise BadInput("There is no code here in a language that the map reads. Check --repo.")
+        cure = " ".join(missing_grammars(load_registry(), index.tree.files())) or "Check --repo."
+        raise BadInput(f"There is no code here in a language that the map reads. {cure}")
     if "/" in name and (missing := normpath(path or name)) not in index.paths:
+        if missing in index.tree.files() and (cure := " ".join(missing_grammars(load_registry(), [missing]))):
+            raise BadInput(f"{missing} is not in the map. {cure}")
         raise _not_found(f"{missing} is not a file in the map.", missing, {p: p for p in index.paths})
     last = qualified.rpartition(".")[2]
-    symbols = index.defining(last) or _all_symbols(mapped)
+    symbols = index.defining(last) or all_symbols(mapped)
     names = {known.name.lower(): known.qualified if known.name == last else known.name for known in symbols}
-    raise _not_found(f"The map has no symbol {name!r}.", last.lower(), names, _unmapped_mentions(index, [last]))
+    unread = {file.path: file.facts.fault for file in index.mentioning(last) if file.facts.fault != PARTLY_READ}
+    gaps = [*_faults(unread), *_unmapped_mentions(index, [last])]
+    raise _not_found(f"The map has no symbol {name!r}.", last.lower(), names, gaps)
 
 
 def answer(
@@ -126,11 +141,11 @@ def answer(
     best: dict[tuple[str, int], Site] = {}
     for site in sorted(sites, key=lambda site: (CONFIDENCE_RANK[site.confidence], site.depth)):
         best.setdefault((site.file.path, site.line), site)
-    gaps = gaps_in(index, sorted({symbol.name for symbol in symbols}) if names is None else names)
-    return Answer(_rows(index, map(_site, symbols)), _rows(index, in_order(best.values())), tuple(gaps))
+    gaps = _unread(index, sorted({symbol.name for symbol in symbols}) if names is None else names)
+    return Answer(rows(index, map(site_of, symbols)), rows(index, in_order(best.values())), tuple(gaps))
 
 
-def _rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:
+def rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:
     @cache
     def lines(path: str) -> list[str]:
         return (decode(index.tree.read(path) or b"") or "").split("\n")
@@ -142,10 +157,14 @@ def _rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:
             site.symbol.qualified if site.symbol else None,
             site.confidence,
             site.depth,
-            _shortened("".join(lines(site.file.path)[site.line - 1 : site.line]).strip()),
+            _shown_line(site.file.path, "".join(lines(site.file.path)[site.line - 1 : site.line])),
         )
         for site in sites
     )
+
+
+def _shown_line(path: str, line: str) -> str:
+    return _shortened((notebooks.shown_line(line) if suffix_of(path) == notebooks.SUFFIX else line).strip())
 
 
 def _shortened(line: str) -> str:
@@ -154,7 +173,14 @@ def _shortened(line: str) -> str:
 
 
 def gaps_in(index: Index, names: Sequence[str]) -> Iterator[str]:
-    yield from _faults({file.path: file.facts.fault for file in index.loaded if file.facts.fault})
+    """Why an answer about these names may be incomplete. With no name, it is about the whole repository."""
+    yield from _unread(index, names)
+    if not names:
+        yield from _without_grammar(index)
+
+
+def _unread(index: Index, names: Sequence[str]) -> Iterator[str]:
+    yield from _faults({file.path: file.facts.fault for file in index.loaded})
     if index.cut_short:
         yield f"Not followed to the end: {join_names(sorted(index.cut_short))}."
     yield from _unmapped_mentions(index, names)
@@ -164,22 +190,32 @@ def gaps_in(index: Index, names: Sequence[str]) -> Iterator[str]:
         yield f"Too large or unreadable, so not searched: {_some_paths(large)}."
 
 
-def _faults(faults: dict[str, str]) -> Iterator[str]:
-    for fault in sorted(set(faults.values())):
-        yield f"Not fully read ({fault}): {_some_paths(path for path in faults if faults[path] == fault)}."
+def _faults(faults: Mapping[str, str | None]) -> Iterator[str]:
+    """A file's own fault is a few words. That of its language is whole sentences, with the cure."""
+    for fault in sorted(set(filter(None, faults.values()))):
+        paths = _some_paths(path for path in faults if faults[path] == fault)
+        yield f"Not read: {paths}. {fault}" if fault[0].isupper() else f"Not fully read ({fault}): {paths}."
+
+
+def _without_grammar(index: Index) -> Iterator[str]:
+    registry = load_registry()
+    if unread := [path for path in index.tree.files() if path not in index.paths and registry.entry_of(path)]:
+        yield f"Not read, for want of a grammar: {_some_paths(unread)}."
+        yield from missing_grammars(registry, unread)
 
 
 def _unmapped_mentions(index: Index, names: Sequence[str]) -> Iterator[str]:
     others = [path for path in index.tree.files() if path not in index.paths and may_be_code(path)]
     if names and (found := index.tree.mentioning(names, others)):
         yield f"Also named in files that the map cannot read: {_some_paths(found)}."
+        yield from missing_grammars(load_registry(), found)
 
 
 def _some_paths(paths: Iterable[str]) -> str:
     return join_names(sorted(map(shown, paths)))
 
 
-def _all_symbols(mapped: Mapped) -> list[Symbol]:
+def all_symbols(mapped: Mapped) -> list[Symbol]:
     build(mapped.atlas.index, mapped.store)
     files: list[File] = mapped.atlas.index.everything()
     return [symbol for file in files for symbol in file.symbols if symbol.definition.kind != "scope"]
@@ -208,7 +244,7 @@ def _mapped(path: str, *atlases: Atlas) -> bool:
     return any(path in atlas.index.paths for atlas in atlases)
 
 
-def _site(symbol: Symbol) -> Site:
+def site_of(symbol: Symbol) -> Site:
     return Site(symbol.file, symbol.definition.line, symbol, "certain")
 
 

@@ -1,0 +1,125 @@
+"""Reads and checks the files with which an operator adds languages, in `TERCET_HOME/languages`."""
+
+import os
+import re
+import tomllib
+from contextlib import suppress
+from dataclasses import fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from codemap.language import Language
+from integrations.git.process import Git
+from integrations.text import decode
+from review.errors import BadInput
+
+FOLDER_NAME = "languages"
+_SUFFIX = re.compile(r"\.[^./\s]+")
+_GRAMMAR = re.compile(r"tree_sitter_\w+(\.\w+)*(:\w+)?")
+
+
+class Fault(Exception):
+    """What is wrong with a language's data, and its cure."""
+
+
+class Added(NamedTuple):
+    """The operator's files, as they were at one moment."""
+
+    folder: Path
+    files: tuple[tuple[Path, str], ...] = ()
+    faults: tuple[str, ...] = ()
+
+
+NOTHING_ADDED = Added(Path())
+
+
+def read_added(home: Path) -> Added:
+    folder, files, faults = home / FOLDER_NAME, [], []
+    try:
+        paths = sorted(path for path in folder.iterdir() if _is_wanted(path))
+    except (FileNotFoundError, NotADirectoryError):
+        return NOTHING_ADDED
+    except OSError as error:
+        # A home that cannot be entered only makes answers slower.
+        return Added(folder, faults=(_unreadable(error),)) if os.path.lexists(folder) else NOTHING_ADDED
+    if paths and _is_tracked(home):
+        cause = f"{folder} is part of a git checkout, and a repository may not add languages."
+        return Added(folder, faults=(f"{cause} Set TERCET_HOME to a folder outside it.",))
+    for path in paths:
+        try:
+            text = decode(path.read_bytes())
+        except OSError as error:
+            faults.append(_unreadable(error))
+        else:
+            if text is None:
+                faults.append(f"{path} is not text. Save it as UTF-8.")
+            else:
+                files.append((path, text))
+    return Added(folder, tuple(files), tuple(faults))
+
+
+def parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Fault(f"This is not valid TOML: {error}.") from None
+
+
+def checked(data: dict[str, Any]) -> Language:
+    """The language that the data describes. Raises `Fault`."""
+    from pydantic import TypeAdapter, ValidationError
+
+    known = ["like", *(field.name for field in fields(Language))]
+    if unknown := next((key for key in data if key not in known), None):
+        nearest = get_close_matches(unknown, known, n=1)
+        cure = f"Did you mean `{nearest[0]}`?" if nearest else "docs/languages.md lists the keys."
+        raise Fault(f"`{unknown}` is not a key. {cure}")
+    try:
+        language = TypeAdapter(Language).validate_python(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = "is missing. Add it" if first["type"] == "missing" else first["msg"].removeprefix("Input ")
+        raise Fault(f"`{first['loc'][0]}` {problem}.") from None
+    _check_values(language)
+    return language
+
+
+def _check_values(language: Language) -> None:
+    if not (language.extensions and all(map(_SUFFIX.fullmatch, language.extensions))):
+        raise Fault('`extensions` should list endings with one dot each, such as [".hs"].')
+    if language.grammar and not _GRAMMAR.fullmatch(language.grammar):
+        raise Fault('`grammar` should be "tree_sitter_NAME", or "tree_sitter_NAME:FUNCTION".')
+    if not language.queries:
+        raise Fault("`queries` is empty. Name at least one query file.")
+    if not language.module_separator:
+        raise Fault('`module_separator` is empty. Give the mark between the parts of an import, such as ".".')
+    if len(language.manifest) not in (0, 2):
+        raise Fault("`manifest` should be a file's name and a pattern.")
+    patterns = [(key, getattr(language, key)) for key in ("test_files", "test_names", "source_roots")]
+    patterns += [("manifest", pattern) for pattern in language.manifest[1:]]
+    patterns += [("literal_types", pattern) for pattern in language.literal_types.values()]
+    for key, pattern in patterns:
+        try:
+            groups = re.compile(pattern).groups
+        except re.error as error:
+            raise Fault(f"`{key}` is not a regular expression: {error}.") from None
+        if key == "manifest" and not groups:
+            raise Fault("The pattern in `manifest` needs a group around the package's name.")
+
+
+def _is_wanted(path: Path) -> bool:
+    """Editors keep their locks and backups in hidden files."""
+    return path.suffix.lower() in (".toml", ".scm") and not path.name.startswith(".")
+
+
+def _is_tracked(home: Path) -> bool:
+    """Whether the folder came with a checkout, as it may if TERCET_HOME lies inside the repository under review."""
+    listed = b""
+    with suppress(BadInput), Git(home).start_blocking("ls-files", "--", f":(icase){FOLDER_NAME}") as process:
+        listed, _ = process.communicate()
+    return bool(listed)
+
+
+def _unreadable(error: OSError) -> str:
+    return f"Cannot read {error.filename}: {error.strerror}. Make it readable, or remove it."
