@@ -51,7 +51,6 @@ def build() -> typer.Typer:
     app.command()(operations.unpause)
     app.command()(stats.stats)
     app.command()(explain.explain)
-    app.command()(mcp.mcp)
     app.command()(doctor.doctor)
     app.command()(daemon.migrate)
     app.command("eval")(evaluate.evaluate)
@@ -66,6 +65,8 @@ def build() -> typer.Typer:
     issued.command()(tokens.revoke)
     app.add_typer(issued, name="token")
     app.add_typer(_map(), name="map")
+    served = _group("Serve reviews, the code map and the team's lessons to a coding agent, by MCP over stdio.")
+    app.add_typer(mcp.register(served), name="mcp")
     app.callback()(_version)
     return app
 

@@ -1,11 +1,12 @@
 """`tercet mcp`."""
 
 import logging
+from functools import wraps
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option, Typer
 
 from cli.flags import MODEL, command
 from review.errors import BadInput
@@ -14,11 +15,28 @@ from service.settings import Settings
 RepoOption = Annotated[Path | None, Option(metavar="PATH", help="The checkout; by default the one around this folder.")]
 
 
+def register(group: Typer) -> Typer:
+    """`tercet mcp` serves, unless a command follows it."""
+    from cli.mcp_setup import install, uninstall
+
+    @wraps(mcp)
+    def serve_unless_followed(context: Context, **given: object) -> None:
+        if context.invoked_subcommand is None:
+            mcp(context=context, **given)
+        elif any(value is not None for value in given.values()):
+            raise BadInput(f"Options before `{context.invoked_subcommand}` are for serving. Put its own after it.")
+
+    group.callback(invoke_without_command=True, no_args_is_help=False, subcommand_metavar="[COMMAND]")(
+        serve_unless_followed
+    )
+    group.command()(install)
+    group.command()(uninstall)
+    return group
+
+
 @command(*MODEL, "database_url")
-async def mcp(settings: Settings, repo: RepoOption = None) -> None:
-    """Serve reviews, the code map and the team's lessons to a coding agent, by MCP over stdio."""
-    if not find_spec("mcp"):
-        raise BadInput("This needs the `mcp` extra. In Tercet's folder and environment, run: pip install '.[mcp]'")
+async def mcp(settings: Settings, context: Context, repo: RepoOption = None) -> None:
+    require_extra()
     from service.logs import start_logging
     from service.mcp.server import build
     from service.mcp.tools import Tools
@@ -27,3 +45,8 @@ async def mcp(settings: Settings, repo: RepoOption = None) -> None:
     server = build(Tools(settings, await Workspace.around((repo or Path()).expanduser())))
     start_logging(logging.WARNING)
     await server.run_stdio_async()
+
+
+def require_extra() -> None:
+    if not find_spec("mcp"):
+        raise BadInput("This needs the `mcp` extra. In Tercet's folder and environment, run: pip install '.[mcp]'")
