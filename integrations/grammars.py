@@ -2,6 +2,7 @@
 
 import importlib
 import time
+import warnings
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -76,7 +77,10 @@ def installed_version(grammar: Grammar) -> int:
 
 @cache
 def load(grammar: Grammar) -> Language:
-    return Language(getattr(importlib.import_module(grammar.module), grammar.function)())
+    address = getattr(importlib.import_module(grammar.module), grammar.function)()
+    # Some grammars still give their address as a number, which is deprecated.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        return Language(address)
 
 
 def parse(grammar: Grammar, code: bytes) -> Tree:
