@@ -9,7 +9,7 @@ from agents.prompts import prompt
 from agents.replier import MAX_COMMENT_LENGTH
 from agents.verifier import Opinion, Opinions, evidence_of, ruling_basis, show_task
 from checks.comments import without_comments
-from codemap.registry import language_of
+from codemap.registry import is_built_in
 from integrations.models.conversation import Request
 from review.conversation import Conversation, Hearing
 from review.finding import Finding, Ruling
@@ -76,7 +76,7 @@ async def _proof(context: AgentContext, finding: Finding, opinion: Opinion) -> t
         return None
     if (
         path != finding.path
-        and not language_of(path)
+        and not is_built_in(path)
         and any(file.path == path for file in await context.source.diff())
     ):
         return None  # A data file of the change's own can say anything.

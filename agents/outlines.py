@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Literal
 
-from codemap.registry import language_of
+from codemap.registry import is_built_in
 from codemap.surveyor import Surveyor
 from review.basis import Edit, edit_of
 from review.diff import FileDiff
@@ -76,7 +76,7 @@ class Outlines:
                 if (own := symbol.definition).kind != "scope"
             ]
 
-        if text and language_of(path):
+        if text and is_built_in(path):
             # Without the map, whole top-level statements stand in. They are larger, so less is reused.
             with suppress(Exception):
                 return Outline(text, await self._surveyor.ask(definitions))

@@ -8,6 +8,7 @@ from itertools import islice
 from codemap.atlas import Atlas, Site
 from codemap.facts import Call, Parameter
 from codemap.meaning import Outside
+from codemap.registry import is_built_in
 from codemap.symbols import File, Symbol
 from review.diff import FileDiff
 from review.english import join_names
@@ -20,6 +21,11 @@ STRICT_LANGUAGES = ("Python", "Go", "Java", "TypeScript", "TSX")
 
 def reference_hits(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> list[Hit]:
     return [hit for hit in islice(_Comparison(before, after, diff).hits(), MAX_SYMBOLS) if hit]
+
+
+def is_compared(file: FileDiff) -> bool:
+    """Whether a file's definitions are compared before and after. An optional grammar could miss one."""
+    return file.status != "added" and is_built_in(file.path) and is_built_in(file.old_path or file.path)
 
 
 class _Comparison:
@@ -35,7 +41,7 @@ class _Comparison:
         """Yields a hit, or None, for each symbol that is looked into."""
         for old_path, diff in self._by_old_path.items():
             removed = {line.old for line in diff.lines() if line.mark == "-"}
-            if diff.status == "added" or old_path not in self._before.index.paths:
+            if not is_compared(diff) or old_path not in self._before.index.paths:
                 continue
             now = self._after.index.file(diff.path) if diff.path in self._after.index.paths else None
             if now and now.facts.fault:
@@ -100,7 +106,11 @@ class _Comparison:
             return True
         if now and any(name == "*" or name == "__getattr__" for _, name in now.names):
             return True
-        changed = (self._after.index.file(path) for path in self._added if path in self._after.index.paths)
+        changed = (
+            self._after.index.file(path)
+            for path in self._added
+            if path in self._after.index.paths and is_built_in(path)
+        )
         for file in changed:
             named = [(binding.name, binding.line) for binding in file.facts.bindings]
             named += [(entry.name, entry.line) for entry in file.facts.imports]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from checks.references import MAX_SYMBOLS, by_name
+from checks.references import MAX_SYMBOLS, by_name, is_compared
 from codemap.atlas import Atlas
 from codemap.facts import PARTLY_READ
 from codemap.index import Index
-from codemap.registry import language_of
+from codemap.registry import is_built_in
 from codemap.symbols import Symbol
 from review.diff import FileDiff
 from review.globs import matches
@@ -19,8 +19,12 @@ RELAXED = (("required", "optional"), ("keyword", "optional_keyword"))
 def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
     """Ask this after the map's other questions, since only the files that they needed are known to be unreadable."""
     index = after.index
-    families = {language.family for file in diff if (language := language_of(file.path))}
-    absent = [path for path in index.absent if index.paths[path].family in families and _is_ours(path)]
+    families = {
+        language.family
+        for file in diff
+        if is_built_in(file.path) and (language := index.registry.language_of(file.path))
+    }
+    absent = [path for path in index.absent if _counts(path) and index.paths[path].family in families]
     lacking = {index.paths[path].family for path in absent}
     unsearched, partly = [], []
     for number, (path, symbol) in enumerate(_breaking(before.index, index, diff)):
@@ -49,12 +53,12 @@ def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
 
 
 def _is_unread(index: Index, path: str) -> bool:
-    return index.file(path).facts.fault not in ("", PARTLY_READ) and _is_ours(path)
+    return _counts(path) and index.file(path).facts.fault not in ("", PARTLY_READ)
 
 
-def _is_ours(path: str) -> bool:
-    """Vendored and generated code does not call the project's own."""
-    return not any(matches(path, globs) for globs in BUILT_IN.values())
+def _counts(path: str) -> bool:
+    """Vendored and generated code does not call the project's own, and no review waits for an optional language."""
+    return is_built_in(path) and not any(matches(path, globs) for globs in BUILT_IN.values())
 
 
 def _breaking(before: Index, after: Index, diff: Sequence[FileDiff]) -> Iterator[tuple[str, Symbol]]:
@@ -62,7 +66,7 @@ def _breaking(before: Index, after: Index, diff: Sequence[FileDiff]) -> Iterator
     for file in diff:
         old_path = file.old_path or file.path
         now = after.file(file.path) if file.path in after.paths else None
-        if file.status == "added" or old_path not in before.paths or (now and _is_unread(after, now.path)):
+        if not is_compared(file) or old_path not in before.paths or (now and _is_unread(after, now.path)):
             continue
         was, new = before.file(old_path), by_name(now)
         for name, symbol in by_name(was).items():

@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection, wait
 
 from codemap.facts import Facts
 from codemap.index import Index
-from codemap.registry import language_of
+from codemap.registry import Registry, Unusable
 from codemap.store import Store, pack
 from review.errors import TercetError
 
@@ -29,15 +29,18 @@ def build(
     by_key = {index.key(path): path for path in index.paths if index.tree.readable(path) or path not in index.absent}
     paths = sorted(by_key[key] for key in store.missing(by_key))
     packed: dict[str, bytes] = {}
+    parsed = 0
     with closing(workers := _Workers(index, max_seconds)):
         for done, (path, facts) in enumerate(workers.parse(paths), 1):
-            packed[index.key(path)] = facts
+            if facts:
+                packed[index.key(path)] = facts
+                parsed += 1
             if done % FILES_PER_WRITE == 0 or done == len(paths):
                 store.put(packed)
                 packed.clear()
             if progress:
                 progress(done, len(paths))
-    return len(paths)
+    return parsed
 
 
 class _Workers:
@@ -52,6 +55,7 @@ class _Workers:
         self._holding: dict[Connection, str] = {}
 
     def parse(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        """Yields each file's packed facts, which are empty where its language is unusable."""
         waiting = list(paths)
         for _ in range(min(_cores(), math.ceil(len(paths) / FILES_PER_WORKER))):
             self._start()
@@ -82,7 +86,7 @@ class _Workers:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         with theirs:
-            process = context.Process(target=_work, args=(theirs, self._max_seconds), daemon=True)
+            process = context.Process(target=_work, args=(theirs, self._index.registry, self._max_seconds), daemon=True)
             process.start()
         self._processes[ours] = process
 
@@ -103,7 +107,7 @@ class _Workers:
         return process.exitcode
 
 
-def _work(pipe: Connection, max_seconds: float) -> None:
+def _work(pipe: Connection, registry: Registry, max_seconds: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     from codemap.extract import extract
 
@@ -112,11 +116,12 @@ def _work(pipe: Connection, max_seconds: float) -> None:
         pipe.send_bytes(b"")
         while True:
             path, content = pipe.recv()
-            language = language_of(path)
-            assert language
             # With no handler, the signal ends the process even inside the parser's C code.
             signal.setitimer(signal.ITIMER_PROF, max_seconds)
-            facts = pack(extract(path, content, language))
+            try:
+                facts = pack(extract(path, content, registry))
+            except Unusable:
+                facts = b""
             signal.setitimer(signal.ITIMER_PROF, 0)
             pipe.send_bytes(facts)
 

@@ -7,18 +7,16 @@ from tree_sitter import Query, QueryError
 
 from codemap import components, notebooks
 from codemap.facts import PARTLY_READ, Facts
-from codemap.language import Language
 from codemap.reader import Reader
-from codemap.registry import Entry, Registry, Unusable, load_registry, packaged
+from codemap.registry import Entry, Registry, Unusable, packaged
 from integrations.encodings import read_text
 from integrations.grammars import load, parse
 from review.diff import MAX_CODE_LINES
 from review.languages import belies_ending, suffix_of
 
 
-def extract(path: str, content: bytes | None, registry: Registry | Language) -> Facts:
+def extract(path: str, content: bytes | None, registry: Registry) -> Facts:
     """The facts of a file that the map reads. Raises `Unusable` if the fault lies with its language instead."""
-    registry = registry if isinstance(registry, Registry) else load_registry()
     entry, suffix = registry.entry_of(path), suffix_of(path)
     assert entry
     if (text := None if content is None else read_text(path, content)) is None:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from codemap.facts import Facts
 from codemap.language import Language
-from codemap.registry import language_of
+from codemap.registry import Registry, Unusable, is_built_in
 from codemap.store import Store, pack
 from codemap.symbols import File, Symbol
 from integrations.offload import offload
@@ -20,12 +20,10 @@ def shared_folders(path: str, other: str) -> int:
     return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
-def _extracted(path: str, content: bytes | None) -> tuple[Facts, bytes]:
+def _extracted(path: str, content: bytes | None, registry: Registry) -> tuple[Facts, bytes]:
     from codemap.extract import extract  # A warm cache need not load the parsers.
 
-    language = language_of(path)
-    assert language
-    facts = extract(path, content, language)
+    facts = extract(path, content, registry)
     return facts, pack(facts)
 
 
@@ -36,18 +34,18 @@ class Index:
         """The names that more than `max_files` files mention."""
         self._max_files = max_files
         self._definitions: dict[str, list[Symbol]] | None = None
-        self.tree, self._store = tree, store
+        self.tree, self._store, self.registry = tree, store, store.registry
         self._files: dict[str, File] = {}
         self._mentions: dict[str, list[str]] = {}
 
     @cached_property
     def paths(self) -> dict[str, Language]:
-        return {path: language for path in self.tree.files() if (language := language_of(path))}
+        return {path: language for path in self.tree.files() if (language := self.registry.language_of(path))}
 
     @cached_property
     def absent(self) -> set[str]:
         """The source files that a sparse or partial clone lacks."""
-        return {path for path in self.tree.absent() if language_of(path)}
+        return {path for path in self.tree.absent() if self.registry.language_of(path)}
 
     @property
     def loaded(self) -> Collection[File]:
@@ -62,9 +60,7 @@ class Index:
             # That a file is absent says nothing about its blob, so it must not reach the cache.
             lacking = not self.tree.readable(path) and path in self.absent
             if (facts := Facts(fault="not in this clone") if lacking else self._store.get(self.key(path))) is None:
-                content = self.tree.read(path)
-                facts, packed = offload(len(content or b""), partial(_extracted, path, content))
-                self._store.put({self.key(path): packed})
+                facts = self._parse(path)
             self._files[path] = File(path, language, facts)
         return self._files[path]
 
@@ -82,6 +78,9 @@ class Index:
         if word not in self._mentions:
             self._mentions[word] = sorted(self.tree.mentioning([word], self.paths) | self._in_any_case(word))
         paths = self._mentions[word]
+        if language := self.registry.language_of(near):
+            # An optional language must not crowd out the callers in another, nor cost their search any parsing.
+            paths = [path for path in paths if self.paths[path].family == language.family or is_built_in(path)]
         if self._max_files is not None and len(paths) > self._max_files:
             self.cut_short.add(word)
             paths = sorted(paths, key=lambda path: -shared_folders(path, near))[: self._max_files]
@@ -92,13 +91,22 @@ class Index:
             found = [symbol for key in dict.fromkeys([name, name.lower()]) for symbol in self._definitions.get(key, ())]
         else:
             found = [symbol for file in self.mentioning(name, near) for symbol in file.symbols]
-        family = (language := language_of(near)) and language.family
+        family = (language := self.registry.language_of(near)) and language.family
         return [
             symbol
             for symbol in found
             if symbol.name == symbol.file.language.fold(name)
             if symbol.definition.kind != "scope" and family in (None, symbol.file.language.family)
         ]
+
+    def _parse(self, path: str) -> Facts:
+        content = self.tree.read(path)
+        try:
+            facts, packed = offload(len(content or b""), partial(_extracted, path, content, self.registry))
+        except Unusable as error:
+            return Facts(fault=str(error))
+        self._store.put({self.key(path): packed})
+        return facts
 
     def _in_any_case(self, word: str) -> set[str]:
         """The files that may hold a word, among those whose language ignores letter case."""

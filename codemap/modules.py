@@ -6,6 +6,7 @@ from functools import cached_property
 from posixpath import basename, commonpath, dirname, join, normpath, splitext
 from typing import NamedTuple
 
+from codemap import components, notebooks
 from codemap.index import Index, shared_folders
 from codemap.language import Language
 from codemap.symbols import File
@@ -27,9 +28,14 @@ class Modules:
         self._by_stem: defaultdict[str, list[str]] = defaultdict(list)
         self._by_folder: defaultdict[str, list[str]] = defaultdict(list)
         for path, other in index.paths.items():
-            if other.family == language.family:
+            if other.family == language.family and not path.lower().endswith((notebooks.SUFFIX, *components.SUFFIXES)):
                 self._by_stem[path[: path.rfind(".")]].append(path)
                 self._by_folder[path[: max(path.rfind("/"), 0)]].append(path)
+        # A component is imported by its whole name. Without its ending, it yields to a script of that name.
+        for path, other in index.paths.items():
+            if other.family == language.family and path.lower().endswith(components.SUFFIXES):
+                self._by_stem[path].append(path)
+                self._by_stem.setdefault(splitext(path)[0], [path])
 
     def beside(self, path: str) -> list[str]:
         """The files of its package, those in its own folder first."""
@@ -118,7 +124,8 @@ class Modules:
 
     @cached_property
     def _endings(self) -> set[str]:
-        return {*self._language.extensions, *(splitext(paths[0])[1] for paths in self._by_stem.values()), ".js"}
+        used = (splitext(paths[0])[1] for paths in self._by_stem.values())
+        return {*self._language.extensions, *used, ".js"}.difference(components.SUFFIXES)
 
     @cached_property
     def _packages(self) -> list[tuple[str, str]]:

@@ -116,10 +116,6 @@ def is_built_in(path: str) -> bool:
     return bool(grammar_for(path) and load_registry().entry_of(path))
 
 
-def language_of(path: str) -> Language | None:
-    return load_registry().language_of(path)
-
-
 @cache
 def packaged() -> Mapping[str, Entry]:
     """Tercet's own languages, by the names of their files."""

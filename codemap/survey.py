@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from codemap.atlas import Atlas, Site
+from codemap.registry import is_built_in
 from codemap.symbols import Symbol
 from review.diff import FileDiff
 from review.impact import Reach, Reached
@@ -37,6 +38,7 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
     found = [
         symbol
         for file in diff
+        if is_built_in(file.path)
         for symbol in changed_functions(atlas, file)
         if not (symbol.file.holds_tests or symbol.is_test)
     ]

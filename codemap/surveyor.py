@@ -9,9 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
+import structlog
+
 from codemap.atlas import Atlas
 from codemap.index import Index
-from codemap.store import Store
+from codemap.store import Store, open_store
 from review.source import Source
 
 MAX_FILES = 80
@@ -45,7 +47,10 @@ class Surveyor:
 
     @cached_property
     def _store(self) -> Store:
-        return self._opened.enter_context(closing(Store(self._cache)))
+        store = self._opened.enter_context(closing(open_store(self._cache)))
+        for fault in store.registry.faults:
+            structlog.get_logger().warning("an added language is left out", fault=fault)
+        return store
 
     def _atlas(self, *, before: bool) -> Atlas:
         tree = self._source.tree(before=before)

@@ -11,7 +11,7 @@ from checks.findings import as_findings
 from checks.references import reference_hits
 from checks.run import run_checks
 from checks.unsearched import find_gaps
-from codemap.registry import language_of
+from codemap.registry import is_built_in
 from codemap.survey import survey
 from graph.context import Context
 from graph.nodes.dependencies import add_dependencies
@@ -93,8 +93,8 @@ async def triage_files(change: Change, inputs: ReviewInputs) -> tuple[FileState,
 
 async def _survey(context: Context, excluded: Collection[str]) -> tuple[Reach, list[Hit]]:
     """Asks the code map what the change reaches, and which references it breaks."""
-    diff = [file for file in await context.inputs.source.diff() if file.path not in excluded and language_of(file.path)]
-    if not (diff and context.inputs.source.browsable):
+    diff = [file for file in await context.inputs.source.diff() if file.path not in excluded]
+    if not (any(is_built_in(file.path) for file in diff) and context.inputs.source.browsable):
         return Reach(), []
     try:
         reach = await context.inputs.surveyor.ask(lambda maps: survey(maps.after, diff))

@@ -31,6 +31,8 @@ MAX_HELD_BYTES = 32_000_000
 GREPS_PER_LOAD = 2
 """Reading all the files into memory costs about as much as this many searches by git."""
 MAX_WORDS = 500
+MAX_NOTEBOOK_BYTES = 20_000_000
+"""Most of a large notebook is pictures, which the map skips."""
 UNREAD = "0" * 40
 """The id of a file on disk that is too large or cannot be opened."""
 UNHASHED = ""
@@ -112,7 +114,7 @@ class CommitTree:
                 listing.ids[path := decode_path(name)] = blob
                 if not size.isdecimal():
                     listing.absent.add(path)
-                elif int(size) > MAX_FILE_BYTES:
+                elif int(size) > _max_bytes(path):
                     listing.large.append(path)
                 else:
                     listing.sizes[path] = int(size)
@@ -221,7 +223,7 @@ class FolderTree:
     def _read(self, path: str) -> bytes | None:
         try:
             with open(self._root + path, "rb") as file:  # noqa: PTH123
-                return file.read() if os.fstat(file.fileno()).st_size <= MAX_FILE_BYTES else None
+                return file.read() if os.fstat(file.fileno()).st_size <= _max_bytes(path) else None
         except OSError:
             return None
 
@@ -250,6 +252,10 @@ def _paths_containing(words: Collection[str], paths: Collection[str], text: Call
         whole = re.compile(rb"%s(?!\w)(?<!\w%s)" % (escaped, escaped))
         found |= {path for path in paths if path not in found and whole.search(text(path))}
     return found
+
+
+def _max_bytes(path: str) -> int:
+    return MAX_NOTEBOOK_BYTES if path.lower().endswith(".ipynb") else MAX_FILE_BYTES
 
 
 def _bytes(word: str) -> bytes:

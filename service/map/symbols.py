@@ -12,7 +12,6 @@ from codemap.atlas import CONFIDENCE_RANK, Atlas, Site, in_order
 from codemap.build import build
 from codemap.facts import PARTLY_READ
 from codemap.index import Index
-from codemap.registry import load_registry
 from codemap.symbols import File, Symbol
 from integrations.text import decode, decode_path
 from reports.commands.map import Answer, Row, Status
@@ -85,7 +84,7 @@ def impact_of_change(change: MappedChange, depth: int) -> Answer:
     gaps = [*found.incomplete, *_unread(before.index, ())]
     if unmapped:
         gaps.append(f"Changed, but in no language that the map reads: {_some_paths(unmapped)}.")
-        gaps += missing_grammars(load_registry(), unmapped)
+        gaps += missing_grammars(after.index.registry, unmapped)
     if stranded:
         gaps.append("Calls to removed symbols are listed only for files that the change leaves alone.")
     gone = rows(before.index, map(site_of, removed))
@@ -120,10 +119,10 @@ def find(mapped: Mapped, name: str) -> list[Symbol]:
     if found := mapped.atlas.find(f"{normpath(path)}::{qualified}" if path else qualified):
         return found
     if not index.paths:
-        cure = " ".join(missing_grammars(load_registry(), index.tree.files())) or "Check --repo."
+        cure = " ".join(missing_grammars(index.registry, index.tree.files())) or "Check --repo."
         raise BadInput(f"There is no code here in a language that the map reads. {cure}")
     if "/" in name and (missing := normpath(path or name)) not in index.paths:
-        if missing in index.tree.files() and (cure := " ".join(missing_grammars(load_registry(), [missing]))):
+        if missing in index.tree.files() and (cure := " ".join(missing_grammars(index.registry, [missing]))):
             raise BadInput(f"{missing} is not in the map. {cure}")
         raise _not_found(f"{missing} is not a file in the map.", missing, {p: p for p in index.paths})
     last = qualified.rpartition(".")[2]
@@ -198,7 +197,7 @@ def _faults(faults: Mapping[str, str | None]) -> Iterator[str]:
 
 
 def _without_grammar(index: Index) -> Iterator[str]:
-    registry = load_registry()
+    registry = index.registry
     if unread := [path for path in index.tree.files() if path not in index.paths and registry.entry_of(path)]:
         yield f"Not read, for want of a grammar: {_some_paths(unread)}."
         yield from missing_grammars(registry, unread)
@@ -208,7 +207,7 @@ def _unmapped_mentions(index: Index, names: Sequence[str]) -> Iterator[str]:
     others = [path for path in index.tree.files() if path not in index.paths and may_be_code(path)]
     if names and (found := index.tree.mentioning(names, others)):
         yield f"Also named in files that the map cannot read: {_some_paths(found)}."
-        yield from missing_grammars(load_registry(), found)
+        yield from missing_grammars(index.registry, found)
 
 
 def _some_paths(paths: Iterable[str]) -> str:

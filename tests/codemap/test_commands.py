@@ -85,10 +85,10 @@ def test_people_see_source_lines_matches_and_cures(tercet, shop):
 
 def test_an_answer_says_what_it_could_not_read(ask, shop):
     assert ask("callers", "tax")["incomplete"] == []
-    write(shop, {"bad.py": "tax(((\n", "page.vue": "tax()", "notes.md": "tax", "big.py": "#" * (MAX_FILE_BYTES + 1)})
+    write(shop, {"bad.py": "tax(((\n", "page.erb": "tax()", "notes.md": "tax", "big.py": "#" * (MAX_FILE_BYTES + 1)})
     assert ask("callers", "tax")["incomplete"] == [
         "Not fully read (syntax errors): bad.py.",
-        "Also named in files that the map cannot read: page.vue.",
+        "Also named in files that the map cannot read: page.erb.",
         "Too large or unreadable, so not searched: big.py.",
     ]
     assert "Not fully read (too large, or not text): big.py." in ask("build")["incomplete"]

@@ -6,7 +6,7 @@ import pytest
 from codemap.build import build
 from codemap.extract import extract
 from codemap.index import Index
-from codemap.registry import language_of
+from codemap.registry import load_registry
 from codemap.store import Store, pack
 from integrations.git.trees import FolderTree
 
@@ -15,7 +15,7 @@ CODE = b"import os\n\nclass Cart(Base):\n    def add(self, item: Item, *, n=1):\
 
 @pytest.fixture
 def facts():
-    return extract("cart.py", CODE, language_of("cart.py"))
+    return extract("cart.py", CODE, load_registry())
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from checks.migrations import is_migration
 from checks.syntax import syntax_of
-from codemap.registry import language_of, languages
+from codemap.registry import is_built_in, load_registry, packaged
 from integrations.grammars import GRAMMARS, grammar_for
 from review.diff import FileDiff
 from review.languages import ENDINGS, is_asset, languages_of, may_be_code
@@ -28,10 +28,11 @@ def test_binary_content_cannot_hide_under_any_source_name():
 
 
 def test_the_map_reads_every_file_that_a_grammar_parses():
-    assert languages().keys() == GRAMMARS.keys()
+    assert packaged().keys() >= GRAMMARS.keys()
     for path in (f"src/a.{ending}" for ending in NAMED):
-        grammar, language = grammar_for(path), language_of(path)
-        assert (grammar and grammar.name) == (language and language.name), path
+        grammar, language = grammar_for(path), load_registry().language_of(path)
+        assert is_built_in(path) == bool(grammar), path
+        assert not grammar or grammar.name == language.name, path
         assert may_be_code(path) or not grammar, path
 
 

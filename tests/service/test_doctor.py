@@ -22,7 +22,7 @@ def test_a_sound_setup_passes_with_one_request_to_each_model(daemon, model, repo
     assert [line.partition(":")[0].split(maxsplit=1) for line in result.out.splitlines()[:-2]] == [
         ["ok", name]
         for name in (
-            *("settings", "home", "database", "git", "model", "fix model"),
+            *("settings", "home", "database", "git", "languages", "model", "fix model"),
             *("access to acme/shop", "rules of acme/shop", "rules in this folder"),
         )
     ]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from checks.secrets import mask
-from codemap.registry import language_of
+from codemap.registry import is_built_in
 from integrations.git import history
 from integrations.git.checkout import open_checkout
 from integrations.git.history import Layout
@@ -124,7 +124,7 @@ async def _source_files(layout: Layout, commit: Commit) -> dict[str, list[int]]:
 
 
 def _is_product(path: str) -> bool:
-    return bool(language_of(path)) and not (is_test(path) or is_doc(path) or re.search(SHOWCASE, path))
+    return is_built_in(path) and not (is_test(path) or is_doc(path) or re.search(SHOWCASE, path))
 
 
 async def _rewritten(source: Source, file: FileDiff) -> list[int] | None:
