@@ -139,6 +139,8 @@ class Atlas:
                 found = self.resolver.imported(file, entry)
                 modules = (self.resolver.modules(file).find(entry.module, file), found and found.thing)
                 paths = {path for module in modules if isinstance(module, Module) for path in module.paths}
+                if file.language.full_names and found and isinstance(found.thing, Symbol):
+                    paths.add(found.thing.file.path)
                 if thing.path in paths if isinstance(thing, File) else found and found.thing == thing:
                     sites.append(Site(file, entry.line, None, "certain"))
         return in_order(dict.fromkeys(sites))

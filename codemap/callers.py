@@ -206,6 +206,8 @@ def _same_function(one: Symbol, other: Symbol) -> bool:
 
     It may be written down several times, as with a signature for each way to call it.
     """
+    if one.file is other.file and one.file.language.full_names:
+        return one.qualified == other.qualified
     if one.file is not other.file or one.file.language.overloads or one.owner_elsewhere:
         return one == other
     return (one.name, one.definition.scope, "") == (other.name, other.definition.scope, other.owner_elsewhere)
@@ -213,5 +215,6 @@ def _same_function(one: Symbol, other: Symbol) -> bool:
 
 def _same_in_package(one: Symbol, other: Symbol) -> bool:
     """Whether two symbols have one name in one package, as for two operating systems."""
-    together = one.file.language.shares == "folder" and dirname(one.file.path) == dirname(other.file.path)
-    return together and one.qualified == other.qualified
+    language, beside = one.file.language, dirname(one.file.path) == dirname(other.file.path)
+    together = beside if language.shares == "folder" else language.full_names
+    return together and language.fold(one.qualified) == language.fold(other.qualified)

@@ -9,6 +9,7 @@ from codemap import components, notebooks
 from codemap.facts import PARTLY_READ, Facts
 from codemap.reader import Reader
 from codemap.registry import Entry, Registry, Unusable, packaged
+from codemap.rewrites import parsable
 from integrations.encodings import read_text
 from integrations.grammars import load, parse
 from review.diff import MAX_CODE_LINES
@@ -43,7 +44,7 @@ def _read(text: str, entry: Entry, registry: Registry) -> Facts:
         return Facts(fault="too many lines")
     if isinstance(query := _query(entry, registry), str):
         raise Unusable(query)
-    code = text.encode(errors="replace")
+    code = parsable(text, entry.language).encode(errors="replace")
     try:
         root = parse(entry.grammar, code).root_node
     except TimeoutError:

@@ -15,9 +15,18 @@ class Language:
 
     ignores_case: bool = False
     dotted_names: bool = False
-    """Whether a dot is part of a name. A call is then matched by its name alone."""
+    """Whether a dot is part of a name. The longest name that is known then begins a chain."""
+    hyphenated_names: bool = False
     dollar_names: bool = False
     """Whether `$` is part of a name, and not the mark of a variable."""
+    rewrites: list[list[str]] = field(default_factory=list)
+    """Patterns for valid code that the grammar cannot parse, each with what to parse in its place."""
+    foreign_bodies: list[str] = field(default_factory=list)
+    """Patterns whose group `body` is in a language that the grammar does not know, as a stored procedure's is."""
+    body_rewrites: list[list[str]] = field(default_factory=list)
+    """The rewrites for those bodies."""
+    chain_rewrites: list[list[str]] = field(default_factory=list)
+    """Patterns and replacements that respell an expression in the manner of `a.b().c`."""
 
     self_names: list[str] = field(default_factory=list)
     super_names: list[str] = field(default_factory=list)
@@ -53,6 +62,10 @@ class Language:
 
     shares: str = "nothing"
     """Whose top-level names a file sees without an import: `nothing`, its `folder`'s, or `everything`."""
+    full_names: bool = False
+    """Whether those files know a definition only by its owner and name together, as in `Shop.Cart`."""
+    optional_owners: bool = False
+    """Whether a full name may leave its owner out, as a table's does its schema."""
     class_files: bool = False
     """Whether a file stands for the class that it is named after."""
     source_roots: str = "(?!)"

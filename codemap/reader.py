@@ -7,26 +7,32 @@
 | `@decorator` | | Belongs to the definition whose header it is in, or else to the next |
 | `@required`, `@optional`, `@rest`, `@rest_keywords` | `@name`, `@type` | A parameter; named after `@keywords_only` |
 | `@call`, `@use` | `@name`, `@arguments` | The chain runs from the start of the node to the end of `@name` |
-| `@receiver` | | What a `@call` is made on, where that is not written `a.b` |
+| `@receiver` | | What a `@call` is made on, or a `@bind` takes its name from, where that is not written `a.b` |
+| `@ignored` | | No call has its name in this node |
 | `@keyword`, `@spread` | | An argument of the call around it |
 | `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one reached through self |
 | `@import` | `@module`, `@submodule`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a` |
+| `@members` | | In place of `@member`, a text that lists several |
 | `@whole` | | Marks an import whose `@module` ends in its `@member` |
 
 `(#set! name "x")` gives a name, member or owner that the code does not spell. A binding may also set
-`reassigns`, and the `position` of its value among several results.
+`reassigns`, and the `position` of its value among several results. A definition that sets `open` also holds what
+follows it, up to the next node of its type. `via` gives steps that come before a call's name or a definition's owner.
+An import that sets `global` serves the whole file, wherever it stands.
 """
 
 import re
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cache, lru_cache
+from itertools import takewhile
 
 from tree_sitter import Node, Query, QueryCursor
 
 from codemap.chains import argument_chain, chain, type_chain
 from codemap.facts import NO_CALL, SPREAD, TOP, Binding, Call, Definition, Facts, Import, Parameter
 from codemap.language import Language
+from codemap.rewrites import rewritten
 
 DEFINITIONS = ("function", "class", "test", "scope")
 PARAMETERS = ("required", "optional", "rest", "rest_keywords", "keywords_only")
@@ -43,10 +49,13 @@ ROLES = (
     "decorator",
     "keyword",
     "spread",
+    "ignored",
 )
 MAX_SIGNATURE_LENGTH = 240
 MAX_RETURNS = 3
 _COMMENT = re.compile(rb"#|/[/*]|\\\r?\n")
+_HYPHEN = "\N{LATIN LETTER ALVEOLAR CLICK}"
+"""A letter that stands in for a hyphen while a chain is read."""
 
 Match = tuple[int, dict[str, list[Node]]]
 
@@ -57,9 +66,10 @@ def _settings(query: Query) -> list[dict[str, str | None]]:
 
 
 @lru_cache(maxsize=16_384)
-def _chain(code: bytes, dollar_names: bool) -> str:
-    found = chain(code.decode(errors="replace"))
-    return found if dollar_names else found.replace("$", "")
+def _chain(code: bytes, language: Language) -> str:
+    text = rewritten(code.decode(errors="replace"), language.chain_rewrites)
+    found = chain(text.replace("-", _HYPHEN)).replace(_HYPHEN, "-") if language.hyphenated_names else chain(text)
+    return found if language.dollar_names else found.replace("$", "")
 
 
 class Reader:
@@ -89,13 +99,20 @@ class Reader:
         by_span: dict[tuple[int, int], tuple[str, Match]] = {}
         found = ((role, match) for role in DEFINITIONS for match in self._by_role[role])
         for kind, match in sorted(found, key=lambda pair: pair[1][0]):
-            node = match[1][kind][0]
-            by_span.setdefault((node.start_byte, -node.end_byte), (kind, match))
+            by_span.setdefault((match[1][kind][0].start_byte, -self._last(match, kind).end_byte), (kind, match))
         for start, end in sorted(by_span):
             self._parents.append(self._scope(start))
             self._starts.append(start)
             self._ends.append(-end)
         return [by_span[span] for span in sorted(by_span)]
+
+    def _last(self, match: Match, kind: str) -> Node:
+        """The node with which a definition ends."""
+        node = match[1][kind][0]
+        if "open" not in self._settings[match[0]] or node.parent is None:
+            return node
+        following = (other for other in node.parent.named_children if other.start_byte > node.start_byte)
+        return [node, *takewhile(lambda other: other.type != node.type, following)][-1]
 
     def _scope(self, offset: int) -> int:
         index = bisect_right(self._starts, offset) - 1
@@ -121,15 +138,16 @@ class Reader:
             values = dict.fromkeys(
                 filter(_is_informative, (self._chain(text.encode()) for text in returned.get(index, ())))
             )
+            owner, name = self._owner_and_name(match, kind)
             definitions.append(
                 Definition(
-                    name=self._part(match, "name").strip("\"'`")[:MAX_SIGNATURE_LENGTH],
+                    name=name[:MAX_SIGNATURE_LENGTH],
                     kind=kind,  # type: ignore[arg-type]
                     scope=self._parents[index],
                     line=named.start_point[0] + 1,
-                    end_line=node.end_point[0] + 1,
+                    end_line=self._last(match, kind).end_point[0] + 1,
                     signature=" ".join(header.decode(errors="replace").split()).rstrip(":{ ")[:MAX_SIGNATURE_LENGTH],
-                    owner=self._type(match, "owner").removesuffix("()"),
+                    owner=owner,
                     parameters=tuple(parameters.get(index, ())),
                     bases=tuple(type_chain(base, ()).removesuffix("()") for base in extended),
                     decorators=tuple(decorators.get(index, ())),
@@ -140,6 +158,16 @@ class Reader:
                 )
             )
         return tuple(definitions)
+
+    def _owner_and_name(self, match: Match, kind: str) -> tuple[str, str]:
+        name = self._part(match, "name").strip("\"'`")
+        if not self._language.full_names or kind == "test":
+            return self._type(match, "owner").removesuffix("()"), name
+        *owners, name = self._parts(name)
+        return ".".join(filter(None, [self._part(match, "via"), self._part(match, "owner"), *owners])), name
+
+    def _parts(self, full_name: str) -> list[str]:
+        return [part.strip('"`') for part in full_name.split(self._language.module_separator)]
 
     def _attached(self, role: str) -> dict[int, list[str]]:
         attached = defaultdict(list)
@@ -189,10 +217,15 @@ class Reader:
         for _, captures in self._by_role["spread"]:
             spread.add(captures["arguments"][0].id)
         calls, code, overloads = [], self._code, self._language.overloads
+        ignored = {
+            offset for _, captures in self._by_role["ignored"] for offset in range(*captures["ignored"][0].byte_range)
+        }
         for role, uncounted in (("call", SPREAD), ("use", NO_CALL)):
-            for _, captures in self._by_role[role]:
+            for pattern, captures in self._by_role[role]:
                 start, named = captures[role][0].start_byte, captures["name"][0]
                 first, last = named.byte_range
+                if first in ignored:
+                    continue
                 name, count = code[first : min(last, first + 2_001)].decode("utf-8", "replace"), uncounted
                 given: tuple[str, ...] = ()
                 values: tuple[str, ...] = ()
@@ -212,6 +245,10 @@ class Reader:
                     # The name may hold any character, so a plain one stands in for it.
                     lead = self._chain(code[start : min(first, start + 2_001)] + b"x")
                     called = lead[:-1] + name if lead == "x" or lead.endswith(".x") else f"?.{name}"
+                if self._language.full_names:
+                    *owners, last_name = self._parts(name)
+                    steps = filter(None, [self._settings[pattern].get("via"), *owners, last_name])
+                    name, called = last_name, called.removesuffix(name) + ".".join(steps)
                 calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given, values))
         return tuple(calls)
 
@@ -225,6 +262,8 @@ class Reader:
 
         A chain has no arguments, and scanning past them is slow, so the last list of them is cut off.
         """
+        if "receiver" in match[1]:
+            return f"{self._chain(self._part(match, 'receiver').encode())}.{self._part(match, 'name')}"
         if "value" not in match[1]:
             return self._chain(self._part(match, "value").encode())
         start, end = match[1]["value"][0].byte_range
@@ -269,10 +308,15 @@ class Reader:
                 module += separator + self._part(match, "submodule")
             if "whole" in match[1]:
                 module = module.rpartition(separator)[0]
-            place = self._scope(node.start_byte), (match[1].get("member") or [node])[0].start_point[0] + 1
+            scope = TOP if "global" in self._settings[match[0]] else self._scope(node.start_byte)
+            place = scope, (match[1].get("member") or [node])[0].start_point[0] + 1
             words = re.findall(r"[\w-]+", re.sub(r"/v\d+$", "", module)) or [""]
             if "first" in match[1]:
                 imports.append(Import(words[0], words[0], "", *place))
+            if "members" in match[1]:
+                listed = re.findall(r"\w[\w?!]*", self._part(match, "members"))
+                imports += (Import(name, module, name, *place) for name in listed)
+                continue
             name = (
                 "*"
                 if "all" in match[1]
@@ -284,7 +328,7 @@ class Reader:
         return tuple(dict.fromkeys(imports))
 
     def _chain(self, code: bytes) -> str:
-        return _chain(code, self._language.dollar_names)
+        return _chain(code, self._language)
 
     def _type(self, match: Match, capture: str) -> str:
         return type_chain(text, self._language.wrapper_types) if (text := self._part(match, capture)) else ""

@@ -7,6 +7,7 @@ from posixpath import basename, join
 
 from codemap.facts import TOP, Binding, Import
 from codemap.fixtures import fixture_for
+from codemap.full_names import FullNames
 from codemap.index import Index
 from codemap.meaning import (
     FOREIGN,
@@ -31,7 +32,7 @@ MAX_DEPTH = 40
 
 class Resolver:
     def __init__(self, index: Index) -> None:
-        self._index = index
+        self._index, self._full_names = index, FullNames(index)
         self._modules: dict[str, Modules] = {}
         self._known: dict[Hashable, Found] = {}
         self._ancestry: dict[Symbol, list[Symbol | None]] = {}
@@ -49,18 +50,22 @@ class Resolver:
         for method in file.language.unwrapping_methods:
             chain = chain.replace(f".{method}()", "")
         first, *steps = re.findall(r"\(\d?\)|[^.()]+", chain.removeprefix(exports)) or ["?"]
-        if language.dotted_names and not chain.startswith("?"):
-            first, steps = chain, []
+        if language.dotted_names:
+            first, *steps = self._with_dotted_name(file, scope, [first, *steps], line)
         if first in (*language.super_names, *language.self_names) and steps[:1] == ["()"]:
             steps.pop(0)
         # A name is used as the chain is, unless a call or a member follows it.
         uses: list[Use] = [use if use == "type" else "call" if step[0] == "(" else "value" for step in steps] + [use]
         found = self._name(file, TOP if exports else scope, first, line, uses[0])
-        if language.shares == "everything" and not (found and isinstance(found.thing, Instance)):
+        if language.full_names:
+            found, steps = self._full_names.start_of(file, scope, [first, *steps], found)
+        elif language.shares == "everything" and not (found and isinstance(found.thing, Instance)):
             found, steps = self._qualified(file, first, steps) or (found, steps)
-        for step, used in zip(steps, uses[len(uses) - len(steps) :], strict=True):
+        for position, (step, used) in enumerate(zip(steps, uses[len(uses) - len(steps) :], strict=True)):
             if found is None or step == "?":
                 return None
+            if language.full_names and isinstance(found.thing, Module) and found.thing.paths:
+                return self.evaluate(self._index.file(found.thing.paths[0]), TOP, ".".join(steps[position:]))
             if step[0] != "(":
                 following = self.member(found.thing, step, used)
             elif use == "type" and found.thing is Outside.OUTSIDE:
@@ -101,6 +106,8 @@ class Resolver:
         return self._memoised((thing, position), partial(self._returned, thing, position))
 
     def imported(self, file: File, entry: Import) -> Found:
+        if file.language.full_names and "/" not in entry.module:
+            return self._full_names.imported(file, entry)
         named = file.language.shares == "everything" and entry.member
         if named and (declared := declared_in(self._index, entry.module, entry.member, file)):
             return Meaning(declared)
@@ -143,7 +150,9 @@ class Resolver:
         """The class that a member belongs to."""
         if owner := symbol.owner_elsewhere:
             found = self.evaluate(symbol.file, TOP, owner.removesuffix(".prototype"))
-            return found.thing if found and isinstance(found.thing, Symbol) else Bag(symbol.file, owner)
+            if found and isinstance(found.thing, Symbol):
+                return found.thing
+            return Bag(symbol.file, owner) if symbol.is_member else None
         return symbol.parent if symbol.is_member else None
 
     def _memoised(self, key: Hashable, work: Callable[[], Found]) -> Found:
@@ -190,6 +199,14 @@ class Resolver:
         found = own and self.member(own.thing, name, use)
         return found if is_inside(found) else self._top_level(file, name, line) or self._unbound(file, name)
 
+    def _with_dotted_name(self, file: File, scope: int, parts: list[str], line: int) -> list[str]:
+        """Joins the first parts of a chain, if together they are a name that is known."""
+        for length in range(len(parts), 1, -1):
+            name = ".".join(parts[:length])
+            if not re.search(r"[(?]", name) and self._name(file, scope, name, line, "value") != OUTSIDE:
+                return [name, *parts[length:]]
+        return parts
+
     def _local(self, function: Symbol, name: str, entries: list[Entry], line: int) -> Found:
         file = function.file
         found = self._among(file, entries, line)
@@ -214,7 +231,8 @@ class Resolver:
     def _unbound(self, file: File, name: str) -> Found:
         if (TOP, name) in file.names:
             return None
-        return self._anywhere(file, name) if file.language.shares == "everything" else OUTSIDE
+        shared = file.language.shares == "everything" and not file.language.full_names
+        return self._anywhere(file, name) if shared else OUTSIDE
 
     def _self(self, file: File, scope: int, *, inherited_only: bool = False) -> Found:
         for around in file.around(scope):
@@ -317,7 +335,7 @@ class Resolver:
         if file.language.shares == "folder":
             for path in self.modules(file).beside(file.path):
                 yield from self._index.file(path).owned.get((symbol.name, name), ())
-        elif file.language.shares == "everything":
+        elif file.language.shares == "everything" and not file.language.full_names:
             for member in self._index.defining(name, near=file.path):
                 if member.qualified.split(".")[-2:-1] == [symbol.name]:
                     yield member

@@ -136,7 +136,8 @@ class Symbol(NamedTuple):
 
     @property
     def is_member(self) -> bool:
-        return bool(self.owner_elsewhere) or (self.parent is not None and self.parent.definition.kind == "class")
+        owned = bool(self.owner_elsewhere) and not self.file.language.full_names
+        return owned or (self.parent is not None and self.parent.definition.kind == "class")
 
     @property
     def is_test(self) -> bool:
@@ -155,6 +156,11 @@ class Symbol(NamedTuple):
 
     @property
     def qualified(self) -> str:
+        if self.file.language.full_names:
+            outer = self.file.named_around(self.definition.scope)
+            return ".".join(
+                filter(None, [outer and outer.qualified, self.owner_elsewhere, self.file.spellings[self.scope]])
+            )
         spellings, outers = self.file.spellings, self.file.around(self.definition.scope)
         names = [spellings[outer.scope] for outer in outers if outer.definition.kind != "scope"]
         return ".".join(filter(None, [*reversed(names), self.owner_elsewhere.strip("?"), spellings[self.scope]]))

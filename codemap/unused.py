@@ -90,7 +90,8 @@ def _reason_to_doubt(
     symbol: Symbol, name: bytes, mentions: Mentions, holder: Symbol | Bag | None, open_classes: set[Symbol]
 ) -> str | None:
     definition = symbol.definition
-    if marks := [decorator for decorator in definition.decorators if not PLAIN_DECORATORS.match(decorator)]:
+    private = symbol.file.language.private_decorators
+    if marks := [mark for mark in definition.decorators if not PLAIN_DECORATORS.match(mark) and mark not in private]:
         return f"{marks[0].partition('(')[0]} may register it"
     if holder in open_classes:
         return "it may override a method of a class from outside"
@@ -116,6 +117,7 @@ def _by_visibility(symbol: Symbol, lines: Sequence[str]) -> Unused:
     private = (
         symbol.name[0] in "_#"
         or bool(modifiers & {"private", *language.private_decorators})
+        or symbol.marked(language.private_decorators)
         or language.structural
         or (bool(language.export_owners) and not symbol.is_member)
         or (parent is not None and parent.definition.kind == "function" and not symbol.is_member)
