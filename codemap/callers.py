@@ -6,7 +6,7 @@ from typing import Literal
 
 from codemap.facts import NO_CALL, TOP, Call
 from codemap.index import Index
-from codemap.meaning import FOREIGN, OUTSIDE, Instance, Meaning
+from codemap.meaning import FOREIGN, OUTSIDE, Instance, Meaning, is_inside, unsure
 from codemap.modules import Module
 from codemap.overloads import alike, closest, fitting, overloads
 from codemap.resolve import Resolver
@@ -101,7 +101,12 @@ class Callers:
         return found is not None and found.thing == symbol
 
     def _named(self, file: File, call: Call) -> Meaning | None:
-        return self._default(self._resolver.evaluate(file, call.scope, call.chain, call.line, "call"))
+        found = self._resolver.evaluate(file, call.scope, call.chain, call.line, "call")
+        if file.language.dispatches and not is_inside(found):
+            # Its other methods may lie in any file, so the one that takes any type is only likely.
+            general = self._resolver.evaluate(file, call.scope, call.name, call.line, "call")
+            return unsure(general) if is_inside(general) else None
+        return self._default(found)
 
     def _default(self, found: Meaning | None) -> Meaning | None:
         """Resolves a module to its default export, since to call a module is to call that."""
@@ -139,6 +144,8 @@ class Callers:
             return "certain" if found.sure else "likely"
         if other.file is not symbol.file and _same_in_package(symbol, other):
             return None if found.sure else "likely"
+        if file.language.dispatches and not other.is_member:
+            return "possible" if call.name == symbol.name else None
         first = call.chain.partition(".")[0].removesuffix("()")
         if first in file.language.super_names or not self.overrides(symbol, other):
             return None

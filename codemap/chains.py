@@ -59,6 +59,26 @@ def chain(text: str) -> str:
     return "".join(parts) or "?"
 
 
+def last_operand(code: bytes) -> bytes:
+    """What the code ends in: `b.c` of `return [a, 1 + b.c`."""
+    text = code.decode(errors="replace")
+    if len(text) > MAX_LENGTH:
+        return b"?"
+    starts, joined = [0], True
+    for token in _TOKEN.finditer(text):
+        kind = token.lastgroup
+        if kind == "open":
+            starts.append(token.end())
+        elif kind == "close" and len(starts) > 1:
+            starts.pop()
+        elif kind == "other":
+            starts[-1] = token.end()
+        elif kind in ("name", "string") and not joined:
+            starts[-1] = token.start()
+        joined = joined if kind == "comment" else kind == "dot"
+    return text[starts[-1] :].lstrip().encode()
+
+
 def argument_chain(text: str, literal_types: Mapping[str, str]) -> str:
     return next((f"{name}()" for name, pattern in literal_types.items() if re.fullmatch(pattern, text)), chain(text))
 

@@ -27,6 +27,8 @@ class Language:
     """The rewrites for those bodies."""
     chain_rewrites: list[list[str]] = field(default_factory=list)
     """Patterns and replacements that respell an expression in the manner of `a.b().c`."""
+    loose_chains: bool = False
+    """Whether a `@call` may start before its own chain, as where a grammar reads `1 + a.b()` as `(1 + a).b()`."""
 
     self_names: list[str] = field(default_factory=list)
     super_names: list[str] = field(default_factory=list)
@@ -40,6 +42,8 @@ class Language:
     """Whether a method and a variable may share a name."""
     overloads: bool = False
     """Whether the arguments choose among functions of one name."""
+    dispatches: bool = False
+    """Whether a function belongs to the type of its first argument, which a call captures as `@receiver`."""
     literal_types: dict[str, str] = field(default_factory=dict)
     """Types, and patterns for the arguments that plainly have them."""
     structural: bool = False
@@ -77,6 +81,8 @@ class Language:
     package_marker: str = ""
     """A folder with this file is inside a package, so no absolute import starts there."""
     module_separator: str = "/"
+    module_scheme: str = ""
+    """What an import may start with that is no part of the path, as `package:` is in Dart."""
     search_roots: bool = True
     """Whether an absolute import may start in any folder."""
     root_aliases: list[str] = field(default_factory=list)

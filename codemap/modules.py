@@ -65,7 +65,7 @@ class Modules:
         if language.module_separator == "." and name.startswith("."):
             rest = name.lstrip(".")
             return self.at(normpath(join(folder, *[".."] * (len(name) - len(rest) - 1), *rest.split("."))))
-        path = name.replace(language.module_separator, "/").strip("/")
+        path = name.removeprefix(language.module_scheme).replace(language.module_separator, "/").strip("/")
         if language.shares == "everything" and (exact := self._named_exactly(path, importer)):
             return exact
         if language.module_separator == "/" and splitext(path)[1] in self._endings:
@@ -79,7 +79,8 @@ class Modules:
         for package, root in self._packages:
             if path == package or path.startswith(f"{package}/"):
                 inner = path[len(package) + 1 :]
-                return self.at(normpath(join(root, inner))) or self.at(normpath(join(root, "src", inner)))
+                places = (self.at(normpath(join(root, sources, inner))) for sources in ("", "src", "lib"))
+                return next(filter(None, places), None)
         if first in language.root_aliases:
             return self._search(f"src/{rest}".rstrip("/"), importer) or self._search(rest, importer)
         return self._search(path, importer) if language.search_roots else None

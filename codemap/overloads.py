@@ -13,12 +13,14 @@ def overloads(resolver: Resolver, method: Symbol) -> list[Symbol]:
     """The method, its overloads in its class, and those inherited that none of these overrides."""
     holder = resolver.holder(method)
     if not isinstance(holder, Symbol):
-        return [method]
+        beside = method.file.names.get((method.definition.scope, method.name), ())
+        return [entry for entry in beside if isinstance(entry, Symbol) and not holder] or [method]
     classes = [holder] if method.name in method.file.language.constructors else resolver.ancestry(holder)
     found: list[Symbol] = []
     for class_ in filter(None, classes):
         named = [entry for entry in class_.file.names.get((class_.scope, method.name), ()) if isinstance(entry, Symbol)]
-        found += [entry for entry in named if not any(alike(entry, other) for other in found)]
+        named += (member for member in resolver.members_outside_class(class_, method.name) if member.owner_elsewhere)
+        found += [entry for entry in dict.fromkeys(named) if not any(alike(entry, other) for other in found)]
     return found or [method]
 
 
@@ -29,11 +31,14 @@ def alike(one: Symbol, other: Symbol) -> bool:
 
 
 def fitting(candidates: list[Symbol], call: Call) -> list[Symbol]:
-    """The candidates that fit the number of arguments. If none fits, the call is broken, and could be meant for any."""
+    """The candidates that fit the arguments. If none fits, the call is broken, and could be meant for any."""
 
     def fits(method: Symbol) -> bool:
         kinds = [parameter.kind for parameter in method.definition.parameters]
-        return kinds.count("required") <= call.arguments and ("rest" in kinds or call.arguments <= len(kinds))
+        if "rest_keywords" not in kinds and not all(map(method.takes, call.keywords)):
+            return False
+        given = call.arguments + len(call.keywords)
+        return call.arguments < 0 or (kinds.count("required") <= given and ("rest" in kinds or given <= len(kinds)))
 
     return list(filter(fits, candidates)) or candidates
 

@@ -9,16 +9,19 @@
 | `@call`, `@use` | `@name`, `@arguments` | The chain runs from the start of the node to the end of `@name` |
 | `@receiver` | | What a `@call` is made on, or a `@bind` takes its name from, where that is not written `a.b` |
 | `@ignored` | | No call has its name in this node |
+| `@parameters` | | A `@function`'s, written as a call's `@arguments`. They make no call, and only they hold parameters |
 | `@keyword`, `@spread` | | An argument of the call around it |
+| `@aside` | | A child of `@arguments` that is no argument, where the call itself holds them |
 | `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one reached through self |
 | `@import` | `@module`, `@submodule`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a` |
 | `@members` | | In place of `@member`, a text that lists several |
 | `@whole` | | Marks an import whose `@module` ends in its `@member` |
 
-`(#set! name "x")` gives a name, member or owner that the code does not spell. A binding may also set
+A definition, value or part that is captured on several nodes runs from the first to the last.
+`(#set! name "x")` gives a name, member, base or owner that the code does not spell. A binding may also set
 `reassigns`, and the `position` of its value among several results. A definition that sets `open` also holds what
 follows it, up to the next node of its type. `via` gives steps that come before a call's name or a definition's owner.
-An import that sets `global` serves the whole file, wherever it stands.
+A binding or import that sets `top` serves the whole file, wherever it stands.
 """
 
 import re
@@ -29,7 +32,7 @@ from itertools import takewhile
 
 from tree_sitter import Node, Query, QueryCursor
 
-from codemap.chains import argument_chain, chain, type_chain
+from codemap.chains import argument_chain, chain, last_operand, type_chain
 from codemap.facts import NO_CALL, SPREAD, TOP, Binding, Call, Definition, Facts, Import, Parameter
 from codemap.language import Language
 from codemap.rewrites import rewritten
@@ -50,6 +53,7 @@ ROLES = (
     "keyword",
     "spread",
     "ignored",
+    "aside",
 )
 MAX_SIGNATURE_LENGTH = 240
 MAX_RETURNS = 3
@@ -79,6 +83,7 @@ class Reader:
         self._argument_starts: dict[int, int] = {}
         """Where each list of arguments starts, by where it ends."""
         self._by_role: defaultdict[str, list[Match]] = defaultdict(list)
+        self._parameter_lists: set[int] = set()
         self._starts: list[int] = []
         self._ends: list[int] = []
         self._parents: list[int] = []
@@ -90,6 +95,7 @@ class Reader:
                 role = roles[match[0]] = next((name for name in ROLES if name in match[1]), "")
             self._by_role[role].append(match)
         found = self._nest()
+        self._parameter_lists = {node.id for _, match in found for node in match[1].get("parameters", ())}
         parameters, typed = self._parameters()
         definitions = self._definitions(found, parameters)
         return Facts(definitions, self._calls(), (*typed, *self._bindings()), self._imports())
@@ -108,7 +114,7 @@ class Reader:
 
     def _last(self, match: Match, kind: str) -> Node:
         """The node with which a definition ends."""
-        node = match[1][kind][0]
+        node = match[1][kind][-1]
         if "open" not in self._settings[match[0]] or node.parent is None:
             return node
         following = (other for other in node.parent.named_children if other.start_byte > node.start_byte)
@@ -135,6 +141,7 @@ class Reader:
             named = (match[1].get("name") or [node])[0]
             header = self._code[(start := min(named.start_byte, node.start_byte)) : min(headers[index], start + 2_000)]
             extended = [*bases.get(index, ()), *map(self._text, match[1].get("base", ()))]
+            extended += filter(None, [self._settings[match[0]].get("base")])
             values = dict.fromkeys(
                 filter(_is_informative, (self._chain(text.encode()) for text in returned.get(index, ())))
             )
@@ -193,6 +200,7 @@ class Reader:
             (match[1].get("name") or match[1][role])[0].start_byte: (role, match)
             for role in PARAMETERS
             for match in self._by_role[role]
+            if "arguments" not in match[1] or match[1]["arguments"][0].id in self._parameter_lists
         }
         for start, (role, match) in sorted(found.items()):
             scope, name = self._scope(start), self._part(match, "name")
@@ -216,6 +224,7 @@ class Reader:
             keywords[captures["arguments"][0].id].append(self._text(captures["keyword"][0]))
         for _, captures in self._by_role["spread"]:
             spread.add(captures["arguments"][0].id)
+        asides = {captures["aside"][0].id for _, captures in self._by_role["aside"]}
         calls, code, overloads = [], self._code, self._language.overloads
         ignored = {
             offset for _, captures in self._by_role["ignored"] for offset in range(*captures["ignored"][0].byte_range)
@@ -231,19 +240,22 @@ class Reader:
                 values: tuple[str, ...] = ()
                 if "arguments" in captures:
                     arguments = captures["arguments"][0]
+                    if self._parameter_lists and arguments.id in self._parameter_lists:
+                        continue
                     opening, closing = arguments.byte_range
                     self._argument_starts[closing] = opening
-                    values = self._values(arguments) if overloads else ()
-                    if (identity := arguments.id) not in spread:
-                        given = tuple(keywords[identity]) if identity in keywords else ()
-                        count = self._count(arguments, opening, closing) - len(given)
+                    values = self._values(arguments, asides) if overloads else ()
+                    given = tuple(keywords[identity]) if (identity := arguments.id) in keywords else ()
+                    if identity not in spread:
+                        count = self._count(arguments, opening, closing, asides) - len(given)
                 if "receiver" in captures:
                     called = f"{self._chain(self._text(captures['receiver'][0]).encode())}.{name}"
                 elif first == start:
                     called = name
                 else:
                     # The name may hold any character, so a plain one stands in for it.
-                    lead = self._chain(code[start : min(first, start + 2_001)] + b"x")
+                    written = code[start : min(first, start + 2_001)] + b"x"
+                    lead = self._chain(last_operand(written) if self._language.loose_chains else written)
                     called = lead[:-1] + name if lead == "x" or lead.endswith(".x") else f"?.{name}"
                 if self._language.full_names:
                     *owners, last_name = self._parts(name)
@@ -252,9 +264,9 @@ class Reader:
                 calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given, values))
         return tuple(calls)
 
-    def _count(self, arguments: Node, start: int, end: int) -> int:
-        if _COMMENT.search(self._code, start, end):
-            return sum(not child.is_extra for child in arguments.named_children)
+    def _count(self, arguments: Node, start: int, end: int, asides: set[int]) -> int:
+        if asides or _COMMENT.search(self._code, start, end):
+            return sum(not child.is_extra and child.id not in asides for child in arguments.named_children)
         return arguments.named_child_count
 
     def _value(self, match: Match) -> str:
@@ -266,13 +278,13 @@ class Reader:
             return f"{self._chain(self._part(match, 'receiver').encode())}.{self._part(match, 'name')}"
         if "value" not in match[1]:
             return self._chain(self._part(match, "value").encode())
-        start, end = match[1]["value"][0].byte_range
+        start, end = match[1]["value"][0].start_byte, match[1]["value"][-1].end_byte
         if start < (cut := self._argument_starts.get(end, start)) < start + 2_000 and self._code[cut] == ord("("):
             return self._chain(self._code[start:cut] + b"()")
         return self._chain(self._code[start : min(end, start + 2_001)])
 
-    def _values(self, arguments: Node) -> tuple[str, ...]:
-        texts = (self._text(child) for child in arguments.named_children if not child.is_extra)
+    def _values(self, arguments: Node, asides: set[int]) -> tuple[str, ...]:
+        texts = (self._text(child) for child in arguments.named_children if not (child.is_extra or child.id in asides))
         return tuple(argument_chain(text, self._language.literal_types) for text in texts)
 
     def _bindings(self) -> list[Binding]:
@@ -291,7 +303,7 @@ class Reader:
             name = f"{self._language.self_names[0]}.{name}" if "field" in captures else name
             key = name, captures["name"][0].start_byte if "name" in captures else node.start_byte
             if key not in bindings or value is declared or bindings[key].chain == "?":
-                place = self._scope(node.start_byte), node.start_point[0] + 1
+                place = TOP if "top" in settings else self._scope(node.start_byte), node.start_point[0] + 1
                 bindings[key] = Binding(name, value, *place, value is declared, bool(settings.get("reassigns")))
         return list(bindings.values())
 
@@ -308,7 +320,7 @@ class Reader:
                 module += separator + self._part(match, "submodule")
             if "whole" in match[1]:
                 module = module.rpartition(separator)[0]
-            scope = TOP if "global" in self._settings[match[0]] else self._scope(node.start_byte)
+            scope = TOP if {"top", "global"} & self._settings[match[0]].keys() else self._scope(node.start_byte)
             place = scope, (match[1].get("member") or [node])[0].start_point[0] + 1
             words = re.findall(r"[\w-]+", re.sub(r"/v\d+$", "", module)) or [""]
             if "first" in match[1]:
@@ -335,11 +347,11 @@ class Reader:
 
     def _part(self, match: Match, capture: str) -> str:
         if nodes := match[1].get(capture):
-            return self._text(nodes[0])
+            return self._text(nodes[0], nodes[-1])
         return self._settings[match[0]].get(capture) or ""
 
-    def _text(self, node: Node) -> str:
-        start, end = node.byte_range
+    def _text(self, node: Node, last: Node | None = None) -> str:
+        start, end = node.start_byte, (last or node).end_byte
         return self._code[start : end if end - start <= 2_000 else start + 2_001].decode("utf-8", "replace")
 
 

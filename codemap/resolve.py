@@ -39,9 +39,9 @@ class Resolver:
         self._resolving: set[Hashable] = set()
 
     def modules(self, file: File) -> Modules:
-        if file.language.family not in self._modules:
-            self._modules[file.language.family] = Modules(self._index, file.language)
-        return self._modules[file.language.family]
+        if file.language.name not in self._modules:
+            self._modules[file.language.name] = Modules(self._index, file.language)
+        return self._modules[file.language.name]
 
     def evaluate(self, file: File, scope: int, chain: str, line: int = 0, use: Use = "value") -> Found:
         """What a chain means in a scope. With a `line`, a variable means what was last put into it above that line."""
@@ -87,7 +87,7 @@ class Resolver:
             case Symbol() if thing.definition.kind == "class":
                 return self.member(Instance(thing), name, use)
             case Symbol():
-                return next(map(Meaning, self._members_outside_class(thing, name)), None)
+                return next(map(Meaning, self.members_outside_class(thing, name)), None)
             case Bag(file, owner):
                 if found := file.owned.get((owner, name)):
                     return Meaning(found[0], sure=len(found) == 1 and owner != "?")
@@ -322,13 +322,13 @@ class Resolver:
             assigned = file.attributes.get((ancestor.scope, name), []) if is_variable(file, use) else []
             if entries or assigned:
                 return self._as_attribute(self._among(file, entries) or self._among(file, [*assigned]))
-            if found := next(self._members_outside_class(ancestor, name), None):
+            if found := next(self.members_outside_class(ancestor, name), None):
                 return Meaning(found)
             if ancestor != instance.of and ancestor.name == name and file.language.structural:
                 return Meaning(Instance(ancestor))  # An embedded struct is also a field.
         return OUTSIDE if None in ancestry and instance.inherited_only else None
 
-    def _members_outside_class(self, symbol: Symbol, name: str) -> Iterator[Symbol]:
+    def members_outside_class(self, symbol: Symbol, name: str) -> Iterator[Symbol]:
         file = symbol.file
         yield from file.owned.get((symbol.name, name), ())
         yield from file.owned.get((f"{symbol.name}.prototype", name), ())

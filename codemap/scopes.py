@@ -18,8 +18,8 @@ def visible(file: File, scope: int, name: str, line: int, use: Use) -> list[Entr
     def counts(binding: Binding) -> bool:
         if line and file.language.block_scoped and binding.line > line:
             return False
-        # A type parameter is a binding of which nothing is known.
-        return is_variable(file, use) or (binding.chain == "?" and name[:1].isupper())
+        # A type parameter, or another name for a type, is a binding too.
+        return is_variable(file, use) or (name[:1].isupper() and not binding.declared)
 
     return [entry for entry in file.names.get((scope, name), ()) if not isinstance(entry, Binding) or counts(entry)]
 
