@@ -71,7 +71,7 @@ class File:
         """Members that are declared outside their type, by its name and theirs."""
         owned: dict[tuple[str, str], list[Symbol]] = {}
         for symbol in self.symbols:
-            if symbol.owner_elsewhere:
+            if symbol.owner_elsewhere and symbol.definition.kind != "scope":
                 owned.setdefault((symbol.owner_elsewhere, symbol.name), []).append(symbol)
         return owned
 
