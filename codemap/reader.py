@@ -107,7 +107,7 @@ class Reader:
         for kind, match in sorted(found, key=lambda pair: pair[1][0]):
             by_span.setdefault((match[1][kind][0].start_byte, -self._last(match, kind).end_byte), (kind, match))
         for start, end in sorted(by_span):
-            self._parents.append(self._scope(start))
+            self._parents.append(self.scope_at(start))
             self._starts.append(start)
             self._ends.append(-end)
         return [by_span[span] for span in sorted(by_span)]
@@ -120,7 +120,8 @@ class Reader:
         following = (other for other in node.parent.named_children if other.start_byte > node.start_byte)
         return [node, *takewhile(lambda other: other.type != node.type, following)][-1]
 
-    def _scope(self, offset: int) -> int:
+    def scope_at(self, offset: int) -> int:
+        """The scope at a byte, once `read` has run."""
         index = bisect_right(self._starts, offset) - 1
         while index != TOP and self._ends[index] <= offset:
             index = self._parents[index]
@@ -180,14 +181,14 @@ class Reader:
         attached = defaultdict(list)
         for _, captures in self._by_role[role]:
             for node in captures[role]:
-                attached[self._scope(node.start_byte)].append(self._text(node))
+                attached[self.scope_at(node.start_byte)].append(self._text(node))
         return attached
 
     def _decorators(self, headers: list[int]) -> dict[int, list[str]]:
         decorators = defaultdict(list)
         for pattern, captures in self._by_role["decorator"]:
             start = captures["decorator"][0].start_byte
-            around = self._scope(start)
+            around = self.scope_at(start)
             index = around if around != TOP and start < headers[around] else bisect_right(self._starts, start)
             text = self._settings[pattern].get("decorator") or self._text(captures["decorator"][0])
             decorators[index].append(" ".join(text.split())[:MAX_SIGNATURE_LENGTH])
@@ -203,7 +204,7 @@ class Reader:
             if "arguments" not in match[1] or match[1]["arguments"][0].id in self._parameter_lists
         }
         for start, (role, match) in sorted(found.items()):
-            scope, name = self._scope(start), self._part(match, "name")
+            scope, name = self.scope_at(start), self._part(match, "name")
             name = name if self._language.dollar_names else name.lstrip("$")
             if role != "keywords_only":
                 kind = (
@@ -261,7 +262,7 @@ class Reader:
                     *owners, last_name = self._parts(name)
                     steps = filter(None, [self._settings[pattern].get("via"), *owners, last_name])
                     name, called = last_name, called.removesuffix(name) + ".".join(steps)
-                calls.append(Call(name, called, self._scope(start), named.start_point[0] + 1, count, given, values))
+                calls.append(Call(name, called, self.scope_at(start), named.start_point[0] + 1, count, given, values))
         return tuple(calls)
 
     def _count(self, arguments: Node, start: int, end: int, asides: set[int]) -> int:
@@ -303,7 +304,7 @@ class Reader:
             name = f"{self._language.self_names[0]}.{name}" if "field" in captures else name
             key = name, captures["name"][0].start_byte if "name" in captures else node.start_byte
             if key not in bindings or value is declared or bindings[key].chain == "?":
-                place = TOP if "top" in settings else self._scope(node.start_byte), node.start_point[0] + 1
+                place = TOP if "top" in settings else self.scope_at(node.start_byte), node.start_point[0] + 1
                 bindings[key] = Binding(name, value, *place, value is declared, bool(settings.get("reassigns")))
         return list(bindings.values())
 
@@ -320,7 +321,7 @@ class Reader:
                 module += separator + self._part(match, "submodule")
             if "whole" in match[1]:
                 module = module.rpartition(separator)[0]
-            scope = TOP if {"top", "global"} & self._settings[match[0]].keys() else self._scope(node.start_byte)
+            scope = TOP if {"top", "global"} & self._settings[match[0]].keys() else self.scope_at(node.start_byte)
             place = scope, (match[1].get("member") or [node])[0].start_point[0] + 1
             words = re.findall(r"[\w-]+", re.sub(r"/v\d+$", "", module)) or [""]
             if "first" in match[1]:

@@ -16,7 +16,18 @@ from codemap.facts import Binding, Call, Definition, Facts, Import, Parameter
 from codemap.registry import Registry, load_registry
 from integrations.grammars import installed_version
 
-MAKERS = ("chains", "components", "extract", "facts", "language", "notebooks", "reader", "registry", "store")
+MAKERS = (
+    "chains",
+    "components",
+    "extract",
+    "facts",
+    "language",
+    "notebooks",
+    "reader",
+    "registry",
+    "rewrites",
+    "store",
+)
 """The modules here that decide what a file's facts are."""
 
 
