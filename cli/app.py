@@ -11,6 +11,7 @@ import typer
 
 from cli.exits import BAD_USAGE, INTERRUPTED, UNFINISHED
 from cli.map import register
+from cli.map_rename import rename
 from cli.output import fail
 from review.errors import AccessDenied, BadInput, TercetError
 
@@ -103,7 +104,9 @@ def _parser(commands: Callable[[], typer.Typer]) -> Callable[..., object]:
 
 
 def _map() -> typer.Typer:
-    return register(_group("Ask who calls, tests or imports a piece of code. Needs no model or database."))
+    group = register(_group("Ask who calls, tests or imports a piece of code. Needs no model or database."))
+    group.command()(rename)
+    return group
 
 
 def _group(description: str, *, completes: bool = False) -> typer.Typer:

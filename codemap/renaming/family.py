@@ -1,0 +1,67 @@
+"""The definitions that must keep one name between them."""
+
+from collections.abc import Iterator
+from posixpath import basename, dirname
+from typing import NamedTuple
+
+from codemap.atlas import Atlas
+from codemap.symbols import Symbol
+
+
+class Family(NamedTuple):
+    symbols: frozenset[Symbol]
+    classes: frozenset[Symbol]
+    """For a method, the classes that declare it, as a method or as an attribute."""
+
+    @property
+    def first(self) -> Symbol:
+        return min(self.symbols, key=lambda symbol: (symbol.file.path, symbol.scope))
+
+    @property
+    def is_member(self) -> bool:
+        return any(symbol.is_member for symbol in self.symbols)
+
+
+def family_of(atlas: Atlas, symbol: Symbol) -> Family:
+    """A definition with its other signatures, what overrides it, what it overrides, and so on."""
+    namesakes = atlas.index.defining(symbol.name, symbol.file.path)
+    members, classes = [symbol], set()
+    for member in members:
+        related = [other for other in namesakes if _are_twins(member, other)]
+        related += [site.symbol for site in (*atlas.overrides(member), *atlas.overridden(member)) if site.symbol]
+        if isinstance(holder := atlas.resolver.holder(member), Symbol) and holder not in classes:
+            kin = [holder] if member.file.language.structural else relatives(atlas, holder)
+            declaring = {relative for relative in kin if declares(atlas, relative, symbol.name)}
+            related += [other for other in namesakes if atlas.resolver.holder(other) in declaring]
+            classes |= {holder} | declaring - {atlas.resolver.holder(other) for other in namesakes}
+        members += [other for other in dict.fromkeys(related) if other not in members]
+    return Family(frozenset(members), frozenset(classes))
+
+
+def relatives(atlas: Atlas, class_: Symbol) -> Iterator[Symbol]:
+    """The classes whose members can meet its own in one object: its bases, its subclasses, and their other bases."""
+    for below in (class_, *(site.symbol for site in atlas.subclasses(class_) if site.symbol)):
+        yield from filter(None, atlas.resolver.ancestry(below))
+
+
+def declares(atlas: Atlas, class_: Symbol, name: str) -> bool:
+    """Whether a class itself has a method or an attribute of this name."""
+    file, key = class_.file, (class_.scope, name)
+    if key in file.names or key in file.attributes:
+        return True
+    outside = (other for other in atlas.index.defining(name, file.path) if other.owner_elsewhere)
+    return any(atlas.resolver.holder(other) == class_ for other in outside)
+
+
+def _are_twins(one: Symbol, other: Symbol) -> bool:
+    """Whether two definitions are one: in one scope, in a module and its stub, or in a package for two systems."""
+    if one.file is other.file:
+        place = (one.definition.scope, one.owner_elsewhere)
+        return place == (other.definition.scope, other.owner_elsewhere) and (one.owner_elsewhere != "?" or one == other)
+    paths = one.file.path, other.file.path
+    if one.qualified != other.qualified or dirname(paths[0]) != dirname(paths[1]):
+        return False
+    if one.file.language.shares == "folder":
+        return one.file.holds_tests == other.file.holds_tests
+    same_stem = basename(paths[0]).partition(".")[0] == basename(paths[1]).partition(".")[0]
+    return same_stem and not (one.file.holds_tests or other.file.holds_tests)

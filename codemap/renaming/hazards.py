@@ -1,0 +1,69 @@
+"""What may depend on a definition's name without spelling it."""
+
+import re
+from collections.abc import Iterator
+from posixpath import basename
+
+from codemap.atlas import Atlas
+from codemap.renaming.family import Family
+from codemap.symbols import Symbol
+
+_INERT = ("abstractmethod", "cache", "classmethod", "contextmanager", "dataclass", "deleter", "final", "get")
+_INERT += ("lru_cache", "overload", "override", "Override", "private", "setter", "static", "staticmethod", "wraps")
+"""Decorators that make nothing of the name."""
+
+
+def hazards(atlas: Atlas, family: Family, new: str) -> Iterator[tuple[str, int, str]]:
+    """Yields a path, a line and a reason."""
+    for symbol in family.symbols:
+        for reason in _of_definition(atlas, symbol, new):
+            yield symbol.file.path, symbol.definition.line, reason
+    yield from _built_names(atlas, family.first)
+    yield from _examples(atlas, family.first)
+
+
+def _of_definition(atlas: Atlas, symbol: Symbol, new: str) -> Iterator[str]:
+    language, holder = symbol.file.language, atlas.resolver.holder(symbol)
+    if isinstance(holder, Symbol):
+        if language.structural and symbol.name[0].isupper():
+            yield "an interface outside the repository may need this name"
+        elif any(_has_outside_base(atlas, class_) for class_ in filter(None, atlas.resolver.ancestry(holder))):
+            yield "a base class outside the repository may call it by name"
+    inert = (*_INERT, *language.property_decorators, *language.rebinders)
+    marks = {re.split(r"\W", text.partition("(")[0].strip())[-1] for text in symbol.definition.decorators}
+    if marks - {*inert}:
+        yield "a decorator may register it by name"
+    if language.class_files and basename(symbol.file.path).partition(".")[0] == symbol.name:
+        yield "its file is named after it"
+    if symbol.is_test and not re.search(language.test_names, new):
+        yield "it may no longer be run as a test"
+
+
+def _has_outside_base(atlas: Atlas, class_: Symbol) -> bool:
+    bases = [base for base in class_.definition.bases if not re.search(r"\b(object|ABC|Generic|Protocol)$", base)]
+    found = (atlas.resolver.evaluate(class_.file, class_.definition.scope, base) for base in bases)
+    return not all(base and isinstance(base.thing, Symbol) for base in found)
+
+
+def _built_names(atlas: Atlas, symbol: Symbol) -> Iterator[tuple[str, int, str]]:
+    """Strings from which code may put the name together, as in `"visit_" + kind` or `f"{kind}_changed"`."""
+    name, index = symbol.name, atlas.index
+    cuts = [cut for cut in range(2, len(name) - 2) if name[cut] == "_" or name[cut].isupper()]
+    starts = [name[: cut + (name[cut] == "_")] for cut in cuts]
+    ends = [name[cut:] for cut in cuts if name[cut] == "_"]
+    patterns = [rf"""["'`]{re.escape(start)}(["'] ?[.+]|\$?\{{|%s)""" for start in starts]
+    patterns += [rf"""(\+ ?["']|\}}|%s){re.escape(end)}["'`]""" for end in ends]
+    same_family = [path for path, language in index.paths.items() if language.family == symbol.file.language.family]
+    for path in index.tree.mentioning([*starts, *ends, *(f"s{end}" for end in ends)], same_family):
+        content = index.tree.read(path) or b""
+        for found in re.finditer("|".join(patterns).encode(), content):
+            yield path, content.count(b"\n", 0, found.start()) + 1, "the name may be put together here"
+
+
+def _examples(atlas: Atlas, symbol: Symbol) -> Iterator[tuple[str, int, str]]:
+    """Go's examples, which `go vet` ties to a definition by their names."""
+    if symbol.file.language.family == "Go":
+        for path in atlas.resolver.modules(symbol.file).beside(symbol.file.path):
+            for other in atlas.index.file(path).symbols:
+                if other.name.startswith("Example") and symbol.name in other.name.removeprefix("Example").split("_"):
+                    yield path, other.definition.line, "an example that is named after it"

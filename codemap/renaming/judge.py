@@ -1,0 +1,228 @@
+"""Decides, for each mention of the old name, whether it changes and whether a person should look at it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from codemap.atlas import Atlas
+from codemap.chains import chain
+from codemap.facts import TOP, Binding, Import
+from codemap.fixtures import fixture_for
+from codemap.meaning import OUTSIDE, Bag, Found, Instance, Outside
+from codemap.modules import Module
+from codemap.renaming.family import Family, declares, relatives
+from codemap.renaming.mentions import Mention
+from codemap.renaming.roles import EXPORTS, is_read_fully
+from codemap.renaming.variables import Variable, variable_at
+from codemap.symbols import Entry, File, Symbol
+
+
+class Ruling(NamedTuple):
+    renames: bool
+    doubt: str = ""
+
+
+YES, NO = Ruling(True), Ruling(False)
+LIKELY = Ruling(True, "it rests on a guess at a type")
+NAME_ONLY = Ruling(False, "only the name fits")
+LOOKALIKE = Ruling(False, "a member of the same name, which may have to match")
+SHORTHAND = "a shorthand property, whose key keeps the old name"
+_IN_WORDS = {"comment": "a comment", "string": "a string", "unknown": "code that could not be parsed"}
+_INTERFACE = re.compile(r"\b(interface|Protocol|protocol|trait)\b|^type \w+.*=")
+
+
+class Judge:
+    def __init__(self, atlas: Atlas, family: Family, mentions: Mapping[str, Mapping[int, Sequence[Mention]]]) -> None:
+        self._atlas, self._resolver, self._family, self._mentions = atlas, atlas.resolver, family, mentions
+        self._name, self._language = family.first.name, family.first.file.language
+        self._variables: dict[Variable, Ruling] = {}
+
+    def rule(self, mention: Mention) -> Ruling:
+        """For a shorthand, this rules on its key or import, and `bare` on its variable."""
+        kind = mention.role.kind
+        if mention.defines:
+            return self._definition(mention, mention.defines)
+        if kind == "label" or (kind in _IN_WORDS):
+            return Ruling(False, _IN_WORDS.get(kind, ""))
+        if mention.file.language.family != self._language.family:
+            return Ruling(False, "code in another language")
+        if not is_read_fully(self._language.family):
+            return self._resolved(mention)
+        match kind:
+            case "member":
+                return self._member(mention)
+            case "key":
+                return self._key(mention)
+            case "declared":
+                return self._field(mention)
+            case "import":
+                return self._import(mention)
+        return self.bare(mention)
+
+    def bare(self, mention: Mention) -> Ruling:
+        """Rules on the old name as a variable, at any place."""
+        if variable := self.variable_at(mention):
+            return self.variable(variable)
+        found = self._resolver.evaluate(mention.file, TOP, self._name)
+        if self._is_ours(found):
+            return YES
+        is_global = not (self._family.is_member or self._family.first.parent)
+        return NAME_ONLY if is_global and found in (None, OUTSIDE) and not self._language.structural else NO
+
+    def variable_at(self, mention: Mention) -> Variable | None:
+        return variable_at(mention, self._name, self._mentions.get(mention.file.path, {}))
+
+    def variable(self, variable: Variable) -> Ruling:
+        if variable not in self._variables:
+            self._variables[variable] = NO  # Modules may import each other.
+            self._variables[variable] = YES if self._is_renamed(variable) else NO
+        return self._variables[variable]
+
+    def _is_renamed(self, variable: Variable) -> bool:
+        """It is if it holds the definition, or hands it on under its own name. Any other variable is an alias."""
+        holder, entries = variable.holder, variable.entries
+        if any(entry in self._family.symbols for entry in entries) or holder in self._family.classes:
+            return True
+        if holder and holder.takes(self._name):
+            return fixture_for(self._atlas.index, holder, self._name) in self._family.symbols
+        hands_on = [self._hands_on(variable, entry) for entry in entries]
+        rivals = [entry for entry, ours in zip(entries, hands_on, strict=True) if not ours]
+        return any(hands_on) and all(isinstance(entry, Binding) for entry in rivals)
+
+    def _hands_on(self, variable: Variable, entry: Entry) -> bool:
+        if isinstance(entry, Import):
+            return self._imported(variable.file, entry).renames
+        if isinstance(entry, Symbol) or variable.scope != TOP or self._family.is_member:
+            return False
+        receiver, _, name = entry.chain.rpartition(".")
+        found = self._resolver.evaluate(variable.file, TOP, receiver) if receiver and name == self._name else None
+        return bool(found and isinstance(found.thing, Module) and self._of_module(found.thing).renames)
+
+    def _definition(self, mention: Mention, symbol: Symbol) -> Ruling:
+        if symbol in self._family.symbols:
+            return YES
+        if not symbol.is_member:
+            return self.bare(mention) if mention.role.kind == "variable" else NO
+        if not is_read_fully(self._language.family) and symbol.parent in self._family.symbols:
+            return YES  # A constructor, or a destructor.
+        holder = self._resolver.holder(symbol)
+        return self._lookalike(holder if isinstance(holder, Symbol) else None)
+
+    def _lookalike(self, class_: Symbol | None) -> Ruling:
+        """Rules on another class's member. An interface or a test's fake may tie the two with no word of it."""
+        if not self._family.is_member:
+            return NO
+        if class_ is None or class_.file.holds_tests:
+            return LOOKALIKE
+        classes = (class_, *self._family.classes)
+        return LOOKALIKE if any(_INTERFACE.search(other.definition.signature) for other in classes) else NO
+
+    def _field(self, mention: Mention) -> Ruling:
+        holder = next(mention.file.around(mention.scope), None)
+        if holder in self._family.classes:
+            return YES
+        return self._lookalike(holder if holder and holder.definition.kind == "class" else None)
+
+    def _key(self, mention: Mention) -> Ruling:
+        if self._language.structural:
+            is_list = not mention.role.receiver.partition(".")[0].partition("[")[0].isidentifier()
+            return NO if is_list and mention.role.receiver else self._member(mention)
+        if mention.role.receiver == EXPORTS and not self._family.is_member:
+            return self._of_file(mention.file) or NO
+        return self._lookalike(None)
+
+    def _import(self, mention: Mention) -> Ruling:
+        wanted = self._name, mention.line
+        entries = [entry for entry in mention.file.facts.imports if (entry.member, entry.line) == wanted]
+        rulings = {self._imported(mention.file, entry) for entry in entries}
+        return rulings.pop() if len(rulings) == 1 else NAME_ONLY
+
+    def _imported(self, file: File, entry: Import) -> Ruling:
+        module = self._resolver.modules(file).find(entry.module, file)
+        if entry.member not in (self._name, "default", ""):
+            return NO
+        if module is None:
+            return NO if self._family.is_member else Ruling(False, "imported from a module that is not in the map")
+        if entry.member == self._name:
+            return self._of_module(module)
+        return YES if self._is_ours(self._resolver.member(module, "default")) else NO
+
+    def _member(self, mention: Mention) -> Ruling:
+        code = mention.role.receiver
+        if code == EXPORTS and self._language.export_owners:
+            return self._of_file(mention.file) or NO
+        found = self._resolver.evaluate(mention.file, mention.scope, self._receiver(mention), mention.line)
+        if found is None:
+            return NO if self._is_local() else NAME_ONLY
+        if found.thing is Outside.OUTSIDE:
+            is_plain = found.sure and (not self._family.is_member or "." not in code)
+            return NO if is_plain or self._is_local() else NAME_ONLY
+        ruling = self._of_thing(found.thing)
+        if found.sure or ruling.doubt:
+            return ruling
+        return LIKELY if ruling.renames else NAME_ONLY if self._family.is_member else NO
+
+    def _receiver(self, mention: Mention) -> str:
+        """The chain of what a member is read from. A call's own chain knows more of the language."""
+        calls = [call for call in mention.file.calls.get(self._name, ()) if call.line == mention.line]
+        if len(calls) == len(self._mentions[mention.file.path][mention.line]) == 1 and "." in calls[0].chain:
+            return calls[0].chain.rpartition(".")[0]
+        return chain(f"{mention.role.receiver}.x").removesuffix(".x").removesuffix(".prototype") or "?"
+
+    def _of_thing(self, thing: object) -> Ruling:
+        if isinstance(thing, Module):
+            return self._of_module(thing)
+        if isinstance(thing, Symbol) and thing.definition.kind == "class":
+            thing = Instance(thing)
+        if isinstance(thing, Instance):
+            return self._of_instance(thing)
+        found = self._resolver.member(thing, self._name)
+        if found and self._is_ours(found) and self._family.is_member:
+            return YES
+        return NO if found or (isinstance(thing, Bag) and not self._family.is_member) else NAME_ONLY
+
+    def _of_instance(self, instance: Instance) -> Ruling:
+        for ancestor in filter(None, self._resolver.ancestry(instance.of)[instance.inherited_only :]):
+            if declares(self._atlas, ancestor, self._name):
+                return YES if ancestor in self._family.classes else NO
+            if self._language.structural and ancestor != instance.of and ancestor.name == self._name:
+                return YES if ancestor in self._family.symbols else NO  # An embedded struct is also a field.
+        if any(relative in self._family.classes for relative in relatives(self._atlas, instance.of)):
+            return LIKELY  # A mixin, or a base that counts on its subclasses.
+        return NAME_ONLY
+
+    def _of_module(self, module: Module) -> Ruling:
+        rulings = [ruling for path in module.paths if (ruling := self._of_file(self._atlas.index.file(path)))]
+        if rulings:
+            return max(rulings)
+        found = self._resolver.member(module, self._name)
+        return YES if self._is_ours(found) else NO if found or self._family.is_member else NAME_ONLY
+
+    def _of_file(self, file: File) -> Ruling | None:
+        variable = Variable(file, TOP, self._name)
+        return self.variable(variable) if variable.entries else None
+
+    def _resolved(self, mention: Mention) -> Ruling:
+        """In a language whose variables are not told from its other names, only the resolver's word counts."""
+        file, line = mention.file, mention.line
+        imports = [entry for entry in file.facts.imports if (entry.member, entry.line) == (self._name, line)]
+        calls = [call for call in file.calls.get(self._name, ()) if call.line == line]
+        in_code = [other for other in self._mentions[file.path][line] if other.role.kind not in _IN_WORDS]
+        meanings = [self._resolver.imported(file, entry) for entry in imports]
+        meanings += [self._atlas.target(file, call) for call in calls]
+        if len(meanings) != sum(not other.defines for other in in_code) or len(set(meanings)) > 1:
+            if self._family.first.definition.kind != "class" or self._name[0].islower():
+                return NAME_ONLY
+            receiver = f"{self._receiver(mention)}." if mention.role.kind == "member" else ""
+            meanings = [self._resolver.evaluate(file, mention.scope, receiver + self._name, line)]
+        found = meanings[0]
+        if found and self._is_ours(found):
+            return YES if found.sure else Ruling(True, "it rests on a guess")
+        return NO if found and found.sure and isinstance(found.thing, Symbol) else NAME_ONLY
+
+    def _is_ours(self, found: Found) -> bool:
+        return found is not None and found.thing in self._family.symbols
+
+    def _is_local(self) -> bool:
+        """Whether the definition is inside a function, where no attribute reaches it."""
+        return not self._family.is_member and self._family.first.parent is not None
