@@ -8,8 +8,10 @@ from codemap.atlas import Atlas
 from codemap.renaming.family import Family
 from codemap.symbols import Symbol
 
-_INERT = ("abstractmethod", "cache", "classmethod", "contextmanager", "dataclass", "deleter", "final", "get")
-_INERT += ("lru_cache", "overload", "override", "Override", "private", "setter", "static", "staticmethod", "wraps")
+_INERT = (
+    *("abstractmethod", "cache", "classmethod", "contextmanager", "dataclass", "deleter", "final", "lru_cache"),
+    *("overload", "override", "Override", "private", "setter", "static", "staticmethod", "wraps"),
+)
 """Decorators that make nothing of the name."""
 
 

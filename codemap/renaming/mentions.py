@@ -56,7 +56,7 @@ def mentions_in(index: Index, path: str, name: str) -> dict[int, list[Mention]]:
 
     def mention(line: int, start: int, end: int) -> Mention:
         node = root.descendant_for_byte_range(start, end) or root
-        role, scope = role_of(node, start, file.language.family), reader._scope(start)
+        role, scope = role_of(node, start, file.language.family), reader.scope_at(start)
         if node.byte_range != (start, end) and "string" not in node.type and role.kind not in ("comment", "string"):
             role = _part_of_token(node)
         if role.in_header and scope != TOP:

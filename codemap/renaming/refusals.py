@@ -18,7 +18,8 @@ _RESERVED = {
     "Python": " ".join([*keyword.kwlist, "__debug__"]),
     "JavaScript": "arguments await break case catch class const continue debugger default delete do else enum eval "
     "export extends false finally for function if implements import in instanceof interface let new null package "
-    "private protected public return static super switch this throw true try typeof undefined var void while with yield",
+    "private protected public return static super switch this throw true try typeof undefined var void while "
+    "with yield",
     "Go": "_ break case chan const continue default defer else fallthrough for func go goto if import init interface "
     "main map package range return select struct switch type var",
 }

@@ -105,7 +105,9 @@ def _python_string(node: Node, offset: int) -> Role:
     if re.match(r"__all__\b", _text(statement)) and _text(node).isidentifier():
         return Role("variable")
     generics = (outer for outer in parents if outer.type in ("generic_type", "subscript", "call"))
-    is_value = any(outer.type == "call" or re.match(r"(\w+\.)?(Literal|Annotated)\b", _text(outer)) for outer in generics)
+    is_value = any(
+        outer.type == "call" or re.match(r"(\w+\.)?(Literal|Annotated)\b", _text(outer)) for outer in generics
+    )
     if is_value or not any(outer.type == "type" for outer in parents):
         return Role("string")
     before = (node.text or b"")[: offset - node.start_byte].decode(errors="replace")

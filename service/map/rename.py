@@ -28,7 +28,9 @@ def rename(mapped: Mapped, old: str, new: str, *, guess: bool = False) -> Renami
         return mask(decode(index.tree.read(path) or b"") or "").split("\n")
 
     def place(path: str, line: int, reason: str, changed: bool) -> Place:
-        return Place(shown(path), line, reason, changed, "".join(lines(path)[line - 1 : line]).strip()[:MAX_TEXT_LENGTH])
+        return Place(
+            shown(path), line, reason, changed, "".join(lines(path)[line - 1 : line]).strip()[:MAX_TEXT_LENGTH]
+        )
 
     unread = sorted(shown(path) for path in index.paths if not index.tree.readable(path))
     symbols = sorted(family.symbols, key=lambda symbol: (symbol.file.path, symbol.scope))
