@@ -38,7 +38,9 @@ def pytest_command(scratch, project, packages):
 
 def shuffled_symbols(project, cache, seed):
     with open_map(project, None, cache) as mapped:
-        files = [file for file in mapped.atlas.index.everything() if not (file.holds_tests or NOT_RUN.search(file.path))]
+        files = [
+            file for file in mapped.atlas.index.everything() if not (file.holds_tests or NOT_RUN.search(file.path))
+        ]
         symbols = sorted(
             (f"{file.path}::{symbol.qualified}:{symbol.definition.line}", symbol.name)
             for file in files

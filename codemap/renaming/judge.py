@@ -155,7 +155,9 @@ class Judge:
         if found is None:
             return NO if self._is_local() else NAME_ONLY
         if found.thing is Outside.OUTSIDE:
-            is_plain = found.sure and (not self._family.is_member or "." not in code)
+            # A dependency's object may well be of our class, but a module or a string is not.
+            is_module = any(entry.name == code and not entry.member for entry in mention.file.facts.imports)
+            is_plain = found.sure and (not self._family.is_member or is_module or code.endswith(("'", '"', "`")))
             return NO if is_plain or self._is_local() else NAME_ONLY
         ruling = self._of_thing(found.thing)
         if found.sure or ruling.doubt:
@@ -167,7 +169,7 @@ class Judge:
         calls = [call for call in mention.file.calls.get(self._name, ()) if call.line == mention.line]
         if len(calls) == len(self._mentions[mention.file.path][mention.line]) == 1 and "." in calls[0].chain:
             return calls[0].chain.rpartition(".")[0]
-        return chain(f"{mention.role.receiver}.x").removesuffix(".x").removesuffix(".prototype") or "?"
+        return chain(f"{mention.role.receiver or '[]'}.x").removesuffix(".x").removesuffix(".prototype") or "?"
 
     def _of_thing(self, thing: object) -> Ruling:
         if isinstance(thing, Module):
