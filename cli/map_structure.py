@@ -1,19 +1,26 @@
 """The `tercet map` commands that look at a whole repository."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 from cli.map_options import Home, Repo, Rev, opened
-from cli.output import JsonOption, as_json, write
+from cli.output import JsonOption, as_json, ensure_writable, note, write
 from review.errors import BadInput
 
 Limit = Annotated[int, Option(min=1, help="The most to list.")]
+Base = Annotated[str | None, Option(metavar="REF", help="What the change is compared with.")]
+Head = Annotated[str | None, Option(metavar="REF", help="The change's last commit.")]
+SourceUrl = Annotated[
+    str | None,
+    Option(metavar="URL", help="Link to the source under this address, not to the files on disk."),
+]
 
 
 def hubs(limit: Limit = 20, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
-    """List the most-called code, and the bridges between communities."""
+    """List the most-called code, and the bridges between parts."""
     from reports.commands.map_structure import hubs_text
     from service.map.structure import hubs
 
@@ -51,8 +58,8 @@ def large(limit: Limit = 10, repo: Repo = None, rev: Rev = None, json: JsonOptio
 
 def flows(
     changed: Annotated[bool, Option("--changed", help="Only those that the change touches.")] = False,
-    base: Annotated[str | None, Option(metavar="REF", help="What the change is compared with.")] = None,
-    head: Annotated[str | None, Option(metavar="REF", help="The change's last commit.")] = None,
+    base: Base = None,
+    head: Head = None,
     limit: Limit = 20,
     repo: Repo = None,
     rev: Rev = None,
@@ -64,10 +71,8 @@ def flows(
     from service.map.load import cache_folder, open_change
     from service.map.structure import flows, flows_of_change
 
-    if head and rev:
-        raise BadInput("For a change, --rev means the same as --head. Give only one of them.")
     if changed or base or head:
-        with open_change(repo, base, head or rev, cache_folder(home)) as change:
+        with open_change(repo, base, _last_commit(head, rev), cache_folder(home)) as change:
             found = flows_of_change(change, limit)
     else:
         with opened(repo, rev, home) as mapped:
@@ -83,7 +88,7 @@ def architecture(
     json: JsonOption = False,
     home: Home = None,
 ) -> None:
-    """Show the communities of files, and how they are coupled."""
+    """Show the parts of the code, their coupling, surprising links, and hubs that no test reaches."""
     from reports.commands.map_structure import architecture_text, mermaid
     from service.map.structure import architecture
 
@@ -111,9 +116,74 @@ def export(
     write(graphml(found) if form == "graphml" else as_json(asdict(found)))
 
 
+def wiki(
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the pages.")],
+    source_url: SourceUrl = None,
+    repo: Repo = None,
+    rev: Rev = None,
+    home: Home = None,
+) -> None:
+    """Write a Markdown page for each part of the code, and an index."""
+    from reports.wiki import INDEX, pages
+    from review.english import count
+    from service.map.guide import guide
+    from service.map.pages import replace_pages, source_prefix
+
+    output = output.expanduser()
+    source = source_prefix(source_url, repo, output)
+    with opened(repo, rev, home) as mapped:
+        written = pages(guide(mapped), source)
+    removed = replace_pages(output, written)
+    stale = f" and removed {count(len(removed), 'stale page')}" if removed else ""
+    note(f"Wrote {count(len(written), 'page')}{stale}. Start at {output / INDEX}")
+
+
+def view(
+    symbol: Annotated[str | None, Argument(metavar="[SYMBOL]", help="Draw the blast radius of this symbol.")] = None,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The HTML file.")] = Path("tercet-map.html"),
+    changed: Annotated[bool, Option("--changed", help="Draw the blast radius of the change.")] = False,
+    base: Base = None,
+    head: Head = None,
+    depth: Annotated[int, Option(min=1, max=10, help="How many calls away a blast radius ends.")] = 2,
+    source_url: SourceUrl = None,
+    repo: Repo = None,
+    rev: Rev = None,
+    home: Home = None,
+) -> None:
+    """Draw the parts of the code, or a blast radius, in one HTML file that works offline."""
+    from reports.picture import blast, page, parts
+    from service.map.blast import radius_of_change, radius_of_symbol
+    from service.map.guide import guide
+    from service.map.load import cache_folder, open_change
+    from service.map.pages import source_prefix, write_file
+
+    of_change = changed or base or head
+    if symbol is not None and of_change:
+        raise BadInput("--changed, --base and --head name a change. Leave out the symbol, or use --rev.")
+    ensure_writable(output := output.expanduser())
+    source = source_prefix(source_url, repo, output.parent)
+    if of_change:
+        with open_change(repo, base, _last_commit(head, rev), cache_folder(home)) as change:
+            picture = blast.picture(radius_of_change(change, depth))
+    else:
+        with opened(repo, rev, home) as mapped:
+            if symbol is None:
+                picture = parts.picture(guide(mapped))
+            else:
+                picture = blast.picture(radius_of_symbol(mapped, symbol, depth))
+    write_file(output, page.html(picture, source))
+    note(f"Wrote {output}. Open it in a browser.")
+
+
+def _last_commit(head: str | None, rev: str | None) -> str | None:
+    if head and rev:
+        raise BadInput("For a change, --rev means the same as --head. Give only one of them.")
+    return head or rev
+
+
 def _refuse_both(json: bool, form: str, plain: str) -> None:
     if json and form != plain:
         raise BadInput(f"--json and --format {form} ask for different output. Give only one of them.")
 
 
-COMMANDS = hubs, dead_code, large, flows, architecture, export
+COMMANDS = hubs, dead_code, large, flows, architecture, export, wiki, view

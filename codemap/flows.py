@@ -20,7 +20,7 @@ DECORATORS = {
 ROUTERS = re.compile(rf"(?i){VERBS}|all|handle|handlefunc")
 URL_TABLES = ("path", "re_path")
 _ROUTE = re.compile(r"""\(\s*r?(["'`])(?P<path>.*?)\1\s*,(?P<rest>.*)""")
-_MAIN_GUARD = re.compile(r"""if __name__ == ["']__main__""")
+MAIN_GUARD = re.compile(r"""(?m)^if __name__ == ["']__main__""")
 
 
 class Entry(NamedTuple):
@@ -35,10 +35,10 @@ class Entry(NamedTuple):
 def entries(network: Network) -> Iterator[Entry]:
     for file in network.files:
         for symbol in file.symbols:
-            if kind := _kind(symbol):
+            if kind := entry_kind(symbol):
                 yield Entry(kind, symbol.qualified, file, symbol.definition.line, symbol.definition.end_line, (symbol,))
         lines = (decode(network.atlas.index.tree.read(file.path) or b"") or "").split("\n")
-        guard = next((number for number, line in enumerate(lines, 1) if _MAIN_GUARD.match(line)), None)
+        guard = next((number for number, line in enumerate(lines, 1) if MAIN_GUARD.match(line)), None)
         is_script = guard or basename(file.path) == "__main__.py"
         if is_script and not any(symbol.name == "main" for symbol in file.symbols):
             yield Entry("main", basename(file.path), file, guard or 1, len(lines), (file,))
@@ -66,7 +66,7 @@ def _implicit_callees(caller: Caller) -> list[Symbol]:
     return [symbol for symbol in implied(caller) if symbol.definition.kind == "function"]
 
 
-def _kind(symbol: Symbol) -> str | None:
+def entry_kind(symbol: Symbol) -> str | None:
     if symbol.definition.kind != "function":
         return None
     if symbol.name in ("main", "Main"):

@@ -21,6 +21,8 @@ class Network:
         self.callers: defaultdict[Symbol, set[Caller]] = defaultdict(set)
         self.unresolved: defaultdict[Caller, set[str]] = defaultdict(set)
         """The names that are called on something unknown."""
+        self.certain_lines: dict[tuple[Caller, Symbol], int] = {}
+        """For a caller and a callee, the line of a call between them that rests on no guess."""
         for file in self.files:
             self._add_calls(file)
 
@@ -33,6 +35,8 @@ class Network:
             elif isinstance(found.thing, Symbol):
                 self.callees[caller].add(found.thing)
                 self.callers[found.thing].add(caller)
+                if found.sure:
+                    self.certain_lines.setdefault((caller, found.thing), call.line)
 
     @cached_property
     def functions(self) -> list[Symbol]:

@@ -27,7 +27,7 @@ class Hubs:
     hubs: tuple[Ranked, ...]
     """Ranked by the number of callers."""
     bridges: tuple[Ranked, ...]
-    """Ranked by the number of other communities that call them."""
+    """Ranked by the number of other parts that call them."""
     incomplete: tuple[str, ...]
 
 
@@ -72,6 +72,8 @@ class Flows:
 
 @dataclass(frozen=True)
 class Community:
+    """A part of the code."""
+
     name: str
     files: tuple[str, ...]
     """The most linked first."""
@@ -88,11 +90,23 @@ class Coupling:
 
 
 @dataclass(frozen=True)
+class SurprisingLink(Coupling):
+    kind: str
+    reason: str
+    caller: Spot
+    """At the line of the call."""
+    callee: Spot
+
+
+@dataclass(frozen=True)
 class Architecture:
     communities: tuple[Community, ...]
     coupling: tuple[Coupling, ...]
     total: int
     incomplete: tuple[str, ...]
+    surprising_links: tuple[SurprisingLink, ...]
+    untested_hubs: tuple[Ranked, ...]
+    """Ranked by the number of callers."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +131,7 @@ class Export:
 
 def hubs_text(found: Hubs) -> str:
     hubs = _ranking("Most called, by callers outside tests", found.hubs)
-    bridges = _ranking("Bridges, by the other communities that call them", found.bridges)
+    bridges = _ranking("Bridges, by the other parts that call them", found.bridges)
     return joined([hubs or ["No calls found."], bridges, gaps(found.incomplete)])
 
 
@@ -161,15 +175,28 @@ def architecture_text(found: Architecture, *, has_limit_flag: bool = True) -> st
         for community in found.communities
     ]
     coupling = [f"  {pair.links:>6,}  {pair.source} -> {pair.target}" for pair in found.coupling]
-    counted = _total(len(found.communities), found.total, "community", has_limit_flag=has_limit_flag)
-    total = counted if found.total else "No file calls another."
+    counted = _total(len(found.communities), found.total, "part", has_limit_flag=has_limit_flag)
+    total = counted if found.total else "No code found outside tests."
     heading = ["Strongest coupling, in links from a caller to a callee"] if coupling else []
-    return joined([*blocks, [*heading, *coupling], [total], gaps(found.incomplete)])
+    untested = _ranking("Hubs that no test reaches, by callers", found.untested_hubs)
+    findings = _surprising(found.surprising_links), untested or ["Found no hub that is out of every test's reach."]
+    return joined([*blocks, [*heading, *coupling], *(findings if found.total else ()), [total], gaps(found.incomplete)])
+
+
+def _surprising(links: Sequence[SurprisingLink]) -> list[str]:
+    lines = ["Surprising links" if links else "Found no surprising link."]
+    for link in links:
+        call = f"{link.caller.symbol or '(top level)'} uses {link.callee.symbol}"
+        lines += [
+            f"  {link.source} -> {link.target}: {link.reason}",
+            f"    {link.caller.path}:{link.caller.line}  {call}",
+        ]
+    return lines
 
 
 def mermaid(found: Architecture) -> str:
     ids = {community.name: f"c{number}" for number, community in enumerate(found.communities)}
-    nodes = [f'{ids[c.name]}["{_label(c.name)}<br>{count(len(c.files), "file")}"]' for c in found.communities]
+    nodes = [f'{ids[c.name]}["{mermaid_text(c.name)}<br>{count(len(c.files), "file")}"]' for c in found.communities]
     edges = [f"{ids[pair.source]} -->|{pair.links}| {ids[pair.target]}" for pair in found.coupling]
     return "\n    ".join(["flowchart LR", *nodes, *edges])
 
@@ -187,8 +214,9 @@ def graphml(found: Export) -> str:
     return "\n".join(generate_graphml(graph))
 
 
-def _label(text: str) -> str:
-    return re.sub(r"[^\w /.+()-]", lambda match: f"#{ord(match[0])};", text)
+def mermaid_text(text: str) -> str:
+    """Escapes a node's label, in which Mermaid would read HTML and Markdown."""
+    return re.sub(r"[^\w /.+()-]|(?<![^\W_])_|_(?![^\W_])|^[ +-]|[.)](?= )", lambda match: f"#{ord(match[0])};", text)
 
 
 def _xml(text: str) -> str:

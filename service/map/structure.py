@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 from codemap.atlas import CONFIDENCE_RANK
 from codemap.build import build
-from codemap.communities import communities, links
 from codemap.flows import Entry, entries, walk
 from codemap.network import Caller, Network, file_of, sort_key
+from codemap.parts import Parts
+from codemap.surprises import Surprise, surprises
 from codemap.symbols import File, Symbol
+from codemap.untested import Reach
 from codemap.unused import unused
 from reports.commands.map_structure import (
     Architecture,
@@ -24,46 +27,72 @@ from reports.commands.map_structure import (
     Large,
     Node,
     Ranked,
+    Spot,
+    SurprisingLink,
 )
+from review.english import count
 from service.map.load import Mapped, MappedChange
 from service.map.symbols import gaps_in, impact_of_change, shown
 
 LIMIT = 20
+MIN_HUB_CALLERS = 3
 
 
 def architecture(mapped: Mapped, limit: int = LIMIT) -> Architecture:
-    """The largest communities, and the strongest coupling among them."""
-    weights = links(_network(mapped))
-    groups = communities(weights)
-    home = {file: name for name, files in groups.items() for file in files}
-    between: Counter[tuple[str, str]] = Counter()
-    linked: Counter[File] = Counter()
-    for (source, target), count in weights.items():
-        between[home[source], home[target]] += count
-        linked.update({source: count, target: count})
-    names = list(groups)[:limit]
-    across = sorted((-count, a, b) for (a, b), count in between.items() if a != b)
+    """The largest parts, the strongest coupling among them, and what deserves a second look."""
+    parts = Parts(network_of(mapped))
+    listed, between = parts.all[:limit], parts.between
     found = (
         Community(
-            shown(name),
-            tuple(shown(file.path) for file in sorted(groups[name], key=lambda file: -linked[file])),
-            links_inside=between[name, name],
-            links_in=sum(between[other, name] for other in groups if other != name),
-            links_out=sum(between[name, other] for other in groups if other != name),
+            shown(part.name),
+            tuple(shown(file.path) for file in part.files),
+            links_inside=len(parts.links.get((part, part), ())),
+            links_in=sum(between[other, part] for other in parts.all),
+            links_out=sum(between[part, other] for other in parts.all),
         )
-        for name in names
+        for part in listed
     )
-    coupling = [Coupling(shown(a), shown(b), -count) for count, a, b in across if a in names and b in names]
-    return Architecture(tuple(found), tuple(coupling[:limit]), len(groups), _gaps(mapped))
+    across = sorted((-links, a.name, b.name) for (a, b), links in between.items() if a in listed and b in listed)
+    coupling = [Coupling(shown(a), shown(b), -links) for links, a, b in across]
+    return Architecture(
+        communities=tuple(found),
+        coupling=tuple(coupling[:limit]),
+        total=len(parts.all),
+        incomplete=_gaps(mapped),
+        surprising_links=surprising_links(parts)[:limit],
+        untested_hubs=untested_hubs(parts)[:limit],
+    )
+
+
+def surprising_links(parts: Parts) -> tuple[SurprisingLink, ...]:
+    return tuple(
+        SurprisingLink(
+            source=shown(found.source.name),
+            target=shown(found.target.name),
+            links=(links := parts.between[found.source, found.target]),
+            kind=found.kind,
+            reason=_reason(found, links),
+            caller=replace(Spot(*spot(found.caller)), line=found.line),
+            callee=Spot(*spot(found.callee)),
+        )
+        for found in surprises(parts)
+    )
+
+
+def untested_hubs(parts: Parts) -> tuple[Ranked, ...]:
+    reached = Reach(parts.network).reached()
+    unreached = (symbol for file in parts.home for symbol in file.symbols if symbol not in reached)
+    callers: dict[Caller, int] = {symbol: len(parts.callers(symbol)) for symbol in unreached}
+    return tuple(hub for hub in _ranked(callers, len(callers)) if hub.count >= MIN_HUB_CALLERS)
 
 
 def hubs(mapped: Mapped, limit: int = LIMIT) -> Hubs:
-    network = _network(mapped)
-    home = {file: name for name, files in communities(links(network)).items() for file in files}
+    network = network_of(mapped)
+    home = Parts(network).home
     callers = {symbol: found - {symbol} for symbol, found in network.callers.items() if not symbol.file.holds_tests}
     called: dict[Caller, int] = {symbol: len(found) for symbol, found in callers.items()}
     bridging: dict[Caller, int] = {
-        symbol: len({home.get(file_of(caller)) for caller in found} - {home.get(symbol.file)})
+        symbol: len({home.get(file_of(caller)) for caller in found} - {home.get(symbol.file), None})
         for symbol, found in callers.items()
     }
     return Hubs(_ranked(called, limit), _ranked(bridging, limit), _gaps(mapped))
@@ -88,21 +117,21 @@ def dead_code(mapped: Mapped, limit: int, *, possible: bool) -> DeadCode:
         unused(mapped.atlas), key=lambda candidate: (CONFIDENCE_RANK[candidate.confidence], sort_key(candidate.symbol))
     )
     wanted = [candidate for candidate in found if possible or candidate.confidence != "possible"]
-    rows = (Dead(*_spot(candidate.symbol), candidate.confidence, candidate.reason) for candidate in wanted[:limit])
+    rows = (Dead(*spot(candidate.symbol), candidate.confidence, candidate.reason) for candidate in wanted[:limit])
     return DeadCode(tuple(rows), len(wanted), len(found) - len(wanted), _gaps(mapped))
 
 
 def flows(mapped: Mapped, limit: int = LIMIT) -> Flows:
-    network = _network(mapped)
+    network = network_of(mapped)
     walks = ((entry, walk(network, entry)) for entry in entries(network))
     found = [_flow(entry, reached, next(reversed(reached), None)) for entry, reached in walks]
     return _widest(found, limit, _gaps(mapped), of_change=False)
 
 
 def flows_of_change(change: MappedChange, limit: int = LIMIT) -> Flows:
-    network, impact = _network(change.after), impact_of_change(change, depth=0)
+    network, impact = network_of(change.after), impact_of_change(change, depth=0)
     touched = {(row.path, row.symbol) for row in impact.matched}
-    changed = {symbol for file in network.files for symbol in file.symbols if _spot(symbol)[::2] in touched}
+    changed = {symbol for file in network.files for symbol in file.symbols if spot(symbol)[::2] in touched}
     added = {diff.path: diff.added for diff in change.diff}
     found = []
     for entry in entries(network):
@@ -115,7 +144,7 @@ def flows_of_change(change: MappedChange, limit: int = LIMIT) -> Flows:
 
 def export(mapped: Mapped, limit: int | None = None) -> Export:
     """With a `limit`, the nodes that have the most edges."""
-    network = _network(mapped, with_tests=True)
+    network = network_of(mapped, with_tests=True)
     symbols = [symbol for file in network.files for symbol in file.symbols if symbol.definition.kind != "scope"]
     edges: list[tuple[Caller, Caller, str]] = []
     for symbol in symbols:
@@ -127,7 +156,7 @@ def export(mapped: Mapped, limit: int | None = None) -> Export:
     ids = {node: f"n{number}" for number, node in enumerate(sorted(kept, key=sort_key))}
     cut = [f"Only {len(ids):,} of {len(everything):,} nodes are exported."] if len(ids) < len(everything) else []
     return Export(
-        tuple(Node(*_spot(e), ids[e], "file" if isinstance(e, File) else e.definition.kind) for e in ids),
+        tuple(Node(*spot(e), ids[e], "file" if isinstance(e, File) else e.definition.kind) for e in ids),
         tuple(
             Edge(ids[source], ids[target], kind) for source, target, kind in edges if source in ids and target in ids
         ),
@@ -135,9 +164,17 @@ def export(mapped: Mapped, limit: int | None = None) -> Export:
     )
 
 
-def _network(mapped: Mapped, *, with_tests: bool = False) -> Network:
+def network_of(mapped: Mapped, *, with_tests: bool = False) -> Network:
     build(mapped.atlas.index, mapped.store)
     return Network(mapped.atlas, with_tests=with_tests)
+
+
+def _reason(found: Surprise, links: int) -> str:
+    if found.kind == "private":
+        return "it uses a private name"
+    if found.through:
+        return f"it closes a cycle, since {shown(found.target.name)} relies on it through {shown(found.through.name)}"
+    return f"{count(links, 'link')} against {found.against:,} the other way"
 
 
 def _flow(entry: Entry, reached: Mapping[Caller, Caller | None], end: Caller | None) -> Flow:
@@ -159,10 +196,10 @@ def _widest(found: list[Flow], limit: int, gaps: tuple[str, ...], *, of_change: 
 
 def _ranked(counts: Mapping[Caller, int], limit: int) -> tuple[Ranked, ...]:
     ordered = sorted(filter(counts.get, counts), key=lambda symbol: (-counts[symbol], sort_key(symbol)))
-    return tuple(Ranked(*_spot(symbol), counts[symbol]) for symbol in ordered[:limit])
+    return tuple(Ranked(*spot(symbol), counts[symbol]) for symbol in ordered[:limit])
 
 
-def _spot(caller: Caller) -> tuple[str, int, str | None]:
+def spot(caller: Caller) -> tuple[str, int, str | None]:
     if isinstance(caller, File):
         return shown(caller.path), 1, None
     return shown(caller.file.path), caller.definition.line, caller.qualified

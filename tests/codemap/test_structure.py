@@ -1,6 +1,12 @@
+import re
+
 import networkx
 import pytest
 
+from codemap.network import Network
+from codemap.parts import Parts
+from service.map.structure import untested_hubs
+from tests.codemap.sample import mapped
 from tests.codemap.test_commands import commit, write
 
 SHOP = {
@@ -67,7 +73,7 @@ def counts(rows):
     return [(row["symbol"] or row["path"], row["count"]) for row in rows]
 
 
-def test_communities_follow_the_calls_and_one_function_bridges_them(ask):
+def test_folders_are_the_parts_and_one_function_bridges_them(ask):
     found = ask("architecture", "--json").json
     assert [(each["name"], each["links_inside"]) for each in found["communities"]] == [("bank", 4), ("web", 4)]
     assert found["coupling"] == [{"source": "web", "target": "bank", "links": 1}]
@@ -76,6 +82,75 @@ def test_communities_follow_the_calls_and_one_function_bridges_them(ask):
     assert counts(found["bridges"]) == [("charge", 1)]
     found = ask("large", "--limit", "1", "--json").json
     assert counts(found["functions"] + found["files"]) == [("charge", 4), ("web/views.py", 10)]
+
+
+def test_one_large_folder_is_divided_by_its_calls(tercet, tmp_path):
+    flat = {f"lib/{path.partition('/')[2]}": text for path, text in SHOP.items() if not path.startswith("tests")}
+    write(tmp_path / "flat", {path: re.sub(r"from (web|bank)", "from lib", text) for path, text in flat.items()})
+    write(tmp_path / "flat", {"lib/vendor/copied.py": "def theirs(): ..."})
+    found = tercet("map", "architecture", "--json", "--repo", tmp_path / "flat").json["communities"]
+    assert {part["name"]: part["files"] for part in found} == {
+        "lib (pay.py)": ["lib/pay.py", "lib/books.py"],
+        "lib (views.py)": ["lib/views.py", "lib/forms.py"],
+    }
+
+
+def relying(module, name):
+    """Ten functions that call `name`."""
+    return f"import {module}\n" + "".join(f"def use_{n}():\n    {module}.{name}()\n" for n in range(10))
+
+
+def test_a_link_is_surprising_when_it_runs_backwards_closes_a_cycle_or_uses_a_private_name(ask, code):
+    layers = {
+        "top/a.py": relying("middle.a", "use_0"),
+        "top/peek.py": "from bank.safe import _key\n_key()\n",
+        "bank/safe.py": "def _key(): ...\n",
+        "middle/a.py": relying("bottom.a", "base"),
+        "bottom/a.py": "import middle.a, top.a\ndef base():\n    middle.a.use_1()\n    top.a.use_2()\n",
+    }
+    write(code, layers)
+    found = ask("architecture", "--json").json["surprising_links"]
+    assert {(link["source"], link["target"]): (link["kind"], link["caller"]["line"]) for link in found} == {
+        ("bottom", "middle"): ("backward", 3),
+        ("bottom", "top"): ("cycle", 4),
+        ("top", "bank"): ("private", 2),
+    }
+    assert (
+        "bottom -> middle: 1 link against 10 the other way\n    bottom/a.py:3  base uses use_1"
+        in ask("architecture").out
+    )
+
+
+HUB = "def hub(): ...\ndef on_one():\n    hub()\ndef two():\n    hub()\ndef three():\n    hub()\n"
+ROUTE = "from core import two\n@app.get('/x')\ndef page():\n    two()\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "test", "is_reached"),
+    [
+        ({}, "assert 1", False),
+        ({"a.py": "from core import two\n__all__ = ['two']\n", "README.md": "Call `hub`."}, "import a", False),
+        ({"a.py": ROUTE}, "assert 1", False),
+        ({"a.py": ROUTE}, "client.get('/x')", True),
+        ({"a.py": "from core import two as pair\ndef go():\n    map(pair, [])\n"}, "go()", True),
+        ({"a.py": "import core\nTABLE = {1: core.two}\n"}, "import a", True),
+        ({"a.py": "import core as h\ndef go(x):\n    getattr(h, 'on_' + x)()\n"}, "go('one')", True),
+        ({"a.py": "from core import two\nclass Box:\n    def __len__(self):\n        two()\n"}, "len(Box())", True),
+        ({"a.py": "from core import two\nclass Box(Thread):\n    def run(self):\n        two()\n"}, "Box()", True),
+        ({"plugins.toml": "start = 'core:two'"}, "load()", True),
+        ({"README.md": ">>> two()"}, "assert 1", True),
+    ],
+)
+def test_a_hub_is_called_untested_only_if_no_test_can_reach_it(tmp_path, files, test, is_reached):
+    with mapped(tmp_path, {"core.py": HUB, "test_it.py": f"def test_it():\n    {test}\n", **files}) as atlas:
+        found = untested_hubs(Parts(Network(atlas, with_tests=False)))
+    assert [hub.symbol for hub in found] == ([] if is_reached else ["hub"])
+
+
+def test_architecture_names_the_hubs_that_no_test_reaches(ask, code):
+    write(code, {"core.py": HUB})
+    assert counts(ask("architecture", "--json").json["untested_hubs"]) == [("hub", 3)]
+    assert "Hubs that no test reaches, by callers\n       3  core.py:1  hub" in ask("architecture").out
 
 
 def test_a_folder_name_stays_text_in_a_diagram_and_an_export(ask, code):

@@ -1,0 +1,175 @@
+"""Divides the code outside tests into parts, and finds the links between them.
+
+A part is a folder, since that is what its authors named, described and look for.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from posixpath import dirname
+
+from codemap.atlas import Atlas
+from codemap.communities import FileLinks, communities, links
+from codemap.modules import Module
+from codemap.network import Caller, Network, file_of, sort_key
+from codemap.symbols import File, Symbol
+
+ENOUGH_PARTS = 20
+MAX_PARTS = 40
+FILE_SIZE = 10
+"""Size is counted in definitions, and each file adds this many."""
+LARGE_SHARE = 1 / 12
+"""A folder with more of the code than this is divided into its subfolders."""
+DOMINANT_SHARE = 1 / 2
+"""A folder with more than this is divided finely, and by its calls if it has no subfolders to go by."""
+MIN_SUBFOLDER_SHARE = 1 / 40
+MIN_FINE_SUBFOLDER_SHARE = 1 / 500
+"""A subfolder with less of the folder around it stays there."""
+TOP_FOLDER = "top folder"
+VENDORED = re.compile(r"(?i)(^|/)(_?vendor(ed)?|third[_-]?party|node_modules)/")
+_TEST_FOLDER = re.compile(r"(?<![^/])_*(tests?|spec)_*/")
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    name: str
+    folder: str
+    files: tuple[File, ...]
+    """The most linked first."""
+
+    def is_related(self, other: "Part") -> bool:
+        """Whether the two share a folder, or one lies directly in the other."""
+        return self.folder in (other.folder, dirname(other.folder)) or other.folder == dirname(self.folder)
+
+
+Pair = tuple[Caller, Symbol]
+
+
+class Parts:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        files = sorted(filter(_is_own_code, network.files), key=sort_key)
+        self.all = sorted(_divide(files, links(network)), key=lambda part: (-len(part.files), part.name))
+        """The largest first."""
+        self.home = {file: part for part in self.all for file in part.files}
+
+    @cached_property
+    def links(self) -> dict[tuple[Part, Part], list[Pair]]:
+        """The pairs of caller and callee in two files, by the parts that they lead from and to, in a fixed order."""
+        found = defaultdict(list)
+        for caller in sorted(self.network.callees, key=sort_key):
+            file = file_of(caller)
+            for callee in sorted(self.network.callees[caller], key=sort_key) if file in self.home else ():
+                if callee.file is not file and callee.file in self.home:
+                    found[self.home[file], self.home[callee.file]].append((caller, callee))
+        return dict(found)
+
+    @cached_property
+    def between(self) -> Counter[tuple[Part, Part]]:
+        """How many links lead from each part to each other part."""
+        return Counter({(a, b): len(pairs) for (a, b), pairs in self.links.items() if a is not b})
+
+    @cached_property
+    def imports(self) -> Counter[tuple[Part, Part]]:
+        """How many files of each part import from each other part. Constants and types are used without a call."""
+        return Counter(
+            (part, other)
+            for file, part in self.home.items()
+            for other in dict.fromkeys(map(self.home.get, _imported_files(self.network.atlas, file)))
+            if other and other is not part
+        )
+
+    def tests(self) -> dict[Part, Counter[File]]:
+        """For each part, the files whose tests call it, import it or lie in a folder of its name.
+
+        Each comes with how many of the part's definitions it calls. The network must include tests.
+        """
+        called: defaultdict[File, set[Symbol]] = defaultdict(set)
+        for caller, callees in self.network.callees.items():
+            if file_of(caller).holds_tests or (isinstance(caller, Symbol) and caller.is_test):
+                called[file_of(caller)] |= callees
+        found: dict[Part, Counter[File]] = {part: Counter() for part in self.all}
+        for file in sorted(self.network.files, key=sort_key):
+            if any(symbol.is_test for symbol in file.symbols):
+                for part in filter(None, (self.home.get(callee.file) for callee in called[file])):
+                    found[part][file] += 1
+                for part in self._near(file) if file.holds_tests else ():
+                    found[part].setdefault(file, 0)
+        return found
+
+    def _near(self, test: File) -> Iterator[Part]:
+        yield from filter(None, map(self.home.get, _imported_files(self.network.atlas, test)))
+        mirrored = _TEST_FOLDER.sub("", f"{dirname(test.path)}/").rstrip("/")
+        yield from (part for part in self.all if mirrored == part.name)
+
+    def callers(self, symbol: Symbol) -> list[Caller]:
+        """Its callers in any part, other than itself."""
+        return [c for c in self.network.callers.get(symbol, ()) if c != symbol and file_of(c) in self.home]
+
+
+def _imported_files(atlas: Atlas, file: File) -> Iterator[File]:
+    """Yields the files that define what a file imports."""
+    for entry in file.facts.imports:
+        found = atlas.resolver.imported(file, entry)
+        if found and isinstance(found.thing, Symbol):
+            yield found.thing.file
+            continue
+        named = found.thing if found else None
+        module = named if isinstance(named, Module) else atlas.resolver.modules(file).find(entry.module, file)
+        yield from map(atlas.index.file, module.paths if module else ())
+
+
+def _is_own_code(file: File) -> bool:
+    has_code = file.facts.definitions or file.facts.calls or file.facts.imports
+    return bool(has_code) and not file.holds_tests and not VENDORED.search(file.path)
+
+
+def _divide(files: Sequence[File], weights: FileLinks) -> Iterator[Part]:
+    linked: Counter[File] = Counter()
+    for pair, count in weights.items():
+        linked.update(dict.fromkeys(pair, count))
+    sizes: Counter[str] = Counter()
+    for file in files:
+        sizes.update(dict.fromkeys(_folders(file.path), _size(file)))
+    chosen, held = _chosen_folders(sizes), defaultdict(list)
+    for file in sorted(files, key=lambda file: -linked[file]):
+        held[next(folder for folder in _folders(file.path) if folder in chosen)].append(file)
+    for folder, inside in held.items():
+        name = folder or (TOP_FOLDER if len(inside) > 1 else inside[0].path)
+        is_flat = sum(map(_size, inside)) > sizes[""] * DOMINANT_SHARE
+        if len(groups := communities(inside, weights) if is_flat else []) < 2:
+            groups = []
+        centres = [group[0].path.removeprefix(f"{folder}/") for group in groups]
+        for centre, group in zip(centres, groups, strict=True):
+            yield Part(f"{folder} ({centre})" if folder else centre, folder, tuple(group))
+        grouped = {file for group in groups for file in group}
+        if rest := tuple(file for file in inside if file not in grouped):
+            yield Part(f"{name} (the rest)" if groups else name, folder, rest)
+
+
+def _chosen_folders(sizes: Mapping[str, int]) -> set[str]:
+    """The folders that are parts. Large ones are divided a level at a time, until there are enough."""
+    inner = defaultdict(list)
+    for folder in sorted(filter(None, sizes), key=lambda folder: (-sizes[folder], folder)):
+        inner[dirname(folder)].append(folder)
+    chosen, level = {""}, [""]
+    while level and len(chosen) < ENOUGH_PARTS:
+        large, level = [folder for folder in level if sizes[folder] > sizes[""] * LARGE_SHARE], []
+        for folder in large:
+            is_dominant = sizes[folder] > sizes[""] * DOMINANT_SHARE
+            least = sizes[folder] * (MIN_FINE_SUBFOLDER_SHARE if is_dominant else MIN_SUBFOLDER_SHARE)
+            level += [subfolder for subfolder in inner[folder] if sizes[subfolder] >= least]
+        level = sorted(level, key=lambda folder: -sizes[folder])[: MAX_PARTS - len(chosen)]
+        chosen.update(level)
+    return chosen
+
+
+def _size(file: File) -> int:
+    return FILE_SIZE + len(file.facts.definitions)
+
+
+def _folders(path: str) -> list[str]:
+    """The folders around a path, the innermost first. The top one is the empty string."""
+    return [folder, *_folders(folder)] if (folder := dirname(path)) else [""]

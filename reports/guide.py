@@ -1,0 +1,144 @@
+"""What the wiki and the picture say about each part of the code."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from reports.commands.map_structure import Ranked, Spot, SurprisingLink
+from review.english import count, join_names
+
+NO_PURPOSE = "No README or package docstring says more."
+FOUNDATION_SHARE = 0.55
+MIN_FOUNDATION_USERS = 6
+FEW_ARROWS = 15
+WEAK_SHARE = 1 / 15
+
+
+@dataclass(frozen=True)
+class Described(Ranked):
+    purpose: str
+    """Empty if the code does not say."""
+
+
+@dataclass(frozen=True)
+class EntryPoint(Spot):
+    kind: str
+    purpose: str
+
+
+@dataclass(frozen=True)
+class Dependency:
+    source: str
+    target: str
+    links: int
+    imports: int
+    """How many files of the source import from the target."""
+    most_used: tuple[Spot, ...]
+
+    @property
+    def strength(self) -> str:
+        return count(self.links, "link") if self.links else f"imported by {count(self.imports, 'file')}"
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One part of the code."""
+
+    name: str
+    folder: str
+    purpose: str
+    purpose_path: str
+    """The file that states the purpose."""
+    files: tuple[Described, ...]
+    """Each with its number of definitions. The most linked first."""
+    main_names: tuple[Spot, ...]
+    """The public definitions that are both large and widely used."""
+    entry_points: tuple[EntryPoint, ...]
+    interface: tuple[Spot, ...]
+    """What other parts call the most."""
+    hubs: tuple[Described, ...]
+    """Ranked by the number of callers."""
+    untested_hubs: tuple[Ranked, ...]
+    tests: tuple[Ranked, ...]
+    """Test files, ranked by how many of its definitions they call."""
+
+    @property
+    def size(self) -> str:
+        return f"{count(len(self.files), 'file')}, {count(sum(file.count for file in self.files), 'definition')}"
+
+    @property
+    def contents(self) -> str:
+        """A sentence that names its largest files and subfolders."""
+        sizes: Counter[str] = Counter()
+        for file in self.files:
+            name, slash, _ = self.within(file.path).partition("/")
+            sizes[f"`{name}{slash}`"] += file.count
+        return f"Holds {join_names([name for name, _ in sizes.most_common()], limit=5)}."
+
+    def within(self, path: str) -> str:
+        return path.removeprefix(f"{self.folder}/")
+
+
+@dataclass(frozen=True)
+class Guide:
+    purpose: str
+    chapters: tuple[Chapter, ...]
+    """By name."""
+    dependencies: tuple[Dependency, ...]
+    """The strongest first."""
+    surprising_links: tuple[SurprisingLink, ...]
+    incomplete: tuple[str, ...]
+
+    def uses(self, part: str) -> list[Dependency]:
+        return [dependency for dependency in self.dependencies if dependency.source == part]
+
+    def used_by(self, part: str) -> list[Dependency]:
+        return [dependency for dependency in self.dependencies if dependency.target == part]
+
+    def surprises(self, part: str) -> list[SurprisingLink]:
+        return [link for link in self.surprising_links if part in (link.source, link.target)]
+
+    def inside(self, part: Chapter) -> list[str]:
+        """The parts in its subfolders."""
+        return [chapter.name for chapter in self.chapters if chapter.folder.startswith(f"{part.name}/")]
+
+    def most_used(self) -> list[str]:
+        """The parts that others use, by how many do."""
+        return [name for name, _ in Counter(it.target for it in self.dependencies).most_common()]
+
+    def foundations(self) -> list[str]:
+        """Among many parts, those that so many use that arrows to them would hide all others."""
+        most = len(self.chapters) * FOUNDATION_SHARE
+        return [name for name in self.most_used() if len(self.used_by(name)) > max(most, MIN_FOUNDATION_USERS)]
+
+
+def backbone(dependencies: Sequence[Dependency]) -> list[Dependency]:
+    """Few enough dependencies to draw: of many, the strongest that leads from each part and the strongest to it.
+
+    They come strongest first. A weak one is kept only for a part that would have no arrow otherwise.
+    """
+    if len(dependencies) <= FEW_ARROWS:
+        return list(dependencies)
+    rank = {(it.source, it.target): place for place, it in enumerate(dependencies)}
+    forward = [it for it in dependencies if rank[it.source, it.target] < rank.get((it.target, it.source), len(rank))]
+    outgoing = {it.source: it for it in reversed(forward)}
+    incoming = {it.target: it for it in reversed(forward)}
+    kept: list[Dependency] = []
+    joined: set[str] = set()
+    for it in forward:
+        is_strong = it.links >= forward[0].links * WEAK_SHARE and it in (outgoing[it.source], incoming[it.target])
+        if is_strong or not joined >= {it.source, it.target}:
+            kept.append(it)
+            joined |= {it.source, it.target}
+    return kept
+
+
+def first_sentence(text: str) -> str:
+    return re.split(r"(?<!\b[ei]\.[ge]\.)(?<=[.!?]) (?=[A-Z])", text, maxsplit=1)[0]
+
+
+def address(source: str, spot: Spot) -> str:
+    """The link to a place in the code. `source` is the address of the repository's top, and ends in a slash."""
+    return source + quote(spot.path) + (f"#L{spot.line}" if spot.symbol or spot.line > 1 else "")

@@ -1,0 +1,1 @@
+"""`tercet map view`: the parts of the code, or a blast radius, as one HTML file."""

@@ -1,0 +1,227 @@
+"""The wiki: an index, and a Markdown page for each part of the code."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count as numbers
+from posixpath import basename
+
+from reports.commands.map_structure import Ranked, Spot, SurprisingLink, mermaid_text
+from reports.escape import code, fence, line
+from reports.guide import NO_PURPOSE, Chapter, Dependency, Guide, address, backbone, first_sentence
+from review.english import count, join_names
+
+INDEX = "index.md"
+MAX_NAME_LENGTH = 100
+MAX_DRAWN_PARTS = 12
+MAX_NEIGHBOURS = 6
+"""How many parts a drawing shows on each side."""
+MAX_OPEN_ROWS = 10
+MAX_TESTS = 40
+LINK = "A link is one pair of caller and callee."
+
+
+def signature(name: str) -> str:
+    """The first line of a page, by which a later run knows it."""
+    return f"<!-- `tercet map wiki` wrote {name} and will replace it. To keep your edits, rename the file. -->"
+
+
+def pages(guide: Guide, source: str) -> dict[str, str]:
+    """The text of each page, by file name. `source` is the address of the repository's top."""
+    wiki = _Wiki(guide, source)
+    blocks = {INDEX: wiki.index()} | {wiki.names[chapter.name]: wiki.page(chapter) for chapter in guide.chapters}
+    return {name: "\n\n".join([signature(name), *filter(None, page)]) + "\n" for name, page in blocks.items()}
+
+
+class _Wiki:
+    def __init__(self, guide: Guide, source: str) -> None:
+        self._guide, self._source = guide, source
+        self.names = _file_names(chapter.name for chapter in guide.chapters)
+
+    def index(self) -> Iterator[str]:
+        guide = self._guide
+        yield "# A guide to the code"
+        yield line(guide.purpose)
+        files = sum(len(chapter.files) for chapter in guide.chapters)
+        yield f"The code has {count(len(guide.chapters), 'part')}, with {count(files, 'source file')} outside tests."
+        if most_used := guide.most_used()[:3]:
+            yield f"The parts that most others build on are {self._parts(most_used)}."
+        yield from self._overview()
+        yield "## Parts"
+        rows = [
+            (
+                self._part(it.name),
+                line(first_sentence(it.purpose) or it.contents),
+                self._symbols(it.main_names),
+                f"{len(it.files):,}",
+            )
+            for it in guide.chapters
+        ]
+        yield _table(("Part", "What it is for", "Main names", "Files:"), rows)
+        yield from self._surprises(guide.surprising_links)
+        yield from self._untested([hub for chapter in guide.chapters for hub in chapter.untested_hubs])
+        if guide.incomplete:
+            yield "## What the map could not read"
+            yield "\n".join(f"- {line(reason)}" for reason in guide.incomplete)
+
+    def page(self, chapter: Chapter) -> Iterator[str]:
+        uses, users = self._guide.uses(chapter.name), self._guide.used_by(chapter.name)
+        yield f"# {code(chapter.name)}"
+        yield f"[All parts]({INDEX}) · {chapter.size}"
+        if chapter.purpose:
+            yield f"> {line(chapter.purpose)}\n>\n> From {self._file(Spot(chapter.purpose_path, 1, None), chapter)}"
+        else:
+            yield f"{line(chapter.contents)} {NO_PURPOSE}"
+        if chapter.main_names:
+            yield f"Start reading at {self._symbols(chapter.main_names)}."
+        if inner := self._guide.inside(chapter):
+            yield f"These subfolders have their own pages: {self._parts(inner)}."
+        if uses or users:
+            yield _neighbourhood(chapter.name, users[:MAX_NEIGHBOURS], uses[:MAX_NEIGHBOURS])
+            some = " Only the strongest are drawn." if max(len(uses), len(users)) > MAX_NEIGHBOURS else ""
+            yield f"An arrow leads to the part that is used, and counts the links. {LINK}{some}"
+        yield from self._definitions(chapter)
+        yield from self._untested(chapter.untested_hubs)
+        yield from self._dependencies("Uses", "It uses no other part.", [(it.target, it) for it in uses])
+        yield from self._dependencies("Used by", "No other part uses it.", [(it.source, it) for it in users])
+        yield from self._surprises(self._guide.surprises(chapter.name))
+        yield from self._tests(chapter.tests)
+        yield "## Files"
+        files = [(self._file(file, chapter), line(file.purpose), f"{file.count:,}") for file in chapter.files]
+        yield _folded(("File, the most linked first", "What it is for", "Definitions:"), files)
+
+    def _overview(self) -> Iterator[str]:
+        guide, foundations = self._guide, self._guide.foundations()
+        largest = sorted(guide.chapters, key=lambda chapter: -len(chapter.files))
+        main = [chapter.name for chapter in largest if chapter.name not in foundations][:MAX_DRAWN_PARTS]
+        if drawn := backbone([it for it in guide.dependencies if it.source in main and it.target in main]):
+            yield _network(drawn)
+            notes = ["An arrow leads to the part that is used."]
+            if len(drawn) < len(guide.dependencies):
+                notes.append(
+                    "These are the largest parts and their strongest links; each part's page has all of its own."
+                )
+            if foundations:
+                notes.append(f"Left out, since most parts use them: {self._parts(foundations)}.")
+            yield " ".join(notes)
+
+    def _definitions(self, chapter: Chapter) -> Iterator[str]:
+        yield "## Entry points"
+        if chapter.interface:
+            yield f"Other parts enter it mostly through {self._symbols(chapter.interface)}."
+        elif not chapter.entry_points:
+            yield "The map found no route, command, task or `main` here, and no call from another part."
+        points = [
+            (self._symbol(it), it.kind, line(it.purpose), code(chapter.within(it.path))) for it in chapter.entry_points
+        ]
+        yield _folded(("Run from outside", "Kind", "What it is for", "File"), points)
+        yield "## Hubs"
+        hubs = [(self._symbol(hub), line(hub.purpose), f"{hub.count:,}") for hub in chapter.hubs]
+        yield _table(("Most called", "What it is for", "Callers:"), hubs) or "The map found no call to this part."
+
+    def _dependencies(self, heading: str, otherwise: str, parts: Sequence[tuple[str, Dependency]]) -> Iterator[str]:
+        yield f"## {heading}"
+        rows = [
+            (self._part(name), self._symbols(it.most_used), f"{it.links:,}", f"{it.imports:,}") for name, it in parts
+        ]
+        yield _folded(("Part", "Mostly for", "Links:", "Importing files:"), rows) or otherwise
+
+    def _tests(self, tests: Sequence[Ranked]) -> Iterator[str]:
+        yield "## Tests"
+        if not tests:
+            yield "No test file calls or imports it directly. Tests of the parts that use it may still run it."
+            return
+        some = f" These {MAX_TESTS} call the most of it." if len(tests) > MAX_TESTS else ""
+        yield f"Test files that call it, import it or lie in a folder of its name: {len(tests):,}.{some}"
+        rows = [(self._link(code(test.path), test), f"{test.count:,}") for test in tests[:MAX_TESTS]]
+        yield _folded(("Test file", "Definitions called:"), rows)
+
+    def _surprises(self, links: Sequence[SurprisingLink]) -> Iterator[str]:
+        rows = [
+            (
+                f"{self._part(link.source)} → {self._part(link.target)}",
+                line(link.reason),
+                f"{self._symbol(link.caller)} uses {self._symbol(link.callee)}",
+            )
+            for link in links
+        ]
+        yield from ("## Surprising links", _folded(("Link", "Why", "Example"), rows)) if rows else ()
+
+    def _untested(self, hubs: Sequence[Ranked]) -> Iterator[str]:
+        ranked = sorted(hubs, key=lambda hub: -hub.count)
+        rows = [(self._symbol(hub), code(hub.path), f"{hub.count:,}") for hub in ranked]
+        yield from ("## Hubs that no test reaches", _folded(("Hub", "File", "Callers:"), rows)) if rows else ()
+
+    def _part(self, name: str) -> str:
+        return f"[{code(name)}]({self.names[name]})"
+
+    def _parts(self, names: Sequence[str]) -> str:
+        return join_names([self._part(name) for name in names], limit=len(names))
+
+    def _symbols(self, spots: Sequence[Spot]) -> str:
+        """Namesakes are told apart by their files."""
+        names = Counter(spot.symbol for spot in spots)
+        labels = (
+            code(it.symbol or "") + (f" in {code(basename(it.path))}" if names[it.symbol] > 1 else "") for it in spots
+        )
+        return ", ".join(map(self._link, labels, spots))
+
+    def _symbol(self, spot: Spot) -> str:
+        return self._link(code(spot.symbol or spot.path), spot)
+
+    def _file(self, spot: Spot, chapter: Chapter) -> str:
+        return self._link(code(chapter.within(spot.path)), spot)
+
+    def _link(self, label: str, spot: Spot) -> str:
+        return f"[{label}]({address(self._source, spot)})"
+
+
+def _file_names(parts: Iterable[str]) -> dict[str, str]:
+    """A file name for each part. They differ even where letter case does not count."""
+    names: dict[str, str] = {}
+    for part in parts:
+        stem = re.sub(r"[^a-z0-9_]+", "-", part.lower())[-MAX_NAME_LENGTH:].strip("-") or "part"
+        choices = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in numbers(1))
+        names[part] = next(name for name in choices if name not in (INDEX, "readme.md", *names.values()))
+    return names
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """A heading that ends in a colon marks a column of numbers. An empty column is left out."""
+    columns = [column for column in zip(headings, *rows, strict=True) if any(column[1:])]
+    ruled = [(first.removesuffix(":"), "--:" if first.endswith(":") else "---", *rest) for first, *rest in columns]
+    # A bar ends a cell even inside code.
+    return "\n".join(
+        "| " + " | ".join(re.sub(r"\\?\|", r"\\|", cell) for cell in row) + " |" for row in zip(*ruled, strict=True)
+    )
+
+
+def _folded(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """A table whose later rows are folded away."""
+    if len(rows) <= MAX_OPEN_ROWS + 2:
+        return _table(headings, rows)
+    first, rest = rows[:MAX_OPEN_ROWS], rows[MAX_OPEN_ROWS:]
+    summary = f"<details><summary>{len(rest):,} more</summary>"
+    return "\n\n".join([_table(headings, first), summary, _table(headings, rest), "</details>"])
+
+
+def _network(dependencies: Sequence[Dependency]) -> str:
+    names = dict.fromkeys(name for it in dependencies for name in (it.source, it.target))
+    ids = {name: f"p{number}" for number, name in enumerate(names)}
+    nodes = [f'{ids[name]}["{mermaid_text(name)}"]' for name in names]
+    return _flowchart("TD", [*nodes, *(f"{ids[it.source]} --> {ids[it.target]}" for it in dependencies)])
+
+
+def _neighbourhood(part: str, users: Sequence[Dependency], uses: Sequence[Dependency]) -> str:
+    """Its users on the left and what it uses on the right. A part that is both appears twice, so no arrows cross."""
+    left = [f'in{number}["{mermaid_text(it.source)}"] {_arrow(it)} here' for number, it in enumerate(users)]
+    right = [f'here {_arrow(it)} out{number}["{mermaid_text(it.target)}"]' for number, it in enumerate(uses)]
+    return _flowchart("LR", [f'here["{mermaid_text(part)}"]', *left, *right, "style here stroke-width:4px"])
+
+
+def _arrow(dependency: Dependency) -> str:
+    return f"-->|{dependency.links}|" if dependency.links else "-.->|imports|"
+
+
+def _flowchart(direction: str, lines: Iterable[str]) -> str:
+    return fence("\n    ".join([f"flowchart {direction}", *lines]), "mermaid")
