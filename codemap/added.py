@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
 from difflib import get_close_matches
@@ -16,7 +17,7 @@ from review.errors import BadInput
 
 FOLDER_NAME = "languages"
 _SUFFIX = re.compile(r"\.[^./\s]+")
-_GRAMMAR = re.compile(r"tree_sitter_\w+(\.\w+)*(:\w+)?")
+_GRAMMAR = re.compile(r"\w*tree_sitter_\w+(\.\w+)*(:\w+)?")
 
 
 class Fault(Exception):
@@ -96,16 +97,25 @@ def _check_values(language: Language) -> None:
         raise Fault('`module_separator` is empty. Give the mark between the parts of an import, such as ".".')
     if len(language.manifest) not in (0, 2):
         raise Fault("`manifest` should be a file's name and a pattern.")
-    patterns = [(key, getattr(language, key)) for key in ("test_files", "test_names", "source_roots")]
-    patterns += [("manifest", pattern) for pattern in language.manifest[1:]]
-    patterns += [("literal_types", pattern) for pattern in language.literal_types.values()]
-    for key, pattern in patterns:
+    for key, pattern, replacement in _patterns(language):
         try:
-            groups = re.compile(pattern).groups
-        except re.error as error:
-            raise Fault(f"`{key}` is not a regular expression: {error}.") from None
-        if key == "manifest" and not groups:
-            raise Fault("The pattern in `manifest` needs a group around the package's name.")
+            re.sub(pattern, replacement, "")
+        except (re.error, IndexError) as error:
+            raise Fault(f"`{key}` has a faulty regular expression: {error}.") from None
+
+
+def _patterns(language: Language) -> Iterator[tuple[str, str, str]]:
+    """Each regular expression with its key, and a replacement that names the groups which it must have."""
+    yield from ((key, getattr(language, key), "") for key in ("test_files", "test_names", "source_roots"))
+    yield from (("manifest", pattern, r"\1") for pattern in language.manifest[1:])
+    yield from (("foreign_bodies", pattern, r"\g<body>") for pattern in language.foreign_bodies)
+    for key in ("claims", "literal_types"):
+        yield from ((key, pattern, "") for pattern in getattr(language, key).values())
+    for key in ("rewrites", "body_rewrites", "chain_rewrites"):
+        for pair in getattr(language, key):
+            if len(pair) != 2:
+                raise Fault(f"`{key}` should list pairs of a pattern and its replacement.")
+            yield key, pair[0], pair[1]
 
 
 def _is_wanted(path: Path) -> bool:

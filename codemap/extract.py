@@ -35,14 +35,14 @@ def extract(path: str, content: bytes | None, registry: Registry) -> Facts:
 
 def check(entry: Entry, registry: Registry) -> None:
     """Raises `Unusable` unless a language's grammar loads and its query fits it."""
-    if isinstance(problem := _query(entry, registry), str):
+    if isinstance(problem := compiled_query(entry, registry), str):
         raise Unusable(problem)
 
 
 def _read(text: str, entry: Entry, registry: Registry) -> Facts:
     if text.count("\n") > MAX_CODE_LINES:
         return Facts(fault="too many lines")
-    if isinstance(query := _query(entry, registry), str):
+    if isinstance(query := compiled_query(entry, registry), str):
         raise Unusable(query)
     code = parsable(text, entry.language).encode(errors="replace")
     try:
@@ -61,7 +61,7 @@ def _read(text: str, entry: Entry, registry: Registry) -> Facts:
 
 
 @lru_cache(maxsize=128)
-def _query(entry: Entry, registry: Registry) -> Query | str:
+def compiled_query(entry: Entry, registry: Registry) -> Query | str:
     """The compiled query, or why there is none. A failure is remembered too, since it takes as long."""
     name = entry.language.name
     try:

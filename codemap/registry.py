@@ -12,8 +12,8 @@ from integrations.grammars import GRAMMARS, Grammar, grammar_for, is_installed
 from review.languages import endings_of, suffix_of
 
 FOLDER = Path(__file__).parent / "languages"
-EXTRAS = {"Nix": "nix", "R": "r"}
-"""The extra that installs a language's grammar, where that is not `languages`."""
+EXTRAS = {"tree_sitter_language_pack": "language-pack"}
+"""The extra that installs a grammar's package, where that is not `languages`."""
 
 
 class Unusable(Exception):
@@ -34,7 +34,7 @@ class Entry(NamedTuple):
         """What to do if the grammar is missing or does not work."""
         if self.added_by:
             return f"Check {self.added_by}, and that `{self.grammar.package}` is installed in Tercet's environment."
-        wanted = "." if self.grammar in GRAMMARS.values() else f".[{EXTRAS.get(self.language.name, 'languages')}]"
+        wanted = "." if self.grammar in GRAMMARS.values() else f".[{EXTRAS.get(self.grammar.package, 'languages')}]"
         return f"In Tercet's folder and environment, run: pip install '{wanted}'"
 
 

@@ -166,7 +166,7 @@ def _own_version() -> bytes:
     here = Path(__file__).parent
     makers = [*(here / f"{name}.py" for name in MAKERS), *here.glob("languages/*")]
     # The grammars' versions are read from folder names, which is far quicker than `importlib.metadata`.
-    grammars = sorted(folder.name for folder in Path(sysconfig.get_path("platlib")).glob("tree_sitter*.dist-info"))
+    grammars = sorted(folder.name for folder in Path(sysconfig.get_path("platlib")).glob("*tree_sitter*.dist-info"))
     makers += [here.parent / "integrations/encodings.py", here.parent / "review/languages.py"]
     parts = [repr((sys.version_info[:2], grammars)).encode(), *(file.read_bytes() for file in sorted(makers))]
     return hashlib.sha256(b"".join(parts)).digest()

@@ -39,7 +39,8 @@ ENDINGS = {
 NICKNAMES = {"c++": "cpp", "c#": "csharp", "docker": "dockerfile", "golang": "go"}
 
 OTHER_SOURCE = frozenset(
-    "astro bat cfg clj cmd gd gradle groovy hcl hs ini jl luau m makefile mm nix pl pm r sol sv svh v vb vh zig".split()  # noqa: SIM905
+    """astro bat bats cfg clj cmd gd gradle groovy hs ini jl ksh luau m makefile mm nix pl pm psgi r sol sv svh t tofu
+    v vb vh zig""".split()  # noqa: SIM905
 )
 """Source in languages that a rule cannot name."""
 PROSE = frozenset({"adoc", "markdown", "md", "rst"})

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from codemap import components, notebooks
-from codemap.extract import _query as compiled_query
+from codemap.extract import compiled_query
 from codemap.facts import PARTLY_READ, TOP
 from codemap.index import Index
 from codemap.reader import Reader
