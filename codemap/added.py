@@ -109,7 +109,7 @@ def _patterns(language: Language) -> Iterator[tuple[str, str, str]]:
     yield from ((key, getattr(language, key), "") for key in ("test_files", "test_names", "source_roots"))
     yield from (("manifest", pattern, r"\1") for pattern in language.manifest[1:])
     yield from (("foreign_bodies", pattern, r"\g<body>") for pattern in language.foreign_bodies)
-    for key in ("claims", "literal_types"):
+    for key in ("literal_types",):
         yield from ((key, pattern, "") for pattern in getattr(language, key).values())
     for key in ("rewrites", "body_rewrites", "chain_rewrites"):
         for pair in getattr(language, key):

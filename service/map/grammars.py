@@ -15,7 +15,7 @@ def missing_grammars(registry: Registry, paths: Iterable[str]) -> Iterator[str]:
 
 def not_installed(entries: Iterable[Entry], limit: int = 100) -> Iterator[str]:
     by_cure: dict[str, list[str]] = {}
-    for entry in sorted(entries, key=lambda entry: entry.language.name):
+    for entry in sorted(entries, key=lambda entry: entry.language.name.lower()):
         if not is_installed(entry.grammar):
             by_cure.setdefault(entry.cure, []).append(entry.language.name)
     for cure, names in by_cure.items():

@@ -118,13 +118,13 @@ def find(mapped: Mapped, name: str) -> list[Symbol]:
         raise BadInput(f"{name!r} is not a symbol. Write it as name, Class.name or path::Class.name.")
     if found := mapped.atlas.find(f"{normpath(path)}::{qualified}" if path else qualified):
         return found
+    if (file := normpath(path or name)) in index.tree.files() and (cure := _cures(index, [file])):
+        raise BadInput(f"{file} is not in the map. {cure}")
     if not index.paths:
-        cure = " ".join(missing_grammars(index.registry, index.tree.files())) or "Check --repo."
+        cure = _cures(index, index.tree.files()) or "Check --repo."
         raise BadInput(f"There is no code here in a language that the map reads. {cure}")
-    if "/" in name and (missing := normpath(path or name)) not in index.paths:
-        if missing in index.tree.files() and (cure := " ".join(missing_grammars(index.registry, [missing]))):
-            raise BadInput(f"{missing} is not in the map. {cure}")
-        raise _not_found(f"{missing} is not a file in the map.", missing, {p: p for p in index.paths})
+    if "/" in name and file not in index.paths:
+        raise _not_found(f"{file} is not a file in the map.", file, {p: p for p in index.paths})
     last = qualified.rpartition(".")[2]
     symbols = index.defining(last) or all_symbols(mapped)
     names = {known.name.lower(): known.qualified if known.name == last else known.name for known in symbols}
@@ -208,6 +208,10 @@ def _unmapped_mentions(index: Index, names: Sequence[str]) -> Iterator[str]:
     if names and (found := index.tree.mentioning(names, others)):
         yield f"Also named in files that the map cannot read: {_some_paths(found)}."
         yield from missing_grammars(index.registry, found)
+
+
+def _cures(index: Index, paths: Iterable[str]) -> str:
+    return " ".join(missing_grammars(index.registry, paths))
 
 
 def _some_paths(paths: Iterable[str]) -> str:
