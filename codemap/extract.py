@@ -28,6 +28,7 @@ def extract(path: str, content: bytes | None, registry: Registry) -> Facts:
         return notebooks.read_notebook(text, lambda code: _read(code, packaged()["python"], registry))
     if suffix in components.SUFFIXES:
         return components.read_component(text, suffix, lambda code, name: _read(code, packaged()[name], registry))
+    entry = registry.claimant(suffix, text) or entry
     if (facts := _read(text, entry, registry)).fault and belies_ending(path, text):
         return Facts(fault=f"not {entry.language.name}, though its ending says so")
     return facts

@@ -13,6 +13,9 @@ class Language:
     family: str = ""
     """Languages of one family can call each other."""
 
+    claims: dict[str, str] = field(default_factory=dict)
+    """Endings of its family's files, and a pattern that shows such a file to be written in this language."""
+
     ignores_case: bool = False
     dotted_names: bool = False
     """Whether a dot is part of a name. The longest name that is known then begins a chain."""

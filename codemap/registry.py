@@ -1,5 +1,6 @@
 """Which languages the map reads, and which of them a file is in. Each is a query file and a little data."""
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property, lru_cache
@@ -70,6 +71,11 @@ class Registry:
         """The language in which the map reads a file, if it can."""
         entry = self.entry_of(path)
         return entry.language if entry and is_installed(entry.grammar) else None
+
+    def claimant(self, suffix: str, text: str) -> Entry | None:
+        """The language that reads a file of another's ending, as Objective-C does the headers that hold its classes."""
+        entries = (entry for entry in self.entries if suffix in entry.language.claims and is_installed(entry.grammar))
+        return next((entry for entry in entries if re.search(entry.language.claims[suffix], text)), None)
 
     def query_text(self, path: Path) -> str:
         return self._texts[path] if path in self._texts else path.read_text(encoding="utf-8")
