@@ -15,6 +15,7 @@ from cli.output import (
     OutputOption,
     TraceOption,
     ensure_writable,
+    note,
     print_plan,
     print_review,
 )
@@ -24,11 +25,13 @@ from service.settings import Settings
 Percent = Annotated[float, Option(metavar="PERCENT", min=0, max=100, help="The least share that must be read.")]
 
 
-@command("home", "model", "tier")
+@command("home", "model", "tier", "search_model")
 async def audit(
     settings: Settings,
     path: Annotated[Path, Argument(help="A folder. It need not be a git repository.")] = Path(),
-    focus: Annotated[list[str] | None, Option(metavar="TEXT", help="A path, symbol or phrase. Repeatable.")] = None,
+    focus: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="A path, symbol, phrase or description. Repeatable.")
+    ] = None,
     exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Leave these paths out. Repeatable.")] = None,
     budget: Annotated[float, Option(metavar="USD", min=0, help="The most that the audit may cost.")] = 5,
     min_files: Percent = 85,
@@ -54,7 +57,8 @@ async def audit(
     start_logging(logging.WARNING, readable=True)
     ensure_writable(output)
     with Progress(Console(stderr=True)) as progress:
-        auditor = Auditor(settings, budget, _folder(path), tuple(focus or ()), tuple(exclude or ()), progress.update)
+        scope = _folder(path), tuple(focus or ()), tuple(exclude or ())
+        auditor = Auditor(settings, budget, *scope, progress.update, note)
         result = await (auditor.plan() if dry_run else auditor.audit(Gates(files=min_files, high_risk=min_high_risk)))
     if isinstance(result, Plan):
         print_plan(result, form, output)

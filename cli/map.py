@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.map_options import Home, Repo, Rev, opened
+from cli.map_options import Home, Repo, Rev, SearchModel, opened
 from cli.map_structure import COMMANDS
-from cli.output import JsonOption, as_json, write
+from cli.output import JsonOption, as_json, note, write
 from reports.commands.map import Answer, Status, document, listing, summary
 from review.errors import BadInput
 
@@ -22,15 +24,29 @@ def register(group: Typer) -> Typer:
     return group
 
 
-def build(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
+def build(
+    meaning: Annotated[bool, Option("--meaning", help="Also prepare the search by meaning.")] = False,
+    search_model: SearchModel = None,
+    repo: Repo = None,
+    rev: Rev = None,
+    json: JsonOption = False,
+    home: Home = None,
+) -> None:
     """Parse every file ahead of time, on all cores. No question needs this."""
     from codemap.build import build
+    from service.map.load import root_of
+    from service.map.meaning import open_model, prepare
     from service.map.symbols import status
 
-    with opened(repo, rev, home) as mapped, _progress() as progress:
-        mapped.store.remove_other_versions()
-        found = status(mapped, parsed=build(mapped.atlas.index, mapped.store, progress))
+    with opened(repo, rev, home) as mapped:
+        model = open_model(search_model, patient=True) if meaning else None
+        with _progress() as progress:
+            mapped.store.remove_other_versions()
+            found = status(mapped, parsed=build(mapped.atlas.index, mapped.store, partial(progress, "Parsing")))
+            prepared = model and prepare(root_of(repo), mapped, model, progress)
     _show_status(found, json)
+    if prepared:
+        note(prepared)
 
 
 def status(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
@@ -117,18 +133,31 @@ def impact(
 
 
 def search(
-    text: Annotated[str, Argument(help="Parts of a name, in any letter case.")],
-    limit: Annotated[int, Option(min=1, help="The most to list.")] = 50,
-    repo: Repo = None,
+    text: Annotated[str, Argument(help="Parts of a name, in any letter case; with --meaning, a question.")],
+    meaning: Annotated[bool, Option("--meaning", help="Find definitions by what they do.")] = False,
+    limit: Annotated[int | None, Option(min=1, help="The most to list: 50, or 10 with --meaning.")] = None,
+    search_model: SearchModel = None,
+    repo: Annotated[
+        list[Path] | None, Option(metavar="PATH", help="The code; by default the repository here. Repeatable.")
+    ] = None,
     rev: Rev = None,
     json: JsonOption = False,
     home: Home = None,
 ) -> None:
-    """Find definitions by a part of their name."""
-    from service.map.symbols import search
+    """Find definitions by a part of their name, or by what they do."""
+    from reports.commands.search import document, listing
+    from service.map.load import cache_folder
+    from service.map.meaning import open_model
+    from service.map.search import by_meaning, by_name, open_maps
 
-    with opened(repo, rev, home) as mapped:
-        show(search(mapped, text, limit), "definition", json)
+    with open_maps(repo or (), rev, cache_folder(home)) as maps:
+        if meaning:
+            model = open_model(search_model, patient=True)
+            with _progress() as progress:
+                found = by_meaning(maps, text, limit or 10, model, progress)
+        else:
+            found = by_name(maps, text, limit or 50)
+    write(as_json(document(found)) if json else listing(found))
 
 
 def show(answer: Answer, noun: str, json: bool, *, of_change: bool = False) -> None:
@@ -140,14 +169,15 @@ def _show_status(found: Status, json: bool) -> None:
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[int, int], None] | None]:
+def _progress() -> Iterator[Callable[[str, int, int], None]]:
+    """Yields what to tell of each step: the activity, how many are done, and of how many."""
     if not sys.stderr.isatty():
-        yield None
+        yield lambda activity, done, total: None
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Parsing", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        task_of = cache(bars.add_task)
+        yield lambda activity, done, total: bars.update(task_of(activity), completed=done, total=total)

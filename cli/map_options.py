@@ -1,4 +1,4 @@
-"""The options that every `tercet map` command takes."""
+"""The options that `tercet map` commands share."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 Repo = Annotated[Path | None, Option(metavar="PATH", help="The code; by default the repository around this folder.")]
 Rev = Annotated[str | None, Option(metavar="REF", help="A branch, tag or commit; by default the working tree.")]
 Home = Annotated[Path | None, Option(metavar="PATH", help="The folder for data and caches. [TERCET_HOME]")]
+SearchModel = Annotated[
+    str | None,
+    Option(metavar="MODEL", envvar="TERCET_SEARCH_MODEL", help="For --meaning: a Hugging Face name, a folder or none."),
+]
 
 
 def opened(repo: Path | None, rev: str | None, home: Path | None) -> AbstractContextManager["Mapped"]:

@@ -15,7 +15,7 @@ Tell me what must be fixed, what to test, and what was not checked. If no model 
 def debug(symptom: str) -> str:
     """Trace a failure to its cause."""
     return f"""Find the cause of this failure: {symptom}
-1. Call `search` with the names in it, and read those definitions.
+1. Call `search` with the names in it, or with `meaning` if it names nothing, and read those definitions.
 2. Call `callers` to follow the bad value back to where it comes from.
 3. Call `impact` with no symbol, to see whether the current change reaches this code.
 4. Call `tests` for the suspect, and reproduce the failure in one of them.

@@ -13,10 +13,13 @@ from integrations.git.checkout import open_checkout
 from integrations.git.process import Git
 from reports.commands.map import listing
 from reports.commands.map_structure import architecture_text
+from reports.commands.search import listing as search_listing
 from reports.formats.mcp import lessons_text, review_text
 from review.errors import BadInput
 from service.map import structure, symbols
 from service.map.load import Mapped, cache_folder, open_change, open_map
+from service.map.meaning import open_model
+from service.map.search import by_meaning, by_name
 from service.mcp.workspace import Workspace, ref
 from service.settings import Settings
 
@@ -77,10 +80,21 @@ class Tools:
         return await self._ask(lambda mapped: listing(symbols.about(mapped, name, Atlas.tests), "test"))
 
     async def search(
-        self, words: Annotated[str, Field(max_length=200)], limit: Annotated[int, Field(ge=1, le=100)] = 20
+        self,
+        words: Annotated[str, Field(max_length=200)],
+        limit: Annotated[int, Field(ge=1, le=100)] = 20,
+        meaning: bool = False,
     ) -> str:
-        """Find definitions whose name holds every word, in any letter case."""
-        return await self._ask(lambda mapped: listing(symbols.search(mapped, words, limit, "`limit`"), "definition"))
+        """Find definitions whose name holds every word, in any letter case.
+        With `meaning`, by what they do: "where do we retry a failed upload"."""
+
+        def find(mapped: Mapped) -> str:
+            maps = {self.workspace.root: mapped}
+            if not meaning:
+                return search_listing(by_name(maps, words, limit, "`limit`"))
+            return search_listing(by_meaning(maps, words, limit, open_model(self.settings.search_model, patient=False)))
+
+        return await self._ask(find)
 
     async def architecture(self) -> str:
         """The main parts of the codebase, and how they depend on each other."""

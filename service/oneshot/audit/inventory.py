@@ -11,7 +11,7 @@ from codemap.network import Network
 from integrations.git.folder_source import FolderSource
 from review.audit import Measure, Subject
 from service.map.load import Mapped
-from service.oneshot.audit.scope import focused, high_risk
+from service.oneshot.audit.scope import Search, focused, high_risk
 
 
 class Survey(NamedTuple):
@@ -19,10 +19,10 @@ class Survey(NamedTuple):
     measures: tuple[Measure, ...]
 
 
-def scope(mapped: Mapped, focus: Sequence[str]) -> tuple[Network, FolderSource]:
+def scope(mapped: Mapped, focus: Sequence[str], search: Search) -> tuple[Network, FolderSource]:
     build(mapped.atlas.index, mapped.store)
     network = Network(mapped.atlas)
-    return network, FolderSource(mapped.atlas.index.tree, focused(network, focus))
+    return network, FolderSource(mapped.atlas.index.tree, focused(network, focus, search))
 
 
 def survey(network: Network, source: FolderSource, paths: Collection[str]) -> Survey:

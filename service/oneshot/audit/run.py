@@ -4,12 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from agents.calls.budget import Budget
 from agents.inputs import ReviewInputs, open_inputs
+from codemap.symbols import Symbol
 from graph.nodes.prepare import triage_files
 from review.audit import Audit, Gates, coverage
 from review.change import Change
@@ -20,7 +22,8 @@ from review.policy.decide import decide
 from review.policy.scores import scores
 from review.record import Review
 from review.value import digest
-from service.map.load import cache_folder, open_map
+from service.map.load import Mapped, cache_folder, open_map
+from service.map.meaning import open_model, ranking
 from service.models import open_models
 from service.oneshot.archive import History, write_whole
 from service.oneshot.audit.inventory import Survey, scope, survey
@@ -29,6 +32,8 @@ from service.oneshot.run import Extras, review_code
 from service.settings import Settings
 
 WITHIN_GATES = "beyond the budget, with the coverage gates met"
+MAX_DESCRIBED = 5
+"""The most definitions that a focus stands for, if it only describes them."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Auditor:
     focus: tuple[str, ...]
     exclude: tuple[str, ...]
     progress: Callable[[str, bool], None] = lambda activity, done: None
+    notify: Callable[[str], None] = lambda message: None
 
     async def plan(self) -> Plan:
         async with self._open() as (change, inputs, _):
@@ -63,7 +69,7 @@ class Auditor:
     async def _open(self) -> AsyncIterator[tuple[Change, ReviewInputs, Survey]]:
         self.progress("map the code", False)
         with open_map(self.folder, None, cache_folder(self.settings.home)) as mapped:
-            network, source = await asyncio.to_thread(scope, mapped, self.focus)
+            network, source = await asyncio.to_thread(scope, mapped, self.focus, partial(self._described, mapped))
             head = digest(*(file.patch for file in await source.diff()), length=40)
             change = Change(repository=str(self.folder), head=head, whole=True)
             async with open_inputs(source, self.settings.home, self.exclude, self.settings.tier) as inputs:
@@ -75,6 +81,17 @@ class Auditor:
                 reach = Reach(urgent=[subject.path for subject in found.subjects if subject.high_risk])
                 # Sensitive paths call for a person's sign-off of a change, and an audit changes nothing.
                 yield change, replace(inputs, reach=reach, rules=inputs.rules.but(sensitive=())), found
+
+    def _described(self, mapped: Mapped, focus: str) -> list[Symbol]:
+        """The definitions that closely fit a focus by its meaning. The user is told which they are."""
+        model = open_model(self.settings.search_model, patient=False)
+        best = ranking({self.folder: mapped}, focus, model, MAX_DESCRIBED)
+        if symbols := [found.symbol for found in best.found if found.close]:
+            names = (f"  {symbol.file.path}::{symbol.qualified}" for symbol in symbols)
+            self.notify("\n".join([f"By its meaning, the focus {focus!r} is:", *names]))
+        for note in best.notes:
+            self.notify(note)
+        return symbols
 
     def _record(self, focus: tuple[str, ...]) -> Path:
         return self.settings.home / "audits" / f"{digest(str(self.folder), *focus)}.json"

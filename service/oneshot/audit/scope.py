@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from codemap.network import Network, file_of
 from codemap.symbols import Symbol
@@ -13,14 +13,17 @@ from review.paths import is_risky
 MUCH_USED = 5
 """Other files that call into a file."""
 
+Search = Callable[[str], Sequence[Symbol]]
+"""Finds the definitions that a description fits."""
 
-def focused(network: Network, focus: Sequence[str]) -> list[str]:
+
+def focused(network: Network, focus: Sequence[str], search: Search) -> list[str]:
     """Everything, or what each focus names together with the files that call it or that it calls."""
     if not focus:
         return sorted(network.atlas.index.paths)
     chosen: set[str] = set()
     for wanted in focus:
-        paths, symbols = _named(network, wanted)
+        paths, symbols = _named(network, wanted, search)
         near = (other for s in symbols for other in (*network.callers.get(s, ()), *network.callees.get(s, ())))
         chosen |= paths | {file_of(other).path for other in near}
     return sorted(chosen)
@@ -38,18 +41,24 @@ def high_risk(network: Network, paths: Collection[str], flagged: Collection[str]
     }
 
 
-def _named(network: Network, focus: str) -> tuple[set[str], list[Symbol]]:
+def _named(network: Network, focus: str, search: Search) -> tuple[set[str], list[Symbol]]:
     """The files that a focus names, and the definitions in them that it is about."""
     index = network.atlas.index
     paths = _by_path(focus, index.paths)
     if not paths and (found := network.atlas.find(focus)):
-        within = [
-            inner for symbol in found for inner in symbol.file.symbols if symbol in inner.file.around(inner.scope)
-        ]
-        return {symbol.file.path for symbol in found}, within
-    if not (paths := paths or _by_phrase(network, focus)):
-        raise BadInput(f"No path, symbol or text matches {focus!r}. Check --focus; `tercet map search` finds names.")
-    return paths, [symbol for path in paths for symbol in index.file(path).symbols]
+        return _defined(found)
+    if paths := paths or _by_phrase(network, focus):
+        return paths, [symbol for path in paths for symbol in index.file(path).symbols]
+    # One word that names nothing is a slip of the keys, and a guess at it would cost money.
+    if len(focus.split()) > 1 and (described := search(focus)):
+        return _defined(described)
+    raise BadInput(f"No path, symbol or text matches {focus!r}. Check --focus; `tercet map search` finds names.")
+
+
+def _defined(symbols: Sequence[Symbol]) -> tuple[set[str], list[Symbol]]:
+    """The files of some definitions, and all that is defined within them."""
+    within = [inner for symbol in symbols for inner in symbol.file.symbols if symbol in inner.file.around(inner.scope)]
+    return {symbol.file.path for symbol in symbols}, within
 
 
 def _by_path(focus: str, paths: Collection[str]) -> set[str]:
