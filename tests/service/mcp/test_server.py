@@ -116,6 +116,11 @@ async def test_edits_are_seen_and_long_answers_are_masked_and_capped(shop):
     assert KEY[:10] not in answer
 
 
+async def test_an_agent_finds_code_by_what_it_does(shop):
+    async with keyless(shop, search_model="none") as client:
+        assert "1. cart.py:4  total" in await ask(client, "search", words="returns the total in cents", meaning=True)
+
+
 async def test_no_argument_leaves_the_repository_or_acts_as_an_option(shop, tmp_path):
     outside = tmp_path / "outside"
     outside.mkdir()

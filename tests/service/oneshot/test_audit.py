@@ -69,8 +69,16 @@ def test_a_focus_is_widened_by_its_blast_radius(tercet, project, focus):
     assert paths == {"tax.py", "page_0.py", "page_1.py", "page_2.py"}
 
 
-def test_a_focus_that_names_nothing_is_refused(tercet, project):
-    assert "Check --focus" in tercet("audit", project, "--focus", "no such thing").err
+def test_a_focus_may_describe_the_code_and_is_told_what_it_found(tercet, project):
+    focus = "--focus", "where do we select users by name"
+    result = tercet("audit", project, *focus, "--model", "none", "--search-model", "none", "--format", "json")
+    assert [file["path"] for file in result.json["files"]] == ["login.py"]
+    assert "login.py::find" in result.err
+
+
+@pytest.mark.parametrize("focus", ["no such thing", "users who pay late", "users/login.py"])
+def test_a_focus_that_names_nothing_is_refused(tercet, project, focus):
+    assert "Check --focus" in tercet("audit", project, "--focus", focus, "--search-model", "none").err
 
 
 def test_specialists_join_by_tier_and_change_and_a_team_can_define_its_own(tercet, tmp_path, model):
