@@ -47,8 +47,8 @@ class Embedder:
         except Exception as error:  # ONNX Runtime's errors share no other base.
             cause = str(error).partition("\n")[0].rstrip(".")
             raise BadInput(f"The model in {files.tokenizer.parent} cannot be run: {cause}. {CURE}") from None
-        self.fingerprint = _fingerprint([*files, Path(__file__)])
-        """Changes with anything that could change a vector."""
+        self.fingerprint = _fingerprint(files)
+        """Tells this model, and the way it is run, from any other."""
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         """Each text goes through the model alone, since a quantized model's result depends on the rest of a batch."""
@@ -126,8 +126,8 @@ def _in_folder(folder: Path) -> ModelFiles | None:
     return ModelFiles(weights, folder / TOKENIZER) if weights and os.access(folder / TOKENIZER, os.R_OK) else None
 
 
-def _fingerprint(files: Sequence[Path]) -> str:
-    digest = hashlib.sha256()
+def _fingerprint(files: ModelFiles) -> str:
+    digest = hashlib.sha256(f"the mean of {MAX_TOKENS} tokens, as float16".encode())
     for file in files:
         with file.open("rb") as content:
             digest.update(hashlib.file_digest(content, "sha256").digest())

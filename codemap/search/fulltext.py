@@ -91,7 +91,7 @@ def _update(database: sqlite3.Connection, repository: Repository, progress: Prog
 
 def _add(database: sqlite3.Connection, repository: Repository, path: str) -> None:
     code, file = repository.code, repository.code.file(path)
-    row = *map(os.fsencode, (repository.root, path, code.key(path))), file.holds_tests, bool(file.facts.fault)
+    row = bytes(repository.root), *map(os.fsencode, (path, code.key(path))), file.holds_tests, bool(file.facts.fault)
     file_id = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
     for scope, summary, *columns in passages(file, read_text(path, code.tree.read(path) or b"") or ""):
         added = database.execute("INSERT INTO definitions VALUES (NULL, ?, ?, ?)", (file_id, scope, summary)).lastrowid

@@ -20,7 +20,7 @@ Maps = Mapping[Path, Mapped]
 @contextmanager
 def open_maps(repos: Sequence[Path], rev: str | None, cache: Path) -> Iterator[Maps]:
     """Opens each repository once, however often it is named. With none, the one around the current folder."""
-    roots = dict.fromkeys(map(root_of, repos or [None]))
+    roots = dict.fromkeys(map(root_of, repos) if repos else [root_of(None)])
     with ExitStack() as stack:
         yield {root: stack.enter_context(open_map(root, rev, cache)) for root in roots}
 
