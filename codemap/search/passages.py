@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
+from codemap import notebooks
+from codemap.facts import Definition
 from codemap.symbols import File, Symbol
+from review.languages import suffix_of
 
 WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 PREAMBLE = re.compile(r"\s*[#/*@;%'\[<-]")
@@ -33,16 +36,10 @@ def words_of(text: str) -> list[str]:
 
 
 def passages(file: File, text: str) -> Iterator[Passage]:
-    lines = [line[:MAX_LINE_LENGTH] for line in text.split("\n")]
-    path = " ".join(words_of(file.path.rpartition(".")[0]))
-    symbols = [symbol for symbol in file.symbols if symbol.definition.kind != "scope"]
-    members: dict[int, list[Symbol]] = {}
-    for symbol in symbols:
-        if symbol.parent and symbol.parent.definition.kind == "class":
-            members.setdefault(symbol.parent.scope, []).append(symbol)
-    for symbol in symbols:
-        name, owner = words_of(symbol.name), words_of(symbol.qualified.removesuffix(symbol.name))
-        body = words_of("\n".join(islice(_own_lines(symbol, members.get(symbol.scope, ()), lines), MAX_LINES)))
+    path = " ".join(words_of(file.path.removesuffix(suffix_of(file.path))))
+    for symbol, code in _code_by_symbol(file, text):
+        spelling = file.spellings[symbol.scope]
+        name, owner, body = map(words_of, (spelling, symbol.qualified.removesuffix(spelling), code))
         yield Passage(
             scope=symbol.scope,
             summary=f"{' '.join([*owner, *name])}: {' '.join(body[:MAX_SUMMARY_WORDS])}",
@@ -53,15 +50,27 @@ def passages(file: File, text: str) -> Iterator[Passage]:
         )
 
 
-def _own_lines(symbol: Symbol, members: Sequence[Symbol], lines: Sequence[str]) -> Iterator[str]:
-    """A definition with the comments above it. Of each of its members, only the first line."""
-    start = min(symbol.definition.line - 1, len(lines))
-    while start > 0 and PREAMBLE.match(lines[start - 1]):
-        start -= 1
-    for member in members:
-        yield from lines[start : member.definition.line]
-        start = max(start, member.definition.end_line)
-    yield from lines[start : symbol.definition.end_line]
+def _code_by_symbol(file: File, text: str) -> Iterator[tuple[Symbol, str]]:
+    """Each definition with the comments above it. A class has only the first line of each member."""
+    lines = [line[:MAX_LINE_LENGTH] for line in text.split("\n")]
+    if suffix_of(file.path) == notebooks.SUFFIX:
+        lines = list(map(notebooks.shown_line, lines))
+    symbols = [symbol for symbol in file.symbols if symbol.definition.kind != "scope"]
+    edges = {line for symbol in symbols for line in (symbol.definition.line, symbol.definition.end_line)}
+    preambles = {number for number, line in enumerate(lines, 1) if PREAMBLE.match(line)} - edges
+    members: dict[int, list[Definition]] = {}
+    for symbol in symbols:
+        if (parent := symbol.parent) and parent.definition.kind == "class":
+            members.setdefault(parent.scope, []).append(symbol.definition)
+    for symbol in symbols:
+        start, own = symbol.definition.line - 1, []
+        while start in preambles:
+            start -= 1
+        for member in members.get(symbol.scope, ()):
+            own += lines[start : member.line]
+            start = max(start, member.end_line)
+        own += lines[start : symbol.definition.end_line]
+        yield symbol, "\n".join(own[:MAX_LINES])
 
 
 def _with_compounds(words: Sequence[str]) -> str:

@@ -50,17 +50,6 @@ def importers(mapped: Mapped, name: str) -> Answer:
     return found._replace(matched=(Row(shown(path), 1, None, "certain"),))
 
 
-def search(mapped: Mapped, text: str, limit: int, limit_name: str = "--limit") -> Answer:
-    """Definitions whose full name holds every word, in any letter case. The closest names come first."""
-    if not (words := text.lower().split()):
-        raise BadInput("There is nothing to search for. Give a part of a name.")
-    found = [symbol for symbol in all_symbols(mapped) if all(word in symbol.qualified.lower() for word in words)]
-    found.sort(key=lambda symbol: (words[-1] not in symbol.name.lower(), symbol.file.holds_tests, len(symbol.name)))
-    index = mapped.atlas.index
-    cut = [f"Only the first {limit} of {len(found):,} are listed. Raise {limit_name}."] if len(found) > limit else []
-    return Answer((), rows(index, map(site_of, found[:limit])), (*cut, *gaps_in(index, ())))
-
-
 def impact_of_change(change: MappedChange, depth: int) -> Answer:
     """What is gone has callers only in the old tree, so those in untouched files are taken from there."""
     before, after = change.before.atlas, change.after.atlas

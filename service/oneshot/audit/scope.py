@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
+from codemap import notebooks
 from codemap.network import Network, file_of
 from codemap.symbols import Symbol
 from review.errors import BadInput
 from review.globs import matches
+from review.languages import suffix_of
 from review.paths import is_risky
 
 MUCH_USED = 5
@@ -20,13 +22,15 @@ Search = Callable[[str], Sequence[Symbol]]
 def focused(network: Network, focus: Sequence[str], search: Search) -> list[str]:
     """Everything, or what each focus names together with the files that call it or that it calls."""
     if not focus:
-        return sorted(network.atlas.index.paths)
+        return _readable(network.atlas.index.paths)
     chosen: set[str] = set()
     for wanted in focus:
         paths, symbols = _named(network, wanted, search)
         near = (other for s in symbols for other in (*network.callers.get(s, ()), *network.callees.get(s, ())))
         chosen |= paths | {file_of(other).path for other in near}
-    return sorted(chosen)
+    if not (readable := _readable(chosen)):
+        raise BadInput("The focus is only on notebooks, which an audit does not read. Check --focus.")
+    return readable
 
 
 def high_risk(network: Network, paths: Collection[str], flagged: Collection[str]) -> set[str]:
@@ -41,6 +45,11 @@ def high_risk(network: Network, paths: Collection[str], flagged: Collection[str]
     }
 
 
+def _readable(paths: Collection[str]) -> list[str]:
+    """All but notebooks, which are mostly JSON and pictures."""
+    return sorted(path for path in paths if suffix_of(path) != notebooks.SUFFIX)
+
+
 def _named(network: Network, focus: str, search: Search) -> tuple[set[str], list[Symbol]]:
     """The files that a focus names, and the definitions in them that it is about."""
     index = network.atlas.index
@@ -49,7 +58,7 @@ def _named(network: Network, focus: str, search: Search) -> tuple[set[str], list
         return _defined(found)
     if paths := paths or _by_phrase(network, focus):
         return paths, [symbol for path in paths for symbol in index.file(path).symbols]
-    # One word that names nothing is a slip of the keys, and a guess at it would cost money.
+    # One word that names nothing is probably a typo, and a guess at it would cost money.
     if len(focus.split()) > 1 and (described := search(focus)):
         return _defined(described)
     raise BadInput(f"No path, symbol or text matches {focus!r}. Check --focus; `tercet map search` finds names.")

@@ -14,6 +14,7 @@ PROJECT = {
     "report.py": f"def long(rows, total):\n{STEPS}",
     "summary.py": f"def short(rows, total):\n{STEPS[:400].rpartition('    total =')[0]}",
     "vendor/other.py": "x = 1\n",
+    "sales.ipynb": '{"cells": [{"cell_type": "code", "source": "from tax import tax\\ntax(1)"}]}',
     "README.md": "A shop.\n",
 }
 
