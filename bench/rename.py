@@ -25,7 +25,7 @@ from service.map.load import open_map
 MAIN = Path(__file__).parent.parent / "main.py"
 NOT_RUN = re.compile(r"(^|/)(docs?|examples?|bench\w*|scripts|tools|vendor)/|^setup\.py$")
 """No test would notice a mistake in these."""
-MAX_REPAIRS = 6
+HARMLESS = ("a comment", "a document")
 
 
 def pytest_command(scratch, project, packages):
@@ -33,7 +33,7 @@ def pytest_command(scratch, project, packages):
     python = scratch / "venv/bin/python"
     subprocess.run([sys.executable, "-m", "venv", scratch / "venv"], check=True)
     subprocess.run([python, "-m", "pip", "install", "--quiet", project, *packages], check=True)
-    return f"PYTHONPATH=src:. {shlex.quote(str(python))} -m pytest -q -x --tb=short -p no:cacheprovider"
+    return f"PYTHONPATH=src:. {shlex.quote(str(python))} -m pytest -q --tb=short -p no:cacheprovider"
 
 
 def shuffled_symbols(project, cache, seed):
@@ -46,7 +46,7 @@ def shuffled_symbols(project, cache, seed):
             for file in files
             for symbol in file.symbols
             if symbol.definition.kind in ("function", "class")
-            and re.fullmatch(r"(?!__|(constructor|default|init|main)$)\w+", symbol.name)
+            and re.fullmatch(r"(?!__|(constructor|default|init|main)$)[^\W\d]\w*", symbol.name)
         )
     random.Random(seed).shuffle(symbols)
     return symbols
@@ -56,31 +56,35 @@ def failure(check, folder):
     """What the check prints, if it fails."""
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     done = subprocess.run(check, shell=True, cwd=folder, env=env, capture_output=True, text=True, errors="replace")
-    return done.stdout + done.stderr if done.returncode else None
+    return f"{done.stdout}\n{done.stderr}" if done.returncode else None
 
 
-def repair(folder, places, old, new):
-    for path, line in places:
-        lines = (folder / path).read_bytes().split(b"\n")
-        lines[line - 1] = re.sub(rb"\b%s\b" % old.encode(), new.encode(), lines[line - 1])
-        (folder / path).write_bytes(b"\n".join(lines))
+def repair(folder, place, old, new):
+    """Changes the name on a listed line: in quotes or after a dot if it stands there, since others may be namesakes."""
+    file, word = folder / place["path"], old.encode()
+    lines = file.read_bytes().split(b"\n")
+    narrow = rb"\b%s(?=[\"'])" % word if place["reason"] == "a string" else rb"(?<=\.)%s\b" % word
+    pattern = narrow if re.search(narrow, line := lines[place["line"] - 1]) else rb"\b%s\b" % word
+    lines[place["line"] - 1] = re.sub(pattern, new.encode(), line)
+    file.write_bytes(b"\n".join(lines))
 
 
 def outcome(folder, check, answer, old, new):
-    """Repairs the listed lines that a failure points to, or else all of them, until the check passes."""
+    """Repairs the listed lines that a failure points to, or else those of one reason, until the check passes."""
     subprocess.run(["git", "apply"], input=answer["patch"].encode(errors="surrogateescape"), cwd=folder, check=True)
-    listed = {(place["path"], place["line"]) for place in answer["unsure"] if not place["changed"]}
-    for attempt in range(MAX_REPAIRS + 1):
-        if (printed := failure(check, folder)) is None:
-            return "listed" if attempt else "passes"
+    listed = [place for place in answer["unsure"] if not place["changed"] and place["reason"] not in HARMLESS]
+    result = "passes"
+    while printed := failure(check, folder):
         if not listed:
-            break
-        named = {(path, n) for path, n in listed if re.search(rf"{re.escape(Path(path).name)}[:(]{n}\b", printed)}
-        chosen = named if named and attempt < MAX_REPAIRS - 1 else listed
-        repair(folder, chosen, old, new)
-        listed = listed - chosen
-    print(printed[-1500:], json.dumps(answer["unsure"][:20]), sep="\n", file=sys.stderr)
-    return "broken"
+            print(printed[-1500:], file=sys.stderr)
+            return "broken"
+        named = [p for p in listed if re.search(rf"{re.escape(Path(p['path']).name)}[:(]{p['line']}\b", printed)]
+        reasons = {place["reason"] for place in named or listed[:1]}
+        for place in named or [place for place in listed if place["reason"] in reasons]:
+            repair(folder, place, old, new)
+            listed.remove(place)
+        result = "listed"
+    return result
 
 
 def try_rename(project, scratch, check, symbol, old):

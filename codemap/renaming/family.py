@@ -29,6 +29,8 @@ def family_of(atlas: Atlas, symbol: Symbol) -> Family:
     for member in members:
         related = [other for other in namesakes if _are_twins(member, other)]
         related += [site.symbol for site in (*atlas.overrides(member), *atlas.overridden(member)) if site.symbol]
+        if member.file.language.structural:
+            related += [other for other in namesakes if _lends(atlas, member, other) or _lends(atlas, other, member)]
         if isinstance(holder := atlas.resolver.holder(member), Symbol) and holder not in classes:
             kin = [holder] if member.file.language.structural else relatives(atlas, holder)
             declaring = {relative for relative in kin if declares(atlas, relative, symbol.name)}
@@ -51,6 +53,16 @@ def declares(atlas: Atlas, class_: Symbol, name: str) -> bool:
         return True
     outside = (other for other in atlas.index.defining(name, file.path) if other.owner_elsewhere)
     return any(atlas.resolver.holder(other) == class_ for other in outside)
+
+
+def _lends(atlas: Atlas, method: Symbol, wanted: Symbol) -> bool:
+    """Whether a type that embeds a method's owner implements an interface's method with it."""
+    holder, interface = atlas.resolver.holder(method), wanted.parent
+    if not (interface and method.owner_elsewhere and isinstance(holder, Symbol)):
+        return False
+    names = [other.name for other in interface.file.symbols if other.parent == interface and other.name]
+    embedders = (site.symbol for site in atlas.subclasses(holder))
+    return any(all(atlas.resolver.member(embedder, name) for name in names) for embedder in embedders)
 
 
 def _are_twins(one: Symbol, other: Symbol) -> bool:

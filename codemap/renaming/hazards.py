@@ -17,9 +17,10 @@ _INERT = (
 
 def hazards(atlas: Atlas, family: Family, new: str) -> Iterator[tuple[str, int, str]]:
     """Yields a path, a line and a reason."""
-    for symbol in family.symbols:
-        for reason in _of_definition(atlas, symbol, new):
-            yield symbol.file.path, symbol.definition.line, reason
+    in_order = sorted(family.symbols, key=lambda symbol: (symbol.file.path, symbol.scope), reverse=True)
+    first_with = {reason: symbol for symbol in in_order for reason in _of_definition(atlas, symbol, new)}
+    for reason, symbol in first_with.items():
+        yield symbol.file.path, symbol.definition.line, reason
     yield from _built_names(atlas, family.first)
     yield from _examples(atlas, family.first)
 
