@@ -23,7 +23,7 @@ class Ruling(NamedTuple):
 
 
 YES, NO = Ruling(True), Ruling(False)
-LIKELY = Ruling(True, "it rests on a guess at a type")
+GUESS = Ruling(True, "it rests on a good guess")
 NAME_ONLY = Ruling(False, "only the name fits")
 LOOKALIKE = Ruling(False, "a member of the same name, which may have to match")
 SHORTHAND = "a shorthand property, whose key keeps the old name"
@@ -47,7 +47,7 @@ class Judge:
         if mention.file.language.family != self._language.family:
             return Ruling(False, "code in another language")
         if not is_read_fully(self._language.family):
-            return self._resolved(mention)
+            return self._prototype(mention) if kind == "declared" else self._resolved(mention)
         match kind:
             case "member":
                 return self._member(mention)
@@ -162,7 +162,7 @@ class Judge:
         ruling = self._of_thing(found.thing)
         if found.sure or ruling.doubt:
             return ruling
-        return LIKELY if ruling.renames else NAME_ONLY if self._family.is_member else NO
+        return GUESS if ruling.renames else NAME_ONLY if self._family.is_member else NO
 
     def _receiver(self, mention: Mention) -> str:
         """The chain of what a member is read from. A call's own chain knows more of the language."""
@@ -190,7 +190,7 @@ class Judge:
             if self._language.structural and ancestor != instance.of and ancestor.name == self._name:
                 return YES if ancestor in self._family.symbols else NO  # An embedded struct is also a field.
         if any(relative in self._family.classes for relative in relatives(self._atlas, instance.of)):
-            return LIKELY  # A mixin, or a base that counts on its subclasses.
+            return GUESS  # A mixin, or a base that counts on its subclasses.
         return NAME_ONLY
 
     def _of_module(self, module: Module) -> Ruling:
@@ -203,6 +203,13 @@ class Judge:
     def _of_file(self, file: File) -> Ruling | None:
         variable = Variable(file, TOP, self._name)
         return self.variable(variable) if variable.entries else None
+
+    def _prototype(self, mention: Mention) -> Ruling:
+        """Rules on a function's declaration, as in a header of C."""
+        if self._family.is_member:
+            return self._field(mention)
+        found = self._resolver.evaluate(mention.file, mention.scope, self._name, use="call")
+        return GUESS if self._is_ours(found) else NAME_ONLY
 
     def _resolved(self, mention: Mention) -> Ruling:
         """In a language whose variables are not told from its other names, only the resolver's word counts."""
@@ -219,7 +226,7 @@ class Judge:
             meanings = [self._resolver.evaluate(file, mention.scope, receiver + self._name, line)]
         found = meanings[0]
         if found and self._is_ours(found):
-            return YES if found.sure else Ruling(True, "it rests on a guess")
+            return YES if found.sure else GUESS
         return NO if found and found.sure and isinstance(found.thing, Symbol) else NAME_ONLY
 
     def _is_ours(self, found: Found) -> bool:

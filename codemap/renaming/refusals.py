@@ -33,7 +33,7 @@ def check_name(atlas: Atlas, family: Family, new: str) -> None:
     if old == new:
         raise BadInput(f"It is called {new} already. Give another name.")
     if old in (*language.constructors, "default") or re.fullmatch(r"__\w+__", old):
-        raise BadInput(f"{language.name} itself looks for the name {old}, so it cannot be changed.")
+        raise BadInput(f"{old} has a meaning of its own in {language.name}, so it cannot be renamed.")
     # Marks such as Ruby's `?` or JavaScript's `#` are valid where the old name has them too.
     marks = set(re.sub(r"\w", "", old)) | set("$" * language.dollar_names) | set("-" * language.hyphenated_names)
     plain = "".join("_" if character in marks else character for character in new)
@@ -47,6 +47,8 @@ def check_free(atlas: Atlas, family: Family, judge: Judge, changed: Sequence[Men
     """Raises `BadInput` if the new name would clash with another, hide it, or be hidden by it."""
     for file, line in (*_taken_members(atlas, family, new), *_taken_variables(atlas, family, judge, changed, new)):
         raise BadInput(f"{new} would collide with the {new} at {file.path}:{line}. Give another name.")
+    if new[0].islower() and any(mention.role.is_element for mention in changed):
+        raise BadInput(f"JSX would take <{new}> for an element of HTML. Start it with a capital.")
     first = family.first
     if first.file.language.structural and first.name[0].isupper() and not new[0].isupper():
         homes = {path for s in family.symbols for path in atlas.resolver.modules(s.file).beside(s.file.path)}

@@ -18,6 +18,7 @@ class Role(NamedTuple):
     spelled_out: str = ""
     """Where one word is both a variable and a member, key or import: how to write the two apart."""
     is_type: bool = False
+    is_element: bool = False
     in_header: bool = False
     """It stands in a definition, but is looked up around it."""
 
@@ -89,9 +90,14 @@ def _python(node: Node) -> Role:
 
 
 def _in_python_header(node: Node) -> bool:
+    """Whether it is in a default, an annotation, a base class or the first iterable of a comprehension."""
     for inner in (node, *_parents(node)[:-1]):
         field, outer = field_of(inner), _parents(inner)[0].type
         if field in ("return_type", "superclasses") or (field in ("type", "value") and outer.endswith("parameter")):
+            return True
+        if (outer, field) == ("for_in_clause", "right") and field_of(
+            _parents(inner)[0].prev_named_sibling or inner
+        ) == "body":
             return True
         if outer in ("block", "lambda") or "comprehension" in outer:
             break
@@ -137,8 +143,8 @@ def _javascript(node: Node) -> Role:
             return Role("import", spelled_out="" if _child(parent, "alias") else "{} as {}")
         case "enum_body" | "enum_assignment" | "jsx_attribute", None | "name" if "property" in node.type:
             return Role("label")
-        case element, "name" if element.startswith("jsx_") and _text(node)[0].islower():
-            return Role("label")
+        case element, "name" if element.startswith("jsx_"):
+            return Role("label") if _text(node)[0].islower() else Role("variable", is_element=True)
     if node.type in ("identifier", "type_identifier"):
         return Role("variable", is_type=node.type == "type_identifier")
     return Role("declared" if "property" in node.type else "label")
@@ -185,6 +191,8 @@ def _go(node: Node) -> Role:
 
 
 def _any_language(node: Node) -> Role:
+    if node.parent and node.parent.type == "function_declarator":
+        return Role("declared")
     for inner in (node, *_parents(node)[:1]):
         if inner.start_byte == node.start_byte and re.search(r"(\.|::|->|\\)\s*$", lead := _before(inner, whole=True)):
             return Role("member", re.sub(r"(\??\.|::|\??->|\\)\s*$", "", lead))

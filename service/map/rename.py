@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from checks.secrets import mask
+from codemap.facts import TOP, Binding
 from codemap.renaming.family import Family, family_of
 from codemap.renaming.plan import plan
 from codemap.symbols import Symbol
@@ -46,6 +47,8 @@ def rename(mapped: Mapped, old: str, new: str, *, guess: bool = False) -> Renami
 
 def _family(mapped: Mapped, old: str) -> Family:
     name, *line = re.split(r"(?<!:):(?=\d+$)", old.strip())
+    if not mapped.atlas.find(name) and _is_variable(mapped, name.rpartition("::")[2]):
+        raise BadInput(f"{name} is a variable or an alias. Only a function, a class or a method can be renamed.")
     symbols = [symbol for symbol in find(mapped, name) if symbol.definition.kind != "test"]
     if not (symbols := [symbol for symbol in symbols if line in ([], [str(symbol.definition.line)])]):
         raise BadInput(f"{old} is not the definition of a function, class or method. See `tercet map search`.")
@@ -62,3 +65,8 @@ def _family(mapped: Mapped, old: str) -> Family:
     ]
     listed = [*names[:MAX_CHOICES], *["and more"] * (len(names) > MAX_CHOICES)]
     raise BadInput("\n  ".join([f"{name} fits several definitions. Give one of these:", *listed]))
+
+
+def _is_variable(mapped: Mapped, name: str) -> bool:
+    files = mapped.atlas.index.mentioning(name)
+    return any(isinstance(entry, Binding) for file in files for entry in file.names.get((TOP, name), ()))
