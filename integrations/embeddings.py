@@ -117,7 +117,7 @@ def _cause(error: Exception) -> str:
         status = error.response.status_code
         return f"It answered {status}: " + ("check the name." if status in (401, 403, 404) else "try again later.")
     if isinstance(error, OSError) and error.filename:
-        return f"{error.filename} cannot be written: {error.strerror}. Check HF_HOME."
+        return f"{error.filename} cannot be used: {error.strerror}. Check HF_HOME."
     return certificate_problem(error, "SSL_CERT_FILE") or "It could not be reached: check the network."
 
 

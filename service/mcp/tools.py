@@ -97,7 +97,8 @@ class Tools:
         return await self._ask(find)
 
     async def architecture(self) -> str:
-        """The main parts of the codebase, and how they depend on each other."""
+        """The main parts of the codebase, how they depend on each other, surprising links,
+        and hubs that no test reaches."""
         return await self._ask(lambda mapped: architecture_text(structure.architecture(mapped), has_limit_flag=False))
 
     async def lessons(

@@ -86,7 +86,9 @@ class Auditor:
         """The definitions that closely fit a focus by its meaning. The user is told which they are."""
         model = open_model(self.settings.search_model, patient=False)
         best = ranking({self.folder: mapped}, focus, model, MAX_DESCRIBED)
-        if symbols := [found.symbol for found in best.found if found.close]:
+        close = [found.symbol for found in best.found if found.close]
+        # A test would bring in all that it calls. Those that matter come in as callers.
+        if symbols := [symbol for symbol in close if not symbol.file.holds_tests] or close:
             names = (f"  {symbol.file.path}::{symbol.qualified}" for symbol in symbols)
             self.notify("\n".join([f"By its meaning, the focus {focus!r} is:", *names]))
         for note in best.notes:
