@@ -59,6 +59,10 @@
 (initialized_identifier . (identifier) @name "=" . (_) @value (_)? @value .) @bind
 (static_final_declaration . (identifier) @name "=" . (_) @value (_)? @value .) @bind
 (declaration (type_identifier) @type (type_arguments)? @type (_ (_ . (identifier) @name) @bind))
+(program (type_identifier) @type . (nullable_type)? . (_ (_ . (identifier) @name) @bind))
+(initialized_identifier . (identifier) @name) @bind
+(variable_pattern (type_identifier)? @type (identifier) @name) @bind
+(pattern_variable_declaration (_ (constant_pattern (identifier) @name @bind)))
 (for_loop_parts (type_identifier)? @type name: (_) @name) @bind
 (catch_parameters (identifier) @name @bind)
 (type_parameter . (type_identifier) @name) @bind

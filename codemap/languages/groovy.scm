@@ -5,6 +5,8 @@
 (trait_declaration name: (_) @name body: (_) @body) @class
 (enum_declaration name: (_) @name body: (_) @body) @class
 (package_declaration name: (_) @name @scope)
+; groovy.toml respells an anonymous class as `new A() + { ... }`.
+((binary_expression left: (object_creation_expression type: (_) @base) right: (closure "{" @body) @class) (#set! name "<anonymous>"))
 (closure) @scope
 (superclass (_) @base)
 (super_interfaces (_) @base)

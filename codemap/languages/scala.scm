@@ -1,5 +1,4 @@
 ((function_definition name: (_) @_name body: (_) @body) @function (#eq? @_name "this") (#set! name "constructor"))
-(extension_definition parameters: (parameters . (parameter type: (_) @owner)) body: (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @function)
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @function
 (function_declaration name: (_) @name return_type: (_)? @type) @function
 ; A companion object adds to its class.
@@ -24,7 +23,8 @@
   operator: (_) @_operator
   right: (block) @body
   (#any-of? @_operator "in" "-" ">>")) @test
-[(lambda_expression) (case_clause) (for_expression) (extension_definition)] @scope
+(extension_definition parameters: (parameters . (parameter type: (_) @owner))) @scope
+[(lambda_expression) (case_clause) (for_expression)] @scope
 (extends_clause [(type_identifier) (stable_type_identifier) (generic_type)] @base)
 (function_definition (annotation) @decorator)
 (function_definition !return_type body: [(call_expression) (instance_expression arguments: (_))] @returned)

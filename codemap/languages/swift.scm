@@ -1,5 +1,5 @@
-(function_declaration "func" . (_) @name ("->" . (_) @type)? body: (_) @body) @function
-(protocol_function_declaration "func" . (_) @name ("->" . (_) @type)?) @function
+(function_declaration "func" . _ @name ("->" . (_) @type)? body: (_) @body) @function
+(protocol_function_declaration "func" . _ @name ("->" . (_) @type)?) @function
 (init_declaration "init" @name body: (_)? @body) @function
 (class_declaration declaration_kind: "extension" name: (_) @name @owner body: (_) @body) @scope
 (class_declaration name: (type_identifier) @name body: (_) @body) @class
@@ -12,15 +12,15 @@
   (class_declaration (modifiers (visibility_modifier) @decorator))]
   (#match? @decorator "private$"))
 
-; A parameter goes by its label, which is what calls spell. One with a default follows the same node, and so outranks it.
+; A parameter goes by its label, which is what calls spell.
 (parameter . (simple_identifier) @name (#not-eq? @name "_")) @required
 (parameter . (simple_identifier) @_label . (simple_identifier) @name (#eq? @_label "_")) @required
 (_ (parameter . (simple_identifier) @name) @optional . "=" (#not-eq? @name "_"))
 (_ (parameter . (simple_identifier) @_label . (simple_identifier) @name) @optional . "=" (#eq? @_label "_"))
 (parameter . (simple_identifier) @name "..." (#not-eq? @name "_")) @rest
 (parameter . (simple_identifier) @_label . (simple_identifier) @name "..." (#eq? @_label "_")) @rest
-(parameter (simple_identifier) @name . ":" [(user_type) (optional_type) (array_type) (dictionary_type) (function_type) (tuple_type)] @type) @bind
-(parameter (simple_identifier) @name . ":" [(existential_type (_) @type) (opaque_type (_) @type)]) @bind
+(parameter (simple_identifier) @name . ":" [[(user_type) (optional_type)] @type (existential_type (_) @type) (opaque_type (_) @type)]) @bind
+(parameter (simple_identifier) @name . ":") @bind
 
 ; The grammar reads `a + f()` as `(a + f)()`, and a subscript as a call.
 (call_expression
@@ -39,7 +39,9 @@
 
 (property_declaration name: (pattern bound_identifier: (_) @name) @bind . (type_annotation ":" . [
   (existential_type (_) @type) (opaque_type (_) @type) (user_type) @type (optional_type) @type]))
-(property_declaration name: (pattern bound_identifier: (_) @name) @bind . "=" . [(try_expression expr: (_) @value) (call_expression) @value (constructor_expression) @value (await_expression) @value (navigation_expression) @value (simple_identifier) @value])
+(property_declaration name: (pattern bound_identifier: (_) @name) @bind . "=" . [
+  (try_expression expr: (_) @value)
+  [(call_expression) (constructor_expression) (await_expression) (navigation_expression) (simple_identifier)] @value])
 (protocol_property_declaration name: (pattern bound_identifier: (_) @name) (type_annotation ":" . (_) @type)) @bind
 (pattern bound_identifier: (_) @name) @bind
 (pattern (pattern . (simple_identifier) @name .) @bind)
