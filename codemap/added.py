@@ -74,7 +74,7 @@ def checked(data: dict[str, Any]) -> Language:
     known = ["like", *(field.name for field in fields(Language))]
     if unknown := next((key for key in data if key not in known), None):
         nearest = get_close_matches(unknown, known, n=1)
-        cure = f"Did you mean `{nearest[0]}`?" if nearest else "docs/languages.md lists the keys."
+        cure = f"Did you mean `{nearest[0]}`?" if nearest else "codemap/language.py lists the keys."
         raise Fault(f"`{unknown}` is not a key. {cure}")
     try:
         language = TypeAdapter(Language).validate_python(data)
@@ -91,6 +91,8 @@ def _check_values(language: Language) -> None:
         raise Fault('`extensions` should list endings with one dot each, such as [".hs"].')
     if language.grammar and not _GRAMMAR.fullmatch(language.grammar):
         raise Fault('`grammar` should be "tree_sitter_NAME", or "tree_sitter_NAME:FUNCTION".')
+    if language.shares not in ("nothing", "folder", "everything"):
+        raise Fault('`shares` should be "nothing", "folder" or "everything".')
     if not language.queries:
         raise Fault("`queries` is empty. Name at least one query file.")
     if not language.module_separator:
@@ -109,7 +111,7 @@ def _patterns(language: Language) -> Iterator[tuple[str, str, str]]:
     yield from ((key, getattr(language, key), "") for key in ("test_files", "test_names", "source_roots"))
     yield from (("manifest", pattern, r"\1") for pattern in language.manifest[1:])
     yield from (("foreign_bodies", pattern, r"\g<body>") for pattern in language.foreign_bodies)
-    for key in ("literal_types",):
+    for key in ("claims", "literal_types"):
         yield from ((key, pattern, "") for pattern in getattr(language, key).values())
     for key in ("rewrites", "body_rewrites", "chain_rewrites"):
         for pair in getattr(language, key):

@@ -72,7 +72,7 @@ async def _checks(settings: Settings, faults: Mapping[str, str]) -> AsyncIterato
     yield await _try("home", asyncio.to_thread(_home, settings.home))
     yield await _try("database", _database(settings))
     yield await _try("git", _git())
-    for check in await asyncio.to_thread(_languages, settings.home):
+    for check in await asyncio.to_thread(check_languages, settings.home):
         yield check
     if "provider" in faults:
         yield Check(name="model", status="skipped", detail="the provider is not known")
@@ -144,7 +144,7 @@ def _home(home: Path) -> str:
     return f"{home} is writable"
 
 
-def _languages(home: Path) -> list[Check]:
+def check_languages(home: Path) -> list[Check]:
     """An extra that is not installed is no failure, but a language that the operator added has to work."""
     registry = load_registry(home)
     added = [entry for entry in registry.entries if entry.added_by]
