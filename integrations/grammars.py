@@ -1,6 +1,7 @@
 """The tree-sitter grammars, each loaded when it is first needed."""
 
 import importlib
+import site
 import time
 import warnings
 from contextlib import suppress
@@ -60,9 +61,10 @@ def is_installed(grammar: Grammar) -> bool:
     spec = find_spec(grammar.package)
     if not (spec and spec.origin):
         return False
+    folder = Path(spec.origin).parents[1 if spec.submodule_search_locations else 0]
     # An empty entry in PYTHONPATH would let the repository under review stand in for a missing package.
     with suppress(OSError):
-        return not Path(spec.origin).parents[1 if spec.submodule_search_locations else 0].samefile(".")
+        return str(folder) in site.getsitepackages() or not folder.samefile(".")
     return True
 
 

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from codemap import registry
+from codemap.facts import Facts
 from codemap.registry import load_registry, packaged
 from integrations.grammars import is_installed
 from review.languages import is_source
@@ -153,9 +154,9 @@ def test_another_language_with_the_same_ending_gives_no_facts(tmp_path):
         "family.pl": "parent(tom, bob).\nchild(X, Y) :- parent(Y, X).\n",
     }
     with mapped(tmp_path, files) as atlas:
-        assert [(file.facts.calls, file.facts.fault) for file in atlas.index.everything()] == [
-            ((), "not Objective-C, though its ending says so"),
-            ((), "not Perl, though its ending says so"),
+        assert [atlas.index.file(path).facts for path in files] == [
+            Facts(fault="not Objective-C, though its ending says so"),
+            Facts(fault="not Perl, though its ending says so"),
         ]
 
 
