@@ -5,7 +5,7 @@ A part is a folder, since that is what its authors named, described and look for
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from posixpath import dirname
@@ -27,8 +27,10 @@ DOMINANT_SHARE = 1 / 2
 MIN_SUBFOLDER_SHARE = 1 / 40
 MIN_FINE_SUBFOLDER_SHARE = 1 / 500
 """A subfolder with less of the folder around it stays there."""
+MIN_GROUPED_SHARE = 2 / 3
 TOP_FOLDER = "top folder"
-VENDORED = re.compile(r"(?i)(^|/)(_?vendor(ed)?|third[_-]?party|node_modules)/")
+VENDORED = re.compile(r"(?i)(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|dist)/")
+_EXAMPLES = re.compile(r"(?i)^_?(example|sample|demo|doc)s?$")
 _TEST_FOLDER = re.compile(r"(?<![^/])_*(tests?|spec)_*/")
 
 
@@ -38,6 +40,8 @@ class Part:
     folder: str
     files: tuple[File, ...]
     """The most linked first."""
+    is_group: bool = False
+    """Whether it is one of several in its folder, and named for its first file."""
 
     def is_related(self, other: "Part") -> bool:
         """Whether the two share a folder, or one lies directly in the other."""
@@ -130,44 +134,53 @@ def _divide(files: Sequence[File], weights: FileLinks) -> Iterator[Part]:
     linked: Counter[File] = Counter()
     for pair, count in weights.items():
         linked.update(dict.fromkeys(pair, count))
-    sizes: Counter[str] = Counter()
-    for file in files:
-        sizes.update(dict.fromkeys(_folders(file.path), _size(file)))
-    chosen, held = _chosen_folders(sizes), defaultdict(list)
+    chosen, held = _chosen_folders(files), defaultdict(list)
     for file in sorted(files, key=lambda file: -linked[file]):
         held[next(folder for folder in _folders(file.path) if folder in chosen)].append(file)
     for folder, inside in held.items():
-        name = folder or (TOP_FOLDER if len(inside) > 1 else inside[0].path)
-        is_flat = sum(map(_size, inside)) > sizes[""] * DOMINANT_SHARE
-        if len(groups := communities(inside, weights) if is_flat else []) < 2:
-            groups = []
-        centres = [group[0].path.removeprefix(f"{folder}/") for group in groups]
-        for centre, group in zip(centres, groups, strict=True):
-            yield Part(f"{folder} ({centre})" if folder else centre, folder, tuple(group))
+        groups = _groups(inside, weights) if _size(inside) > _size(files) * DOMINANT_SHARE else []
+        for group in groups:
+            centre = group[0].path.removeprefix(f"{folder}/")
+            yield Part(f"{folder} ({centre})" if folder else centre, folder, tuple(group), is_group=True)
         grouped = {file for group in groups for file in group}
         if rest := tuple(file for file in inside if file not in grouped):
+            name = folder or (TOP_FOLDER if len(inside) > 1 else rest[0].path)
             yield Part(f"{name} (the rest)" if groups else name, folder, rest)
 
 
-def _chosen_folders(sizes: Mapping[str, int]) -> set[str]:
+def _groups(files: Sequence[File], weights: FileLinks) -> list[list[File]]:
+    """The communities among these files, if there are several and they hold most of the code."""
+    groups = communities(files, weights)
+    return groups if len(groups) > 1 and sum(map(_size, groups)) > _size(files) * MIN_GROUPED_SHARE else []
+
+
+def _chosen_folders(files: Sequence[File]) -> set[str]:
     """The folders that are parts. Large ones are divided a level at a time, until there are enough."""
-    inner = defaultdict(list)
-    for folder in sorted(filter(None, sizes), key=lambda folder: (-sizes[folder], folder)):
-        inner[dirname(folder)].append(folder)
+    below = defaultdict(list)
+    for file in files:
+        for folder in _folders(file.path):
+            below[folder].append(file)
+    total = _size(files)
+    shares = {folder: _size(inside) / total for folder, inside in below.items()}
     chosen, level = {""}, [""]
     while level and len(chosen) < ENOUGH_PARTS:
-        large, level = [folder for folder in level if sizes[folder] > sizes[""] * LARGE_SHARE], []
-        for folder in large:
-            is_dominant = sizes[folder] > sizes[""] * DOMINANT_SHARE
-            least = sizes[folder] * (MIN_FINE_SUBFOLDER_SHARE if is_dominant else MIN_SUBFOLDER_SHARE)
-            level += [subfolder for subfolder in inner[folder] if sizes[subfolder] >= least]
-        level = sorted(level, key=lambda folder: -sizes[folder])[: MAX_PARTS - len(chosen)]
+        large = {folder for folder in level if shares.get(folder, 0) > LARGE_SHARE and not _EXAMPLES.search(folder)}
+        inner = (folder for folder in below if folder and dirname(folder) in large)
+        parts = [folder for folder in inner if _is_part(len(below[folder]), shares[folder], shares[dirname(folder)])]
+        level = sorted(parts, key=lambda folder: -shares[folder])[: MAX_PARTS - len(chosen)]
         chosen.update(level)
     return chosen
 
 
-def _size(file: File) -> int:
-    return FILE_SIZE + len(file.facts.definitions)
+def _is_part(files: int, share: float, share_around: float) -> bool:
+    """Whether a subfolder is large enough to leave the folder around it."""
+    if share_around > DOMINANT_SHARE:
+        return share >= share_around * MIN_FINE_SUBFOLDER_SHARE
+    return files > 1 and share >= share_around * MIN_SUBFOLDER_SHARE
+
+
+def _size(files: Sequence[File]) -> int:
+    return sum(FILE_SIZE + len(file.facts.definitions) for file in files)
 
 
 def _folders(path: str) -> list[str]:

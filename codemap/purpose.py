@@ -23,6 +23,7 @@ _AFTER_HEADER = re.compile(rf"(?s)(?>.*?:[ \t]*(?:\#[^\n]*)?\n)\s*{_DOCSTRING}")
 _COMMENT_LINE = re.compile(r"\s*(//|--|#[#\s]|#$|/?\*)")
 _ANNOTATION = re.compile(r"\s*(@|#\[)")
 _MARKS = re.compile(r"(?m)\*+/[ \t]*$|^[ \t]*(?://[/!]*|--+|#+|/?\*+!?) ?|</?(?:summary|p)>")
+_SPHINX_ROLE = re.compile(r"(?::\w+)+:`~?")
 _LEGAL = re.compile(r"(?i)copyright|\(c\) \d|©|spdx-|licensed (under|to)|@license|all rights reserved")
 _NOT_PROSE = re.compile(r"[^\w`\"']|go:build|(?i:eslint|pylint|noqa|mypy|ruff|type:|todo|fixme|global |frozen_string)")
 
@@ -42,10 +43,10 @@ class Purposes:
             self._by_folder[dirname(path)].append(path)
 
     def of_folder(self, folder: str) -> Purpose | None:
-        """The first paragraph of its package's docstring, or else of its README."""
+        """The first paragraph of its README, or else of its package's docstring."""
         paths = self._by_folder[folder]
-        said = [Purpose(self.of_file(path), path) for path in paths if self._speaks_for_folder(path)]
-        said += [Purpose(self._of_readme(path), path) for path in paths if _README.fullmatch(basename(path))]
+        said = [Purpose(self._of_readme(path), path) for path in paths if _README.fullmatch(basename(path))]
+        said += [Purpose(self.of_file(path), path) for path in paths if self._speaks_for_folder(path)]
         return next((purpose for purpose in said if purpose.text), None)
 
     def of_file(self, path: str) -> str:
@@ -69,7 +70,7 @@ class Purposes:
         return _first_paragraph(_MARKS.sub("", "\n".join(comment)))
 
     def _of_readme(self, path: str) -> str:
-        return next(filter(_is_prose, _paragraphs(self._text(path))), "")
+        return next((it for it in _paragraphs(self._text(path)) if _is_prose(it) and not it.endswith(":")), "")
 
     def _speaks_for_folder(self, path: str) -> bool:
         if path.endswith(".go"):
@@ -83,7 +84,8 @@ class Purposes:
 def _first_paragraph(text: str) -> str:
     if _LEGAL.search(text.strip()[:200].partition("\n\n")[0]):
         return ""
-    paragraph = " ".join(re.split(r"\n\s*\n|\n\s*[@:]\w|\n[-=~]{3,}", cleandoc(text))[0].split())
+    paragraph = " ".join(re.split(r"\n\s*\n|\n\s*(?:@\w|:\w[\w ]*: )|\n[-=~]{3,}", cleandoc(text))[0].split())
+    paragraph = _SPHINX_ROLE.sub("`", paragraph)
     return paragraph if _is_prose(paragraph) else ""
 
 

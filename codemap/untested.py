@@ -1,12 +1,12 @@
 """What tests may reach, so that it is safe to say of the rest that none does.
 
 Calls alone would miss callbacks, tables and reflection, and so accuse code that is tested. Here code reaches every
-definition whose name it mentions, in any letter case, be it in a string.
+definition whose name it mentions, be it in a string.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from codemap.flows import MAIN_GUARD, entry_kind
 from codemap.mentions import TEXT_DOCUMENTS, words
@@ -15,6 +15,7 @@ from codemap.symbols import File, Symbol
 from codemap.unused import CALLED_BY_CONVENTION, PLAIN_DECORATORS
 from integrations.text import decode
 from review.languages import is_asset, is_prose
+from review.paths import is_test
 
 OWN_PICTURE = '<meta name="generator" content="tercet map view">'
 """Marks a file that names the code without using it."""
@@ -23,123 +24,144 @@ RUNS_THE_PROGRAM = re.compile(
     r"|signal|event|mvc|\b(app|cli|main|run|sh|visit)\b|[\"'`]/"
 )
 """Signs that a test may start a route, a command or a task without naming its function."""
-_TEST_PATH = re.compile(r"(?i)test|spec|e2e|\.(bats|feature|robot|t)$")
-_EXPORTS = re.compile(r"__all__\s*=\s*[\[(][^\])]*|\bexport\s*\{[\w\s,]*\}|\bmodule\.exports\s*=\s*\{[\w\s,]*\}")
-_DOCTEST = re.compile(r">>> .*")
+_WRAPPERS = re.compile(r"\W*(\w+\.)*(overload|(async)?contextmanager|(lru_)?cache|wraps|final|abstractmethod|setter)\b")
+"""Decorators that do not hand a function to anyone who could call it."""
+_DOCTEST = re.compile(r">>> .*|```(?:rust|no_run|should_panic)?\n(?:[ \t]*//[/!](?! ```).*\n)+")
+_COMMENT = re.compile(r'''(?m)^[ \t]*(?:(?:#[ :](?! *define)|//).*|/\*[\s\S]*?\*/)|(?:\A|:\n)[ \t]*r?"""[\s\S]*?"""''')
+_IMPORT_OR_EXPORT = re.compile(
+    r"(?m)^[ \t]*(?:from \S+ import (?:\([^)]*\)|[\w ,]+)|(?:(?:import|export)[\w ,]*|const )\{[\w\s,]*\}"
+    r"|import (?:static )?[\w.]+;?$|__all__\s*=\s*[\[(][^\])]*|module\.exports\s*=\s*\{[\w\s,]*\})"
+)
 _JOINED = re.compile(r"""["'`](\w{2,40})(?:["'] ?[.+] ?[\w$]|[$#]?\{|%s)|(?:\}|%s|[.+] ?["'])(\w{3,40})["'`]""")
 
 
-class Reach:
-    """All that a test may reach."""
+def reached_by_tests(network: Network) -> set[Caller]:
+    """All that a test may reach. The network need not include the tests."""
+    index = network.atlas.index
+    texts = dict(_texts(network))
+    doctests = [example for text in texts.values() for example in _DOCTEST.findall(text)]
+    code = [file for file in index.everything() if not file.holds_tests]
+    graph = _MentionGraph(network, {file: texts.pop(file.path, "") for file in code})
+    inline = [symbol for file in code for symbol in file.symbols if symbol.is_test or _may_test(file.path)]
+    tests = [text for path, text in texts.items() if path in index.paths or _may_test(path)]
+    tests += [*doctests, *(graph.texts.get(symbol, "") for symbol in inline)]
+    if not any(tests):
+        return set()
+    starts: list[Caller] = [*code, *inline]
+    if any(map(RUNS_THE_PROGRAM.search, tests)):
+        starts += [symbol for file in code for symbol in file.symbols if entry_kind(symbol)]
+    else:
+        graph.texts |= {file: MAIN_GUARD.split(graph.texts[file])[0] for file in code}
+    # A default export is imported under any name.
+    return graph.spread(starts, "\n".join([*texts.values(), *doctests, "default"]))
 
-    def __init__(self, network: Network) -> None:
-        self._network = network
+
+def _may_test(path: str) -> bool:
+    """Whether a file may hold tests of a kind that the map does not know."""
+    return is_test(path) or bool(re.search(r"(?i)e2e|cypress|(^|/)steps/|\.(bats|feature|robot|t)$", path))
+
+
+def _texts(network: Network) -> Iterator[tuple[str, str]]:
+    """Yields the text of each file. Of a document, only the examples can run."""
+    index = network.atlas.index
+    for path in index.tree.files():
+        text = "" if is_asset(path) else (decode(index.tree.read(path) or b"") or "").replace("\r\n", "\n")
+        if is_prose(path) or TEXT_DOCUMENTS.search(path):
+            yield path, "\n".join(_DOCTEST.findall(text))
+        elif path in index.paths or OWN_PICTURE not in text[:1000]:
+            yield path, text
+
+
+class _MentionGraph:
+    """Definitions, joined by the names that their text mentions."""
+
+    def __init__(self, network: Network, code: dict[File, str]) -> None:
+        self._network, self._resolver = network, network.atlas.resolver
+        self._called = {call.name for file in code for call in file.facts.calls}
         self._named: defaultdict[bytes, list[Symbol]] = defaultdict(list)
+        self._caseless: defaultdict[bytes, list[Symbol]] = defaultdict(list)
         self._aliases: defaultdict[bytes, set[bytes]] = defaultdict(set)
-        self._texts: dict[Caller, str] = {}
         self._implied: defaultdict[Caller, list[Symbol]] = defaultdict(list)
-        self._called = {call.name for file in network.files if not file.holds_tests for call in file.facts.calls}
-
-    def reached(self) -> set[Caller]:
-        index = self._network.atlas.index
-        texts = dict(self._read())
-        code = [file for file in index.everything() if not file.holds_tests]
-        for file in index.everything():
+        self.texts: dict[Caller, str] = {}
+        """Without comments, imports and inner definitions."""
+        for file in network.atlas.index.everything():
             self._add_aliases(file)
-        for file in code:
-            self._add(file, texts.pop(file.path, ""))
-        inline = [symbol for file in code for symbol in file.symbols if symbol.is_test]
-        tests = [text for path, text in texts.items() if path in index.paths or _TEST_PATH.search(path)]
-        tests += [self._texts[symbol] for symbol in inline]
-        tests += _DOCTEST.findall("\n".join(self._texts.values()))
-        if not any(tests):
-            return set()
-        starts: list[Caller] = [*code, *inline]
-        if any(map(RUNS_THE_PROGRAM.search, tests)):
-            starts += [symbol for file in code for symbol in file.symbols if entry_kind(symbol)]
-        else:
-            self._texts |= {file: MAIN_GUARD.split(self._texts[file])[0] for file in code}
-        return self._spread([*starts, *self._mentioned("\n".join({*texts.values(), *tests, "default"}))])
+        for file, text in code.items():
+            self._add(file, text)
 
-    def _read(self) -> Iterator[tuple[str, str]]:
-        """Yields the text of each file. Of a document, only its examples can run."""
-        tree = self._network.atlas.index.tree
-        for path in tree.files():
-            text = "" if is_asset(path) else decode(tree.read(path) or b"") or ""
-            if is_prose(path) or TEXT_DOCUMENTS.search(path):
-                yield path, "\n".join(_DOCTEST.findall(text))
-            elif OWN_PICTURE not in text[:1000] or path in self._network.atlas.index.paths:
-                yield path, text
+    def spread(self, starts: list[Caller], text: str) -> set[Caller]:
+        """All that is reached from these definitions and this text. It can be asked only once."""
+        reached: set[Caller] = set()
+        queue = [*starts, *self._ready(self._mentioned(text), reached)]
+        for caller in queue:
+            if caller not in reached:
+                reached.add(caller)
+                queue += (*self._network.callees.get(caller, ()), *self._implied.get(caller, ()))
+                queue += self._ready(self._mentioned(self.texts.get(caller, "")), reached)
+        return reached
+
+    def _ready(self, symbols: Iterable[Symbol], reached: set[Caller]) -> Iterator[Symbol]:
+        """Yields those that can run now. A method waits until something has used its class."""
+        for symbol in symbols:
+            if (parent := symbol.parent) and parent.definition.kind == "class" and parent not in reached:
+                self._implied[parent].append(symbol)
+            else:
+                yield symbol
 
     def _add(self, file: File, text: str) -> None:
-        """Gives each line to the definitions that begin on it, or else to the innermost one around it."""
+        """Gives each line to the definitions that begin on it, and to the innermost one around it."""
         lines = text.split("\n")
         owners: dict[int, Caller] = {}
-        held: defaultdict[Caller, list[str]] = defaultdict(list)
+        held: defaultdict[Caller, list[str]] = defaultdict(list, {file: []})
         for symbol in file.symbols:
             first, last = symbol.definition.line, symbol.definition.end_line
             self._implied[self._runner(symbol)].append(symbol)
             if symbol.definition.kind != "scope":
-                for word in _words(symbol.name):
-                    self._named[word].append(symbol)
+                named = self._caseless if file.language.ignores_case else self._named
+                for word in words(file.language.fold(symbol.name)):
+                    named[word].append(symbol)
                 held[symbol] += lines[first - 1 : first]
                 owners |= dict.fromkeys(range(first, last + 1), symbol)
         for number, line in enumerate(lines, 1):
             held[owners.get(number, file)].append(line)
-        self._texts |= {owner: "\n".join(own) for owner, own in held.items()}
-        self._texts[file] = _EXPORTS.sub("", self._texts.get(file, ""))
+        for owner, own in held.items():
+            self.texts[owner] = _IMPORT_OR_EXPORT.sub("", _COMMENT.sub("\n", "\n".join(own)))
 
     def _add_aliases(self, file: File) -> None:
         renamed = [(entry.name, entry.member) for entry in file.facts.imports if entry.name != entry.member]
         renamed += [(binding.name, binding.chain) for binding in file.facts.bindings if binding.name == "default"]
         for alias, name in renamed:
-            for word in _words(alias):
-                self._aliases[word].update(_words(name))
+            for word in words(alias):
+                self._aliases[word].update(words(name))
 
     def _runner(self, symbol: Symbol) -> Caller:
         """What may run a definition without naming it: its class, the code around it, or nothing but itself."""
-        definition, resolver = symbol.definition, self._network.atlas.resolver
-        holder, language = resolver.holder(symbol), symbol.file.language
+        definition, language = symbol.definition, symbol.file.language
+        holder, is_called = self._resolver.holder(symbol), symbol.name in self._called
         around = holder if isinstance(holder, Symbol) else symbol.parent or symbol.file
         if entry_kind(symbol) and not symbol.is_member:
             return symbol
         is_special = (
             CALLED_BY_CONVENTION.fullmatch(symbol.name)
             or symbol.name in language.constructors
-            or not _words(symbol.name)
-            or not all(map(PLAIN_DECORATORS.match, definition.decorators))
+            or not words(symbol.name)
+            or not all(PLAIN_DECORATORS.match(mark) or _WRAPPERS.match(mark) for mark in definition.decorators)
         )
-        if is_special or definition.kind == "scope" or (definition.kind == "class" and definition.bases):
+        if is_special or definition.kind == "scope":
             return around
         if isinstance(holder, Symbol):
-            is_open = language.structural or None in resolver.ancestry(holder) or symbol.parent != holder
-            return holder if is_open or symbol.name not in self._called else symbol
+            is_open = language.structural or None in self._resolver.ancestry(holder) or symbol.parent != holder
+            return symbol if is_called and not is_open else holder
+        if definition.bases and not is_called:
+            # A framework finds it by its base.
+            return next(iter(self._resolver.ancestry(symbol)[1:]), None) or around
         return around if holder or symbol.parent else symbol
 
-    def _spread(self, queue: list[Caller]) -> set[Caller]:
-        reached: set[Caller] = set()
-        for caller in queue:
-            if caller not in reached:
-                reached.add(caller)
-                imports = caller.facts.imports if isinstance(caller, File) else ()
-                imported = Counter(word for entry in imports for word in _words(entry.member))
-                queue += self._mentioned(self._texts.get(caller, ""), imported)
-                queue += (*self._network.callees.get(caller, ()), *self._implied.get(caller, ()))
-        return reached
-
-    def _mentioned(self, text: str, imported: Counter[bytes] | None = None) -> Iterator[Symbol]:
-        """Yields the definitions that the text names for the first time. To import a name is not to use it."""
-        names = list(Counter(_words(text)) - imported if imported else set(_words(text)))
+    def _mentioned(self, text: str) -> Iterator[Symbol]:
+        """Yields the definitions that the text is the first to name, or whose names it may put together."""
+        names = list(set(words(text)))
         for start, end in set(_JOINED.findall(text)):
-            names += self._joined(start.lower().encode(), end.lower().encode())
+            names += [name for name in self._named if name.startswith(start.encode()) and name.endswith(end.encode())]
         for name in names:
             names += self._aliases.pop(name, ())
-            yield from self._named.pop(name, ())
-
-    def _joined(self, start: bytes, end: bytes) -> list[bytes]:
-        """The names that code may put together, as in `"visit_" + kind` or `f"{kind}_changed"`."""
-        return [name for name in self._named if name.startswith(start) and name.endswith(end)]
-
-
-def _words(text: str) -> list[bytes]:
-    return words(text.lower())
+            yield from (*self._named.pop(name, ()), *self._caseless.pop(name.lower(), ()))

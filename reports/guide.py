@@ -11,7 +11,7 @@ from review.english import count, join_names
 
 NO_PURPOSE = "No README or package docstring says more."
 FOUNDATION_SHARE = 0.55
-MIN_FOUNDATION_USERS = 6
+FEW_PARTS = 12
 FEW_ARROWS = 15
 WEAK_SHARE = 1 / 15
 
@@ -111,7 +111,7 @@ class Guide:
     def foundations(self) -> list[str]:
         """Among many parts, those that so many use that arrows to them would hide all others."""
         most = len(self.chapters) * FOUNDATION_SHARE
-        return [name for name in self.most_used() if len(self.used_by(name)) > max(most, MIN_FOUNDATION_USERS)]
+        return [name for name in self.most_used() if len(self.used_by(name)) > most and len(self.chapters) > FEW_PARTS]
 
 
 def backbone(dependencies: Sequence[Dependency]) -> list[Dependency]:

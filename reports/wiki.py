@@ -8,12 +8,11 @@ from posixpath import basename
 
 from reports.commands.map_structure import Ranked, Spot, SurprisingLink, mermaid_text
 from reports.escape import code, fence, line
-from reports.guide import NO_PURPOSE, Chapter, Dependency, Guide, address, backbone, first_sentence
+from reports.guide import FEW_PARTS, NO_PURPOSE, Chapter, Dependency, Guide, address, backbone, first_sentence
 from review.english import count, join_names
 
 INDEX = "index.md"
 MAX_NAME_LENGTH = 100
-MAX_DRAWN_PARTS = 12
 MAX_NEIGHBOURS = 6
 """How many parts a drawing shows on each side."""
 MAX_OPEN_ROWS = 10
@@ -45,7 +44,7 @@ class _Wiki:
         files = sum(len(chapter.files) for chapter in guide.chapters)
         yield f"The code has {count(len(guide.chapters), 'part')}, with {count(files, 'source file')} outside tests."
         if most_used := guide.most_used()[:3]:
-            yield f"The parts that most others build on are {self._parts(most_used)}."
+            yield f"Other parts build mostly on {self._parts(most_used)}."
         yield from self._overview()
         yield "## Parts"
         rows = [
@@ -93,13 +92,13 @@ class _Wiki:
     def _overview(self) -> Iterator[str]:
         guide, foundations = self._guide, self._guide.foundations()
         largest = sorted(guide.chapters, key=lambda chapter: -len(chapter.files))
-        main = [chapter.name for chapter in largest if chapter.name not in foundations][:MAX_DRAWN_PARTS]
+        main = [chapter.name for chapter in largest if chapter.name not in foundations][:FEW_PARTS]
         if drawn := backbone([it for it in guide.dependencies if it.source in main and it.target in main]):
             yield _network(drawn)
             notes = ["An arrow leads to the part that is used."]
             if len(drawn) < len(guide.dependencies):
                 notes.append(
-                    "These are the largest parts and their strongest links; each part's page has all of its own."
+                    "Only the strongest links among the largest parts are drawn; each page has the rest."
                 )
             if foundations:
                 notes.append(f"Left out, since most parts use them: {self._parts(foundations)}.")

@@ -14,6 +14,7 @@ from codemap.symbols import File, Symbol
 from reports.commands.map_structure import Ranked, Spot
 from reports.guide import Chapter, Dependency, Described, EntryPoint, Guide, first_sentence
 from review.errors import BadInput
+from review.paths import is_doc
 from service.map.load import Mapped
 from service.map.structure import network_of, spot, surprising_links, untested_hubs
 from service.map.symbols import gaps_in, shown
@@ -59,11 +60,12 @@ def guide(mapped: Mapped) -> Guide:
 
 
 def _purpose(part: Part, purposes: Purposes) -> Purpose:
-    """What its folder says. The top README is about everything, so there, and in a divided folder, one file speaks."""
-    said = purposes.of_folder(part.folder) if part.name == part.folder else None
-    if not said and (part.name != part.folder or len(part.files) == 1):
-        said = Purpose(purposes.of_file(part.files[0].path), part.files[0].path)
-    return said or Purpose("", "")
+    """What its folder says of itself, or else the file that it is named for or consists of."""
+    said, first = purposes.of_folder(part.folder), part.files[0].path
+    # The top README is about all the parts.
+    if said and not part.is_group and (part.folder or not is_doc(said.path)):
+        return said
+    return Purpose(purposes.of_file(first) if part.is_group or len(part.files) == 1 else "", first)
 
 
 def _main_names(parts: Parts, part: Part) -> tuple[Spot, ...]:
@@ -71,11 +73,16 @@ def _main_names(parts: Parts, part: Part) -> tuple[Spot, ...]:
     users: defaultdict[Symbol, set[File]] = defaultdict(set)
     for symbol in (symbol for file in part.files for symbol in _definitions(file)):
         *_, outermost = symbol, *symbol.file.around(symbol.definition.scope)
-        if outermost.definition.kind != "scope" and not outermost.name.startswith("_") and not outermost.is_member:
+        if _is_public(outermost):
             users[outermost] |= {symbol.file, *map(file_of, parts.network.callers.get(symbol, ()))}
     weights = {it: (it.definition.end_line - it.definition.line + 1) * len(users[it]) for it in users}
     by_name = {symbol.name: symbol for symbol in sorted(weights, key=weights.__getitem__)}
     return _spots(sorted(by_name.values(), key=lambda symbol: -weights[symbol])[:MAX_NAMES])
+
+
+def _is_public(symbol: Symbol) -> bool:
+    is_hidden = symbol.name.startswith("_") or (symbol.file.language.structural and symbol.name[:1].islower())
+    return symbol.definition.kind != "scope" and not symbol.is_member and not is_hidden
 
 
 def _most_called(pairs: Iterable[Pair], limit: int) -> list[tuple[Symbol, int]]:

@@ -11,7 +11,7 @@ from codemap.network import Caller, Network, file_of, sort_key
 from codemap.parts import Parts
 from codemap.surprises import Surprise, surprises
 from codemap.symbols import File, Symbol
-from codemap.untested import Reach
+from codemap.untested import reached_by_tests
 from codemap.unused import unused
 from reports.commands.map_structure import (
     Architecture,
@@ -80,7 +80,7 @@ def surprising_links(parts: Parts) -> tuple[SurprisingLink, ...]:
 
 
 def untested_hubs(parts: Parts) -> tuple[Ranked, ...]:
-    reached = Reach(parts.network).reached()
+    reached = reached_by_tests(parts.network)
     unreached = (symbol for file in parts.home for symbol in file.symbols if symbol not in reached)
     callers: dict[Caller, int] = {symbol: len(parts.callers(symbol)) for symbol in unreached}
     return tuple(hub for hub in _ranked(callers, len(callers)) if hub.count >= MIN_HUB_CALLERS)
