@@ -13,6 +13,8 @@ NO_PURPOSE = "No README or package docstring says more."
 FOUNDATION_SHARE = 0.55
 FEW_PARTS = 12
 FEW_ARROWS = 15
+FEW_USERS = 3
+MAX_LABEL_LENGTH = 32
 WEAK_SHARE = 1 / 15
 
 
@@ -117,22 +119,31 @@ class Guide:
 def backbone(dependencies: Sequence[Dependency]) -> list[Dependency]:
     """Few enough dependencies to draw: of many, the strongest that leads from each part and the strongest to it.
 
-    They come strongest first. A weak one is kept only for a part that would have no arrow otherwise.
+    They come strongest first. A weak one is kept only if it holds the drawing together, or if few parts use its target.
     """
+    from networkx.utils import UnionFind
+
     if len(dependencies) <= FEW_ARROWS:
         return list(dependencies)
     rank = {(it.source, it.target): place for place, it in enumerate(dependencies)}
     forward = [it for it in dependencies if rank[it.source, it.target] < rank.get((it.target, it.source), len(rank))]
     outgoing = {it.source: it for it in reversed(forward)}
     incoming = {it.target: it for it in reversed(forward)}
-    kept: list[Dependency] = []
-    joined: set[str] = set()
+    users, kept = Counter(it.target for it in dependencies), []
+    joined: UnionFind[str] = UnionFind()
     for it in forward:
         is_strong = it.links >= forward[0].links * WEAK_SHARE and it in (outgoing[it.source], incoming[it.target])
-        if is_strong or not joined >= {it.source, it.target}:
+        is_rare = users[it.target] <= FEW_USERS and it == incoming[it.target] and it.links > 0
+        if is_strong or is_rare or joined[it.source] != joined[it.target]:
             kept.append(it)
-            joined |= {it.source, it.target}
+            joined.union(it.source, it.target)
     return kept
+
+
+def short_name(part: str) -> str:
+    """A part's name for a drawing, without the outer folders of a long path."""
+    _, slash, end = part[-MAX_LABEL_LENGTH:].partition("/")
+    return f"…/{end}" if slash and len(part) > MAX_LABEL_LENGTH else part
 
 
 def first_sentence(text: str) -> str:

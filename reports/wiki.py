@@ -8,7 +8,17 @@ from posixpath import basename
 
 from reports.commands.map_structure import Ranked, Spot, SurprisingLink, mermaid_text
 from reports.escape import code, fence, line
-from reports.guide import FEW_PARTS, NO_PURPOSE, Chapter, Dependency, Guide, address, backbone, first_sentence
+from reports.guide import (
+    FEW_PARTS,
+    NO_PURPOSE,
+    Chapter,
+    Dependency,
+    Guide,
+    address,
+    backbone,
+    first_sentence,
+    short_name,
+)
 from review.english import count, join_names
 
 INDEX = "index.md"
@@ -97,9 +107,7 @@ class _Wiki:
             yield _network(drawn)
             notes = ["An arrow leads to the part that is used."]
             if len(drawn) < len(guide.dependencies):
-                notes.append(
-                    "Only the strongest links among the largest parts are drawn; each page has the rest."
-                )
+                notes.append("Only the strongest links among the largest parts are drawn; each page has the rest.")
             if foundations:
                 notes.append(f"Left out, since most parts use them: {self._parts(foundations)}.")
             yield " ".join(notes)
@@ -207,15 +215,19 @@ def _folded(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 def _network(dependencies: Sequence[Dependency]) -> str:
     names = dict.fromkeys(name for it in dependencies for name in (it.source, it.target))
     ids = {name: f"p{number}" for number, name in enumerate(names)}
-    nodes = [f'{ids[name]}["{mermaid_text(name)}"]' for name in names]
+    nodes = [f'{ids[name]}["{_label(name)}"]' for name in names]
     return _flowchart("TD", [*nodes, *(f"{ids[it.source]} --> {ids[it.target]}" for it in dependencies)])
 
 
 def _neighbourhood(part: str, users: Sequence[Dependency], uses: Sequence[Dependency]) -> str:
     """Its users on the left and what it uses on the right. A part that is both appears twice, so no arrows cross."""
-    left = [f'in{number}["{mermaid_text(it.source)}"] {_arrow(it)} here' for number, it in enumerate(users)]
-    right = [f'here {_arrow(it)} out{number}["{mermaid_text(it.target)}"]' for number, it in enumerate(uses)]
-    return _flowchart("LR", [f'here["{mermaid_text(part)}"]', *left, *right, "style here stroke-width:4px"])
+    left = [f'in{number}["{_label(it.source)}"] {_arrow(it)} here' for number, it in enumerate(users)]
+    right = [f'here {_arrow(it)} out{number}["{_label(it.target)}"]' for number, it in enumerate(uses)]
+    return _flowchart("LR", [f'here["{_label(part)}"]', *left, *right, "style here stroke-width:4px"])
+
+
+def _label(part: str) -> str:
+    return mermaid_text(short_name(part))
 
 
 def _arrow(dependency: Dependency) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
 from reports.commands.map_structure import Ranked, SurprisingLink
-from reports.guide import NO_PURPOSE, Chapter, Dependency, Guide, backbone
+from reports.guide import NO_PURPOSE, Chapter, Dependency, Guide, backbone, short_name
 from reports.picture.page import Arrow, Box, Item, Picture, Row, Section
 from review.english import count
 
@@ -40,7 +40,7 @@ def picture(guide: Guide) -> Picture:
 
 def _box(guide: Guide, chapter: Chapter, ids: Mapping[str, str]) -> Box:
     name = chapter.name
-    context, slash, label = name.rpartition("/")
+    context, slash, label = short_name(name).rpartition("/")
     uses = (Item(it.target, it.strength, box=ids[it.target]) for it in guide.uses(name))
     users = (Item(it.source, it.strength, box=ids[it.source]) for it in guide.used_by(name))
     hubs = (Item(hub.symbol or "", count(hub.count, "caller"), hub.purpose, spot=hub) for hub in chapter.hubs)

@@ -45,13 +45,13 @@ function spread(ends) {
 // The points that an arrow passes: its ends, and a gap in each line of boxes between them.
 function points({ start, end }, lanes) {
   const between = [...boxes.values()].filter((box) => (middle(box).y - start.y) * (end.y - middle(box).y) > 0);
-  const lines = Map.groupBy(between, (box) => Math.round(middle(box).y / 4));
+  const lines = Map.groupBy(between, (box) => box.offsetTop);
   const passed = [start];
   for (const [key, line] of [...lines].sort(([a], [b]) => (a - b) * start.side)) {
     const [last, { y }] = [passed.at(-1), middle(line[0])];
     const wanted = last.x + ((end.x - last.x) * (y - last.y)) / (end.y - last.y);
     const taken = lanes.get(key) ?? lanes.set(key, []).get(key);
-    const reach = (start.side * Math.max(...line.map((box) => box.offsetHeight))) / 2;
+    const reach = (start.side * line[0].offsetHeight) / 2;
     const x = lane(wanted, line, taken);
     taken.push(x);
     passed.push({ x, y: y - reach }, { x, y: y + reach });
