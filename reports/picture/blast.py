@@ -144,7 +144,7 @@ def _summary(radius: Radius) -> str:
 
 
 def _files(radius: Radius) -> tuple[Section, ...]:
-    headings: dict[Look, str] = {"plain": "Files to check", "test": "Tests to run"}
+    headings: dict[Look, str] = {"plain": "Files to check", "test": "Test files that reach it"}
     sections = []
     for look, heading in headings.items():
         files = Counter(member.path for member in radius.affected if member.look == look).most_common()
