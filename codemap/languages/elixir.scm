@@ -47,15 +47,12 @@
 (binary_operator operator: "|>" right: (identifier) @name @call)
 (unary_operator operator: "&" operand: (binary_operator left: (identifier) @name @call operator: "/" right: (integer)))
 (struct (alias) @name @call)
-(call
-  target: (identifier) @_verb (arguments . (call target: (identifier) @name) (keywords . (pair value: (alias) @receiver) .))
-  (#eq? @_verb "defdelegate")) @call
 
 ; A function's head and a type's specification look like calls.
 (call
   target: (identifier) @_verb
   (arguments . [(call target: (identifier) @ignored) (binary_operator left: (call target: (identifier) @ignored) operator: "when")])
-  (#match? @_verb "^def(p|macrop?|guardp?|np?)?$"))
+  (#match? @_verb "^def(p|macrop?|guardp?|delegate|np?)?$"))
 (unary_operator operator: "@" operand: (call target: (identifier) @ignored))
 (unary_operator operator: "@" operand: (call target: (identifier) @_verb (arguments) @ignored)
   (#any-of? @_verb "spec" "type" "typep" "opaque" "callback" "macrocallback"))
