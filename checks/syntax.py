@@ -14,6 +14,7 @@ import yaml
 from checks.ruff import run_ruff
 from checks.secrets import mask
 from integrations.grammars import Grammar, grammar_for, parse
+from integrations.jsonc import plain_json
 from review.languages import dialect_of
 
 _JSONC_PATH = (
@@ -21,7 +22,6 @@ _JSONC_PATH = (
     r"devcontainer|deno|biome|tslint|typedoc|turbo|nx|rush|cspell|renovate|pyrightconfig|api-extractor|"
     r"language-configuration)(?:[.-][^/]*)?)\.json$"
 )
-_JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _TEMPLATE = r"(?<!\$)\{\{|\{%|<%"
 _MAX_DEPTH = 200
 """The TOML and YAML parsers take quadratic time in the depth of a key, so deeper files go unjudged."""
@@ -108,9 +108,7 @@ def _json_flaw(text: str) -> Flaw | None:
 
 
 def _jsonc_flaw(text: str) -> Flaw | None:
-    comment = r"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
-    text = re.sub(_JSON_STRING + comment, lambda match: match[1] or "\n" * match[0].count("\n"), text)
-    text = re.sub(_JSON_STRING + r"|,(?=\s*+[\]}])", lambda match: match[1] or "", text)
+    text = plain_json(text)
     return _json_flaw(text) if text.strip() else None
 
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from codemap.callers import Callers
-from codemap.callers import Confidence as Confidence
 from codemap.facts import NO_CALL, Call
 from codemap.fixtures import tests_using
 from codemap.index import Index
+from codemap.meaning import CONFIDENCE_RANK as CONFIDENCE_RANK
+from codemap.meaning import Confidence as Confidence
 from codemap.meaning import Meaning
 from codemap.modules import Module
 from codemap.resolve import Resolver
 from codemap.symbols import File, Symbol
 
-CONFIDENCE_RANK: dict[Confidence, int] = {"certain": 0, "likely": 1, "possible": 2}
 TEST_DEPTH = 3
 MAX_FOLLOWED = 40
 
@@ -111,16 +111,9 @@ class Atlas:
         return in_order(best.values())
 
     def subclasses(self, symbol: Symbol) -> list[Site]:
-        sites, frontier, seen = [], [(symbol, 1)], {symbol}
-        for base, depth in frontier:
-            files = self.index.mentioning(base.name, base.file.path)
-            classes = (defined for file in files for defined in file.symbols if defined.definition.kind == "class")
-            for candidate in classes:
-                if candidate not in seen and base in self.resolver.ancestry(candidate):
-                    seen.add(candidate)
-                    frontier.append((candidate, depth + 1))
-                    sites.append(_at(candidate, "certain")._replace(depth=depth))
-        return in_order(sites)
+        return in_order(
+            _at(found, "certain")._replace(depth=depth) for found, depth in self.resolver.descendants(symbol)
+        )
 
     def overrides(self, method: Symbol) -> list[Site]:
         """The methods that override or implement this one."""

@@ -2,19 +2,26 @@
 
 from collections.abc import Iterator
 from posixpath import basename, dirname, splitext
-from typing import Literal
 
 from codemap.facts import NO_CALL, TOP, Call
+from codemap.guesses import Guesses
 from codemap.index import Index
-from codemap.meaning import FOREIGN, OUTSIDE, Instance, Meaning, is_inside, unsure
+from codemap.meaning import (
+    CONFIDENCE_RANK,
+    FOREIGN,
+    Confidence,
+    Either,
+    Instance,
+    Meaning,
+    Shape,
+    is_inside,
+    options,
+    unsure,
+)
 from codemap.modules import Module
 from codemap.overloads import alike, closest, fitting, overloads
 from codemap.resolve import Resolver
 from codemap.symbols import File, Symbol
-
-Confidence = Literal["certain", "likely", "possible"]
-MAX_NAMESAKES = 3
-"""A call through a base class likely reaches an override when no more than this many methods have the name."""
 
 Caller = tuple[File, Call, Confidence]
 
@@ -22,11 +29,14 @@ Caller = tuple[File, Call, Confidence]
 class Callers:
     def __init__(self, index: Index, resolver: Resolver) -> None:
         self._index, self._resolver = index, resolver
-        self._known_namesakes: dict[Symbol, list[Symbol]] = {}
+        self._guesses = Guesses(index, resolver)
 
     def target(self, file: File, call: Call) -> Meaning | None:
-        found, _ = self._choose_overload(file, call, self._named(file, call))
-        return found
+        """What a call runs. Of several things that it may run, the first."""
+        named = self._named(file, call)
+        if named and isinstance(named.thing, Either):
+            named = unsure(named.thing.options[0])
+        return FOREIGN if named and isinstance(named.thing, Shape) else self._choose_overload(file, call, named)[0]
 
     def of(self, symbol: Symbol) -> Iterator[Caller]:
         for file, call in self._candidates(symbol):
@@ -129,11 +139,15 @@ class Callers:
         return Meaning(best[0], found.sure and len(fit) == 1), best if len(best) > 1 else []
 
     def _reaches(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
-        found, tied = self._choose_overload(file, call, self._named(file, call))
-        if found is None:
-            guess = self._by_name(call, symbol) if call.name == symbol.name else None
-            return "possible" if guess == "likely" and self._starts_outside(file, call) else guess
-        if found == FOREIGN:
+        if (named := self._named(file, call)) is None:
+            return self._guesses.rate(file, call, symbol) if call.name == symbol.name else None
+        found = (self._reaches_by(file, call, option, symbol) for option in options(named))
+        best = min(filter(None, found), key=CONFIDENCE_RANK.__getitem__, default=None)
+        return "likely" if best == "certain" and not named.sure else best
+
+    def _reaches_by(self, file: File, call: Call, named: Meaning, symbol: Symbol) -> Confidence | None:
+        found, tied = self._choose_overload(file, call, named)
+        if found is None or found[:2] == FOREIGN[:2] or isinstance(found.thing, Shape):
             return "possible" if symbol.is_member and call.name == symbol.name else None
         if tied:
             among_tied = any(overload == symbol or self.overrides(symbol, overload) for overload in tied)
@@ -151,21 +165,18 @@ class Callers:
             return None
         return self._through_base(file, call, symbol)
 
-    def _starts_outside(self, file: File, call: Call) -> bool:
-        """Whether a call's chain starts in a dependency. What a dependency returns is seldom one of our own classes."""
-        return self._resolver.evaluate(file, call.scope, call.chain.partition("(")[0], call.line) == OUTSIDE
-
     def _through_base(self, file: File, call: Call, override: Symbol) -> Confidence | None:
+        """How surely a call to a base class's method, or an interface's, reaches one that overrides it."""
         receiver, holder = call.chain.rpartition(".")[0], self._resolver.holder(override)
         found = self._resolver.evaluate(file, call.scope, receiver, call.line) if receiver else None
         if found and isinstance(holder, Symbol) and not file.language.structural:
-            # A call on a class by its name, or on an instance of a sibling, cannot end up here.
-            if isinstance(found.thing, Symbol):
+            # A call on a class by its name, or on what was just made from one, cannot end up here.
+            if found.sure and (found.exact or isinstance(found.thing, Symbol)):
                 return None
-            if isinstance(found.thing, Instance) and found.thing.of not in self._resolver.ancestry(holder):
+            classes = [option.thing.of for option in options(found) if isinstance(option.thing, Instance)]
+            if found.exact or (classes and not set(classes) & set(self._resolver.ancestry(holder))):
                 return "possible"
-        few = len(self._namesakes(override)) <= MAX_NAMESAKES
-        return "likely" if few and not override.file.holds_tests else "possible"
+        return "possible" if override.file.holds_tests and override.file is not file else "likely"
 
     def overrides(self, symbol: Symbol, other: Symbol) -> bool:
         holder, base = self._resolver.holder(symbol), self._resolver.holder(other)
@@ -181,31 +192,6 @@ class Callers:
             ]
             return bool(wanted) and all(self._resolver.member(holder, name) for name in wanted)
         return base in self._resolver.ancestry(holder) and (not language.overloads or alike(symbol, other))
-
-    def _by_name(self, call: Call, symbol: Symbol) -> Confidence | None:
-        on_object, common = "." in call.chain, symbol.name in symbol.file.language.common_methods
-        if on_object and common and not symbol.is_member:
-            return None
-        if common or not (on_object and symbol.is_member):
-            return "possible"
-        rivals = self._namesakes(symbol)
-        if symbol.file.language.overloads:
-            rivals = fitting(rivals, call)
-        alone = all(
-            rival == symbol or self.overrides(rival, symbol) or self.overrides(symbol, rival) for rival in rivals
-        )
-        return "likely" if alone else "possible"
-
-    def _namesakes(self, symbol: Symbol) -> list[Symbol]:
-        if symbol not in self._known_namesakes:
-            found = self._index.defining(symbol.name, symbol.file.path)
-            others = [
-                other
-                for other in found
-                if other.is_member and not other.file.holds_tests and not _same_function(other, symbol)
-            ]
-            self._known_namesakes[symbol] = [symbol, *others]
-        return self._known_namesakes[symbol]
 
 
 def _same_function(one: Symbol, other: Symbol) -> bool:

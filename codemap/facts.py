@@ -1,8 +1,9 @@
 """What one file says, with no name resolved. The same blob always has the same facts.
 
 An expression is kept as a *chain*: its names and calls, without arguments, as in `self.client().get`.
-A type `T` is the chain `T()`, an instance of it. `?` stands for a part that has no name.
-`f(1)` is the second of several results.
+`?` stands for a part that has no name, and `"` for a literal. `f(1)` is the second of several results.
+A step in square brackets takes a value apart, as `carts.[]` does; `inference` lists them.
+A type is kept as it is written, for `annotations` to read.
 """
 
 from typing import Literal, NamedTuple
@@ -13,7 +14,14 @@ TOP = -1
 PARTLY_READ = "syntax errors"
 """The one fault that still leaves facts."""
 
-Kind = Literal["function", "class", "test", "scope"]
+STAND_IN = "#"
+"""With a number, it names an expression in a chain, such as a cast. Bindings say what that stands for."""
+LITERAL = '"'
+NOTHING = ("None", "null", "nil", "undefined", "void", "never")
+
+BindingKind = Literal["value", "declared", "alias", "generic"]
+"""A variable with a value or with a stated type, another name for a type, or a type parameter."""
+Kind = Literal["function", "class", "namespace", "test", "scope"]
 """A `test` is a block with a title rather than a name. A `scope` only holds other things, as a lambda does."""
 
 
@@ -63,12 +71,16 @@ class Binding(NamedTuple):
     name: str
     """A variable, or an attribute as in `self.client`."""
     chain: str
+    """For any kind but `value`, a type."""
     scope: int
     line: int
-    declared: bool
-    """The chain is a stated type, which outranks any value."""
+    kind: BindingKind
     reassigns: bool = False
     """The variable may belong to a scope further out."""
+
+    @property
+    def declared(self) -> bool:
+        return self.kind == "declared"
 
 
 class Import(NamedTuple):

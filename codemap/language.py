@@ -60,6 +60,18 @@ class Language:
     property_decorators: list[str] = field(default_factory=list)
     wrapper_types: list[str] = field(default_factory=list)
     """Generic types that stand for their first argument."""
+    lookup_types: bool = False
+    """Whether `A["b"]` is the type of a member. Otherwise it is a generic type, and quotes in a type do not matter."""
+    containers: dict[str, list[str]] = field(default_factory=dict)
+    """The built-in generic types that act as a `list`, `stream`, `map`, `table`, `tuple`, `function` and so on."""
+    members: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each of those, or for `any` value, the types of its members. `K` is a key, and `V` an element or the value."""
+    builtins: dict[str, str] = field(default_factory=dict)
+    """Functions whose result is the `type` that their first argument names, or is reached by steps from its value."""
+    special_methods: dict[str, str] = field(default_factory=dict)
+    """The methods that steps such as `()` and `[]` call on an instance."""
+    closure_mark: str = ""
+    """How the signature of a function ends whose self is always that of the code around it."""
     unwrapping_methods: list[str] = field(default_factory=list)
     """Methods of those types that give what they hold."""
     wrapper_methods: list[str] = field(default_factory=list)
@@ -94,6 +106,8 @@ class Language:
     """Words that begin a relative import, and how many modules each climbs."""
     manifest: list[str] = field(default_factory=list)
     """The name of a file that names its folder's package, and a pattern that finds the name in it."""
+    project_settings: bool = False
+    """Whether `tsconfig.json` and `package.json` say where an import leads."""
     export_owners: list[str] = field(default_factory=list)
     """Objects whose members are the module's own."""
 
@@ -103,6 +117,9 @@ class Language:
     fixture_decorators: list[str] = field(default_factory=list)
     fixture_file: str = ""
     """Fixtures in it serve the tests in and below its folder."""
+
+    def parts(self, full_name: str) -> list[str]:
+        return [part.strip('"`') for part in full_name.split(self.module_separator)]
 
     def fold(self, name: str) -> str:
         """The form in which names are compared."""

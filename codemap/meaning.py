@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from codemap.annotations import Type
 from codemap.modules import Module
 from codemap.symbols import File, Symbol
+
+Confidence = Literal["certain", "likely", "possible"]
+CONFIDENCE_RANK: dict[Confidence, int] = {"certain": 0, "likely": 1, "possible": 2}
+MAX_OPTIONS = 24
+MAX_NESTING = 3
+"""How deep in a type's arguments its parameters are filled."""
 
 
 class Instance(NamedTuple):
@@ -21,6 +28,28 @@ class Bag(NamedTuple):
     name: str
 
 
+class Shape(NamedTuple):
+    """A value of a type that has no class in the repository: a container, a function or a record."""
+
+    form: str
+    """One of the forms in `annotations`, or of the language's `containers`."""
+    parts: tuple[Type, ...]
+    file: File
+    scope: int
+    """Where the names in `parts` are looked up."""
+
+
+class Either(NamedTuple):
+    options: tuple["Meaning", ...]
+
+
+class Variable(NamedTuple):
+    """A value whose type is a type parameter."""
+
+    name: str
+    bound: "Meaning | None"
+
+
 class Outside(Enum):
     """Known to come from the language or a dependency."""
 
@@ -28,8 +57,12 @@ class Outside(Enum):
 
 
 class Meaning(NamedTuple):
-    thing: Symbol | Instance | Module | Bag | Outside
+    thing: Symbol | Instance | Module | Bag | Shape | Either | Variable | Outside
     sure: bool = True
+    given: tuple[tuple[str, "Meaning | None"], ...] = ()
+    """What the type parameters stand for, in it and in its members."""
+    exact: bool = False
+    """It was made from this very class, so it is of no subclass."""
 
 
 OUTSIDE = Meaning(Outside.OUTSIDE)
@@ -60,4 +93,50 @@ def preferred(candidates: Iterable[Found]) -> Found:
 def agreed(candidates: Sequence[Found]) -> Found:
     """The first, which is sure only if all the others are the same."""
     found = preferred(candidates)
-    return found if len(set(candidates)) == 1 else unsure(found)
+    if len({candidate and candidate[:2] for candidate in candidates}) == 1:
+        return found if all(candidate and candidate.exact for candidate in candidates) else inexact(found)
+    return inexact(unsure(found))
+
+
+def inexact(found: Found) -> Found:
+    return found._replace(exact=False) if found and found.exact else found
+
+
+def either(candidates: Iterable[Found]) -> Found:
+    """Any of these. Those from outside only make it unsure."""
+    listed = list(candidates)
+    distinct: dict[object, Meaning] = {}
+    for option in (option for found in listed if is_inside(found) for option in options(found)):
+        distinct.setdefault(option if isinstance(option.thing, Shape) else option.thing, option)
+    if len(distinct) > 1:
+        return Meaning(Either(tuple(distinct.values())[:MAX_OPTIONS]), sure=False)
+    return agreed(listed) if distinct or None not in listed else None
+
+
+def options(found: Found) -> tuple[Meaning, ...]:
+    return () if found is None else found.thing.options if isinstance(found.thing, Either) else (found,)
+
+
+def concrete(found: Found) -> Found:
+    """The same, with its bound in place of a type parameter that nothing fills."""
+    if found and isinstance(found.thing, Variable):
+        return concrete(found.thing.bound if found.sure else unsure(found.thing.bound))
+    if found and isinstance(found.thing, Either):
+        return unsure(either(map(concrete, found.thing.options)))
+    return found
+
+
+def filled(found: Found, given: tuple[tuple[str, Found], ...], depth: int = MAX_NESTING) -> Found:
+    """The same, with `given` in place of its type parameters."""
+    if found is None or not given or not depth:
+        return found
+    match found.thing:
+        case Variable(name):
+            value = next((value for key, value in given if key == name and value), found)
+            return value if found.sure else unsure(value)
+        case Either(options):
+            return unsure(either(filled(option, given, depth) for option in options))
+    own = {name: filled(value, given, depth - 1) for name, value in found.given}
+    # The types in a signature or a shape are read later, and may name any of the parameters around them.
+    later = dict(given) if isinstance(found.thing, Symbol | Shape) else {}
+    return found._replace(given=tuple((later | own).items()))

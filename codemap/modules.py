@@ -9,7 +9,10 @@ from typing import NamedTuple
 from codemap import components, notebooks
 from codemap.index import Index, shared_folders
 from codemap.language import Language
+from codemap.packages import Packages
 from codemap.symbols import File
+
+_NOT_CODE = re.compile(r"\?|\.(?:s?css|sass|less|json|svg|png|jpe?g|gif|webp|html|mdx?|txt|wasm|node|graphql|ya?ml)$")
 
 
 class Module(NamedTuple):
@@ -60,11 +63,29 @@ class Modules:
             self._found[key] = self._find(name, importer.path)
         return self._found[key]
 
+    def is_lost(self, name: str, importer: File) -> bool:
+        """Whether an import that `find` cannot follow seems to be meant for this repository's code."""
+        if not self._language.project_settings or _NOT_CODE.search(name):
+            return False
+        if self._settings.is_own(name, importer.path):
+            return True
+        return not self._settings.is_dependency(name) and self.guess(name, importer) is not None
+
+    def guess(self, name: str, importer: File) -> Module | None:
+        """The module whose path ends as a lost import does, after its first part."""
+        parts = re.sub(r"\.[cm]?[jt]sx?$", "", name).split("/")
+        tails = ("/".join(parts[start:]) for start in range(1, len(parts)) if parts[start] != "..")
+        return next(filter(None, (self._search(tail, importer.path) for tail in tails)), None)
+
     def _find(self, name: str, importer: str) -> Module | None:
         language, folder = self._language, dirname(importer)
         if language.module_separator == "." and name.startswith("."):
             rest = name.lstrip(".")
             return self.at(normpath(join(folder, *[".."] * (len(name) - len(rest) - 1), *rest.split("."))))
+        if language.project_settings and not name.startswith("."):
+            modules = map(self.at, self._settings.stems(name, importer))
+            if module := next((module for module in modules if module and module.paths), None):
+                return module
         path = name.removeprefix(language.module_scheme).replace(language.module_separator, "/").strip("/")
         if language.shares == "everything" and (exact := self._named_exactly(path, importer)):
             return exact
@@ -108,6 +129,10 @@ class Modules:
 
     def _package(self, folder: str) -> str:
         return re.sub(self._language.source_roots, "", folder)
+
+    @cached_property
+    def _settings(self) -> Packages:
+        return Packages(self._index.tree)
 
     @cached_property
     def _by_package(self) -> dict[str, list[str]]:

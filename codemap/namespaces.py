@@ -14,7 +14,7 @@ def declared_in(index: Index, namespace: str, name: str, near: File) -> Symbol |
         for symbol in index.defining(name, near=near.path)
         if (symbol.definition.kind == "class" or not symbol.is_member)
         and not symbol.marked(symbol.file.language.private_decorators)
-        and _dotted(namespace) in _opened_by(symbol.file)
+        and near.language.fold(_dotted(namespace)) in _opened_by(symbol.file)
     ]
     return found[0] if len({symbol.file for symbol in found}) == 1 else None
 
@@ -31,7 +31,7 @@ def _opened_by(file: File) -> list[str]:
     marks = (
         definition
         for definition in file.facts.definitions
-        if definition.kind == "scope" and definition.signature == definition.name != ""
+        if definition.kind == "scope" and file.language.fold(definition.signature) == definition.name != ""
     )
     names = list(dict.fromkeys(_dotted(mark.name) for mark in marks))
     return [*names, ".".join(names)] if names else []

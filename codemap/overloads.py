@@ -2,6 +2,7 @@
 
 import re
 
+from codemap.annotations import parse
 from codemap.facts import Binding, Call
 from codemap.meaning import Instance
 from codemap.resolve import Resolver
@@ -32,15 +33,17 @@ def alike(one: Symbol, other: Symbol) -> bool:
 
 def fitting(candidates: list[Symbol], call: Call) -> list[Symbol]:
     """The candidates that fit the arguments. If none fits, the call is broken, and could be meant for any."""
+    return [method for method in candidates if fits(method, call)] or candidates
 
-    def fits(method: Symbol) -> bool:
-        kinds = [parameter.kind for parameter in method.definition.parameters]
-        if "rest_keywords" not in kinds and not all(map(method.takes, call.keywords)):
-            return False
-        given = call.arguments + len(call.keywords)
-        return call.arguments < 0 or (kinds.count("required") <= given and ("rest" in kinds or given <= len(kinds)))
 
-    return list(filter(fits, candidates)) or candidates
+def fits(method: Symbol, call: Call) -> bool:
+    """Whether a method may take a call's arguments."""
+    language, parameters = method.file.language, method.definition.parameters
+    kinds = [parameter.kind for parameter in parameters if parameter.name not in language.self_names]
+    if "rest_keywords" not in kinds and not all(map(method.takes, call.keywords)):
+        return False
+    given = call.arguments + len(call.keywords)
+    return call.arguments < 0 or (kinds.count("required") <= given and ("rest" in kinds or given <= len(kinds)))
 
 
 def closest(resolver: Resolver, candidates: list[Symbol], file: File, call: Call) -> list[Symbol]:
@@ -86,5 +89,6 @@ def _parameter_types(method: Symbol) -> list[str]:
 
 
 def _last(chain: str) -> str:
-    name = chain.removesuffix("()").rpartition(".")[2]
-    return "" if re.fullmatch(r"\?|[A-Z]\d?", name) else name
+    """The last name in a type. Empty for a type parameter, or a type that is more than a name."""
+    name = parse(chain.removesuffix("()")).name.rpartition(".")[2]
+    return name if re.fullmatch(r"(?![A-Z]\d?$)\w+", name) else ""

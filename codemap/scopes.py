@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from codemap.facts import Binding
+from codemap.facts import NOTHING, Binding
 from codemap.symbols import Entry, File, Symbol, line_of
 
 Use = Literal["value", "call", "type"]
-_NOTHING = ("None", "null", "nil", "undefined")
 
 
 def is_variable(file: File, use: Use) -> bool:
@@ -18,15 +17,32 @@ def visible(file: File, scope: int, name: str, line: int, use: Use) -> list[Entr
     def counts(binding: Binding) -> bool:
         if line and file.language.block_scoped and binding.line > line:
             return False
-        # A type parameter, or another name for a type, is a binding too.
+        if binding.kind in ("alias", "generic"):
+            return True
+        # Some languages give a type another name by assigning it.
         return is_variable(file, use) or (name[:1].isupper() and not binding.declared)
 
     return [entry for entry in file.names.get((scope, name), ()) if not isinstance(entry, Binding) or counts(entry)]
 
 
+def suited(entries: list[Entry], use: Use) -> list[Entry]:
+    """The entries of the kind that is wanted, where a type and a value share a name."""
+    if len(entries) < 2:
+        return entries
+    if use == "type":
+        return [entry for entry in entries if _is_type(entry)] or entries
+    return [entry for entry in entries if isinstance(entry, Symbol) or not _is_type(entry)] or entries
+
+
+def _is_type(entry: Entry) -> bool:
+    if isinstance(entry, Symbol):
+        return entry.definition.kind == "class"
+    return isinstance(entry, Binding) and entry.kind in ("alias", "generic")
+
+
 def in_force(file: File, entries: list[Entry], line: int) -> list[Entry]:
     """The entries that the name may stand for, the likeliest first."""
-    entries = [entry for entry in entries if not (isinstance(entry, Binding) and entry.chain in _NOTHING)]
+    entries = [entry for entry in entries if not (isinstance(entry, Binding) and entry.chain in NOTHING)]
     declared: list[Entry] = [entry for entry in entries if isinstance(entry, Binding) and entry.declared]
     if declared and not file.language.block_scoped:
         return declared

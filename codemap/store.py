@@ -17,16 +17,8 @@ from codemap.registry import Registry, load_registry
 from integrations.grammars import installed_version
 
 MAKERS = (
-    "chains",
-    "components",
-    "extract",
-    "facts",
-    "language",
-    "notebooks",
-    "reader",
-    "registry",
-    "rewrites",
-    "store",
+    *("annotations", "chains", "components", "expressions", "extract", "facts", "language"),
+    *("matches", "notebooks", "reader", "registry", "rewrites", "store"),
 )
 """The modules here that decide what a file's facts are."""
 

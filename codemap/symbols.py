@@ -1,13 +1,16 @@
 """A file and its definitions, with their facts arranged for looking names up."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from codemap.facts import TOP, Binding, Call, Definition, Facts, Import
+from codemap.facts import STAND_IN, TOP, Binding, Call, Definition, Facts, Import
 from codemap.language import Language
+
+Key = TypeVar("Key")
+Item = TypeVar("Item")
 
 
 @dataclass(eq=False)
@@ -27,7 +30,7 @@ class File:
         """All that gives a name a meaning, by scope and name."""
         names: dict[tuple[int, str], list[Entry]] = {}
         for symbol in self.symbols:
-            if not symbol.owner_elsewhere and symbol.definition.kind in ("function", "class"):
+            if not symbol.owner_elsewhere and symbol.definition.kind in ("function", "class", "namespace"):
                 names.setdefault((symbol.definition.scope, symbol.name), []).append(symbol)
         for entry in self.facts.imports:
             names.setdefault((entry.scope, entry.name), []).append(entry)
@@ -45,15 +48,41 @@ class File:
         return names
 
     @cached_property
+    def stand_ins(self) -> dict[str, list[Binding]]:
+        named = (binding for binding in self.facts.bindings if re.match(rf"{STAND_IN}\d", binding.name))
+        return _grouped(named, lambda binding: binding.name)
+
+    @cached_property
     def symbols(self) -> list["Symbol"]:
         return [Symbol(self, index) for index in range(len(self.facts.definitions))]
 
     @cached_property
+    def children(self) -> dict[int, list["Symbol"]]:
+        """The definitions directly in each scope."""
+        return _grouped(self.symbols, lambda symbol: symbol.definition.scope)
+
+    @cached_property
+    def generics(self) -> dict[int, list[str]]:
+        """The names of each definition's type parameters."""
+        generics: dict[int, list[str]] = {}
+        for binding in self.facts.bindings:
+            if binding.kind == "generic":
+                generics.setdefault(binding.scope, []).append(binding.name)
+        return generics
+
+    @cached_property
     def calls(self) -> dict[str, list[Call]]:
-        calls: dict[str, list[Call]] = {}
-        for call in self.facts.calls:
-            calls.setdefault(call.name, []).append(call)
-        return calls
+        return _grouped(self.facts.calls, lambda call: call.name)
+
+    @cached_property
+    def calls_in(self) -> dict[int, list[Call]]:
+        """The calls directly in each scope."""
+        return _grouped(self.facts.calls, lambda call: call.scope)
+
+    @cached_property
+    def declarations(self) -> dict[str, list[Binding]]:
+        """The variables with a stated type, by name."""
+        return _grouped((binding for binding in self.facts.bindings if binding.declared), lambda binding: binding.name)
 
     @cached_property
     def attributes(self) -> dict[tuple[int, str], list[Binding]]:
@@ -147,6 +176,15 @@ class Symbol(NamedTuple):
         named = self.file.holds_tests and re.search(language.test_names, self.name)
         return bool(named or self.marked(language.test_decorators)) and not self.marked(language.fixture_decorators)
 
+    @property
+    def signatures(self) -> list["Symbol"]:
+        """Each place where this one function is written down, as with a signature for each way to call it."""
+        if self.file.language.overloads or self.owner_elsewhere:
+            return [self]
+        entries = self.file.names.get((self.definition.scope, self.name), ())
+        kind = self.definition.kind
+        return [entry for entry in entries if isinstance(entry, Symbol) and entry.definition.kind == kind] or [self]
+
     def takes(self, name: str) -> bool:
         return any(parameter.name == name for parameter in self.definition.parameters)
 
@@ -198,3 +236,10 @@ def _in_lower_case(facts: Facts) -> Facts:
     bindings = (row._replace(name=row.name.lower(), chain=row.chain.lower()) for row in facts.bindings)
     imports = (row._replace(name=row.name.lower(), member=row.member.lower()) for row in facts.imports)
     return Facts(tuple(definitions), tuple(calls), tuple(bindings), tuple(imports), facts.fault)
+
+
+def _grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

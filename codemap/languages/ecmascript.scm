@@ -37,7 +37,22 @@
 (decorator (_) @decorator)
 (arguments (function_expression "function" @decorator))
 (return_statement [(identifier) (this) (member_expression) (call_expression) (new_expression) (await_expression)] @returned)
-(arrow_function body: [(call_expression) (new_expression)] @returned)
+(arrow_function body: [(identifier) (member_expression) (call_expression) (new_expression)] @returned)
+
+; The name `[type]` is for the type that a function's place demands of it, from which its parameters take theirs.
+(call_expression function: (_) @value arguments: (arguments [(arrow_function) (function_expression)] @bind) (#set! name "[type]") (#set! then "[parameter #]"))
+(new_expression constructor: (_) @value arguments: (arguments [(arrow_function) (function_expression)] @bind) (#set! name "[type]") (#set! then "[parameter #]"))
+(assignment_expression left: (member_expression) @value right: [(arrow_function) (function_expression)] @bind (#set! name "[type]"))
+(return_statement [(arrow_function) (function_expression)] @bind (#set! name "[type]") (#set! value "[result]"))
+(arrow_function body: [(arrow_function) (function_expression)] @bind (#set! name "[type]") (#set! value "[result]"))
+
+(binary_expression left: (_) @value operator: ["||" "??"]) @expression
+(binary_expression operator: ["||" "??" "&&"] right: (_) @value) @expression
+(ternary_expression consequence: (_) @value) @expression
+(ternary_expression alternative: (_) @value) @expression
+(assignment_expression right: (_) @value) @expression
+(array . [(identifier) (new_expression) (call_expression)] @value (#set! then "[list]")) @expression
+(array . (spread_element (_) @value) (#set! then "[each].[list]")) @expression
 
 (arrow_function parameter: (identifier) @name @required)
 
@@ -51,6 +66,15 @@
 (variable_declarator
   name: (identifier) @owner
   value: (object [(shorthand_property_identifier) @name @value (pair key: (property_identifier) @name value: (identifier) @value)] @bind))
+(variable_declarator name: (identifier) @owner value: (object (pair key: (property_identifier) @name value: [(member_expression) (new_expression) (call_expression)] @value) @bind))
+(variable_declarator name: (identifier) @owner value: (object (spread_element (_) @value) @bind) (#set! name "*"))
+(variable_declarator
+  name: (object_pattern [(shorthand_property_identifier_pattern) @name @member (pair_pattern key: (property_identifier) @member value: (identifier) @name)] @bind)
+  value: (_) @value
+  (#set! then "@"))
+(variable_declarator name: (array_pattern (identifier) @name @bind) value: (_) @value (#set! then "[#]"))
+(for_in_statement left: (identifier) @name @bind operator: "of" right: (_) @value (#set! then "[each]"))
+(for_in_statement left: (array_pattern (identifier) @name @bind) operator: "of" right: (_) @value (#set! then "[each].[#]"))
 (shorthand_property_identifier_pattern) @name @bind
 (pair_pattern value: (identifier) @name @bind)
 (array_pattern (identifier) @name @bind)

@@ -6,7 +6,8 @@
 [(func_literal) (function_type)] @scope
 (type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @base))))
 (type_spec type: (interface_type (type_elem . (_) @base .)))
-(_ result: [(type_identifier) (pointer_type) (qualified_type) (generic_type)] @result)
+(type_spec type: [(slice_type) (array_type) (map_type)] @base)
+(_ result: (_simple_type) @result)
 (_ result: (parameter_list (parameter_declaration type: (_) @result)))
 
 (_ parameters: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @required))
@@ -24,21 +25,24 @@
 (type_spec type: (struct_type (field_declaration_list (field_declaration name: (_) @name type: (_) @type) @bind)))
 (var_spec name: (identifier) @name type: (_) @type) @bind
 (var_spec . name: (identifier) @name !type value: (expression_list . (_) @value)) @bind
-(short_var_declaration left: (expression_list . (identifier) @name) right: (expression_list . (type_assertion_expression type: (_) @type))) @bind
-(short_var_declaration
-  left: (expression_list . (identifier) @name)
-  right: (expression_list . (call_expression function: (identifier) @_new arguments: (argument_list (_) @type)))
-  (#eq? @_new "new")) @bind
 (short_var_declaration left: (expression_list . (identifier) @name) right: (expression_list . (_) @value)) @bind
 (short_var_declaration left: (expression_list . (_) . (identifier) @name) right: (expression_list . (_) . (_) @value)) @bind
 (short_var_declaration left: (expression_list . (_) . (identifier) @name) right: (expression_list . (call_expression) @value .) (#set! position "1")) @bind
 (short_var_declaration left: (expression_list . (_) . (_) . (identifier) @name) right: (expression_list . (call_expression) @value .) (#set! position "2")) @bind
 (short_var_declaration left: (expression_list (_) (identifier) @name @bind))
-(range_clause left: (expression_list (identifier) @name @bind))
+(range_clause left: (expression_list . (identifier) @name @bind) right: (_) @value (#set! then "[key]"))
+(range_clause left: (expression_list (_) (identifier) @name @bind) right: (_) @value (#set! then "[]"))
+(variadic_parameter_declaration name: (_) @name type: (_) @type (#set! then "[list]")) @bind
 (receive_statement left: (expression_list (identifier) @name @bind))
 (type_switch_statement alias: (expression_list (identifier) @name @bind))
-(type_parameter_declaration name: (_) @name) @bind
+(type_switch_statement alias: (expression_list (identifier) @name) (type_case . type: (_) @type . ":") @bind)
+(type_parameter_declaration name: (_) @name type: (_) @type) @bind @generic
 (type_alias name: (_) @name type: (_) @value) @bind
+
+(type_assertion_expression type: (_) @type) @expression
+(composite_literal type: (_) @type) @expression
+(type_conversion_expression type: (_) @type) @expression
+(unary_expression operator: "<-" operand: (_) @value (#set! then "[]")) @expression
 
 (import_spec !name path: (_) @module) @import
 (import_spec name: [(package_identifier) @alias (dot) @all] path: (_) @module) @import

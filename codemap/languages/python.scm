@@ -3,8 +3,8 @@
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
 [(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
 (decorator (_) @decorator)
-(return_statement [(identifier) (attribute) (call) (await)] @returned)
-(yield [(identifier) (attribute) (call)] @returned)
+(return_statement [(identifier) (attribute) (call) (await) (subscript) (boolean_operator) (conditional_expression)] @returned)
+(yield [(identifier) (attribute) (call)] @returned (#set! then "[stream]"))
 
 (parameters (identifier) @name @required)
 (lambda_parameters (identifier) @name @required)
@@ -21,16 +21,23 @@
 (decorator [(identifier) @name (attribute attribute: (identifier) @name)] @use)
 
 (assignment left: [(identifier) (attribute)] @name type: (_)? @type right: (_)? @value) @bind
-(with_item (as_pattern . (_) @value alias: (as_pattern_target (identifier) @name))) @bind
+(with_item (as_pattern . (_) @value alias: (as_pattern_target (identifier) @name)) (#set! then "[with]")) @bind
 (named_expression name: (_) @name value: (_) @value) @bind
 (except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @name)) @bind)
-(for_statement left: (identifier) @name @bind)
-(for_in_clause left: (identifier) @name @bind)
-(pattern_list (identifier) @name @bind)
+(for_statement left: (identifier) @name @bind right: (_) @value (#set! then "[each]"))
+(for_in_clause left: (identifier) @name @bind right: (_) @value (#set! then "[each]"))
+(for_statement left: [(pattern_list (identifier) @name @bind) (tuple_pattern (identifier) @name @bind)] right: (_) @value (#set! then "[each].[#]"))
+(for_in_clause left: [(pattern_list (identifier) @name @bind) (tuple_pattern (identifier) @name @bind)] right: (_) @value (#set! then "[each].[#]"))
+(assignment left: (pattern_list (identifier) @name @bind) right: (_) @value (#set! then "[#]"))
 (tuple_pattern (identifier) @name @bind)
 (list_pattern (identifier) @name @bind)
 (list_splat_pattern (identifier) @name @bind)
 (dictionary_splat_pattern (identifier) @name @bind)
+
+(boolean_operator operator: "or" right: (_) @value) @expression
+(boolean_operator left: (_) @value operator: "or") @expression
+(conditional_expression . (_) @value) @expression
+(conditional_expression (_) @value .) @expression
 
 (import_statement name: (dotted_name) @module @first) @import
 (import_statement name: (aliased_import name: (_) @module alias: (_) @alias)) @import

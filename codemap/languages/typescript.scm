@@ -7,8 +7,11 @@
 (interface_body (method_signature name: (_) @name) @function)
 (type_alias_declaration value: (object_type (method_signature name: (_) @name) @function))
 (public_field_definition name: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @function)
-[(function_type) (constructor_type) (call_signature) (construct_signature) (method_signature)] @scope
-(extends_clause value: [(identifier) (member_expression)] @base)
+(internal_module name: (identifier) @name body: (_) @body) @namespace
+(module name: (identifier) @name body: (_) @body) @namespace
+((call_signature) @scope (#set! name "()"))
+[(function_type) (constructor_type) (construct_signature) (method_signature)] @scope
+(extends_clause value: [(identifier) (member_expression)]) @base
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
 (_ return_type: (type_annotation (_) @result))
@@ -19,13 +22,24 @@
 (required_parameter pattern: (rest_pattern (_) @name)) @rest
 
 (variable_declarator name: (identifier) @name type: (_) @type value: (_)? @value) @bind
-(variable_declarator name: (identifier) @name !type value: (as_expression (_) (_) @type)) @bind
 (variable_declarator name: (identifier) @name !type value: (_)? @value) @bind
 (public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @bind
 (property_signature name: (_) @name type: (_) @type) @bind
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_) @type) @bind @field
-(type_parameter name: (_) @name) @bind
-(type_alias_declaration name: (_) @name value: [(type_identifier) @value (generic_type name: (_) @value)]) @bind
-(type_alias_declaration name: (_) @name value: [(union_type) (intersection_type) (conditional_type) (lookup_type)]) @bind
+(required_parameter pattern: [(this) @name (rest_pattern (_) @name)] type: (_) @type) @bind
+(required_parameter pattern: (object_pattern (shorthand_property_identifier_pattern) @name @member @bind) type: (_) @type (#set! then "@"))
+(type_parameter name: (_) @name constraint: (constraint (_) @type)?) @bind @generic
+(type_alias_declaration name: (_) @name value: (_) @type) @bind @other_name
+(variable_declarator type: (_) @type value: [(arrow_function) (function_expression)] @bind (#set! name "[type]"))
+(public_field_definition type: (_) @type value: [(arrow_function) (function_expression)] @bind (#set! name "[type]"))
+
+(as_expression (_) (_) @type) @expression
+(as_expression . (_) @value "const") @expression
+(satisfies_expression . (_) @value) @expression
+(new_expression constructor: (_) @type type_arguments: (_) @type) @expression
+
+; The grammar reads `await f<T>()` as `(await f)<T>()`.
+(call_expression function: (await_expression [(identifier) @name (member_expression property: (_) @name)]) arguments: (_) @arguments) @call
+(call_expression function: (non_null_expression [(identifier) @name (member_expression property: (_) @name)]) arguments: (_) @arguments) @call
 
 (import_statement (import_require_clause (identifier) @alias source: (_) @module)) @import

@@ -1,0 +1,125 @@
+"""How likely a call on an object of unknown type is to reach a method of that name."""
+
+import re
+from collections.abc import Iterator
+
+from codemap.facts import TOP, Call
+from codemap.index import Index
+from codemap.meaning import OUTSIDE, Confidence, Instance, options
+from codemap.overloads import fits
+from codemap.resolve import Resolver
+from codemap.symbols import File, Symbol
+
+
+class Guesses:
+    """Weighs the classes that have the method by the arguments, the object's other uses and the object's name."""
+
+    def __init__(self, index: Index, resolver: Resolver) -> None:
+        self._index, self._resolver = index, resolver
+        self._namesakes: dict[tuple[str, str], list[Symbol]] = {}
+        self._descendants: dict[Symbol, list[Symbol]] = {}
+
+    def rate(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
+        receiver, common = call.chain.rpartition(".")[0], symbol.name in symbol.file.language.common_methods
+        if not (receiver and symbol.is_member):
+            return None if receiver and common else "possible"
+        return "likely" if self._is_likely(file, call, receiver, symbol) else "possible"
+
+    def _is_likely(self, file: File, call: Call, receiver: str, method: Symbol) -> bool:
+        resolver, holder = self._resolver, self._resolver.holder(method)
+        found = resolver.evaluate(file, call.scope, receiver, call.line)
+        classes = [option.thing.of for option in options(found) if isinstance(option.thing, Instance)]
+        if found and classes and isinstance(holder, Symbol):
+            # Its class lacks the method, so the object is of a subclass, as in a mixin, or the method is from outside.
+            below = (
+                other
+                for class_ in classes
+                for other in (holder, *self._below(class_))
+                if class_ in resolver.ancestry(other)
+            )
+            if not found.exact and any(holder in resolver.ancestry(other) for other in below):
+                return True
+            if found.sure or any(None in resolver.ancestry(class_) for class_ in classes):
+                return False
+        # What a dependency returns is seldom one of our own classes.
+        if resolver.evaluate(file, call.scope, call.chain.partition("(")[0], call.line) == OUTSIDE:
+            return False
+        others = _other_members(file, call, receiver)
+        rivals = [
+            rival
+            for rival in self._rivals(method, file)
+            if any(fits(signature, call) for signature in rival.signatures) and self._may_have(rival, others)
+        ]
+        if method not in rivals:
+            return False
+        named = [rival for rival in rivals if self._is_named_after(rival, receiver, file)]
+        common = method.file.language.common_methods
+        if not named and method.name in common and not (call.keywords or others.difference(common)):
+            return False
+        if named:
+            return any(self._are_kin(method, rival) for rival in named)
+        return all(self._are_kin(method, rival) for rival in rivals)
+
+    def _rivals(self, method: Symbol, caller: File) -> list[Symbol]:
+        """The methods of its name, itself among them. Those in other files' tests do not count."""
+        key = method.name, method.file.language.family
+        if key not in self._namesakes:
+            self._namesakes[key] = [
+                other for other in self._index.defining(method.name, method.file.path) if other.is_member
+            ]
+        others = (other for other in self._namesakes[key] if other.file is caller or not other.file.holds_tests)
+        return [method, *(other for other in others if other not in method.signatures)]
+
+    def _may_have(self, method: Symbol, members: set[str]) -> bool:
+        """Whether an object with this method may have those members too."""
+        holder = self._resolver.holder(method)
+        if not (members and isinstance(holder, Symbol)):
+            return True
+        return any(all(self._resolver.has(class_, member) for member in members) for class_ in self._family(holder))
+
+    def _is_named_after(self, method: Symbol, receiver: str, file: File) -> bool:
+        """Whether the object's name suggests the method's class, as `cart` and `new_cart` do `GiftCart`."""
+        holder, name = self._resolver.holder(method), receiver.rpartition(".")[2]
+        if not (isinstance(holder, Symbol) and (words := _words(name))):
+            return False
+        if any(_words(class_.name)[-1:] == words[-1:] for class_ in self._family(holder)):
+            return True
+        return any(holder in self._resolver.ancestry(class_) for class_ in self._declared_as(name, method.file, file))
+
+    def _declared_as(self, name: str, *files: File) -> Iterator[Symbol]:
+        """The classes that these files declare variables of this name to be of."""
+        for file in files:
+            for binding in file.declarations.get(name, ()):
+                found = self._resolver.evaluate(file, binding.scope, binding.name)
+                if found and isinstance(found.thing, Instance):
+                    yield found.thing.of
+
+    def _are_kin(self, one: Symbol, other: Symbol) -> bool:
+        """Whether one method is the other, or overrides it, either way round."""
+        first, second = self._resolver.holder(one), self._resolver.holder(other)
+        if not (isinstance(first, Symbol) and isinstance(second, Symbol)):
+            return one == other
+        related = first in self._resolver.ancestry(second) or second in self._resolver.ancestry(first)
+        return one == other or (related and not (first == second and one.file.language.overloads))
+
+    def _family(self, class_: Symbol) -> Iterator[Symbol]:
+        yield class_
+        yield from self._below(class_)
+
+    def _below(self, class_: Symbol) -> list[Symbol]:
+        if class_ not in self._descendants:
+            self._descendants[class_] = [found for found, _ in self._resolver.descendants(class_)]
+        return self._descendants[class_]
+
+
+def _other_members(file: File, call: Call, receiver: str) -> set[str]:
+    """The other members that the same function reaches on the same object."""
+    if "?" in receiver or call.scope == TOP:
+        return set()
+    chains = (other.chain for other in file.calls_in.get(call.scope, ()) if other.chain.startswith(f"{receiver}."))
+    members = {re.split(r"[.(]", chain[len(receiver) + 1 :])[0] for chain in chains}
+    return {member for member in members if member.isidentifier() and member != call.name}
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+", name)] if name.isidentifier() else []

@@ -1,0 +1,2 @@
+; TSX reads `<Cart>value` as an element instead.
+(type_assertion (type_arguments (_) @type)) @expression

@@ -1,0 +1,172 @@
+"""Where a JavaScript project's own settings send an import: `tsconfig.json`, `jsconfig.json` and `package.json`."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from posixpath import basename, dirname, join, normpath
+from typing import Any
+
+from integrations.jsonc import plain_json
+from integrations.text import decode
+from review.tree import Tree
+
+_COMPILER_SETTINGS = re.compile(r"[tj]sconfig(\..+)?\.json")
+_BUILT = re.compile(r"^((dist|lib|build|out)/((cjs|esm|es|types|src)/)?|(?!src/))")
+_ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
+_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+MAX_EXTENDED = 10
+
+
+class Packages:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._parsed: dict[str, dict[str, Any]] = {}
+
+    def stems(self, name: str, importer: str) -> Iterator[str]:
+        """The paths, without endings, that an import which is not relative may stand for. The likeliest come first."""
+        for path in (*self._aliased(name, importer), *self._in_workspace(name), *self._below_base(name, importer)):
+            yield _ENDING.sub("", normpath(path))
+
+    def is_own(self, name: str, importer: str) -> bool:
+        """Whether an import is meant for this repository, rather than for a dependency."""
+        if name.startswith((".", "@/", "~", "#")):
+            return True
+        aliased = any("node_modules" not in path for path in self._aliased(name, importer, catch_all=False))
+        return aliased or _package_of(name) in self._workspace
+
+    def is_dependency(self, name: str) -> bool:
+        return name.startswith("node:") or _package_of(name) in self._dependencies
+
+    def _aliased(self, name: str, importer: str, *, catch_all: bool = True) -> Iterator[str]:
+        for folder in _above(importer):
+            for settings in self._compiler_settings.get(folder, ()):
+                if paths := self._option(settings, "paths"):
+                    aliases = {key: value for key, value in _table(paths[1]).items() if catch_all or key != "*"}
+                    base = self._base(settings) or paths[0]
+                    yield from (join(base, target) for target in _targets(aliases, name))
+            if name.startswith("#"):
+                yield from _sources(
+                    folder, _targets(_table(self._json(join(folder, "package.json")).get("imports")), name)
+                )
+
+    def _below_base(self, name: str, importer: str) -> Iterator[str]:
+        for folder in _above(importer):
+            bases = (self._base(settings) for settings in self._compiler_settings.get(folder, ()))
+            yield from (join(base, name) for base in bases if base)
+
+    def _in_workspace(self, name: str) -> Iterator[str]:
+        package = _package_of(name)
+        entry = "." + name.removeprefix(package)
+        for folder in self._workspace.get(package, ()):
+            manifest = self._json(join(folder, "package.json"))
+            exports = manifest.get("exports")
+            has_entries = any(key.startswith(".") for key in _table(exports))
+            targets = [*_targets(_table(exports) if has_entries else {".": exports}, entry)]
+            if entry == ".":
+                targets += _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
+            yield from _sources(folder, iter([*targets, entry]))
+
+    def _base(self, settings: str) -> str | None:
+        match self._option(settings, "baseUrl"):
+            case (folder, str(base)):
+                return join(folder, base) or "."
+        return None
+
+    def _option(self, settings: str, name: str) -> tuple[str, object] | None:
+        """The folder of the file that sets a compiler option, and its value. It may be a file that this one extends."""
+        waiting = [settings]
+        for _ in range(MAX_EXTENDED):
+            if not waiting:
+                break
+            found = self._json(path := waiting.pop())
+            if name in (options := _table(found.get("compilerOptions"))):
+                return dirname(path), options[name]
+            waiting += (file for base in _strings(found.get("extends")) for file in self._extended(base, path))
+        return None
+
+    def _extended(self, name: str, by: str) -> list[str]:
+        places = [join(dirname(by), name)] if name.startswith(".") else self._in_workspace(name)
+        paths = (normpath(place + ending) for place in places for ending in ("", ".json", "/tsconfig.json"))
+        return [path for path in paths if path in self._tree.files()][:1]
+
+    def _json(self, path: str) -> dict[str, Any]:
+        """A file's settings. One that is missing or broken has none."""
+        if path not in self._parsed:
+            self._parsed[path] = {}
+            with suppress(ValueError, RecursionError):
+                content = self._tree.read(path) if path in self._tree.files() else None
+                self._parsed[path] = _table(json.loads(plain_json(decode(content or b"") or "")))
+        return self._parsed[path]
+
+    @cached_property
+    def _compiler_settings(self) -> dict[str, list[str]]:
+        """By folder, the plain name first. The others are often what its `references` name."""
+        found = defaultdict(list)
+        for path in sorted((path for path in self._tree.files() if path.endswith(".json")), key=len):
+            if _COMPILER_SETTINGS.fullmatch(basename(path)):
+                found[dirname(path)].append(path)
+        return found
+
+    @cached_property
+    def _manifests(self) -> list[str]:
+        paths = (path for path in self._tree.files() if basename(path) == "package.json")
+        return sorted((path for path in paths if "node_modules/" not in path), key=len)
+
+    @cached_property
+    def _workspace(self) -> dict[str, list[str]]:
+        """The folders of the repository's own packages, by name."""
+        folders = defaultdict(list)
+        for path in self._manifests:
+            if isinstance(name := self._json(path).get("name"), str):
+                folders[name].append(dirname(path))
+        return folders
+
+    @cached_property
+    def _dependencies(self) -> set[str]:
+        return {name for path in self._manifests for key in _DEPENDENCIES for name in _table(self._json(path).get(key))}
+
+
+def _targets(patterns: dict[str, Any], name: str) -> Iterator[str]:
+    """What the closest of the patterns turns a name into. A pattern may hold one `*`."""
+    if name in patterns:
+        yield from _strings(patterns[name])
+        return
+    fitting = [parts for key in patterns if (parts := key.partition("*"))[1] and _fits(name, parts[0], parts[2])]
+    if fitting:
+        start, _, end = max(fitting, key=lambda parts: len(parts[0]))
+        middle = name[len(start) : len(name) - len(end)]
+        yield from (target.replace("*", middle) for target in _strings(patterns[f"{start}*{end}"]))
+
+
+def _fits(name: str, start: str, end: str) -> bool:
+    return name.startswith(start) and name[len(start) :].endswith(end)
+
+
+def _sources(folder: str, targets: Iterator[str]) -> Iterator[str]:
+    """A manifest names built files, so each is first looked for where its source would be."""
+    for target in targets:
+        yield join(folder, _BUILT.sub("src/", target.removeprefix("./"), count=1))
+        yield join(folder, target)
+
+
+def _strings(value: object) -> list[str]:
+    """The strings in a setting, which may give a list of them, or one for each condition."""
+    if isinstance(value, dict | list):
+        return [text for part in (value.values() if isinstance(value, dict) else value) for text in _strings(part)]
+    return [value] if isinstance(value, str) else []
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _package_of(name: str) -> str:
+    return "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
+
+
+def _above(path: str) -> Iterator[str]:
+    while path:
+        yield (path := dirname(path))
