@@ -41,6 +41,7 @@ _TOKEN = re.compile(
     r"""|[\w$]+(?:(?:\.|::|\\)[\w$]+)*|[^\s\\])""",
     re.DOTALL,
 )
+_GO_FIELD = re.compile(r"(?<=[{;\n])\s*(\w+)[ \t]+(?=[\w*\[])")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _NOISE = frozenset("const mut dyn impl struct final readonly extends abstract new ? ! * & : <-".split())  # noqa: SIM905
 _MAX_NESTING = 20
@@ -49,6 +50,8 @@ _MAX_NESTING = 20
 @lru_cache(maxsize=8_192)
 def parse(text: str, lookups: bool = False) -> Type:
     """With `lookups`, `A["b"]` is the type of a member. Without, it is a generic type, and quotes do not matter."""
+    if re.search(r"\bstruct\s*\{", text):
+        text = _GO_FIELD.sub(r"; \1: ", text)
     tokens = [token for token in _TOKEN.findall(text if lookups else re.sub(r"\"|'(?!\w+ \w)", " ", text)) if token]
     return _Parser(lookups).type(_nested(tokens))
 

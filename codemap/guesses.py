@@ -26,39 +26,34 @@ class Guesses:
         return "likely" if self._is_likely(file, call, receiver, symbol) else "possible"
 
     def _is_likely(self, file: File, call: Call, receiver: str, method: Symbol) -> bool:
-        resolver, holder = self._resolver, self._resolver.holder(method)
+        resolver = self._resolver
         found = resolver.evaluate(file, call.scope, receiver, call.line)
         classes = [option.thing.of for option in options(found) if isinstance(option.thing, Instance)]
-        if found and classes and isinstance(holder, Symbol):
-            # Its class lacks the method, so the object is of a subclass, as in a mixin, or the method is from outside.
-            below = (
-                other
-                for class_ in classes
-                for other in (holder, *self._below(class_))
-                if class_ in resolver.ancestry(other)
-            )
-            if not found.exact and any(holder in resolver.ancestry(other) for other in below):
+        if found and classes:
+            # Its class lacks the method, so the object is of a subclass, or the method is from outside.
+            if not found.exact and any(self._subclass_has(class_, method) for class_ in classes):
                 return True
             if found.sure or any(None in resolver.ancestry(class_) for class_ in classes):
                 return False
         # What a dependency returns is seldom one of our own classes.
         if resolver.evaluate(file, call.scope, call.chain.partition("(")[0], call.line) == OUTSIDE:
             return False
-        others = _other_members(file, call, receiver)
+        others, common = _other_members(file, call, receiver), method.file.language.common_methods
         rivals = [
-            rival
-            for rival in self._rivals(method, file)
-            if any(fits(signature, call) for signature in rival.signatures) and self._may_have(rival, others)
+            rival for rival in self._rivals(method, file) if _takes(rival, call) and self._may_have(rival, others)
         ]
-        if method not in rivals:
+        if method not in rivals or not all(self._are_kin(method, rival) for rival in rivals):
             return False
-        named = [rival for rival in rivals if self._is_named_after(rival, receiver, file)]
-        common = method.file.language.common_methods
-        if not named and method.name in common and not (call.keywords or others.difference(common)):
+        # A built-in type is a rival too, unless something speaks against it.
+        distinctive = method.name not in common or call.keywords or others.difference(common)
+        return bool(distinctive) or self._is_named_after(method, receiver, file)
+
+    def _subclass_has(self, class_: Symbol, method: Symbol) -> bool:
+        """Whether a subclass defines the method, or takes it from another of its bases, as a mixin's does."""
+        holder, ancestry = self._resolver.holder(method), self._resolver.ancestry
+        if not isinstance(holder, Symbol):
             return False
-        if named:
-            return any(self._are_kin(method, rival) for rival in named)
-        return all(self._are_kin(method, rival) for rival in rivals)
+        return class_ in ancestry(holder) or any(holder in ancestry(other) for other in self._below(class_))
 
     def _rivals(self, method: Symbol, caller: File) -> list[Symbol]:
         """The methods of its name, itself among them. Those in other files' tests do not count."""
@@ -102,14 +97,21 @@ class Guesses:
         related = first in self._resolver.ancestry(second) or second in self._resolver.ancestry(first)
         return one == other or (related and not (first == second and one.file.language.overloads))
 
-    def _family(self, class_: Symbol) -> Iterator[Symbol]:
-        yield class_
-        yield from self._below(class_)
+    def _family(self, class_: Symbol) -> list[Symbol]:
+        """A class, and its subclasses in the same file."""
+        others = (other for other in class_.file.symbols if other.definition.bases and other != class_)
+        return [class_, *(other for other in others if class_ in self._resolver.ancestry(other))]
 
     def _below(self, class_: Symbol) -> list[Symbol]:
         if class_ not in self._descendants:
             self._descendants[class_] = [found for found, _ in self._resolver.descendants(class_)]
         return self._descendants[class_]
+
+
+def _takes(method: Symbol, call: Call) -> bool:
+    """Whether the arguments fit it. A decorator may change what it takes."""
+    loose = method.definition.decorators and not method.marked(("staticmethod", "classmethod", "overload"))
+    return bool(loose) or any(fits(signature, call) for signature in method.signatures)
 
 
 def _other_members(file: File, call: Call, receiver: str) -> set[str]:

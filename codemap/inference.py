@@ -11,7 +11,7 @@ A language's `members` may add others, such as `[list]` for a list of it.
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from codemap import annotations
@@ -19,13 +19,16 @@ from codemap.annotations import FUNCTION, INTERSECTION, LIST, MAP, MEMBER, RECOR
 from codemap.facts import NOTHING, Binding
 from codemap.language import Language
 from codemap.meaning import (
+    ELEMENT,
     FOREIGN,
+    KEY,
     OUTSIDE,
     Found,
     Instance,
     Meaning,
     Shape,
     Variable,
+    concrete,
     either,
     filled,
     is_inside,
@@ -58,7 +61,8 @@ class Types:
     def given_by(self, class_: Symbol, written: Type, file: File, scope: int) -> tuple[tuple[str, Found], ...]:
         """What the arguments in a mention of a generic class give to its type parameters."""
         values = (self._value(file, scope, argument) for argument in written.arguments)
-        return tuple(zip(self._parameters_of(class_), values, strict=False)) if written.arguments else ()
+        pairs = zip(self._parameters_of(class_) if written.arguments else (), values, strict=False)
+        return tuple((name, value) for name, value in pairs if is_inside(value))
 
     def part(self, found: Meaning, step: str) -> Found:
         """Takes a step in square brackets."""
@@ -102,7 +106,7 @@ class Types:
 
     def described(self, written: str, file: File, key: Found, value: Found) -> Found:
         """A value of a type from the language's `members`."""
-        given = {"K": key, "V": value}
+        given = {KEY: key, ELEMENT: value}
         if (type_ := annotations.parse(written, True)).name in given:
             return given[type_.name]
         form = _FORMS.get(type_.name, type_.name)
@@ -136,7 +140,7 @@ class Types:
             return None
         if scope == _DESCRIBED:
             return Meaning(Variable(name, None))
-        return self._named(file, scope, type_)
+        return self._resolver.memoised((file, scope, type_), partial(self._named, file, scope, type_))
 
     def _named(self, file: File, scope: int, type_: Type) -> Found:
         (name, arguments), language = type_, file.language
@@ -190,7 +194,7 @@ class Types:
             result = method and self._resolver.follow(method, "()")
             if step == "[each]" and result and isinstance(result.thing, Shape):
                 return self._resolver.follow(result, step)
-            if is_inside(result) and step != "[each]":
+            if is_inside(concrete(result)) and step != "[each]":
                 return result
         if step == "[with]":
             return found

@@ -1,6 +1,6 @@
 """What a name or an expression can stand for, and how surely."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from enum import Enum
 from typing import Literal, NamedTuple
 
@@ -10,6 +10,8 @@ from codemap.symbols import File, Symbol
 
 Confidence = Literal["certain", "likely", "possible"]
 CONFIDENCE_RANK: dict[Confidence, int] = {"certain": 0, "likely": 1, "possible": 2}
+KEY, ELEMENT = "K", "V"
+"""The type parameters of a language's `members`."""
 MAX_OPTIONS = 24
 MAX_NESTING = 3
 """How deep in a type's arguments its parameters are filled."""
@@ -93,7 +95,7 @@ def preferred(candidates: Iterable[Found]) -> Found:
 def agreed(candidates: Sequence[Found]) -> Found:
     """The first, which is sure only if all the others are the same."""
     found = preferred(candidates)
-    if len({candidate and candidate[:2] for candidate in candidates}) == 1:
+    if len({candidate and (_identity(candidate), candidate.sure) for candidate in candidates}) == 1:
         return found if all(candidate and candidate.exact for candidate in candidates) else inexact(found)
     return inexact(unsure(found))
 
@@ -104,13 +106,26 @@ def inexact(found: Found) -> Found:
 
 def either(candidates: Iterable[Found]) -> Found:
     """Any of these. Those from outside only make it unsure."""
-    listed = list(candidates)
+    if len(listed := list(candidates)) == 1:
+        return listed[0]
     distinct: dict[object, Meaning] = {}
     for option in (option for found in listed if is_inside(found) for option in options(found)):
-        distinct.setdefault(option if isinstance(option.thing, Shape) else option.thing, option)
+        distinct.setdefault(_identity(option), option)
     if len(distinct) > 1:
         return Meaning(Either(tuple(distinct.values())[:MAX_OPTIONS]), sure=False)
     return agreed(listed) if distinct or None not in listed else None
+
+
+def _identity(found: Meaning) -> Hashable:
+    """What tells two meanings apart. Comparing all of `given` could take exponential time."""
+    match found.thing:
+        case Variable(name):
+            return name
+        case Either(options):
+            return tuple(map(_identity, options))
+        case Shape() if element := dict(found.given).get(ELEMENT):
+            return found.thing, _identity(element)
+    return found.thing
 
 
 def options(found: Found) -> tuple[Meaning, ...]:

@@ -25,7 +25,8 @@ A definition, value or part that is captured on several nodes runs from the firs
 `reassigns`, and the `position` of its value among several results. A definition that sets `open` also holds what
 follows it, up to the next node of its type. `via` gives steps that come before a call's name or a definition's owner.
 A binding or import that sets `top` serves the whole file, wherever it stands. A binding or expression that sets `then`
-takes those steps from its value or type. In them, `#` is the place of `@bind` among its siblings, and `@` is `@member`.
+takes those steps from its value or type. In them, `@` is `@member`, and `#` is the place among its siblings
+of `@argument`, or else of `@bind`.
 """
 
 import re
@@ -203,7 +204,7 @@ class Reader:
         return f"{value[:-1]}{position})" if position and value.endswith("()") else value, "value"
 
     def _steps(self, match: Match) -> str:
-        steps, node = self._matches.part(match, "then"), match[1]["bind"][0]
+        steps, node = self._matches.part(match, "then"), (match[1].get("argument") or match[1]["bind"])[0]
         if "#" in steps and node.parent:
             siblings = [sibling for sibling in node.parent.named_children if not sibling.is_extra]
             steps = steps.replace("#", str(siblings.index(node)))

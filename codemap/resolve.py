@@ -12,7 +12,9 @@ from codemap.fixtures import fixture_for
 from codemap.full_names import FullNames
 from codemap.index import Index
 from codemap.inference import SELF, Types
+from codemap.language import Language
 from codemap.meaning import (
+    FOREIGN,
     OUTSIDE,
     Bag,
     Either,
@@ -84,6 +86,8 @@ class Resolver:
             if found and language.full_names and isinstance(found.thing, Module) and found.thing.paths:
                 return self.trace(self._index.file(found.thing.paths[0]), TOP, ".".join(steps[position:]))
             following = found and self.follow(found, step, used)
+            if step == "()" and found == OUTSIDE and _makes_instance(language, [first, *steps][position]):
+                following = FOREIGN
             if found and not is_inside(following):
                 following = self._types.of_any(file, found, step) or following
             wrapped = step in language.wrapper_methods and found and isinstance(found.thing, Instance)
@@ -116,13 +120,13 @@ class Resolver:
         match thing:
             case Module():
                 use = use if use == "type" else "value"
-                return self._memoised((thing, name, use), partial(self._of_module, thing, name, use))
+                return self.memoised((thing, name, use), partial(self._of_module, thing, name, use))
             case Shape():
                 return self._types.member(thing, name)
             case Symbol() if spaces := _namespaces(thing, name):
                 return self._in_scope(thing.file, spaces[0].scope, name, use=use)
             case Instance():
-                return self._memoised((thing, name, use), partial(self._of_class, thing, name, use))
+                return self.memoised((thing, name, use), partial(self._of_class, thing, name, use))
             case Symbol() if name in thing.file.language.factories and thing.definition.kind == "class":
                 return Meaning(thing)
             case Symbol() if thing.definition.kind == "class":
@@ -143,12 +147,12 @@ class Resolver:
             default = self.member(thing, "default")
             return self.result(default.thing) if default and isinstance(default.thing, Symbol) else None
         if isinstance(thing, Shape | Instance):
-            return self._memoised((thing, position), partial(self._types.result, thing, position))
+            return self.memoised((thing, position), partial(self._types.result, thing, position))
         if not isinstance(thing, Symbol):
             return None
         if thing.definition.kind == "class":
             return Meaning(Instance(thing), exact=True)
-        return self._memoised((thing, position), partial(self._returned, thing, position))
+        return self.memoised((thing, position), partial(self._returned, thing, position))
 
     def imported(self, file: File, entry: Import, use: Use = "value") -> Found:
         if file.language.full_names and "/" not in entry.module:
@@ -241,7 +245,7 @@ class Resolver:
             return Bag(symbol.file, owner) if symbol.is_member else None
         return symbol.parent if symbol.is_member else None
 
-    def _memoised(self, key: Hashable, work: Callable[[], Found]) -> Found:
+    def memoised(self, key: Hashable, work: Callable[[], Found]) -> Found:
         """Memoises `work`. This also ends cycles: while an answer is being worked out, it is unknown."""
         if key not in self._known and key not in self._resolving and len(self._resolving) < MAX_DEPTH:
             self._resolving.add(key)
@@ -253,10 +257,10 @@ class Resolver:
 
     def _returned(self, function: Symbol, position: int) -> Found:
         file, definition = function.file, function.definition
-        if position or is_inside(declared := self._declared_result(function, 0)):
-            return self._declared_result(function, position)
-        if len(definition.returns) == 1 and definition.returns[0] in file.language.self_names:
+        if definition.returns and set(definition.returns) <= set(file.language.self_names[:1]) and not position:
             return self._types.own(file, function.scope)
+        if is_inside(declared := self._declared_result(function, position)) or position:
+            return declared
         seen = either(self.trace(file, function.scope, chain) for chain in definition.returns)
         return preferred([declared, unsure(seen) if definition.results else seen])
 
@@ -282,7 +286,9 @@ class Resolver:
             if is_class and language.implicit_self:
                 if found := self.member(Instance(around), name, use):
                     return found
-                if use == "value" and any(self._declares(class_, name) for class_ in filter(None, self.ancestry(around))):
+                if use == "value" and any(
+                    self._declares(class_, name) for class_ in filter(None, self.ancestry(around))
+                ):
                     return None
             elif not is_class or around.scope == scope or name in file.generics.get(around.scope, ()):
                 entries = suited(visible(file, around.scope, name, line, use), use)
@@ -316,7 +322,7 @@ class Resolver:
         return (
             unsure(found)
             if found and assigned
-            else self._memoised((function, name), partial(self._passed, function, name))
+            else self.memoised((function, name), partial(self._passed, function, name))
         )
 
     def _passed(self, function: Symbol, name: str) -> Found:
@@ -371,13 +377,18 @@ class Resolver:
         ranked = [entry for entry in in_force(file, entries, line) if (file, entry) not in self._resolving]
         meanings = [self._meaning(file, entry, use) for entry in ranked]
         if line and meanings and isinstance(ranked[0], Binding) and not is_inside(meanings[0]):
-            return meanings[0] if len(set(meanings)) == 1 or file.language.block_scoped else None
-        return agreed(meanings)
+            return (
+                meanings[0]
+                if not any(found != meanings[0] for found in meanings[1:]) or file.language.block_scoped
+                else None
+            )
+        # A name that is imported on one branch, and defined or imported on another, may be either.
+        return agreed(meanings) if any(isinstance(entry, Binding) for entry in ranked) else either(meanings)
 
     def _meaning(self, file: File, entry: Entry, use: Use = "value") -> Found:
         if isinstance(entry, Import) and use == "type":
-            return self._memoised((file, entry, use), partial(self.imported, file, entry, use))
-        return self._memoised((file, entry), partial(self._entry, file, entry))
+            return self.memoised((file, entry, use), partial(self.imported, file, entry, use))
+        return self.memoised((file, entry), partial(self._entry, file, entry))
 
     def _entry(self, file: File, entry: Entry) -> Found:
         if isinstance(entry, Symbol):
@@ -400,7 +411,7 @@ class Resolver:
             is_bag = name in file.owners and not (found and isinstance(found.thing, Symbol | Instance | Module))
             return Meaning(Bag(file, name)) if is_bag else found
         use = use if use == "type" else "value"
-        return self._memoised((file, name, use), lambda: preferred(self._shared(file, name, use)))
+        return self.memoised((file, name, use), lambda: preferred(self._shared(file, name, use)))
 
     def _shared(self, file: File, name: str, use: Use) -> Iterator[Found]:
         if file.language.shares == "everything" and (seen := seen_from(self._index, file, name)):
@@ -468,7 +479,15 @@ class Resolver:
                 return Meaning(member)
             if ancestor != instance.of and ancestor.name == name and file.language.structural:
                 return Meaning(Instance(ancestor))  # An embedded struct is also a field.
-        return OUTSIDE if None in ancestry and instance.inherited_only else None
+        if instance.inherited_only:
+            return OUTSIDE if None in ancestry else None
+        return self._of_subclasses(instance.of, name) if use == "value" else None
+
+    def _of_subclasses(self, class_: Symbol, name: str) -> Found:
+        """An attribute that a class leaves to its subclasses. Only those in its own file are looked at."""
+        classes = (other for other in class_.file.symbols if other.definition.bases and other != class_)
+        below = (other for other in classes if self._declares(other, name) and class_ in self.ancestry(other))
+        return unsure(either(self.member(Instance(other), name) for other in below))
 
     def members_outside_class(self, symbol: Symbol, name: str) -> Iterator[Symbol]:
         file = symbol.file
@@ -499,3 +518,8 @@ def _namespaces(symbol: Symbol, name: str) -> list[Symbol]:
         entry for entry in file.names.get((symbol.definition.scope, symbol.name), ()) if isinstance(entry, Symbol)
     )
     return [entry for entry in entries if entry.definition.kind == "namespace" and (entry.scope, name) in file.names]
+
+
+def _makes_instance(language: Language, name: str) -> bool:
+    """Whether a name from outside looks like that of a class."""
+    return name[0].isupper() or any(name in names for names in language.containers.values())

@@ -19,6 +19,8 @@ def visible(file: File, scope: int, name: str, line: int, use: Use) -> list[Entr
             return False
         if binding.kind in ("alias", "generic"):
             return True
+        if binding.line == line and binding.kind == "value" and binding.chain.startswith((f"{name}.", f"{name}(")):
+            return False  # In `cart = cart.copy()`, the right side is the earlier one.
         # Some languages give a type another name by assigning it.
         return is_variable(file, use) or (name[:1].isupper() and not binding.declared)
 

@@ -10,7 +10,7 @@
 (class_body (method_definition name: (_) @name body: (_) @body) @function)
 (class_body (method_definition "get" @decorator))
 (variable_declarator name: (identifier) @name value: (class body: (_) @body) @class)
-(variable_declarator name: (identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @function)
+(variable_declarator name: (identifier) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)] @function)
 (assignment_expression
   left: (member_expression) @_target
   right: (function_expression name: (_) @name body: (_) @body) @function
@@ -42,6 +42,10 @@
 ; The name `[type]` is for the type that a function's place demands of it, from which its parameters take theirs.
 (call_expression function: (_) @value arguments: (arguments [(arrow_function) (function_expression)] @bind) (#set! name "[type]") (#set! then "[parameter #]"))
 (new_expression constructor: (_) @value arguments: (arguments [(arrow_function) (function_expression)] @bind) (#set! name "[type]") (#set! then "[parameter #]"))
+(call_expression
+  function: (_) @value
+  arguments: (arguments (object [(pair key: (property_identifier) @member value: [(arrow_function) (function_expression)] @bind) (method_definition name: (_) @member) @bind]) @argument)
+  (#set! name "[type]") (#set! then "[parameter #].@"))
 (assignment_expression left: (member_expression) @value right: [(arrow_function) (function_expression)] @bind (#set! name "[type]"))
 (return_statement [(arrow_function) (function_expression)] @bind (#set! name "[type]") (#set! value "[result]"))
 (arrow_function body: [(arrow_function) (function_expression)] @bind (#set! name "[type]") (#set! value "[result]"))

@@ -21,6 +21,7 @@
 (decorator [(identifier) @name (attribute attribute: (identifier) @name)] @use)
 
 (assignment left: [(identifier) (attribute)] @name type: (_)? @type right: (_)? @value) @bind
+(assignment left: (identifier) @name right: (call arguments: (argument_list . (string) . (keyword_argument name: (_) @_key value: (_) @type) .)) (#eq? @_key "bound")) @bind @generic
 (with_item (as_pattern . (_) @value alias: (as_pattern_target (identifier) @name)) (#set! then "[with]")) @bind
 (named_expression name: (_) @name value: (_) @value) @bind
 (except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @name)) @bind)

@@ -7,6 +7,15 @@
 (interface_body (method_signature name: (_) @name) @function)
 (type_alias_declaration value: (object_type (method_signature name: (_) @name) @function))
 (public_field_definition name: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @function)
+(variable_declarator
+  name: (identifier) @name
+  value: (as_expression (parenthesized_expression [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @function)))
+(variable_declarator
+  name: (identifier) @owner
+  value: [
+    (as_expression (object [(method_definition name: (_) @name body: (_) @body) @function (pair key: (_) @name value: (arrow_function body: (_) @body) @function)]))
+    (satisfies_expression (object [(method_definition name: (_) @name body: (_) @body) @function (pair key: (_) @name value: (arrow_function body: (_) @body) @function)]))
+  ])
 (internal_module name: (identifier) @name body: (_) @body) @namespace
 (module name: (identifier) @name body: (_) @body) @namespace
 ((call_signature) @scope (#set! name "()"))
@@ -31,6 +40,10 @@
 (type_parameter name: (_) @name constraint: (constraint (_) @type)?) @bind @generic
 (type_alias_declaration name: (_) @name value: (_) @type) @bind @other_name
 (variable_declarator type: (_) @type value: [(arrow_function) (function_expression)] @bind (#set! name "[type]"))
+(variable_declarator
+  type: (_) @type
+  value: (object [(pair key: (property_identifier) @member value: [(arrow_function) (function_expression)] @bind) (method_definition name: (_) @member) @bind])
+  (#set! name "[type]") (#set! then "@"))
 (public_field_definition type: (_) @type value: [(arrow_function) (function_expression)] @bind (#set! name "[type]"))
 
 (as_expression (_) (_) @type) @expression
