@@ -49,7 +49,7 @@ runs:
       run: |
         if ! command -v tercet >/dev/null && [ ! -x "$GITHUB_ACTION_PATH/.venv/bin/tercet" ]; then
           sh "$GITHUB_ACTION_PATH/scripts/bootstrap"
-          sh "$GITHUB_ACTION_PATH/scripts/install"
+          sh "$GITHUB_ACTION_PATH/scripts/install" bedrock vertex openai
         fi
 
     - name: Review

@@ -60,7 +60,7 @@ class _Comparison:
         broken = [(place, site) for site in sites if site.confidence != "possible" and (place := self._dangling(site))]
         if not broken:
             return None
-        sure = any(site.confidence == "certain" for _, site in broken) and not self._may_still_resolve(symbol, now)
+        sure = any(_is_proof(site) for _, site in broken) and not self._may_still_resolve(symbol, now)
         places = join_names(list(dict.fromkeys(place for place, _ in broken)))
         return Hit(
             check="map/removed-symbol",
@@ -144,6 +144,11 @@ class _Comparison:
             title=f"`{new.qualified}` no longer fits its call in {places[0]}",
             message=f"Its parameters changed, but the arguments in {join_names(places)} did not. Update those calls.",
         )
+
+
+def _is_proof(site: Site) -> bool:
+    """A template or a notebook has names from places that the map cannot see, so only its imports are proof."""
+    return site.confidence == "certain" and (not site.call or is_built_in(site.file.path))
 
 
 def by_name(file: File | None) -> dict[str, Symbol]:
