@@ -11,7 +11,7 @@ from codemap.reader import Reader
 from codemap.registry import Entry, Registry, Unusable, packaged
 from codemap.rewrites import parsable
 from integrations.encodings import read_text
-from integrations.grammars import load, parse
+from integrations.grammars import load, parse_in_pieces
 from review.diff import MAX_CODE_LINES
 from review.languages import belies_ending, suffix_of
 
@@ -46,19 +46,21 @@ def _read(text: str, entry: Entry, registry: Registry) -> Facts:
     if isinstance(query := compiled_query(entry, registry), str):
         raise Unusable(query)
     code = parsable(text, entry.language).encode(errors="replace")
+    pattern = entry.language.parsed_apart.encode()
+    cuts = [found.start() for found in re.finditer(pattern, code)] if pattern else []
     try:
-        root = parse(entry.grammar, code).root_node
+        roots = [tree.root_node for tree in parse_in_pieces(entry.grammar, code, cuts)]
     except TimeoutError:
         return Facts(fault="too slow to parse")
     try:
-        facts = Reader(code, entry.language, query).read(root)
+        facts = Reader(code, entry.language, query).read(*roots)
     except LookupError as error:
         if not entry.added_by:
             raise
         lacks = f"the capture @{error.args[0]}" if isinstance(error, KeyError) else "a key of its data"
         cause = f"A pattern in the query of {entry.added_by} needs {lacks}."
         raise Unusable(f"{cause} docs/languages.md says which go together.") from None
-    return facts._replace(fault=PARTLY_READ) if root.has_error else facts
+    return facts._replace(fault=PARTLY_READ) if any(root.has_error for root in roots) else facts
 
 
 @lru_cache(maxsize=128)

@@ -25,7 +25,7 @@ class FullNames:
             starts = [file.language.fold(nearby.thing.qualified).split(".")] if steps else []
         else:
             starts = list(self._spelled_out(file, scope, first)) if nearby == OUTSIDE else []
-        names = list(takewhile(lambda step: step[0] not in "(?", steps))
+        names = list(takewhile(lambda step: step[0] not in "(?" and step not in file.language.factories, steps))
         for length in range(len(names), -1, -1):
             for start in starts:
                 if (found := self._named(file, [*start, *names[:length]])) != OUTSIDE:

@@ -28,6 +28,8 @@ class Language:
     """Patterns whose group `body` is in a language that the grammar does not know, as a stored procedure's is."""
     body_rewrites: list[list[str]] = field(default_factory=list)
     """The rewrites for those bodies."""
+    parsed_apart: str = ""
+    """A pattern for the start of each statement that is parsed on its own, so that no error before it can hide it."""
     chain_rewrites: list[list[str]] = field(default_factory=list)
     """Patterns and replacements that respell an expression in the manner of `a.b().c`."""
     loose_chains: bool = False

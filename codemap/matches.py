@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate, takewhile
+from itertools import accumulate, chain, takewhile
 
 from tree_sitter import Node, Query, QueryCursor
 
@@ -27,12 +28,12 @@ def _settings(query: Query) -> list[dict[str, str | None]]:
 
 
 class Matches:
-    def __init__(self, code: bytes, query: Query, root: Node) -> None:
+    def __init__(self, code: bytes, query: Query, roots: Iterable[Node]) -> None:
         self.code, self.settings = code, _settings(query)
         self.by_role: defaultdict[str, list[Match]] = defaultdict(list)
         self.line_starts = [0, *accumulate(len(line) + 1 for line in code.split(b"\n"))]
         lists: dict[int, list[Match]] = {}
-        for match in QueryCursor(query).matches(root):
+        for match in chain.from_iterable(map(QueryCursor(query).matches, roots)):
             if match[0] not in lists:
                 lists[match[0]] = self.by_role[next((role for role in ROLES if role in match[1]), "")]
             lists[match[0]].append(match)

@@ -25,6 +25,7 @@ class Mentions:
         self._beginnings: set[bytes] = set()
         for path in index.tree.files():
             text = "" if is_asset(path) else decode(index.tree.read(path) or b"") or ""
+            text = index.paths[path].fold(text) if path in index.paths else text
             if is_prose(path) or TEXT_DOCUMENTS.search(path):
                 self.in_documents.update(words(text))
             elif path in index.paths and index.file(path).holds_tests:

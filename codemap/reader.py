@@ -53,8 +53,8 @@ class Reader:
     def __init__(self, code: bytes, language: Language, query: Query) -> None:
         self._code, self._language, self._query = code, language, query
 
-    def read(self, root: Node) -> Facts:
-        self._matches = Matches(self._code, self._query, root)
+    def read(self, *roots: Node) -> Facts:
+        self._matches = Matches(self._code, self._query, roots)
         self._expressions = Expressions(self._matches, self._language)
         calls = self._expressions.calls()
         parameters, typed = self._parameters()

@@ -26,7 +26,9 @@ def parsable(text: str, language: Language) -> str:
 def rewritten(text: str, rewrites: Sequence[Sequence[str]]) -> str:
     """Applies each pattern and its replacement in turn. What follows a match stays on its line."""
     for pattern, replacement in rewrites:
-        text = re.sub(pattern, partial(_replaced, replacement), text)
+        quick = re.sub(pattern, replacement, text)
+        same_lines = quick.count("\n") == text.count("\n")
+        text = quick if same_lines else re.sub(pattern, partial(_replaced, replacement), text)
     return text
 
 

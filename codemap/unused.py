@@ -40,7 +40,7 @@ def unused(atlas: Atlas) -> Iterator[Unused]:
         for symbol in filter(names.__contains__, file.symbols):
             [name] = names[symbol]
             others = mentions.in_code[name] - defined[name]
-            if others > MAX_OWN_MENTIONS or name in mentions.in_documents:
+            if others > MAX_OWN_MENTIONS or name in mentions.in_documents or _is_named_as_spelled(symbol, mentions):
                 continue
             lines = lines or (decode(atlas.index.tree.read(file.path) or b"") or "").split("\n")
             if others <= _own_mentions(symbol, name, lines) and not _is_expression(symbol, lines):
@@ -62,6 +62,12 @@ def _is_plain(symbol: Symbol) -> bool:
         and not re.search(r"(?i)\boverride\b", " ".join((definition.signature, *definition.decorators)))
         and not (symbol.is_test or symbol.marked(symbol.file.language.fixture_decorators))
     )
+
+
+def _is_named_as_spelled(symbol: Symbol, mentions: Mentions) -> bool:
+    """Whether a name that ignores case stands in a file of another kind, such as a document or a program's query."""
+    [spelling] = words(symbol.file.spellings[symbol.scope])
+    return [spelling] != words(symbol.name) and (spelling in mentions.in_code or spelling in mentions.in_documents)
 
 
 def _with_outside_bases(atlas: Atlas, files: Sequence[File]) -> set[Symbol]:

@@ -4,13 +4,15 @@ import importlib
 import site
 import time
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from tree_sitter import Language, Parser, Tree
+from tree_sitter import Language, Parser, Range, Tree
 
 from review.languages import dialect_of
 
@@ -87,13 +89,23 @@ def load(grammar: Grammar) -> Language:
 
 def parse(grammar: Grammar, code: bytes) -> Tree:
     """Parse the code, or raise `TimeoutError`: recovering from errors can take a grammar quadratic time."""
+    return parse_in_pieces(grammar, code, ())[0]
+
+
+def parse_in_pieces(grammar: Grammar, code: bytes, cuts: Iterable[int]) -> list[Tree]:
+    """Parse what lies between these offsets apart, so that an error in one piece cannot swallow the next."""
     deadline = time.thread_time() + PARSE_SECONDS
 
     # Each chunk is a moment at which other threads can run, and at which the input can be ended early.
     def read(offset: int, _point: object) -> bytes:
         return code[offset : offset + _CHUNK_BYTES] if time.thread_time() < deadline else b""
 
-    tree = Parser(load(grammar)).parse(read)
+    parser, trees, point = Parser(load(grammar)), [], (0, 0)
+    for start, end in pairwise([0, *cuts, len(code)]):
+        following = point[0] + code.count(b"\n", start, end), end - code.rfind(b"\n", 0, end) - 1
+        parser.included_ranges = [Range(point, following, start, end)]
+        trees.append(parser.parse(read))
+        point = following
     if time.thread_time() >= deadline:
         raise TimeoutError(f"parsing {grammar.name} took over {PARSE_SECONDS} seconds")
-    return tree
+    return trees

@@ -16,6 +16,7 @@
 
 (command command_name: [(command_name) @name @call (command_name_expr (path_command_name . (path_command_name_token) @name @call .))])
 (invokation_expression . (_) @receiver (member_name (simple_name) @name)) @call
+(command_elements (array_literal_expression (unary_expression (member_access . (_) @receiver (member_name (simple_name) @name)) @call)) . (argument_list))
 (invokation_expression . (type_literal (type_spec) @name @call) (member_name) @_new (#match? @_new "^[Nn]ew$"))
 (command command_name: (command_name) @_verb command_elements: (command_elements . (command_argument_sep) . (generic_token) @name @call)
   (#match? @_verb "(?i)^New-Object$"))

@@ -24,6 +24,8 @@
 ((variable_expr) @call . (get_attr) . (index) . (get_attr (identifier) @name) (#eq? @call "module") (#set! via "source.output"))
 (block . (identifier) @_type (body (attribute (identifier) @name @call))
   (#eq? @_type "module") (#not-any-of? @name "count" "depends_on" "for_each" "providers" "source" "version") (#set! via "source.var"))
+; These blocks name what is gone.
+(block . (identifier) @_type (body) @ignored (#any-of? @_type "moved" "removed"))
 
 (block . (identifier) @_type (body (attribute (identifier) @alias (expression (literal_value (string_lit (template_literal) @module)))) @import)
   (#eq? @_type "module") (#eq? @alias "source"))

@@ -13,8 +13,9 @@
 (function_declaration (function_body_declaration (data_type_or_void)? @type (class_scope (class_type) @owner)? name: (_) @name ";" @body)) @function
 (task_declaration (task_body_declaration (class_scope (class_type) @owner)? name: (_) @name ";" @body)) @function
 ((class_constructor_declaration (class_scope (class_type) @owner)? "new" @name ";" @body) @function)
-(class_method "pure" [(function_prototype name: (_) @name) (task_prototype name: (_) @name)]) @function
+(class_method "pure" [(function_prototype name: (_) @name) (task_prototype name: (_) @name)] @function)
 (text_macro_definition (text_macro_name . (simple_identifier) @name) (macro_text)? @body) @function
+[(function_prototype) (task_prototype)] @scope
 (class_declaration (class_type) @base)
 
 ; A port may be left unconnected.
