@@ -124,8 +124,8 @@ class _Parser(NamedTuple):
                     case [_Group(bracket, [_, *_] as inner), *more] if bracket in ("<" if self.lookups else "<["):
                         return self._suffixed(Type(name, self._parts(inner)), more)
                 return self._suffixed(Type(name), rest)
-            case [str(literal)] if literal != "...":
-                return Type("string")
+            case [str(literal)]:
+                return Type(REST if literal == REST else "string")
         return UNKNOWN
 
     def _suffixed(self, base: Type, rest: list[_Item]) -> Type:

@@ -112,7 +112,7 @@ class Atlas:
 
     def subclasses(self, symbol: Symbol) -> list[Site]:
         return in_order(
-            _at(found, "certain")._replace(depth=depth) for found, depth in self.resolver.descendants(symbol)
+            _at(found, "certain")._replace(depth=depth) for found, depth in self.resolver.classes.descendants(symbol)
         )
 
     def overrides(self, method: Symbol) -> list[Site]:

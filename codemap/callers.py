@@ -9,6 +9,7 @@ from codemap.index import Index
 from codemap.meaning import (
     CONFIDENCE_RANK,
     FOREIGN,
+    Bag,
     Confidence,
     Either,
     Instance,
@@ -84,7 +85,7 @@ class Callers:
         Code that imports a default export need only name its file, or for an index file not even that.
         """
         path, language = symbol.file.path, symbol.file.language
-        if name != "default" or not language.export_owners:
+        if name != "default" or not (language.export_owners or (TOP, name) in symbol.file.names):
             return self._index.mentioning(name, path)
         stem = splitext(basename(path))[0]
         words = ["require", "import"] if stem in language.index_files else [stem, name, "exports"]
@@ -139,11 +140,17 @@ class Callers:
         return Meaning(best[0], found.sure and len(fit) == 1), best if len(best) > 1 else []
 
     def _reaches(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
-        if (named := self._named(file, call)) is None:
+        named = self._named(file, call)
+        if named is None or (not is_inside(named) and self._extends_outside_type(symbol)):
             return self._guesses.rate(file, call, symbol) if call.name == symbol.name else None
         found = (self._reaches_by(file, call, option, symbol) for option in options(named))
         best = min(filter(None, found), key=CONFIDENCE_RANK.__getitem__, default=None)
         return "likely" if best == "certain" and not named.sure else best
+
+    def _extends_outside_type(self, symbol: Symbol) -> bool:
+        """Whether it is a method that the repository adds to a type from the language or a dependency."""
+        shared = symbol.file.language.shares == "everything"
+        return shared and bool(symbol.owner_elsewhere) and isinstance(self._resolver.holder(symbol), Bag)
 
     def _reaches_by(self, file: File, call: Call, named: Meaning, symbol: Symbol) -> Confidence | None:
         found, tied = self._choose_overload(file, call, named)

@@ -17,7 +17,6 @@ class Guesses:
     def __init__(self, index: Index, resolver: Resolver) -> None:
         self._index, self._resolver = index, resolver
         self._namesakes: dict[tuple[str, str], list[Symbol]] = {}
-        self._descendants: dict[Symbol, list[Symbol]] = {}
 
     def rate(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
         receiver, common = call.chain.rpartition(".")[0], symbol.name in symbol.file.language.common_methods
@@ -53,7 +52,9 @@ class Guesses:
         holder, ancestry = self._resolver.holder(method), self._resolver.ancestry
         if not isinstance(holder, Symbol):
             return False
-        return class_ in ancestry(holder) or any(holder in ancestry(other) for other in self._below(class_))
+        return class_ in ancestry(holder) or any(
+            holder in ancestry(other) for other, _ in self._resolver.classes.descendants(class_)
+        )
 
     def _rivals(self, method: Symbol, caller: File) -> list[Symbol]:
         """The methods of its name, itself among them. Those in other files' tests do not count."""
@@ -70,7 +71,10 @@ class Guesses:
         holder = self._resolver.holder(method)
         if not (members and isinstance(holder, Symbol)):
             return True
-        return any(all(self._resolver.has(class_, member) for member in members) for class_ in self._family(holder))
+        return any(
+            all(self._resolver.classes.may_have(class_, member) for member in members)
+            for class_ in self._family(holder)
+        )
 
     def _is_named_after(self, method: Symbol, receiver: str, file: File) -> bool:
         """Whether the object's name suggests the method's class, as `cart` and `new_cart` do `GiftCart`."""
@@ -98,14 +102,7 @@ class Guesses:
         return one == other or (related and not (first == second and one.file.language.overloads))
 
     def _family(self, class_: Symbol) -> list[Symbol]:
-        """A class, and its subclasses in the same file."""
-        others = (other for other in class_.file.symbols if other.definition.bases and other != class_)
-        return [class_, *(other for other in others if class_ in self._resolver.ancestry(other))]
-
-    def _below(self, class_: Symbol) -> list[Symbol]:
-        if class_ not in self._descendants:
-            self._descendants[class_] = [found for found, _ in self._resolver.descendants(class_)]
-        return self._descendants[class_]
+        return [class_, *self._resolver.classes.subclasses_beside(class_)]
 
 
 def _takes(method: Symbol, call: Call) -> bool:

@@ -24,6 +24,7 @@ from codemap.meaning import (
     KEY,
     OUTSIDE,
     Found,
+    Given,
     Instance,
     Meaning,
     Shape,
@@ -44,6 +45,8 @@ SELF = "Self"
 """The type parameter for the object that a member is taken from."""
 _FORMS = {LIST: "list", MAP: "map", TUPLE: "tuple", FUNCTION: "function", RECORD: "record"}
 _KEYED = ("map", "table")
+_DESCRIBED = -2
+"""The scope of a type in a language's `members`, where every name is a type parameter."""
 
 
 class Types:
@@ -56,9 +59,16 @@ class Types:
 
     def own(self, file: File, scope: int) -> Found:
         """A value of whatever type the method in this scope is called on."""
-        return Meaning(Variable(SELF, self._resolver.own_instance(file, scope)))
+        return Meaning(Variable(SELF, self._resolver.names.own_instance(file, scope)))
 
-    def given_by(self, class_: Symbol, written: Type, file: File, scope: int) -> tuple[tuple[str, Found], ...]:
+    def declared_result(self, function: Symbol, position: int = 0) -> Found:
+        return either(
+            self.annotated(function.file, signature.scope, result)
+            for signature in function.signatures
+            for result in signature.definition.results[position:][:1]
+        )
+
+    def given_by(self, class_: Symbol, written: Type, file: File, scope: int) -> Given:
         """What the arguments in a mention of a generic class give to its type parameters."""
         values = (self._value(file, scope, argument) for argument in written.arguments)
         pairs = zip(self._parameters_of(class_) if written.arguments else (), values, strict=False)
@@ -83,14 +93,12 @@ class Types:
             fields = [field.arguments[1] for field in parts if field.arguments[0].name == name]
             fields = fields or [field.arguments[1] for field in parts if field.arguments[0].name == LIST]
             return either(self._within(shape, field) for field in fields)
-        if form == "tuple" and name[1:-1].isdigit() and len(parts) > 1 and annotations.UNKNOWN not in parts[1:2]:
-            return self._within(shape, parts[int(name[1:-1])]) if int(name[1:-1]) < len(parts) else None
+        if form == "tuple" and name[1:-1].isdigit() and int(name[1:-1]) < len(parts) and Type(REST) not in parts:
+            return self._within(shape, parts[int(name[1:-1])])
         if form == "function" or not parts:
             return FOREIGN
         key = self._within(shape, parts[0]) if form in _KEYED else None
-        elements = (
-            [part for part in parts if part != annotations.UNKNOWN] if form == "tuple" else parts[form in _KEYED :][:1]
-        )
+        elements = [part for part in parts if part.name != REST] if form == "tuple" else parts[form in _KEYED :][:1]
         value = either(self._within(shape, element) for element in elements)
         members = _members(shape.file.language, form if form in (*_KEYED, "stream") else "list")
         if name in members:
@@ -140,7 +148,7 @@ class Types:
             return None
         if scope == _DESCRIBED:
             return Meaning(Variable(name, None))
-        return self._resolver.memoised((file, scope, type_), partial(self._named, file, scope, type_))
+        return self._resolver.memo.get((file, scope, type_), partial(self._named, file, scope, type_))
 
     def _named(self, file: File, scope: int, type_: Type) -> Found:
         (name, arguments), language = type_, file.language
@@ -215,7 +223,7 @@ class Types:
             name = ancestor.file.language.special_methods.get("()")
             for symbol in ancestor.file.children.get(ancestor.scope, ()):
                 if symbol.name == name:
-                    yield Meaning(symbol, given=self._resolver.inherited(class_, ancestor))
+                    yield Meaning(symbol, given=self._resolver.classes.inherited(class_, ancestor))
 
     def _expected(self, called: Meaning, position: int) -> Iterator[Found]:
         """The type of a parameter, in each of the signatures of what is called."""
@@ -229,7 +237,12 @@ class Types:
                 for signature in self._callables(class_):
                     yield from (filled(found, signature.given) for found in self._expected(signature, position))
             case Shape("function", (Type(_, parameters), _)) as shape:
-                if parameters and parameters[-1].name == REST and position >= len(parameters) - 1:
+                if (
+                    parameters
+                    and parameters[-1].name == REST
+                    and parameters[-1].arguments
+                    and position >= len(parameters) - 1
+                ):
                     rest = self._within(shape, parameters[-1].arguments[0])
                     yield rest and self._resolver.follow(rest, "[]")
                 elif position < len(parameters):
@@ -247,10 +260,6 @@ class Types:
                 found = self.annotated(file, function.scope, next(types, "?"))
                 return unsure(self._resolver.follow(found, "[]")) if found and parameter.kind == "rest" else found
         return None
-
-
-_DESCRIBED = -2
-"""The scope of a type in a language's `members`, where every name is a type parameter."""
 
 
 @cache

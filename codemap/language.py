@@ -67,7 +67,7 @@ class Language:
     containers: dict[str, list[str]] = field(default_factory=dict)
     """The built-in generic types that act as a `list`, `stream`, `map`, `table`, `tuple`, `function` and so on."""
     members: dict[str, dict[str, str]] = field(default_factory=dict)
-    """For each of those, or for `any` value, the types of its members. `K` is a key, and `V` an element or the value."""
+    """The types of the members of each of those, and of `any` value. `K` is a key, and `V` an element or the value."""
     builtins: dict[str, str] = field(default_factory=dict)
     """Functions whose result is the `type` that their first argument names, or is reached by steps from its value."""
     special_methods: dict[str, str] = field(default_factory=dict)

@@ -54,6 +54,13 @@ class Matches:
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 
+    def last_line(self, index: int) -> int:
+        """The line on which a definition's code ends. Some grammars give it the white space that follows."""
+        end = self.ends[index]
+        while end > self.starts[index] and self.code[end - 1] in b" \t\r\n":
+            end -= 1
+        return self.line_at(end)
+
     def part(self, match: Match, capture: str) -> str:
         """The text of a capture, or else what the pattern sets in its place."""
         if nodes := match[1].get(capture):

@@ -61,7 +61,7 @@ class Outside(Enum):
 class Meaning(NamedTuple):
     thing: Symbol | Instance | Module | Bag | Shape | Either | Variable | Outside
     sure: bool = True
-    given: tuple[tuple[str, "Meaning | None"], ...] = ()
+    given: "Given" = ()
     """What the type parameters stand for, in it and in its members."""
     exact: bool = False
     """It was made from this very class, so it is of no subclass."""
@@ -72,6 +72,7 @@ FOREIGN = Meaning(Outside.OUTSIDE, sure=False)
 """Its type is from outside, but a class in the repository may implement that."""
 Found = Meaning | None
 """None when it cannot be told."""
+Given = tuple[tuple[str, Found], ...]
 
 
 def is_inside(found: Found) -> bool:
@@ -141,7 +142,7 @@ def concrete(found: Found) -> Found:
     return found
 
 
-def filled(found: Found, given: tuple[tuple[str, Found], ...], depth: int = MAX_NESTING) -> Found:
+def filled(found: Found, given: Given, depth: int = MAX_NESTING) -> Found:
     """The same, with `given` in place of its type parameters."""
     if found is None or not given or not depth:
         return found

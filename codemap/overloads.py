@@ -20,7 +20,7 @@ def overloads(resolver: Resolver, method: Symbol) -> list[Symbol]:
     found: list[Symbol] = []
     for class_ in filter(None, classes):
         named = [entry for entry in class_.file.names.get((class_.scope, method.name), ()) if isinstance(entry, Symbol)]
-        named += (member for member in resolver.members_outside_class(class_, method.name) if member.owner_elsewhere)
+        named += (member for member in resolver.classes.members_outside(class_, method.name) if member.owner_elsewhere)
         found += [entry for entry in dict.fromkeys(named) if not any(alike(entry, other) for other in found)]
     return found or [method]
 

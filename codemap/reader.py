@@ -8,9 +8,9 @@
 | `@decorator` | | Belongs to the definition whose header it is in, or else to the next |
 | `@required`, `@optional`, `@rest`, `@rest_keywords` | `@name`, `@type` | A parameter; named after `@keywords_only` |
 | `@call`, `@use` | `@name`, `@arguments` | The chain runs from the start of the node to the end of `@name` |
-| `@receiver` | | What a `@call` is made on, or a `@bind` takes its name from, where that is not written `a.b` |
+| `@receiver` | | What a `@call` is made on, or a `@bind` takes its name from, if that is not written `a.b` |
 | `@ignored` | | No call has its name in this node |
-| `@parameters` | | A `@function`'s, written as a call's `@arguments`. They make no call, and only they hold parameters |
+| `@parameters` | | A `@function`'s, written as `@arguments`. They make no call, and only they hold parameters |
 | `@keyword`, `@spread` | | An argument of the call around it |
 | `@aside` | | A child of `@arguments` that is no argument, where the call itself holds them |
 | `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one reached through self |
@@ -45,7 +45,7 @@ from codemap.matches import PARAMETERS, Match, Matches
 MAX_SIGNATURE_LENGTH = 240
 MAX_RETURNS = 3
 _VAGUE = re.compile(
-    r"(?i)[:\s]*(?:const |final )?(?:\w+\.)?(?:any|object|unknown|var|auto|none|null|const|interface\{})?[\s?&*]*"
+    r"(?i)[:*\s]*(?:const |final )?(?:\w+\.)?(?:any|object|unknown|var|auto|none|null|const|interface\{}|@.*)?[\s?&*]*"
 )
 
 
@@ -87,7 +87,7 @@ class Reader:
                     kind=kind,  # type: ignore[arg-type]
                     scope=matches.parents[index],
                     line=matches.line_at(named),
-                    end_line=matches.line_at(matches.ends[index]),
+                    end_line=matches.last_line(index),
                     signature=" ".join(header.split()).rstrip(":{ ")[:MAX_SIGNATURE_LENGTH],
                     owner=owner,
                     parameters=tuple(parameters.get(index, ())),
@@ -223,9 +223,7 @@ class Reader:
                 module += separator + self._matches.part(match, "submodule")
             if "whole" in match[1]:
                 module = module.rpartition(separator)[0]
-            scope = (
-                TOP if {"top", "global"} & self._matches.settings[match[0]].keys() else self.scope_at(node.start_byte)
-            )
+            scope = TOP if "top" in self._matches.settings[match[0]] else self.scope_at(node.start_byte)
             place = scope, (match[1].get("member") or [node])[0].start_point[0] + 1
             words = re.findall(r"[\w-]+", re.sub(r"/v\d+$", "", module)) or [""]
             if "first" in match[1]:

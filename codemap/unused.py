@@ -114,7 +114,7 @@ def _reason_to_doubt(
 
 def _by_visibility(symbol: Symbol, lines: Sequence[str]) -> Unused:
     head, language, parent = _head(symbol, lines), symbol.file.language, symbol.parent
-    modifiers = set(re.findall(r"\w+", head.partition("(")[0]))
+    modifiers = set(re.findall(r"\w+", language.fold(head).partition("(")[0]))
     exported = bool(modifiers & {"public", "protected", "export", "pub", "extern"})
     if language.structural:
         exported = symbol.name[0].isupper()

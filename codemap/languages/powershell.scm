@@ -29,6 +29,6 @@
 
 ; Of a path that starts with a variable, the rest is enough to find the file.
 ((command (command_invokation_operator) @_dot command_name: (command_name_expr) @module) @import @all
-  (#eq? @_dot ".") (#match? @module "(?i)[.]ps1.?$") (#set! global "yes"))
+  (#eq? @_dot ".") (#match? @module "(?i)[.]ps1.?$") (#set! top "yes"))
 (command command_name: (command_name) @_verb command_elements: (command_elements [(generic_token) (array_literal_expression)] @module)
-  (#match? @_verb "(?i)^(Import-Module|using)$") (#not-match? @module "(?i)^(module|namespace|[$].*)$") (#set! global "yes")) @import @all
+  (#match? @_verb "(?i)^(Import-Module|using)$") (#not-match? @module "(?i)^(module|namespace|[$].*)$") (#set! top "yes")) @import @all

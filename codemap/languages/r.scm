@@ -44,4 +44,4 @@
 (binary_operator lhs: (extract_operator lhs: (identifier) @_own) @name operator: "<-" rhs: (call) @value (#any-of? @_own "self" "private")) @bind
 (for_statement variable: (identifier) @name @bind)
 
-(call function: (identifier) @_verb arguments: (arguments . (argument value: (string) @module)) (#eq? @_verb "source") (#set! global "yes")) @import @all
+(call function: (identifier) @_verb arguments: (arguments . (argument value: (string) @module)) (#eq? @_verb "source") (#set! top "yes")) @import @all

@@ -18,4 +18,4 @@
     (raw_string) @module
     (string (string_content) @module .)
     (concatenation [(word) @module (string (string_content) @module .)] .)]
-  (#any-of? @_verb "source" "." "load") (#set! global "yes")) @import @all
+  (#any-of? @_verb "source" "." "load") (#set! top "yes")) @import @all

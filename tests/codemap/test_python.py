@@ -37,7 +37,7 @@ from carts import Bill, Cart, Gift
 def load() -> "Cart | None": ...
 def typed(cart: Cart, either: Cart | Bill):
     cart.total()  # certain
-    either.total()  # possible
+    either.total()  # likely
     load().total()  # certain
     Gift().total()  # certain
     Bill().total()

@@ -1,0 +1,164 @@
+"""What a bare name means in a scope: a variable, a parameter, a definition or an import."""
+
+import re
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from codemap.facts import LITERAL, TOP, Binding
+from codemap.fixtures import fixture_for
+from codemap.index import Index
+from codemap.meaning import (
+    OUTSIDE,
+    Bag,
+    Found,
+    Instance,
+    Meaning,
+    Shape,
+    Variable,
+    agreed,
+    concrete,
+    either,
+    is_inside,
+    unsure,
+)
+from codemap.modules import Module
+from codemap.scopes import Use, in_force, is_variable, suited, visible
+from codemap.symbols import Entry, File, Symbol, line_of
+
+if TYPE_CHECKING:
+    from codemap.resolve import Resolver
+
+EXPECTED, RESULT = "[type]", "[result]"
+"""Names for the type that a function's place in the code demands of it, and for the result of the function around."""
+
+
+class Names:
+    def __init__(self, index: Index, resolver: "Resolver") -> None:
+        self._index, self._resolver, self._memo = index, resolver, resolver.memo
+
+    def named(self, file: File, scope: int, name: str, line: int, use: Use) -> Found:
+        language = file.language
+        if name in language.self_names or name in language.super_names:
+            return self.own_instance(file, scope, inherited_only=name in language.super_names)
+        if name in ("?", LITERAL):
+            return None if name == "?" else OUTSIDE
+        if name in file.stand_ins:
+            return either(self.meaning(file, entry) for entry in file.stand_ins[name])
+        if name == RESULT:
+            return either(self._resolver.types.declared_result(around) for around in islice(file.around(scope), 1))
+        return self._in_scopes(file, scope, name, line, use)
+
+    def with_dotted_name(self, file: File, scope: int, parts: list[str], line: int) -> list[str]:
+        """Joins the first parts of a chain, if together they are a name that is known."""
+        for length in range(len(parts), 1, -1):
+            name = ".".join(parts[:length])
+            if not re.search(r"[(?]", name) and self.named(file, scope, name, line, "value") != OUTSIDE:
+                return [name, *parts[length:]]
+        return parts
+
+    def own_instance(self, file: File, scope: int, *, inherited_only: bool = False) -> Found:
+        """What `self` means in a scope."""
+        language = file.language
+        for around in file.around(scope):
+            if language.closure_mark and around.definition.signature.endswith(language.closure_mark):
+                continue
+            if language.rebinders and (stated := self.in_scope(file, around.scope, language.self_names[0])):
+                return concrete(stated)
+            if language.rebinders and around.marked(language.rebinders):
+                break
+            holder = around if around.definition.kind == "class" else self._resolver.holder(around)
+            if holder:
+                return Meaning(Instance(holder, inherited_only) if isinstance(holder, Symbol) else holder)
+        return None
+
+    def top_level(self, file: File, name: str, line: int = 0, use: Use = "value") -> Found:
+        if (TOP, name) in file.names:
+            found = self.in_scope(file, TOP, name, line, use)
+            is_bag = name in file.owners and not (found and isinstance(found.thing, Symbol | Instance | Module))
+            return Meaning(Bag(file, name)) if is_bag else found
+        use = use if use == "type" else "value"
+        return self._memo.get((file, name, use), partial(self._resolver.imports.shared, file, name, use))
+
+    def in_scope(self, file: File, scope: int, name: str, line: int = 0, use: Use = "value") -> Found:
+        return self.among(file, suited(file.names.get((scope, name), []), use), line, use)
+
+    def among(self, file: File, entries: list[Entry], line: int = 0, use: Use = "value") -> Found:
+        """What a name means that has these entries."""
+        ranked = [entry for entry in in_force(file, entries, line) if (file, entry) not in self._memo.underway]
+        meanings = [self.meaning(file, entry, use) for entry in ranked]
+        if line and meanings and isinstance(ranked[0], Binding) and not is_inside(latest := meanings[0]):
+            return latest if file.language.block_scoped or all(found == latest for found in meanings) else None
+        # A name that is imported on one branch, and defined or imported on another, may be either.
+        return agreed(meanings) if any(isinstance(entry, Binding) for entry in ranked) else either(meanings)
+
+    def meaning(self, file: File, entry: Entry, use: Use = "value") -> Found:
+        if isinstance(entry, Symbol):
+            return Meaning(entry)
+        if isinstance(entry, Binding):
+            return self._memo.get((file, entry), partial(self._bound, file, entry))
+        key = (file, entry, use) if use == "type" else (file, entry)
+        return self._memo.get(key, partial(self._resolver.imported, file, entry, use if use == "type" else "value"))
+
+    def _in_scopes(self, file: File, scope: int, name: str, line: int, use: Use) -> Found:
+        """Looks a name up from the innermost scope outwards."""
+        language, resolver = file.language, self._resolver
+        for around in file.around(scope):
+            is_class = around.definition.kind == "class"
+            if is_class and language.implicit_self:
+                found = resolver.member(Instance(around), name, use)
+                if found or (use == "value" and resolver.classes.declares(around, name)):
+                    return found
+            elif not is_class or around.scope == scope or name in file.generics.get(around.scope, ()):
+                entries = suited(visible(file, around.scope, name, line, use), use)
+                if language.block_scoped:
+                    # In `cart := cart.New()`, the right side is the outer one.
+                    entries = [entry for entry in entries if (file, entry) not in self._memo.underway]
+                if entries or (around.takes(name) and is_variable(file, use)):
+                    return self._local(around, name, entries, line, use)
+            if around.definition.kind not in ("scope", "test"):
+                line = 0
+        own = self.own_instance(file, scope) if language.implicit_self else None
+        if is_inside(found := own and resolver.member(own.thing, name, use)):
+            return found
+        if (found := self.top_level(file, name, line, use)) or (TOP, name) in file.names:
+            return found
+        return (
+            resolver.imports.anywhere(file, name)
+            if language.shares == "everything" and not language.full_names
+            else OUTSIDE
+        )
+
+    def _local(self, function: Symbol, name: str, entries: list[Entry], line: int, use: Use) -> Found:
+        file = function.file
+        found = self.among(file, entries, line, use)
+        declared = any(isinstance(entry, Binding) and entry.declared for entry in entries)
+        if not function.takes(name) or (found and declared):
+            return found or (Meaning(Bag(file, name), sure=False) if name in file.owners else None)
+        # What the caller passed may still be there.
+        if found and (not line or any(line_of(entry) < line for entry in entries)):
+            return unsure(found)
+        return self._memo.get((function, name), partial(self._passed, function, name))
+
+    def _passed(self, function: Symbol, name: str) -> Found:
+        """What a parameter with no annotation holds: a fixture's value, or what a callback is expected to take."""
+        resolver = self._resolver
+        if fixture := fixture_for(self._index, function, name):
+            value = resolver.result(fixture)
+            yields = value and isinstance(value.thing, Shape) and value.thing.form == "stream"
+            return unsure(resolver.follow(value, "[]") if value and yields else value)
+        position = [parameter.name for parameter in function.definition.parameters].index(name)
+        for entry in function.file.names.get((function.scope, EXPECTED), ()):
+            if isinstance(entry, Binding):
+                # The function's own parameters must not hide the names in the call that it is passed to.
+                expected = self._bound(function.file, entry._replace(scope=function.definition.scope))
+                return expected and resolver.follow(expected, f"[parameter {position}]")
+        return None
+
+    def _bound(self, file: File, binding: Binding) -> Found:
+        if binding.kind != "value":
+            found = self._resolver.types.annotated(file, binding.scope, binding.chain)
+            return Meaning(Variable(binding.name, concrete(found))) if binding.kind == "generic" else found
+        if binding.chain.endswith("TypeVar()"):
+            return Meaning(Variable(binding.name, None))
+        return self._resolver.trace(file, binding.scope, binding.chain, binding.line)
