@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from codemap.annotations import FUNCTION, LIST, MAP, Type, parse
+from codemap.annotations import UNKNOWN, parse
 from codemap.facts import TOP
 from codemap.index import Index
 from codemap.meaning import OUTSIDE, Bag, Found, Given, Instance, Meaning, either, filled, inexact, unsure
@@ -27,11 +27,12 @@ class Classes:
         if class_ not in self._ancestry:
             self._ancestry[class_] = [class_]
             lineage: list[Symbol | None] = []
-            for base, _ in self._bases(class_, class_.definition.line):
+            for name in class_.definition.bases:
+                base = self._base(class_, name, class_.definition.line)
                 lineage += self.ancestry(base) if base and base != class_ else [None]
             for block in class_.file.symbols:
                 if block.definition.owner == class_.name and block.definition.kind == "scope":
-                    lineage += (trait for trait, _ in self._bases(block) if trait)
+                    lineage += filter(None, (self._base(block, name) for name in block.definition.bases))
             # A base that two others share comes after both.
             ancestors = dict.fromkeys(ancestor for ancestor in reversed(lineage) if ancestor != class_)
             self._ancestry[class_] = [class_, *reversed(ancestors)]
@@ -108,22 +109,22 @@ class Classes:
 
     def inherited(self, class_: Symbol, ancestor: Symbol) -> Given:
         """What a class gives to the type parameters of one of its ancestors."""
-        for base, written in self._bases(class_, class_.definition.line) if class_ != ancestor else ():
+        file, definition = class_.file, class_.definition
+        for name in definition.bases if class_ != ancestor else ():
+            base = self._base(class_, name, definition.line)
             if base and ancestor in self.ancestry(base) and class_ not in self.ancestry(base):
-                given = self._resolver.types.given_by(base, written, class_.file, class_.scope)
+                types = (parse(text, file.language.lookup_types) for text in definition.generic_bases)
+                written = next((type_ for type_ in types if type_.name == name), UNKNOWN)
+                given = self._resolver.types.given_by(base, written, file, class_.scope)
                 further = self.inherited(base, ancestor)
-                return given if base == ancestor else tuple((name, filled(value, given)) for name, value in further)
+                return given if base == ancestor else tuple((key, filled(value, given)) for key, value in further)
         return ()
 
-    def _bases(self, symbol: Symbol, line: int = 0) -> Iterator[tuple[Symbol | None, Type]]:
-        """Each base that has a name, and how it is written. None stands for one that is not in the map."""
-        file = symbol.file
-        use: Use = "type" if file.language.lookup_types else "value"
-        for written in (parse(base, file.language.lookup_types) for base in symbol.definition.bases):
-            if written.name not in (LIST, MAP, FUNCTION):
-                found = self._resolver.evaluate(file, symbol.definition.scope, written.name, line, use)
-                thing = found and (found.thing.of if isinstance(found.thing, Instance) else found.thing)
-                yield thing if isinstance(thing, Symbol) else None, written
+    def _base(self, symbol: Symbol, name: str, line: int = 0) -> Symbol | None:
+        use: Use = "type" if symbol.file.language.lookup_types else "value"
+        found = self._resolver.evaluate(symbol.file, symbol.definition.scope, name, line, use)
+        thing = found and (found.thing.of if isinstance(found.thing, Instance) else found.thing)
+        return thing if isinstance(thing, Symbol) else None
 
     def _as_attribute(self, found: Found) -> Found:
         """A property stands for its result."""

@@ -46,6 +46,8 @@ class Definition(NamedTuple):
     """What it is seen to return."""
     results: tuple[str, ...] = ()
     """The types that it is declared to return."""
+    generic_bases: tuple[str, ...] = ()
+    """The bases that are more than a name, as they are written: `List[Cart]`, or Go's `[]Cart`."""
 
 
 class Call(NamedTuple):

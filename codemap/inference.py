@@ -190,7 +190,7 @@ class Types:
         file, definition = class_.file, class_.definition
         if own := file.generics.get(class_.scope):
             return own
-        bases = [annotations.parse(base, file.language.lookup_types) for base in definition.bases]
+        bases = [annotations.parse(base, file.language.lookup_types) for base in definition.generic_bases]
         listed = [base for base in bases if base.name.rpartition(".")[2] in ("Generic", "Protocol")] or bases
         values = (self._value(file, definition.scope, argument) for base in listed for argument in base.arguments)
         return [*dict.fromkeys(found.thing.name for found in values if found and isinstance(found.thing, Variable))]
@@ -211,7 +211,7 @@ class Types:
     def _underlying(self, class_: Symbol) -> Iterator[Meaning]:
         """The containers and function types among a class's bases."""
         for ancestor in filter(None, self._resolver.ancestry(class_)):
-            for base in ancestor.definition.bases:
+            for base in ancestor.definition.generic_bases:
                 found = self.annotated(ancestor.file, ancestor.scope, base)
                 if found and isinstance(found.thing, Shape):
                     yield found

@@ -35,7 +35,7 @@ from collections import defaultdict
 
 from tree_sitter import Node, Query
 
-from codemap.annotations import parse
+from codemap.annotations import LIST, MAP, parse
 from codemap.chains import MAX_LENGTH
 from codemap.expressions import Expressions, chain_of
 from codemap.facts import NOTHING, STAND_IN, TOP, Binding, BindingKind, Definition, Facts, Import, Parameter
@@ -80,6 +80,7 @@ class Reader:
             extended = bases.get(index, [])
             extended += [matches.text(*node.byte_range) for node in match[1].get("base", ())]
             extended += filter(None, [matches.settings[match[0]].get("base")])
+            types = {text: parse(text, self._language.lookup_types) for text in extended}
             (owner, name), declared = self._owner_and_name(match, kind), matches.part(match, "type")
             definitions.append(
                 Definition(
@@ -91,10 +92,11 @@ class Reader:
                     signature=" ".join(header.split()).rstrip(":{ ")[:MAX_SIGNATURE_LENGTH],
                     owner=owner,
                     parameters=tuple(parameters.get(index, ())),
-                    bases=tuple(extended),
+                    bases=tuple(base.name for base in types.values() if base.name not in (LIST, MAP)),
                     decorators=tuple(decorators.get(index, ())),
                     returns=tuple(returns.get(index, ()))[:MAX_RETURNS],
                     results=(declared,) if declared else tuple(results.get(index, ())),
+                    generic_bases=tuple(text for text, base in types.items() if base.arguments),
                 )
             )
         return tuple(definitions)

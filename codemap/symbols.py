@@ -222,6 +222,7 @@ def _in_lower_case(facts: Facts) -> Facts:
             owner=row.owner.lower(),
             parameters=tuple(parameter._replace(name=parameter.name.lower()) for parameter in row.parameters),
             bases=lower(row.bases),
+            generic_bases=lower(row.generic_bases),
             returns=lower(row.returns),
             results=lower(row.results),
         )
