@@ -20,12 +20,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.releases import release
+from reports.commands.map_rename import PROSE
 from service.map.load import open_map
 
 MAIN = Path(__file__).parent.parent / "main.py"
 NOT_RUN = re.compile(r"(^|/)(docs?|examples?|bench\w*|scripts|tools|vendor)/|^setup\.py$")
 """No test would notice a mistake in these."""
-HARMLESS = ("a comment", "a document")
 
 
 def pytest_command(scratch, project, packages):
@@ -72,7 +72,7 @@ def repair(folder, place, old, new):
 def outcome(folder, check, answer, old, new):
     """Repairs the listed lines that a failure points to, or else those of one reason, until the check passes."""
     subprocess.run(["git", "apply"], input=answer["patch"].encode(errors="surrogateescape"), cwd=folder, check=True)
-    listed = [place for place in answer["unsure"] if not place["changed"] and place["reason"] not in HARMLESS]
+    listed = [place for place in answer["unsure"] if not place["changed"] and place["reason"] not in PROSE]
     result = "passes"
     while printed := failure(check, folder):
         if not listed:

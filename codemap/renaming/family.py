@@ -12,6 +12,8 @@ class Family(NamedTuple):
     symbols: frozenset[Symbol]
     classes: frozenset[Symbol]
     """For a method, the classes that declare it, as a method or as an attribute."""
+    relatives: frozenset[Symbol]
+    """The classes whose members can meet theirs in one object: bases, subclasses, and the subclasses' other bases."""
 
     @property
     def first(self) -> Symbol:
@@ -22,37 +24,42 @@ class Family(NamedTuple):
         return any(symbol.is_member for symbol in self.symbols)
 
 
+class Namesakes:
+    """The definitions of one name, in one family of languages."""
+
+    def __init__(self, atlas: Atlas, name: str, near: str) -> None:
+        self._name = name
+        self.holders = {symbol: atlas.resolver.holder(symbol) for symbol in atlas.index.defining(name, near)}
+        self._classes = set(self.holders.values())
+
+    def declared_by(self, class_: Symbol) -> bool:
+        """Whether a class itself has a method or an attribute of this name."""
+        key = class_.scope, self._name
+        return class_ in self._classes or key in class_.file.names or key in class_.file.attributes
+
+
 def family_of(atlas: Atlas, symbol: Symbol) -> Family:
     """A definition with its other signatures, what overrides it, what it overrides, and so on."""
-    namesakes = atlas.index.defining(symbol.name, symbol.file.path)
-    members, classes = [symbol], set()
+    namesakes, structural = Namesakes(atlas, symbol.name, symbol.file.path), symbol.file.language.structural
+    holders, members = namesakes.holders, [symbol]
+    classes: set[Symbol] = set()
+    relatives: set[Symbol] = set()
     for member in members:
-        related = [other for other in namesakes if _are_twins(member, other)]
-        related += [site.symbol for site in (*atlas.overrides(member), *atlas.overridden(member)) if site.symbol]
-        if member.file.language.structural:
-            related += [other for other in namesakes if _lends(atlas, member, other) or _lends(atlas, other, member)]
-        if isinstance(holder := atlas.resolver.holder(member), Symbol) and holder not in classes:
-            kin = [holder] if member.file.language.structural else relatives(atlas, holder)
-            declaring = {relative for relative in kin if declares(atlas, relative, symbol.name)}
-            related += [other for other in namesakes if atlas.resolver.holder(other) in declaring]
-            classes |= {holder} | declaring - {atlas.resolver.holder(other) for other in namesakes}
+        related = [other for other in holders if _are_twins(member, other)]
+        if isinstance(holder := atlas.resolver.holder(member), Symbol):
+            related += [site.symbol for site in (*atlas.overrides(member), *atlas.overridden(member)) if site.symbol]
+            relatives |= (kin := set(_relatives(atlas, holder)))
+            classes |= {holder} if structural else set(filter(namesakes.declared_by, kin))
+            related += [other for other in holders if holders[other] in classes]
+        if structural:
+            related += [other for other in holders if _lends(atlas, member, other) or _lends(atlas, other, member)]
         members += [other for other in dict.fromkeys(related) if other not in members]
-    return Family(frozenset(members), frozenset(classes))
+    return Family(frozenset(members), frozenset(classes), frozenset(relatives))
 
 
-def relatives(atlas: Atlas, class_: Symbol) -> Iterator[Symbol]:
-    """The classes whose members can meet its own in one object: its bases, its subclasses, and their other bases."""
+def _relatives(atlas: Atlas, class_: Symbol) -> Iterator[Symbol]:
     for below in (class_, *(site.symbol for site in atlas.subclasses(class_) if site.symbol)):
         yield from filter(None, atlas.resolver.ancestry(below))
-
-
-def declares(atlas: Atlas, class_: Symbol, name: str) -> bool:
-    """Whether a class itself has a method or an attribute of this name."""
-    file, key = class_.file, (class_.scope, name)
-    if key in file.names or key in file.attributes:
-        return True
-    outside = (other for other in atlas.index.defining(name, file.path) if other.owner_elsewhere)
-    return any(atlas.resolver.holder(other) == class_ for other in outside)
 
 
 def _lends(atlas: Atlas, method: Symbol, wanted: Symbol) -> bool:

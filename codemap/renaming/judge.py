@@ -10,7 +10,7 @@ from codemap.facts import TOP, Binding, Import
 from codemap.fixtures import fixture_for
 from codemap.meaning import OUTSIDE, Bag, Found, Instance, Outside
 from codemap.modules import Module
-from codemap.renaming.family import Family, declares, relatives
+from codemap.renaming.family import Family, Namesakes
 from codemap.renaming.mentions import Mention
 from codemap.renaming.roles import EXPORTS, is_read_fully
 from codemap.renaming.variables import Variable, variable_at
@@ -35,6 +35,7 @@ class Judge:
     def __init__(self, atlas: Atlas, family: Family, mentions: Mapping[str, Mapping[int, Sequence[Mention]]]) -> None:
         self._atlas, self._resolver, self._family, self._mentions = atlas, atlas.resolver, family, mentions
         self._name, self._language = family.first.name, family.first.file.language
+        self._namesakes = Namesakes(atlas, self._name, family.first.file.path)
         self._variables: dict[Variable, Ruling] = {}
 
     def rule(self, mention: Mention) -> Ruling:
@@ -185,11 +186,11 @@ class Judge:
 
     def _of_instance(self, instance: Instance) -> Ruling:
         for ancestor in filter(None, self._resolver.ancestry(instance.of)[instance.inherited_only :]):
-            if declares(self._atlas, ancestor, self._name):
+            if self._namesakes.declared_by(ancestor):
                 return YES if ancestor in self._family.classes else NO
             if self._language.structural and ancestor != instance.of and ancestor.name == self._name:
                 return YES if ancestor in self._family.symbols else NO  # An embedded struct is also a field.
-        if any(relative in self._family.classes for relative in relatives(self._atlas, instance.of)):
+        if instance.of in self._family.relatives:
             return GUESS  # A mixin, or a base that counts on its subclasses.
         return NAME_ONLY
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codemap.atlas import Atlas
-from codemap.renaming.family import Family, declares, relatives
+from codemap.renaming.family import Family, Namesakes
 from codemap.renaming.judge import Judge
 from codemap.renaming.mentions import Mention, mentions_in
 from codemap.renaming.roles import is_read_fully
@@ -69,16 +69,14 @@ def _is_keyword(atlas: Atlas, family: Family, word: str) -> bool:
 
 
 def _taken_members(atlas: Atlas, family: Family, new: str) -> Iterator[tuple[File, int]]:
-    for other in atlas.index.defining(new, family.first.file.path):
-        for symbol in family.symbols:
-            place = (symbol.file, symbol.definition.scope, symbol.owner_elsewhere)
-            if place == (other.file, other.definition.scope, other.owner_elsewhere):
-                yield other.file, other.definition.line
-    for class_ in family.classes:
-        for relative in relatives(atlas, class_):
-            if declares(atlas, relative, new):
-                file, key = relative.file, (relative.scope, new)
-                yield file, line_of([*file.names.get(key, ()), *file.attributes.get(key, ()), relative][0])
+    rivals = Namesakes(atlas, new, family.first.file.path)
+    places = {(symbol.file, symbol.definition.scope, symbol.owner_elsewhere) for symbol in family.symbols}
+    for rival, holder in rivals.holders.items():
+        if holder in family.relatives or (rival.file, rival.definition.scope, rival.owner_elsewhere) in places:
+            yield rival.file, rival.definition.line
+    for relative in sorted(family.relatives, key=lambda class_: (class_.file.path, class_.scope)):
+        file, key = relative.file, (relative.scope, new)
+        yield from ((file, line_of(entry)) for entry in (*file.names.get(key, ()), *file.attributes.get(key, ())))
 
 
 def _taken_variables(

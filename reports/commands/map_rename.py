@@ -10,6 +10,8 @@ from reports.commands.map import Row, gaps, joined
 from review.english import count
 
 CONTEXT_LINES = 3
+PROSE = ("a comment", "a document")
+MAX_PROSE_LINES = 50
 
 
 class Place(NamedTuple):
@@ -65,19 +67,22 @@ def listing(renaming: Renaming) -> str:
     names = [f"  {name}" for name in dict.fromkeys(f"{row.path}::{row.symbol}" for row in renaming.matched)]
     total = f"The patch changes {count(renaming.places, 'place')} in {count(len(renaming.files), 'file')}."
     lines = len({place[:2] for place in renaming.unsure})
-    rest = f"Check the {count(lines, 'line')} listed above." if lines else "No place is in doubt."
+    rest = f"Check the {count(lines, 'line')} listed." if lines else "No place is in doubt."
     return joined([["Renames", *names], *_groups(renaming.unsure), [f"{total} {rest}", *gaps(renaming.incomplete)]])
 
 
 def _groups(places: tuple[Place, ...]) -> Iterator[list[str]]:
-    """By reason, with the words that break nothing last."""
+    """By reason. Prose breaks nothing, so it comes last and is cut short."""
 
     def heading(place: Place) -> str:
         return f"{'Changed, but' if place.changed else 'Not changed:'} {place.reason}"
 
-    in_order = sorted(places, key=lambda place: (place.reason in ("a comment", "a document"), heading(place)))
-    for title, group in groupby(sorted(in_order, key=lambda place: place.changed), heading):
-        yield [title, *(f"  {place.path}:{place.line}:  {place.text}" for place in group)]
+    in_order = sorted(places, key=lambda place: (place.reason in PROSE, place.changed, place.reason))
+    for title, group in groupby(in_order, heading):
+        found = [*group]
+        shown = found[:MAX_PROSE_LINES] if found[0].reason in PROSE else found
+        rest = [f"  and {len(found) - len(shown):,} more, which --json lists"] if shown != found else []
+        yield [title, *(f"  {place.path}:{place.line}:  {place.text}" for place in shown), *rest]
 
 
 def _quoted(path: str) -> bytes:
