@@ -23,13 +23,19 @@ class Family(NamedTuple):
     def is_member(self) -> bool:
         return any(symbol.is_member for symbol in self.symbols)
 
+    @property
+    def is_local(self) -> bool:
+        """Whether it is inside a function, where no attribute reaches it."""
+        parent = self.first.parent
+        return not self.is_member and parent is not None and parent.definition.kind != "namespace"
+
 
 class Namesakes:
     """The definitions of one name, in one family of languages."""
 
     def __init__(self, atlas: Atlas, name: str, near: str) -> None:
         self._name = name
-        self.holders = {symbol: atlas.resolver.holder(symbol) for symbol in atlas.index.defining(name, near)}
+        self.holders = {symbol: _holder(atlas, symbol) for symbol in atlas.index.defining(name, near)}
         self._classes = set(self.holders.values())
 
     def declared_by(self, class_: Symbol) -> bool:
@@ -46,7 +52,7 @@ def family_of(atlas: Atlas, symbol: Symbol) -> Family:
     relatives: set[Symbol] = set()
     for member in members:
         related = [other for other in holders if _are_twins(member, other)]
-        if isinstance(holder := atlas.resolver.holder(member), Symbol):
+        if holder := _holder(atlas, member):
             related += [site.symbol for site in (*atlas.overrides(member), *atlas.overridden(member)) if site.symbol]
             relatives |= (kin := set(_relatives(atlas, holder)))
             classes |= {holder} if structural else set(filter(namesakes.declared_by, kin))
@@ -55,6 +61,14 @@ def family_of(atlas: Atlas, symbol: Symbol) -> Family:
             related += [other for other in holders if _lends(atlas, member, other) or _lends(atlas, other, member)]
         members += [other for other in dict.fromkeys(related) if other not in members]
     return Family(frozenset(members), frozenset(classes), frozenset(relatives))
+
+
+def _holder(atlas: Atlas, member: Symbol) -> Symbol | None:
+    """The class of a method, or of a function that a method hangs on `this`."""
+    if member.owner_elsewhere in member.file.language.self_names:
+        return next((outer for outer in member.file.around(member.scope) if outer.definition.kind == "class"), None)
+    holder = atlas.resolver.holder(member)
+    return holder if isinstance(holder, Symbol) else None
 
 
 def _relatives(atlas: Atlas, class_: Symbol) -> Iterator[Symbol]:

@@ -106,8 +106,7 @@ class Judge:
             return self.bare(mention) if mention.role.kind == "variable" else NO
         if not is_read_fully(self._language.family) and symbol.parent in self._family.symbols:
             return YES  # A constructor, or a destructor.
-        holder = self._resolver.holder(symbol)
-        return self._lookalike(holder if isinstance(holder, Symbol) else None)
+        return self._lookalike(self._namesakes.holders.get(symbol))
 
     def _lookalike(self, class_: Symbol | None) -> Ruling:
         """Rules on another class's member. An interface or a test's fake may tie the two with no word of it."""
@@ -154,12 +153,12 @@ class Judge:
             return self._of_file(mention.file) or NO
         found = self._resolver.evaluate(mention.file, mention.scope, self._receiver(mention), mention.line)
         if found is None:
-            return NO if self._is_local() else NAME_ONLY
+            return NO if self._family.is_local else NAME_ONLY
         if found.thing is Outside.OUTSIDE:
             # A dependency's object may well be of our class, but a module or a string is not.
             is_module = any(entry.name == code and not entry.member for entry in mention.file.facts.imports)
             is_plain = found.sure and (not self._family.is_member or is_module or code.endswith(("'", '"', "`")))
-            return NO if is_plain or self._is_local() else NAME_ONLY
+            return NO if is_plain or self._family.is_local else NAME_ONLY
         ruling = self._of_thing(found.thing)
         if found.sure or ruling.doubt:
             return ruling
@@ -180,7 +179,8 @@ class Judge:
         if isinstance(thing, Instance):
             return self._of_instance(thing)
         found = self._resolver.member(thing, self._name)
-        if found and self._is_ours(found) and self._family.is_member:
+        # An object's key that holds a function is an alias of it.
+        if self._is_ours(found) and (self._family.is_member or not isinstance(thing, Bag)):
             return YES
         return NO if found or (isinstance(thing, Bag) and not self._family.is_member) else NAME_ONLY
 
@@ -192,7 +192,7 @@ class Judge:
                 return YES if ancestor in self._family.symbols else NO  # An embedded struct is also a field.
         if instance.of in self._family.relatives:
             return GUESS  # A mixin, or a base that counts on its subclasses.
-        return NAME_ONLY
+        return YES if self._is_ours(self._resolver.member(instance.of, self._name)) else NAME_ONLY
 
     def _of_module(self, module: Module) -> Ruling:
         rulings = [ruling for path in module.paths if (ruling := self._of_file(self._atlas.index.file(path)))]
@@ -232,7 +232,3 @@ class Judge:
 
     def _is_ours(self, found: Found) -> bool:
         return found is not None and found.thing in self._family.symbols
-
-    def _is_local(self) -> bool:
-        """Whether the definition is inside a function, where no attribute reaches it."""
-        return not self._family.is_member and self._family.first.parent is not None

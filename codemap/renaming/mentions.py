@@ -79,7 +79,7 @@ def _with_definitions(line: list[Mention], name: str) -> list[Mention]:
         symbol
         for symbol in file.symbols
         if (symbol.name, symbol.definition.line) == (file.language.fold(name), number)
-        and symbol.definition.kind in ("function", "class")
+        and symbol.definition.kind not in ("scope", "test")
     ]
     in_code = [mention for mention in line if mention.role.kind not in ("comment", "string", "label")]
     named = [mention for mention in in_code if mention.field in ("name", "key", "declarator")] or in_code
