@@ -19,7 +19,7 @@
 (_ (parameter . (simple_identifier) @_label . (simple_identifier) @name) @optional . "=" (#eq? @_label "_"))
 (parameter . (simple_identifier) @name "..." (#not-eq? @name "_")) @rest
 (parameter . (simple_identifier) @_label . (simple_identifier) @name "..." (#eq? @_label "_")) @rest
-(parameter (simple_identifier) @name . ":" [[(user_type) (optional_type)] @type (existential_type (_) @type) (opaque_type (_) @type)]) @bind
+(parameter (simple_identifier) @name . ":" [(user_type) (optional_type)] @type) @bind
 (parameter (simple_identifier) @name . ":") @bind
 
 ; The grammar reads `a + f()` as `(a + f)()`, and a subscript as a call.
@@ -37,8 +37,7 @@
 ; A closure after the brackets is an argument too.
 (_ (value_arguments) @arguments . (lambda_literal) @spread)
 
-(property_declaration name: (pattern bound_identifier: (_) @name) @bind . (type_annotation ":" . [
-  (existential_type (_) @type) (opaque_type (_) @type) (user_type) @type (optional_type) @type]))
+(property_declaration name: (pattern bound_identifier: (_) @name) @bind . (type_annotation ":" . [(user_type) (optional_type)] @type))
 (property_declaration name: (pattern bound_identifier: (_) @name) @bind . "=" . [
   (try_expression expr: (_) @value)
   [(call_expression) (constructor_expression) (await_expression) (navigation_expression) (simple_identifier)] @value])
@@ -49,5 +48,5 @@
 (_ (value_binding_pattern) . (simple_identifier) @name @bind . "=" . (_) @value (#not-eq? @name "self"))
 (_ (value_binding_pattern) . (simple_identifier) @name @bind . (type_annotation ":" . (_) @type))
 (lambda_parameter . (simple_identifier) @name (user_type)? @type) @bind
-(type_parameter . (type_identifier) @name) @bind
-(typealias_declaration "typealias" . (_) @name "=" . (user_type) @value) @bind
+(type_parameter . (type_identifier) @name (user_type)? @type) @bind @generic
+(typealias_declaration "typealias" . (_) @name "=" . (user_type) @type) @bind @other_name
