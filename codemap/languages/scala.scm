@@ -88,15 +88,7 @@
   (#match? @name "^[a-z]"))
 
 (import_declaration . (identifier) @module (identifier) @module @member @whole .) @import
-(import_declaration . (identifier) @module (identifier) @module . [
-  (namespace_wildcard) @all
-  (as_renamed_identifier name: (_) @member alias: (_) @alias)
-  (namespace_selectors [
-    (identifier) @member
-    (namespace_wildcard) @all
-    (arrow_renamed_identifier name: (_) @member alias: (_) @alias)
-    (as_renamed_identifier name: (_) @member alias: (_) @alias)])]) @import
-(import_declaration . (identifier) @module . [
+(import_declaration . (identifier) @module ("." . (identifier) @module)* . "." . [
   (namespace_wildcard) @all
   (as_renamed_identifier name: (_) @member alias: (_) @alias)
   (namespace_selectors [
