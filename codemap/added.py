@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from codemap.language import Language
-from integrations.git.process import Git
 from integrations.text import decode
 from review.errors import BadInput
 
@@ -128,6 +127,8 @@ def _is_wanted(path: Path) -> bool:
 def _is_tracked(home: Path) -> bool:
     """Whether the folder came with a checkout, as it may if TERCET_HOME lies inside the repository under review."""
     listed = b""
+    from integrations.git.process import Git  # A parser process need not load it.
+
     with suppress(BadInput), Git(home).start_blocking("ls-files", "--", f":(icase){FOLDER_NAME}") as process:
         listed, _ = process.communicate()
     return bool(listed)

@@ -1,6 +1,5 @@
 """Parses all that the cache lacks, in worker processes, so that a crash or a hang costs one file's facts."""
 
-import gc
 import math
 import multiprocessing
 import os
@@ -11,7 +10,6 @@ from multiprocessing.connection import Connection, wait
 
 from codemap.facts import Facts
 from codemap.index import Index
-from codemap.registry import Registry, Unusable
 from codemap.store import Store, pack
 from review.errors import TercetError
 
@@ -82,11 +80,13 @@ class _Workers:
             self._stop(pipe)
 
     def _start(self) -> None:
+        from codemap.worker import work  # A warm cache need not load the parsers.
+
         # A fork would copy the locks of the caller's other threads.
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         with theirs:
-            process = context.Process(target=_work, args=(theirs, self._index.registry, self._max_seconds), daemon=True)
+            process = context.Process(target=work, args=(theirs, self._index.registry, self._max_seconds), daemon=True)
             process.start()
         self._processes[ours] = process
 
@@ -105,25 +105,6 @@ class _Workers:
         process.join()
         pipe.close()
         return process.exitcode
-
-
-def _work(pipe: Connection, registry: Registry, max_seconds: float) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    from codemap.extract import extract
-
-    gc.set_threshold(200_000)
-    with suppress(EOFError, OSError):
-        pipe.send_bytes(b"")
-        while True:
-            path, content = pipe.recv()
-            # With no handler, the signal ends the process even inside the parser's C code.
-            signal.setitimer(signal.ITIMER_PROF, max_seconds)
-            try:
-                facts = pack(extract(path, content, registry))
-            except Unusable:
-                facts = b""
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            pipe.send_bytes(facts)
 
 
 def _cores() -> int:

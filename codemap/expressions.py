@@ -1,7 +1,7 @@
 """Reads the calls in a file, and turns any stretch of its code into a chain."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -15,7 +15,9 @@ from codemap.matches import Match, Matches
 from codemap.rewrites import rewritten
 
 _COMMENT = re.compile(rb"#|/[/*]|\\\r?\n")
-_PLAIN = re.compile(rb"[A-Za-z_][\w.]*")
+_PLAIN = re.compile(rb"(?:[A-Za-z_]\w*\.)*([A-Za-z_]\w*)")
+_NOT_PLAIN = "", ""
+MAX_PLAIN_LENGTH = 120
 _HYPHEN = "\N{LATIN LETTER ALVEOLAR CLICK}"
 """A letter that stands in for a hyphen while a chain is read."""
 _OPENING = ord("(")
@@ -28,6 +30,12 @@ def chain_of(code: bytes, language: Language) -> str:
     text = rewritten(code.decode(errors="replace"), language.chain_rewrites)
     found = chain(text.replace("-", _HYPHEN)).replace(_HYPHEN, "-") if language.hyphenated_names else chain(text)
     return found if language.dollar_names else found.replace("$", "")
+
+
+@lru_cache(maxsize=16_384)
+def _plain(code: bytes) -> tuple[str, str]:
+    """The chain and its last name, if the code is only names and dots."""
+    return (code.decode(), match[1].decode()) if (match := _PLAIN.fullmatch(code)) else _NOT_PLAIN
 
 
 class Expressions:
@@ -50,23 +58,17 @@ class Expressions:
         self._asides = {captures["aside"][0].id for _, captures in matches.by_role["aside"]}
 
     def calls(self) -> tuple[Call, ...]:
-        matches, code, language = self._matches, self._code, self._language
-        found = [*self._read("call", SPREAD), *self._read("use", NO_CALL)]
+        matches, language = self._matches, self._language
+        spans = (captures["ignored"][0].byte_range for _, captures in matches.by_role["ignored"])
+        ignored = {offset for span in spans for offset in range(*span)}
+        calls: list[Call] = []
+        unread = [*self._read("call", SPREAD, ignored, calls), *self._read("use", NO_CALL, ignored, calls)]
         self._gaps.sort()
-        calls = []
-        for match, start, first, name, count, keywords in found:
-            if "receiver" in match[1]:
-                called = f"{self.captured(match, 'receiver')}.{name}"
-            elif first == start:
-                called = name
-            else:
-                called = self._lead(start, first, code[start:first]) + name
-            if language.full_names:
-                *owners, last = language.parts(name)
-                steps = filter(None, [matches.settings[match[0]].get("via"), *owners, last])
-                name, called = last, called.removesuffix(name) + ".".join(steps)
+        for index, match, start in unread:
+            name, _, scope, line, count, keywords, _ = calls[index]
+            name, called = self._called(match, start, name)
             values = self._values(match[1]["arguments"][0]) if language.overloads and "arguments" in match[1] else ()
-            calls.append(Call(name, called, matches.scope_at(start), matches.line_at(first), count, keywords, values))
+            calls[index] = Call(name, called, scope, line, count, keywords, values)
         return tuple(calls)
 
     def captured(self, match: Match, capture: str) -> str:
@@ -84,39 +86,43 @@ class Expressions:
             name = self._stand_in(start, end).decode()
             yield from (self._meaning(name, start, match) for match in self._meanings[start, end])
 
-    def _read(self, role: str, uncounted: int) -> list[tuple[Match, int, int, str, int, tuple[str, ...]]]:
-        """Each call's match, its start, the start and the text of its name, and its arguments. Notes their gaps."""
-        matches, code, builtins, found = self._matches, self._code, self._language.builtins, []
-        spans = (captures["ignored"][0].byte_range for _, captures in matches.by_role["ignored"])
-        ignored = {offset for span in spans for offset in range(*span)}
-        builtin_names = {name.rpartition(".")[2] for name in builtins}
+    def _read(self, role: str, uncounted: int, ignored: set[int], calls: list[Call]) -> list[tuple[int, Match, int]]:
+        """Adds the calls, and notes their gaps. Returns the index, match and start of each whose chain is not plain.
+
+        A build spends more time in this loop than in any other, so it calls few functions.
+        """
+        matches, code, language, gaps, unread = self._matches, self._code, self._language, self._gaps, []
+        borders, scopes, line_starts, new = matches.borders, matches.scopes, matches.line_starts, tuple.__new__
+        simple = not (language.overloads or language.full_names or language.chain_rewrites or language.loose_chains)
         for match in matches.by_role[role]:
             captures = match[1]
             start, (first, last) = captures[role][0].start_byte, captures["name"][0].byte_range
             if first in ignored:
                 continue
-            name, count = matches.text(first, last), uncounted
+            called, name = _plain(code[start:last]) if last - start < MAX_PLAIN_LENGTH else _NOT_PLAIN
+            count = uncounted
             keywords: tuple[str, ...] = ()
             if "arguments" in captures:
                 arguments = captures["arguments"][0]
                 if (identity := arguments.id) in matches.parameter_lists:
                     continue
                 opening, closing = arguments.byte_range
-                keywords = tuple(self._keywords[identity]) if identity in self._keywords else ()
+                if identity in self._keywords:
+                    keywords = tuple(self._keywords[identity])
                 if identity not in self._spread:
-                    count = self._count(arguments, opening, closing) - len(keywords)
+                    extras = self._asides or _COMMENT.search(code, opening, closing)
+                    count = (len(self._given(arguments)) if extras else arguments.named_child_count) - len(keywords)
                 if last <= opening < closing and code[opening] == _OPENING:
-                    self._gaps.append((last, -closing))
-                if name in builtin_names and matches.text(start, last) in builtins and arguments.named_child_count:
-                    self._gaps.append((start, -closing))
+                    gaps.append((last, -closing))
+                if called in language.builtins and count:
+                    gaps.append((start, -closing))
                     self._meanings[start, closing].append(match)
-            found.append((match, start, first, name, count, keywords))
-        return found
-
-    def _count(self, arguments: Node, start: int, end: int) -> int:
-        if self._asides or _COMMENT.search(self._code, start, end):
-            return len(self._given(arguments))
-        return arguments.named_child_count
+            if not (simple and name and len(name) == last - first and "receiver" not in captures):
+                name = matches.text(first, last)
+                unread.append((len(calls), match, start))
+            scope, line = scopes[bisect_right(borders, start)], bisect_right(line_starts, first)
+            calls.append(new(Call, (name, called, scope, line, count, keywords, ())))
+        return unread
 
     def _given(self, arguments: Node) -> list[Node]:
         return [child for child in arguments.named_children if not (child.is_extra or child.id in self._asides)]
@@ -125,14 +131,22 @@ class Expressions:
         texts = (self._matches.text(*child.byte_range) for child in self._given(arguments))
         return tuple(argument_chain(text, self._language.literal_types) for text in texts)
 
-    def _lead(self, start: int, end: int, written: bytes) -> str:
-        """The chain in front of a called name, with its last dot."""
-        if _PLAIN.fullmatch(written) and written.endswith(b".") and not self._language.chain_rewrites:
-            return written.decode()
-        # The name may hold any character, so a plain one stands in for it.
-        written = self._shortened(start, end) + b"x"
-        lead = chain_of(last_operand(written) if self._language.loose_chains else written, self._language)
-        return lead[:-1] if lead == "x" or lead.endswith(".x") else "?."
+    def _called(self, match: Match, start: int, name: str) -> tuple[str, str]:
+        """The name and the chain of a call."""
+        language, first = self._language, match[1]["name"][0].start_byte
+        if "receiver" in match[1]:
+            lead = f"{self.captured(match, 'receiver')}."
+        elif first == start:
+            lead = ""
+        else:
+            # The name may hold any character, so a plain one stands in for it.
+            written = self._shortened(start, first) + b"x"
+            lead = chain_of(last_operand(written) if language.loose_chains else written, language)
+            lead = lead[:-1] if lead == "x" or lead.endswith(".x") else "?."
+        if not language.full_names:
+            return name, lead + name
+        parts = language.parts(name)
+        return parts[-1], lead + ".".join(filter(None, [self._matches.settings[match[0]].get("via"), *parts]))
 
     def _shortened(self, start: int, end: int) -> bytes:
         """The code without its calls' arguments, and with a name for each expression that stands for something."""

@@ -11,8 +11,7 @@ from codemap.reader import Reader
 from codemap.registry import Entry, Registry, Unusable, packaged
 from codemap.rewrites import parsable
 from integrations.encodings import read_text
-from integrations.grammars import load, parse_in_pieces
-from review.diff import MAX_CODE_LINES
+from integrations.grammars import MAX_CODE_LINES, load, parse_in_pieces
 from review.languages import belies_ending, suffix_of
 
 

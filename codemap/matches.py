@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate, chain, takewhile
+from itertools import accumulate, chain, repeat, takewhile
+from operator import add
 
 from tree_sitter import Node, Query, QueryCursor
 
@@ -31,25 +32,27 @@ class Matches:
     def __init__(self, code: bytes, query: Query, roots: Iterable[Node]) -> None:
         self.code, self.settings = code, _settings(query)
         self.by_role: defaultdict[str, list[Match]] = defaultdict(list)
-        self.line_starts = [0, *accumulate(len(line) + 1 for line in code.split(b"\n"))]
+        self.line_starts = [0, *accumulate(map(add, map(len, code.split(b"\n")), repeat(1)))]
         lists: dict[int, list[Match]] = {}
         for match in chain.from_iterable(map(QueryCursor(query).matches, roots)):
-            if match[0] not in lists:
-                lists[match[0]] = self.by_role[next((role for role in ROLES if role in match[1]), "")]
-            lists[match[0]].append(match)
+            try:
+                lists[match[0]].append(match)
+            except KeyError:
+                lists[match[0]] = self.by_role[next(filter(match[1].__contains__, ROLES), "")]
+                lists[match[0]].append(match)
         self.definitions: list[tuple[str, Match]] = []
         """The kind and the match of each, in the order of their starts. The next three lists follow this one."""
         self.starts: list[int] = []
         self.ends: list[int] = []
         self.parents: list[int] = []
+        self.borders: list[int] = []
+        """Where the scope changes. `scopes` has the one before each border, and the one after the last."""
+        self.scopes = [TOP]
         self._nest()
         self.parameter_lists = {node.id for _, match in self.definitions for node in match[1].get("parameters", ())}
 
     def scope_at(self, offset: int) -> int:
-        index = bisect_right(self.starts, offset) - 1
-        while index != TOP and self.ends[index] <= offset:
-            index = self.parents[index]
-        return index
+        return self.scopes[bisect_right(self.borders, offset)]
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
@@ -78,11 +81,20 @@ class Matches:
         found = ((role, match) for role in DEFINITIONS for match in self.by_role[role])
         for kind, match in sorted(found, key=lambda pair: pair[1][0]):
             by_span.setdefault((match[1][kind][0].start_byte, -self._last(match, kind).end_byte), (kind, match))
-        for start, end in sorted(by_span):
-            self.parents.append(self.scope_at(start))
-            self.starts.append(start)
-            self.ends.append(-end)
-            self.definitions.append(by_span[start, end])
+        around = [TOP]
+        for start, end in [*sorted(by_span), (len(self.code) + 1, 0)]:
+            while around[-1] != TOP and self.ends[around[-1]] <= start:
+                # Where definitions overlap without nesting, the later one has already passed the earlier one's end.
+                self.borders.append(max(self.ends[around.pop()], self.borders[-1]))
+                self.scopes.append(around[-1])
+            if (start, end) in by_span:
+                self.parents.append(around[-1])
+                around.append(len(self.starts))
+                self.starts.append(start)
+                self.ends.append(-end)
+                self.definitions.append(by_span[start, end])
+                self.borders.append(start)
+                self.scopes.append(around[-1])
 
     def _last(self, match: Match, kind: str) -> Node:
         """The node with which a definition ends."""

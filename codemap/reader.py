@@ -71,17 +71,15 @@ class Reader:
             captures["body"][0].start_byte if "body" in captures else end
             for (_, (_, captures)), end in zip(matches.definitions, matches.ends, strict=True)
         ]
-        bases, results = self._texts("base"), self._texts("result")
+        bases, results = self._bases(), self._texts("result")
         returns, decorators = self._returns(), self._decorators(headers)
         definitions = []
         for index, (kind, match) in enumerate(matches.definitions):
-            named = match[1]["name"][0].start_byte if "name" in match[1] else matches.starts[index]
-            header = matches.text(min(named, matches.starts[index]), headers[index])
-            extended = bases.get(index, [])
-            extended += [matches.text(*node.byte_range) for node in match[1].get("base", ())]
-            extended += filter(None, [matches.settings[match[0]].get("base")])
-            types = {text: parse(text, self._language.lookup_types) for text in extended}
+            start = matches.starts[index]
+            named = match[1]["name"][0].start_byte if "name" in match[1] else start
+            header = matches.text(min(named, start), headers[index])
             (owner, name), declared = self._owner_and_name(match, kind), matches.part(match, "type")
+            base_names, generic_bases = bases.get(index, ((), ()))
             definitions.append(
                 Definition(
                     name=name[:MAX_SIGNATURE_LENGTH],
@@ -92,14 +90,28 @@ class Reader:
                     signature=" ".join(header.split()).rstrip(":{ ")[:MAX_SIGNATURE_LENGTH],
                     owner=owner,
                     parameters=tuple(parameters.get(index, ())),
-                    bases=tuple(base.name for base in types.values() if base.name not in (LIST, MAP)),
+                    bases=base_names,
                     decorators=tuple(decorators.get(index, ())),
                     returns=tuple(returns.get(index, ()))[:MAX_RETURNS],
                     results=(declared,) if declared else tuple(results.get(index, ())),
-                    generic_bases=tuple(text for text, base in types.items() if base.arguments),
+                    generic_bases=generic_bases,
                 )
             )
         return tuple(definitions)
+
+    def _bases(self) -> dict[int, tuple[tuple[str, ...], tuple[str, ...]]]:
+        """The names of each definition's bases, and the text of those that are more than a name."""
+        matches, texts, bases = self._matches, self._texts("base"), {}
+        for index, (_, (pattern, captures)) in enumerate(matches.definitions):
+            if "base" in captures:
+                texts[index] += [matches.text(*node.byte_range) for node in captures["base"]]
+            if base := matches.settings[pattern].get("base"):
+                texts[index].append(base)
+        for index, written in texts.items():
+            types = {text: parse(text, self._language.lookup_types) for text in written}
+            names = tuple(base.name for base in types.values() if base.name not in (LIST, MAP))
+            bases[index] = names, tuple(text for text, base in types.items() if base.arguments)
+        return bases
 
     def _owner_and_name(self, match: Match, kind: str) -> tuple[str, str]:
         part = self._matches.part
@@ -109,7 +121,7 @@ class Reader:
             return ".".join(filter(None, [part(match, "via"), owner, *owners])), name
         return owner and _plain_name(owner), name
 
-    def _texts(self, role: str) -> dict[int, list[str]]:
+    def _texts(self, role: str) -> defaultdict[int, list[str]]:
         """The text of each capture, by the definition around it."""
         texts = defaultdict(list)
         for _, captures in self._matches.by_role[role]:
@@ -159,7 +171,7 @@ class Reader:
                 parameters[scope].append(Parameter(name, kind))  # type: ignore[arg-type]
             if role in ("rest", "keywords_only"):
                 keywords_only.add(scope)
-            elif declared := self._type(match):
+            elif "type" in match[1] and (declared := self._type(match)):
                 line = matches.line_at(match[1][role][0].start_byte)
                 bindings.append(Binding(name, declared, scope, line, "declared"))
         return parameters, bindings
@@ -188,13 +200,14 @@ class Reader:
         name = matches.part(match, "name").lstrip(":")
         if "name" in match[1] and not (name.isidentifier() or language.dotted_names):
             name = chain_of(name.encode(errors="replace"), language)
-        if owner := matches.part(match, "owner"):
+        if ("owner" in match[1] or matches.settings[match[0]]) and (owner := matches.part(match, "owner")):
             name = f"{owner if owner.isidentifier() else chain_of(owner.encode(errors='replace'), language)}.{name}"
         return f"{language.self_names[0]}.{name}" if "field" in match[1] else name
 
     def _meaning(self, match: Match) -> tuple[str, BindingKind]:
         """A binding's annotation, or else the chain of its value."""
-        captures, declared = match[1], self._type(match)
+        captures, settings = match[1], self._matches.settings[match[0]]
+        declared = self._type(match) if "type" in captures or settings else ""
         if "generic" in captures or "other_name" in captures:
             return declared or "?", "generic" if "generic" in captures else "alias"
         if declared:
@@ -202,7 +215,7 @@ class Reader:
         if "receiver" in captures:
             return f"{self._expressions.captured(match, 'receiver')}.{self._matches.part(match, 'name')}", "value"
         value = self._expressions.captured(match, "value")
-        position = self._matches.settings[match[0]].get("position")
+        position = settings.get("position")
         return f"{value[:-1]}{position})" if position and value.endswith("()") else value, "value"
 
     def _steps(self, match: Match) -> str:

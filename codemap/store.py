@@ -9,8 +9,9 @@ import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from itertools import repeat
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from codemap.facts import Binding, Call, Definition, Facts, Import, Parameter
 from codemap.registry import Registry, load_registry
@@ -21,6 +22,8 @@ MAKERS = (
     *("matches", "notebooks", "reader", "registry", "rewrites", "store"),
 )
 """The modules here that decide what a file's facts are."""
+_PARAMETERS = Definition._fields.index("parameters")
+Row = TypeVar("Row", bound=tuple[Any, ...])
 
 
 class Store:
@@ -54,7 +57,7 @@ class Store:
     def fault(self, key: str) -> str | None:
         """Why a blob's facts are incomplete, if they are. None for facts that are not here."""
         with suppress(zlib.error, ValueError, EOFError, TypeError):
-            return None if (packed := self._column("facts", key)) is None else str(_rows(packed)[-1])
+            return None if (packed := self._column("facts", key)) is None else str(marshal.loads(packed)[0])
         return None
 
     def missing(self, keys: Iterable[str]) -> set[str]:
@@ -112,24 +115,25 @@ def open_store(cache: Path) -> Store:
 
 
 def pack(facts: Facts) -> bytes:
-    definitions = [(*row[:7], tuple(map(tuple, row.parameters)), *row[8:]) for row in facts.definitions]
-    rest = [list(map(tuple, rows)) for rows in (facts.calls, facts.bindings, facts.imports)]
-    return zlib.compress(marshal.dumps((definitions, *rest, facts.fault)), 1)
+    """The fault, and then each kind of fact by columns, which is quicker to write and smaller than by rows."""
+    tables = [list(zip(*rows, strict=True)) for rows in facts[:-1]]
+    if definitions := tables[0]:
+        definitions[_PARAMETERS] = tuple(tuple(map(tuple, parameters)) for parameters in definitions[_PARAMETERS])
+    return marshal.dumps((facts.fault, zlib.compress(marshal.dumps(tables), 1)))
 
 
 def unpack(packed: bytes) -> Facts:
-    definitions, calls, bindings, imports, fault = _rows(packed)
+    fault, compressed = marshal.loads(packed)
+    definitions, calls, bindings, imports = marshal.loads(zlib.decompress(compressed))
+    if definitions:
+        definitions[_PARAMETERS] = [tuple(map(Parameter._make, rows)) for rows in definitions[_PARAMETERS]]
     return Facts(
-        tuple(Definition._make((*row[:7], tuple(map(Parameter._make, row[7])), *row[8:])) for row in definitions),
-        tuple(map(Call._make, calls)),
-        tuple(map(Binding._make, bindings)),
-        tuple(map(Import._make, imports)),
-        fault,
+        _rows(Definition, definitions), _rows(Call, calls), _rows(Binding, bindings), _rows(Import, imports), fault
     )
 
 
-def _rows(packed: bytes) -> Any:
-    return marshal.loads(zlib.decompress(packed))
+def _rows(kind: type[Row], columns: list[Any]) -> tuple[Row, ...]:
+    return tuple(map(tuple.__new__, repeat(kind), zip(*columns, strict=True)))
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:

@@ -16,6 +16,8 @@ from tree_sitter import Language, Parser, Range, Tree
 
 from review.languages import dialect_of
 
+MAX_CODE_LINES = 100_000
+"""Of one file in a language that is parsed. A parser needs a kilobyte or more for a statement."""
 PARSE_SECONDS = 5
 _CHUNK_BYTES = 4096
 

@@ -12,8 +12,6 @@ MAX_DIFF_BYTES = 50_000_000
 MAX_DIFF_LINES = 2_000_000
 """A line costs some hundreds of bytes of memory, however short it is."""
 MAX_FILE_BYTES = 2_000_000
-MAX_CODE_LINES = 100_000
-"""Of one file in a language that is parsed. A parser needs a kilobyte or more for a statement."""
 
 
 class Line(NamedTuple):

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Literal
 
 from integrations.encodings import UTF_8, WIDE
-from integrations.grammars import grammar_for
+from integrations.grammars import MAX_CODE_LINES, grammar_for
 from integrations.text import decode_narrow
-from review.diff import MAX_CODE_LINES, MAX_DIFF_BYTES, MAX_DIFF_LINES, MAX_FILES, FileDiff, Hunk, Line
+from review.diff import MAX_DIFF_BYTES, MAX_DIFF_LINES, MAX_FILES, FileDiff, Hunk, Line
 from review.errors import TooLarge
 
 HEADER = re.compile(r"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@ ?(.*)")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from review.diff import MAX_CODE_LINES, MAX_DIFF_LINES
+from integrations.grammars import MAX_CODE_LINES
+from review.diff import MAX_DIFF_LINES
 from tests.stories import SOUND
 
 
