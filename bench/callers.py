@@ -1,7 +1,8 @@
 """How well the map finds callers and tests. Arguments: a file of labels, and the folder of the code that it labels.
 
-The labels are JSON: `symbols`, each with `path`, `name`, `callers` and `unknown` (as `path:line`), `direct_tests`
-(as `path::name`) and `test_files` (those that run the symbol). Sites that are `unknown` count neither way.
+The labels are JSON, as the scripts in `labellers/` write them: `symbols`, each with `path`, `name`, `callers` and
+`unknown` (as `path:line`). Sites that are `unknown` count neither way. Python's labels also have `direct_tests`
+(as `path::name`) and `test_files` (those that run the symbol).
 """
 
 import json
@@ -12,18 +13,16 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+from bench.rig import check
 from codemap.atlas import Atlas
 from codemap.index import Index
 from codemap.store import Store
 from integrations.git.trees import FolderTree
 
-TARGETS = {
-    "callers: recall": 0.85,
-    "callers: precision": 0.90,
-    "certain callers: precision": 0.98,
-    "direct tests: recall": 0.80,
-    "tests in files that run the symbol": 0.85,
-}
+TRACED_TARGETS = {"callers: recall": 0.92, "callers: precision": 0.92, "direct tests: recall": 0.85}
+"""For labels from a trace, as means over symbols."""
+CHECKED_TARGETS = {"callers: recall": 0.98, "callers: precision": 0.98}
+"""For labels from a type checker, over all sites."""
 
 
 def scores(atlas, label):
@@ -34,28 +33,35 @@ def scores(atlas, label):
     true = set(label["callers"])
     if found != true:
         print(f"{label['name']}: missed {sorted(true - found)[:3]}, wrong {sorted(found - true)[:3]}")
-    tests = {site.symbol for each in symbols for site in atlas.tests(each) if site.confidence != "possible"}
-    named = {f"{test.file.path}::{test.qualified}" for test in tests}
-    return {
+    verdicts = {
         "callers: recall": [place in found for place in true],
         "callers: precision": [place in true for place in found],
         "certain callers: precision": [place in true for place in found if (place, "certain") in sites],
-        "direct tests: recall": [test in named for test in label["direct_tests"]],
-        "tests in files that run the symbol": [test.file.path in label["test_files"] for test in tests],
     }
+    if "direct_tests" in label:
+        tests = {site.symbol for each in symbols for site in atlas.tests(each) if site.confidence != "possible"}
+        named = {f"{test.file.path}::{test.qualified}" for test in tests}
+        verdicts["direct tests: recall"] = [test in named for test in label["direct_tests"]]
+        verdicts["tests in files that run the symbol"] = [test.file.path in label["test_files"] for test in tests]
+    return verdicts
 
 
 def main(labels, folder):
-    means = defaultdict(list)
+    by_symbol = defaultdict(list)
     with TemporaryDirectory() as scratch, closing(Store(Path(scratch))) as store:
         atlas = Atlas(Index(FolderTree(folder, Path(scratch) / "hashes", lambda path: True), store))
         for label in json.loads(labels.read_text(encoding="utf-8-sig"))["symbols"]:
             for measure, verdicts in scores(atlas, label).items():
                 if verdicts:
-                    means[measure].append(mean(verdicts))
-    for measure, each in means.items():
-        print(f"{measure}: {mean(each):.1%} over {len(each)} symbols (target {TARGETS[measure]:.0%})")
-    return bool(means) and all(mean(each) >= TARGETS[measure] for measure, each in means.items())
+                    by_symbol[measure].append(verdicts)
+    means = {measure: mean(map(mean, lists)) for measure, lists in by_symbol.items()}
+    totals = {measure: sum(map(sum, lists)) / sum(map(len, lists)) for measure, lists in by_symbol.items()}
+    for measure, lists in by_symbol.items():
+        count = sum(map(len, lists))
+        print(f"{measure}: {means[measure]:.1%} over {len(lists)} symbols, {totals[measure]:.1%} of all {count:,}")
+    figures, targets = (means, TRACED_TARGETS) if "direct tests: recall" in means else (totals, CHECKED_TARGETS)
+    met = [check(measure, figures.get(measure, 0), at_least=target) for measure, target in targets.items()]
+    return all(met)
 
 
 if __name__ == "__main__":

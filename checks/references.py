@@ -156,8 +156,11 @@ def by_name(file: File | None) -> dict[str, Symbol]:
     return {
         symbol.qualified: symbol
         for symbol in (file.symbols if file else ())
-        if symbol.definition.kind in ("function", "class") and not symbol.is_test
-        if all(outer.definition.kind in ("class", "scope") for outer in symbol.file.around(symbol.definition.scope))
+        if symbol.definition.kind in ("function", "class", "namespace") and not symbol.is_test
+        if all(
+            outer.definition.kind in ("class", "namespace", "scope")
+            for outer in symbol.file.around(symbol.definition.scope)
+        )
     }
 
 

@@ -1,13 +1,13 @@
 """What the map could not read, and which changed signatures may have callers there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from checks.references import MAX_SYMBOLS, by_name, is_compared
 from codemap.atlas import Atlas
 from codemap.facts import PARTLY_READ
 from codemap.index import Index
 from codemap.registry import is_built_in
-from codemap.symbols import Symbol
+from codemap.symbols import File, Symbol
 from review.diff import FileDiff
 from review.globs import matches
 from review.impact import Gaps, Signature
@@ -26,7 +26,7 @@ def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
     }
     absent = [path for path in index.absent if _counts(path) and index.paths[path].family in families]
     lacking = {index.paths[path].family for path in absent}
-    unsearched, partly = [], []
+    unsearched, partly, unfollowed = [], [], []
     for number, (path, symbol) in enumerate(_breaking(before.index, index, diff)):
         signature = Signature(path=path, name=symbol.qualified)
         # A constructor is called by its class's name.
@@ -40,6 +40,9 @@ def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
             _is_unread(index, file.path) for file in index.mentioning(word, path) if file.language.family == family
         ):
             unsearched.append(signature)
+        elif lost := _lost_imports(before, symbol, {file.old_path or file.path for file in diff}):
+            unsearched.append(signature)
+            unfollowed += lost
         elif word in index.cut_short:
             partly.append(signature)
     unreadable = sorted(file.path for file in index.loaded if _is_unread(index, file.path))
@@ -47,9 +50,29 @@ def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
         first_absent=min(absent, default=""),
         absent_files=len(absent),
         unreadable=[path for path in unreadable if path not in index.absent],
+        unfollowed=sorted(set(unfollowed)),
         unsearched=unsearched,
         partly_searched=partly,
     )
+
+
+def _lost_imports(atlas: Atlas, symbol: Symbol, changed: Collection[str]) -> list[str]:
+    """The imports in unchanged files that may bring in a top-level symbol, from a module that the map cannot find."""
+    if symbol.is_member or not symbol.file.language.project_settings:
+        return []
+    return [
+        f"{file.path}:{entry.line}"
+        for file in atlas.index.mentioning(symbol.name, symbol.file.path)
+        if file.path not in changed and _counts(file.path)
+        for entry in file.facts.imports
+        if entry.member == symbol.name or (not entry.member and _calls(file, f"{entry.name}.{symbol.name}"))
+        if not (modules := atlas.resolver.modules(file)).find(entry.module, file)
+        and modules.is_lost(entry.module, file)
+    ]
+
+
+def _calls(file: File, chain: str) -> bool:
+    return any(call.chain == chain for call in file.facts.calls)
 
 
 def _is_unread(index: Index, path: str) -> bool:

@@ -36,6 +36,7 @@ class Imports:
         if module := modules.find(entry.module, file):
             return self._taken_from(module, entry.member, use)
         if modules.is_lost(entry.module, file):
+            self._index.lost_imports.add((file.path, entry.module))
             guess = modules.guess(entry.module, file)
             found = self._taken_from(guess, entry.member, use) if guess else self.anywhere(file, entry.member)
             return unsure(found) if is_inside(found) else None

@@ -32,6 +32,8 @@ class Index:
         """`max_files` bounds how many files are read for one name."""
         self.cut_short: set[str] = set()
         """The names that more than `max_files` files mention."""
+        self.lost_imports: set[tuple[str, str]] = set()
+        """The path and the module of each import so far met that is meant for the repository, but leads nowhere."""
         self._max_files = max_files
         self._definitions: dict[str, list[Symbol]] | None = None
         self.tree, self._store, self.registry = tree, store, store.registry

@@ -116,7 +116,7 @@ class Names:
                     entries = [entry for entry in entries if (file, entry) not in self._memo.underway]
                 if entries or (around.takes(name) and is_variable(file, use)):
                     return self._local(around, name, entries, line, use)
-            if around.definition.kind not in ("scope", "test"):
+            if around.definition.kind != "scope":
                 line = 0
         own = self.own_instance(file, scope) if language.implicit_self else None
         if is_inside(found := own and resolver.member(own.thing, name, use)):

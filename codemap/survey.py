@@ -16,6 +16,7 @@ MAX_TRACED = 15
 """How many functions with no direct test are followed through their callers."""
 MAX_FOLLOWED = 6
 MAX_SHOWN = 2
+MAX_OVERRIDES = 4
 
 
 def changed_functions(atlas: Atlas, diff: FileDiff) -> list[Symbol]:
@@ -56,6 +57,7 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
         if indirect := not tests:
             traced += 1
             tests = _traced_tests(atlas, symbol) if traced <= MAX_TRACED else None
+        overridden, overrides = _kin(atlas, symbol)
         symbols.append(
             Reached(
                 path=path,
@@ -65,10 +67,25 @@ def survey(atlas: Atlas, diff: Sequence[FileDiff]) -> Reach:
                 sites=[f"{site.file.path}:{site.line}" for site in outside[:MAX_SHOWN]],
                 tests=None if tests is None else list(dict.fromkeys(site.file.path for site in tests))[:MAX_SHOWN],
                 indirect=indirect,
+                overridden=overridden[:MAX_SHOWN],
+                overrides=overrides[:MAX_OVERRIDES],
+                override_count=len(overrides),
             )
         )
     incomplete = len(found) > MAX_SYMBOLS or bool(atlas.index.cut_short)
     return Reach(symbols=symbols, calling_files=len(calling), links=sorted(links), incomplete=incomplete)
+
+
+def _kin(atlas: Atlas, method: Symbol) -> tuple[list[str], list[str]]:
+    """The methods that a method overrides, and those outside tests that override it. A constructor has neither."""
+
+    def named(sites: list[Site]) -> list[str]:
+        found = {site.symbol.qualified: site for site in sites if site.symbol and not site.file.holds_tests}
+        return [f"{name} ({site.file.path}:{site.line})" for name, site in found.items()]
+
+    if not method.is_member or method.name in method.file.language.constructors:
+        return [], []
+    return named(atlas.overridden(method)), named(atlas.overrides(method))
 
 
 def _sure(sites: list[Site]) -> list[Site]:

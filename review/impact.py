@@ -24,6 +24,24 @@ class Reached(Value):
     """The first few files whose tests reach it. None when none was found but the search was not complete."""
     indirect: bool = False
     """Those tests call one of its callers, which need not call it."""
+    overridden: tuple[Text, ...] = ()
+    """The first few methods that it overrides or implements, as `Class.name (path:line)`."""
+    overrides: tuple[Text, ...] = ()
+    """The first few methods outside tests that override it, in the same form."""
+    override_count: int = 0
+
+    @property
+    def facts(self) -> list[str]:
+        facts = [f"{count(self.callers, 'other call')} ({_listed(self.sites)})"] if self.callers else []
+        if self.overridden:
+            facts.append(f"overrides {_listed(self.overridden)}")
+        if self.overrides:
+            more = self.override_count - len(self.overrides)
+            facts.append(f"overridden by {_listed(self.overrides)}{f' and {more} more' if more else ''}")
+        if self.tests is not None:
+            tests = f"{'a caller is ' * self.indirect}called by tests in {_listed(self.tests)}"
+            facts.append(tests if self.tests else "no test found")
+        return facts
 
 
 class Signature(Value):
@@ -42,6 +60,8 @@ class Gaps(Value):
     first_absent: Text = ""
     unreadable: tuple[Text, ...] = ()
     """Files that the map needed, and that are too large, not text or too slow to parse."""
+    unfollowed: tuple[Text, ...] = ()
+    """Imports, as `path:line`, that name a broken signature and whose module the map could not find."""
     unsearched: tuple[Signature, ...] = ()
     """These may have callers in such files, so a person must approve."""
     partly_searched: tuple[Signature, ...] = ()
@@ -59,6 +79,11 @@ class Gaps(Value):
             )
         if self.unreadable:
             said.append(f"Calls from {join_names(self.unreadable)} were not read: too large, or not readable as code.")
+        if self.unfollowed:
+            said.append(
+                f"The map could not tell which file is imported in {join_names(self.unfollowed)}. "
+                "Declare the alias under `paths` in `tsconfig.json`."
+            )
         return tuple(said)
 
     @property
@@ -84,24 +109,17 @@ class Reach(Value):
         return [symbol for symbol in self.symbols if symbol.tests == ()]
 
     def facts(self, paths: Collection[str], diff_size: int) -> str:
-        """Callers and tests for a batch's prompt, most called first, in under a tenth of its size."""
-        ours = [
-            symbol for symbol in self.symbols if symbol.path in paths and (symbol.callers or symbol.tests is not None)
-        ]
+        """Callers, overrides and tests for a batch's prompt, most called first, in under a tenth of its size."""
+        ours = [symbol for symbol in self.symbols if symbol.path in paths and symbol.facts]
         blind = " Some files could not be read, so lookups miss them." if self.gaps.unread else ""
         text, room = f"From a static map, which can miss calls:{blind}", max(diff_size // 11, MIN_CHARACTERS)
         # Overloads of one function are said once.
         distinct = {(symbol.path, symbol.name): symbol for symbol in ours}
         for symbol in sorted(distinct.values(), key=lambda symbol: -symbol.callers):
-            sites = ", ".join(map(_show, symbol.sites))
-            facts = [f"{count(symbol.callers, 'other call')} ({sites})"] if symbol.callers else []
-            if symbol.tests is not None:
-                tests = f"{'a caller is ' * symbol.indirect}called by tests in {', '.join(map(_show, symbol.tests))}"
-                facts.append(tests if symbol.tests else "no test found")
-            if len(text) + len(line := f"\n- {symbol.name}: {'; '.join(facts)}") <= room:
+            if len(text) + len(line := f"\n- {symbol.name}: {'; '.join(symbol.facts)}") <= room:
                 text += line
         return text if ours or blind else ""
 
 
-def _show(path: str) -> str:
-    return show_path(path)[1:-1]
+def _listed(places: tuple[str, ...]) -> str:
+    return ", ".join(show_path(place)[1:-1] for place in places)

@@ -22,6 +22,8 @@
 
 (assignment left: [(identifier) (attribute)] @name type: (_)? @type right: (_)? @value) @bind
 (assignment left: (identifier) @name right: (call arguments: (argument_list . (string) . (keyword_argument name: (_) @_key value: (_) @type) .)) (#eq? @_key "bound")) @bind @generic
+(module (expression_statement (assignment left: (identifier) @name right: [(subscript) (binary_operator operator: "|")] @type) @bind @other_name (#match? @name "^_?[A-Z].*[a-z]")))
+(type_alias_statement . (type [(identifier) @name (generic_type (identifier) @name)]) (type) @type) @bind @other_name
 (with_item (as_pattern . (_) @value alias: (as_pattern_target (identifier) @name)) (#set! then "[with]")) @bind
 (named_expression name: (_) @name value: (_) @value) @bind
 (except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @name)) @bind)

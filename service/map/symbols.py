@@ -171,6 +171,8 @@ def _unread(index: Index, names: Sequence[str]) -> Iterator[str]:
     yield from _faults({file.path: file.facts.fault for file in index.loaded})
     if index.cut_short:
         yield f"Not followed to the end: {join_names(sorted(index.cut_short))}."
+    if lost := sorted({f"{module} in {shown(path)}" for path, module in index.lost_imports}):
+        yield f"Imports that lead to no file: {join_names(lost)}. Declare any alias under `paths` in tsconfig.json."
     yield from _unmapped_mentions(index, names)
     if index.absent:
         yield f"Not in this sparse or partial clone, so not read: {_some_paths(index.absent)}."

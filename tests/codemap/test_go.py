@@ -53,3 +53,38 @@ func TestSum(t *testing.T) { t.Run("empty", func(t *testing.T) { c := &Cart{}; c
 func TestNew(t *testing.T) { New() }
 """
     assert named_tests(tmp_path, "Cart.Total", SHOP | {"cart/cart_test.go": test}) == {"TestSum": "certain"}
+
+
+def test_elements_and_assertions_lead_to_a_method(tmp_path):
+    use = """package cart
+type Carts []*Cart
+func all() map[string][]Cart { return nil }
+func use(named Carts, bills []Bill, thing any, queue chan *Cart, rest ...*Cart) {
+    named[0].Total()  // certain
+    bills[0].Total()
+    all()["a"][1].Total()  // certain
+    for _, each := range append(rest, nil) {
+        each.Total()  // likely
+    }
+    thing.(*Cart).Total()  // certain
+    thing.(Bill).Total()
+    switch found := thing.(type) {
+    case Bill:
+        found.Total()
+    case *Cart:
+        found.Total()  // likely
+    }
+    (<-queue).Total()  // certain
+    made := make(map[int]*Cart)
+    made[1].Total()  // certain
+    rows := []struct {
+        bill Bill
+        cart *Cart
+    }{{}}
+    for _, row := range rows {
+        row.bill.Total()
+        row.cart.Total()  // certain
+    }
+}
+"""
+    assert_callers(tmp_path, "Cart.Total", SHOP | {"cart/use.go": use})

@@ -81,3 +81,111 @@ def test_a_fixture_gives_its_type_to_the_tests_that_take_it(tmp_path):
         "tests/test_cart.py": "def test_sum(cart):\n    cart.total()\ndef test_other(cart): ...",
     }
     assert named_tests(tmp_path, "Cart.total", files) == {"test_sum": "likely"}
+
+
+def test_elements_keep_the_type_of_their_container(tmp_path):
+    use = """
+import typing as t
+from collections.abc import Iterator
+from carts import Bill, Cart
+Carts = t.Dict[str, Cart]
+def each() -> Iterator[Cart]: ...
+def use(carts: list[Cart], bills: t.Sequence[Bill], named: Carts, pairs: "list[tuple[Bill, Cart]]"):
+    carts[0].total()  # certain
+    carts[1:].pop().total()  # certain
+    bills[0].total()
+    named.get("a").total()  # certain
+    for key, cart in named.items():
+        cart.total()  # certain
+    for number, cart in enumerate(sorted(carts, key=len)):
+        cart.total()  # certain
+    for bill, cart in pairs:
+        bill.total()
+        cart.total()  # certain
+    [made.total() for made in each()]  # certain
+    t.cast(Cart, bills[0]).total()  # certain
+"""
+    assert_callers(tmp_path, "Cart.total", {"carts.py": CARTS, "use.py": use})
+
+
+def test_a_factory_may_return_a_union_an_overload_or_its_own_class(tmp_path):
+    use = """
+from typing import Generic, TypeVar, Union, overload
+from carts import Bill, Cart, Gift
+T = TypeVar("T")
+def union() -> Union[Bill, Cart]: ...
+@overload
+def load(key: int) -> Cart: ...
+@overload
+def load(key: str) -> Bill: ...
+def load(key): ...
+class Shelf(Generic[T]):
+    def take(self) -> T: ...
+class Carts(Shelf[Cart]): ...
+class Open(Gift):
+    def __enter__(self: T) -> T:
+        return self
+def use(bills: Shelf[Bill], other):
+    union().total()  # likely
+    load(1).total()  # likely
+    Carts().take().total()  # certain
+    bills.take().total()
+    with Open() as opened:
+        opened.total()  # certain
+    (other or Cart()).total()  # likely
+"""
+    assert_callers(tmp_path, "Cart.total", {"carts.py": CARTS, "use.py": use})
+
+
+def test_a_call_through_a_base_class_likely_reaches_each_override(tmp_path):
+    overrides = "".join(f"class Rule{number}(Rule):\n    def apply(self): ...\n" for number in range(5))
+    code = f"""
+class Rule:
+    def apply(self): ...
+    def run(self):
+        self.apply()  # likely
+{overrides}
+def make() -> Rule: ...
+make().apply()  # likely
+Rule().apply()
+Rule1().apply()
+"""
+    assert_callers(tmp_path, "Rule0.apply", {"rules.py": code})
+
+
+def test_a_mixin_calls_the_methods_of_the_classes_that_it_is_mixed_with(tmp_path):
+    files = {
+        "carts.py": CARTS,
+        "mixins.py": "class Printed:\n    def show(self):\n        self.total()  # likely\n"
+        "class Unused:\n    def show(self):\n        self.total()  # possible\n",
+        "shop.py": "from carts import Cart\nfrom mixins import Printed\nclass Both(Printed, Cart): ...",
+    }
+    assert_callers(tmp_path, "Cart.total", files)
+
+
+def test_an_untyped_object_is_judged_by_the_arguments_and_by_its_other_uses(tmp_path):
+    use = """
+import threading
+def wrapped(thing):
+    thing.wrap()
+    thing.total()  # likely
+def unknown(thing):
+    thing.total()  # possible
+def foreign():
+    event = threading.Event()
+    event.wrap()
+    event.total()  # possible
+"""
+    assert_callers(tmp_path, "Cart.total", {"carts.py": CARTS, "use.py": use})
+
+
+def test_a_name_may_be_imported_on_one_branch_and_defined_on_another(tmp_path):
+    use = """
+try:
+    from fast import price
+except ImportError:
+    def price(): ...
+def total():
+    return price()  # likely
+"""
+    assert_callers(tmp_path, "fast.py::price", {"fast.py": "def price(): ...", "use.py": use})

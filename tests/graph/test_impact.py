@@ -122,3 +122,28 @@ def test_a_specialist_can_read_a_file_as_it_was(tercet, change, model):
     model.on("quality", [Tools(("read_file", {"path": "prices.py", "before": True})), None])
     tercet.review(change(SHOP, {"prices.py": PRICES.replace("2", "3")}))
     assert "6     return cents * 2" in next(call.results for call in model.calls if call.results)[0]
+
+
+def test_the_prompt_names_what_a_changed_method_overrides_and_what_overrides_it(tercet, change, model):
+    rules = "class Rule:\n    def apply(self): ...\n\n\nclass Tax(Rule):\n    def apply(self):\n        return 1\n"
+    more = "from rules import Tax\n\n\nclass Duty(Tax):\n    def apply(self): ...\n"
+
+    tercet.review(change({"rules.py": rules, "more.py": more}, {"rules.py": rules.replace("1", "2")}))
+
+    assert "overrides Rule.apply (rules.py:2); overridden by Duty.apply (more.py:5)" in model.calls[0].shared
+
+
+@pytest.mark.parametrize(
+    ("paths", "verdict"), [('{"@app/*": ["src/*"]}', "REQUEST_CHANGES"), ("{}", "NEEDS_HUMAN")], ids=["known", "lost"]
+)
+def test_removing_an_export_that_is_imported_by_an_alias_does_not_pass(tercet, change, paths, verdict):
+    before = {
+        "tsconfig.json": f'{{"compilerOptions": {{"paths": {paths}}}}}',
+        "src/prices.ts": "export function kept() {}\nexport function tax() {}\n",
+        "src/cart.ts": "import { tax } from '@app/prices'\n\nexport const total = () => tax()\n",
+    }
+
+    review = tercet.review(change(before, {"src/prices.ts": "export function kept() {}\n"}), "--model", "none")
+
+    assert review["verdict"] == verdict
+    assert "src/cart.ts:" in str(review)
