@@ -94,7 +94,7 @@ class Classes:
                 yield from self._index.file(path).owned.get((class_.name, name), ())
         elif file.language.shares == "everything" and not file.language.full_names and class_.name not in _UNNAMED:
             for member in self._index.defining(name, near=file.path):
-                if member.qualified.split(".")[-2:-1] == [class_.name]:
+                if member.definition.kind != "test" and member.qualified.split(".")[-2:-1] == [class_.name]:
                     yield member
 
     def declares(self, class_: Symbol, name: str) -> bool:

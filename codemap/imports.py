@@ -81,6 +81,7 @@ class Imports:
     def anywhere(self, file: File, name: str) -> Found:
         """Looks a name up in all files. If only one of them defines it, it is likely that one."""
         found = [symbol for symbol in self._index.defining(name, near=file.path) if not symbol.is_member]
+        found = [symbol for symbol in found if symbol.definition.kind != "test"]
         found = [symbol for symbol in found if not symbol.marked(symbol.file.language.private_decorators)]
         if not found:
             return OUTSIDE
