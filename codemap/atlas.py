@@ -9,7 +9,7 @@ from codemap.fixtures import tests_using
 from codemap.index import Index
 from codemap.meaning import CONFIDENCE_RANK as CONFIDENCE_RANK
 from codemap.meaning import Confidence as Confidence
-from codemap.meaning import Meaning
+from codemap.meaning import Meaning, options
 from codemap.modules import Module
 from codemap.resolve import Resolver
 from codemap.symbols import File, Symbol
@@ -134,8 +134,9 @@ class Atlas:
                 paths = {path for module in modules if isinstance(module, Module) for path in module.paths}
                 if file.language.full_names and found and isinstance(found.thing, Symbol):
                     paths.add(found.thing.file.path)
-                if thing.path in paths if isinstance(thing, File) else found and found.thing == thing:
-                    sites.append(Site(file, entry.line, None, "certain"))
+                if thing.path in paths if isinstance(thing, File) else any(o.thing == thing for o in options(found)):
+                    guessed = (file.path, entry.module) in self.index.lost_imports
+                    sites.append(Site(file, entry.line, None, "likely" if guessed else "certain"))
         return in_order(dict.fromkeys(sites))
 
     def _find_callers(self, symbol: Symbol) -> Iterator[Site]:
