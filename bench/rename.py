@@ -24,7 +24,7 @@ from reports.commands.map_rename import PROSE
 from service.map.load import open_map
 
 MAIN = Path(__file__).parent.parent / "main.py"
-NOT_RUN = re.compile(r"(^|/)(docs?|examples?|bench\w*|scripts|tools|vendor)/|^setup\.py$")
+NOT_RUN = re.compile(r"(^|/)(docs?|_?examples?|bench\w*|scripts|tools|vendor)/|^setup\.py$")
 """No test would notice a mistake in these."""
 
 

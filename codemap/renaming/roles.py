@@ -110,6 +110,8 @@ def _python_string(node: Node, offset: int) -> Role:
     statement = next((outer for outer in parents if outer.type.endswith("statement")), node)
     if re.match(r"__all__\b", _text(statement)) and _text(node).isidentifier():
         return Role("variable")
+    if statement.byte_range == parents[0].byte_range and ">>>" not in _text(node):
+        return Role("comment")  # A docstring, with no example that a test may run.
     generics = (outer for outer in parents if outer.type in ("generic_type", "subscript", "call"))
     is_value = any(
         outer.type == "call" or re.match(r"(\w+\.)?(Literal|Annotated)\b", _text(outer)) for outer in generics

@@ -63,11 +63,14 @@ def test_the_patch_applies_to_awkward_files_and_nothing_is_written_before(rename
 
 
 def test_the_patch_goes_to_stdout_and_the_list_to_stderr_and_guessing_is_a_choice(rename, repo):
-    repo.write({"cart.py": "class Cart:\n    def on_pay(self): ...\nx.on_pay()\ngetattr(x, 'on_' + event)\n"})
+    repo.write(
+        {"cart.py": "class Cart:\n    def on_pay(self): ...\nx.on_pay()\ngetattr(x, 'on_' + event)\n'''See on_pay.'''"}
+    )
     result = rename("on_pay", "paid")
-    assert result.out.startswith("--- a/cart.py\n+++ b/cart.py\n@@ -1,4 +1,4 @@\n")
+    assert result.out.startswith("--- a/cart.py\n+++ b/cart.py\n@@ -1,5 +1,5 @@\n")
     assert "Not changed: only the name fits\n  cart.py:3:  x.on_pay()" in result.err
     assert "Not changed: the name may be put together here\n  cart.py:4:" in result.err
+    assert "Not changed: a comment\n  cart.py:5:" in result.err
     guessed = rename("on_pay", "paid", "--guess")
     assert "+x.paid()" in guessed.out
     assert "Changed, but only the name fits\n  cart.py:3:" in guessed.err
