@@ -8,7 +8,7 @@ from codemap.atlas import Atlas
 from codemap.chains import chain
 from codemap.facts import TOP, Binding, Import
 from codemap.fixtures import fixture_for
-from codemap.meaning import OUTSIDE, Bag, Found, Instance, Outside
+from codemap.meaning import OUTSIDE, Bag, Either, Found, Instance, Outside, concrete
 from codemap.modules import Module
 from codemap.renaming.family import Family, Namesakes
 from codemap.renaming.mentions import Mention
@@ -151,7 +151,7 @@ class Judge:
         code = mention.role.receiver
         if code == EXPORTS and self._language.export_owners:
             return self._of_file(mention.file) or NO
-        found = self._resolver.evaluate(mention.file, mention.scope, self._receiver(mention), mention.line)
+        found = concrete(self._resolver.evaluate(mention.file, mention.scope, self._receiver(mention), mention.line))
         if found is None:
             return NO if self._family.is_local else NAME_ONLY
         if found.thing is Outside.OUTSIDE:
@@ -172,6 +172,9 @@ class Judge:
         return chain(f"{mention.role.receiver or '[]'}.x").removesuffix(".x").removesuffix(".prototype") or "?"
 
     def _of_thing(self, thing: object) -> Ruling:
+        if isinstance(thing, Either):
+            rulings = {self._of_thing(option.thing) for option in thing.options}
+            return rulings.pop() if len(rulings) == 1 else NAME_ONLY
         if isinstance(thing, Module):
             return self._of_module(thing)
         if isinstance(thing, Symbol) and thing.definition.kind == "class":
@@ -199,7 +202,9 @@ class Judge:
         if rulings:
             return max(rulings)
         found = self._resolver.member(module, self._name)
-        return YES if self._is_ours(found) else NO if found or self._family.is_member else NAME_ONLY
+        if self._is_ours(found):
+            return YES
+        return NO if self._family.is_member or (found and not isinstance(found.thing, Either)) else NAME_ONLY
 
     def _of_file(self, file: File) -> Ruling | None:
         variable = Variable(file, TOP, self._name)
