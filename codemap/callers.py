@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from posixpath import basename, dirname, splitext
 
-from codemap.facts import NO_CALL, TOP, Call
+from codemap.facts import NO_CALL, TOP, Binding, Call
 from codemap.guesses import Guesses
 from codemap.index import Index
 from codemap.meaning import (
@@ -150,7 +150,12 @@ class Callers:
     def _extends_outside_type(self, symbol: Symbol) -> bool:
         """Whether it is a method that the repository adds to a type from the language or a dependency."""
         shared = symbol.file.language.shares == "everything"
-        return shared and bool(symbol.owner_elsewhere) and isinstance(self._resolver.holder(symbol), Bag)
+        owner = symbol.owner_elsewhere.partition(".")[0]
+        scopes = (TOP, *(outer.scope for outer in symbol.file.around(symbol.definition.scope)))
+        own_table = owner == "?" or any(
+            isinstance(entry, Binding) for scope in scopes for entry in symbol.file.names.get((scope, owner), ())
+        )
+        return shared and bool(owner) and not own_table and isinstance(self._resolver.holder(symbol), Bag)
 
     def _reaches_by(self, file: File, call: Call, named: Meaning, symbol: Symbol) -> Confidence | None:
         found, tied = self._choose_overload(file, call, named)

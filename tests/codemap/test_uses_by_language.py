@@ -84,3 +84,13 @@ def test_code_that_is_respelled_for_its_grammar_may_come_from_windows(tmp_path, 
     with mapped(tmp_path, {path: "\ufeff" + text.replace("\n", "\r\n") for path, text in shop.files.items()}) as atlas:
         assert callers(atlas, shop.called) == shop.marked("certain", "likely", "possible")
         assert not any(file.facts.fault for file in atlas.index.everything())
+
+
+def test_a_function_in_a_lua_module_is_not_its_namesake_in_a_dependency(tmp_path):
+    files = {
+        "money.lua": "local M = {}\nfunction M.rounded(sum) end\nfunction string.padded(text) end\nreturn M\n",
+        "main.lua": 'local decimal = require("decimal")\ndecimal.rounded(1)\nstring.padded("a")\n',
+    }
+    with mapped(tmp_path, files) as atlas:
+        assert callers(atlas, "M.rounded") == {}
+        assert callers(atlas, "string.padded").keys() == {"main.lua:3"}
