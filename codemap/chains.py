@@ -7,7 +7,9 @@ from codemap.facts import LITERAL
 
 MAX_LENGTH = 2_000
 _PLAIN = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*|\(\))*")
-"""Most expressions are this simple, and are spared the slow walk over tokens."""
+_STRING = re.compile(r"""'[^'\\]*'|\"[^"\\]*\"""")
+_TUPLE = re.compile(r"""\(\s*(?:["'].*,\s*\n|[\w.]+,)""")
+"""Most expressions are one of these three, and are spared the slow walk over tokens."""
 _TOKEN = re.compile(
     r"""(?P<comment>(?<=\s)(?://|\# )[^\n]*\n|/\*(?s:.*?)\*/)"""
     r"""|(?P<string>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)|(?P<open>[(\[{])|(?P<close>[)\]}])"""
@@ -21,8 +23,10 @@ _SUBSCRIPT = re.compile(r"\[(?:(\d)\]|[^][\"']*(:)[^][]*\])?")
 def chain(text: str) -> str:
     if _PLAIN.fullmatch(text):
         return text
-    if text.startswith(("[", "{")):
+    if text.startswith(("[", "{")) or _TUPLE.match(text):
         return "?"
+    if _STRING.fullmatch(text):
+        return LITERAL
     grouped = text.startswith(("(new ", "(await "))
     text = text[grouped:]
     if prefix := _PREFIX.match(text):

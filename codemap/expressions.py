@@ -49,12 +49,17 @@ class Expressions:
             self._meanings[match[1]["expression"][0].byte_range].append(match)
         self._gaps = [(start, -end) for start, end in self._meanings]
         """Those expressions, and each call's arguments. The ends are negated, so that the outer one sorts first."""
+        self._plain_calls: dict[int, tuple[int, str]] = {}
+        """The start and the chain of each call to a plain name, by its end. Most values are such calls."""
         self._named: set[_Span] = set()
         self._waiting: list[_Span] = []
         self._keywords: defaultdict[int, list[str]] = defaultdict(list)
         for _, captures in matches.by_role["keyword"]:
             self._keywords[captures["arguments"][0].id].append(matches.text(*captures["keyword"][0].byte_range))
-        self._spread = {captures["arguments"][0].id for _, captures in matches.by_role["spread"]}
+        lists = (
+            captures.get("arguments") or [captures["spread"][0].parent] for _, captures in matches.by_role["spread"]
+        )
+        self._spread = {nodes[0].id for nodes in lists if nodes[0]}
         self._asides = {captures["aside"][0].id for _, captures in matches.by_role["aside"]}
 
     def calls(self) -> tuple[Call, ...]:
@@ -78,6 +83,8 @@ class Expressions:
         return self._matches.settings[match[0]].get(capture) or "?"
 
     def chain(self, start: int, end: int) -> str:
+        if (call := self._plain_calls.get(end)) and call[0] == start:
+            return f"{call[1]}()"
         return chain_of(self._shortened(start, end), self._language)
 
     def stand_ins(self) -> Iterator[Binding]:
@@ -114,9 +121,11 @@ class Expressions:
                     count = (len(self._given(arguments)) if extras else arguments.named_child_count) - len(keywords)
                 if last <= opening < closing and code[opening] == _OPENING:
                     gaps.append((last, -closing))
-                if called in language.builtins and count:
-                    gaps.append((start, -closing))
-                    self._meanings[start, closing].append(match)
+                    if called in language.builtins and count:
+                        gaps.append((start, -closing))
+                        self._meanings[start, closing].append(match)
+                    elif called and simple:
+                        self._plain_calls[closing] = start, called
             if not (simple and name and len(name) == last - first and "receiver" not in captures):
                 name = matches.text(first, last)
                 unread.append((len(calls), match, start))

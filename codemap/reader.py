@@ -11,7 +11,7 @@
 | `@receiver` | | What a `@call` is made on, or a `@bind` takes its name from, if that is not written `a.b` |
 | `@ignored` | | No call has its name in this node |
 | `@parameters` | | A `@function`'s, written as `@arguments`. They make no call, and only they hold parameters |
-| `@keyword`, `@spread` | | An argument of the call around it |
+| `@keyword`, `@spread` | `@arguments` | An argument of the call around it. A `@spread` may be captured alone |
 | `@aside` | | A child of `@arguments` that is no argument, where the call itself holds them |
 | `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one reached through self |
 | `@generic`, `@other_name` | | Mark a `@bind` as a type parameter within `@type`, or as another name for `@type` |
@@ -32,6 +32,7 @@ of `@argument`, or else of `@bind`.
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from functools import lru_cache
 
 from tree_sitter import Node, Query
 
@@ -44,6 +45,9 @@ from codemap.matches import PARAMETERS, Match, Matches
 
 MAX_SIGNATURE_LENGTH = 240
 MAX_RETURNS = 3
+_ASSIGNMENT = {"bind", "name", "value"}
+"""The captures of the commonest binding, which is read by a shorter way."""
+_VALUE: BindingKind = "value"
 _VAGUE = re.compile(
     r"(?i)[:*\s]*(?:const |final )?(?:\w+\.)?(?:any|object|unknown|var|auto|none|null|const|interface\{}|@.*)?[\s?&*]*"
 )
@@ -182,32 +186,38 @@ class Reader:
         bindings: dict[object, Binding] = {}
         for match in matches.by_role["bind"]:
             captures, settings = match[1], matches.settings[match[0]]
-            start, name = captures["bind"][0].start_byte, self._bound_name(match)
-            place = TOP if "top" in settings else matches.scope_at(start), matches.line_at(start)
-            meaning, kind = self._meaning(match)
+            start = captures["bind"][0].start_byte
+            scope, line = TOP if "top" in settings else matches.scope_at(start), matches.line_at(start)
+            named = captures["name"][0].start_byte if "name" in captures else start
+            if not settings and captures.keys() == _ASSIGNMENT:
+                name = self._name(named, captures["name"][-1].end_byte)
+                meaning, kind = self._expressions.captured(match, "value"), _VALUE
+            else:
+                name, (meaning, kind) = self._bound_name(match), self._meaning(match)
             if "then" in settings and meaning != "?":
                 if kind == "declared":
-                    stand_ins.append(Binding(f"{STAND_IN}{start}", meaning, *place, kind))
+                    stand_ins.append(Binding(f"{STAND_IN}{start}", meaning, scope, line, kind))
                     meaning, kind = stand_ins[-1].name, "value"
                 meaning += f".{self._steps(match)}"
-            key = name, max(start, captures["name"][0].start_byte) if "name" in captures else start
+            key = name, named if named > start else start
             if key not in bindings or kind != "value" or bindings[key].chain == "?":
-                bindings[key] = Binding(name, meaning, *place, kind, "reassigns" in settings)
+                bindings[key] = Binding(name, meaning, scope, line, kind, "reassigns" in settings)
         return [*bindings.values(), *stand_ins]
 
     def _bound_name(self, match: Match) -> str:
-        matches, language = self._matches, self._language
-        name = matches.part(match, "name").lstrip(":")
-        if "name" in match[1] and not (name.isidentifier() or language.dotted_names):
-            name = chain_of(name.encode(errors="replace"), language)
-        if ("owner" in match[1] or matches.settings[match[0]]) and (owner := matches.part(match, "owner")):
-            name = f"{owner if owner.isidentifier() else chain_of(owner.encode(errors='replace'), language)}.{name}"
-        return f"{language.self_names[0]}.{name}" if "field" in match[1] else name
+        matches, nodes = self._matches, match[1].get("name")
+        name = self._name(nodes[0].start_byte, nodes[-1].end_byte) if nodes else matches.part(match, "name")
+        if owner := matches.part(match, "owner"):
+            name = f"{_variable(owner.encode(errors='replace'), self._language)}.{name}"
+        return f"{self._language.self_names[0]}.{name}" if "field" in match[1] else name
+
+    def _name(self, start: int, end: int) -> str:
+        return _variable(self._code[start : min(end, start + MAX_LENGTH + 1)], self._language)
 
     def _meaning(self, match: Match) -> tuple[str, BindingKind]:
         """A binding's annotation, or else the chain of its value."""
         captures, settings = match[1], self._matches.settings[match[0]]
-        declared = self._type(match) if "type" in captures or settings else ""
+        declared = self._type(match)
         if "generic" in captures or "other_name" in captures:
             return declared or "?", "generic" if "generic" in captures else "alias"
         if declared:
@@ -261,6 +271,13 @@ class Reader:
         """The annotation, unless it says nothing."""
         text = self._matches.part(match, "type")
         return "" if not text or _VAGUE.fullmatch(text) else text[:MAX_LENGTH]
+
+
+@lru_cache(maxsize=16_384)
+def _variable(code: bytes, language: Language) -> str:
+    """The name of a variable, or the chain of an attribute."""
+    name = code.decode(errors="replace").lstrip(":")
+    return name if name.isidentifier() or language.dotted_names else chain_of(name.encode(errors="replace"), language)
 
 
 def _plain_name(annotation: str) -> str:

@@ -13,7 +13,7 @@ from codemap.store import pack
 def work(pipe: Connection, registry: Registry, max_seconds: float) -> None:
     """Answers each path and content with packed facts, or with nothing if the language cannot be used."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(200_000)
+    gc.disable()  # Reading a file makes millions of objects, and no cycles.
     with suppress(EOFError, OSError):
         pipe.send_bytes(b"")
         while True:

@@ -17,7 +17,7 @@
 
 (call function: [(identifier) @name (attribute attribute: (identifier) @name)] arguments: (argument_list)? @arguments) @call
 (argument_list (keyword_argument name: (identifier) @keyword)) @arguments
-(argument_list [(list_splat) (dictionary_splat)] @spread) @arguments
+[(list_splat) (dictionary_splat)] @spread
 (decorator [(identifier) @name (attribute attribute: (identifier) @name)] @use)
 
 (assignment left: [(identifier) (attribute)] @name type: (_)? @type right: (_)? @value) @bind
