@@ -56,10 +56,9 @@ class Expressions:
         self._keywords: defaultdict[int, list[str]] = defaultdict(list)
         for _, captures in matches.by_role["keyword"]:
             self._keywords[captures["arguments"][0].id].append(matches.text(*captures["keyword"][0].byte_range))
-        lists = (
-            captures.get("arguments") or [captures["spread"][0].parent] for _, captures in matches.by_role["spread"]
-        )
-        self._spread = {nodes[0].id for nodes in lists if nodes[0]}
+        spreads = (captures for _, captures in matches.by_role["spread"])
+        lists = (found["arguments"][0] if "arguments" in found else found["spread"][0].parent for found in spreads)
+        self._spread = {arguments.id for arguments in lists if arguments}
         self._asides = {captures["aside"][0].id for _, captures in matches.by_role["aside"]}
 
     def calls(self) -> tuple[Call, ...]:
