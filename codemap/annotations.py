@@ -41,7 +41,7 @@ _TOKEN = re.compile(
     r"""|[\w$]+(?:(?:\.|::|\\)[\w$]+)*|[^\s\\])""",
     re.DOTALL,
 )
-_GO_FIELD = re.compile(r"(?<=[{;\n])\s*(\w+)[ \t]+(?=[\w*\[])")
+_GO_FIELDS = re.compile(r"(?<=[{;\n])[ \t]*(\w+(?:, \w+)*)[ \t]+([\w*\[][^;{}\n]*)")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _NOISE = frozenset("const mut dyn impl struct final readonly extends abstract new ? ! * & : <-".split())  # noqa: SIM905
 _MAX_NESTING = 20
@@ -51,7 +51,7 @@ _MAX_NESTING = 20
 def parse(text: str, lookups: bool = False) -> Type:
     """With `lookups`, `A["b"]` is the type of a member. Without, it is a generic type, and quotes do not matter."""
     if re.search(r"\bstruct\s*\{", text):
-        text = _GO_FIELD.sub(r"; \1: ", text)
+        text = _GO_FIELDS.sub(lambda line: "".join(f"; {name}: {line[2]}\n" for name in line[1].split(",")), text)
     tokens = [token for token in _TOKEN.findall(text if lookups else re.sub(r"\"|'(?!\w+ \w)", " ", text)) if token]
     return _Parser(lookups).type(_nested(tokens))
 

@@ -173,9 +173,22 @@ class Callers:
         if file.language.dispatches and not other.is_member:
             return "possible" if call.name == symbol.name else None
         first = call.chain.partition(".")[0].removesuffix("()")
-        if first in file.language.super_names or not self.overrides(symbol, other):
+        if first in file.language.super_names:
             return None
+        if not self.overrides(symbol, other):
+            return "likely" if self._is_mixed_in_before(symbol, other, file, call) else None
         return self._through_base(file, call, symbol)
+
+    def _is_mixed_in_before(self, method: Symbol, other: Symbol, file: File, call: Call) -> bool:
+        """Whether a call that names the other method may reach a mixin's, in a class that joins the two."""
+        mixin, base = self._resolver.holder(method), self._resolver.holder(other)
+        if not (isinstance(mixin, Symbol) and isinstance(base, Symbol)) or method.name != other.name or mixin == base:
+            return False
+        found = self._resolver.evaluate(file, call.scope, call.chain.rpartition(".")[0], call.line)
+        if not found or found.exact or not isinstance(found.thing, Instance) or file.language.structural:
+            return False
+        lineages = (lineage for lineage in self._resolver.classes.mixtures(mixin) if found.thing.of in lineage)
+        return any(base in lineage[lineage.index(mixin) :] for lineage in lineages)
 
     def _through_base(self, file: File, call: Call, override: Symbol) -> Confidence | None:
         """How surely a call to a base class's method, or an interface's, reaches one that overrides it."""

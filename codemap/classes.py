@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from codemap.annotations import UNKNOWN, parse
 from codemap.facts import TOP
 from codemap.index import Index
-from codemap.meaning import OUTSIDE, Bag, Found, Given, Instance, Meaning, either, filled, inexact, unsure
+from codemap.meaning import OUTSIDE, Bag, Found, Given, Instance, Meaning, either, filled, inexact, options, unsure
 from codemap.scopes import Use, is_variable, visible
 from codemap.symbols import Symbol
 
@@ -20,7 +20,7 @@ class Classes:
     def __init__(self, index: Index, resolver: "Resolver") -> None:
         self._index, self._resolver = index, resolver
         self._ancestry: dict[Symbol, list[Symbol | None]] = {}
-        self._descendants: dict[Symbol, list[tuple[Symbol, int]]] = {}
+        self._mixtures: dict[Symbol, list[list[Symbol | None]]] = {}
 
     def ancestry(self, class_: Symbol) -> list[Symbol | None]:
         """A class, then its bases in the order that they are searched. None stands for one that is not in the map."""
@@ -40,16 +40,22 @@ class Classes:
 
     def descendants(self, class_: Symbol) -> list[tuple[Symbol, int]]:
         """The classes that inherit from a class, each with how many steps away it is."""
-        if class_ not in self._descendants:
-            found, seen = [(class_, 0)], {class_}
-            for base, depth in found:
-                files = self._index.mentioning(base.name, base.file.path)
-                for other in (symbol for file in files for symbol in file.symbols if symbol.definition.kind == "class"):
-                    if other not in seen and base in self.ancestry(other):
-                        seen.add(other)
-                        found.append((other, depth + 1))
-            self._descendants[class_] = found[1:]
-        return self._descendants[class_]
+        found, seen = [(class_, 0)], {class_}
+        for base, depth in found:
+            files = self._index.mentioning(base.name, base.file.path)
+            for other in (symbol for file in files for symbol in file.symbols if symbol.definition.kind == "class"):
+                if other not in seen and base in self.ancestry(other):
+                    seen.add(other)
+                    found.append((other, depth + 1))
+        return found[1:]
+
+    def mixtures(self, class_: Symbol) -> list[list[Symbol | None]]:
+        """The ancestry of each class that joins this one with other bases."""
+        if class_ not in self._mixtures:
+            files = self._index.mentioning(class_.name, class_.file.path)
+            joined = (symbol for file in files for symbol in file.symbols if len(symbol.definition.bases) > 1)
+            self._mixtures[class_] = [lineage for lineage in map(self.ancestry, joined) if class_ in lineage[1:]]
+        return self._mixtures[class_]
 
     def subclasses_beside(self, class_: Symbol) -> Iterator[Symbol]:
         """Those of a class's descendants that are in its own file, which takes no search."""
@@ -122,7 +128,9 @@ class Classes:
 
     def _base(self, symbol: Symbol, name: str, line: int = 0) -> Symbol | None:
         use: Use = "type" if symbol.file.language.lookup_types else "value"
-        found = self._resolver.evaluate(symbol.file, symbol.definition.scope, name, line, use)
+        found = next(
+            iter(options(self._resolver.evaluate(symbol.file, symbol.definition.scope, name, line, use))), None
+        )
         thing = found and (found.thing.of if isinstance(found.thing, Instance) else found.thing)
         return thing if isinstance(thing, Symbol) else None
 

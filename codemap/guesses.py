@@ -1,7 +1,6 @@
 """How likely a call on an object of unknown type is to reach a method of that name."""
 
 import re
-from collections.abc import Iterator
 
 from codemap.facts import TOP, Call
 from codemap.index import Index
@@ -12,7 +11,7 @@ from codemap.symbols import File, Symbol
 
 
 class Guesses:
-    """Weighs the classes that have the method by the arguments, the object's other uses and the object's name."""
+    """Weighs the classes that have the method by the arguments and by the object's other uses."""
 
     def __init__(self, index: Index, resolver: Resolver) -> None:
         self._index, self._resolver = index, resolver
@@ -41,19 +40,20 @@ class Guesses:
         rivals = [
             rival for rival in self._rivals(method, file) if _takes(rival, call) and self._may_have(rival, others)
         ]
-        if method not in rivals or not all(self._are_kin(method, rival) for rival in rivals):
+        # Methods that all override one are no rivals: it is as a call through that one.
+        roots = (root for root in rivals if self._are_kin(method, root))
+        if method not in rivals or not any(all(self._are_kin(root, rival) for rival in rivals) for root in roots):
             return False
         # A built-in type is a rival too, unless something speaks against it.
-        distinctive = method.name not in common or call.keywords or others.difference(common)
-        return bool(distinctive) or self._is_named_after(method, receiver, file)
+        return bool(method.name not in common or call.keywords or others.difference(common))
 
     def _subclass_has(self, class_: Symbol, method: Symbol) -> bool:
         """Whether a subclass defines the method, or takes it from another of its bases, as a mixin's does."""
-        holder, ancestry = self._resolver.holder(method), self._resolver.ancestry
+        holder, classes = self._resolver.holder(method), self._resolver.classes
         if not isinstance(holder, Symbol):
             return False
-        return class_ in ancestry(holder) or any(
-            holder in ancestry(other) for other, _ in self._resolver.classes.descendants(class_)
+        return any(
+            holder in lineage and class_ in lineage for lineage in (classes.ancestry(holder), *classes.mixtures(class_))
         )
 
     def _rivals(self, method: Symbol, caller: File) -> list[Symbol]:
@@ -71,27 +71,9 @@ class Guesses:
         holder = self._resolver.holder(method)
         if not (members and isinstance(holder, Symbol)):
             return True
-        return any(
-            all(self._resolver.classes.may_have(class_, member) for member in members)
-            for class_ in self._family(holder)
-        )
-
-    def _is_named_after(self, method: Symbol, receiver: str, file: File) -> bool:
-        """Whether the object's name suggests the method's class, as `cart` and `new_cart` do `GiftCart`."""
-        holder, name = self._resolver.holder(method), receiver.rpartition(".")[2]
-        if not (isinstance(holder, Symbol) and (words := _words(name))):
-            return False
-        if any(_words(class_.name)[-1:] == words[-1:] for class_ in self._family(holder)):
-            return True
-        return any(holder in self._resolver.ancestry(class_) for class_ in self._declared_as(name, method.file, file))
-
-    def _declared_as(self, name: str, *files: File) -> Iterator[Symbol]:
-        """The classes that these files declare variables of this name to be of."""
-        for file in files:
-            for binding in file.declarations.get(name, ()):
-                found = self._resolver.evaluate(file, binding.scope, binding.name)
-                if found and isinstance(found.thing, Instance):
-                    yield found.thing.of
+        classes = self._resolver.classes
+        family = holder, *classes.subclasses_beside(holder)
+        return any(all(classes.may_have(class_, member) for member in members) for class_ in family)
 
     def _are_kin(self, one: Symbol, other: Symbol) -> bool:
         """Whether one method is the other, or overrides it, either way round."""
@@ -100,9 +82,6 @@ class Guesses:
             return one == other
         related = first in self._resolver.ancestry(second) or second in self._resolver.ancestry(first)
         return one == other or (related and not (first == second and one.file.language.overloads))
-
-    def _family(self, class_: Symbol) -> list[Symbol]:
-        return [class_, *self._resolver.classes.subclasses_beside(class_)]
 
 
 def _takes(method: Symbol, call: Call) -> bool:
@@ -118,7 +97,3 @@ def _other_members(file: File, call: Call, receiver: str) -> set[str]:
     chains = (other.chain for other in file.calls_in.get(call.scope, ()) if other.chain.startswith(f"{receiver}."))
     members = {re.split(r"[.(]", chain[len(receiver) + 1 :])[0] for chain in chains}
     return {member for member in members if member.isidentifier() and member != call.name}
-
-
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]+", name)] if name.isidentifier() else []

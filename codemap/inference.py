@@ -33,6 +33,7 @@ from codemap.meaning import (
     either,
     filled,
     is_inside,
+    options,
     unsure,
 )
 from codemap.modules import Module
@@ -83,8 +84,9 @@ class Types:
             return self.member(thing, step)
         if isinstance(thing, Instance):
             return self._of_instance(found, thing.of, step)
-        # `Cart[int]` is still the class.
-        return found if isinstance(thing, Symbol) and step == "[]" else None
+        if isinstance(thing, Symbol):
+            return found if step == "[]" else None  # `Cart[int]` is still the class.
+        return found if found == FOREIGN and step == "[with]" else None
 
     def member(self, shape: Shape, name: str) -> Found:
         """A member of a container or a record, or one of the steps."""
@@ -158,17 +160,19 @@ class Types:
         if arguments and last in language.wrapper_types:
             return self._value(file, scope, arguments[0])
         found = self._resolver.trace(file, scope, name, use="type")
-        if found and isinstance(found.thing, Symbol | Module):
-            made = self._resolver.follow(found, "()")
-            if made and isinstance(made.thing, Instance):
-                return Meaning(made.thing, made.sure, self.given_by(made.thing.of, type_, file, scope))
-            return made
         if is_inside(found):
-            return found
+            return either(self._instance(option, type_, file, scope) for option in options(found))
         form = next((form for form, names in language.containers.items() if language.fold(last) in names), "")
         if form and arguments:
             return self._built_in(file, scope, form, arguments)
         return FOREIGN if found == OUTSIDE else found
+
+    def _instance(self, named: Meaning, written: Type, file: File, scope: int) -> Found:
+        """A value of a class. An alias or a type parameter already stands for one."""
+        made = self._resolver.follow(named, "()") if isinstance(named.thing, Symbol | Module) else named
+        if made and made is not named and isinstance(made.thing, Instance):
+            return Meaning(made.thing, made.sure, self.given_by(made.thing.of, written, file, scope))
+        return made
 
     def _built_in(self, file: File, scope: int, form: str, arguments: tuple[Type, ...]) -> Found:
         if form == "union":

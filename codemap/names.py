@@ -111,6 +111,9 @@ class Names:
                     return found
             elif not is_class or around.scope == scope or name in file.generics.get(around.scope, ()):
                 entries = suited(visible(file, around.scope, name, line, use), use)
+                if is_class and line:
+                    # A class's body runs from the top, so a decorator does not mean the method that it marks.
+                    entries = [entry for entry in entries if line_of(entry) <= line]
                 if language.block_scoped:
                     # In `cart := cart.New()`, the right side is the outer one.
                     entries = [entry for entry in entries if (file, entry) not in self._memo.underway]

@@ -60,7 +60,7 @@ class Resolver:
             if language.full_names and isinstance(found.thing, Module) and found.thing.paths:
                 return self.trace(self._index.file(found.thing.paths[0]), TOP, ".".join(steps[position:]))
             following = self.follow(found, step, _use(steps[position + 1 :], use))
-            if step == "()" and found == OUTSIDE and _is_class_name(name, language):
+            if step == "()" and found == OUTSIDE and (_is_class_name(name, language) or "[with]" in steps[position:]):
                 following = FOREIGN
             if not is_inside(following):
                 following = self.types.of_any(file, found, step) or following

@@ -49,9 +49,10 @@ def in_force(file: File, entries: list[Entry], line: int) -> list[Entry]:
     if declared and not file.language.block_scoped:
         return declared
     defined = [entry for entry in entries if isinstance(entry, Symbol)]
+    # Of several functions the last wins, as an overload's implementation does. Classes are alternatives.
+    defined = defined[::-1] if all(entry.definition.kind == "class" for entry in defined) else defined[-1:]
     others = [entry for entry in entries if not isinstance(entry, Symbol)]
     if line:
         above = [entry for entry in others if entry.line <= line] or ([] if defined else others)
-        # Of several definitions the last wins, as an overload's implementation does.
-        return sorted([*above, *defined[-1:]], key=line_of, reverse=True)
-    return declared or [*defined[-1:], *others]
+        return sorted([*above, *defined], key=line_of, reverse=True)
+    return declared or [*defined, *others]

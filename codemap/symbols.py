@@ -80,11 +80,6 @@ class File:
         return _grouped(self.facts.calls, lambda call: call.scope)
 
     @cached_property
-    def declarations(self) -> dict[str, list[Binding]]:
-        """The variables with a stated type, by name."""
-        return _grouped((binding for binding in self.facts.bindings if binding.declared), lambda binding: binding.name)
-
-    @cached_property
     def attributes(self) -> dict[tuple[int, str], list[Binding]]:
         """What methods assign to `self.name`, by class and name."""
         attributes: dict[tuple[int, str], list[Binding]] = {}

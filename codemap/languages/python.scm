@@ -31,7 +31,7 @@
 (for_in_clause left: (identifier) @name @bind right: (_) @value (#set! then "[each]"))
 (for_statement left: [(pattern_list (identifier) @name @bind) (tuple_pattern (identifier) @name @bind)] right: (_) @value (#set! then "[each].[#]"))
 (for_in_clause left: [(pattern_list (identifier) @name @bind) (tuple_pattern (identifier) @name @bind)] right: (_) @value (#set! then "[each].[#]"))
-(assignment left: (pattern_list (identifier) @name @bind) right: (_) @value (#set! then "[#]"))
+(assignment left: (pattern_list [(identifier) (attribute)] @name @bind) right: (_) @value (#set! then "[#]"))
 (tuple_pattern (identifier) @name @bind)
 (list_pattern (identifier) @name @bind)
 (list_splat_pattern (identifier) @name @bind)

@@ -189,3 +189,40 @@ def total():
     return price()  # likely
 """
     assert_callers(tmp_path, "fast.py::price", {"fast.py": "def price(): ...", "use.py": use})
+
+
+def test_a_mixin_overrides_the_methods_of_the_bases_that_follow_it(tmp_path):
+    code = """
+class Cart:
+    def total(self): ...
+    def show(self):
+        self.total()  # likely
+class Bill:
+    def total(self): ...
+    def show(self):
+        self.total()
+class Free:
+    def total(self): ...
+class Gift(Free, Cart): ...
+class Late(Bill, Free): ...
+"""
+    assert_callers(tmp_path, "Free.total", {"carts.py": code})
+
+
+def test_a_decorator_is_not_the_method_that_it_marks(tmp_path):
+    use = "from hooks import before\nclass Schema:\n    @before(many=True)  # certain\n    def before(self): ..."
+    assert_callers(tmp_path, "hooks.py::before", {"hooks.py": "def before(many): ...", "use.py": use})
+
+
+def test_a_class_that_only_the_type_checker_sees_still_counts(tmp_path):
+    use = """
+from carts import Cart
+if TYPE_CHECKING:
+    class Factory(Protocol):
+        def __call__(self) -> Cart: ...
+else:
+    class Factory: ...
+def use(make: Factory):
+    make().total()  # likely
+"""
+    assert_callers(tmp_path, "Cart.total", {"carts.py": CARTS, "use.py": use})
