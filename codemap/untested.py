@@ -7,18 +7,18 @@ definition whose name it mentions, be it in a string.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from codemap.flows import MAIN_GUARD, entry_kind
 from codemap.mentions import TEXT_DOCUMENTS, words
 from codemap.network import Caller, Network
+from codemap.own_pages import is_own_page
 from codemap.symbols import File, Symbol
 from codemap.unused import CALLED_BY_CONVENTION, PLAIN_DECORATORS
 from integrations.text import decode
-from review.languages import is_asset, is_prose
-from review.paths import is_test
+from review.languages import is_asset
+from review.paths import is_doc, is_test
 
-OWN_PICTURE = '<meta name="generator" content="tercet map view">'
-"""Marks a file that names the code without using it."""
 RUNS_THE_PROGRAM = re.compile(
     r"(?i)client|request|http|fetch|serve|browser|curl|process|popen|spawn|exec|system|runpy|runner|invoke|command"
     r"|signal|event|mvc|\b(app|cli|main|run|sh|visit)\b|[\"'`]/"
@@ -35,8 +35,15 @@ _IMPORT_OR_EXPORT = re.compile(
 _JOINED = re.compile(r"""["'`](\w{2,40})(?:["'] ?[.+] ?[\w$]|[$#]?\{|%s)|(?:\}|%s|[.+] ?["'])(\w{3,40})["'`]""")
 
 
-def reached_by_tests(network: Network) -> set[Caller]:
-    """All that a test may reach. The network need not include the tests."""
+class Reach(NamedTuple):
+    from_tests: frozenset[Caller]
+    """What tests name or start, and all that this leads to."""
+    in_any_way: frozenset[Caller]
+    """That, and all that settings, templates and code that runs on import lead to."""
+
+
+def reach_of_tests(network: Network) -> Reach:
+    """What tests may reach. The network need not include the tests."""
     index = network.atlas.index
     texts = dict(_texts(network))
     doctests = [example for text in texts.values() for example in _DOCTEST.findall(text)]
@@ -46,14 +53,15 @@ def reached_by_tests(network: Network) -> set[Caller]:
     tests = [text for path, text in texts.items() if path in index.paths or _may_test(path)]
     tests += [*doctests, *(graph.texts.get(symbol, "") for symbol in inline)]
     if not any(tests):
-        return set()
-    starts: list[Caller] = [*code, *inline]
+        return Reach(frozenset(), frozenset())
+    starts: list[Caller] = [*inline]
     if any(map(RUNS_THE_PROGRAM.search, tests)):
         starts += [symbol for file in code for symbol in file.symbols if entry_kind(symbol)]
     else:
         graph.texts |= {file: MAIN_GUARD.split(graph.texts[file])[0] for file in code}
+    from_tests = graph.spread(starts, _COMMENT.sub("\n", "\n".join(tests)) + "\n".join(doctests))
     # A default export is imported under any name.
-    return graph.spread(starts, "\n".join([*texts.values(), *doctests, "default"]))
+    return Reach(from_tests, graph.spread([*code], "\n".join([*texts.values(), "default"])))
 
 
 def _may_test(path: str) -> bool:
@@ -65,10 +73,11 @@ def _texts(network: Network) -> Iterator[tuple[str, str]]:
     """Yields the text of each file. Of a document, only the examples can run."""
     index = network.atlas.index
     for path in index.tree.files():
-        text = "" if is_asset(path) else (decode(index.tree.read(path) or b"") or "").replace("\r\n", "\n")
-        if is_prose(path) or TEXT_DOCUMENTS.search(path):
+        content = b"" if is_asset(path) else index.tree.read(path) or b""
+        text = (decode(content) or "").replace("\r\n", "\n")
+        if path not in index.paths and (is_doc(path) or TEXT_DOCUMENTS.search(path)):
             yield path, "\n".join(_DOCTEST.findall(text))
-        elif path in index.paths or OWN_PICTURE not in text[:1000]:
+        elif not is_own_page(path, content):
             yield path, text
 
 
@@ -82,6 +91,7 @@ class _MentionGraph:
         self._caseless: defaultdict[bytes, list[Symbol]] = defaultdict(list)
         self._aliases: defaultdict[bytes, set[bytes]] = defaultdict(set)
         self._implied: defaultdict[Caller, list[Symbol]] = defaultdict(list)
+        self._reached: set[Caller] = set()
         self.texts: dict[Caller, str] = {}
         """Without comments, imports and inner definitions."""
         for file in network.atlas.index.everything():
@@ -89,21 +99,22 @@ class _MentionGraph:
         for file, text in code.items():
             self._add(file, text)
 
-    def spread(self, starts: list[Caller], text: str) -> set[Caller]:
-        """All that is reached from these definitions and this text. It can be asked only once."""
-        reached: set[Caller] = set()
-        queue = [*starts, *self._ready(self._mentioned(text), reached)]
+    def spread(self, starts: list[Caller], text: str) -> frozenset[Caller]:
+        """Adds what these definitions and this text lead to, and returns all that is reached so far."""
+        queue = [*starts, *self._ready(self._mentioned(text))]
         for caller in queue:
-            if caller not in reached:
-                reached.add(caller)
-                queue += (*self._network.callees.get(caller, ()), *self._implied.get(caller, ()))
-                queue += self._ready(self._mentioned(self.texts.get(caller, "")), reached)
-        return reached
+            if caller not in self._reached:
+                self._reached.add(caller)
+                # A file's callees include those under its `__main__` guard, so only its text counts.
+                queue += self._network.callees.get(caller, ()) if isinstance(caller, Symbol) else ()
+                queue += self._implied.get(caller, ())
+                queue += self._ready(self._mentioned(self.texts.get(caller, "")))
+        return frozenset(self._reached)
 
-    def _ready(self, symbols: Iterable[Symbol], reached: set[Caller]) -> Iterator[Symbol]:
+    def _ready(self, symbols: Iterable[Symbol]) -> Iterator[Symbol]:
         """Yields those that can run now. A method waits until something has used its class."""
         for symbol in symbols:
-            if (parent := symbol.parent) and parent.definition.kind == "class" and parent not in reached:
+            if (parent := symbol.parent) and parent.definition.kind == "class" and parent not in self._reached:
                 self._implied[parent].append(symbol)
             else:
                 yield symbol

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from reports.commands.map_structure import Ranked, Spot, SurprisingLink
+from reports.commands.map_structure import Ranked, Spot, SurprisingLink, UntestedHub
 from review.english import count, join_names
 
 NO_PURPOSE = "No README or package docstring says more."
@@ -62,7 +62,7 @@ class Chapter:
     """What other parts call the most."""
     hubs: tuple[Described, ...]
     """Ranked by the number of callers."""
-    untested_hubs: tuple[Ranked, ...]
+    untested_hubs: tuple[UntestedHub, ...]
     tests: tuple[Ranked, ...]
     """Test files, ranked by how many of its definitions they call."""
 

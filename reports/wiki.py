@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count as numbers
 from posixpath import basename
 
-from reports.commands.map_structure import Ranked, Spot, SurprisingLink, mermaid_text
+from reports.commands.map_structure import Ranked, Spot, SurprisingLink, UntestedHub, mermaid_text, surest_first
 from reports.escape import code, fence, line
 from reports.guide import (
     FEW_PARTS,
@@ -154,10 +154,9 @@ class _Wiki:
         ]
         yield from ("## Surprising links", _folded(("Link", "Why", "Example"), rows)) if rows else ()
 
-    def _untested(self, hubs: Sequence[Ranked]) -> Iterator[str]:
-        ranked = sorted(hubs, key=lambda hub: -hub.count)
-        rows = [(self._symbol(hub), code(hub.path), f"{hub.count:,}") for hub in ranked]
-        yield from ("## Hubs that no test reaches", _folded(("Hub", "File", "Callers:"), rows)) if rows else ()
+    def _untested(self, hubs: Sequence[UntestedHub]) -> Iterator[str]:
+        rows = [(self._symbol(hub), code(hub.path), f"{hub.count:,}", hub.doubt) for hub in surest_first(hubs)]
+        yield from ("## Hubs that no test reaches", _folded(("Hub", "File", "Callers:", "Doubt"), rows)) if rows else ()
 
     def _part(self, name: str) -> str:
         return f"[{code(name)}]({self.names[name]})"

@@ -1,7 +1,7 @@
 """The shape of a whole repository, for people and for other tools."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
 
@@ -20,6 +20,21 @@ class Spot:
 @dataclass(frozen=True)
 class Ranked(Spot):
     count: int
+
+
+@dataclass(frozen=True)
+class UntestedHub(Ranked):
+    confidence: str
+    """`likely`, or `possible` if a test may still reach it indirectly."""
+
+    @property
+    def doubt(self) -> str:
+        return "" if self.confidence == "likely" else "unless through a setting, a template or code that runs on import"
+
+
+def surest_first(hubs: Iterable[UntestedHub]) -> tuple[UntestedHub, ...]:
+    """The `likely` ones first, and then by their callers."""
+    return tuple(sorted(hubs, key=lambda hub: (hub.confidence != "likely", -hub.count, hub.path, hub.line)))
 
 
 @dataclass(frozen=True)
@@ -105,8 +120,7 @@ class Architecture:
     total: int
     incomplete: tuple[str, ...]
     surprising_links: tuple[SurprisingLink, ...]
-    untested_hubs: tuple[Ranked, ...]
-    """Ranked by the number of callers."""
+    untested_hubs: tuple[UntestedHub, ...]
 
 
 @dataclass(frozen=True)
@@ -178,9 +192,15 @@ def architecture_text(found: Architecture, *, has_limit_flag: bool = True) -> st
     counted = _total(len(found.communities), found.total, "part", has_limit_flag=has_limit_flag)
     total = counted if found.total else "No code found outside tests."
     heading = ["Strongest coupling, in links from a caller to a callee"] if coupling else []
-    untested = _ranking("Hubs that no test reaches, by callers", found.untested_hubs)
-    findings = _surprising(found.surprising_links), untested or ["Found no hub that is out of every test's reach."]
+    findings = _surprising(found.surprising_links), _untested(found.untested_hubs)
     return joined([*blocks, [*heading, *coupling], *(findings if found.total else ()), [total], gaps(found.incomplete)])
+
+
+def _untested(hubs: Sequence[UntestedHub]) -> list[str]:
+    lines = []
+    for doubt, group in groupby(hubs, lambda hub: hub.doubt):
+        lines += _ranking(", ".join(filter(None, ["Hubs that no test reaches", doubt, "by callers"])), [*group])
+    return lines or ["Found no hub that is out of every test's reach."]
 
 
 def _surprising(links: Sequence[SurprisingLink]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
-from reports.commands.map_structure import Ranked, SurprisingLink
+from reports.commands.map_structure import SurprisingLink, UntestedHub, surest_first
 from reports.guide import NO_PURPOSE, Chapter, Dependency, Guide, backbone, short_name
 from reports.picture.page import Arrow, Box, Item, Picture, Row, Section
 from review.english import count
@@ -26,7 +26,7 @@ def picture(guide: Guide) -> Picture:
     )
     rows = (Row(heading, tuple(map(boxes.__getitem__, names))) for heading, names in _rows(guide, drawn) if names)
     most_used = guide.most_used()[:5]
-    untested = sorted((hub for it in guide.chapters for hub in it.untested_hubs), key=lambda hub: -hub.count)
+    untested = surest_first(hub for it in guide.chapters for hub in it.untested_hubs)
     sections = (
         Section(
             "Most used", tuple(Item(n, f"by {count(len(guide.used_by(n)), 'part')}", box=ids[n]) for n in most_used)
@@ -75,8 +75,11 @@ def _surprises(links: Sequence[SurprisingLink]) -> Section:
     return Section("Surprising links", tuple(items))
 
 
-def _untested(hubs: Sequence[Ranked]) -> Section:
-    items = (Item(hub.symbol or "", count(hub.count, "caller"), hub.path, spot=hub) for hub in hubs)
+def _untested(hubs: Sequence[UntestedHub]) -> Section:
+    items = (
+        Item(hub.symbol or "", count(hub.count, "caller"), ", ".join(filter(None, [hub.path, hub.doubt])), spot=hub)
+        for hub in hubs
+    )
     return Section("Hubs that no test reaches", tuple(items))
 
 

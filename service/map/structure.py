@@ -11,7 +11,7 @@ from codemap.network import Caller, Network, file_of, sort_key
 from codemap.parts import Parts
 from codemap.surprises import Surprise, surprises
 from codemap.symbols import File, Symbol
-from codemap.untested import reached_by_tests
+from codemap.untested import reach_of_tests
 from codemap.unused import unused
 from reports.commands.map_structure import (
     Architecture,
@@ -29,6 +29,8 @@ from reports.commands.map_structure import (
     Ranked,
     Spot,
     SurprisingLink,
+    UntestedHub,
+    surest_first,
 )
 from review.english import count
 from service.map.load import Mapped, MappedChange
@@ -79,11 +81,14 @@ def surprising_links(parts: Parts) -> tuple[SurprisingLink, ...]:
     )
 
 
-def untested_hubs(parts: Parts) -> tuple[Ranked, ...]:
-    reached = reached_by_tests(parts.network)
-    unreached = (symbol for file in parts.home for symbol in file.symbols if symbol not in reached)
-    callers: dict[Caller, int] = {symbol: len(parts.callers(symbol)) for symbol in unreached}
-    return tuple(hub for hub in _ranked(callers, len(callers)) if hub.count >= MIN_HUB_CALLERS)
+def untested_hubs(parts: Parts) -> tuple[UntestedHub, ...]:
+    reach = reach_of_tests(parts.network)
+    return surest_first(
+        UntestedHub(*spot(symbol), callers, "possible" if symbol in reach.in_any_way else "likely")
+        for file in parts.home
+        for symbol in file.symbols
+        if symbol not in reach.from_tests and (callers := len(parts.callers(symbol))) >= MIN_HUB_CALLERS
+    )
 
 
 def hubs(mapped: Mapped, limit: int = LIMIT) -> Hubs:

@@ -126,31 +126,34 @@ ROUTE = "from core import two\n@app.get('/x')\ndef page():\n    two()\n"
 
 
 @pytest.mark.parametrize(
-    ("files", "test", "is_reached"),
+    ("files", "test", "confidence"),
     [
-        ({}, "assert 1", False),
-        ({"a.py": "from core import two\n__all__ = ['two']\n", "README.md": "Call `hub`."}, "import a", False),
-        ({"a.py": ROUTE}, "assert 1", False),
-        ({"a.py": ROUTE}, "client.get('/x')", True),
-        ({"a.py": "from core import two as pair\ndef go():\n    map(pair, [])\n"}, "go()", True),
-        ({"a.py": "import core\nTABLE = {1: core.two}\n"}, "import a", True),
-        ({"a.py": "import core as h\ndef go(x):\n    getattr(h, 'on_' + x)()\n"}, "go('one')", True),
-        ({"a.py": "from core import two\nclass Box:\n    def __len__(self):\n        two()\n"}, "len(Box())", True),
-        ({"a.py": "from core import two\nclass Box(Thread):\n    def run(self):\n        two()\n"}, "Box()", True),
-        ({"plugins.toml": "start = 'core:two'"}, "load()", True),
-        ({"README.md": ">>> two()"}, "assert 1", True),
+        ({"LICENSE": "One or two copies"}, "assert 1", "likely"),
+        ({"a.py": "import core\nif __name__ == '__main__':\n    core.two()\n"}, "import a", "likely"),
+        ({"a.py": "from core import two\n__all__ = ['two']\n", "README.md": "Call `hub`."}, "import a", "likely"),
+        ({"a.py": ROUTE}, "assert 1", "likely"),
+        ({"a.py": ROUTE}, "client.get('/x')", None),
+        ({"a.py": "from core import two as pair\ndef go():\n    map(pair, [])\n"}, "go()", None),
+        ({"a.py": "import core\nTABLE = {1: core.two}\n"}, "import a", "possible"),
+        ({"a.py": "import core as h\ndef go(x):\n    getattr(h, 'on_' + x)()\n"}, "go('one')", None),
+        ({"a.py": "from core import two\nclass Box:\n    def __len__(self):\n        two()\n"}, "len(Box())", None),
+        ({"a.py": "from core import two\nclass Box(Thread):\n    def run(self):\n        two()\n"}, "Box()", None),
+        ({"plugins.toml": "start = 'core:two'"}, "load()", "possible"),
+        ({"README.md": ">>> two()"}, "assert 1", None),
     ],
 )
-def test_a_hub_is_called_untested_only_if_no_test_can_reach_it(tmp_path, files, test, is_reached):
+def test_a_hub_is_called_untested_only_if_no_test_can_reach_it(tmp_path, files, test, confidence):
     with mapped(tmp_path, {"core.py": HUB, "test_it.py": f"def test_it():\n    {test}\n", **files}) as atlas:
         found = untested_hubs(Parts(Network(atlas, with_tests=False)))
-    assert [hub.symbol for hub in found] == ([] if is_reached else ["hub"])
+    assert {hub.symbol: hub.confidence for hub in found} == ({"hub": confidence} if confidence else {})
 
 
 def test_architecture_names_the_hubs_that_no_test_reaches(ask, code):
     write(code, {"core.py": HUB})
     assert counts(ask("architecture", "--json").json["untested_hubs"]) == [("hub", 3)]
     assert "Hubs that no test reaches, by callers\n       3  core.py:1  hub" in ask("architecture").out
+    write(code, {"start.py": "from core import two\ntwo()\n"})
+    assert "code that runs on import, by callers\n       3  core.py:1  hub" in ask("architecture").out
 
 
 def test_a_folder_name_stays_text_in_a_diagram_and_an_export(ask, code):
