@@ -158,6 +158,8 @@ def search(
         else:
             found = by_name(maps, text, limit or 50)
     write(as_json(document(found)) if json else listing(found))
+    if not (meaning or json or found.results) and len(text.split()) > 1:
+        note("No name holds all of these words. To search by what the code does, add --meaning.")
 
 
 def show(answer: Answer, noun: str, json: bool, *, of_change: bool = False) -> None:

@@ -155,7 +155,7 @@ def view(
     from service.map.blast import radius_of_change, radius_of_symbol
     from service.map.guide import guide
     from service.map.load import cache_folder, open_change
-    from service.map.pages import source_prefix, write_file
+    from service.map.pages import replace_picture, source_prefix
 
     of_change = changed or base or head
     if symbol is not None and of_change:
@@ -171,7 +171,7 @@ def view(
                 picture = parts.picture(guide(mapped))
             else:
                 picture = blast.picture(radius_of_symbol(mapped, symbol, depth))
-    write_file(output, page.html(picture, source))
+    replace_picture(output, page.html(picture, source))
     note(f"Wrote {output}. Open it in a browser.")
 
 

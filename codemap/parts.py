@@ -29,7 +29,7 @@ MIN_FINE_SUBFOLDER_SHARE = 1 / 500
 """A subfolder with less of the folder around it stays there."""
 MIN_GROUPED_SHARE = 2 / 3
 TOP_FOLDER = "top folder"
-VENDORED = re.compile(r"(?i)(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|dist)/")
+_NOT_OWN_CODE = re.compile(r"(?i)(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|dist|testdata)/")
 _EXAMPLES = re.compile(r"(?i)^_?(example|sample|demo|doc)s?$")
 _TEST_FOLDER = re.compile(r"(?<![^/])_*(tests?|spec)_*/")
 
@@ -127,7 +127,7 @@ def _imported_files(atlas: Atlas, file: File) -> Iterator[File]:
 
 def _is_own_code(file: File) -> bool:
     has_code = file.facts.definitions or file.facts.calls or file.facts.imports
-    return bool(has_code) and not file.holds_tests and not VENDORED.search(file.path)
+    return bool(has_code) and not file.holds_tests and not _NOT_OWN_CODE.search(file.path)
 
 
 def _divide(files: Sequence[File], weights: FileLinks) -> Iterator[Part]:

@@ -22,6 +22,7 @@ def hazards(atlas: Atlas, family: Family, new: str) -> Iterator[tuple[str, int, 
     for reason, symbol in first_with.items():
         yield symbol.file.path, symbol.definition.line, reason
     yield from _built_names(atlas, family.first)
+    yield from _visitors(atlas, family.first)
     yield from _examples(atlas, family.first)
 
 
@@ -56,11 +57,26 @@ def _built_names(atlas: Atlas, symbol: Symbol) -> Iterator[tuple[str, int, str]]
     ends = [name[cut:] for cut in cuts if name[cut] == "_"]
     patterns = [rf"""["'`]{re.escape(start)}(["'] ?[.+]|\$?\{{|%s)""" for start in starts]
     patterns += [rf"""(\+ ?["']|\}}|%s){re.escape(end)}["'`]""" for end in ends]
-    same_family = [path for path, language in index.paths.items() if language.family == symbol.file.language.family]
-    for path in index.tree.mentioning([*starts, *ends, *(f"s{end}" for end in ends)], same_family):
+    for path in index.tree.mentioning([*starts, *ends, *(f"s{end}" for end in ends)], _same_family(atlas, symbol)):
         content = index.tree.read(path) or b""
         for found in re.finditer("|".join(patterns).encode(), content):
             yield path, content.count(b"\n", 0, found.start()) + 1, "the name may be put together here"
+
+
+def _visitors(atlas: Atlas, symbol: Symbol) -> Iterator[tuple[str, int, str]]:
+    """Functions such as `visit_Total`, which code or a library may look up by the name of the class `Total`."""
+    if symbol.definition.kind == "class" and symbol.name[0].isupper():
+        index, ending = atlas.index, f"_{symbol.name}"
+        for path in _same_family(atlas, symbol):
+            if ending.encode() in (index.tree.read(path) or b""):
+                for other in index.file(path).symbols:
+                    if other.name.endswith(ending) and other.name.strip("_") != symbol.name and not other.is_test:
+                        yield path, other.definition.line, "it may be looked up by the name of the class"
+
+
+def _same_family(atlas: Atlas, symbol: Symbol) -> list[str]:
+    """The paths of the code in the symbol's family of languages."""
+    return [path for path, language in atlas.index.paths.items() if language.family == symbol.file.language.family]
 
 
 def _examples(atlas: Atlas, symbol: Symbol) -> Iterator[tuple[str, int, str]]:

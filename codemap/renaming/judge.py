@@ -88,7 +88,15 @@ class Judge:
             return fixture_for(self._atlas.index, holder, self._name) in self._family.symbols
         hands_on = [self._hands_on(variable, entry) for entry in entries]
         rivals = [entry for entry, ours in zip(entries, hands_on, strict=True) if not ours]
-        return any(hands_on) and all(isinstance(entry, Binding) for entry in rivals)
+        is_ours = any(hands_on) or self._comes_with_star(variable)
+        return is_ours and all(isinstance(entry, Binding) for entry in rivals)
+
+    def _comes_with_star(self, variable: Variable) -> bool:
+        """Whether Python's `from module import *` gives the variable its first value."""
+        file = variable.file
+        stars = file.names.get((variable.scope, "*"), ()) if self._language.family == "Python" else ()
+        modules = (self._resolver.modules(file).find(star.module, file) for star in stars if isinstance(star, Import))
+        return any(self._of_module(module).renames for module in modules if module)
 
     def _hands_on(self, variable: Variable, entry: Entry) -> bool:
         if isinstance(entry, Import):

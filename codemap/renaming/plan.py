@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemap.atlas import Atlas
+from codemap.own_pages import is_own_page
 from codemap.renaming.family import Family
 from codemap.renaming.hazards import hazards
 from codemap.renaming.judge import NAME_ONLY, SHORTHAND, YES, Judge, Ruling
@@ -47,6 +48,7 @@ class _Planner:
         self._atlas, self._family, self._new, self._guess = atlas, family, new, guess
         self._old, index = family.first.name, atlas.index
         paths = index.tree.mentioning([self._old], [path for path in index.tree.files() if not is_asset(path)])
+        paths = {path for path in paths if not is_own_page(path, index.tree.read(path) or b"")}
         paths |= {file.path for file in index.mentioning(self._old)}
         self._mentions = {path: mentions_in(index, path, self._old) for path in sorted(paths)}
         self._judge = Judge(atlas, family, self._mentions)

@@ -138,7 +138,7 @@ def _summary(radius: Radius) -> str:
         return "The change touches no definition that the map reads."
     files = {member.path for member in radius.affected if member.look == "plain"}
     code = f"{count(looks['plain'], 'caller')} in {count(len(files), 'file')}" if files else "no caller"
-    possible = f" Another {looks['possible']:,} are only possible." if looks["possible"] else ""
+    possible = f" It may also reach {count(looks['possible'], 'possible caller')}." if looks["possible"] else ""
     start, tests = count(looks["changed"], "definition"), f"{looks['test']:,}" if looks["test"] else "none"
     return f"From {start}, it reaches {code} outside tests, and {tests} in tests.{possible}"
 

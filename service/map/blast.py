@@ -57,7 +57,7 @@ def _calls(
         unexplained = set(callers)
         for (path, name), callee in affected.items():
             # `impact` follows only the first callers of a level, and asking about the others would be slow.
-            if callee.depth == depth - 1 and callee.look in ("changed", "plain") and (unexplained or depth == 1):
+            if callee.depth == depth - 1 and callee.look != "possible" and (unexplained or depth == 1):
                 atlas = atlases[-1 if callee.removed else 0]
                 for site in (site for symbol in atlas.find(f"{path}::{name}") for site in atlas.callers(symbol)):
                     caller = callers.get(place := (shown(site.file.path), site.line))

@@ -71,13 +71,26 @@ def _purpose(part: Part, purposes: Purposes) -> Purpose:
 def _main_names(parts: Parts, part: Part) -> tuple[Spot, ...]:
     """Ranks its public top-level definitions by their lines times the files that call into them, tests included."""
     users: defaultdict[Symbol, set[File]] = defaultdict(set)
+    bodies: defaultdict[Symbol, set[Symbol]] = defaultdict(set)
     for symbol in (symbol for file in part.files for symbol in _definitions(file)):
         *_, outermost = symbol, *symbol.file.around(symbol.definition.scope)
-        if _is_public(outermost):
-            users[outermost] |= {symbol.file, *map(file_of, parts.network.callers.get(symbol, ()))}
-    weights = {it: (it.definition.end_line - it.definition.line + 1) * len(users[it]) for it in users}
+        owner = _owner(parts, outermost)
+        if _is_public(owner) and parts.home.get(owner.file) is part:
+            bodies[owner].add(outermost)
+            users[owner] |= {symbol.file, *map(file_of, parts.network.callers.get(symbol, ()))}
+    weights = {it: sum(map(_length, bodies[it])) * len(users[it]) for it in users}
     by_name = {symbol.name: symbol for symbol in sorted(weights, key=weights.__getitem__)}
     return _spots(sorted(by_name.values(), key=lambda symbol: -weights[symbol])[:MAX_NAMES])
+
+
+def _owner(parts: Parts, symbol: Symbol) -> Symbol:
+    """The type of a method that is declared outside it, as in Go. Any other definition stands for itself."""
+    holder = parts.network.atlas.resolver.holder(symbol) if symbol.owner_elsewhere else None
+    return holder if isinstance(holder, Symbol) else symbol
+
+
+def _length(symbol: Symbol) -> int:
+    return symbol.definition.end_line - symbol.definition.line + 1
 
 
 def _is_public(symbol: Symbol) -> bool:

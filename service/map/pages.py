@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from checks.secrets import mask
+from codemap.own_pages import is_own_picture
 from integrations.text import decode
 from reports.wiki import signature
 from review.errors import BadInput
@@ -37,16 +38,25 @@ def replace_pages(folder: Path, pages: Mapping[str, str]) -> list[Path]:
                     "Move it, or give --output another folder. Nothing was changed."
                 )
         for name, text in pages.items():
-            write_file(folder / name, text)
+            _write(folder / name, text)
         stale = sorted(path for path in ours if path.name not in pages)
         for path in stale:
             path.unlink()
     return stale
 
 
-def write_file(path: Path, text: str) -> None:
+def replace_picture(path: Path, html: str) -> None:
+    """Writes the picture, unless that would destroy some other file."""
     with _explained(path):
-        path.write_bytes(text.encode(errors="replace"))
+        if path.is_file() and (content := path.read_bytes()) and not is_own_picture(content):
+            raise BadInput(
+                f"{path} is in the way, and `tercet map view` did not write it. Move it, or give --output another file."
+            )
+        _write(path, html)
+
+
+def _write(path: Path, text: str) -> None:
+    path.write_bytes(text.encode(errors="replace"))
 
 
 def _is_ours(path: Path) -> bool:

@@ -76,6 +76,14 @@ def test_the_patch_goes_to_stdout_and_the_list_to_stderr_and_guessing_is_a_choic
     assert "Changed, but only the name fits\n  cart.py:3:" in guessed.err
 
 
+def test_a_visitor_of_a_class_is_listed_and_the_wiki_and_the_picture_are_not(rename, repo, tercet):
+    repo.write({"tree.py": "class Leaf: ...\nclass Printer(NodeVisitor):\n    def visit_Leaf(self, leaf): ...\n"})
+    assert tercet("map", "wiki", "--output", repo.path / "wiki", cwd=repo.path).code == 0
+    assert tercet("map", "view", "--output", repo.path / "map.html", cwd=repo.path).code == 0
+    unsure = rename("Leaf", "Twig", "--json").json["unsure"]
+    assert [(place["path"], place["line"]) for place in unsure] == [("tree.py", 3)]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

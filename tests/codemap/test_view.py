@@ -46,6 +46,19 @@ def test_a_blast_radius_shows_what_calls_what_even_if_the_change_removes_it(view
     assert "Leave out the symbol" in view("debit", "--changed").err
 
 
+def test_a_picture_replaces_only_a_picture(view, tmp_path):
+    assert (view().code, view("debit").code) == (0, 0)
+    (tmp_path / "map.html").write_text("<p>My own page")
+    assert "did not write it" in view().err
+    assert (tmp_path / "map.html").read_text() == "<p>My own page"
+
+
+def test_a_test_has_an_arrow_to_the_helper_through_which_it_calls(view, code, tmp_path):
+    write(code, {"tests/test_a.py": "from web.forms import clean\ndef tidy(): clean(1)\ndef test_a(): tidy()\n"})
+    view("clean")
+    assert {("tidy", "clean"), ("test_a", "tidy")} <= drawn(tmp_path / "map.html")[1]
+
+
 def test_many_callers_share_a_box(view, code, tmp_path):
     write(code, {f"shops/shop_{n}.py": "from web.forms import clean\nclean(1)\n" for n in range(20)})
     view("clean")

@@ -52,6 +52,14 @@ def test_each_part_has_a_page_in_the_words_of_its_code_and_every_link_leads_some
     assert [link for link in links if not (code / "wiki" / link).is_file()] == []
 
 
+def test_a_go_type_is_as_large_as_its_methods_and_test_data_is_no_part(wiki, code):
+    drawer = "package till\ntype Drawer struct{}\nfunc (d Drawer) Open() {\n\n\n}\n"
+    write(code, {"till/z.go": drawer, "testdata/a.go": "package a\nfunc A() {}\n"})
+    wiki()
+    assert "Start reading at [`Drawer`]" in pages(code)["till.md"]
+    assert "testdata.md" not in pages(code)
+
+
 def test_the_same_code_gives_the_same_pages_anywhere_and_links_can_lead_to_a_forge(wiki, code, tmp_path):
     wiki()
     copy = shutil.copytree(code, tmp_path / "elsewhere")
