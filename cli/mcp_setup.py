@@ -13,7 +13,7 @@ from typer import Argument, Exit, Option
 from cli.exits import BAD_USAGE
 from cli.map_options import Home
 from cli.mcp import RepoOption, require_extra
-from cli.output import fail, write
+from cli.output import fail, note, write
 from review.errors import BadInput
 
 if TYPE_CHECKING:
@@ -58,7 +58,10 @@ def uninstall(
     home: Home = None,
 ) -> None:
     """Take Tercet out of your coding agents."""
-    _change_each(_clients(names), _project(repo, user), home, dry_run, lambda file: file.uninstall(force=force))
+    chosen, project = _clients(names), _project(repo, user)
+    actions = _change_each(chosen, project, home, dry_run, lambda file: file.uninstall(force=force))
+    if actions == {"absent"} and not user:
+        note("Tercet is not set up in this checkout. If you installed it with --user, give that here too.")
 
 
 def _change_each(
@@ -67,14 +70,15 @@ def _change_each(
     home: Path | None,
     dry_run: bool,
     change: Callable[["SettingsFile"], "Outcome"],
-) -> None:
-    """One file's fault does not stop the others."""
+) -> set[str]:
+    """Changes each client's file, and returns the actions taken. One file's fault does not stop the others."""
     from service.clients.document import Unreadable
     from service.clients.receipts import Receipts
     from service.clients.settings_file import Declined, SettingsFile
     from service.map.load import cache_folder
 
     receipts, faults = Receipts(cache_folder(home).with_name("mcp-clients")), []
+    actions: set[str] = set()
     for client in chosen:
         path = client.file(project)
         try:
@@ -86,6 +90,7 @@ def _change_each(
         except OSError as error:
             faults.append((client, path, f"{error.strerror}. Check the file and its folder"))
         else:
+            actions.add(outcome.action)
             write(f"{client.title}: {MESSAGES[outcome.action][dry_run]} {path}")
             if dry_run:
                 write(indent(dedent("\n".join(outcome.written.decode().splitlines())).strip(), "    "))
@@ -93,6 +98,7 @@ def _change_each(
         fail(f"{client.title}: {path} was left as it is: {fault}.")
     if faults:
         raise Exit(BAD_USAGE)
+    return actions
 
 
 def _clients(names: list[str] | None) -> list["Client"]:

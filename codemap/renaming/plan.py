@@ -58,7 +58,7 @@ class _Planner:
     def plan(self) -> Plan:
         rewrites = [rewrite for path in self._mentions if (rewrite := self._rewrite(path)).after != rewrite.before]
         defined = {mention.defines for mention in self._changed}
-        for symbol in self._family.symbols - defined:
+        if symbol := next(iter(self._family.symbols - defined), None):
             place = f"{symbol.file.path}:{symbol.definition.line}"
             raise BadInput(f"A patch cannot change the definition at {place}. Rename it by hand, with `map callers`.")
         check_free(self._atlas, self._family, self._judge, self._changed, self._new)

@@ -45,7 +45,8 @@ def check_name(atlas: Atlas, family: Family, new: str) -> None:
 
 def check_free(atlas: Atlas, family: Family, judge: Judge, changed: Sequence[Mention], new: str) -> None:
     """Raises `BadInput` if the new name would clash with another, hide it, or be hidden by it."""
-    for file, line in (*_taken_members(atlas, family, new), *_taken_variables(atlas, family, judge, changed, new)):
+    if taken := [*_taken_members(atlas, family, new), *_taken_variables(atlas, family, judge, changed, new)]:
+        file, line = taken[0]
         raise BadInput(f"{new} would collide with the {new} at {file.path}:{line}. Give another name.")
     if new[0].islower() and any(mention.role.is_element for mention in changed):
         raise BadInput(f"JSX would take <{new}> for an element of HTML. Start it with a capital.")

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from checks.secrets import mask
+from checks.shown import mask_values
 from codemap.facts import TOP, Binding
 from codemap.renaming.family import Family, family_of
 from codemap.renaming.plan import plan
@@ -26,7 +27,7 @@ def rename(mapped: Mapped, old: str, new: str, *, guess: bool = False) -> Renami
 
     @cache
     def lines(path: str) -> list[str]:
-        return mask(decode(index.tree.read(path) or b"") or "").split("\n")
+        return mask_values(mask(decode(index.tree.read(path) or b"") or ""), path).split("\n")
 
     def place(path: str, line: int, reason: str, changed: bool) -> Place:
         return Place(
@@ -46,11 +47,14 @@ def rename(mapped: Mapped, old: str, new: str, *, guess: bool = False) -> Renami
 
 
 def _family(mapped: Mapped, old: str) -> Family:
+    """The definitions that `old` names, as `name` or `name:LINE`. They must be one family."""
     name, *line = re.split(r"(?<!:):(?=\d+$)", old.strip())
     if not mapped.atlas.find(name) and _is_variable(mapped, name.rpartition("::")[2]):
         raise BadInput(f"{name} is a variable or an alias. Only a function, a class or a method can be renamed.")
     symbols = [symbol for symbol in find(mapped, name) if symbol.definition.kind != "test"]
-    if not (symbols := [symbol for symbol in symbols if line in ([], [str(symbol.definition.line)])]):
+    if line:
+        symbols = [symbol for symbol in symbols if str(symbol.definition.line) == line[0]]
+    if not symbols:
         raise BadInput(f"{old} is not the definition of a function, class or method. See `tercet map search`.")
     choices: dict[Symbol, Family] = {}
     for symbol in symbols:
@@ -63,7 +67,7 @@ def _family(mapped: Mapped, old: str) -> Family:
         f"{name}:{symbol.definition.line}" if names.count(name) > 1 else name
         for name, symbol in zip(names, choices, strict=True)
     ]
-    listed = [*names[:MAX_CHOICES], *["and more"] * (len(names) > MAX_CHOICES)]
+    listed = [*names[:MAX_CHOICES], "and more"] if len(names) > MAX_CHOICES else names
     raise BadInput("\n  ".join([f"{name} fits several definitions. Give one of these:", *listed]))
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from checks.secrets import mask
+from checks.shown import mask_values
 from codemap.atlas import Confidence, Site
 from codemap.search.fulltext import Progress
 from codemap.symbols import Symbol
@@ -54,7 +56,7 @@ def by_meaning(maps: Maps, question: str, limit: int, model: SearchModel, progre
 
 def _match(maps: Maps, root: Path, symbol: Symbol, confidence: Confidence, score: float | None = None) -> Match:
     [row] = rows(maps[root].atlas.index, [Site(symbol.file, symbol.definition.line, symbol, confidence)])
-    return Match(shown(str(root)), row, score)
+    return Match(shown(str(root)), row._replace(text=mask_values(mask(row.text), row.path)), score)
 
 
 def _gaps(maps: Maps) -> Iterator[str]:

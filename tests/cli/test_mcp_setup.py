@@ -46,6 +46,7 @@ def test_each_client_gets_its_own_spelling_and_no_key_and_then_loses_it_without_
     assert read("opencode.json") == {"mcp": {"tercet": {"type": "local", "command": [*LAUNCHER, "mcp"]}}}
     assert mcp("install").out.count("already in") == 6
     assert mcp("uninstall").out.count("removed from") == 6
+    assert "with --user" in mcp("uninstall").err
     assert sorted(os.listdir(checkout.path)) == before  # noqa: PTH208
 
 

@@ -51,7 +51,7 @@ def test_the_patch_applies_to_awkward_files_and_nothing_is_written_before(rename
         'Zürich/"tab\t.py': use.format("x" * 500).encode(),
         "latin.py": (f"# coding: latin-1\n{use}" + "\n" * 9 + "old()\n").encode("latin-1"),
     }
-    repo.commit(files | {"wide.py": use.encode("utf-16"), "notes.txt": f"old {KEY}"})
+    repo.commit(files | {"wide.py": use.encode("utf-16"), "notes.txt": f"old {KEY} password = 'hunter2hunter2x'"})
     answer = rename("old", "fresh", "--json").json
     assert repo.git("status", "--porcelain") == ""
     apply(repo, answer["patch"])
@@ -60,6 +60,7 @@ def test_the_patch_applies_to_awkward_files_and_nothing_is_written_before(rename
     }
     assert [place["path"] for place in answer["unsure"]] == ["notes.txt", "wide.py", "wide.py"]
     assert KEY not in str(answer["unsure"])
+    assert "hunter2" not in str(answer["unsure"])
 
 
 def test_the_patch_goes_to_stdout_and_the_list_to_stderr_and_guessing_is_a_choice(rename, repo):

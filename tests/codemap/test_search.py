@@ -158,3 +158,12 @@ def test_a_model_that_cannot_be_had_is_named_with_the_cure(search, shop, monkeyp
     ]:
         code, _, complaint = search(RETRY, model=model)
         assert (code, cause in complaint, "`none` for full text" in complaint) == (2, True, True), complaint
+
+
+def test_a_password_in_a_result_is_masked(search, shop):
+    write(shop, {"db.py": "def dial(password='hunter2hunter2x'): ..."})
+    assert search("dial").json["results"][0]["text"] == "def dial(password='[masked value]'): ..."
+
+
+def test_a_question_that_is_taken_for_a_name_gets_a_hint(tercet, shop):
+    assert "add --meaning" in tercet("map", "search", RETRY, cwd=shop).err
