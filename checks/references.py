@@ -1,12 +1,14 @@
 """What a change breaks in code that it does not touch: a removed name still in use, and calls that no longer fit."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from checks.exports import export_hit, withdrawn
 from codemap.atlas import Atlas, Site
-from codemap.facts import Call, Parameter
+from codemap.facts import STAND_IN, Call, Parameter
 from codemap.meaning import Outside
 from codemap.registry import is_built_in
 from codemap.symbols import File, Symbol
@@ -54,6 +56,9 @@ class _Comparison:
                         yield self._removal_hit(symbol, diff, now)
                 elif overloads[name] == 1 and symbol.definition.parameters != new[name].definition.parameters:
                     yield self._signature_hit(symbol, new[name], diff)
+            for name, line in withdrawn(self._before.index.file(old_path), now).items():
+                if line in removed and (name in new or name not in old):
+                    yield export_hit(self._after, diff, name, line)
 
     def _removal_hit(self, symbol: Symbol, diff: FileDiff, now: File | None) -> Hit | None:
         sites = [*self._before.callers(symbol), *([] if symbol.is_member else self._before.importers(symbol))]
@@ -89,8 +94,8 @@ class _Comparison:
             if path not in self._calls:
                 self._calls[path] = {}
                 for call in file.facts.calls:
-                    self._calls[path].setdefault((call.line, call.chain), []).append(call)
-            targets = [self._after.target(file, call) for call in self._calls[path].get((line, site.call.chain), ())]
+                    self._calls[path].setdefault((call.line, _plain(call)), []).append(call)
+            targets = [self._after.target(file, call) for call in self._calls[path].get((line, _plain(site.call)), ())]
         else:
             targets = [self._after.resolver.imported(file, entry) for entry in file.facts.imports if entry.line == line]
         return f"{path}:{line}" if any(not target or target.thing is Outside.OUTSIDE for target in targets) else None
@@ -144,6 +149,11 @@ class _Comparison:
             title=f"`{new.qualified}` no longer fits its call in {places[0]}",
             message=f"Its parameters changed, but the arguments in {join_names(places)} did not. Update those calls.",
         )
+
+
+def _plain(call: Call) -> str:
+    """Its chain without the numbers of stand-ins, which change when the code moves."""
+    return re.sub(rf"{STAND_IN}[\d_]+", STAND_IN, call.chain)
 
 
 def _is_proof(site: Site) -> bool:

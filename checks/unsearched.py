@@ -7,7 +7,7 @@ from codemap.atlas import Atlas
 from codemap.facts import PARTLY_READ
 from codemap.index import Index
 from codemap.registry import is_built_in
-from codemap.symbols import File, Symbol
+from codemap.symbols import Symbol
 from review.diff import FileDiff
 from review.globs import matches
 from review.impact import Gaps, Signature
@@ -57,22 +57,16 @@ def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
 
 
 def _lost_imports(atlas: Atlas, symbol: Symbol, changed: Collection[str]) -> list[str]:
-    """The imports in unchanged files that may bring in a top-level symbol, from a module that the map cannot find."""
+    """A line of each unchanged file that likely uses a symbol through an import whose module is a guess."""
     if symbol.is_member or not symbol.file.language.project_settings:
         return []
+    sites = [site for site in (*atlas.importers(symbol), *atlas.callers(symbol)) if site.confidence == "likely"]
+    guessed = {path for path, _ in atlas.index.lost_imports if path not in changed and _counts(path)}
     return [
-        f"{file.path}:{entry.line}"
-        for file in atlas.index.mentioning(symbol.name, symbol.file.path)
-        if file.path not in changed and _counts(file.path)
-        for entry in file.facts.imports
-        if entry.member == symbol.name or (not entry.member and _calls(file, f"{entry.name}.{symbol.name}"))
-        if not (modules := atlas.resolver.modules(file)).find(entry.module, file)
-        and modules.is_lost(entry.module, file)
+        *{
+            site.file.path: f"{site.file.path}:{site.line}" for site in reversed(sites) if site.file.path in guessed
+        }.values()
     ]
-
-
-def _calls(file: File, chain: str) -> bool:
-    return any(call.chain == chain for call in file.facts.calls)
 
 
 def _is_unread(index: Index, path: str) -> bool:

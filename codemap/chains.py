@@ -58,9 +58,9 @@ def chain(text: str) -> str:
 
 
 def _subscript(text: str, start: int) -> str:
-    """The step for the square bracket at `start`. A slice has none, since it is like what it is cut from."""
+    """The step for the square bracket at `start`."""
     match = _SUBSCRIPT.match(text, start)
-    return "" if match and match[2] else f".[{(match and match[1]) or ''}]"
+    return ".[:]" if match and match[2] else f".[{(match and match[1]) or ''}]"
 
 
 def last_operand(code: bytes) -> bytes:

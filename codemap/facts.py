@@ -17,6 +17,8 @@ PARTLY_READ = "syntax errors"
 STAND_IN = "#"
 """With a number, it names an expression in a chain, such as a cast. Bindings say what that stands for."""
 LITERAL = '"'
+NARROWED, EXPORTED = "[narrowed]", "[exported]"
+"""Owners for bindings that say what type a variable is tested for, and that a name is exported."""
 NOTHING = ("None", "null", "nil", "undefined", "void", "never")
 
 BindingKind = Literal["value", "declared", "alias", "generic"]
@@ -79,6 +81,8 @@ class Binding(NamedTuple):
     kind: BindingKind
     reassigns: bool = False
     """The variable may belong to a scope further out."""
+    block: tuple[int, ...] = ()
+    """The first and the last line on which it holds, if that is only a block within its scope."""
 
     @property
     def declared(self) -> bool:

@@ -40,9 +40,7 @@ class Guesses:
         rivals = [
             rival for rival in self._rivals(method, file) if _takes(rival, call) and self._may_have(rival, others)
         ]
-        # Methods that all override one are no rivals: it is as a call through that one.
-        roots = (root for root in rivals if self._are_kin(method, root))
-        if method not in rivals or not any(all(self._are_kin(root, rival) for rival in rivals) for root in roots):
+        if method not in rivals or not all(self._are_kin(method, rival) for rival in rivals):
             return False
         # A built-in type is a rival too, unless something speaks against it.
         return bool(method.name not in common or call.keywords or others.difference(common))

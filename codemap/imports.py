@@ -36,7 +36,9 @@ class Imports:
         if module := modules.find(entry.module, file):
             return self._taken_from(module, entry.member, use)
         if modules.is_lost(entry.module, file):
-            return self._guessed(file, entry, use)
+            self._index.lost_imports.add((file.path, entry.module))
+            guess = modules.guess(entry.module, file)
+            return unsure(found) if is_inside(found := guess and self._taken_from(guess, entry.member, use)) else None
         if entry.member and (class_ := self._class_named(file, entry)):
             return resolver.member(class_, entry.member, use)
         outer, _, inner = entry.module.rpartition(".")
@@ -83,15 +85,6 @@ class Imports:
         if not found:
             return OUTSIDE
         return Meaning(found[0], sure=False) if len({symbol.file for symbol in found}) == 1 else None
-
-    def _guessed(self, file: File, entry: Import, use: Use) -> Found:
-        """What an import that leads to no file likely means, by the end of its path or else by its name."""
-        self._index.lost_imports.add((file.path, entry.module))
-        if module := self.modules(file).guess(entry.module, file):
-            found = self._taken_from(module, entry.member, use)
-        else:
-            found = None if entry.member in ("", "default") else self.anywhere(file, entry.member)
-        return unsure(found) if is_inside(found) else None
 
     def _taken_from(self, module: Module, name: str, use: Use) -> Found:
         found = self._resolver.member(module, name, use) if name else None

@@ -3,6 +3,7 @@
 | Step | Gives |
 |---|---|
 | `[]`, `[0]` | An element, or that part of a tuple |
+| `[:]` | A slice |
 | `[each]`, `[key]` | What a loop over it yields; its keys |
 | `[with]` | What a `with` statement or a fixture hands on |
 | `[parameter 0]` | What is expected as that argument of a call to it |
@@ -79,7 +80,11 @@ class Types:
         """Takes a step in square brackets."""
         thing = found.thing
         if step.startswith("[parameter "):
-            return either(self._expected(found, int(step[11:-1])))
+            return either(self._expected(found, int(step[11:-1]))) if step[11:-1] else None
+        if step == "[:]" and isinstance(thing, Shape) and thing.form == "tuple":
+            return self.described("V[]", thing.file, None, self.member(thing, "[]"))
+        if step == "[:]":
+            return found
         if isinstance(thing, Shape):
             return self.member(thing, step)
         if isinstance(thing, Instance):

@@ -62,6 +62,8 @@ class Language:
     property_decorators: list[str] = field(default_factory=list)
     wrapper_types: list[str] = field(default_factory=list)
     """Generic types that stand for their first argument."""
+    types_are_hints: bool = False
+    """Whether a variable may be assigned a value of another type than it is declared with."""
     lookup_types: bool = False
     """Whether `A["b"]` is the type of a member. Otherwise it is a generic type, and quotes in a type do not matter."""
     containers: dict[str, list[str]] = field(default_factory=dict)

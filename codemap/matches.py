@@ -16,7 +16,7 @@ DEFINITIONS = ("function", "class", "namespace", "test", "scope")
 PARAMETERS = ("required", "optional", "rest", "rest_keywords", "keywords_only")
 ROLES = (
     *("call", "bind", *PARAMETERS, *DEFINITIONS, "import", "use", "expression"),
-    *("base", "returned", "result", "decorator", "keyword", "spread", "ignored", "aside"),
+    *("base", "returned", "result", "decorator", "keyword", "spread", "ignored", "aside", "block"),
 )
 """The captures that say what a match is. Of several in one pattern, the first counts."""
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from itertools import chain
 from posixpath import basename, commonpath, dirname, join, normpath, splitext
 from typing import NamedTuple
 
@@ -72,10 +73,14 @@ class Modules:
         return not self._settings.is_dependency(name) and self.guess(name, importer) is not None
 
     def guess(self, name: str, importer: File) -> Module | None:
-        """The module whose path ends as a lost import does, after its first part."""
-        parts = re.sub(r"\.[cm]?[jt]sx?$", "", name).split("/")
-        tails = ("/".join(parts[start:]) for start in range(1, len(parts)) if parts[start] != "..")
-        return next(filter(None, (self._search(tail, importer.path) for tail in tails)), None)
+        """The module that a lost alias likely means: by the settings further up, or else by how its path ends."""
+        if name.startswith("."):
+            return None
+        parts = re.sub(r"^[@~$#]/?|\.[cm]?[jt]sx?$", "", name).split("/")
+        tails = ["/".join(parts[start:]) for start in range(name[:1].isalnum(), len(parts))]
+        far = map(self.at, self._settings.far_stems(name, importer.path))
+        alike = (self._search(tail + sources, importer.path) for tail in tails for sources in ("", "/src"))
+        return next((module for module in chain(far, alike) if module and module.paths), None)
 
     def _find(self, name: str, importer: str) -> Module | None:
         language, folder = self._language, dirname(importer)
@@ -103,7 +108,8 @@ class Modules:
                 places = (self.at(normpath(join(root, sources, inner))) for sources in ("", "src", "lib"))
                 return next(filter(None, places), None)
         if first in language.root_aliases:
-            return self._search(f"src/{rest}".rstrip("/"), importer) or self._search(rest, importer)
+            found = (self._search(place, importer) for place in (f"src/{rest}".rstrip("/"), rest))
+            return max(filter(None, found), key=lambda module: shared_folders(module.stem, importer), default=None)
         return self._search(path, importer) if language.search_roots else None
 
     def _named_exactly(self, path: str, importer: str) -> Module | None:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from codemap.facts import LITERAL, TOP, Binding
+from codemap.facts import LITERAL, NARROWED, NOTHING, TOP, Binding
 from codemap.fixtures import fixture_for
 from codemap.index import Index
 from codemap.meaning import (
@@ -23,7 +23,7 @@ from codemap.meaning import (
     unsure,
 )
 from codemap.modules import Module
-from codemap.scopes import Use, in_force, is_variable, suited, visible
+from codemap.scopes import Use, in_block, in_force, is_variable, suited, visible
 from codemap.symbols import Entry, File, Symbol, line_of
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class Names:
 
     def _in_scopes(self, file: File, scope: int, name: str, line: int, use: Use) -> Found:
         """Looks a name up from the innermost scope outwards."""
-        language, resolver = file.language, self._resolver
+        language, resolver, place = file.language, self._resolver, line
         for around in file.around(scope):
             is_class = around.definition.kind == "class"
             if is_class and language.implicit_self:
@@ -110,7 +110,7 @@ class Names:
                 if found or (use == "value" and resolver.classes.declares(around, name)):
                     return found
             elif not is_class or around.scope == scope or name in file.generics.get(around.scope, ()):
-                entries = suited(visible(file, around.scope, name, line, use), use)
+                entries = suited(in_block(visible(file, around.scope, name, line, use), place), use)
                 if is_class and line:
                     # A class's body runs from the top, so a decorator does not mean the method that it marks.
                     entries = [entry for entry in entries if line_of(entry) <= line]
@@ -118,9 +118,9 @@ class Names:
                     # In `cart := cart.New()`, the right side is the outer one.
                     entries = [entry for entry in entries if (file, entry) not in self._memo.underway]
                 if entries or (around.takes(name) and is_variable(file, use)):
-                    return self._local(around, name, entries, line, use)
-            if around.definition.kind != "scope":
-                line = 0
+                    return self._narrowed(self._local(around, name, entries, line, use), around, name, place)
+            # A function may run after any of the assignments around it, but sees only the blocks that hold it.
+            line, place = line if around.definition.kind == "scope" else 0, place or around.definition.line
         own = self.own_instance(file, scope) if language.implicit_self else None
         if is_inside(found := own and resolver.member(own.thing, name, use)):
             return found
@@ -135,13 +135,32 @@ class Names:
     def _local(self, function: Symbol, name: str, entries: list[Entry], line: int, use: Use) -> Found:
         file = function.file
         found = self.among(file, entries, line, use)
-        declared = any(isinstance(entry, Binding) and entry.declared for entry in entries)
-        if not function.takes(name) or (found and declared):
+        bindings = [entry for entry in entries if isinstance(entry, Binding)]
+        declared = any(binding.declared for binding in bindings)
+        if declared and file.language.types_are_hints and any(_overwrites(binding, line) for binding in bindings):
+            found = unsure(found)
+        if not function.takes(name) or (found and declared) or any(binding.block for binding in bindings):
             return found or (Meaning(Bag(file, name), sure=False) if name in file.owners else None)
         # What the caller passed may still be there.
         if found and (not line or any(line_of(entry) < line for entry in entries)):
             return unsure(found)
         return self._memo.get((function, name), partial(self._passed, function, name))
+
+    def _narrowed(self, found: Found, function: Symbol, name: str, line: int) -> Found:
+        """What a variable holds, given the types that it has been tested for."""
+        file = function.file
+        tests = [
+            entry for entry in file.names.get((function.scope, f"{NARROWED}.{name}"), ()) if line_of(entry) <= line
+        ]
+        passed = [test for test in in_block(tests, line) if isinstance(test, Binding) and test.block]
+        if passed and is_inside(narrowed := self.meaning(file, passed[-1])):
+            return unsure(narrowed)
+        others = [test for test in tests if isinstance(test, Binding) and not test.block]
+        return (
+            unsure(either([found, *(self.meaning(file, test) for test in others)]))
+            if others and is_inside(found)
+            else found
+        )
 
     def _passed(self, function: Symbol, name: str) -> Found:
         """What a parameter with no annotation holds: a fixture's value, or what a callback is expected to take."""
@@ -165,3 +184,7 @@ class Names:
         if binding.chain.endswith("TypeVar()"):
             return Meaning(Variable(binding.name, None))
         return self._resolver.trace(file, binding.scope, binding.chain, binding.line)
+
+
+def _overwrites(binding: Binding, line: int) -> bool:
+    return binding.kind == "value" and binding.chain not in NOTHING and (not line or binding.line <= line)

@@ -3,9 +3,10 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from posixpath import basename, dirname, join, normpath
 from typing import Any
 
@@ -14,7 +15,8 @@ from integrations.text import decode
 from review.tree import Tree
 
 _COMPILER_SETTINGS = re.compile(r"[tj]sconfig(\..+)?\.json")
-_BUILT = re.compile(r"^((dist|lib|build|out)/((cjs|esm|es|types|src)/)?|(?!src/))")
+_BUILT = re.compile(r"^(dist|lib|build|out)/((cjs|esm|es|types|src)/)?")
+_NODE = re.compile(r"node:|(assert|dns|fs|inspector|path|readline|stream|timers|util)(/|$)")
 _ENDING = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 MAX_EXTENDED = 10
@@ -27,35 +29,46 @@ class Packages:
 
     def stems(self, name: str, importer: str) -> Iterator[str]:
         """The paths, without endings, that an import which is not relative may stand for. The likeliest come first."""
-        for path in (*self._aliased(name, importer), *self._in_workspace(name), *self._below_base(name, importer)):
-            yield _ENDING.sub("", normpath(path))
+        own = self._settings_above(importer)[:1]
+        paths = *self._aliased(name, own), *self._private(name, importer), *self._in_workspace(name)
+        return map(_stem, (*paths, *self._below_base(name, own)))
+
+    def far_stems(self, name: str, importer: str) -> Iterator[str]:
+        """The same by the settings further up, which the compiler does not read but a bundler may."""
+        above = self._settings_above(importer)[1:]
+        return map(_stem, (*self._aliased(name, above), *self._below_base(name, above)))
 
     def is_own(self, name: str, importer: str) -> bool:
         """Whether an import is meant for this repository, rather than for a dependency."""
         if name.startswith((".", "@/", "~", "#")):
             return True
-        aliased = any("node_modules" not in path for path in self._aliased(name, importer, catch_all=False))
-        return aliased or _package_of(name) in self._workspace
+        targets = self._aliased(name, self._settings_above(importer), catch_all=False)
+        return any("node_modules" not in path for path in targets) or _package_of(name) in self._workspace
 
     def is_dependency(self, name: str) -> bool:
-        return name.startswith("node:") or _package_of(name) in self._dependencies
+        return bool(_NODE.match(name)) or _package_of(name) in self._dependencies
 
-    def _aliased(self, name: str, importer: str, *, catch_all: bool = True) -> Iterator[str]:
-        for folder in _above(importer):
-            for settings in self._compiler_settings.get(folder, ()):
-                if paths := self._option(settings, "paths"):
-                    aliases = {key: value for key, value in _table(paths[1]).items() if catch_all or key != "*"}
-                    base = self._base(settings) or paths[0]
-                    yield from (join(base, target) for target in _targets(aliases, name))
-            if name.startswith("#"):
-                yield from _sources(
-                    folder, _targets(_table(self._json(join(folder, "package.json")).get("imports")), name)
+    def _settings_above(self, importer: str) -> list[list[str]]:
+        """The compiler's settings in each folder above a file that has any, the nearest first."""
+        return [self._compiler_settings[folder] for folder in _above(importer) if folder in self._compiler_settings]
+
+    def _aliased(self, name: str, folders: list[list[str]], *, catch_all: bool = True) -> Iterator[str]:
+        for settings in chain.from_iterable(folders):
+            if paths := self._option(settings, "paths"):
+                aliases = {key: value for key, value in _table(paths[1]).items() if catch_all or key != "*"}
+                yield from (
+                    _placed(target, self._base(settings) or paths[0], settings) for target in _targets(aliases, name)
                 )
 
-    def _below_base(self, name: str, importer: str) -> Iterator[str]:
-        for folder in _above(importer):
-            bases = (self._base(settings) for settings in self._compiler_settings.get(folder, ()))
-            yield from (join(base, name) for base in bases if base)
+    def _private(self, name: str, importer: str) -> Iterator[str]:
+        """What `imports` in a manifest makes of a name that starts with `#`."""
+        for folder in _above(importer) if name.startswith("#") else ():
+            yield from self._sources(
+                folder, _targets(_table(self._json(join(folder, "package.json")).get("imports")), name)
+            )
+
+    def _below_base(self, name: str, folders: list[list[str]]) -> Iterator[str]:
+        return (join(base, name) for base in map(self._base, chain.from_iterable(folders)) if base)
 
     def _in_workspace(self, name: str) -> Iterator[str]:
         package = _package_of(name)
@@ -67,12 +80,20 @@ class Packages:
             targets = [*_targets(_table(exports) if has_entries else {".": exports}, entry)]
             if entry == ".":
                 targets += _strings([manifest.get(key) for key in ("source", "module", "main", "types")])
-            yield from _sources(folder, iter([*targets, entry]))
+            yield from self._sources(folder, [*targets, entry])
+
+    def _sources(self, folder: str, targets: Iterable[str]) -> Iterator[str]:
+        """A manifest names built files, so each is first looked for where its source would be."""
+        root = self._option(join(folder, "tsconfig.json"), "rootDir")
+        roots = [*_strings(root and root[1]), "src"]
+        for target in targets:
+            inner = _BUILT.sub("", normpath(target))
+            yield from (*(join(folder, source, inner) for source in roots), join(folder, target))
 
     def _base(self, settings: str) -> str | None:
         match self._option(settings, "baseUrl"):
             case (folder, str(base)):
-                return join(folder, base) or "."
+                return _placed(base, folder, settings) or "."
         return None
 
     def _option(self, settings: str, name: str) -> tuple[str, object] | None:
@@ -117,16 +138,25 @@ class Packages:
 
     @cached_property
     def _workspace(self) -> dict[str, list[str]]:
-        """The folders of the repository's own packages, by name."""
+        """The folders of the repository's own packages, by name.
+
+        Without a workspace, a name that is also a dependency from a registry means that one.
+        """
+        listed = any(
+            basename(path) in ("pnpm-workspace.yaml", "lerna.json", "rush.json") for path in self._tree.files()
+        )
+        is_workspace = listed or any("workspaces" in self._json(path) for path in self._manifests)
         folders = defaultdict(list)
         for path in self._manifests:
-            if isinstance(name := self._json(path).get("name"), str):
+            name = self._json(path).get("name")
+            if isinstance(name, str) and (is_workspace or not re.match(r"[\^~>=\d]", self._dependencies.get(name, ""))):
                 folders[name].append(dirname(path))
         return folders
 
     @cached_property
-    def _dependencies(self) -> set[str]:
-        return {name for path in self._manifests for key in _DEPENDENCIES for name in _table(self._json(path).get(key))}
+    def _dependencies(self) -> dict[str, str]:
+        tables = (_table(self._json(path).get(key)) for path in self._manifests for key in _DEPENDENCIES)
+        return {name: str(version) for table in tables for name, version in table.items()}
 
 
 def _targets(patterns: dict[str, Any], name: str) -> Iterator[str]:
@@ -145,11 +175,15 @@ def _fits(name: str, start: str, end: str) -> bool:
     return name.startswith(start) and name[len(start) :].endswith(end)
 
 
-def _sources(folder: str, targets: Iterator[str]) -> Iterator[str]:
-    """A manifest names built files, so each is first looked for where its source would be."""
-    for target in targets:
-        yield join(folder, _BUILT.sub("src/", target.removeprefix("./"), count=1))
-        yield join(folder, target)
+def _placed(path: str, folder: str, settings: str) -> str:
+    """A path from a setting that was written in `folder`, and that the file `settings` has or inherits."""
+    path = path.replace("\\", "/")
+    own = path.removeprefix("${configDir}")
+    return join(folder, path) if own == path else join(dirname(settings), f".{own}")
+
+
+def _stem(path: str) -> str:
+    return _ENDING.sub("", normpath(path))
 
 
 def _strings(value: object) -> list[str]:

@@ -15,6 +15,7 @@
 | `@aside` | | A child of `@arguments` that is no argument, where the call itself holds them |
 | `@bind` | `@name`, `@value`, `@type` | A variable or attribute; with `@field`, one reached through self |
 | `@generic`, `@other_name` | | Mark a `@bind` as a type parameter within `@type`, or as another name for `@type` |
+| `@block` | | A `@bind` in it holds only there. One with `@within` holds only in that |
 | `@expression` | `@value`, `@type` | An expression that stands for a value or has a type, as a cast does |
 | `@import` | `@module`, `@submodule`, `@member`, `@alias`, `@all` | An import. With `@first`, `a.b` binds `a` |
 | `@members` | | In place of `@member`, a text that lists several |
@@ -37,6 +38,7 @@ from functools import lru_cache
 from tree_sitter import Node, Query
 
 from codemap.annotations import LIST, MAP, parse
+from codemap.blocks import Blocks
 from codemap.chains import MAX_LENGTH
 from codemap.expressions import Expressions, chain_of
 from codemap.facts import NOTHING, STAND_IN, TOP, Binding, BindingKind, Definition, Facts, Import, Parameter
@@ -60,6 +62,7 @@ class Reader:
     def read(self, *roots: Node) -> Facts:
         self._matches = Matches(self._code, self._query, roots)
         self._expressions = Expressions(self._matches, self._language)
+        self._blocks = Blocks(captures["block"][0].byte_range for _, captures in self._matches.by_role["block"])
         calls = self._expressions.calls()
         parameters, typed = self._parameters()
         definitions, bindings = self._definitions(parameters), self._bindings()
@@ -182,7 +185,7 @@ class Reader:
 
     def _bindings(self) -> list[Binding]:
         """The file's bindings. Of two patterns that bind one name, the one that says more wins."""
-        matches, stand_ins = self._matches, []
+        matches, stand_ins, blocks = self._matches, [], self._matches.by_role["block"]
         bindings: dict[object, Binding] = {}
         for match in matches.by_role["bind"]:
             captures, settings = match[1], matches.settings[match[0]]
@@ -200,15 +203,30 @@ class Reader:
                     meaning, kind = stand_ins[-1].name, "value"
                 meaning += f".{self._steps(match)}"
             key = name, named if named > start else start
-            if key not in bindings or kind != "value" or bindings[key].chain == "?":
-                bindings[key] = Binding(name, meaning, scope, line, kind, "reassigns" in settings)
+            if key not in bindings or bindings[key].chain == "?" or (kind != "value" and bindings[key].kind != "alias"):
+                block = self._block(match, name, scope) if blocks or "within" in captures else ()
+                bindings[key] = Binding(name, meaning, scope, line, kind, "reassigns" in settings, block)
         return [*bindings.values(), *stand_ins]
+
+    def _block(self, match: Match, name: str, scope: int) -> tuple[int, ...]:
+        """The lines on which a variable holds, unless that is all of its scope."""
+        matches, captures = self._matches, match[1]
+        if "within" in captures:
+            start, end = captures["within"][0].byte_range
+        else:
+            is_local = scope != TOP and "." not in name and "reassigns" not in matches.settings[match[0]]
+            span = self._blocks.around(captures["bind"][0].start_byte) if is_local else None
+            if span is None or span[1] >= matches.ends[scope]:
+                return ()
+            start, end = span
+        return matches.line_at(start), matches.line_at(end - 1)
 
     def _bound_name(self, match: Match) -> str:
         matches, nodes = self._matches, match[1].get("name")
         name = self._name(nodes[0].start_byte, nodes[-1].end_byte) if nodes else matches.part(match, "name")
-        if owner := matches.part(match, "owner"):
-            name = f"{_variable(owner.encode(errors='replace'), self._language)}.{name}"
+        owners = match[1].get("owner")
+        if owner := self._name(*owners[0].byte_range) if owners else matches.part(match, "owner"):
+            name = f"{owner}.{name}"
         return f"{self._language.self_names[0]}.{name}" if "field" in match[1] else name
 
     def _name(self, start: int, end: int) -> str:
@@ -231,8 +249,10 @@ class Reader:
     def _steps(self, match: Match) -> str:
         steps, node = self._matches.part(match, "then"), (match[1].get("argument") or match[1]["bind"])[0]
         if "#" in steps and node.parent:
-            siblings = [sibling for sibling in node.parent.named_children if not sibling.is_extra]
-            steps = steps.replace("#", str(siblings.index(node)))
+            earlier = [sibling for sibling in node.parent.children if sibling.start_byte < node.start_byte]
+            after_spread = any(self._code.startswith((b"*", b"..."), sibling.start_byte) for sibling in earlier)
+            position = sum(sibling.type == "," for sibling in earlier)
+            steps = steps.replace("#", "" if after_spread else str(position))
         return steps.replace("@", self._matches.part(match, "member"))
 
     def _imports(self) -> tuple[Import, ...]:

@@ -141,7 +141,7 @@ class Resolver:
     def _of_definition(self, symbol: Symbol, name: str, use: Use) -> Found:
         file = symbol.file
         # A namespace may be opened again, and may share its name with a class or a function.
-        for other in file.names.get((symbol.definition.scope, symbol.name), ()):
+        for other in (symbol, *file.names.get((symbol.definition.scope, symbol.name), ())):
             if isinstance(other, Symbol) and other.definition.kind == "namespace" and (other.scope, name) in file.names:
                 return self.names.in_scope(file, other.scope, name, use=use)
         if symbol.definition.kind != "class":

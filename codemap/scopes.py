@@ -27,6 +27,18 @@ def visible(file: File, scope: int, name: str, line: int, use: Use) -> list[Entr
     return [entry for entry in file.names.get((scope, name), ()) if not isinstance(entry, Binding) or counts(entry)]
 
 
+def in_block(entries: list[Entry], line: int) -> list[Entry]:
+    """The entries of the innermost block that holds a line and declares the name, or else those of no block."""
+    blocks = [entry.block if isinstance(entry, Binding) else () for entry in entries]
+    if not (line and any(blocks)):
+        return entries
+    around = [block for block in blocks if block and block[0] <= line <= block[1]]
+    if not (inner := max(around, key=lambda block: (block[0], -block[1]), default=())):
+        return [entry for entry, block in zip(entries, blocks, strict=True) if not block]
+    pairs = zip(entries, blocks, strict=True)
+    return [entry for entry, block in pairs if block == inner or (not block and inner[0] < line_of(entry) <= inner[1])]
+
+
 def suited(entries: list[Entry], use: Use) -> list[Entry]:
     """The entries of the kind that is wanted, where a type and a value share a name."""
     if len(entries) < 2:

@@ -18,7 +18,7 @@ from codemap.registry import Registry, load_registry
 from integrations.grammars import installed_version
 
 MAKERS = (
-    *("annotations", "chains", "components", "expressions", "extract", "facts", "language"),
+    *("annotations", "blocks", "chains", "components", "expressions", "extract", "facts", "language"),
     *("matches", "notebooks", "reader", "registry", "rewrites", "store"),
 )
 """The modules here that decide what a file's facts are."""

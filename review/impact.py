@@ -61,7 +61,7 @@ class Gaps(Value):
     unreadable: tuple[Text, ...] = ()
     """Files that the map needed, and that are too large, not text or too slow to parse."""
     unfollowed: tuple[Text, ...] = ()
-    """Imports, as `path:line`, that name a broken signature and whose module the map could not find."""
+    """Lines, as `path:line`, that likely use a broken signature, through an import that leads to no file."""
     unsearched: tuple[Signature, ...] = ()
     """These may have callers in such files, so a person must approve."""
     partly_searched: tuple[Signature, ...] = ()

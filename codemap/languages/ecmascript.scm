@@ -87,6 +87,9 @@
 (for_in_statement left: (identifier) @name @bind)
 (catch_clause parameter: (identifier) @name @bind)
 
+(export_statement declaration: [(_ name: (_) @name @bind) (_ (variable_declarator name: [(identifier) @name @bind (_ [(identifier) (shorthand_property_identifier_pattern)] @name @bind)]))] (#set! owner "[exported]") (#set! top "yes"))
+(export_statement (export_clause [(export_specifier name: (_) @name !alias) (export_specifier alias: (_) @name)] @bind) (#set! owner "[exported]") (#set! top "yes"))
+(export_statement (namespace_export (identifier) @name @bind) (#set! owner "[exported]") (#set! top "yes"))
 (export_statement "default" declaration: (_ name: (_) @value) (#set! name "default")) @bind
 (export_statement value: [(identifier) (member_expression) (new_expression) (call_expression)] @value (#set! name "default")) @bind
 (export_statement (export_clause (export_specifier name: (_) @value alias: (_) @name) @bind) !source)

@@ -33,10 +33,15 @@
 (range_clause left: (expression_list . (identifier) @name @bind) right: (_) @value (#set! then "[key]"))
 (range_clause left: (expression_list (_) (identifier) @name @bind) right: (_) @value (#set! then "[]"))
 (variadic_parameter_declaration name: (_) @name type: (_) @type (#set! then "[list]")) @bind
+(receive_statement left: (expression_list . (identifier) @name @bind) right: (_) @value)
 (receive_statement left: (expression_list (identifier) @name @bind))
 (type_switch_statement alias: (expression_list (identifier) @name @bind))
 (type_switch_statement alias: (expression_list (identifier) @name) (type_case . type: (_) @type . ":") @bind)
 (type_parameter_declaration name: (_) @name type: (_) @type) @bind @generic
+(method_declaration receiver: (parameter_list (parameter_declaration type: [
+  (generic_type (type_arguments (type_elem (type_identifier) @name @bind @generic)))
+  (pointer_type (generic_type (type_arguments (type_elem (type_identifier) @name @bind @generic))))])))
+[(block) (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement) (expression_case) (type_case) (default_case) (communication_case)] @block
 (type_alias name: (_) @name type: (_) @value) @bind
 
 (type_assertion_expression type: (_) @type) @expression

@@ -23,6 +23,7 @@
 (assignment left: [(identifier) (attribute)] @name type: (_)? @type right: (_)? @value) @bind
 (assignment left: (identifier) @name right: (call arguments: (argument_list . (string) . (keyword_argument name: (_) @_key value: (_) @type) .)) (#eq? @_key "bound")) @bind @generic
 (module (expression_statement (assignment left: (identifier) @name right: [(subscript) (binary_operator operator: "|")] @type) @bind @other_name (#match? @name "^_?[A-Z].*[a-z]")))
+(assignment left: (identifier) @name type: (_) @_mark right: (_) @type (#match? @_mark "TypeAlias$")) @bind @other_name
 (type_alias_statement . (type [(identifier) @name (generic_type (identifier) @name)]) (type) @type) @bind @other_name
 (with_item (as_pattern . (_) @value alias: (as_pattern_target (identifier) @name)) (#set! then "[with]")) @bind
 (named_expression name: (_) @name value: (_) @value) @bind
@@ -32,11 +33,22 @@
 (for_statement left: [(pattern_list (identifier) @name @bind) (tuple_pattern (identifier) @name @bind)] right: (_) @value (#set! then "[each].[#]"))
 (for_in_clause left: [(pattern_list (identifier) @name @bind) (tuple_pattern (identifier) @name @bind)] right: (_) @value (#set! then "[each].[#]"))
 (assignment left: (pattern_list [(identifier) (attribute)] @name @bind) right: (_) @value (#set! then "[#]"))
+(as_pattern_target (tuple (identifier) @name @bind))
+(case_pattern (dotted_name . (identifier) @name @bind .))
+(keyword_pattern (dotted_name . (identifier) @name @bind .))
+(typed_parameter (list_splat_pattern (identifier) @name @bind) type: (_) @type (#set! then "[list]"))
+(typed_parameter (dictionary_splat_pattern (identifier) @name @bind) type: (_) @type (#set! then "[named]"))
 (tuple_pattern (identifier) @name @bind)
 (list_pattern (identifier) @name @bind)
 (list_splat_pattern (identifier) @name @bind)
 (dictionary_splat_pattern (identifier) @name @bind)
 
+(if_statement condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . [(identifier) (attribute)] @type)) consequence: (block) @within @bind (#eq? @_test "isinstance") (#set! owner "[narrowed]"))
+(elif_clause condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . [(identifier) (attribute)] @type)) consequence: (block) @within @bind (#eq? @_test "isinstance") (#set! owner "[narrowed]"))
+(call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type) (#eq? @_test "isinstance") (#set! owner "[narrowed]")) @bind
+
+(list . (call) @value (#set! then "[list]")) @expression
+(list_comprehension body: [(identifier) (attribute) (call)] @value (#set! then "[list]")) @expression
 (boolean_operator operator: "or" right: (_) @value) @expression
 (boolean_operator left: (_) @value operator: "or") @expression
 (conditional_expression . (_) @value) @expression

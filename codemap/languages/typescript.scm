@@ -17,6 +17,8 @@
     (satisfies_expression (object [(method_definition name: (_) @name body: (_) @body) @function (pair key: (_) @name value: (arrow_function body: (_) @body) @function)]))
   ])
 (internal_module name: (identifier) @name body: (_) @body) @namespace
+(internal_module name: (nested_identifier . (identifier) @owner . (_) @name) body: (_) @body) @namespace
+(internal_module name: (nested_identifier . (identifier) @name) @bind (#set! top "yes"))
 (module name: (identifier) @name body: (_) @body) @namespace
 ((call_signature) @scope (#set! name "()"))
 [(function_type) (constructor_type) (construct_signature) (method_signature)] @scope
@@ -37,6 +39,7 @@
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name type: (_) @type) @bind @field
 (required_parameter pattern: [(this) @name (rest_pattern (_) @name)] type: (_) @type) @bind
 (required_parameter pattern: (object_pattern (shorthand_property_identifier_pattern) @name @member @bind) type: (_) @type (#set! then "@"))
+(required_parameter pattern: (object_pattern (shorthand_property_identifier_pattern) @name @member @bind) !type (#set! value "[type]") (#set! then "[parameter #].@")) @argument
 (type_parameter name: (_) @name constraint: (constraint (_) @type)?) @bind @generic
 (type_alias_declaration name: (_) @name value: (_) @type) @bind @other_name
 (variable_declarator type: (_) @type value: [(arrow_function) (function_expression)] @bind (#set! name "[type]"))
@@ -45,6 +48,12 @@
   value: (object [(pair key: (property_identifier) @member value: [(arrow_function) (function_expression)] @bind) (method_definition name: (_) @member) @bind])
   (#set! name "[type]") (#set! then "@"))
 (public_field_definition type: (_) @type value: [(arrow_function) (function_expression)] @bind (#set! name "[type]"))
+[(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @block
+(if_statement
+  condition: (parenthesized_expression (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type))
+  consequence: (_) @within @bind
+  (#set! owner "[narrowed]"))
+(binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type (#set! owner "[narrowed]")) @bind
 
 (as_expression (_) (_) @type) @expression
 (as_expression . (_) @value "const") @expression

@@ -72,7 +72,7 @@ func use(named Carts, bills []Bill, thing any, queue chan *Cart, rest ...*Cart) 
     case Bill:
         found.Total()
     case *Cart:
-        found.Total()  // likely
+        found.Total()  // certain
     }
     (<-queue).Total()  // certain
     made := make(map[int]*Cart)
