@@ -53,7 +53,10 @@ def parse(text: str, lookups: bool = False) -> Type:
     if re.search(r"\bstruct\s*\{", text):
         text = _GO_FIELDS.sub(lambda line: "".join(f"; {name}: {line[2]}\n" for name in line[1].split(",")), text)
     tokens = [token for token in _TOKEN.findall(text if lookups else re.sub(r"\"|'(?!\w+ \w)", " ", text)) if token]
-    return _Parser(lookups).type(_nested(tokens))
+    try:
+        return _Parser(lookups).type(_nested(tokens))
+    except RecursionError:
+        return UNKNOWN
 
 
 def _nested(tokens: list[str]) -> list[_Item]:
@@ -129,7 +132,7 @@ class _Parser(NamedTuple):
         return UNKNOWN
 
     def _suffixed(self, base: Type, rest: list[_Item]) -> Type:
-        for item in rest:
+        for item in rest[:_MAX_NESTING]:
             match item:
                 case _Group("[", []):
                     base = Type(LIST, (base,))

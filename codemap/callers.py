@@ -100,7 +100,7 @@ class Callers:
 
     def _aliases(self, file: File, symbol: Symbol, name: str) -> Iterator[str]:
         imported = (entry for entry in file.facts.imports if (entry.member or "default") == name != entry.name)
-        assigned = (binding for binding in file.facts.bindings if binding.chain.rpartition(".")[2] == name)
+        assigned = (binding for binding in file.facts.bindings if _may_stand_for(binding, name))
         names = [(entry.scope, entry.name) for entry in imported]
         names += [(binding.scope, binding.name) for binding in assigned]
         for scope, alias in names:
@@ -196,7 +196,7 @@ class Callers:
         found = self._resolver.evaluate(file, call.scope, receiver, call.line) if receiver else None
         if found and isinstance(holder, Symbol) and not file.language.structural:
             # A call on a class by its name, or on what was just made from one, cannot end up here.
-            if found.sure and (found.exact or isinstance(found.thing, Symbol)):
+            if found.sure and (found.exact or (isinstance(found.thing, Symbol) and not found.or_subclass)):
                 return None
             classes = [option.thing.of for option in options(found) if isinstance(option.thing, Instance)]
             if found.exact or (classes and not set(classes) & set(self._resolver.ancestry(holder))):
@@ -217,6 +217,11 @@ class Callers:
             ]
             return bool(wanted) and all(self._resolver.member(holder, name) for name in wanted)
         return base in self._resolver.ancestry(holder) and (not language.overloads or alike(symbol, other))
+
+
+def _may_stand_for(binding: Binding, name: str) -> bool:
+    """Whether a variable may be another name for a definition, by its value or by a type such as `type[Cart]`."""
+    return name in binding.chain if binding.declared else binding.chain.rpartition(".")[2] == name
 
 
 def _same_function(one: Symbol, other: Symbol) -> bool:

@@ -185,7 +185,11 @@ class Types:
         if form == "class":
             found = self._value(file, scope, arguments[0])
             made = found.thing.bound if found and isinstance(found.thing, Variable) else found
-            return Meaning(made.thing.of, sure=False) if made and isinstance(made.thing, Instance) else None
+            return (
+                Meaning(made.thing.of, made.sure, or_subclass=True)
+                if made and isinstance(made.thing, Instance)
+                else None
+            )
         if form == "result":
             called = self._value(file, scope, arguments[0])
             return called and self._resolver.follow(called, "()")

@@ -65,6 +65,8 @@ class Meaning(NamedTuple):
     """What the type parameters stand for, in it and in its members."""
     exact: bool = False
     """It was made from this very class, so it is of no subclass."""
+    or_subclass: bool = False
+    """It is this class or a subclass, as a variable of `type[Cart]` is."""
 
 
 OUTSIDE = Meaning(Outside.OUTSIDE)

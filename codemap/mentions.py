@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from codemap.index import Index
+from codemap.own_pages import is_own_page
 from integrations.text import decode
 from review.languages import is_asset, is_prose
 
@@ -24,7 +25,8 @@ class Mentions:
         self.in_documents: set[bytes] = set()
         self._beginnings: set[bytes] = set()
         for path in index.tree.files():
-            text = "" if is_asset(path) else decode(index.tree.read(path) or b"") or ""
+            content = b"" if is_asset(path) else index.tree.read(path) or b""
+            text = "" if is_own_page(path, content) else decode(content) or ""
             text = index.paths[path].fold(text) if path in index.paths else text
             if is_prose(path) or TEXT_DOCUMENTS.search(path):
                 self.in_documents.update(words(text))

@@ -29,6 +29,8 @@ from codemap.symbols import Entry, File, Symbol, line_of
 if TYPE_CHECKING:
     from codemap.resolve import Resolver
 
+MAX_ENTRIES = 30
+"""How many of a name's assignments are looked into. The rest count as unknown."""
 EXPECTED, RESULT = "[type]", "[result]"
 """Names for the type that a function's place in the code demands of it, and for the result of the function around."""
 
@@ -86,7 +88,8 @@ class Names:
     def among(self, file: File, entries: list[Entry], line: int = 0, use: Use = "value") -> Found:
         """What a name means that has these entries."""
         ranked = [entry for entry in in_force(file, entries, line) if (file, entry) not in self._memo.underway]
-        meanings = [self.meaning(file, entry, use) for entry in ranked]
+        meanings = [self.meaning(file, entry, use) for entry in ranked[:MAX_ENTRIES]]
+        meanings += [None] * (len(ranked) > MAX_ENTRIES)
         if line and meanings and isinstance(ranked[0], Binding) and not is_inside(latest := meanings[0]):
             return latest if file.language.block_scoped or all(found == latest for found in meanings) else None
         # A name that is imported on one branch, and defined or imported on another, may be either.

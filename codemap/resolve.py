@@ -81,8 +81,9 @@ class Resolver:
         if isinstance(found.thing, Instance) and following and not isinstance(following.thing, Instance):
             given += ((SELF, Meaning(Instance(found.thing.of), True, given, found.exact)),)
         following = filled(following, given)
-        # A class that is not sure may be a subclass, and so may what it makes.
-        return following if found.sure else unsure(inexact(following) if step == "()" else following)
+        if step == "()" and (found.or_subclass or not found.sure):
+            following = inexact(following)
+        return following if found.sure else unsure(following)
 
     def member(self, thing: object, name: str, use: Use = "value") -> Found:
         match thing:

@@ -12,6 +12,7 @@ from codemap.atlas import CONFIDENCE_RANK, Atlas, Site, in_order
 from codemap.build import build
 from codemap.facts import PARTLY_READ
 from codemap.index import Index
+from codemap.own_pages import is_own_page
 from codemap.symbols import File, Symbol
 from integrations.text import decode, decode_path
 from reports.commands.map import Answer, Row, Status
@@ -196,7 +197,8 @@ def _without_grammar(index: Index) -> Iterator[str]:
 
 def _unmapped_mentions(index: Index, names: Sequence[str]) -> Iterator[str]:
     others = [path for path in index.tree.files() if path not in index.paths and may_be_code(path)]
-    if names and (found := index.tree.mentioning(names, others)):
+    naming = index.tree.mentioning(names, others) if names else ()
+    if found := [path for path in naming if not is_own_page(path, index.tree.read(path) or b"")]:
         yield f"Also named in files that the map cannot read: {_some_paths(found)}."
         yield from missing_grammars(index.registry, found)
 

@@ -226,3 +226,37 @@ def use(make: Factory):
     make().total()  # likely
 """
     assert_callers(tmp_path, "Cart.total", {"carts.py": CARTS, "use.py": use})
+
+
+def test_a_class_that_is_held_in_a_typed_variable_is_still_called(tmp_path):
+    carts = "class Cart:\n    def __init__(self, id): ..."
+    use = "from carts import Cart\ndef make(kind: type[Cart]):\n    return kind(1)  # certain"
+    assert_callers(tmp_path, "Cart.__init__", {"carts.py": carts, "use.py": use})
+
+
+def test_a_variable_that_is_assigned_again_or_tested_is_not_certain(tmp_path):
+    use = """
+from carts import Bill, Cart
+def again(carts: list[Cart], convert):
+    carts[0].total()  # certain
+    carts = convert(carts)
+    carts[0].total()  # likely
+def tested(cart: Cart, other):
+    if isinstance(cart, Bill):
+        cart.total()
+    cart.total()  # likely
+    if isinstance(other, Cart):
+        other.total()  # likely
+    other.total()  # possible
+def matched(carts: list[Cart]):
+    for cart in carts:
+        match cart.kind:
+            case Wrap(inner=cart):
+                cart.total()  # possible
+"""
+    assert_callers(tmp_path, "Cart.total", {"carts.py": CARTS, "use.py": use})
+
+
+def test_a_type_that_is_nested_without_end_does_no_harm(tmp_path):
+    use = f"def use(cart: {'list[' * 90}int{']' * 90}, other: '{'() -> ' * 300}int'):\n    cart.total()  # possible"
+    assert_callers(tmp_path, "Cart.total", {"carts.py": CARTS, "use.py": use + "\n    other.total()  # possible"})

@@ -167,6 +167,9 @@ def test_a_folder_name_stays_text_in_a_diagram_and_an_export(ask, code):
 
 def test_dead_code_is_sure_only_of_private_names_that_nothing_mentions(ask, code):
     write(code, ATTIC)
+    # Tercet's own pages name the code, and must not count as uses of it.
+    ask("wiki", "--output", code / "wiki")
+    ask("view", "--output", code / "map.html")
     surest = ask("dead-code", "--json").json
     assert (len(surest["results"]), surest["left_out"]) == (6, 10)
     assert "--all adds 10 " in ask("dead-code").out

@@ -161,3 +161,26 @@ def test_an_import_that_leads_nowhere_is_a_guess_unless_it_names_a_dependency(tm
         "b.ts": "import { tax } from 'rates/tax'\ntax()",
     }
     assert_callers(tmp_path, "tax", files)
+
+
+def test_a_variable_ends_with_its_block(tmp_path):
+    use = """
+import { Bill, Cart } from './carts'
+function use(item: Bill, carts: Cart[]) {
+  for (const item of carts) {
+    item.total()  // certain
+    later(() => item.total())  // certain
+  }
+  item.total()
+  later(() => item.total())
+}
+"""
+    assert_callers(tmp_path, "Cart.total", {"carts.ts": CARTS, "use.ts": use})
+
+
+def test_a_namespace_may_have_a_dotted_name(tmp_path):
+    files = {
+        "lib.ts": "export namespace Shop.Prices { export function tax() {} }",
+        "use.ts": "import { Shop } from './lib'\nShop.Prices.tax()  // certain",
+    }
+    assert_callers(tmp_path, "tax", files)

@@ -147,3 +147,28 @@ def test_removing_an_export_that_is_imported_by_an_alias_does_not_pass(tercet, c
 
     assert review["verdict"] == verdict
     assert "src/cart.ts:" in str(review)
+
+
+@pytest.mark.parametrize(
+    ("after", "verdict"),
+    [
+        ("export function tax() {}\n", "REQUEST_CHANGES"),
+        ("export const RATE = 1\nfunction tax() {}\n", "REQUEST_CHANGES"),
+        ("const RATE = 1\nfunction tax() {}\nexport { RATE, tax }\n", "APPROVE"),
+        ("export * from './moved'\n", "APPROVE"),
+    ],
+)
+def test_an_export_that_is_still_imported_may_move_but_not_go(tercet, change, after, verdict):
+    prices = "export const RATE = 1\nexport function tax() {}\n"
+    before = {"prices.ts": prices, "moved.ts": prices, "cart.ts": "import { RATE, tax } from './prices'\n"}
+
+    assert tercet.review(change(before, {"prices.ts": after}), "--model", "none")["verdict"] == verdict
+
+
+@pytest.mark.parametrize("module", ["fs/promises", "./generated/promises", "#imports"])
+def test_an_import_of_a_namesake_from_elsewhere_asks_nobody(tercet, change, module):
+    before = {"promises.ts": "export function open() {}\n", "app.ts": f"import {{ open }} from '{module}'\nopen()\n"}
+
+    review = tercet.review(change(before, {"promises.ts": "export function shut() {}\n"}), "--model", "none")
+
+    assert review["verdict"] == "APPROVE"
