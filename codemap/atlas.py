@@ -11,6 +11,7 @@ from codemap.meaning import CONFIDENCE_RANK as CONFIDENCE_RANK
 from codemap.meaning import Confidence as Confidence
 from codemap.meaning import Meaning, options
 from codemap.modules import Module
+from codemap.overrides import Overrides
 from codemap.resolve import Resolver
 from codemap.symbols import File, Symbol
 
@@ -38,6 +39,7 @@ class Atlas:
     def __init__(self, index: Index) -> None:
         self.index, self.resolver = index, Resolver(index)
         self._finder = Callers(index, self.resolver)
+        self._overrides = Overrides(self.resolver)
         self._callers: dict[Symbol, list[Site]] = {}
 
     def find(self, name: str) -> list[Symbol]:
@@ -118,12 +120,12 @@ class Atlas:
     def overrides(self, method: Symbol) -> list[Site]:
         """The methods that override or implement this one."""
         namesakes = self.index.defining(method.name, method.file.path)
-        return in_order(_at(other, "certain") for other in namesakes if self._finder.overrides(other, method))
+        return in_order(_at(other, "certain") for other in namesakes if self._overrides.overrides(other, method))
 
     def overridden(self, method: Symbol) -> list[Site]:
         """The methods that this one overrides or implements."""
         namesakes = self.index.defining(method.name, method.file.path)
-        return in_order(_at(other, "certain") for other in namesakes if self._finder.overrides(method, other))
+        return in_order(_at(other, "certain") for other in namesakes if self._overrides.overrides(method, other))
 
     def importers(self, thing: Symbol | File) -> list[Site]:
         sites = []

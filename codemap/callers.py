@@ -20,7 +20,8 @@ from codemap.meaning import (
     unsure,
 )
 from codemap.modules import Module
-from codemap.overloads import alike, closest, fitting, overloads
+from codemap.overloads import closest, fitting, overloads
+from codemap.overrides import Overrides
 from codemap.resolve import Resolver
 from codemap.symbols import File, Symbol
 
@@ -30,7 +31,7 @@ Caller = tuple[File, Call, Confidence]
 class Callers:
     def __init__(self, index: Index, resolver: Resolver) -> None:
         self._index, self._resolver = index, resolver
-        self._guesses = Guesses(index, resolver)
+        self._guesses, self._overrides = Guesses(index, resolver), Overrides(resolver)
 
     def target(self, file: File, call: Call) -> Meaning | None:
         """What a call runs. Of several things that it may run, the first."""
@@ -159,10 +160,10 @@ class Callers:
 
     def _reaches_by(self, file: File, call: Call, named: Meaning, symbol: Symbol) -> Confidence | None:
         found, tied = self._choose_overload(file, call, named)
-        if found is None or found[:2] == FOREIGN[:2] or isinstance(found.thing, Shape):
+        if found is None or found == FOREIGN or isinstance(found.thing, Shape):
             return "possible" if symbol.is_member and call.name == symbol.name else None
         if tied:
-            among_tied = any(overload == symbol or self.overrides(symbol, overload) for overload in tied)
+            among_tied = any(overload == symbol or self._overrides.overrides(symbol, overload) for overload in tied)
             return "possible" if among_tied else None
         if not isinstance(other := found.thing, Symbol):
             return None
@@ -172,51 +173,7 @@ class Callers:
             return None if found.sure else "likely"
         if file.language.dispatches and not other.is_member:
             return "possible" if call.name == symbol.name else None
-        first = call.chain.partition(".")[0].removesuffix("()")
-        if first in file.language.super_names:
-            return None
-        if not self.overrides(symbol, other):
-            return "likely" if self._is_mixed_in_before(symbol, other, file, call) else None
-        return self._through_base(file, call, symbol)
-
-    def _is_mixed_in_before(self, method: Symbol, other: Symbol, file: File, call: Call) -> bool:
-        """Whether a call that names the other method may reach a mixin's, in a class that joins the two."""
-        mixin, base = self._resolver.holder(method), self._resolver.holder(other)
-        if not (isinstance(mixin, Symbol) and isinstance(base, Symbol)) or method.name != other.name or mixin == base:
-            return False
-        found = self._resolver.evaluate(file, call.scope, call.chain.rpartition(".")[0], call.line)
-        if not found or found.exact or not isinstance(found.thing, Instance) or file.language.structural:
-            return False
-        lineages = (lineage for lineage in self._resolver.classes.mixtures(mixin) if found.thing.of in lineage)
-        return any(base in lineage[lineage.index(mixin) :] for lineage in lineages)
-
-    def _through_base(self, file: File, call: Call, override: Symbol) -> Confidence | None:
-        """How surely a call to a base class's method, or an interface's, reaches one that overrides it."""
-        receiver, holder = call.chain.rpartition(".")[0], self._resolver.holder(override)
-        found = self._resolver.evaluate(file, call.scope, receiver, call.line) if receiver else None
-        if found and isinstance(holder, Symbol) and not file.language.structural:
-            # A call on a class by its name, or on what was just made from one, cannot end up here.
-            if found.sure and (found.exact or (isinstance(found.thing, Symbol) and not found.or_subclass)):
-                return None
-            classes = [option.thing.of for option in options(found) if isinstance(option.thing, Instance)]
-            if found.exact or (classes and not set(classes) & set(self._resolver.ancestry(holder))):
-                return "possible"
-        return "possible" if override.file.holds_tests and override.file is not file else "likely"
-
-    def overrides(self, symbol: Symbol, other: Symbol) -> bool:
-        holder, base = self._resolver.holder(symbol), self._resolver.holder(other)
-        language = symbol.file.language
-        if not (isinstance(holder, Symbol) and isinstance(base, Symbol)) or holder == base or symbol.name != other.name:
-            return False
-        if language.structural:
-            # Only an interface has its methods inside it.
-            wanted = [
-                member.name
-                for member in base.file.symbols
-                if member.definition.kind == "function" and member.parent == base
-            ]
-            return bool(wanted) and all(self._resolver.member(holder, name) for name in wanted)
-        return base in self._resolver.ancestry(holder) and (not language.overloads or alike(symbol, other))
+        return self._overrides.reached(file, call, other, symbol)
 
 
 def _may_stand_for(binding: Binding, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 An expression is kept as a *chain*: its names and calls, without arguments, as in `self.client().get`.
 `?` stands for a part that has no name, and `"` for a literal. `f(1)` is the second of several results.
-A step in square brackets takes a value apart, as `carts.[]` does; `inference` lists them.
+A step in square brackets takes a value apart, as `carts.[]` does; `steps` lists them.
 A type is kept as it is written, for `annotations` to read.
 """
 

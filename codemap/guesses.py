@@ -37,9 +37,9 @@ class Guesses:
         if resolver.evaluate(file, call.scope, call.chain.partition("(")[0], call.line) == OUTSIDE:
             return False
         others, common = _other_members(file, call, receiver), method.file.language.common_methods
-        rivals = [
-            rival for rival in self._rivals(method, file) if _takes(rival, call) and self._may_have(rival, others)
-        ]
+        rivals = [rival for rival in self._rivals(method, file) if self._may_have(rival, others)]
+        # If the arguments fit none, the call may be one that a change has just broken.
+        rivals = [rival for rival in rivals if _takes(rival, call)] or ([] if method.name in common else rivals)
         if method not in rivals or not all(self._are_kin(method, rival) for rival in rivals):
             return False
         # A built-in type is a rival too, unless something speaks against it.

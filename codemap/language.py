@@ -62,6 +62,10 @@ class Language:
     property_decorators: list[str] = field(default_factory=list)
     wrapper_types: list[str] = field(default_factory=list)
     """Generic types that stand for their first argument."""
+    unwrapping_methods: list[str] = field(default_factory=list)
+    """Methods of those types that give what they hold."""
+    wrapper_methods: list[str] = field(default_factory=list)
+    """Their other methods, which cannot be told for sure from those of what they hold."""
     types_are_hints: bool = False
     """Whether a variable may be assigned a value of another type than it is declared with."""
     lookup_types: bool = False
@@ -76,10 +80,6 @@ class Language:
     """The methods that steps such as `()` and `[]` call on an instance."""
     closure_mark: str = ""
     """How the signature of a function ends whose self is always that of the code around it."""
-    unwrapping_methods: list[str] = field(default_factory=list)
-    """Methods of those types that give what they hold."""
-    wrapper_methods: list[str] = field(default_factory=list)
-    """Their other methods, which cannot be told for sure from those of what they hold."""
     common_methods: list[str] = field(default_factory=list)
     """Names that built-in types have too, so that matching them by name alone says little."""
 

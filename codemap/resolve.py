@@ -32,6 +32,7 @@ from codemap.memo import MAX_DEPTH, Memo
 from codemap.modules import Module
 from codemap.names import Names
 from codemap.scopes import Use
+from codemap.steps import Steps
 from codemap.symbols import File, Symbol
 
 _STEP = re.compile(r"\(\d?\)|[^.()]+")
@@ -43,6 +44,7 @@ class Resolver:
         self.memo, self.full_names = Memo(), FullNames(index)
         self.names, self.imports = Names(index, self), Imports(index, self)
         self.classes, self.types = Classes(index, self), Types(self)
+        self._steps = Steps(self)
         self.ancestry, self.holder = self.classes.ancestry, self.classes.holder
         self.imported, self.modules = self.imports.imported, self.imports.modules
 
@@ -63,7 +65,7 @@ class Resolver:
             if step == "()" and found == OUTSIDE and (_is_class_name(name, language) or "[with]" in steps[position:]):
                 following = FOREIGN
             if not is_inside(following):
-                following = self.types.of_any(file, found, step) or following
+                following = self._steps.of_any(file, found, step) or following
             wrapped = step in language.wrapper_methods and isinstance(found.thing, Instance)
             found, name = unsure(following) if wrapped else following, step
         return found
@@ -95,7 +97,7 @@ class Resolver:
             case Symbol():
                 return self._of_definition(thing, name, use)
             case Shape():
-                return self.types.member(thing, name)
+                return self._steps.member(thing, name)
             case Bag():
                 return self.memo.get((thing, name), partial(self._of_bag, thing, name))
         return OUTSIDE if thing is Outside.OUTSIDE else None
@@ -111,7 +113,7 @@ class Resolver:
             case Symbol():
                 return self.memo.get((thing, position), partial(self._returned, thing, position))
             case Shape() | Instance():
-                return self.memo.get((thing, "()", position), partial(self.types.result, thing, position))
+                return self.memo.get((thing, "()", position), partial(self._steps.result, thing, position))
         return None
 
     def _start(self, file: File, scope: int, chain: str, line: int, use: Use) -> tuple[Found, str, list[str]]:
@@ -137,7 +139,7 @@ class Resolver:
             return either(self.follow(option, step, use) for option in found.thing.options)
         if step[0] == "(":
             return self.result(found.thing, int(step[1:-1] or 0))
-        return self.types.part(found, step) if step[0] == "[" else self.member(found.thing, step, use)
+        return self._steps.part(found, step) if step[0] == "[" else self.member(found.thing, step, use)
 
     def _of_definition(self, symbol: Symbol, name: str, use: Use) -> Found:
         file = symbol.file

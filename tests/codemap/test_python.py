@@ -260,3 +260,8 @@ def matched(carts: list[Cart]):
 def test_a_type_that_is_nested_without_end_does_no_harm(tmp_path):
     use = f"def use(cart: {'list[' * 90}int{']' * 90}, other: '{'() -> ' * 300}int'):\n    cart.total()  # possible"
     assert_callers(tmp_path, "Cart.total", {"carts.py": CARTS, "use.py": use + "\n    other.total()  # possible"})
+
+
+def test_a_call_that_no_longer_fits_the_only_method_of_its_name_is_still_likely(tmp_path):
+    code = "class Cart:\n    def total(self, tax): ...\ndef use(thing):\n    thing.total()  # likely"
+    assert_callers(tmp_path, "Cart.total", {"carts.py": code})

@@ -184,3 +184,15 @@ def test_a_namespace_may_have_a_dotted_name(tmp_path):
         "use.ts": "import { Shop } from './lib'\nShop.Prices.tax()  // certain",
     }
     assert_callers(tmp_path, "tax", files)
+
+
+def test_the_type_of_a_member_is_looked_up_by_its_name(tmp_path):
+    use = """
+import { Cart } from './carts'
+interface Pages { cart: Cart; '(app)': Cart }
+function use(cart: Pages['cart'], group: Pages['(app)']) {
+  cart.total()  // certain
+  group.total()  // possible
+}
+"""
+    assert_callers(tmp_path, "Cart.total", {"carts.ts": CARTS, "use.ts": use})
