@@ -17,6 +17,8 @@ RECORD = "{}"
 """A `FIELD` for each member. A call signature is named `()`, and an index signature `[]`."""
 FIELD, MEMBER = ":", "."
 """A name and its type; a type, and the name of the member whose type is meant."""
+GUARD = "is"
+"""The type that a function shows its argument to have."""
 TYPE_OF = "typeof"
 """The name of a value."""
 
@@ -93,6 +95,8 @@ class _Parser(NamedTuple):
         match [item for item in items[:4] if not _is(item, "<") and item not in ("new", "async", ":")]:
             case [_Group("(", parameters), "=>" | "->" as arrow, *_]:
                 return self._function(parameters, _after(items, arrow))
+        if self.lookups and items[1:2] == [GUARD]:
+            return Type(GUARD, (self.type(items[2:]),))
         if "extends" in items[1:] and ":" in (branches := _after(items, "?")):
             first = list(takewhile(lambda item: item != ":", branches))
             return Type(UNION, (self.type(first), self.type(_after(branches, ":"))))

@@ -4,7 +4,20 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from codemap import annotations
-from codemap.annotations import FUNCTION, INTERSECTION, LIST, MAP, MEMBER, RECORD, REST, TUPLE, TYPE_OF, UNION, Type
+from codemap.annotations import (
+    FUNCTION,
+    GUARD,
+    INTERSECTION,
+    LIST,
+    MAP,
+    MEMBER,
+    RECORD,
+    REST,
+    TUPLE,
+    TYPE_OF,
+    UNION,
+    Type,
+)
 from codemap.facts import NOTHING
 from codemap.meaning import (
     FOREIGN,
@@ -27,7 +40,7 @@ if TYPE_CHECKING:
 
 SELF = "Self"
 """The type parameter for the object that a member is taken from."""
-FORMS = {LIST: "list", MAP: "map", TUPLE: "tuple", FUNCTION: "function", RECORD: "record"}
+FORMS = {LIST: "list", MAP: "map", TUPLE: "tuple", FUNCTION: "function", RECORD: "record", GUARD: "guard"}
 DESCRIBED = -2
 """The scope of a type in a language's `members`, where every name is a type parameter."""
 

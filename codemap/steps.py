@@ -6,6 +6,7 @@
 | `[:]` | A slice |
 | `[each]`, `[key]` | What a loop over it yields; its keys |
 | `[with]` | What a `with` statement or a fixture hands on |
+| `[guarded]` | What the result of a type guard says of its argument |
 | `[parameter 0]` | What is expected as that argument of a call to it |
 
 A language's `members` may add others, such as `[list]` for a list of it.
@@ -53,6 +54,8 @@ class Steps:
         thing = found.thing
         if parameter := _PARAMETER.fullmatch(step):
             return either(self._expected(found, int(parameter[1])))
+        if step == "[guarded]":
+            return self._within(thing, thing.parts[0]) if isinstance(thing, Shape) and thing.form == "guard" else None
         if step == "[:]" and isinstance(thing, Shape) and thing.form == "tuple":
             return self._described("V[]", thing.file, None, self.member(thing, "[]"))
         if step == "[:]":
@@ -74,7 +77,7 @@ class Steps:
             return either(self._within(shape, field) for field in fields)
         if form == "tuple" and name[1:-1].isdigit() and int(name[1:-1]) < len(parts) and Type(REST) not in parts:
             return self._within(shape, parts[int(name[1:-1])])
-        if form == "function" or not parts:
+        if form in ("function", "guard") or not parts:
             return FOREIGN
         key = self._within(shape, parts[0]) if form in _KEYED else None
         elements = [part for part in parts if part.name != REST] if form == "tuple" else parts[form in _KEYED :][:1]

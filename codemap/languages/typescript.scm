@@ -5,6 +5,7 @@
 (function_signature name: (_) @name) @function
 (abstract_method_signature name: (_) @name) @function
 (interface_body (method_signature name: (_) @name) @function)
+(class_body (method_signature name: (_) @name) @function)
 (type_alias_declaration value: (object_type (method_signature name: (_) @name) @function))
 (public_field_definition name: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @function)
 (variable_declarator
@@ -25,7 +26,7 @@
 (extends_clause value: [(identifier) (member_expression)]) @base
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
-(_ return_type: (type_annotation (_) @result))
+(_ return_type: [(type_annotation (_) @result) (type_predicate_annotation (_) @result)])
 
 (required_parameter pattern: [(identifier) (object_pattern) (array_pattern)] @name type: (_)? @type !value) @required
 (required_parameter pattern: (_) @name type: (_)? @type value: (_)) @optional
@@ -53,6 +54,10 @@
   condition: (parenthesized_expression (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type))
   consequence: (_) @within @bind
   (#set! owner "[narrowed]"))
+(if_statement
+  condition: (parenthesized_expression (call_expression arguments: (arguments . (identifier) @name .)) @value)
+  consequence: (_) @within @bind
+  (#set! owner "[narrowed]") (#set! then "[guarded]"))
 (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type (#set! owner "[narrowed]")) @bind
 
 (as_expression (_) (_) @type) @expression

@@ -196,3 +196,16 @@ function use(cart: Pages['cart'], group: Pages['(app)']) {
 }
 """
     assert_callers(tmp_path, "Cart.total", {"carts.ts": CARTS, "use.ts": use})
+
+
+def test_a_type_guard_narrows_its_argument(tmp_path):
+    use = """
+import { Cart } from './carts'
+const isCart = (thing: unknown): thing is Cart => true
+declare function find(key: unknown): Cart[]
+function use(thing: unknown) {
+  if (isCart(thing)) thing.total()  // likely
+  if (find(thing)) thing.total()  // possible
+}
+"""
+    assert_callers(tmp_path, "Cart.total", {"carts.ts": CARTS, "use.ts": use})
