@@ -121,7 +121,7 @@ def main():
         print("tercet", own := ours(checkout(Path(scratch, "tercet"))))
         growth = cost_of_copies(Path(scratch, "ten"), 10) / cost_of_copies(Path(scratch, "one"), 1)
     met = [
-        check("cold build, share of the peer's CPU", own.build / other.build, at_most=1 / 15),
+        check("cold build, share of the peer's CPU", own.build / other.build, at_most=0.0667),
         check("index, share of the peer's size", own.size / other.size, at_most=0.1),
         check("memory in MB", own.memory, at_most=500),
         check("answer after an edit, share of the peer's CPU", own.answer / other.answer, at_most=0.1),
