@@ -59,6 +59,8 @@ class Outside(Enum):
 
 
 class Meaning(NamedTuple):
+    """What a name or an expression stands for."""
+
     thing: Symbol | Instance | Module | Bag | Shape | Either | Variable | Outside
     sure: bool = True
     given: "Given" = ()
@@ -78,6 +80,7 @@ Given = tuple[tuple[str, Found], ...]
 
 
 def is_inside(found: Found) -> bool:
+    """Whether it is known, and not from the language or a dependency."""
     return found is not None and found.thing is not Outside.OUTSIDE
 
 
@@ -108,7 +111,7 @@ def inexact(found: Found) -> Found:
 
 
 def either(candidates: Iterable[Found]) -> Found:
-    """Any of these. Those from outside only make it unsure."""
+    """What may be any of these. Those from outside only make it unsure."""
     if len(listed := list(candidates)) == 1:
         return listed[0]
     distinct: dict[object, Meaning] = {}
@@ -132,6 +135,7 @@ def _identity(found: Meaning) -> Hashable:
 
 
 def options(found: Found) -> tuple[Meaning, ...]:
+    """Each thing that it may be."""
     return () if found is None else found.thing.options if isinstance(found.thing, Either) else (found,)
 
 
