@@ -26,6 +26,7 @@ def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
     }
     absent = [path for path in index.absent if _counts(path) and index.paths[path].family in families]
     lacking = {index.paths[path].family for path in absent}
+    changed = {file.old_path or file.path for file in diff}
     unsearched, partly, unfollowed = [], [], []
     for number, (path, symbol) in enumerate(_breaking(before.index, index, diff)):
         signature = Signature(path=path, name=symbol.qualified)
@@ -40,7 +41,7 @@ def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
             _is_unread(index, file.path) for file in index.mentioning(word, path) if file.language.family == family
         ):
             unsearched.append(signature)
-        elif lost := _lost_imports(before, symbol, {file.old_path or file.path for file in diff}):
+        elif lost := _lost_imports(before, symbol, changed):
             unsearched.append(signature)
             unfollowed += lost
         elif word in index.cut_short:

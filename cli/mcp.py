@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Context, Option, Typer
 
 from cli.flags import MODEL, command
+from review.english import how_to_install
 from review.errors import BadInput
 from service.settings import Settings
 
@@ -49,4 +50,4 @@ async def mcp(settings: Settings, context: Context, repo: RepoOption = None) -> 
 
 def require_extra() -> None:
     if not find_spec("mcp"):
-        raise BadInput("This needs the `mcp` extra. In Tercet's folder and environment, run: pip install '.[mcp]'")
+        raise BadInput(f"This needs the `mcp` extra. {how_to_install('mcp')}")

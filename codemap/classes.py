@@ -87,7 +87,7 @@ class Classes:
         if instance.inherited_only or use != "value":
             return OUTSIDE if None in ancestry and instance.inherited_only else None
         # A class may leave an attribute to its subclasses.
-        below = (other for other in self.subclasses_beside(instance.of) if _declares(other, name))
+        below = (other for other in self.subclasses_beside(instance.of) if other.declares(name))
         return unsure(either(self._resolver.member(Instance(other), name) for other in below))
 
     def members_outside(self, class_: Symbol, name: str) -> Iterator[Symbol]:
@@ -105,7 +105,7 @@ class Classes:
 
     def declares(self, class_: Symbol, name: str) -> bool:
         """Whether a class or one of its ancestors has a member, whatever its type."""
-        return any(_declares(ancestor, name) for ancestor in self.ancestry(class_) if ancestor)
+        return any(ancestor.declares(name) for ancestor in self.ancestry(class_) if ancestor)
 
     def may_have(self, class_: Symbol, name: str) -> bool:
         """Whether a class may have a member, as it may if one of its bases is not in the map."""
@@ -139,7 +139,3 @@ class Classes:
         method = found and found.thing
         is_property = isinstance(method, Symbol) and method.marked(method.file.language.property_decorators)
         return self._resolver.result(method) if is_property else found
-
-
-def _declares(class_: Symbol, name: str) -> bool:
-    return (class_.scope, name) in class_.file.names or (class_.scope, name) in class_.file.attributes

@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
-from tree_sitter import Query, QueryError
+from tree_sitter import Node, Query, QueryError
 
 from codemap import components, notebooks
 from codemap.facts import PARTLY_READ, Facts
+from codemap.matches import Matches
 from codemap.reader import Reader
 from codemap.registry import Entry, Registry, Unusable, packaged
 from codemap.rewrites import parsable
@@ -39,20 +40,25 @@ def check(entry: Entry, registry: Registry) -> None:
         raise Unusable(problem)
 
 
+def parse_text(text: str, entry: Entry) -> tuple[bytes, list[Node]]:
+    """The code as its grammar can parse it, and the root of each piece that is parsed apart. Raises `TimeoutError`."""
+    code = parsable(text, entry.language).encode(errors="replace")
+    pattern = entry.language.parsed_apart.encode()
+    cuts = [found.start() for found in re.finditer(pattern, code)] if pattern else []
+    return code, [tree.root_node for tree in parse_in_pieces(entry.grammar, code, cuts)]
+
+
 def _read(text: str, entry: Entry, registry: Registry) -> Facts:
     if text.count("\n") > MAX_CODE_LINES:
         return Facts(fault="too many lines")
     if isinstance(query := compiled_query(entry, registry), str):
         raise Unusable(query)
-    code = parsable(text, entry.language).encode(errors="replace")
-    pattern = entry.language.parsed_apart.encode()
-    cuts = [found.start() for found in re.finditer(pattern, code)] if pattern else []
     try:
-        roots = [tree.root_node for tree in parse_in_pieces(entry.grammar, code, cuts)]
+        code, roots = parse_text(text, entry)
     except TimeoutError:
         return Facts(fault="too slow to parse")
     try:
-        facts = Reader(code, entry.language, query).read(*roots)
+        facts = Reader(Matches(code, query, roots), entry.language).read()
     except LookupError as error:
         if not entry.added_by:
             raise

@@ -1,11 +1,11 @@
 """Which fixture fills a test's parameter, and which tests a fixture serves."""
 
-from collections.abc import Iterator
-from posixpath import dirname, join
+from posixpath import join
 
 from codemap.facts import TOP
 from codemap.index import Index
 from codemap.symbols import Symbol
+from review.paths import folders_above
 
 
 def fixture_for(index: Index, user: Symbol, name: str) -> Symbol | None:
@@ -13,7 +13,8 @@ def fixture_for(index: Index, user: Symbol, name: str) -> Symbol | None:
     language = user.file.language
     if not (language.fixture_decorators and (user.is_test or user.marked(language.fixture_decorators))):
         return None
-    shared = (index.file(path) for path in _above(user.file.path, language.fixture_file) if path in index.paths)
+    paths = (join(folder, language.fixture_file) for folder in folders_above(user.file.path))
+    shared = (index.file(path) for path in paths if path in index.paths)
     for file in (user.file, *shared):
         for fixture in file.fixtures.get(name, ()):
             if fixture != user and fixture.definition.scope in (TOP, user.definition.scope):
@@ -30,9 +31,3 @@ def tests_using(index: Index, fixture: Symbol) -> list[Symbol]:
         for test in file.symbols
         if test.takes(name) and test.is_test and fixture_for(index, test, name) == fixture
     ]
-
-
-def _above(path: str, name: str) -> Iterator[str]:
-    while path:
-        path = dirname(path)
-        yield join(path, name)

@@ -12,6 +12,7 @@ from typing import Any
 
 from integrations.jsonc import plain_json
 from integrations.text import decode
+from review.paths import folders_above
 from review.tree import Tree
 
 _COMPILER_SETTINGS = re.compile(r"[tj]sconfig(\..+)?\.json")
@@ -50,7 +51,9 @@ class Packages:
 
     def _settings_above(self, importer: str) -> list[list[str]]:
         """The compiler's settings in each folder above a file that has any, the nearest first."""
-        return [self._compiler_settings[folder] for folder in _above(importer) if folder in self._compiler_settings]
+        return [
+            self._compiler_settings[folder] for folder in folders_above(importer) if folder in self._compiler_settings
+        ]
 
     def _aliased(self, name: str, folders: list[list[str]], *, catch_all: bool = True) -> Iterator[str]:
         for settings in chain.from_iterable(folders):
@@ -62,7 +65,7 @@ class Packages:
 
     def _private(self, name: str, importer: str) -> Iterator[str]:
         """What `imports` in a manifest makes of a name that starts with `#`."""
-        for folder in _above(importer) if name.startswith("#") else ():
+        for folder in folders_above(importer) if name.startswith("#") else ():
             yield from self._sources(
                 folder, _targets(_table(self._json(join(folder, "package.json")).get("imports")), name)
             )
@@ -199,8 +202,3 @@ def _table(value: object) -> dict[str, Any]:
 
 def _package_of(name: str) -> str:
     return "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
-
-
-def _above(path: str) -> Iterator[str]:
-    while path:
-        yield (path := dirname(path))

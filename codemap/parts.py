@@ -15,6 +15,7 @@ from codemap.communities import FileLinks, communities, links
 from codemap.modules import Module
 from codemap.network import Caller, Network, file_of, sort_key
 from codemap.symbols import File, Symbol
+from review.paths import folders_above
 
 ENOUGH_PARTS = 20
 MAX_PARTS = 40
@@ -136,7 +137,7 @@ def _divide(files: Sequence[File], weights: FileLinks) -> Iterator[Part]:
         linked.update(dict.fromkeys(pair, count))
     chosen, held = _chosen_folders(files), defaultdict(list)
     for file in sorted(files, key=lambda file: -linked[file]):
-        held[next(folder for folder in _folders(file.path) if folder in chosen)].append(file)
+        held[next(folder for folder in folders_above(file.path) if folder in chosen)].append(file)
     for folder, inside in held.items():
         groups = _groups(inside, weights) if _size(inside) > _size(files) * DOMINANT_SHARE else []
         for group in groups:
@@ -158,7 +159,7 @@ def _chosen_folders(files: Sequence[File]) -> set[str]:
     """The folders that are parts. Large ones are divided a level at a time, until there are enough."""
     below = defaultdict(list)
     for file in files:
-        for folder in _folders(file.path):
+        for folder in folders_above(file.path):
             below[folder].append(file)
     total = _size(files)
     shares = {folder: _size(inside) / total for folder, inside in below.items()}
@@ -181,8 +182,3 @@ def _is_part(files: int, share: float, share_around: float) -> bool:
 
 def _size(files: Sequence[File]) -> int:
     return sum(FILE_SIZE + len(file.facts.definitions) for file in files)
-
-
-def _folders(path: str) -> list[str]:
-    """The folders around a path, the innermost first. The top one is the empty string."""
-    return [folder, *_folders(folder)] if (folder := dirname(path)) else [""]

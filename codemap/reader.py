@@ -35,8 +35,6 @@ from bisect import bisect_right
 from collections import defaultdict
 from functools import lru_cache
 
-from tree_sitter import Node, Query
-
 from codemap.annotations import LIST, MAP, parse
 from codemap.blocks import Blocks
 from codemap.chains import MAX_LENGTH
@@ -56,21 +54,16 @@ _VAGUE = re.compile(
 
 
 class Reader:
-    def __init__(self, code: bytes, language: Language, query: Query) -> None:
-        self._code, self._language, self._query = code, language, query
+    def __init__(self, matches: Matches, language: Language) -> None:
+        self._matches, self._code, self._language = matches, matches.code, language
+        self._expressions = Expressions(matches, language)
+        self._blocks = Blocks(captures["block"][0].byte_range for _, captures in matches.by_role["block"])
 
-    def read(self, *roots: Node) -> Facts:
-        self._matches = Matches(self._code, self._query, roots)
-        self._expressions = Expressions(self._matches, self._language)
-        self._blocks = Blocks(captures["block"][0].byte_range for _, captures in self._matches.by_role["block"])
+    def read(self) -> Facts:
         calls = self._expressions.calls()
         parameters, typed = self._parameters()
         definitions, bindings = self._definitions(parameters), self._bindings()
         return Facts(definitions, calls, (*typed, *bindings, *self._expressions.stand_ins()), self._imports())
-
-    def scope_at(self, offset: int) -> int:
-        """The scope at a byte, once `read` has run."""
-        return self._matches.scope_at(offset)
 
     def _definitions(self, parameters: dict[int, list[Parameter]]) -> tuple[Definition, ...]:
         matches = self._matches
@@ -133,7 +126,7 @@ class Reader:
         texts = defaultdict(list)
         for _, captures in self._matches.by_role[role]:
             for node in captures[role]:
-                texts[self.scope_at(node.start_byte)].append(self._matches.text(*node.byte_range))
+                texts[self._matches.scope_at(node.start_byte)].append(self._matches.text(*node.byte_range))
         return texts
 
     def _returns(self) -> dict[int, dict[str, None]]:
@@ -143,14 +136,14 @@ class Reader:
                 start, end = node.byte_range
                 if (value := self._expressions.chain(start, end)) not in ("?", *NOTHING):
                     then = self._matches.settings[pattern].get("then")
-                    returns[self.scope_at(start)][f"{value}.{then}" if then else value] = None
+                    returns[self._matches.scope_at(start)][f"{value}.{then}" if then else value] = None
         return returns
 
     def _decorators(self, headers: list[int]) -> dict[int, list[str]]:
         matches, decorators = self._matches, defaultdict(list)
         for pattern, captures in matches.by_role["decorator"]:
             start, end = captures["decorator"][0].byte_range
-            around = self.scope_at(start)
+            around = self._matches.scope_at(start)
             index = around if around != TOP and start < headers[around] else bisect_right(matches.starts, start)
             text = matches.settings[pattern].get("decorator") or matches.text(start, end)
             decorators[index].append(" ".join(text.split())[:MAX_SIGNATURE_LENGTH])
@@ -268,7 +261,7 @@ class Reader:
                 module += separator + self._matches.part(match, "submodule")
             if "whole" in match[1]:
                 module = module.rpartition(separator)[0]
-            scope = TOP if "top" in self._matches.settings[match[0]] else self.scope_at(node.start_byte)
+            scope = TOP if "top" in self._matches.settings[match[0]] else self._matches.scope_at(node.start_byte)
             place = scope, (match[1].get("member") or [node])[0].start_point[0] + 1
             words = re.findall(r"[\w-]+", re.sub(r"/v\d+$", "", module)) or [""]
             if "first" in match[1]:

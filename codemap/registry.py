@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from codemap.added import NOTHING_ADDED, Added, Fault, checked, parsed, read_added
 from codemap.language import Language
 from integrations.grammars import GRAMMARS, Grammar, grammar_for, is_installed
+from review.english import how_to_install
 from review.languages import endings_of, suffix_of
 
 FOLDER = Path(__file__).parent / "languages"
@@ -35,8 +36,8 @@ class Entry(NamedTuple):
         """What to do if the grammar is missing or does not work."""
         if self.added_by:
             return f"Check {self.added_by}, and that `{self.grammar.package}` is installed in Tercet's environment."
-        wanted = "." if self.grammar in GRAMMARS.values() else f".[{EXTRAS.get(self.grammar.package, 'languages')}]"
-        return f"In Tercet's folder and environment, run: pip install '{wanted}'"
+        is_core = self.grammar in GRAMMARS.values()
+        return how_to_install("" if is_core else EXTRAS.get(self.grammar.package, "languages"))
 
 
 class Registry:

@@ -180,6 +180,10 @@ class Symbol(NamedTuple):
         kind = self.definition.kind
         return [entry for entry in entries if isinstance(entry, Symbol) and entry.definition.kind == kind] or [self]
 
+    def declares(self, name: str) -> bool:
+        """Whether this class itself has a method or an attribute of that name in its body or its methods."""
+        return (self.scope, name) in self.file.names or (self.scope, name) in self.file.attributes
+
     def takes(self, name: str) -> bool:
         return any(parameter.name == name for parameter in self.definition.parameters)
 

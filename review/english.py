@@ -17,3 +17,9 @@ def join_names(names: Sequence[str], limit: int = 3) -> str:
     """`a`, `a and b`, or `a, b, c and 4 more`."""
     shown = [*names[:limit], f"{len(names) - limit:,} more"] if len(names) > limit else list(names)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def how_to_install(extra: str = "") -> str:
+    """The sentence that says how to install Tercet again, with this extra."""
+    wanted = f".[{extra}]" if extra else "."
+    return f"In Tercet's folder and environment, run: pip install '{wanted}'"

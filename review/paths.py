@@ -1,6 +1,8 @@
 """What a file is for, as far as its path tells."""
 
 import re
+from collections.abc import Iterator
+from posixpath import dirname
 
 from review.globs import matches
 from review.languages import is_prose
@@ -40,3 +42,9 @@ def is_bulk(path: str) -> bool:
 def is_risky(path: str) -> bool:
     """Whether the path speaks of money or access."""
     return re.search(_RISKY, path) is not None
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Yields the folders around a path, the innermost first. The top one is the empty string."""
+    while path:
+        yield (path := dirname(path))

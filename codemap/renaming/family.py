@@ -40,8 +40,7 @@ class Namesakes:
 
     def declared_by(self, class_: Symbol) -> bool:
         """Whether a class itself has a method or an attribute of this name."""
-        key = class_.scope, self._name
-        return class_ in self._classes or key in class_.file.names or key in class_.file.attributes
+        return class_ in self._classes or class_.declares(self._name)
 
 
 def family_of(atlas: Atlas, symbol: Symbol) -> Family:

@@ -7,15 +7,13 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from codemap import components, notebooks
-from codemap.extract import compiled_query
+from codemap.extract import compiled_query, parse_text
 from codemap.facts import PARTLY_READ, TOP
 from codemap.index import Index
-from codemap.reader import Reader
+from codemap.matches import Matches
 from codemap.renaming.roles import Role, field_of, reach_of, role_of
-from codemap.rewrites import parsable
 from codemap.symbols import File, Symbol
 from integrations.encodings import read_text
-from integrations.grammars import parse
 from review.languages import suffix_of
 
 
@@ -50,13 +48,13 @@ def mentions_in(index: Index, path: str, name: str) -> dict[int, list[Mention]]:
     file, query = index.file(path), compiled_query(entry, index.registry)
     if isinstance(query, str) or file.facts.fault not in ("", PARTLY_READ):
         return {}
-    code = parsable(text, file.language).encode(errors="replace")
-    root, reader = parse(entry.grammar, code).root_node, Reader(code, file.language, query)
-    reader.read(root)
+    code, roots = parse_text(text, entry)
+    matches = Matches(code, query, roots)
 
     def mention(line: int, start: int, end: int) -> Mention:
+        root = next((root for root in roots if end <= root.end_byte), roots[-1])
         node = root.descendant_for_byte_range(start, end) or root
-        role, scope = role_of(node, start, file.language.family), reader.scope_at(start)
+        role, scope = role_of(node, start, file.language.family), matches.scope_at(start)
         if node.byte_range != (start, end) and "string" not in node.type and role.kind not in ("comment", "string"):
             role = _part_of_token(node)
         if role.in_header and scope != TOP:

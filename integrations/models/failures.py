@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 from integrations.certificates import certificate_problem
 from integrations.models import before_send
 from integrations.models.conversation import RequestRejected
+from review.english import how_to_install
 from review.errors import AccessDenied, BadInput, Outage, TercetError
 from review.value import storable
 
@@ -100,10 +101,7 @@ def require_extra(extra: str, module: str) -> None:
     try:
         import_module(module)
     except ImportError:
-        raise BadInput(
-            f"TERCET_PROVIDER={extra} needs the `{extra}` extra. "
-            f"In Tercet's folder and environment, run: pip install '.[{extra}]'"
-        ) from None
+        raise BadInput(f"TERCET_PROVIDER={extra} needs the `{extra}` extra. {how_to_install(extra)}") from None
 
 
 def http_client(kind: Callable[..., Client]) -> Client:

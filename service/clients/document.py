@@ -1,5 +1,6 @@
 """A settings file that is changed by splicing its bytes, so that all the rest stays as it was."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
@@ -36,3 +37,8 @@ def edited(content: bytes, edits: Iterable[Edit]) -> bytes:
 
 def line_ending(content: bytes) -> bytes:
     return b"\r\n" if b"\r\n" in content else b"\n"
+
+
+def inline(value: object) -> bytes:
+    """A value on one line. JSON's strings, and its lists of them, are TOML too."""
+    return json.dumps(value, ensure_ascii=False).encode()

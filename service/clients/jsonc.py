@@ -8,7 +8,7 @@ from typing import Any
 from tree_sitter import Node
 
 from integrations.grammars import GRAMMARS, parse
-from service.clients.document import Edit, Keys, Unreadable, line_ending
+from service.clients.document import Edit, Keys, Unreadable, inline, line_ending
 
 OBJECTS = ("object", "statement_block")
 """JavaScript takes a lone `{}` for a block."""
@@ -31,7 +31,7 @@ class JsonDocument:
         return self._append(self._root, table, {name: entry})
 
     def replace(self, keys: Keys, value: object) -> list[Edit]:
-        return [Edit(*_held(self._pair(keys)).byte_range, _inline(value))]
+        return [Edit(*_held(self._pair(keys)).byte_range, inline(value))]
 
     def remove(self, keys: Keys) -> list[Edit]:
         pair = self._pair(keys)
@@ -54,11 +54,11 @@ class JsonDocument:
         *_, last_part, _closing = (child for child in holder.children if not child.is_extra)
         on_one_line = holder.start_point.row == holder.end_point.row
         if pairs and on_one_line:
-            text = b" " + _inline(name) + b": " + _inline(value)
+            text = b" " + inline(name) + b": " + inline(value)
         else:
             outer = self._indent(holder)
             inner = self._indent(pairs[-1]) if pairs else outer + self._step()
-            text = self._newline + inner + _inline(name) + b": " + self._written(value, inner)
+            text = self._newline + inner + inline(name) + b": " + self._written(value, inner)
             text += self._newline + outer if on_one_line else b""
         end = len(self._content[: holder.end_byte - 1].rstrip())
         if last_part.type == "pair":
@@ -68,9 +68,9 @@ class JsonDocument:
     def _written(self, value: object, indent: bytes) -> bytes:
         """An object over several lines, and anything else on one."""
         if not isinstance(value, Mapping):
-            return _inline(value)
+            return inline(value)
         inner = indent + self._step()
-        lines = (self._newline + inner + _inline(key) + b": " + self._written(value[key], inner) for key in value)
+        lines = (self._newline + inner + inline(key) + b": " + self._written(value[key], inner) for key in value)
         return b"{" + b",".join(lines) + self._newline + indent + b"}"
 
     def _step(self) -> bytes:
@@ -126,10 +126,6 @@ def _value(node: Node) -> Any:
         return json.loads(node.text or b"")
     except ValueError:
         raise _invalid(node) from None
-
-
-def _inline(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False).encode()
 
 
 def _invalid(node: Node) -> Unreadable:

@@ -4,14 +4,13 @@ A library that rewrites TOML takes the comments above the next table for the end
 delete them with Tercet's entry.
 """
 
-import json
 import re
 import tomllib
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from service.clients.document import Edit, Keys, Unreadable, line_ending
+from service.clients.document import Edit, Keys, Unreadable, inline, line_ending
 
 
 class Statement(NamedTuple):
@@ -32,13 +31,13 @@ class TomlDocument:
             raise Unreadable(f"it is not valid TOML near {line[1] if line else 'its end'}") from None
 
     def add(self, keys: Keys, entry: Mapping[str, object]) -> list[Edit]:
-        lines = [f"[{'.'.join(keys)}]".encode(), *(key.encode() + b" = " + _inline(entry[key]) for key in entry), b""]
+        lines = [f"[{'.'.join(keys)}]".encode(), *(key.encode() + b" = " + inline(entry[key]) for key in entry), b""]
         if written := self._content.removeprefix(BOM_UTF8):
             lines[:0] = [b""] if written.endswith(b"\n") else [b"", b""]
         return [Edit(len(self._content), len(self._content), self._newline.join(lines))]
 
     def replace(self, keys: Keys, value: object) -> list[Edit]:
-        return [Edit(*self._value_of(found), _inline(value)) for found in self._statements() if found.keys == keys]
+        return [Edit(*self._value_of(found), inline(value)) for found in self._statements() if found.keys == keys]
 
     def remove(self, keys: Keys) -> list[Edit]:
         edits = []
@@ -84,8 +83,3 @@ def _keys(data: object) -> Keys:
         [(key, value)] = data.items()
         return key, *_keys(value)
     return ()
-
-
-def _inline(value: object) -> bytes:
-    """JSON's strings, and its lists of them, are TOML too."""
-    return json.dumps(value, ensure_ascii=False).encode()

@@ -11,13 +11,12 @@ from codemap.search.vectors import vectors
 from codemap.symbols import Symbol
 from integrations import embeddings
 from integrations.embeddings import Embedder
-from review.english import count
+from review.english import count, how_to_install
 from review.errors import BadInput
 from service.map.load import Mapped
 
 MAX_UNASKED = 1_000
 """The most definitions to embed for someone who sees no progress. They take seconds."""
-INSTALL = "In Tercet's folder and environment, run: pip install '.[search]'"
 PREPARE = "Run `tercet map build --meaning` in the repository, once."
 
 
@@ -48,7 +47,7 @@ def open_model(name: str | None, *, patient: bool) -> SearchModel:
     if name.lower() == "none":
         return SearchModel(None)
     if not embeddings.installed():
-        return SearchModel(None, lack=f"Embeddings need the `search` extra. {INSTALL}")
+        return SearchModel(None, lack=f"Embeddings need the `search` extra. {how_to_install('search')}")
     files = embeddings.find_model(name)
     if patient:
         return SearchModel(Embedder(files or embeddings.download_model(name)))
