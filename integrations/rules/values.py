@@ -44,7 +44,8 @@ def glob(text: str) -> str:
 
 
 def login(text: str) -> str:
-    if not re.fullmatch(r"@?[\w.-]+(/[\w.-]+|\[bot\])?", text):
+    """Returns a login or a team without its `@`. Some forges nest teams, as in `acme/platform/reviewers`."""
+    if not re.fullmatch(r"@?[\w.-]+((/[\w.-]+)+|\[bot\])?", text):
         raise ValueError(f'{quoted(text)} is not a login or an "org/team". Give each a line of its own.')
     return text.removeprefix("@")
 

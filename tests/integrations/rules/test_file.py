@@ -60,6 +60,13 @@ def test_text_stays_text():
     assert rules.guidance(["a.py"]) == "Write titles and messages in Norwegian."
 
 
+def test_approvers_may_have_dots_and_underscores_and_teams_may_be_nested():
+    rules = parse("approvers: [ada.b_lovelace, _bot, @acme/platform/reviewers, my.org/sub_group/a-team]")
+    assert rules.fault is None
+    assert rules.authority.names("Ada.B_Lovelace")
+    assert rules.authority.teams == ["acme/platform/reviewers", "my.org/sub_group/a-team"]
+
+
 def test_an_alias_repeats_a_list():
     assert parse("sensitive: &money [pay/]\nrules:\n- {paths: *money, guidance: Round.}").rules[0].paths == ("pay/",)
 
@@ -79,6 +86,7 @@ def test_an_alias_repeats_a_list():
         ("thresholds: 7", '"thresholds" must hold keys'),
         ("author_may_approve: maybe", '"author_may_approve" must be true or false'),
         ("stack: [a, b]", '"stack" has a list where one value belongs.'),
+        ("approvers: acme//reviewers", '"acme//reviewers" is not a login'),
         ("approvers: one two", '"one two" is not a login'),
         ("exclude: '*.{js,ts}'", '"*.{js,ts}" has braces'),
         ("exclude: a/, b/", '"a/, b/" looks like several globs.'),
