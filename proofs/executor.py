@@ -105,13 +105,16 @@ class Executor:
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:
+        """Waits for the sandbox, and charges the time in it to the review, however the run ends."""
         if self._seconds <= 0:
             raise Unavailable("The review's tests had used up their time.")
         with self._aside():
             async with self._sandbox.turn():
                 began = time.monotonic()
-                yield
-                self._seconds -= time.monotonic() - began
+                try:
+                    yield
+                finally:
+                    self._seconds -= time.monotonic() - began
 
     async def _own_packages(self, environment: Environment) -> list[str]:
         if environment.runner is PYTEST:

@@ -54,6 +54,19 @@ def pytest_runtest_call():
 """
 
 
+async def test_runs_that_cannot_start_still_use_up_the_reviews_time(tmp_path, venv, monkeypatch):
+    monkeypatch.setattr("proofs.executor.MAX_SLOW_RUNS", 1e-9)
+    repo = Repo(tmp_path / "repo")
+    repo.commit({"stats.py": SAFE})
+    repo.commit({"stats.py": UNSAFE, "data.txt": "row\n" * 100_000})
+    async with open_checkout(repo.path, base="HEAD~", head="HEAD") as (_, source):
+        executor = Executor(Sandbox(Limits(disk=1 << 17)), [venv], source, Runs())
+        with pytest.raises(Unavailable, match="could not be unpacked"):
+            await executor.run(EMPTY, "stats.py")
+        with pytest.raises(Unavailable, match="used up their time"):
+            await executor.run(EMPTY, "stats.py")
+
+
 async def test_python_fails_by_an_assertion_or_in_the_code_and_by_nothing_else(tmp_path, venv):
     token, password = github_token(), "Vq7#kd93Lm2pXw"
     before = {"src/shop/__init__.py": "", "src/shop/stats.py": SAFE}
