@@ -8,6 +8,7 @@ from agents.context import AgentContext, changed_file
 from agents.prompts import prompt
 from agents.report import Report
 from integrations.models.conversation import Effort, Request
+from review.assessment import Assessment
 from review.finding import Finding
 from review.policy.coverage import unassessed
 from review.policy.requirements import requirements_are_due, wants_overview
@@ -20,7 +21,7 @@ from review.prompt.statements import (
     show_other_files,
     show_statements,
 )
-from review.record import Assessment, Review
+from review.record import Review
 from review.rules import Specialist, Tier
 
 AUDIT = "This is an audit of existing code, shown as if it were all new. Report its flaws however old they are."

@@ -11,13 +11,14 @@ from agents.context import AgentContext, find_quote
 from agents.report import Claim, Report, requirements_check
 from integrations.models.conversation import Request
 from integrations.tasks import all_of
+from review.assessment import Assessment
 from review.finding import Dropped, Finding
 from review.findings.duplicates import finding_id
 from review.findings.locate import Placement, locate
 from review.intent import RequirementsCheck
 from review.policy.scores import both_sweeps
 from review.prompt.batches import Batch
-from review.record import Assessment, Review
+from review.record import Review
 from review.rules import Specialist
 from review.value import Text, Value
 

@@ -1,18 +1,18 @@
 """A review: everything that is known about one change at one head."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from secrets import token_hex
 from typing import Literal
 
 from pydantic import Field
 
+from review.assessment import Assessment, Fallback
 from review.audit import Audit
 from review.authority import Authority, Override
 from review.change import Change
 from review.dependency import DependencyChange
-from review.finding import Dismissal, Dropped, Finding, Hit, Lookup, Ruling, Severity
+from review.finding import Dismissal, Dropped, Finding, Hit, Ruling
 from review.impact import Reach
 from review.intent import Intent, Recheck, RequirementsCheck
 from review.usage import Call, Usage
@@ -22,9 +22,17 @@ Status = Literal["queued", "running", "awaiting_human", "done", "skipped", "supe
 Verdict = Literal["APPROVE", "REQUEST_CHANGES", "NEEDS_HUMAN"]
 Answer = Literal["approve", "request-changes", "revise", "continue"]
 
+_WAITING = "Waiting."
+"""Opens the reason of a review that an outage holds back. Stored reviews have it too, so it must not change."""
+
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def outage_reason(cause: str) -> str:
+    """The reason of a review that waits for a service or a budget."""
+    return f"{_WAITING} {cause}"
 
 
 class FileState(Value):
@@ -43,44 +51,6 @@ class FileState(Value):
     readable: bool = True
     """False when it is excluded, or when no further round could read it."""
     sensitive: bool = False
-
-
-class Assessment(Value):
-    """One specialist's answer about one batch of files."""
-
-    specialist: str
-    patches: dict[str, str]
-    """The hash of each file's patch, by path."""
-    score: int | None = None
-    failure: Text | None = None
-    """Why there is no score."""
-    lean: bool = False
-    """It was read with little of the code around it, since the budget could pay for no more."""
-    claims: dict[str, Severity] = Field(default_factory=dict)
-    """The findings behind the score, by id, as severe as this specialist held them."""
-    lookups: tuple[Lookup, ...] = ()
-
-    @property
-    def keys(self) -> tuple[str, ...]:
-        """The keys by which a person's decision refers to this score."""
-        return tuple(digest(self.specialist, path, patch) for path, patch in self.patches.items())
-
-    @property
-    def lacked_money(self) -> bool:
-        """Whether it failed only because a budget ran out."""
-        return bool(re.fullmatch(r"the .+ budget of \S+ ran out", self.failure or ""))
-
-    def only(self, paths: Collection[str]) -> "Assessment":
-        return self.but(patches={path: patch for path, patch in self.patches.items() if path in paths})
-
-
-class Standing(Value):
-    """What stood when a later round began. It stands again wherever that round fails."""
-
-    assessments: tuple[Assessment, ...] = ()
-    findings: tuple[Finding, ...] = ()
-    """Those that had a ruling."""
-    purpose: RequirementsCheck = Field(default_factory=RequirementsCheck)
 
 
 class Question(Value):
@@ -167,7 +137,7 @@ class Review(Value):
     """What the latest revision set out to settle."""
     follow_ups: dict[str, Text] = Field(default_factory=dict)
     """What the latest revision asks of a specialist or the verifier, by role."""
-    standing: Standing | None = None
+    standing: Fallback | None = None
     """Set only while a revision is under way."""
     unread_cost_usd: float | None = None
     """About what it would cost to read what a budget left unread."""
@@ -207,6 +177,11 @@ class Review(Value):
     @property
     def is_undecided(self) -> bool:
         return self.verdict is None and self.status in ("queued", "running")
+
+    @property
+    def reason_is_outage(self) -> bool:
+        """Whether its reason says only what it waits for."""
+        return self.reason.startswith(_WAITING)
 
     @property
     def was_read(self) -> bool:

@@ -14,11 +14,12 @@ from agents.specialist import Reading, read
 from graph.context import Context
 from graph.state import Assignment, Branch, State, Update
 from graph.step import traced, update
+from review.assessment import Assessment
 from review.findings import duplicates
 from review.findings.static import with_leaks
 from review.policy.coverage import unassessed
 from review.prompt.batches import Batch, pack
-from review.record import Assessment, Review
+from review.record import Review
 from review.rules import Specialist
 
 

@@ -7,13 +7,14 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
 
+from review.assessment import Assessment
 from review.diff import FileDiff
 from review.finding import Finding, Ruling
 from review.findings.locate import Placement
 from review.findings.proofs import fails_by_the_change, still_fails
 from review.paths import is_doc, is_test
 from review.policy.questions import about_rules
-from review.record import Assessment, Decision, Review
+from review.record import Decision, Review
 
 
 def stale_paths(prior: Review, review: Review) -> set[str]:

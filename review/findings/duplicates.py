@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from review.assessment import Assessment
 from review.finding import RANK, Absorbed, Finding, Leak, Severity
 from review.findings.proofs import is_proved, still_fails
-from review.record import Assessment, Review
+from review.record import Review
 from review.value import digest
 
 MAX_EDITED_DISTANCE = 15

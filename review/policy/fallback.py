@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 
+from review.assessment import Assessment, Fallback
 from review.english import count
-from review.record import Assessment, Review, Standing
+from review.record import Review
 
 
-def standing(review: Review) -> Standing:
+def fallback_of(review: Review) -> Fallback:
     """What a round that is about to begin can fall back on."""
     failed = paths_by_specialist(assessment for assessment in review.assessments if assessment.failure)
-    return Standing(
+    return Fallback(
         assessments=without((assessment for assessment in review.assessments if not assessment.failure), failed),
         findings=[finding for finding in review.findings if finding.ruling],
         purpose=review.purpose,

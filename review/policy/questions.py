@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
+from review.assessment import Assessment
 from review.english import count, join_names
 from review.finding import Finding
 from review.findings.static import about_secret
-from review.record import Assessment, FileState, Question, Review
+from review.record import FileState, Question, Review
 from review.usage import CHANGE_BUDGET
 from review.value import digest
 

@@ -1,10 +1,11 @@
 """A revision settles doubts. It reopens only the part in question, and says what is asked."""
 
+from review.assessment import Assessment
 from review.finding import Finding
-from review.policy.fallback import paths_by_specialist, standing, without
+from review.policy.fallback import fallback_of, paths_by_specialist, without
 from review.policy.scores import unexplained
 from review.prompt.render import show_prose
-from review.record import Assessment, Decision, Review
+from review.record import Decision, Review
 from review.value import digest
 
 
@@ -50,7 +51,7 @@ def reopen_doubts(review: Review, passing: int) -> Review:
     return review.but(
         revisions=review.revisions + 1,
         last_doubts=doubts(review, passing),
-        standing=standing(review),
+        standing=fallback_of(review),
         assessments=without(review.assessments, paths_by_specialist(low)),
         follow_ups={
             assessment.specialist: f"You gave {assessment.score}/10 here but showed no finding with a quote that "
@@ -71,7 +72,7 @@ def reopen_all(review: Review, decision: Decision) -> Review:
     return review.but(
         revisions=review.revisions + 1,
         last_doubts=(),
-        standing=standing(review),
+        standing=fallback_of(review),
         assessments=(),
         purpose=review.purpose.but(basis=""),
         findings=tuple(finding if _settled(finding, answered) else finding.unruled() for finding in review.findings),

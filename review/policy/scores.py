@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
+from review.assessment import Assessment
 from review.finding import RANK, Finding, Severity
-from review.record import Assessment, Review
+from review.record import Review
 
 CAP: dict[Severity, int] = {"critical": 3, "warning": 6, "suggestion": 10}
 

@@ -2,13 +2,14 @@
 
 from datetime import UTC, datetime
 
+from review.assessment import Assessment
 from review.change import Change
 from review.dependency import DependencyChange
 from review.finding import Dismissal, Dropped, Finding, Ruling
 from review.fix import Edit
 from review.intent import Intent, Requirement, RequirementsCheck
 from review.policy import questions, reasons
-from review.record import Assessment, Decision, FileState, Question, Review, Step
+from review.record import Decision, FileState, Question, Review, Step
 from review.usage import Call, Usage
 
 AT = datetime(2026, 3, 2, 9, 30, tzinfo=UTC)

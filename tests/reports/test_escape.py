@@ -8,10 +8,11 @@ from markdown_it import MarkdownIt
 from reports import escape, wording
 from reports.formats import terminal
 from reports.pull_request import comments
+from review.assessment import Assessment
 from review.finding import Ruling
 from review.fix import Edit
 from review.intent import Intent, Requirement, RequirementsCheck
-from review.record import Assessment, Decision, FileState, Question
+from review.record import Decision, FileState, Question
 from tests.reports.samples import DISCOUNT, PAUSED, dependency
 from tests.reports.test_messages import printed
 

@@ -1,7 +1,8 @@
+from review.assessment import Assessment
 from review.change import Change
 from review.diff import FileDiff, Hunk, Line
 from review.finding import Finding, Ruling
-from review.record import Assessment, FileState, Review
+from review.record import FileState, Review
 
 NAMES = ("security", "quality", "tests")
 

@@ -1,5 +1,6 @@
 import pytest
 
+from review.assessment import Assessment
 from review.finding import Ruling
 from review.intent import Requirement, RequirementsCheck
 from review.policy.coverage import unassessed
@@ -7,7 +8,7 @@ from review.policy.decide import decide
 from review.policy.fallback import with_earlier_readings, with_earlier_rulings
 from review.policy.questions import about_requirements
 from review.policy.revision import reopen_all, reopen_doubts, reopen_unread
-from review.record import Assessment, FileState
+from review.record import FileState
 from review.rules import Specialist, Thresholds
 from tests.review.samples import found, reviewed
 
