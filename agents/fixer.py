@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from agents.calls.caller import Purpose
-from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.calls.caller import CallPurpose
+from agents.calls.query import NoAnswer, Query
 from agents.context import AgentContext
 from agents.editable import EditableFiles
 from agents.fixer_task import task
@@ -14,9 +14,9 @@ from agents.prompts import prompt
 from checks.secrets import MASK_MARK
 from integrations.models.conversation import Request
 from review.finding import Finding
-from review.fixes.document import Splice, Unfit
+from review.fixes.document import InvalidFix, Splice
 from review.fixes.indentation import indented
-from review.fixes.plan import Fix, Plan, share_lines
+from review.fixes.plan import Fix, FixPlan, share_lines
 from review.prompt.encoded import LEFT_OUT
 from review.value import LineHint, Text
 
@@ -68,17 +68,17 @@ def groups(findings: Sequence[Finding]) -> list[list[Finding]]:
 async def fix(
     context: AgentContext,
     files: EditableFiles,
-    plan: Plan,
+    plan: FixPlan,
     group: Sequence[Finding],
     round_: int,
     failed: Sequence[Fix] = (),
-) -> Plan:
+) -> FixPlan:
     """The plan with the fixes that the model wrote for these findings, and that hold.
 
     `failed` are earlier fixes that did not make their findings' tests pass.
     """
 
-    async def in_parts(*parts: Sequence[Finding]) -> Plan:
+    async def in_parts(*parts: Sequence[Finding]) -> FixPlan:
         grown = plan
         for part in parts:
             grown = await fix(context, files, grown, part, round_, failed)
@@ -88,7 +88,7 @@ async def fix(
     if len(text) > context.batch_size and len(group) > 1:
         return await in_parts(group[: len(group) // 2], group[len(group) // 2 :])
 
-    async def accept(answer: Proposals) -> tuple[Plan, list[str]]:
+    async def accept(answer: Proposals) -> tuple[FixPlan, list[str]]:
         await files.open(_path(edit) for proposal in answer.fixes for edit in proposal.edits)
         return await asyncio.to_thread(_accept, plan, group, answer)
 
@@ -97,9 +97,9 @@ async def fix(
         return " ".join(faults) or None
 
     request = Request(model=context.fix_model.name, system=prompt("fixer"), form=Proposals, task=text, effort="low")
-    inquiry = Inquiry(request, Proposals, context.toolbox(), objection)
+    query = Query(request, Proposals, context.toolbox(), objection)
     try:
-        answer = (await inquiry.ask(context.caller, Purpose("fixer", round_, context.fix_model))).answer
+        answer = (await query.ask(context.caller, CallPurpose("fixer", round_, context.fix_model))).answer
     except NoAnswer:
         return plan
     if answer.replacement and not answer.fixes and len(group) > 1:
@@ -109,15 +109,15 @@ async def fix(
     return accepted
 
 
-def _accept(plan: Plan, group: Sequence[Finding], answer: Proposals) -> tuple[Plan, list[str]]:
+def _accept(plan: FixPlan, group: Sequence[Finding], answer: Proposals) -> tuple[FixPlan, list[str]]:
     """The plan with each fix of the answer that holds, and what is wrong with the others."""
     faults = []
     if answer.replacement is not None and len(group) == 1 and not answer.fixes:
         try:
             splice = plan.replacing(group[0], _unmasked(answer.replacement))
             plan = plan.adding(group, [indented(plan.document(splice.path), splice)])
-        except Unfit as unfit:
-            faults.append(f"The replacement: {unfit}")
+        except InvalidFix as invalid:
+            faults.append(f"The replacement: {invalid}")
     earlier = plan.fixes
     # Of two fixes that overlap the first stays, so the worst finding goes first.
     for proposal in sorted(answer.fixes, key=lambda proposal: [each.id not in proposal.findings for each in group]):
@@ -126,15 +126,15 @@ def _accept(plan: Plan, group: Sequence[Finding], answer: Proposals) -> tuple[Pl
         try:
             splices = [_place(plan, edit) for edit in proposal.edits] or [s for fix in revised for s in fix.splices]
             if splices and not named:
-                raise Unfit("`findings` must hold the ids of the findings that it fixes.")
+                raise InvalidFix("`findings` must hold the ids of the findings that it fixes.")
             if splices:
                 plan = plan.without(revised).adding([*(f for fix in revised for f in fix.findings), *named], splices)
-        except Unfit as unfit:
-            faults.append(f"The fix for {[finding.id for finding in named]}: {unfit}")
+        except InvalidFix as invalid:
+            faults.append(f"The fix for {[finding.id for finding in named]}: {invalid}")
     return plan, faults
 
 
-def _place(plan: Plan, edit: ProposedEdit) -> Splice:
+def _place(plan: FixPlan, edit: ProposedEdit) -> Splice:
     document = plan.document(_path(edit))
     splice = document.find(_unmasked(edit.old), _unmasked(edit.new), edit.line)
     return indented(document, splice, reindents=edit.reindents)
@@ -146,7 +146,7 @@ def _path(edit: ProposedEdit) -> str:
 
 def _unmasked(code: str) -> str:
     if _is_masked(code):
-        raise Unfit("it holds a secret, or a note in place of data that was left out.")
+        raise InvalidFix("it holds a secret, or a note in place of data that was left out.")
     return code
 
 

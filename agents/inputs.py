@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agents.outlines import Outlines
+from agents.prompt_source import PromptSource
 from agents.prompts import specialists
-from agents.shown import ShownSource
 from checks.secrets import mask
 from codemap.surveyor import Surveyor
 from integrations.rules.load import load_rules
@@ -19,7 +19,7 @@ from review.source import Source
 
 @dataclass(frozen=True)
 class ReviewInputs:
-    source: ShownSource
+    source: PromptSource
     """The code as a model may see it: secrets are masked, and what is not code is left out."""
     unmasked: Source
     """The code as it is, for the static checks alone."""
@@ -42,5 +42,5 @@ async def open_inputs(
     rules = rules.but(exclude=rules.exclude + exclude, tier=tier or rules.tier)
     known = [*specialists(), *(specialist.but(brief=mask(specialist.brief)) for specialist in rules.specialists)]
     async with aclosing(Surveyor(source, home / "codemap")) as surveyor:
-        shown, outlines = ShownSource(source, rules.exclude), Outlines(source, surveyor)
+        shown, outlines = PromptSource(source, rules.exclude), Outlines(source, surveyor)
         yield ReviewInputs(shown, source, surveyor, outlines, rules, panel(known, rules.tier, paths))

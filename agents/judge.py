@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from agents.calls.caller import Purpose
-from agents.calls.inquiry import Inquiry
+from agents.calls.caller import CallPurpose
+from agents.calls.query import Query
 from agents.context import AgentContext
 from agents.prompts import prompt
 from integrations.models.conversation import Request
@@ -29,8 +29,8 @@ async def same_bug(context: AgentContext, defect: Defect, claims: Sequence[Claim
         return None if all(1 <= number <= len(claims) for number in answer.matching) else "there is no such claim."
 
     request = Request(model=context.model.name, system=prompt("judge"), form=Matches, task=task, effort="low")
-    answered = await Inquiry(request, Matches, None, out_of_range).ask(
-        context.caller, Purpose("judge", 0, context.model)
+    answered = await Query(request, Matches, None, out_of_range).ask(
+        context.caller, CallPurpose("judge", 0, context.model)
     )
     return [claim for number, claim in enumerate(claims, 1) if number in answered.answer.matching]
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from codemap.registry import is_built_in
 from codemap.surveyor import Surveyor
-from review.basis import Edit, edit_of
+from review.basis import FileEdit, edit_of
 from review.diff import FileDiff
 from review.finding import Finding
 from review.outline import Block, Outline
@@ -22,7 +22,7 @@ class Outlines:
         self._source, self._surveyor = unmasked, surveyor
         self._known: dict[tuple[str, Side], Outline] = {}
 
-    async def edit(self, file: FileDiff) -> Edit:
+    async def edit(self, file: FileDiff) -> FileEdit:
         old_path, is_new = file.old_path or file.path, file.status == "added"
         old_text = "" if is_new else await self._text(old_path, "old")
         before = await self._outline(old_path, "old", old_text)

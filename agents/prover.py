@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel
 
-from agents.calls.caller import Purpose
-from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.calls.caller import CallPurpose
+from agents.calls.query import NoAnswer, Query
 from agents.context import AgentContext
 from agents.prompts import prompt
 from agents.verifier import show_code
@@ -54,8 +54,8 @@ async def _ask(context: AgentContext, task: str, round_: int) -> Written:
         return f"the test is over {MAX_TEST_LENGTH} characters." if len(written.test or "") > MAX_TEST_LENGTH else None
 
     request = Request(model=context.fix_model.name, system=prompt("prover"), form=Written, task=task)
-    inquiry = Inquiry(request, Written, context.toolbox(), too_long)
-    written = (await inquiry.ask(context.caller, Purpose("prover", round_, context.fix_model, optional=True))).answer
+    query = Query(request, Written, context.toolbox(), too_long)
+    written = (await query.ask(context.caller, CallPurpose("prover", round_, context.fix_model, optional=True))).answer
     if fault := await too_long(written):
         raise NoAnswer(fault.rstrip("."))
     return written

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from agents.calls.caller import Purpose
-from agents.calls.inquiry import Inquiry
+from agents.calls.caller import CallPurpose
+from agents.calls.query import Query
 from agents.context import AgentContext
 from agents.prompts import prompt
 from agents.verifier import show_code
@@ -36,8 +36,8 @@ async def respond(context: AgentContext, review: Review, conversation: Conversat
 
     task = await _task(context, review, conversation)
     request = Request(model=context.model.name, system=prompt("replier"), form=Response, task=task)
-    inquiry = Inquiry(request, Response, context.toolbox(), wordless)
-    return (await inquiry.ask(context.caller, Purpose("replier", 0, context.model))).answer
+    query = Query(request, Response, context.toolbox(), wordless)
+    return (await query.ask(context.caller, CallPurpose("replier", 0, context.model))).answer
 
 
 async def _task(context: AgentContext, review: Review, conversation: Conversation) -> str:

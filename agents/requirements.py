@@ -1,8 +1,8 @@
 """Checks a change against what it says it does. The first reading does so in passing; this is what comes after."""
 
 from agents.assignment import LEAD, specialist_request
-from agents.calls.caller import Purpose
-from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.calls.caller import CallPurpose
+from agents.calls.query import NoAnswer, Query
 from agents.context import AgentContext, find_evidence
 from agents.prompts import prompt
 from agents.report import Report, requirements_check
@@ -28,8 +28,8 @@ async def check(context: AgentContext, review: Review) -> RequirementsCheck:
     batch, toolbox = await _first_batch(context, review), context.toolbox()
     task = "\n\n".join(filter(None, [ALONE, prompt("requirements").strip(), show_earlier_requirements(review)]))
     try:
-        inquiry = Inquiry(specialist_request(context, review, batch, task), Report, toolbox, _no_objection)
-        answered = await inquiry.ask(context.caller, Purpose("requirements", review.revisions, context.model))
+        query = Query(specialist_request(context, review, batch, task), Report, toolbox, _no_objection)
+        answered = await query.ask(context.caller, CallPurpose("requirements", review.revisions, context.model))
     except NoAnswer as failure:
         return RequirementsCheck(basis=requirements_basis(review), failure=str(failure))
     return requirements_check(review, answered.answer, toolbox)
@@ -51,8 +51,8 @@ async def verify(context: AgentContext, review: Review) -> RequirementsCheck:
     task = "\n\n".join(filter(None, sections))
     request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
     try:
-        answered = await Inquiry(request, Opinions, toolbox, _no_objection).ask(
-            context.caller, Purpose("verifier", review.revisions, context.model)
+        answered = await Query(request, Opinions, toolbox, _no_objection).ask(
+            context.caller, CallPurpose("verifier", review.revisions, context.model)
         )
     except NoAnswer:
         return purpose

@@ -5,8 +5,8 @@ from dataclasses import replace
 from textwrap import shorten
 
 from agents.assignment import LEAD, Assignment, assign, request_for
-from agents.calls.caller import Purpose
-from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.calls.caller import CallPurpose
+from agents.calls.query import NoAnswer, Query
 from agents.context import AgentContext, find_quote
 from agents.report import Claim, Report, requirements_check
 from integrations.models.conversation import Request
@@ -42,7 +42,7 @@ async def read(
 ) -> list[Reading]:
     """Read each batch that holds a file which this specialist has yet to assess."""
     assignments = await assign(context, review, specialist, batches)
-    # All are made ready first, since money is set aside only for the inquiries that have begun.
+    # All are made ready first, since money is set aside only for the queries that have begun.
     ready = [(assignment, await request_for(context, review, assignment)) for assignment in assignments]
     return await all_of(_read_batch(context, review, assignment, request) for assignment, request in ready)
 
@@ -77,7 +77,7 @@ async def _sweep(context: AgentContext, review: Review, assignment: Assignment, 
 
     toolbox = context.toolbox()
     try:
-        purpose = Purpose(
+        purpose = CallPurpose(
             name,
             review.revisions,
             context.model,
@@ -85,7 +85,7 @@ async def _sweep(context: AgentContext, review: Review, assignment: Assignment, 
             optional=assignment.second_sweep,
             leads=name == LEAD,
         )
-        answered = await Inquiry(request, Report, toolbox, misquotes).ask(context.caller, purpose)
+        answered = await Query(request, Report, toolbox, misquotes).ask(context.caller, purpose)
     except NoAnswer as failure:
         return Reading(assessment=blank.but(failure=str(failure)))
     reported = answered.answer.findings

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from agents.calls.caller import Purpose
-from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.calls.caller import CallPurpose
+from agents.calls.query import NoAnswer, Query
 from agents.context import AgentContext, changed_file, find_evidence, find_quote, widened
 from agents.inputs import ReviewInputs
 from agents.prompts import prompt
@@ -142,8 +142,8 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[Finding
         return f"{missing} got no ruling, or one whose evidence is not in the file named." if missing else None
 
     try:
-        purpose = Purpose("verifier", review.revisions, context.model)
-        answered = await Inquiry(request, Opinions, toolbox, gaps).ask(context.caller, purpose)
+        purpose = CallPurpose("verifier", review.revisions, context.model)
+        answered = await Query(request, Opinions, toolbox, gaps).ask(context.caller, purpose)
     except NoAnswer:
         checked = [_Checked(finding) for finding in group]
     else:

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from checks.catalogue import book_for
+from checks.catalogue import ruleset_for
 from integrations.git.checkout import open_checkout
 from review.errors import BadInput
 from service.oneshot.run import review_once
@@ -20,7 +20,7 @@ def commits(clone, wanted):
     log = ["log", "--first-parent", "-m", "--name-only", "--format=%x00%H %P", f"-{wanted * 25}"]
     output = subprocess.run(["git", "-C", clone, *log], capture_output=True, text=True, check=True).stdout
     entries = [entry.split("\n") for entry in output.split("\0")[1:]]
-    return [ids.split()[:2] for ids, *paths in entries if ids.split()[1:] and any(map(book_for, paths))]
+    return [ids.split()[:2] for ids, *paths in entries if ids.split()[1:] and any(map(ruleset_for, paths))]
 
 
 async def reviews(clone, wanted, settings):

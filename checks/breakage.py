@@ -1,10 +1,13 @@
-"""A lead for a file that the change leaves unable to parse."""
+"""Tells whether a change or a fix breaks a file's syntax."""
 
+from contextlib import suppress
 from pathlib import PurePosixPath
 
-from checks.syntax import is_python, is_template, syntax_of
+from checks.syntax import Flaw, is_python, is_template, syntax_of
+from integrations.grammars import Grammar, grammar_for, parse
 from review.diff import FileDiff
 from review.finding import Hit
+from review.languages import dialect_of, is_prose
 from review.paths import is_test
 
 
@@ -41,3 +44,43 @@ def _may_be_intentional(path: str, text: str) -> bool:
         return is_data or "{{" in path or ("template" in path.lower() and is_template(text))
     commented = any(line.lstrip().startswith(("//", "/*")) for line in text.split("\n"))
     return is_test(path) or is_template(text) or commented
+
+
+def breakage(path: str, before: str, after: str) -> str | None:
+    """What is wrong with `after` that was not with `before`, in one line. This blocks: call it in a thread."""
+    syntax = syntax_of(path)
+    if syntax is None:
+        return None if is_prose(path) else _unbalanced(path, before, after)
+    if (flaw := syntax.flaw(f"{after}\n")) is None:
+        return None
+    known = syntax.flaw(f"{before}\n")
+    # A grammar may lag behind its language. It then vouches for an edit by finding no more fault than before.
+    if known and (grammar := grammar_for(path)):
+        is_new = _errors(grammar, after) > _errors(grammar, before)
+    else:
+        is_new = known is None or _line(after, flaw) != _line(before, known)
+    return f"line {flaw.line}: {flaw.reason}" if is_new else _unbalanced(path, before, after)
+
+
+def _line(text: str, flaw: Flaw) -> list[str]:
+    return text.split("\n")[flaw.line - 1 : flaw.line]
+
+
+def _errors(grammar: Grammar, text: str) -> int:
+    count = 0
+    with suppress(TimeoutError):
+        nodes = [parse(grammar, f"{text}\n".encode()).root_node]
+        while nodes:
+            node = nodes.pop()
+            count += node.is_error or node.is_missing
+            nodes += [child for child in node.children if child.has_error]
+    return count
+
+
+def _unbalanced(path: str, before: str, after: str) -> str | None:
+    # The patterns of a shell's `case` close a bracket that was never opened.
+    for opening, closing in ("{}", "[]") if dialect_of(path) == "shell" else ("{}", "[]", "()"):
+        was, now = (abs(text.count(opening) - text.count(closing)) for text in (before, after))
+        if now > was:
+            return f"its `{opening}` and `{closing}` no longer pair up"
+    return None

@@ -9,7 +9,7 @@ import yaml
 from review.finding import Hit
 from review.languages import dialect_of
 
-BOOKS = {
+RULESETS = {
     **{name: name for name in ("python", "javascript", "go", "java")},
     **dict.fromkeys(("typescript", "tsx"), "javascript"),
 }
@@ -38,7 +38,7 @@ class CodeRule(NamedTuple):
     precise: Literal["never", "with-input", "unless-optional", "always"] = "never"
 
 
-class Book(NamedTuple):
+class Ruleset(NamedTuple):
     """All that the checks know about one language."""
 
     input: str
@@ -54,7 +54,7 @@ class Book(NamedTuple):
     """The kinds of node that give a variable a value."""
 
 
-class Spot(NamedTuple):
+class RuleMatch(NamedTuple):
     """A fault of a known category, in one file."""
 
     category: str
@@ -81,15 +81,15 @@ def categories() -> dict[str, Category]:
     return {name: Category(**fields) for name, fields in _load("categories").items()}
 
 
-def book_for(path: str) -> Book | None:
-    name = BOOKS.get(dialect_of(path) or "")
-    return _book(name) if name else None
+def ruleset_for(path: str) -> Ruleset | None:
+    name = RULESETS.get(dialect_of(path) or "")
+    return _ruleset(name) if name else None
 
 
 @cache
-def _book(name: str) -> Book:
+def _ruleset(name: str) -> Ruleset:
     fields = _load(name)
-    return Book(**fields | {"rules": tuple(CodeRule(**rule) for rule in fields["rules"])})
+    return Ruleset(**fields | {"rules": tuple(CodeRule(**rule) for rule in fields["rules"])})
 
 
 def _load(name: str) -> Any:

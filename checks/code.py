@@ -6,8 +6,8 @@ from functools import cached_property
 
 from ast_grep_py import SgNode, SgRoot
 
-from checks.catalogue import Book, CodeRule, Spot, book_for
-from checks.flow import Flow, Origin, arguments
+from checks.catalogue import CodeRule, RuleMatch, Ruleset, ruleset_for
+from checks.dataflow import Flow, Origin, arguments
 from review.diff import FileDiff
 from review.finding import Hit
 from review.languages import dialect_of
@@ -24,14 +24,14 @@ _OPTION = r"(?i)insecure|verif|skip|unsafe|trust|self.?signed|dev|local|test|deb
 class ParsedFile:
     """A file that is parsed at most once, and only when a rule needs it."""
 
-    def __init__(self, path: str, text: str, book: Book) -> None:
-        self.path, self.text, self.book = path, text, book
-        self.flow = Flow(book)
+    def __init__(self, path: str, text: str, ruleset: Ruleset) -> None:
+        self.path, self.text, self.ruleset = path, text, ruleset
+        self.flow = Flow(ruleset)
 
     @classmethod
     def of(cls, path: str, text: str | None) -> "ParsedFile | None":
-        book = book_for(path)
-        return cls(path, text, book) if book and text and len(text) <= MAX_CHARS else None
+        ruleset = ruleset_for(path)
+        return cls(path, text, ruleset) if ruleset and text and len(text) <= MAX_CHARS else None
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process parses it for itself."""
@@ -47,16 +47,16 @@ class ParsedFile:
         return re.search(_CONFINED, self.text) is not None
 
 
-def scan(path: str, text: str) -> list[Spot]:
+def scan(path: str, text: str) -> list[RuleMatch]:
     """Every fault that the rules see in a whole file. Empty for an unknown language, or past `MAX_CHARS`."""
     code = ParsedFile.of(path, text)
-    return _spots(code, text, frozenset(range(1, text.count("\n") + 2))) if code else []
+    return _rule_matches(code, text, frozenset(range(1, text.count("\n") + 2))) if code else []
 
 
 def code_hits(file: FileDiff, code: ParsedFile) -> list[Hit]:
     # A call's name may stand a line or two above its changed argument.
     nearby = "\n".join(line.text for line in file.lines() if line.new)
-    return [spot.hit(file.path) for spot in _spots(code, nearby, file.added)]
+    return [match.hit(file.path) for match in _rule_matches(code, nearby, file.added)]
 
 
 def lines_of(node: SgNode) -> range:
@@ -64,15 +64,15 @@ def lines_of(node: SgNode) -> range:
     return range(span.start.line + 1, span.end.line + 2)
 
 
-def _spots(code: ParsedFile, nearby: str, wanted: frozenset[int]) -> list[Spot]:
-    rules = [rule for rule in code.book.rules if wanted and re.search(rule.keywords, nearby, re.IGNORECASE)]
+def _rule_matches(code: ParsedFile, nearby: str, wanted: frozenset[int]) -> list[RuleMatch]:
+    rules = [rule for rule in code.ruleset.rules if wanted and re.search(rule.keywords, nearby, re.IGNORECASE)]
     rules = [rule for rule in rules if rule.mentions in code.text]
-    found = sorted((spot for rule in rules for spot in _matches(code, rule, wanted)), key=lambda spot: spot.precise)
-    return sorted({(spot.category, spot.line): spot for spot in found}.values(), key=lambda spot: spot.line)
+    found = sorted((match for rule in rules for match in _matches(code, rule, wanted)), key=lambda match: match.precise)
+    return sorted({(match.category, match.line): match for match in found}.values(), key=lambda match: match.line)
 
 
-def _matches(code: ParsedFile, rule: CodeRule, wanted: frozenset[int]) -> Iterator[Spot]:
-    for node in code.root.find_all({"rule": rule.rule, "utils": code.book.utils}):  # type: ignore[call-overload]
+def _matches(code: ParsedFile, rule: CodeRule, wanted: frozenset[int]) -> Iterator[RuleMatch]:
+    for node in code.root.find_all({"rule": rule.rule, "utils": code.ruleset.utils}):  # type: ignore[call-overload]
         value = {"match": [node], "first": arguments(node)[:1], "last": arguments(node)[-1:]}.get(rule.value or "")
         # What follows the value may be a long callback, whose lines are not at fault.
         last = lines_of(value[0])[-1] if value else lines_of(node)[0 if rule.value else -1]
@@ -80,7 +80,7 @@ def _matches(code: ParsedFile, rule: CodeRule, wanted: frozenset[int]) -> Iterat
             continue
         source = code.flow.origin(value[0]) if value else Origin.CONSTANT
         if value is None or source >= (Origin.INPUT if rule.needs == "input" else Origin.VARIABLE):
-            yield Spot(rule.category, lines[0], lines[-1], _is_precise(code, rule, node, source))
+            yield RuleMatch(rule.category, lines[0], lines[-1], _is_precise(code, rule, node, source))
 
 
 def _is_precise(code: ParsedFile, rule: CodeRule, node: SgNode, source: Origin) -> bool:

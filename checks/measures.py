@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from checks.catalogue import Spot
+from checks.catalogue import RuleMatch
 from codemap.facts import NO_CALL
 from codemap.network import Network
 from codemap.symbols import Symbol
@@ -16,13 +16,15 @@ MIN_CALLERS = 3
 NOT_LOGIC = r"(#|//|/?\*|import\b|from\b|use\b|using\b)|.{0,3}$"
 
 
-def measures(network: Network, texts: Mapping[str, str], spots: Mapping[str, Sequence[Spot]]) -> tuple[Measure, ...]:
-    def spotted(category: str) -> list[Evidence]:
+def measures(
+    network: Network, texts: Mapping[str, str], matches: Mapping[str, Sequence[RuleMatch]]
+) -> tuple[Measure, ...]:
+    def matched(category: str) -> list[Evidence]:
         return [
-            Evidence(path=path, line=spot.line)
-            for path, found in spots.items()
-            for spot in found
-            if spot.category == category
+            Evidence(path=path, line=match.line)
+            for path, found in matches.items()
+            for match in found
+            if match.category == category
         ]
 
     lines = sum(text.count("\n") for text in texts.values())
@@ -39,8 +41,8 @@ def measures(network: Network, texts: Mapping[str, str], spots: Mapping[str, Seq
         reverse=True,
     )
     return (
-        graded("SQL built from strings", spotted("sql-injection"), lines, usual=1),
-        graded("Swallowed errors", spotted("swallowed-error"), lines, usual=3),
+        graded("SQL built from strings", matched("sql-injection"), lines, usual=1),
+        graded("Swallowed errors", matched("swallowed-error"), lines, usual=3),
         graded("Duplicated code", _duplicates(texts), lines, usual=5),
         graded(
             "Oversized functions",

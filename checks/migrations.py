@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from checks.catalogue import Spot
+from checks.catalogue import RuleMatch
 from review.diff import FileDiff
 from review.finding import Hit
 from review.languages import dialect_of
@@ -42,4 +42,4 @@ def migration_hits(file: FileDiff, text: str) -> list[Hit]:
         for found in re.finditer(_DESTRUCTIVE, bare)
         if markers[bisect_left(markers, (found.start(), "")) - 1][1] == "up"
     }
-    return [Spot("destructive-migration", line, line).hit(file.path) for line in sorted(lines & file.added)]
+    return [RuleMatch("destructive-migration", line, line).hit(file.path) for line in sorted(lines & file.added)]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 import structlog
 
 from checks.catalogue import categories
-from checks.ceiling import Ceiling
+from checks.hit_limit import HitLimit
 from checks.python_rules import RULES, Rule
 from checks.ruff import Diagnostic, run_ruff
 from checks.secrets import mask
@@ -19,7 +19,7 @@ from review.paths import is_test
 def python_hits(files: Collection[FileDiff], texts: Mapping[str, str]) -> list[Hit]:
     rules = {code: rule for rule in RULES for code in rule.codes.split()}
     added = {file.path: file.added for file in files}
-    ceiling = Ceiling()
+    limit = HitLimit()
 
     def added_lines(found: Diagnostic) -> list[int]:
         return [line for line in range(found.line, found.end_line + 1) if line in added[found.path]]
@@ -27,7 +27,7 @@ def python_hits(files: Collection[FileDiff], texts: Mapping[str, str]) -> list[H
     def wanted(found: Diagnostic) -> bool:
         # Ruff words a shell command that is a plain literal as one that "seems safe".
         is_fault = found.code in rules and "seems safe" not in found.message
-        return is_fault and bool(added_lines(found)) and ceiling.admits(found.path, found.code)
+        return is_fault and bool(added_lines(found)) and limit.admits(found.path, found.code)
 
     hits = []
     for found in _lint(texts, rules, wanted) if texts else []:

@@ -8,15 +8,15 @@ from typing import TypeVar
 import structlog
 
 from checks.breakage import breakage_hits
-from checks.ceiling import Ceiling
 from checks.code import ParsedFile, code_hits
 from checks.conflicts import conflict_hits
+from checks.hit_limit import HitLimit
 from checks.leaks import secret_hits
 from checks.migrations import is_migration, migration_hits
 from checks.patterns import ast_hits, pattern_hits
 from checks.python import python_hits, without_duplicates
-from checks.suites import Surroundings, deleted_hits, loses_tests, lost_cases, unasserted_hits
 from checks.syntax import can_parse, is_python
+from checks.weakened_tests import Surroundings, deleted_hits, loses_tests, lost_cases, unasserted_hits
 from checks.workflows import is_workflow, workflow_hits
 from integrations.offload import offload
 from review.diff import FileDiff
@@ -52,14 +52,14 @@ def _in_order(hits: Sequence[Hit], skipped: Collection[str]) -> list[Hit]:
 async def _leads(source: Source, files: Sequence[FileDiff], rules: Rules) -> list[Hit]:
     hits: list[Hit] = []
     texts: list[tuple[FileDiff, str]] = []
-    surroundings, ceiling = Surroundings(await source.diff()), Ceiling()
+    surroundings, limit = Surroundings(await source.diff()), HitLimit()
     for file in files:
         if file.content != "text" or not (can_parse(file.path) or is_migration(file.path) or is_workflow(file.path)):
             continue
         after = await source.read(file.path)
         before = None if file.status == "added" else await source.read(file.old_path or file.path, before=True)
         found = await asyncio.to_thread(_file_leads, file, before, after, surroundings)
-        hits += (hit for hit in found if ceiling.admits(hit.path, hit.check, hit.strength))
+        hits += (hit for hit in found if limit.admits(hit.path, hit.check, hit.strength))
         if after is not None and file.added:
             texts.append((file, after))
     python = {file.path: text for file, text in texts if is_python(file.path)}
@@ -71,7 +71,7 @@ async def _leads(source: Source, files: Sequence[FileDiff], rules: Rules) -> lis
 def _file_leads(file: FileDiff, before: str | None, after: str | None, surroundings: Surroundings) -> list[Hit]:
     chars = len(before or "") + len(after or "")
     hits, checks = [], []
-    if (old := ParsedFile.of(file.path, before)) and loses_tests(file, old.book):
+    if (old := ParsedFile.of(file.path, before)) and loses_tests(file, old.ruleset):
         hits = deleted_hits(file, _attempt(partial(lost_cases, file, old), chars, path=file.path), surroundings)
     if new := ParsedFile.of(file.path, after):
         checks.append(partial(code_hits, file, new))

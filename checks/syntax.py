@@ -53,13 +53,6 @@ def can_parse(path: str) -> bool:
     return syntax_of(path) is not None
 
 
-def parse_error(path: str, text: str) -> str | None:
-    """Why `text` does not parse as the file `path`, in one line. This blocks: call it in a thread."""
-    syntax = syntax_of(path)
-    flaw = syntax.flaw(text) if syntax else None
-    return f"line {flaw.line}: {flaw.reason}" if flaw else None
-
-
 def syntax_of(path: str) -> Syntax | None:
     dialect = dialect_of(path)
     if re.search(_JSONC_PATH, path.lower()) and dialect == "json":

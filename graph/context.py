@@ -42,7 +42,7 @@ class Context:
     publish: Callable[[Review], Awaitable[None]] | None = None
     progress: Callable[[str, bool], None] = lambda activity, done: None
 
-    def heed(self, review: Review) -> Review:
+    def with_feedback(self, review: Review) -> Review:
         """The review with what people have said of its findings."""
         return review.with_dismissals(self.dismissals).with_withdrawals(self.withdrawals)
 

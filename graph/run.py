@@ -48,7 +48,7 @@ def _next_input(review: Review, context: Context, snapshot: StateSnapshot) -> An
     if snapshot.tasks and not snapshot.interrupts:
         return None  # Goes on after a crash. Giving the input again would run it again.
     reached = Review.model_validate(snapshot.values["review"])
-    if context.heed(reached).findings == reached.findings and len(review.decisions) <= len(reached.decisions):
+    if context.with_feedback(reached).findings == reached.findings and len(review.decisions) <= len(reached.decisions):
         return STOP
     if not snapshot.interrupts:
         return {"review": reached.but(decisions=review.decisions).model_dump(mode="json"), "branches": None}

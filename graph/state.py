@@ -32,7 +32,7 @@ class Update(TypedDict, total=False):
     branches: list[Json] | None
 
 
-class Assignment(TypedDict):
+class BranchInput(TypedDict):
     """What one specialist's branch is sent."""
 
     review: Json

@@ -15,7 +15,7 @@ from graph.nodes.prepare import prepare
 from graph.nodes.prove import prove, reconsider
 from graph.nodes.publish import brief, publish, remember, wait
 from graph.nodes.verify import verify
-from graph.state import Assignment, State, Update
+from graph.state import BranchInput, State, Update
 from review.findings.proofs import to_prove, to_reconsider
 from review.policy.coverage import unassessed
 
@@ -61,10 +61,10 @@ def wire() -> StateGraph[State, Context, Any, Any]:
     return graph
 
 
-async def assess_together(state: Assignment, runtime: Runtime[Context]) -> Update:
+async def assess_together(state: BranchInput, runtime: Runtime[Context]) -> Update:
     """The first specialist to be ready must not spend on lookups what the others need for their answers."""
     agents = runtime.context.agents
-    with agents.caller.earmarks.expecting() if agents else nullcontext():
+    with agents.caller.allocator.expecting() if agents else nullcontext():
         return await assess(state, runtime)
 
 
@@ -79,7 +79,7 @@ def to_specialists(state: State, runtime: Runtime[Context]) -> list[Send] | Lite
     if not busy:
         return "verify"
     review = state.review.model_dump(mode="json")
-    return [Send("assess", Assignment(review=review, specialist=name)) for name in busy]
+    return [Send("assess", BranchInput(review=review, specialist=name)) for name in busy]
 
 
 def after_verify(state: State, runtime: Runtime[Context]) -> Literal["prove", "fix", "decide"]:

@@ -9,16 +9,16 @@ from pathlib import Path, PurePosixPath
 from typing import Protocol
 
 from checks.secrets import Secret, mask
-from checks.shown import mask_values
+from checks.sensitive_values import mask_values
 from integrations.git.objects import Unreadable
-from proofs import sandbox
 from proofs.bubblewrap import Unavailable
 from proofs.environments import Environment, open_environment
 from proofs.files import harness, packed
+from proofs.process import run_sandboxed
 from proofs.results import run_of
 from proofs.runners import PYTEST, Runner
+from proofs.sandbox import Sandbox
 from proofs.tree import node_packages, secrets_in
-from proofs.turns import Sandbox
 from review.proof import Proof, Run
 from review.source import Source
 from review.value import clipped, digest
@@ -78,7 +78,7 @@ class Executor:
         async with self._turn():
             await self._sandbox.try_out(environment)
             try:
-                finished = await sandbox.run(command, packed(archive, files, paths), self._sandbox.limits)
+                finished = await run_sandboxed(command, packed(archive, files, paths), self._sandbox.limits)
             except Unreadable:
                 raise Unavailable("Git cannot give all files of the code, as in a partial clone.") from None
         run = run_of(finished, environment.runner.read)

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from pydantic import TypeAdapter, ValidationError
 
 from proofs.bubblewrap import TREE
-from proofs.sandbox import Finished
+from proofs.process import Finished
 from review.proof import Run
 from review.value import Text, Value
 

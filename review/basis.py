@@ -18,7 +18,7 @@ WORD = re.compile(r"[A-Za-z_]\w+")
 MEMBER = re.compile(r"(?<!self)(?<!this)(?:\.|::|->)([A-Za-z_]\w+)")
 
 
-class Edit(NamedTuple):
+class FileEdit(NamedTuple):
     """One file's change, with the code around it."""
 
     patch: str
@@ -27,7 +27,7 @@ class Edit(NamedTuple):
     """The text of those definitions, by the name that they define. The rest is under the empty name."""
 
 
-def edit_of(file: FileDiff, before: Outline, after: Outline, old_text: str) -> Edit:
+def edit_of(file: FileDiff, before: Outline, after: Outline, old_text: str) -> FileEdit:
     texts = defaultdict[str, list[str]](list)
     removed = (line.old for line in file.lines() if line.mark == "-" and line.old)
     added = (line.new for line in file.lines() if line.mark == "+" and line.new)
@@ -39,10 +39,12 @@ def edit_of(file: FileDiff, before: Outline, after: Outline, old_text: str) -> E
     if not is_source(file.path):
         # Code refers to a data file by its name.
         parts[max(WORD.findall(PurePosixPath(file.path).stem), key=len, default=file.path)] = patch
-    return Edit(patch, {} if is_doc(file.path) else parts)
+    return FileEdit(patch, {} if is_doc(file.path) else parts)
 
 
-def with_basis(files: Sequence[FileState], edits: Mapping[str, Edit], leads: Iterable[Hit]) -> tuple[FileState, ...]:
+def with_basis(
+    files: Sequence[FileState], edits: Mapping[str, FileEdit], leads: Iterable[Hit]
+) -> tuple[FileState, ...]:
     related = _related(edits)
     hints = defaultdict[str, list[str]](list)
     for lead in leads:
@@ -68,7 +70,7 @@ def _occurrences(file: FileDiff, old_text: str) -> list[str]:
     return found
 
 
-def _related(edits: Mapping[str, Edit]) -> dict[str, list[str]]:
+def _related(edits: Mapping[str, FileEdit]) -> dict[str, list[str]]:
     """For each file, hashes of the definitions in other changed files that it names, or that name its own.
 
     A model sees files together, so a guard or a test in one may be why it passed another.

@@ -26,7 +26,7 @@ class Conversation(Value):
         return [message.text for message in (*self.earlier, self.last) if message.author == self.last.author]
 
 
-class Hearing(Value):
+class ObjectionResult(Value):
     """The verifier's view of an objection. Both fields are empty if it agreed, but could quote no code for that."""
 
     reason: Text = ""

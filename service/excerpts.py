@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from agents.inputs import ReviewInputs
 from checks.secrets import MASK_MARK
-from checks.shown import mask_values
+from checks.sensitive_values import mask_values
 from review import excerpt
 from review.diff import FileDiff, Hunk, Line
 from review.excerpt import Excerpt, Excerpts, place_of

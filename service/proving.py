@@ -9,7 +9,7 @@ from pathlib import Path
 from proofs.bubblewrap import Limits
 from proofs.environments import open_environment
 from proofs.executor import Executor, RunCache
-from proofs.turns import Sandbox
+from proofs.sandbox import Sandbox
 from review.change import Change
 from review.errors import BadInput
 from review.source import Source

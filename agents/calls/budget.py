@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
-from agents.calls.line import Line
+from agents.calls.wait_queue import WaitQueue
 from review.errors import TercetError
 
 VERIFIER_SHARE = 0.15
@@ -13,7 +13,7 @@ MAX_LOST_SHARE = 0.25
 """With more than this lost to outages, the change is not to blame when the budget runs out."""
 
 
-class OverBudget(TercetError):
+class BudgetExhausted(TercetError):
     pass
 
 
@@ -37,7 +37,7 @@ class Budget:
         self.lost = lost
         """The part of `spent` that went on calls whose answers never came."""
         self._held: list[float] = []
-        self._line = Line()
+        self._queue = WaitQueue()
 
     @property
     def allows_another_round(self) -> bool:
@@ -64,16 +64,16 @@ class Budget:
         def may_go() -> bool:
             return not self._held or (len(self._held) < MAX_CONCURRENT_CALLS and room() >= need.enough)
 
-        await self._line.wait(rank, until=may_go)
+        await self._queue.wait(rank, until=may_go)
         amount = min(need.maximum, max(room(), 0))
         if amount < need.minimum:
             if self.lost > self.limit * MAX_LOST_SHARE:
                 cause = f"Calls that an outage cut short took ${self.lost:.2f} of {self._name}, and too little is left."
                 raise TercetError(f"{cause} Run the review again.")
-            raise OverBudget(self.exhausted)
+            raise BudgetExhausted(self.exhausted)
         self._held.append(amount)
         try:
             yield amount
         finally:
             self._held.remove(amount)
-            self._line.wake()
+            self._queue.wake()

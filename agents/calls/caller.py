@@ -10,11 +10,11 @@ from secrets import token_hex
 
 import structlog
 
-from agents.calls.budget import Budget, Need, OverBudget
-from agents.calls.earmarks import Earmarks
+from agents.calls.allocator import Allocator
+from agents.calls.budget import Budget, BudgetExhausted, Need
 from agents.calls.estimate import Forecast, PromptCache
 from agents.calls.journal import Journal, Transcript, masked, prefix_key, show_reply, show_request
-from agents.calls.prompt_cache import Place, Prefix
+from agents.calls.prefix import Prefix, QueuedRequest
 from agents.calls.retries import Retries
 from integrations.models.before_send import check_before_send
 from integrations.models.conversation import Provider, Reply, Request, RequestRejected
@@ -29,7 +29,7 @@ PROBE = "There is nothing to review. Give the shortest answer that the schema al
 
 
 @dataclass(frozen=True)
-class Purpose:
+class CallPurpose:
     """Who is asking, and with what claim on the budget."""
 
     role: str
@@ -61,7 +61,7 @@ class Purpose:
 @dataclass(frozen=True)
 class CallRequest:
     request: Request
-    purpose: Purpose
+    purpose: CallPurpose
     key: str
     """The key under which a usable reply is cached."""
     usable: Callable[[Reply], Awaitable[bool]]
@@ -79,7 +79,7 @@ class Caller:
     ) -> None:
         self.budget = budget
         self.prompt_cache = PromptCache()
-        self.earmarks = Earmarks(budget, self.prompt_cache)
+        self.allocator = Allocator(budget, self.prompt_cache)
         self.calls = list(earlier)
         self._provider = provider
         self._journal = journal
@@ -100,7 +100,7 @@ class Caller:
     async def call(self, call_request: CallRequest) -> tuple[Reply, Call]:
         """Returns the reply and its record, from the cache or the model.
 
-        Raises `OverBudget`, `RequestRejected` or `Outage`.
+        Raises `BudgetExhausted`, `RequestRejected` or `Outage`.
         """
         if replayed := await self.replay(call_request):
             return replayed
@@ -148,51 +148,56 @@ class Caller:
         retries = self._retries[request.model]
         prefix = self._prefixes[prefix_key(request), request.must_answer] if request.shared else Prefix()
         max_tokens = min(MAX_OUTPUT_TOKENS, purpose.model.context_tokens // 4)
-        async with prefix.line_up(request) as place:
+        async with prefix.enqueue(request) as queued:
             outputs = (min(size, max_tokens) for size in (MIN_OUTPUT_TOKENS, ENOUGH_OUTPUT_TOKENS, MAX_OUTPUT_TOKENS))
-            least, enough, most = (price.worst(place.tokens, output) for output in outputs)
+            least, enough, most = (price.worst(queued.tokens, output) for output in outputs)
             forecast = Forecast.of(request, price)
-            unlikely = price.worst(place.tokens, 0) - forecast.input_usd(self.prompt_cache, follows=place.follows)
+            unlikely = price.worst(queued.tokens, 0) - forecast.input_usd(self.prompt_cache, follows=queued.follows)
             need = Need(least, enough, most, unlikely=0 if purpose.optional else max(unlikely, 0))
             async with self.budget.reserve(
-                need, rank=purpose.rank, for_specialist=purpose.spares_verifier, leave=self.earmarks.off_limits(purpose)
+                need,
+                rank=purpose.rank,
+                for_specialist=purpose.spares_verifier,
+                leave=self.allocator.off_limits(purpose),
             ) as amount:
                 await retries.obey_demand()
                 if retries.given_up:
                     raise retries.given_up
-                likely = purpose.priced(Usage(input_tokens=place.tokens * 2 // 3, output_tokens=MIN_OUTPUT_TOKENS))
+                likely = purpose.priced(Usage(input_tokens=queued.tokens * 2 // 3, output_tokens=MIN_OUTPUT_TOKENS))
                 call = purpose.call().but(usage=likely, estimated=True)
                 amount = await self._journal.reserve(call, min(amount, need.enough), amount)
                 if amount < need.maximum:
-                    max_tokens = int((amount - price.worst(place.tokens, 0)) / price.worst(0, 1))
+                    max_tokens = int((amount - price.worst(queued.tokens, 0)) / price.worst(0, 1))
                 self._in_flight.add(finished := asyncio.get_running_loop().create_future())
                 try:
-                    reply, call = await self._complete(call, call_request, place, max_tokens)
+                    reply, call = await self._complete(call, call_request, queued, max_tokens)
                 finally:
                     self._in_flight.discard(finished)
                     finished.set_result(None)
-        self.prompt_cache.observe(reply.usage, expected=forecast.prefix_tokens if place.follows else 0)
+        self.prompt_cache.observe(reply.usage, expected=forecast.prefix_tokens if queued.follows else 0)
         if reply.stop == "ran_out" and amount < need.enough:
             # It was given all that is left, so another try would have even less.
-            raise OverBudget(self.budget.exhausted)
+            raise BudgetExhausted(self.budget.exhausted)
         return reply, call
 
     async def _complete(
-        self, call: Call, call_request: CallRequest, place: Place, max_tokens: int
+        self, call: Call, call_request: CallRequest, queued: QueuedRequest, max_tokens: int
     ) -> tuple[Reply, Call]:
         """Sends the request. Whatever happens, what was billed is settled and recorded."""
         request, began, reply, keep = call_request.request, time.monotonic(), None, False
         try:
             with check_before_send(lambda: self._ensure_needed(call_request)):
-                reply = masked(await self._provider.complete(request, max_tokens, place.started, place.wrote), request)
+                reply = masked(
+                    await self._provider.complete(request, max_tokens, queued.started, queued.wrote), request
+                )
             if reply.interrupted:
                 raise Outage("model", f"The answer of {request.model} broke off. Try again later.")
             self._retries[request.model].succeeded()
             keep = await call_request.usable(reply)
         finally:
             seconds = time.monotonic() - began
-            usage = reply.usage if reply else place.billed or Usage()
-            estimated = reply.interrupted if reply else place.billed is not None
+            usage = reply.usage if reply else queued.billed or Usage()
+            estimated = reply.interrupted if reply else queued.billed is not None
             if estimated:
                 usage = usage.but(output_tokens=min(usage.output_tokens, max_tokens))
             call = call.but(usage=call_request.purpose.priced(usage), seconds=round(seconds, 3), estimated=estimated)

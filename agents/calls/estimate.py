@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from agents.calls.prompt_cache import count_input, max_tokens
+from agents.calls.prefix import count_input, most_tokens
 from integrations.models.conversation import Request
 from integrations.models.prices import Model, Price
 from review.prompt.batches import Batch
@@ -93,7 +93,7 @@ class Forecast:
         tokens = count_input(request, _likely_tokens)
         shared = min(sum(map(_likely_tokens, opening)), tokens) if request.shared else 0
         last = request.turns[-1].reply.usage if request.turns else Usage()
-        return cls(price, hash(opening), shared, tokens, count_input(request, max_tokens), last)
+        return cls(price, hash(opening), shared, tokens, count_input(request, most_tokens), last)
 
     def input_usd(self, cache: PromptCache, *, follows: bool) -> float:
         """With only the prefix cached. It `follows` if another request will have sent that."""

@@ -12,7 +12,7 @@ from agents.calls.estimate import batches_cost
 from agents.context import AgentContext, widened
 from agents.specialist import Reading, read
 from graph.context import Context
-from graph.state import Assignment, Branch, State, Update
+from graph.state import Branch, BranchInput, State, Update
 from graph.step import traced, update
 from review.assessment import Assessment
 from review.findings import duplicates
@@ -43,7 +43,7 @@ def _is_affordable(batches: Sequence[Batch], wanted: Sequence[set[str]], agents:
     return batches_cost(agents.model, batches, wanted) <= agents.caller.budget.limit * (1 - VERIFIER_SHARE)
 
 
-async def assess(state: Assignment, runtime: Runtime[Context]) -> Update:
+async def assess(state: BranchInput, runtime: Runtime[Context]) -> Update:
     context, began = runtime.context, time.monotonic()
     review = Review.model_validate(state["review"])
     specialist = next(member for member in context.panel(review) if member.name == state["specialist"])

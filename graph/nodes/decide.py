@@ -21,7 +21,9 @@ async def decide(review: Review, context: Context) -> Noted:
     thresholds, review = context.inputs.rules.thresholds, with_earlier_rulings(review)
     if context.recognise and not (review.verdict or review.decisions):
         review = await context.recognise(review)
-    review = context.heed(review).but(rules_fault=context.inputs.rules.fault, authority=context.inputs.rules.authority)
+    review = context.with_feedback(review).but(
+        rules_fault=context.inputs.rules.fault, authority=context.inputs.rules.authority
+    )
     review = review.but(files=file_states(review, context.panel(review)), scores=scores(review, thresholds.passing))
     review = review.but(unread_cost_usd=await _unread_cost(review, context))
     revises_doubts = context.max_revisions > 0

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from agents import fixer
 from agents.editable import EditableFiles
-from checks.edits import breakage
+from checks.breakage import breakage
 from graph.context import Context
 from graph.step import Noted, step
 from proofs.bubblewrap import Unavailable
@@ -14,7 +14,7 @@ from proofs.executor import Executor
 from review.errors import Outage
 from review.finding import Finding
 from review.fixes.carry_over import earlier_fixes, has_fix
-from review.fixes.plan import Fix, Plan, unfixed
+from review.fixes.plan import Fix, FixPlan, unfixed
 from review.proof import Run
 from review.record import Review
 
@@ -43,7 +43,7 @@ async def fix(review: Review, context: Context) -> Noted:
 class _Fixing:
     """A review and the plan of its fixes, which change together."""
 
-    def __init__(self, review: Review, context: Context, files: EditableFiles, plan: Plan) -> None:
+    def __init__(self, review: Review, context: Context, files: EditableFiles, plan: FixPlan) -> None:
         self.review = review.with_findings(map(unfixed, filter(has_fix, review.findings)))
         self._context, self._files = context, files
         self._adopt(plan)
@@ -86,7 +86,7 @@ class _Fixing:
                 return finding.but(proof=proof.but(fixed=joint, needs_other_fixes=True))
         return finding.but(proof=proof.but(fixed=alone, needs_other_fixes=False))
 
-    def _adopt(self, plan: Plan, tried: Sequence[Finding] = ()) -> None:
+    def _adopt(self, plan: FixPlan, tried: Sequence[Finding] = ()) -> None:
         self.plan = plan
         self.review = self.review.with_findings(
             [*(unfixed(one).but(fix_tried=True) for one in tried), *plan.findings()]
@@ -97,8 +97,8 @@ def _fails_with_fix(finding: Finding) -> bool:
     return finding.proof is not None and finding.proof.fails_with_fix
 
 
-async def _still_applying(review: Review, context: Context, files: EditableFiles) -> Plan:
-    plan, earlier = Plan(files.documents, breakage), list(earlier_fixes(review, context.prior))
+async def _still_applying(review: Review, context: Context, files: EditableFiles) -> FixPlan:
+    plan, earlier = FixPlan(files.documents, breakage), list(earlier_fixes(review, context.prior))
     await files.open(path for each in earlier for path in each.paths)
     for carrier, findings in earlier:
         plan = await asyncio.to_thread(plan.keeping, findings, carrier)

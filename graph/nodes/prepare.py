@@ -6,11 +6,11 @@ from collections.abc import Collection
 import structlog
 
 from agents.inputs import ReviewInputs
-from checks.ceiling import first_leads
 from checks.findings import as_findings
+from checks.hit_limit import first_leads
+from checks.map_gaps import find_gaps
 from checks.references import reference_hits
 from checks.run import run_checks
-from checks.unsearched import find_gaps
 from codemap.registry import is_built_in
 from codemap.survey import survey
 from graph.context import Context

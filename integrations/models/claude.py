@@ -5,7 +5,7 @@ import gc
 import re
 from typing import TYPE_CHECKING, Any, cast
 
-from integrations.models.conversation import Reply, Request, Started, Wrote, schema_of, unheeded
+from integrations.models.conversation import Reply, Request, Started, Wrote, ignore_output, schema_of
 from integrations.models.failures import Failures, http_client
 from integrations.models.messages import Events, Json, history, instructions
 from review.errors import Outage, TercetError
@@ -41,7 +41,9 @@ class Claude:
         self._sdk: Sdk | None = None
         self._loading = asyncio.Lock()
 
-    async def complete(self, request: Request, max_tokens: int, started: Started, wrote: Wrote = unheeded) -> Reply:
+    async def complete(
+        self, request: Request, max_tokens: int, started: Started, wrote: Wrote = ignore_output
+    ) -> Reply:
         sdk = await self._loaded()
         import anthropic
         import httpx2

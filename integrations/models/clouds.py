@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from integrations.certificates import certificate_problem
 from integrations.models.claude import Claude, transport
-from integrations.models.conversation import Reply, Request, Started, Wrote, unheeded
+from integrations.models.conversation import Reply, Request, Started, Wrote, ignore_output
 from integrations.models.failures import Failures, require_extra
 from review.errors import AccessDenied, Outage, TercetError
 
@@ -21,7 +21,9 @@ class Cloud(Claude):
         super().__init__(failures.key)
         self._failures, self._region, self._private_url = failures, region, base_url
 
-    async def complete(self, request: Request, max_tokens: int, started: Started, wrote: Wrote = unheeded) -> Reply:
+    async def complete(
+        self, request: Request, max_tokens: int, started: Started, wrote: Wrote = ignore_output
+    ) -> Reply:
         try:
             return await super().complete(request, max_tokens, started, wrote)
         except TercetError:

@@ -8,7 +8,7 @@ import structlog
 
 from integrations.models.chat import Chunks, Dialect, body
 from integrations.models.claude import CONNECT_SECONDS
-from integrations.models.conversation import Reply, Request, Started, Wrote, unheeded
+from integrations.models.conversation import Reply, Request, Started, Wrote, ignore_output
 from integrations.models.failures import Failures, http_client, require_extra
 from integrations.models.messages import Json
 from review.errors import TercetError
@@ -54,7 +54,9 @@ class Compatible:
             http_client=http_client(DefaultAsyncHttpxClient),
         )
 
-    async def complete(self, request: Request, max_tokens: int, started: Started, wrote: Wrote = unheeded) -> Reply:
+    async def complete(
+        self, request: Request, max_tokens: int, started: Started, wrote: Wrote = ignore_output
+    ) -> Reply:
         import httpx2
         import openai
 

@@ -103,12 +103,14 @@ Started = Callable[[Usage], None]
 Wrote = Callable[[int], None]
 
 
-def unheeded(output_tokens: int) -> None:
+def ignore_output(output_tokens: int) -> None:
     pass
 
 
 class Provider(Protocol):
-    async def complete(self, request: Request, max_tokens: int, started: Started, wrote: Wrote = unheeded) -> Reply:
+    async def complete(
+        self, request: Request, max_tokens: int, started: Started, wrote: Wrote = ignore_output
+    ) -> Reply:
         """Send the request, and never again after an outage. Raises `Outage`, `AccessDenied` or `RequestRejected`.
 
         Calls `started` with the input's usage at the first streamed event. From then on the input

@@ -9,7 +9,7 @@ from integrations.rules.nodes import Unreadable, compose
 from integrations.rules.reader import Reader
 from integrations.text import decode
 from review.errors import BadInput
-from review.prompt.guidance import MAX_GUIDANCE_CHARS, Guide, folders_above, shorten
+from review.prompt.guidance import MAX_GUIDANCE_CHARS, Guide, shorten
 from review.rules import Rules, RulesFile
 from review.source import Source
 
@@ -31,10 +31,9 @@ async def load_rules(source: Source, paths: Sequence[str]) -> Rules:
     names = list(found)
     rules = await asyncio.to_thread(parse_rules, found[names[0]], names[0]) if names else Rules()
     faults += [f"{name} is ignored, since {names[0]} exists too. Join the two." for name in names[1:]]
-    folders = sorted(folders_above(paths) | {""}, key=lambda folder: (-folder.count("/"), folder))
     guides: list[Guide | None] = []
     unread: list[str] = []
-    for folder in folders:
+    for folder in _guide_folders(paths):
         files, errors = await _read(source, await _guide_paths(source, folder))
         guides += [_guide(folder, path.removeprefix(folder), data) for path, data in files.items()]
         unread += errors
@@ -74,6 +73,12 @@ async def _read(source: Source, paths: Sequence[str]) -> tuple[dict[str, bytes],
         except BadInput as error:
             faults.append(str(error))
     return found, faults
+
+
+def _guide_folders(paths: Sequence[str]) -> list[str]:
+    """The folders above these paths, each with its closing slash: the deepest first, and the root last."""
+    folders = {path[: slash.end()] for path in paths for slash in re.finditer("/", path)}
+    return sorted(folders | {""}, key=lambda folder: (-folder.count("/"), folder))
 
 
 async def _guide_paths(source: Source, folder: str) -> list[str]:

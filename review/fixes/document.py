@@ -11,7 +11,7 @@ BOM = "\ufeff"
 CONTEXT_LINES = 3
 
 
-class Unfit(Exception):
+class InvalidFix(Exception):
     """A fix cannot be offered. The message says why, in words that the fixer can act on."""
 
 
@@ -47,17 +47,17 @@ class Document:
         """The replacement of the whole lines that hold `old`. Among several matches, only one on line `hint` counts."""
         wanted = split(old)
         if not "".join(wanted).strip():
-            raise Unfit("`old` is empty. To insert, give a neighbouring line in both `old` and `new`.")
+            raise InvalidFix("`old` is empty. To insert, give a neighbouring line in both `old` and `new`.")
         bare = [line.strip() for line in self.lines]
         starts = _occurrences([line.strip() for line in wanted], bare)
         found = [Splice(self.path, start, start + len(wanted), tuple(split(new))) for start in starts]
         found = found or self._within_lines("\n".join(wanted), "\n".join(split(new)))
         if not found:
-            raise Unfit(f"`old` is not in {self.path}. Copy whole lines, without their numbers.")
+            raise InvalidFix(f"`old` is not in {self.path}. Copy whole lines, without their numbers.")
         if len(found) > 1:
             found = [splice for splice in found if splice.start < hint <= splice.end]
         if len(found) != 1:
-            raise Unfit(f"`old` is in {self.path} more than once. Give more lines, or the right `line`.")
+            raise InvalidFix(f"`old` is in {self.path} more than once. Give more lines, or the right `line`.")
         return found[0]
 
     def trimmed(self, splice: Splice) -> Splice | None:
@@ -113,7 +113,7 @@ class Document:
                 starts = [edit.line - 1]
             if len(starts) == 1:
                 return Splice(self.path, starts[0], starts[0] + len(edit.old), tuple(_plain(edit.new)))
-        raise Unfit("its lines have changed.")
+        raise InvalidFix("its lines have changed.")
 
     @cached_property
     def _stored(self) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise
 
-from review.fixes.document import Document, Splice, Unfit
+from review.fixes.document import Document, InvalidFix, Splice
 from review.languages import dialect_of
 
 TAB_WIDTHS = (4, 2, 8)
@@ -25,16 +25,18 @@ def indented(document: Document, splice: Splice, *, reindents: bool = False) -> 
         return splice
     styled = list(_in_style(splice.new, old, document))
     if not styled:
-        raise Unfit(f"it must be indented with {'tabs' if _uses_tabs(old, document) else 'spaces'}, as the file is.")
+        raise InvalidFix(
+            f"it must be indented with {'tabs' if _uses_tabs(old, document) else 'spaces'}, as the file is."
+        )
     if reindents:
         return splice._replace(new=tuple(styled[0]))
     fitting = (lines for lines in styled if _is_level(lines, old))
     restored = (lines for lines in (_with_margin(lines, old) for lines in styled) if _is_level(lines, old))
     if (new := next(fitting, None) or next(restored, None)) is None:
-        raise Unfit(f"it is not indented as deep as the lines that it replaces. {IF_MEANT}")
+        raise InvalidFix(f"it is not indented as deep as the lines that it replaces. {IF_MEANT}")
     splice = splice._replace(new=tuple(new))
     if dialect_of(document.path) == "python" and (block := _block_left(document, splice)):
-        raise Unfit(f"its indentation moves a statement out of its `{block}` block. {IF_MEANT}")
+        raise InvalidFix(f"its indentation moves a statement out of its `{block}` block. {IF_MEANT}")
     return splice
 
 

@@ -1,4 +1,4 @@
-"""The fixes of one review. Every fix enters through `Plan.adding`, so no two of them ever overlap."""
+"""The fixes of one review. Every fix enters through `FixPlan.adding`, so no two of them ever overlap."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from review.finding import RANK, Finding
-from review.fixes.document import Document, Splice, Unfit, split
+from review.fixes.document import Document, InvalidFix, Splice, split
 from review.fixes.paths import is_guarded
 
 MAX_FIX_LENGTH = 8_000
@@ -55,7 +55,7 @@ class Fix:
 
 
 @dataclass(frozen=True)
-class Plan:
+class FixPlan:
     documents: Mapping[str, Document]
     """The files that may be edited."""
     breakage: Breakage
@@ -63,42 +63,42 @@ class Plan:
 
     def document(self, path: str) -> Document:
         if path not in self.documents:
-            raise Unfit(f"{path} does not exist, or is no file that a fix may edit.")
+            raise InvalidFix(f"{path} does not exist, or is no file that a fix may edit.")
         return self.documents[path]
 
-    def adding(self, findings: Sequence[Finding], splices: Iterable[Splice]) -> "Plan":
-        """The plan with one more fix, joined with those that it meets. Raises `Unfit`."""
+    def adding(self, findings: Sequence[Finding], splices: Iterable[Splice]) -> "FixPlan":
+        """The plan with one more fix, joined with those that it meets. Raises `InvalidFix`."""
         trimmed = (self.document(splice.path).trimmed(splice) for splice in splices)
         fix, others = _joined(findings, filter(None, trimmed)), list(self.fixes)
         if not fix.splices:
-            raise Unfit("it changes nothing.")
+            raise InvalidFix("it changes nothing.")
         while met := next((other for other in others if fix.meets(other)), None):
             others.remove(met)
             try:
                 fix = _joined([*met.findings, *fix.findings], [*met.splices, *fix.splices])
-            except Unfit:
-                raise Unfit(f"it overlaps the fix for {met.carrier.id}. Give one fix for both.") from None
+            except InvalidFix:
+                raise InvalidFix(f"it overlaps the fix for {met.carrier.id}. Give one fix for both.") from None
         self._check_lines(fix)
         self._check_syntax(fix, others)
         return replace(self, fixes=(*others, fix))
 
-    def keeping(self, findings: Sequence[Finding], earlier: Finding) -> "Plan":
+    def keeping(self, findings: Sequence[Finding], earlier: Finding) -> "FixPlan":
         """The plan with the fix that an `earlier` finding holds, if that still applies."""
-        with suppress(Unfit):
+        with suppress(InvalidFix):
             if earlier.fix is not None:
                 # Unlike a model's answer, a stored fix has no final newline: one at its end is an empty line.
                 return self.adding(findings, [self.replacing(earlier, earlier.fix and f"{earlier.fix}\n")])
             return self.adding(findings, [self.document(edit.path).follow(edit) for edit in earlier.edits])
         return self
 
-    def without(self, fixes: Sequence[Fix]) -> "Plan":
+    def without(self, fixes: Sequence[Fix]) -> "FixPlan":
         return replace(self, fixes=tuple(fix for fix in self.fixes if fix not in fixes))
 
-    def for_findings(self, fix: Fix, findings: Sequence[Finding]) -> "Plan":
+    def for_findings(self, fix: Fix, findings: Sequence[Finding]) -> "FixPlan":
         """The plan with a fix offered for these findings alone. Without one of them it may no longer fit."""
         if len(findings) == len(fix.findings):
             return replace(self, fixes=tuple(Fix((*findings,), fix.splices) if f is fix else f for f in self.fixes))
-        with suppress(Unfit):
+        with suppress(InvalidFix):
             if findings:
                 return self.without([fix]).adding(findings, fix.splices)
         return self.without([fix])
@@ -112,7 +112,7 @@ class Plan:
         """The splice that puts `code` in place of a finding's own lines."""
         own = lines_of(finding)
         if finding.side == "old" or self.document(own.path).lines[own.start : own.end] != finding.quote.split("\n"):
-            raise Unfit("its lines are not in the file as they are quoted, so the fix needs `edits`.")
+            raise InvalidFix("its lines are not in the file as they are quoted, so the fix needs `edits`.")
         return own._replace(new=tuple(split(code)))
 
     def findings(self) -> Iterator[Finding]:
@@ -142,16 +142,16 @@ class Plan:
             document = self.documents[splice.path]
             size += sum(map(len, [*document.lines[splice.start : splice.end], *splice.new]))
             if is_guarded(splice.path) and all(finding.path != splice.path for finding in fix.findings):
-                raise Unfit(f"{splice.path} steers reviews or CI, or holds secrets, and has no such finding.")
+                raise InvalidFix(f"{splice.path} steers reviews or CI, or holds secrets, and has no such finding.")
             if document.ascii_only and not "".join(splice.new).isascii():
-                raise Unfit(f"{splice.path} is not UTF-8, so the new lines must be ASCII.")
+                raise InvalidFix(f"{splice.path} is not UTF-8, so the new lines must be ASCII.")
         if size > MAX_FIX_LENGTH:
-            raise Unfit("it is too long.")
+            raise InvalidFix("it is too long.")
         for splice in fix.footprint:
             # Git cannot place a hunk without the line below it.
             shown = range(splice.start, splice.end + (not fix.is_suggestion))
             if not self.documents[splice.path].hidden.isdisjoint(shown):
-                raise Unfit("it edits a line that is masked or left out, or the line above one.")
+                raise InvalidFix("it edits a line that is masked or left out, or the line above one.")
 
     def _check_syntax(self, fix: Fix, others: Sequence[Fix]) -> None:
         for path in dict.fromkeys(splice.path for splice in fix.splices):
@@ -160,7 +160,7 @@ class Plan:
             for applied, splices in {"it": (), "it and the other fixes": beside}.items():
                 after = "\n".join(document.applied([*fix.splices, *splices]))
                 if broken := self.breakage(path, "\n".join(document.lines), after):
-                    raise Unfit(f"with {applied} applied, {path} does not parse: {broken}")
+                    raise InvalidFix(f"with {applied} applied, {path} does not parse: {broken}")
                 if not beside:
                     break
 
@@ -181,7 +181,7 @@ def _joined(findings: Iterable[Finding], splices: Iterable[Splice]) -> Fix:
     """One fix of them all. The same splice twice, as of an import that two fixes need, is made once."""
     ordered = sorted(set(splices))
     if any(one.overlaps(other) for one, other in combinations(ordered, 2)):
-        raise Unfit("two of its edits overlap.")
+        raise InvalidFix("two of its edits overlap.")
     merged: list[Splice] = []
     for splice in ordered:
         if merged and merged[-1].touches(splice):

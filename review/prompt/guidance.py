@@ -26,16 +26,6 @@ class Guide(Value):
         return path.startswith(self.folder) and (not self.globs or any(matches(one, self.globs) for one in spellings))
 
 
-def folders_above(paths: Sequence[str]) -> set[str]:
-    folders = set()
-    for path in paths:
-        folder = ""
-        for part in path.split("/"):
-            folders.add(folder)
-            folder += f"{part}/"
-    return folders
-
-
 def fit(rules: Sequence[str], guides: Sequence[Guide]) -> str:
     """Joins rules and guides within the limit.
 

@@ -12,7 +12,7 @@ from integrations.postgres import queue
 from integrations.postgres.consumer import Consumer
 from integrations.postgres.database import Database, open_database
 from integrations.tasks import first_of
-from proofs.turns import MAX_WAITING
+from proofs.sandbox import MAX_WAITING
 from review.errors import BadInput, Outage
 from service.daemon import retention
 from service.daemon.scheduler import Scheduler

@@ -16,7 +16,7 @@ from integrations.postgres.database import Database
 from integrations.postgres.job import Job
 from integrations.rules.load import load_rules
 from memory.store import StoredMemory
-from proofs.turns import Sandbox
+from proofs.sandbox import Sandbox
 from review.errors import FORGES, AccessDenied, Outage, Superseded, TercetError, TooLarge
 from review.excerpt import Excerpts
 from review.record import Review

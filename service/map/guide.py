@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import shorten
 
 from checks.secrets import mask
-from checks.shown import mask_values
+from checks.sensitive_values import mask_values
 from codemap.flows import entries
 from codemap.network import Caller, file_of
 from codemap.parts import Pair, Part, Parts

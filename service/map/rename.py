@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from checks.secrets import mask
-from checks.shown import mask_values
+from checks.sensitive_values import mask_values
 from codemap.facts import TOP, Binding
 from codemap.renaming.family import Family, family_of
 from codemap.renaming.plan import plan

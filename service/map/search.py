@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from checks.secrets import mask
-from checks.shown import mask_values
+from checks.sensitive_values import mask_values
 from codemap.atlas import Confidence, Site
 from codemap.search.fulltext import Progress
 from codemap.symbols import Symbol

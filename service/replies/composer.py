@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import structlog
 
-from agents.calls.inquiry import NoAnswer
+from agents.calls.query import NoAnswer
 from agents.context import AgentContext
 from agents.inputs import open_inputs
 from agents.replier import respond

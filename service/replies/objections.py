@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from agents.context import AgentContext
-from agents.hearing import hear
+from agents.objection import rule_on_objection
 from integrations.postgres.database import Queries
 from reports.pull_request import answers
 from reports.pull_request.answers import Reservation
@@ -35,7 +35,7 @@ class Objection:
         # A verifier that is asked often enough will give way once.
         if any((earlier.author, earlier.hearing) == (self.person.login, self._hearing) for earlier in history):
             return self._upheld(f"{answers.reasoning(first_view)}\n\n{answers.HEARD_BEFORE}")
-        hearing = await hear(agents, self.review, self.finding, conversation)
+        hearing = await rule_on_objection(agents, self.review, self.finding, conversation)
         return hearing.refutation or self._upheld(answers.reasoning(hearing.reason) or answers.NO_EVIDENCE)
 
     async def act_on(self, session: Queries, refutation: Ruling, *, is_current: bool) -> Settlement:

@@ -1,4 +1,4 @@
-"""Whole reviews' worth of inquiries against a provider in this process, so that hundreds can be tried."""
+"""Whole reviews' worth of queries against a provider in this process, so that hundreds can be tried."""
 
 import asyncio
 import random
@@ -9,9 +9,9 @@ from pydantic import BaseModel
 
 from agents.assignment import LEAD
 from agents.calls.budget import Budget
-from agents.calls.caller import Caller, Purpose
+from agents.calls.caller import Caller, CallPurpose
 from agents.calls.estimate import reading_cost
-from agents.calls.inquiry import ANSWER_NOW, Inquiry, NoAnswer
+from agents.calls.query import ANSWER_NOW, NoAnswer, Query
 from integrations.models.conversation import Reply, Request, Tool, ToolCall
 from integrations.models.prices import Model, Price
 from review.usage import Usage
@@ -103,8 +103,8 @@ def review(provider, batches, *, limit=0.5, results=2_000, journal=None, sweeps=
     async def ask(role, batch, shared, *, optional=False):
         request = Request("model", "s" * 4_000, Form, f"{role} {batch} {optional}", shared=shared)
         try:
-            inquiry = Inquiry(request, Form, Toolbox(results), no_objection)
-            return bool(await inquiry.ask(caller, Purpose(role, 0, MODEL, batch, optional, role == LEAD)))
+            query = Query(request, Form, Toolbox(results), no_objection)
+            return bool(await query.ask(caller, CallPurpose(role, 0, MODEL, batch, optional, role == LEAD)))
         except NoAnswer:
             return False
 
@@ -115,7 +115,7 @@ def review(provider, batches, *, limit=0.5, results=2_000, journal=None, sweeps=
         return answered
 
     async def branch(role, delay):
-        with caller.earmarks.expecting():
+        with caller.allocator.expecting():
             for _ in range(delay):
                 await asyncio.sleep(0)
             return await asyncio.gather(*(read(role, number) for number in range(len(batches))))

@@ -1,10 +1,12 @@
 import pytest
 
-from checks.catalogue import book_for
+from checks.catalogue import ruleset_for
 from checks.code import scan
 from tests.checks.test_run import hits
 
-CASES = [(path, rule) for path in ("a.py", "a.js", "a.ts", "a.tsx", "a.go", "A.java") for rule in book_for(path).rules]
+CASES = [
+    (path, rule) for path in ("a.py", "a.js", "a.ts", "a.tsx", "a.go", "A.java") for rule in ruleset_for(path).rules
+]
 WORKFLOW = """\
 on: issues
 permissions: {}
@@ -38,7 +40,7 @@ def test_each_rule_flags_its_fault_and_passes_its_look_alike(path, rule):
     ],
 )
 def test_what_may_be_safe_is_only_a_lead(path, text):
-    assert [spot.precise for spot in scan(path, text)] == [False]
+    assert [match.precise for match in scan(path, text)] == [False]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +54,7 @@ def test_what_may_be_safe_is_only_a_lead(path, text):
     ],
 )
 def test_the_textbook_faults_block(path, text):
-    assert [spot.precise for spot in scan(path, text)] == [True]
+    assert [match.precise for match in scan(path, text)] == [True]
 
 
 async def test_only_changed_lines_count_and_ruff_is_not_repeated(change):

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bench import shapes
-from checks.ceiling import MAX_LEADS_OF_A_KIND, first_leads
 from checks.findings import as_findings
+from checks.hit_limit import MAX_LEADS_OF_A_KIND, first_leads
 from checks.run import run_checks
 from integrations.offload import offloading
 from review.findings.locate import locate
@@ -82,7 +82,7 @@ async def test_only_the_first_leads_of_each_check_in_each_file_are_kept(change):
 
 
 async def test_a_flood_of_hits_is_cut_off_and_hides_no_other_kind(change, monkeypatch):
-    monkeypatch.setattr("checks.ceiling.MAX_HITS", 5)
+    monkeypatch.setattr("checks.hit_limit.MAX_HITS", 5)
     flood = {"a.py": "missing\n" * 9 + "assert (1, 2)\n", "b.py": "missing\n" * 9}
     source = await change(shapes.BASE, flood | shapes.migration(9)[1])
 

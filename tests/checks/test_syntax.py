@@ -1,6 +1,6 @@
 import pytest
 
-from checks.syntax import can_parse, parse_error
+from checks.syntax import can_parse, syntax_of
 
 CLOSED_BY_LAST_BRACKET = {
     "a.py": "total = sum([1, 2])",
@@ -24,16 +24,20 @@ CLOSED_BY_LAST_BRACKET = {
 }
 
 
+def flaw_in(path, text):
+    return syntax_of(path).flaw(text) if can_parse(path) else None
+
+
 @pytest.mark.parametrize(("path", "text"), CLOSED_BY_LAST_BRACKET.items())
 def test_an_unclosed_bracket_is_caught(path, text):
     assert can_parse(path)
-    assert parse_error(path, text) is None
-    assert parse_error(path, text[:-1]).startswith("line ")
+    assert flaw_in(path, text) is None
+    assert flaw_in(path, text[:-1])
 
 
 @pytest.mark.parametrize("text", ["if a:\nb()\n", "a()\n  b()\n", "a()\nreturn 1\n", "type A = int\nb = = 1\n"])
 def test_broken_python_is_caught_on_its_line(text):
-    assert parse_error("a.py", text).startswith("line 2: ")
+    assert flaw_in("a.py", text).line == 2
 
 
 @pytest.mark.parametrize(
@@ -49,4 +53,4 @@ def test_broken_python_is_caught_on_its_line(text):
     ids=lambda value: value[:12],
 )
 def test_what_cannot_be_shown_to_be_broken_passes(path, text):
-    assert parse_error(path, text) is None
+    assert flaw_in(path, text) is None

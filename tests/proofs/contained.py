@@ -8,9 +8,9 @@ import sys
 
 import psutil
 
-from proofs import sandbox
 from proofs.bubblewrap import MB, Command, Limits
 from proofs.files import packed
+from proofs.process import run_sandboxed
 
 LIMITS = {"memory": 256 * MB, "processes": 16, "disk": 32 * MB}
 
@@ -18,7 +18,7 @@ LIMITS = {"memory": 256 * MB, "processes": 16, "disk": 32 * MB}
 async def run(program, seconds, mark):
     command = Command(["/usr/bin/python3", "-I", "program.py", mark])
     files = packed(None, {"program.py": program.encode()})
-    finished = await sandbox.run(command, files, Limits(seconds=seconds, **LIMITS))
+    finished = await run_sandboxed(command, files, Limits(seconds=seconds, **LIMITS))
     left = [process.pid for process in psutil.process_iter(["cmdline"]) if mark in (process.info["cmdline"] or ())]
     return {"output": finished.output[-2_000:], "size": len(finished.output), "stopped": finished.stopped, "left": left}
 

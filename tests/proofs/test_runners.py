@@ -10,7 +10,7 @@ import pytest
 from integrations.git.checkout import open_checkout
 from proofs.bubblewrap import Limits, Unavailable
 from proofs.executor import Executor
-from proofs.turns import Sandbox
+from proofs.sandbox import Sandbox
 from review.proof import Proof
 from tests.checks.samples import github_token
 from tests.repos import Repo

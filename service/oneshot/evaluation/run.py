@@ -10,7 +10,7 @@ from pathlib import Path
 from agents.calls.budget import Budget, Need
 from agents.inputs import ReviewInputs, open_inputs
 from integrations.git.checkout import open_checkout
-from integrations.models.conversation import Reply, Request, Started, Wrote, unheeded
+from integrations.models.conversation import Reply, Request, Started, Wrote, ignore_output
 from integrations.models.prices import Model
 from integrations.tasks import all_of
 from review.change import Change
@@ -28,7 +28,9 @@ from service.settings import Settings
 class Replay:
     """Stands where a provider would, so that only cached answers are used."""
 
-    async def complete(self, request: Request, max_tokens: int, started: Started, wrote: Wrote = unheeded) -> Reply:
+    async def complete(
+        self, request: Request, max_tokens: int, started: Started, wrote: Wrote = ignore_output
+    ) -> Reply:
         raise AccessDenied("model", "an answer is not cached, and replay calls no model")
 
     async def close(self) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from review.fixes.document import Document, Unfit
+from review.fixes.document import Document, InvalidFix
 from review.fixes.indentation import indented
 
 PYTHON = Document(
@@ -56,7 +56,7 @@ def test_an_edit_gets_the_indentation_of_the_file(document, old, new, expected):
     ],
 )
 def test_an_edit_that_cannot_be_repaired_is_refused(document, old, new, fault):
-    with pytest.raises(Unfit, match=fault):
+    with pytest.raises(InvalidFix, match=fault):
         written(document, old, new)
 
 

@@ -5,10 +5,10 @@ from itertools import combinations
 
 import pytest
 
-from checks.edits import breakage
+from checks.breakage import breakage
 from review.fix import as_diff
-from review.fixes.document import BOM, Document, Splice, Unfit
-from review.fixes.plan import Plan
+from review.fixes.document import BOM, Document, InvalidFix, Splice
+from review.fixes.plan import FixPlan
 from tests.repos import Repo
 from tests.review.samples import found
 
@@ -17,7 +17,7 @@ AWKWARD = ("plain.py", "two words.py", 'say "hi".py', "with\ttab.py", "Zürich/t
 
 
 def plan_of(*documents, check=breakage):
-    return Plan({document.path: document for document in documents}, check)
+    return FixPlan({document.path: document for document in documents}, check)
 
 
 def on(document, line, end_line=None, **fields):
@@ -53,7 +53,7 @@ def random_plan(seed):
         line = dice.randint(1, len(home.lines))
         finding = on(home, line, min(line + dice.randint(0, 2), len(home.lines)), id=str(number))
         elsewhere = [splice(other, dice.randint(0, len(other.lines))) for _ in range(dice.choice([0, 0, 1, 2]))]
-        with suppress(Unfit):
+        with suppress(InvalidFix):
             plan = plan.adding([finding], [splice(home, line - 1), *elsewhere])
     return plan
 
@@ -95,7 +95,7 @@ def test_findings_that_share_lines_or_an_import_share_one_fix():
     plan = plan_of(document).adding([slight], [document.find("a = 1", "a = 0")])
     carrier, sharer = plan.adding([grave], [document.find("c = 3", "c = 0")]).findings()
     assert (carrier.id, len(carrier.edits), sharer.shares_fix, sharer.fix) == (grave.id, 2, grave.id, None)
-    with pytest.raises(Unfit, match="overlaps the fix for line-3"):
+    with pytest.raises(InvalidFix, match="overlaps the fix for line-3"):
         plan.adding([grave], [document.find("a = 1", "a = 9")])
 
     plan, needed = plan_of(document), document.find("import re", "import os\nimport re")
@@ -110,7 +110,7 @@ def test_findings_that_share_lines_or_an_import_share_one_fix():
 def test_fixes_that_parse_alone_must_parse_together():
     document = Document("a.py", "if x:\n    a = 1\n\n    b = 2\n")
     plan = plan_of(document).adding([on(document, 2)], [document.find("a = 1", "")])
-    with pytest.raises(Unfit, match="and the other fixes"):
+    with pytest.raises(InvalidFix, match="and the other fixes"):
         plan.adding([on(document, 4)], [document.find("b = 2", "")])
 
 
@@ -131,7 +131,7 @@ def test_an_edit_has_exactly_one_place(old, hint, outcome):
     if isinstance(outcome, int):
         assert document.find(old, "w()", hint).start == outcome
     else:
-        with pytest.raises(Unfit, match=outcome):
+        with pytest.raises(InvalidFix, match=outcome):
             document.find(old, "w()", hint)
 
 
@@ -142,7 +142,7 @@ def test_a_file_that_steers_or_holds_credentials_is_edited_only_for_a_finding_in
     code, steering = Document("a.py", LETTERS), Document(path, "tier: fast\n")
     plan, edit = plan_of(code, steering), steering.find("tier: fast", "tier: strict")
     assert next(plan.adding([on(steering, 1)], [edit]).findings()).fix == "tier: strict"
-    with pytest.raises(Unfit, match="steers"):
+    with pytest.raises(InvalidFix, match="steers"):
         plan.adding([on(code, 1)], [edit])
 
 

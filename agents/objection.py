@@ -1,9 +1,9 @@
-"""The verifier hears a person's objection to a finding. Only code that runs can bear one out."""
+"""The verifier rules on a person's objection to a finding. Only code that runs counts as evidence for it."""
 
 import asyncio
 
-from agents.calls.caller import Purpose
-from agents.calls.inquiry import Inquiry, NoAnswer
+from agents.calls.caller import CallPurpose
+from agents.calls.query import NoAnswer, Query
 from agents.context import AgentContext
 from agents.prompts import prompt
 from agents.replier import MAX_COMMENT_LENGTH
@@ -11,7 +11,7 @@ from agents.verifier import Opinion, Opinions, evidence_of, ruling_basis, show_t
 from checks.comments import without_comments
 from codemap.registry import is_built_in
 from integrations.models.conversation import Request
-from review.conversation import Conversation, Hearing
+from review.conversation import Conversation, ObjectionResult
 from review.finding import Finding, Ruling
 from review.findings.locate import Placement
 from review.paths import is_doc, is_test
@@ -25,45 +25,51 @@ NO_EVIDENCE = (
 )
 
 
-async def hear(context: AgentContext, review: Review, finding: Finding, conversation: Conversation) -> Hearing:
+async def rule_on_objection(
+    context: AgentContext, review: Review, finding: Finding, conversation: Conversation
+) -> ObjectionResult:
     """Raises `NoAnswer`."""
     # The reason is posted, and the objector steers it, so the team's memory stays out of the prompt.
     bare = review.but(memory=Recollection(), follow_ups={}, revisions=0)
     words = [show_prose(text, MAX_COMMENT_LENGTH) for text in conversation.writers_words[-MAX_COMMENTS:]]
-    task = "\n\n".join([await show_task(context, bare, [finding]), prompt("hearing").strip(), *words])
+    task = "\n\n".join([await show_task(context, bare, [finding]), prompt("objection").strip(), *words])
     request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
     toolbox = context.toolbox()
 
-    async def gap(opinions: Opinions) -> str | None:
+    async def validate(opinions: Opinions) -> str | None:
         if (opinion := _about(finding, opinions)) is None:
             return f"{finding.id} got no ruling."
-        return NO_EVIDENCE if opinion.ruling == "refuted" and not await _proof(context, finding, opinion) else None
+        return NO_EVIDENCE if opinion.ruling == "refuted" and not await _evidence(context, finding, opinion) else None
 
-    answered = await Inquiry(request, Opinions, toolbox, gap).ask(context.caller, Purpose("verifier", 0, context.model))
+    answered = await Query(request, Opinions, toolbox, validate).ask(
+        context.caller, CallPurpose("verifier", 0, context.model)
+    )
     if (opinion := _about(finding, answered.answer)) is None:
         raise NoAnswer("the verifier gave no ruling")
     reason = opinion.reason[:1_000]
     if opinion.ruling != "refuted":
-        return Hearing(reason=reason)
-    if not (proof := await _proof(context, finding, opinion)):
-        return Hearing()
+        return ObjectionResult(reason=reason)
+    if not (evidence := await _evidence(context, finding, opinion)):
+        return ObjectionResult()
     ruling = Ruling(
         kind="refuted",
         reason=reason,
-        evidence_path=proof[0],
-        evidence=proof[1].quote,
+        evidence_path=evidence[0],
+        evidence=evidence[1].quote,
         lookups=toolbox.lookups if toolbox else (),
         call=answered.call,
         objector=conversation.last.author,
     )
-    return Hearing(reason=reason, refutation=ruling.but(basis=await ruling_basis(context.inputs, finding, ruling)))
+    return ObjectionResult(
+        reason=reason, refutation=ruling.but(basis=await ruling_basis(context.inputs, finding, ruling))
+    )
 
 
 def _about(finding: Finding, opinions: Opinions) -> Opinion | None:
     return next((opinion for opinion in opinions.rulings if opinion.id == finding.id), None)
 
 
-async def _proof(context: AgentContext, finding: Finding, opinion: Opinion) -> tuple[str, Placement] | None:
+async def _evidence(context: AgentContext, finding: Finding, opinion: Opinion) -> tuple[str, Placement] | None:
     """Where the opinion's evidence is, if it is code that is there now and could prevent the failure."""
     if not (found := await evidence_of(context, finding, opinion)):
         return None

@@ -8,9 +8,9 @@ from typing import Generic, TypeVar
 import structlog
 from pydantic import BaseModel, ValidationError
 
-from agents.calls.budget import OverBudget
-from agents.calls.caller import Caller, CallRequest, Purpose
-from agents.calls.earmarks import Earmark, Earmarks
+from agents.calls.allocator import Allocation, Allocator
+from agents.calls.budget import BudgetExhausted
+from agents.calls.caller import Caller, CallPurpose, CallRequest
 from agents.calls.journal import answer_key
 from agents.tools import Toolbox
 from integrations.models.answers import Unreadable, read_object
@@ -41,7 +41,7 @@ class Answered(Generic[Form]):
     call: str
 
 
-class Inquiry(Generic[Form]):
+class Query(Generic[Form]):
     """One question to a model, through as many turns as it takes.
 
     `objection` may find fault with a well-formed answer. The model then gets one more try, and
@@ -68,28 +68,28 @@ class Inquiry(Generic[Form]):
         self._complaint: str | None = None
         self._best: Answered[Form] | None = None
 
-    async def ask(self, caller: Caller, purpose: Purpose) -> Answered[Form]:
+    async def ask(self, caller: Caller, purpose: CallPurpose) -> Answered[Form]:
         try:
-            async with caller.earmarks.open(purpose, self._request) as earmark:
+            async with caller.allocator.open(purpose, self._request) as allocation:
                 while len(self._turns) < MAX_TURNS and len(self._turns) - len(self._lookups) <= MAX_REPAIRS:
-                    if await self._take_turn(caller, earmark):
+                    if await self._take_turn(caller, allocation):
                         break
             failure = f"the model gave no usable answer ({self._complaint})"
             if self._complaint and self._was_denied_lookups:
                 failure = caller.budget.exhausted
-        except (OverBudget, RequestRejected, _Refused) as error:
+        except (BudgetExhausted, RequestRejected, _Refused) as error:
             failure = str(error)
         if self._best is None:
             raise NoAnswer(failure)
         return self._best
 
-    async def _take_turn(self, caller: Caller, earmark: Earmark) -> bool:
-        self._complaint, purpose = None, earmark.purpose
-        caller.earmarks.update(earmark, self._conversation)
+    async def _take_turn(self, caller: Caller, allocation: Allocation) -> bool:
+        self._complaint, purpose = None, allocation.purpose
+        caller.allocator.update(allocation, self._conversation)
         key = answer_key(self._asked(self._lookups))
-        asking = CallRequest(self._conversation, purpose, key, partial(self._usable, caller.earmarks, earmark))
+        asking = CallRequest(self._conversation, purpose, key, partial(self._usable, caller.allocator, allocation))
         if not (outcome := await caller.replay(asking)):
-            await self._afford_turn(caller.earmarks, earmark)
+            await self._afford_turn(caller.allocator, allocation)
             outcome = await caller.call(replace(asking, request=self._conversation))
         reply, call = outcome
         if reply.stop == "refused":
@@ -126,15 +126,15 @@ class Inquiry(Generic[Form]):
         ended_early = self._conversation.must_answer and len(self._lookups) < MAX_LOOKUP_TURNS
         return ended_early and any(turn.reply.tool_calls for turn in self._turns[-1:])
 
-    async def _afford_turn(self, earmarks: Earmarks, earmark: Earmark) -> None:
+    async def _afford_turn(self, allocator: Allocator, allocation: Allocation) -> None:
         """Waits for the money for one more turn. If only an answer can be paid for, it ends the lookups."""
         if self._may_look_up:
-            if await earmarks.allows_lookups(earmark):
+            if await allocator.allows_lookups(allocation):
                 return
             self._end_lookups()
-            while earmarks.is_overdrawn(earmark) and self._withhold_a_result():
-                earmarks.update(earmark, self._conversation)
-        await earmarks.wait_to_answer(earmark)
+            while allocator.is_overdrawn(allocation) and self._withhold_a_result():
+                allocator.update(allocation, self._conversation)
+        await allocator.wait_to_answer(allocation)
 
     def _end_lookups(self) -> None:
         self._may_look_up = False
@@ -152,14 +152,14 @@ class Inquiry(Generic[Form]):
         self._turns[-1] = replace(self._turns[-1], results=(*results[:at], WITHHELD, *results[at + 1 :]))
         return True
 
-    async def _usable(self, earmarks: Earmarks, earmark: Earmark, reply: Reply) -> bool:
+    async def _usable(self, allocator: Allocator, allocation: Allocation, reply: Reply) -> bool:
         if self._wants_lookups(reply):
             return True
         try:
             answer = self._parse(reply)
         except NoAnswer:
             return False
-        if self._best is None and earmarks.allows_another_answer(earmark):
+        if self._best is None and allocator.allows_another_answer(allocation):
             self._complaint = await self._objection(answer)
         return self._complaint is None
 

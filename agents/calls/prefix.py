@@ -26,19 +26,19 @@ class Prefix:
         """The size of the first request, as the provider counted it."""
 
     @asynccontextmanager
-    async def line_up(self, request: Request) -> AsyncIterator["Place"]:
+    async def enqueue(self, request: Request) -> AsyncIterator["QueuedRequest"]:
         await self.lead.acquire()
-        place = Place(self, request)
+        queued = QueuedRequest(self, request)
         try:
             if self.tokens is not None:
-                place.let_others_follow()
-            yield place
+                queued.let_others_follow()
+            yield queued
         finally:
-            place.let_others_follow()
+            queued.let_others_follow()
 
 
-class Place:
-    """One request's place in the line."""
+class QueuedRequest:
+    """One request's place among those that share its prefix."""
 
     def __init__(self, prefix: Prefix, request: Request) -> None:
         self._prefix, self._ahead = prefix, True
@@ -46,10 +46,10 @@ class Place:
         self._output_tokens = 0
         self.follows = prefix.tokens is not None
         """Another request has sent the prefix."""
-        self.tokens = count_input(request, max_tokens)
+        self.tokens = count_input(request, most_tokens)
         """The most input that it can be billed for."""
         if prefix.tokens is not None and not request.turns:
-            self.tokens = min(self.tokens, prefix.tokens + max_tokens(request.task))
+            self.tokens = min(self.tokens, prefix.tokens + most_tokens(request.task))
 
     @property
     def billed(self) -> Usage | None:
@@ -84,6 +84,6 @@ def count_input(request: Request, count: Callable[[str], int]) -> int:
     return count(show_request(request)) + unseen + OVERHEAD_TOKENS
 
 
-def max_tokens(text: str) -> int:
+def most_tokens(text: str) -> int:
     """An upper bound on the text's tokens, without a tokeniser: code takes three bytes or more to the token."""
     return len(text.encode()) // 2

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
-from checks.catalogue import Book
+from checks.catalogue import Ruleset
 
 _MAX_STEPS = 200
 _LITERAL = re.compile(r"(?!template_).*literal|string_.*|.*comment|escape_sequence|number|integer|true|false")
@@ -36,8 +36,8 @@ def arguments(call: SgNode) -> list[SgNode]:
 class Flow:
     """The values of one file. Each function is read once, however many of its values are asked about."""
 
-    def __init__(self, book: Book) -> None:
-        self._book = book
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset = ruleset
         self._scopes: dict[SgNode, _Scope] = {}
 
     def origin(self, node: SgNode) -> Origin:
@@ -53,7 +53,7 @@ class Flow:
             if (key := (span.start.index, span.end.index, node.kind())) in seen:
                 continue
             seen.add(key)
-            if re.fullmatch(self._book.input, node.text()):
+            if re.fullmatch(self._ruleset.input, node.text()):
                 return Origin.INPUT
             if (parts := self._parts(node)) is None:
                 worst, parts = Origin.VARIABLE, _container(node)
@@ -73,14 +73,14 @@ class Flow:
             return self._assigned(node) or ([] if node.text().isupper() else None)
         if listed := node.field("arguments"):
             callee = node.text().removesuffix(listed.text())
-            return arguments(node) if re.match(self._book.joiners, callee) else None
+            return arguments(node) if re.match(self._ruleset.joiners, callee) else None
         return None
 
     def _assigned(self, use: SgNode) -> list[SgNode]:
         ancestors = use.ancestors()
         scope = next((outer for outer in ancestors if _SCOPE.fullmatch(outer.kind())), ancestors[-1])
         if scope not in self._scopes:
-            self._scopes[scope] = _Scope(scope, self._book)
+            self._scopes[scope] = _Scope(scope, self._ruleset)
         return self._scopes[scope].values(use.text(), use.range().start.index)
 
 
@@ -91,11 +91,11 @@ class _Assignment(NamedTuple):
 
 
 class _Scope:
-    def __init__(self, node: SgNode, book: Book) -> None:
+    def __init__(self, node: SgNode, ruleset: Ruleset) -> None:
         conditions = [found for found in re.findall(_CONDITION, node.text()) if re.search(_VALIDATES, found)]
         self._validated = {name for condition in conditions for name in re.findall(r"[\w$]+", condition)}
         self._assignments: dict[str, list[_Assignment]] = {}
-        for binding in node.find_all(any=[{"kind": kind} for kind in book.bindings]):
+        for binding in node.find_all(any=[{"kind": kind} for kind in ruleset.bindings]):
             if target := binding.field("left") or binding.field("name"):
                 value = binding.field("right") or binding.field("value") or binding
                 appends = (operator := target.next()) is not None and operator.text() == "+="

@@ -29,57 +29,57 @@ MAX_MATCH_CHARS = 200
 Cells = dict[int, str] | None
 
 
-class _Shown(NamedTuple):
+class _Diffs(NamedTuple):
     diff: Sequence[FileDiff]
     unlisted: Sequence[FileDiff]
     locks: Mapping[str, Listing]
 
 
-class ShownSource(MaskedSource):
+class PromptSource(MaskedSource):
     def __init__(self, source: Source, exclude: tuple[str, ...] = ()) -> None:
         """No time is spent on a lock file that matches `exclude`."""
         super().__init__(source)
         self._exclude = exclude
-        self._shown: _Shown | None = None
-        self._showing = asyncio.Lock()
+        self._diffs: _Diffs | None = None
+        self._building = asyncio.Lock()
 
     async def diff(self) -> Sequence[FileDiff]:
-        return (await self._show()).diff
+        return (await self._build()).diff
 
     async def unlisted_diff(self) -> Sequence[FileDiff]:
         """The diff with every changed line of its lock files, for a static finding to quote."""
-        return (await self._show()).unlisted
+        return (await self._build()).unlisted
 
     async def locks(self) -> Mapping[str, Listing]:
-        return (await self._show()).locks
+        return (await self._build()).locks
 
     async def read(self, path: str, *, before: bool = False) -> str | None:
-        return await _show_text(path, await super().read(path, before=before))
+        return await _prompt_text(path, await super().read(path, before=before))
 
     async def read_at(self, commit: str, path: str) -> str | None:
-        return await _show_text(path, await super().read_at(commit, path))
+        return await _prompt_text(path, await super().read_at(commit, path))
 
     async def search(self, text: str, *, under: str = "", limit: int = 50) -> Sequence[Match]:
         found = list(await super().search(text, under=under, limit=limit))
-        kept = await self._still_shown(found, text)
+        kept = await self._visible(found, text)
         if len(kept) < len(found) == limit:
-            kept = await self._still_shown(await super().search(text, under=under, limit=MAX_SEARCHED), text)
+            kept = await self._visible(await super().search(text, under=under, limit=MAX_SEARCHED), text)
         if (escaped := json.dumps(text, ensure_ascii=False)[1:-1]) != text:
             found = list(await super().search(escaped, under=under, limit=MAX_SEARCHED))
-            kept += await self._still_shown([match for match in found if is_notebook(match.path)], text)
+            kept += await self._visible([match for match in found if is_notebook(match.path)], text)
         return list(dict.fromkeys(kept))[:limit]
 
-    async def _show(self) -> _Shown:
-        async with self._showing:
-            if self._shown is None:
-                files = tuple([await self._show_file(file) for file in await super().diff()])
+    async def _build(self) -> _Diffs:
+        async with self._building:
+            if self._diffs is None:
+                files = tuple([await self._prompt_file(file) for file in await super().diff()])
                 locks = await read_locks(self._source, self._exclude)
                 lists = {path: listing for path, listing in locks.items() if listing.entries and listing.needs_reading}
                 diff = tuple(as_list(file, lists[file.path]) if file.path in lists else file for file in files)
-                self._shown = _Shown(diff, files, locks)
-            return self._shown
+                self._diffs = _Diffs(diff, files, locks)
+            return self._diffs
 
-    async def _still_shown(self, matches: Sequence[Match], wanted: str) -> list[Match]:
+    async def _visible(self, matches: Sequence[Match], wanted: str) -> list[Match]:
         kept = []
         for path in dict.fromkeys(match.path for match in matches):
             lines = dict(enumerate((await self.read(path) or "").split("\n"), 1))
@@ -89,7 +89,7 @@ class ShownSource(MaskedSource):
                     kept.append(match._replace(text=line[start : start + MAX_MATCH_CHARS]))
         return kept
 
-    async def _show_file(self, file: FileDiff) -> FileDiff:
+    async def _prompt_file(self, file: FileDiff) -> FileDiff:
         before = after = None
         if file.hunks and file.content == "text" and is_notebook(file.path):
             if self.browsable:
@@ -99,7 +99,7 @@ class ShownSource(MaskedSource):
                 # A patch holds the whole of a notebook that it adds or deletes.
                 sides = ([line.text for line in file.lines() if line.mark != other] for other in "+-")
                 before, after = map("\n".join, sides) if _is_whole(file) else (None, None)
-        return await asyncio.to_thread(lambda: _show_diff(file, _cells(before), _cells(after)))
+        return await asyncio.to_thread(lambda: _prompt_diff(file, _cells(before), _cells(after)))
 
 
 def _is_whole(file: FileDiff) -> bool:
@@ -114,7 +114,7 @@ def _cells(text: str | None) -> Cells:
     return dict(zip(lines, mask(storable("\n".join(lines.values()))).split("\n"), strict=False))
 
 
-async def _show_text(path: str, text: str | None) -> str | None:
+async def _prompt_text(path: str, text: str | None) -> str | None:
     def show(text: str) -> str:
         lines = text.split("\n")
         if is_notebook(path) and (cells := _cells(text)) is not None:
@@ -126,13 +126,13 @@ async def _show_text(path: str, text: str | None) -> str | None:
     return text and await asyncio.to_thread(show, text)
 
 
-def _show_diff(file: FileDiff, before: Cells, after: Cells) -> FileDiff:
+def _prompt_diff(file: FileDiff, before: Cells, after: Cells) -> FileDiff:
     def source_of(line: Line) -> str | None:
         cells, number = (after, line.new) if line.new else (before, line.old)
         return line.text if cells is None else cells.get(number or 0)
 
     notebook = (before is not None or after is not None) and not _uncovers_source(file, before, after)
-    hunks = tuple(_show_hunk(hunk, source_of if notebook else None) for hunk in file.hunks)
+    hunks = tuple(_prompt_hunk(hunk, source_of if notebook else None) for hunk in file.hunks)
     changed = (hunk for hunk, was in zip(hunks, file.hunks, strict=True) if hunk is not was)
     runs = any(
         line.mark == "+" and (not notebook if line in hunk.left_out else LEFT_OUT in line.text)
@@ -149,7 +149,7 @@ def _uncovers_source(file: FileDiff, before: Cells, after: Cells) -> bool:
     return bool(Counter(text for number, text in (after or {}).items() if number not in new) - were)
 
 
-def _show_hunk(hunk: Hunk, source_of: Callable[[Line], str | None] | None) -> Hunk:
+def _prompt_hunk(hunk: Hunk, source_of: Callable[[Line], str | None] | None) -> Hunk:
     shown = dict(enumerate(map(source_of, hunk.lines))) if source_of else {}
     for other in "+-":
         side = [index for index, line in enumerate(hunk.lines) if line.mark != other]

@@ -11,7 +11,7 @@ MAX_LEADS_OF_A_KIND = 100
 """For one check in one file. A prompt shows fewer."""
 
 
-class Ceiling:
+class HitLimit:
     """Admits `MAX_HITS`, and then only the first of each kind, so that a flood in one file hides no other."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import count
 
 
-class Line:
+class WaitQueue:
     def __init__(self) -> None:
         self._waiting: dict[tuple[float, int], asyncio.Event] = {}
         self._tickets = count()

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checks.shown import LABEL, mask_values
+from checks.sensitive_values import LABEL, mask_values
 
 WORD = "Sommer2024!"
 

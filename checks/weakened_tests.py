@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from checks.catalogue import Book, Spot
+from checks.catalogue import RuleMatch, Ruleset
 from checks.code import ParsedFile, lines_of
 from checks.secrets import mask
 from review.diff import FileDiff
@@ -69,8 +69,8 @@ class Surroundings:
         return bool(moved or renamed or subjects & self._retired)
 
 
-def loses_tests(file: FileDiff, book: Book) -> bool:
-    return is_test(file.path) and any(re.search(book.test_name, text) for text in _lines_marked(file, "-"))
+def loses_tests(file: FileDiff, ruleset: Ruleset) -> bool:
+    return is_test(file.path) and any(re.search(ruleset.test_name, text) for text in _lines_marked(file, "-"))
 
 
 def lost_cases(file: FileDiff, before: ParsedFile) -> list[Case]:
@@ -79,7 +79,7 @@ def lost_cases(file: FileDiff, before: ParsedFile) -> list[Case]:
     replaced = {
         line.old
         for hunk in file.hunks
-        if any(line.mark == "+" and re.search(before.book.test_name, line.text) for line in hunk.lines)
+        if any(line.mark == "+" and re.search(before.ruleset.test_name, line.text) for line in hunk.lines)
         for line in hunk.lines
     }
     return [
@@ -97,29 +97,31 @@ def deleted_hits(file: FileDiff, lost: Sequence[Case], surroundings: Surrounding
     kept = [line.new for line in file.lines() if line.new and line.old and line.old < gone[0].lines[0]]
     line = kept[-1] if kept else 1
     others = f" and {count(len(gone) - 1, 'other')}" if gone[1:] else ""
-    return [Spot("test-deleted", line, line).hit(file.path, _display_name(gone[0]) + others)]
+    return [RuleMatch("test-deleted", line, line).hit(file.path, _display_name(gone[0]) + others)]
 
 
 def unasserted_hits(file: FileDiff, after: ParsedFile) -> list[Hit]:
     """Hits for tests with no assertion, among those that are new or from which an assertion was taken."""
-    book, stripped, previous = after.book, set(), 0
+    ruleset, stripped, previous = after.ruleset, set(), 0
     for line in file.lines():
         previous = line.new or previous
-        if line.mark == "-" and re.search(book.assertion, line.text):
+        if line.mark == "-" and re.search(ruleset.assertion, line.text):
             stripped.add(previous)
-    if not (stripped or any(re.search(book.test_name, t) for t in _lines_marked(file, "+"))):
+    if not (stripped or any(re.search(ruleset.test_name, t) for t in _lines_marked(file, "+"))):
         return []
     hits = []
     for case in _cases(after):
         touched = {case.lines[0]} & file.added or stripped.intersection(case.lines)
-        if touched and not re.search(book.assertion, re.sub(r"(?m)^\s*(#|//).*", "", case.text)):
-            hits.append(Spot("test-without-assertion", min(touched), min(touched)).hit(file.path, _display_name(case)))
+        if touched and not re.search(ruleset.assertion, re.sub(r"(?m)^\s*(#|//).*", "", case.text)):
+            hits.append(
+                RuleMatch("test-without-assertion", min(touched), min(touched)).hit(file.path, _display_name(case))
+            )
     return hits
 
 
 def _cases(code: ParsedFile) -> Iterator[Case]:
-    for node in code.root.find_all(**code.book.test):
-        if name := re.search(code.book.test_name, node.text(), re.MULTILINE):
+    for node in code.root.find_all(**code.ruleset.test):
+        if name := re.search(code.ruleset.test_name, node.text(), re.MULTILINE):
             yield Case(name[1], lines_of(node), node.text().replace(name[1], "", 1))
 
 
