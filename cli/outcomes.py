@@ -10,9 +10,10 @@ from reports.pull_request.verdicts import Outcome
 
 
 def print_outcomes(outcomes: Sequence[Outcome], output: Path | None, reports: Path | None) -> None:
-    """It writes no SARIF: an empty one would close the alerts of the reviews that it stands on."""
+    """Prints each verdict. It writes no list of findings, since an empty one would clear those of earlier runs."""
     if reports:
         (reports / "review.sarif").unlink(missing_ok=True)
+        (reports / "code-quality.json").unlink(missing_ok=True)
         write(verdicts.page(outcomes), reports / "summary.md")
         write(verdicts.annotations(outcomes), reports / "annotations.txt")
         given = {outcome.verdict for outcome in outcomes} if all(map(_is_decided, outcomes)) else set()

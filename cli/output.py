@@ -28,6 +28,7 @@ class Format(StrEnum):
     markdown = "markdown"
     html = "html"
     sarif = "sarif"
+    code_quality = "code-quality"
 
 
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the review.")]
@@ -80,7 +81,7 @@ def print_review(
 
     from reports import escape
     from reports.commands import events as trail
-    from reports.formats import markdown, sarif, terminal
+    from reports.formats import code_quality, markdown, sarif, terminal
     from reports.formats.json_review import document
 
     remark = now.remark if now else None
@@ -100,6 +101,8 @@ def print_review(
         text = as_json(document(review) | state | logged)
     elif form == Format.sarif:
         text = as_json(sarif.log(review))
+    elif form == Format.code_quality:
+        text = as_json(code_quality.issues(review))
     elif form == Format.html:
         from reports.web import html
 
@@ -112,11 +115,12 @@ def print_review(
 
 def write_reports(review: "Review", folder: Path) -> None:
     """What a CI job needs. The verdict comes last, so that it vouches for the rest."""
-    from reports.formats import sarif
+    from reports.formats import code_quality, sarif
     from reports.formats.annotations import annotations
     from reports.pull_request import oneshot
 
     write(as_json(sarif.log(review)), folder / "review.sarif")
+    write(as_json(code_quality.issues(review)), folder / "code-quality.json")
     write(oneshot.page(review, {}), folder / "summary.md")
     write(annotations(review), folder / "annotations.txt")
     write(review.current_verdict or "", folder / "verdict")

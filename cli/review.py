@@ -38,7 +38,7 @@ ImportOption = Annotated[
 ]
 ReportsOption = Annotated[
     Path | None,
-    Option(metavar="FOLDER", exists=True, file_okay=False, help="Also write SARIF, annotations and a summary here."),
+    Option(metavar="FOLDER", exists=True, file_okay=False, help="Also write the reports for a CI job here."),
 ]
 ReuseOption = Annotated[bool, Option("--reuse", help="Take a posted verdict on this head and target, if there is one.")]
 QueueOption = Annotated[
@@ -122,7 +122,7 @@ async def review(
         failure = reached[-1].but(status="failed", reason=str(error))
         if reports:
             write_reports(failure, reports)
-        if form == Format.sarif:
+        if form in (Format.sarif, Format.code_quality):
             print_review(failure, form, output, resumable=False, trace=trace)
         raise
     if result is None:
