@@ -13,6 +13,7 @@ pytest_plugins = [
     "tests.postgres",
     "tests.proofs.fixtures",
     "tests.fakes.github.fixtures",
+    "tests.fakes.gitlab.fixtures",
     "tests.gitea.fixtures",
     "tests.service.web.browser",
 ]
