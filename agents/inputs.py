@@ -9,7 +9,7 @@ from agents.outlines import Outlines
 from agents.prompt_source import PromptSource
 from agents.prompts import specialists
 from checks.secrets import mask
-from codemap.surveyor import Surveyor
+from codemap.review_maps import ReviewMaps
 from integrations.rules.load import load_rules
 from review.impact import Reach
 from review.policy.panel import panel
@@ -23,7 +23,7 @@ class ReviewInputs:
     """The code as a model may see it: secrets are masked, and what is not code is left out."""
     unmasked: Source
     """The code as it is, for the static checks alone."""
-    surveyor: Surveyor
+    maps: ReviewMaps
     outlines: Outlines
     rules: Rules
     specialists: tuple[Specialist, ...]
@@ -41,6 +41,6 @@ async def open_inputs(
     rules = await load_rules(source, paths)
     rules = rules.but(exclude=rules.exclude + exclude, tier=tier or rules.tier)
     known = [*specialists(), *(specialist.but(brief=mask(specialist.brief)) for specialist in rules.specialists)]
-    async with aclosing(Surveyor(source, home / "codemap")) as surveyor:
-        shown, outlines = PromptSource(source, rules.exclude), Outlines(source, surveyor)
-        yield ReviewInputs(shown, source, surveyor, outlines, rules, panel(known, rules.tier, paths))
+    async with aclosing(ReviewMaps(source, home / "codemap")) as maps:
+        shown, outlines = PromptSource(source, rules.exclude), Outlines(source, maps)
+        yield ReviewInputs(shown, source, maps, outlines, rules, panel(known, rules.tier, paths))

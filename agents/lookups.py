@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from agents.inputs import ReviewInputs
 from checks.secrets import mask
-from codemap.atlas import Atlas, Site
-from codemap.surveyor import Surveyor
+from codemap.code_map import CodeMap, Site
+from codemap.review_maps import ReviewMaps
 from codemap.symbols import Symbol
 from review.languages import is_source
 from review.paths import is_bulk, is_mock, is_test
@@ -86,7 +86,7 @@ class ListFolder(Arguments):
 
     async def run(self, inputs: ReviewInputs) -> str:
         prefix = "".join(f"{part}/" for part in self.path.split("/") if part not in ("", "."))
-        paths = await inputs.surveyor.ask(lambda maps: list(maps.after.index.tree.files()))
+        paths = await inputs.maps.ask(lambda maps: list(maps.after.index.tree.files()))
         below = (path.removeprefix(prefix).partition("/") for path in paths if path.startswith(prefix))
         names = await asyncio.to_thread(sorted, {name + slash for name, slash, _ in below})
         return _format_rows(names, "There is no such folder in this commit.", MAX_ENTRIES)
@@ -130,7 +130,7 @@ class Callers(Arguments):
     name: Text
 
     async def run(self, inputs: ReviewInputs) -> str:
-        return await _sites(inputs, self.name, Atlas.callers)
+        return await _sites(inputs, self.name, CodeMap.callers)
 
 
 class Tests(Arguments):
@@ -139,7 +139,7 @@ class Tests(Arguments):
     name: Text
 
     async def run(self, inputs: ReviewInputs) -> str:
-        return await _sites(inputs, self.name, lambda atlas, symbol: atlas.tests(symbol, depth=2))
+        return await _sites(inputs, self.name, lambda code_map, symbol: code_map.tests(symbol, depth=2))
 
 
 LOOKUPS: dict[str, type[Arguments]] = {
@@ -153,14 +153,14 @@ LOOKUPS: dict[str, type[Arguments]] = {
 }
 
 
-async def _sites(inputs: ReviewInputs, name: str, find: Callable[[Atlas, Symbol], list[Site]]) -> str:
+async def _sites(inputs: ReviewInputs, name: str, find: Callable[[CodeMap, Symbol], list[Site]]) -> str:
     symbols = (await _find(inputs, name))[:MAX_DEFINITIONS]
 
-    def question(maps: Surveyor) -> list[Site]:
+    def question(maps: ReviewMaps) -> list[Site]:
         return [site for symbol in symbols for site in find(maps.after, symbol)]
 
     rows = []
-    for site in (await inputs.surveyor.ask(question))[: MAX_MATCHES + 1]:
+    for site in (await inputs.maps.ask(question))[: MAX_MATCHES + 1]:
         # The code is read through the source, where it is masked.
         line = (
             show_lines(await inputs.source.read(site.file.path) or "", site.line, site.line).partition(" ")[2].strip()
@@ -172,7 +172,7 @@ async def _sites(inputs: ReviewInputs, name: str, find: Callable[[Atlas, Symbol]
 
 async def _find(inputs: ReviewInputs, name: str) -> list[Symbol]:
     """The symbols of that name, the likeliest to be meant first."""
-    symbols, changed = await inputs.surveyor.ask(lambda maps: maps.after.find(name)), await _changed_paths(inputs)
+    symbols, changed = await inputs.maps.ask(lambda maps: maps.after.find(name)), await _changed_paths(inputs)
     return sorted(symbols, key=lambda symbol: (_is_stand_in(symbol), _relevance(symbol.file.path, changed)))
 
 

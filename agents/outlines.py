@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Literal
 
 from codemap.registry import is_built_in
-from codemap.surveyor import Surveyor
+from codemap.review_maps import ReviewMaps
 from review.basis import FileEdit, edit_of
 from review.diff import FileDiff
 from review.finding import Finding
@@ -18,8 +18,8 @@ Side = Literal["new", "old"]
 
 
 class Outlines:
-    def __init__(self, unmasked: Source, surveyor: Surveyor) -> None:
-        self._source, self._surveyor = unmasked, surveyor
+    def __init__(self, unmasked: Source, maps: ReviewMaps) -> None:
+        self._source, self._maps = unmasked, maps
         self._known: dict[tuple[str, Side], Outline] = {}
 
     async def edit(self, file: FileDiff) -> FileEdit:
@@ -68,7 +68,7 @@ class Outlines:
         return (await self._source.read(path, before=side == "old") or "") if self._source.browsable else ""
 
     async def _outline(self, path: str, side: Side, text: str) -> Outline:
-        def definitions(maps: Surveyor) -> list[Block]:
+        def definitions(maps: ReviewMaps) -> list[Block]:
             index = (maps.before if side == "old" else maps.after).index
             return [
                 Block(own.line, own.end_line, symbol.qualified, is_function=own.kind != "class")
@@ -79,7 +79,7 @@ class Outlines:
         if text and is_built_in(path):
             # Without the map, whole top-level statements stand in. They are larger, so less is reused.
             with suppress(Exception):
-                return Outline(text, await self._surveyor.ask(definitions))
+                return Outline(text, await self._maps.ask(definitions))
         return Outline(text, ())
 
 

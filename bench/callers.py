@@ -14,7 +14,7 @@ from statistics import mean
 from tempfile import TemporaryDirectory
 
 from bench.rig import check
-from codemap.atlas import Atlas
+from codemap.code_map import CodeMap
 from codemap.index import Index
 from codemap.store import Store
 from integrations.git.trees import FolderTree
@@ -25,10 +25,10 @@ CHECKED_TARGETS = {"callers: recall": 0.98, "callers: precision": 0.98}
 """For labels from a type checker, over all sites."""
 
 
-def scores(atlas, label):
+def scores(code_map, label):
     """For each measure, whether each thing that it counts is right."""
-    symbols = atlas.find(f"{label['path']}::{label['name']}")
-    sites = {(f"{site.file.path}:{site.line}", site.confidence) for each in symbols for site in atlas.callers(each)}
+    symbols = code_map.find(f"{label['path']}::{label['name']}")
+    sites = {(f"{site.file.path}:{site.line}", site.confidence) for each in symbols for site in code_map.callers(each)}
     found = {place for place, confidence in sites if confidence != "possible"} - set(label["unknown"])
     true = set(label["callers"])
     if found != true:
@@ -39,7 +39,7 @@ def scores(atlas, label):
         "certain callers: precision": [place in true for place in found if (place, "certain") in sites],
     }
     if "direct_tests" in label:
-        tests = {site.symbol for each in symbols for site in atlas.tests(each) if site.confidence != "possible"}
+        tests = {site.symbol for each in symbols for site in code_map.tests(each) if site.confidence != "possible"}
         named = {f"{test.file.path}::{test.qualified}" for test in tests}
         verdicts["direct tests: recall"] = [test in named for test in label["direct_tests"]]
         verdicts["tests in files that run the symbol"] = [test.file.path in label["test_files"] for test in tests]
@@ -49,9 +49,9 @@ def scores(atlas, label):
 def main(labels, folder):
     by_symbol = defaultdict(list)
     with TemporaryDirectory() as scratch, closing(Store(Path(scratch))) as store:
-        atlas = Atlas(Index(FolderTree(folder, Path(scratch) / "hashes", lambda path: True), store))
+        code_map = CodeMap(Index(FolderTree(folder, Path(scratch) / "hashes", lambda path: True), store))
         for label in json.loads(labels.read_text(encoding="utf-8-sig"))["symbols"]:
-            for measure, verdicts in scores(atlas, label).items():
+            for measure, verdicts in scores(code_map, label).items():
                 if verdicts:
                     by_symbol[measure].append(verdicts)
     means = {measure: mean(map(mean, lists)) for measure, lists in by_symbol.items()}

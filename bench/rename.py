@@ -37,10 +37,8 @@ def pytest_command(scratch, project, packages):
 
 
 def shuffled_symbols(project, cache, seed):
-    with open_map(project, None, cache) as mapped:
-        files = [
-            file for file in mapped.atlas.index.everything() if not (file.holds_tests or NOT_RUN.search(file.path))
-        ]
+    with open_map(project, None, cache) as code_map:
+        files = [file for file in code_map.index.everything() if not (file.holds_tests or NOT_RUN.search(file.path))]
         symbols = sorted(
             (f"{file.path}::{symbol.qualified}:{symbol.definition.line}", symbol.name)
             for file in files

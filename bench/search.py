@@ -21,8 +21,8 @@ from codemap.search.passages import words_of
 from codemap.search.ranking import rank
 from codemap.search.vectors import vectors
 from integrations.embeddings import DEFAULT_MODEL, find_model
-from service.map.meaning import SearchModel, no_progress, open_model
 from service.map.search import by_meaning, by_name, open_maps
+from service.map.semantic import SearchModel, no_progress, open_model
 from service.map.symbols import all_symbols
 
 PROJECTS = {"tuned on": [("Werkzeug", "3.1.3")], "unseen": [("requests", "2.32.3"), ("rich", "13.9.4")]}
@@ -42,12 +42,12 @@ class Methods:
     """Each takes a question, and returns the path and line of its first answers."""
 
     def __init__(self, maps, model):
-        [(root, mapped)] = maps.items()
-        self.maps, self.model, self.index = maps, model, mapped.atlas.index
-        self.names = [(symbol, set(words_of(symbol.qualified))) for symbol in all_symbols(mapped)]
-        self.candidates = candidates([Repository(root, self.index, mapped.store)], "", no_progress)
+        [(root, code_map)] = maps.items()
+        self.maps, self.model, self.index = maps, model, code_map.index
+        self.names = [(symbol, set(words_of(symbol.qualified))) for symbol in all_symbols(code_map)]
+        self.candidates = candidates([Repository(root, self.index)], "", no_progress)
         summaries = [candidate.summary for candidate in self.candidates]
-        self.vectors = vectors(summaries, model.embedder, mapped.store.path.parent, no_progress)
+        self.vectors = vectors(summaries, model.embedder, code_map.index.store.path.parent, no_progress)
 
     def all(self):
         return [self.every_word_in_the_name, self.any_word_in_the_name, self.full_text, self.embeddings, self.combined]
@@ -78,9 +78,9 @@ class Methods:
 
 
 def main():
-    model, met = open_model(DEFAULT_MODEL, patient=True), []
+    model, met = open_model(DEFAULT_MODEL, may_wait=True), []
     if not model.embedder:
-        sys.exit(model.lack)
+        sys.exit(model.why_not)
     for role, projects in PROJECTS.items():
         for name, version in projects:
             with TemporaryDirectory() as scratch:

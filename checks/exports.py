@@ -1,6 +1,6 @@
 """Exports that a change withdraws while other files import them: constants, re-exports, and lost `export` keywords."""
 
-from codemap.atlas import Atlas
+from codemap.code_map import CodeMap
 from codemap.facts import EXPORTED, TOP
 from codemap.symbols import File
 from review.diff import FileDiff
@@ -16,19 +16,19 @@ def withdrawn(old: File, new: File | None) -> dict[str, int]:
     return {name: line for name, line in _exports(old).items() if name not in kept}
 
 
-def export_hit(atlas: Atlas, diff: FileDiff, name: str, line: int) -> Hit | None:
-    """A hit if some file still imports the name from this one. `atlas` is the map after the change."""
+def export_hit(code_map: CodeMap, diff: FileDiff, name: str, line: int) -> Hit | None:
+    """A hit if some file still imports the name from this one. `code_map` is the map after the change."""
     places = [
         f"{file.path}:{entry.line}"
-        for file in atlas.index.mentioning(name, diff.path)
+        for file in code_map.index.mentioning(name, diff.path)
         for entry in file.facts.imports
         if entry.member == name != "default"
-        if (module := atlas.resolver.modules(file).find(entry.module, file)) and module.paths == (diff.path,)
+        if (module := code_map.resolver.modules(file).find(entry.module, file)) and module.paths == (diff.path,)
     ]
     if not places:
         return None
     # The map does not see all that CommonJS exports.
-    is_common_js = b"exports" in (atlas.index.tree.read(diff.path) or b"")
+    is_common_js = b"exports" in (code_map.index.tree.read(diff.path) or b"")
     return Hit(
         check="map/removed-symbol",
         strength="loose" if is_common_js else "precise",

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from checks.references import MAX_SYMBOLS, by_name, is_compared
-from codemap.atlas import Atlas
+from codemap.code_map import CodeMap
 from codemap.facts import PARTLY_READ
 from codemap.index import Index
 from codemap.registry import is_built_in
@@ -16,7 +16,7 @@ from review.policy.triage import BUILT_IN
 RELAXED = (("required", "optional"), ("keyword", "optional_keyword"))
 
 
-def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
+def find_gaps(before: CodeMap, after: CodeMap, diff: Sequence[FileDiff]) -> Gaps:
     """Ask this after the map's other questions, since only the files that they needed are known to be unreadable."""
     index = after.index
     families = {
@@ -57,12 +57,12 @@ def find_gaps(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> Gaps:
     )
 
 
-def _lost_imports(atlas: Atlas, symbol: Symbol, changed: Collection[str]) -> list[str]:
+def _lost_imports(code_map: CodeMap, symbol: Symbol, changed: Collection[str]) -> list[str]:
     """A line of each unchanged file that likely uses a symbol through an import whose module is a guess."""
     if symbol.is_member or not symbol.file.language.project_settings:
         return []
-    sites = [site for site in (*atlas.importers(symbol), *atlas.callers(symbol)) if site.confidence == "likely"]
-    guessed = {path for path, _ in atlas.index.lost_imports if path not in changed and _counts(path)}
+    sites = [site for site in (*code_map.importers(symbol), *code_map.callers(symbol)) if site.confidence == "likely"]
+    guessed = {path for path, _ in code_map.index.lost_imports if path not in changed and _counts(path)}
     return [
         *{
             site.file.path: f"{site.file.path}:{site.line}" for site in reversed(sites) if site.file.path in guessed

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from checks.catalogue import RuleMatch
 from codemap.facts import NO_CALL
-from codemap.network import Network
+from codemap.structure.call_graph import CallGraph
 from codemap.symbols import Symbol
 from review.audit import Evidence, Measure, graded
 from review.english import count
@@ -17,7 +17,7 @@ NOT_LOGIC = r"(#|//|/?\*|import\b|from\b|use\b|using\b)|.{0,3}$"
 
 
 def measures(
-    network: Network, texts: Mapping[str, str], matches: Mapping[str, Sequence[RuleMatch]]
+    call_graph: CallGraph, texts: Mapping[str, str], matches: Mapping[str, Sequence[RuleMatch]]
 ) -> tuple[Measure, ...]:
     def matched(category: str) -> list[Evidence]:
         return [
@@ -28,16 +28,16 @@ def measures(
         ]
 
     lines = sum(text.count("\n") for text in texts.values())
-    functions = [symbol for symbol in network.functions if symbol.file.path in texts]
+    functions = [symbol for symbol in call_graph.functions if symbol.file.path in texts]
     oversized = [symbol for symbol in functions if _length(symbol) > MAX_FUNCTION_LINES]
     oversized.sort(key=_length, reverse=True)
-    tests = [symbol for file in network.files for symbol in file.symbols if file.holds_tests or symbol.is_test]
-    tested = network.reached_from([*tests, *(file for file in network.files if file.holds_tests)])
+    tests = [symbol for file in call_graph.files for symbol in file.symbols if file.holds_tests or symbol.is_test]
+    tested = call_graph.reached_from([*tests, *(file for file in call_graph.files if file.holds_tests)])
     # A decorator runs as soon as a test imports what it decorates.
-    decorators = {call.name for file in network.files for call in file.facts.calls if call.arguments == NO_CALL}
+    decorators = {call.name for file in call_graph.files for call in file.facts.calls if call.arguments == NO_CALL}
     untested = sorted(
         (symbol for symbol in functions if symbol not in tested and symbol.name not in decorators),
-        key=network.users,
+        key=call_graph.users,
         reverse=True,
     )
     return (
@@ -55,7 +55,7 @@ def measures(
             (
                 _evidence(symbol, count(users, "caller"))
                 for symbol in untested
-                if (users := network.users(symbol)) >= MIN_CALLERS
+                if (users := call_graph.users(symbol)) >= MIN_CALLERS
             ),
             lines,
             usual=2,

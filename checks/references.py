@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from checks.exports import export_hit, withdrawn
-from codemap.atlas import Atlas, Site
+from codemap.code_map import CodeMap, Site
 from codemap.facts import STAND_IN, Call, Parameter
-from codemap.meaning import Outside
 from codemap.registry import is_built_in
+from codemap.resolution.resolved import Outside
 from codemap.symbols import File, Symbol
 from review.diff import FileDiff
 from review.english import join_names
@@ -21,7 +21,7 @@ STRICT_LANGUAGES = ("Python", "Go", "Java", "TypeScript", "TSX")
 """Languages in which the map counts arguments reliably, and a call with the wrong number fails."""
 
 
-def reference_hits(before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> list[Hit]:
+def reference_hits(before: CodeMap, after: CodeMap, diff: Sequence[FileDiff]) -> list[Hit]:
     return [hit for hit in islice(_Comparison(before, after, diff).hits(), MAX_SYMBOLS) if hit]
 
 
@@ -31,7 +31,7 @@ def is_compared(file: FileDiff) -> bool:
 
 
 class _Comparison:
-    def __init__(self, before: Atlas, after: Atlas, diff: Sequence[FileDiff]) -> None:
+    def __init__(self, before: CodeMap, after: CodeMap, diff: Sequence[FileDiff]) -> None:
         self._before, self._after = before, after
         self._by_old_path = {file.old_path or file.path: file for file in diff}
         self._added = {file.path: file.added for file in diff}
@@ -98,7 +98,7 @@ class _Comparison:
             targets = [self._after.target(file, call) for call in self._calls[path].get((line, _plain(site.call)), ())]
         else:
             targets = [self._after.resolver.imported(file, entry) for entry in file.facts.imports if entry.line == line]
-        return f"{path}:{line}" if any(not target or target.thing is Outside.OUTSIDE for target in targets) else None
+        return f"{path}:{line}" if any(not target or target.entity is Outside.OUTSIDE for target in targets) else None
 
     def _may_still_resolve(self, symbol: Symbol, now: File | None) -> bool:
         """Whether a removed name may still resolve.

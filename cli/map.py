@@ -35,15 +35,15 @@ def build(
     """Parse every file ahead of time, on all cores. No question needs this."""
     from codemap.build import build
     from service.map.load import root_of
-    from service.map.meaning import open_model, prepare
+    from service.map.semantic import open_model, prepare
     from service.map.symbols import status
 
-    with opened(repo, rev, home) as mapped:
-        model = open_model(search_model, patient=True) if meaning else None
+    with opened(repo, rev, home) as code_map:
+        model = open_model(search_model, may_wait=True) if meaning else None
         with _progress() as progress:
-            mapped.store.remove_other_versions()
-            found = status(mapped, parsed=build(mapped.atlas.index, mapped.store, partial(progress, "Parsing")))
-            prepared = model and prepare(root_of(repo), mapped, model, progress)
+            code_map.index.store.remove_other_versions()
+            found = status(code_map, parsed=build(code_map.index, partial(progress, "Parsing")))
+            prepared = model and prepare(root_of(repo), code_map, model, progress)
     _show_status(found, json)
     if prepared:
         note(prepared)
@@ -53,34 +53,34 @@ def status(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: H
     """Show the languages found, and how much is in the cache."""
     from service.map.symbols import status
 
-    with opened(repo, rev, home) as mapped:
-        _show_status(status(mapped), json)
+    with opened(repo, rev, home) as code_map:
+        _show_status(status(code_map), json)
 
 
 def callers(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the calls to a symbol."""
-    from codemap.atlas import Atlas
+    from codemap.code_map import CodeMap
     from service.map.symbols import about
 
-    with opened(repo, rev, home) as mapped:
-        show(about(mapped, symbol, Atlas.callers), "call", json)
+    with opened(repo, rev, home) as code_map:
+        show(about(code_map, symbol, CodeMap.callers), "call", json)
 
 
 def callees(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List what a symbol calls in this repository."""
     from service.map.symbols import callees
 
-    with opened(repo, rev, home) as mapped:
-        show(callees(mapped, symbol), "callee", json)
+    with opened(repo, rev, home) as code_map:
+        show(callees(code_map, symbol), "callee", json)
 
 
 def list_tests(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the tests that reach a symbol."""
-    from codemap.atlas import Atlas
+    from codemap.code_map import CodeMap
     from service.map.symbols import about
 
-    with opened(repo, rev, home) as mapped:
-        show(about(mapped, symbol, Atlas.tests), "test", json)
+    with opened(repo, rev, home) as code_map:
+        show(about(code_map, symbol, CodeMap.tests), "test", json)
 
 
 def importers(
@@ -93,17 +93,17 @@ def importers(
     """List the imports of a file or a symbol."""
     from service.map.symbols import importers
 
-    with opened(repo, rev, home) as mapped:
-        show(importers(mapped, name), "import", json)
+    with opened(repo, rev, home) as code_map:
+        show(importers(code_map, name), "import", json)
 
 
 def subclasses(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the classes that inherit from a class, directly or not."""
-    from codemap.atlas import Atlas
+    from codemap.code_map import CodeMap
     from service.map.symbols import about
 
-    with opened(repo, rev, home) as mapped:
-        show(about(mapped, symbol, Atlas.subclasses), "subclass", json)
+    with opened(repo, rev, home) as code_map:
+        show(about(code_map, symbol, CodeMap.subclasses), "subclass", json)
 
 
 def impact(
@@ -128,8 +128,8 @@ def impact(
         with open_change(repo, base, head or rev, cache_folder(home)) as change:
             show(impact_of_change(change, depth), "call", json, of_change=True)
     else:
-        with opened(repo, rev, home) as mapped:
-            show(impact(mapped, symbol, depth), "call", json)
+        with opened(repo, rev, home) as code_map:
+            show(impact(code_map, symbol, depth), "call", json)
 
 
 def search(
@@ -147,12 +147,12 @@ def search(
     """Find definitions by a part of their name, or by what they do."""
     from reports.commands.search import document, listing
     from service.map.load import cache_folder
-    from service.map.meaning import open_model
     from service.map.search import by_meaning, by_name, open_maps
+    from service.map.semantic import open_model
 
     with open_maps(repo or (), rev, cache_folder(home)) as maps:
         if meaning:
-            model = open_model(search_model, patient=True)
+            model = open_model(search_model, may_wait=True)
             with _progress() as progress:
                 found = by_meaning(maps, text, limit or 10, model, progress)
         else:

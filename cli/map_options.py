@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 if TYPE_CHECKING:
-    from service.map.load import Mapped
+    from codemap.code_map import CodeMap
 
 Repo = Annotated[Path | None, Option(metavar="PATH", help="The code; by default the repository around this folder.")]
 Rev = Annotated[str | None, Option(metavar="REF", help="A branch, tag or commit; by default the working tree.")]
@@ -18,7 +18,7 @@ SearchModel = Annotated[
 ]
 
 
-def opened(repo: Path | None, rev: str | None, home: Path | None) -> AbstractContextManager["Mapped"]:
+def opened(repo: Path | None, rev: str | None, home: Path | None) -> AbstractContextManager["CodeMap"]:
     from service.map.load import cache_folder, open_map
 
     return open_map(repo, rev, cache_folder(home))

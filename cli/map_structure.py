@@ -126,13 +126,13 @@ def wiki(
     """Write a Markdown page for each part of the code, and an index."""
     from reports.wiki import INDEX, pages
     from review.english import count
-    from service.map.guide import guide
+    from service.map.overview import overview
     from service.map.pages import replace_pages, source_prefix
 
     output = output.expanduser()
     source = source_prefix(source_url, repo, output)
     with opened(repo, rev, home) as mapped:
-        written = pages(guide(mapped), source)
+        written = pages(overview(mapped), source)
     removed = replace_pages(output, written)
     stale = f" and removed {count(len(removed), 'stale page')}" if removed else ""
     note(f"Wrote {count(len(written), 'page')}{stale}. Start at {output / INDEX}")
@@ -153,8 +153,8 @@ def view(
     """Draw the parts of the code, or a blast radius, in one HTML file that works offline."""
     from reports.picture import blast, page, parts
     from service.map.blast import radius_of_change, radius_of_symbol
-    from service.map.guide import guide
     from service.map.load import cache_folder, open_change
+    from service.map.overview import overview
     from service.map.pages import replace_picture, source_prefix
 
     of_change = changed or base or head
@@ -168,7 +168,7 @@ def view(
     else:
         with opened(repo, rev, home) as mapped:
             if symbol is None:
-                picture = parts.picture(guide(mapped))
+                picture = parts.picture(overview(mapped))
             else:
                 picture = blast.picture(radius_of_symbol(mapped, symbol, depth))
     replace_picture(output, page.html(picture, source))

@@ -1,1 +1,1 @@
-"""A map of definitions and calls. Facts are kept for each blob; names are resolved when asked. Start at `atlas.py`."""
+"""A map of definitions and calls. Facts are kept by blob, and names resolved when asked. Start at `code_map.py`."""

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection, wait
 
 from codemap.facts import Facts
 from codemap.index import Index
-from codemap.store import Store, pack
+from codemap.store import pack
 from review.errors import TercetError
 
 MAX_SECONDS = 30.0
@@ -20,12 +20,10 @@ FILES_PER_WORKER = 50
 FILES_PER_WRITE = 200
 
 
-def build(
-    index: Index, store: Store, progress: Callable[[int, int], None] | None = None, max_seconds: float = MAX_SECONDS
-) -> int:
+def build(index: Index, progress: Callable[[int, int], None] | None = None, max_seconds: float = MAX_SECONDS) -> int:
     """Fills the cache, and returns how many files it parsed. `progress` is told how many are done, and of how many."""
     by_key = {index.key(path): path for path in index.paths if index.tree.readable(path) or path not in index.absent}
-    paths = sorted(by_key[key] for key in store.missing(by_key))
+    paths = sorted(by_key[key] for key in index.store.missing(by_key))
     packed: dict[str, bytes] = {}
     parsed = 0
     with closing(workers := _Workers(index, max_seconds)):
@@ -34,7 +32,7 @@ def build(
                 packed[index.key(path)] = facts
                 parsed += 1
             if done % FILES_PER_WRITE == 0 or done == len(paths):
-                store.put(packed)
+                index.store.put(packed)
                 packed.clear()
             if progress:
                 progress(done, len(paths))
@@ -80,7 +78,7 @@ class _Workers:
             self._stop(pipe)
 
     def _start(self) -> None:
-        from codemap.worker import work  # A warm cache need not load the parsers.
+        from codemap.parsing.worker import work  # A warm cache need not load the parsers.
 
         # A fork would copy the locks of the caller's other threads.
         context = multiprocessing.get_context("spawn")

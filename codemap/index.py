@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from codemap.facts import Facts
 from codemap.language import Language
-from codemap.registry import Registry, Unusable, is_built_in
+from codemap.registry import Registry, UnusableLanguage, is_built_in
 from codemap.store import Store, pack
 from codemap.symbols import File, Symbol
 from integrations.offload import offload
@@ -21,7 +21,7 @@ def shared_folders(path: str, other: str) -> int:
 
 
 def _extracted(path: str, content: bytes | None, registry: Registry) -> tuple[Facts, bytes]:
-    from codemap.extract import extract  # A warm cache need not load the parsers.
+    from codemap.parsing.extract import extract  # A warm cache need not load the parsers.
 
     facts = extract(path, content, registry)
     return facts, pack(facts)
@@ -36,7 +36,7 @@ class Index:
         """The path and the module of each import so far met that is meant for the repository, but leads nowhere."""
         self._max_files = max_files
         self._definitions: dict[str, list[Symbol]] | None = None
-        self.tree, self._store, self.registry = tree, store, store.registry
+        self.tree, self.store, self.registry = tree, store, store.registry
         self._files: dict[str, File] = {}
         self._mentions: dict[str, list[str]] = {}
 
@@ -61,7 +61,7 @@ class Index:
             language = self.paths[path]
             # That a file is absent says nothing about its blob, so it must not reach the cache.
             lacking = not self.tree.readable(path) and path in self.absent
-            if (facts := Facts(fault="not in this clone") if lacking else self._store.get(self.key(path))) is None:
+            if (facts := Facts(fault="not in this clone") if lacking else self.store.get(self.key(path))) is None:
                 facts = self._parse(path)
             self._files[path] = File(path, language, facts)
         return self._files[path]
@@ -105,9 +105,9 @@ class Index:
         content = self.tree.read(path)
         try:
             facts, packed = offload(len(content or b""), partial(_extracted, path, content, self.registry))
-        except Unusable as error:
+        except UnusableLanguage as error:
             return Facts(fault=str(error))
-        self._store.put({self.key(path): packed})
+        self.store.put({self.key(path): packed})
         return facts
 
     def _in_any_case(self, word: str) -> set[str]:

@@ -7,7 +7,14 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from codemap.added import NOTHING_ADDED, Added, Fault, checked, parsed, read_added
+from codemap.added_languages import (
+    NOTHING_ADDED,
+    AddedFiles,
+    InvalidLanguage,
+    parse_toml,
+    read_added,
+    validate_language,
+)
 from codemap.language import Language
 from integrations.grammars import GRAMMARS, Grammar, grammar_for, is_installed
 from review.english import how_to_install
@@ -18,11 +25,11 @@ EXTRAS = {"tree_sitter_language_pack": "language-pack"}
 """The extra that installs a grammar's package, where that is not `languages`."""
 
 
-class Unusable(Exception):
+class UnusableLanguage(Exception):
     """Why no file of a language can be read, and the cure. It says nothing about a file, so it is never cached."""
 
 
-class Entry(NamedTuple):
+class LanguageEntry(NamedTuple):
     """A language, and what it takes to read it."""
 
     language: Language
@@ -43,27 +50,27 @@ class Entry(NamedTuple):
 class Registry:
     """Tercet's languages and an operator's, as their files were at one moment."""
 
-    def __init__(self, added: Added) -> None:
+    def __init__(self, added: AddedFiles) -> None:
         self.added = added
         self.faults = list(added.faults)
         """What is wrong with the operator's files. A language with a fault is left out."""
-        self._own: list[Entry] = []
+        self._own: list[LanguageEntry] = []
         self._texts = dict(added.files)
         for path in (path for path in self._texts if path.suffix.lower() == ".toml"):
             try:
                 self._own.append(self._added_entry(path))
-            except Fault as fault:
+            except InvalidLanguage as fault:
                 self.faults.append(f"{path}: {fault}")
 
-    def __reduce__(self) -> tuple[Callable[[Added], "Registry"], tuple[Added]]:
+    def __reduce__(self) -> tuple[Callable[[AddedFiles], "Registry"], tuple[AddedFiles]]:
         """Another process gets the very same files, and loads them once."""
         return _registry, (self.added,)
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[LanguageEntry]:
         return [*packaged().values(), *self._own]
 
-    def entry_of(self, path: str) -> Entry | None:
+    def entry_of(self, path: str) -> LanguageEntry | None:
         """The language that a file's ending stands for, whether or not its grammar is installed."""
         # The names in minified code are a letter long, and would match everything.
         return None if path.endswith(".min.js") else self._by_suffix.get(suffix_of(path))
@@ -73,7 +80,7 @@ class Registry:
         entry = self.entry_of(path)
         return entry.language if entry and is_installed(entry.grammar) else None
 
-    def claimant(self, suffix: str, text: str) -> Entry | None:
+    def claimant(self, suffix: str, text: str) -> LanguageEntry | None:
         """The language that reads a file of another's ending, as Objective-C does the headers that hold its classes."""
         entries = (entry for entry in self.entries if suffix in entry.language.claims and is_installed(entry.grammar))
         return next((entry for entry in entries if re.search(entry.language.claims[suffix], text)), None)
@@ -82,35 +89,41 @@ class Registry:
         return self._texts[path] if path in self._texts else path.read_text(encoding="utf-8")
 
     @cached_property
-    def _by_suffix(self) -> dict[str, Entry]:
+    def _by_suffix(self) -> dict[str, LanguageEntry]:
         """Of two languages with one ending, the operator's wins."""
         return {suffix.lower(): entry for entry in self.entries for suffix in entry.language.extensions}
 
-    def _added_entry(self, path: Path) -> Entry:
-        data = parsed(self._texts[path])
+    def _added_entry(self, path: Path) -> LanguageEntry:
+        data = parse_toml(self._texts[path])
         like = data.pop("like", None)
         if like is not None and not (isinstance(like, str) and like in packaged()):
-            raise Fault(f"`like` is {like!r}. Make it one of: {', '.join(packaged())}.")
+            raise InvalidLanguage(f"`like` is {like!r}. Make it one of: {', '.join(packaged())}.")
         model = packaged().get(like or "")
-        language = checked(_joined(data, _data(like) if like else None))
+        language = validate_language(_joined(data, _data(like) if like else None))
         for suffix in language.extensions:
             if grammar := grammar_for(suffix):
-                raise Fault(f"{suffix} is {grammar.name}, which the checks rely on. Take it out of `extensions`.")
+                raise InvalidLanguage(
+                    f"{suffix} is {grammar.name}, which the checks rely on. Take it out of `extensions`."
+                )
             if other := next((entry for entry in self._own if suffix in entry.language.extensions), None):
-                raise Fault(f"{other.added_by} has the ending {suffix} too. Keep it in one of them.")
+                raise InvalidLanguage(f"{other.added_by} has the ending {suffix} too. Keep it in one of them.")
         if not (
             grammar := Grammar.at(language.name, language.grammar) if language.grammar else model and model.grammar
         ):
-            raise Fault('`grammar` is missing. Name the Python module that holds it, such as "tree_sitter_haskell".')
+            raise InvalidLanguage(
+                '`grammar` is missing. Name the Python module that holds it, such as "tree_sitter_haskell".'
+            )
         queries = model.queries if model and "queries" not in data else map(self._query_path, language.queries)
-        return Entry(language, grammar, tuple(queries), path)
+        return LanguageEntry(language, grammar, tuple(queries), path)
 
     def _query_path(self, name: str) -> Path:
         if (own := self.added.folder / name) in self._texts:
             return own
         if (FOLDER / name) in FOLDER.glob("*.scm"):
             return FOLDER / name
-        raise Fault(f"`queries` names {name}, which is neither beside it nor one of Tercet's. Add it, or fix the name.")
+        raise InvalidLanguage(
+            f"`queries` names {name}, which is neither beside it nor one of Tercet's. Add it, or fix the name."
+        )
 
 
 def load_registry(home: Path | None = None) -> Registry:
@@ -124,21 +137,21 @@ def is_built_in(path: str) -> bool:
 
 
 @cache
-def packaged() -> Mapping[str, Entry]:
+def packaged() -> Mapping[str, LanguageEntry]:
     """Tercet's own languages, by the names of their files."""
     return {name: _packaged_entry(name) for name in sorted(path.stem for path in FOLDER.glob("*.toml"))}
 
 
 @lru_cache(maxsize=8)
-def _registry(added: Added) -> Registry:
+def _registry(added: AddedFiles) -> Registry:
     return Registry(added)
 
 
-def _packaged_entry(name: str) -> Entry:
+def _packaged_entry(name: str) -> LanguageEntry:
     data = _data(name)
     data.setdefault("extensions", endings_of(name))
     language = Language(**data)
-    return Entry(language, _grammar(name), tuple(FOLDER / query for query in language.queries))
+    return LanguageEntry(language, _grammar(name), tuple(FOLDER / query for query in language.queries))
 
 
 def _grammar(name: str) -> Grammar:

@@ -17,11 +17,11 @@ from codemap.facts import Binding, Call, Definition, Facts, Import, Parameter
 from codemap.registry import Registry, load_registry
 from integrations.grammars import installed_version
 
-MAKERS = (
-    *("annotations", "blocks", "chains", "components", "expressions", "extract", "facts", "language"),
-    *("matches", "notebooks", "reader", "registry", "rewrites", "store"),
+_VERSIONED_FILES = (
+    *("codemap/parsing/*.py", "codemap/languages/*", "codemap/facts.py", "codemap/language.py"),
+    *("codemap/registry.py", "codemap/store.py", "integrations/encodings.py", "review/languages.py"),
 )
-"""The modules here that decide what a file's facts are."""
+"""The files that decide what a blob's facts are."""
 _PARAMETERS = Definition._fields.index("parameters")
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
@@ -36,7 +36,7 @@ class Store:
         self.registry = registry or load_registry()
         """The languages whose facts it holds."""
         self.path = folder / f"facts-{_version(self.registry)}.sqlite"
-        self.lasting = True
+        self.persistent = True
         """False once the facts are kept only in memory."""
         with suppress(OSError):
             folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -100,12 +100,12 @@ class Store:
 
     def _reconnect(self, error: sqlite3.Error) -> sqlite3.Connection:
         # An operational error means locked, full or read-only: the file itself is sound.
-        if self.lasting and not isinstance(error, sqlite3.OperationalError):
+        if self.persistent and not isinstance(error, sqlite3.OperationalError):
             with suppress(OSError, sqlite3.Error):
                 for ending in ("-wal", "-shm", ""):
                     Path(f"{self.path}{ending}").unlink(missing_ok=True)
                 return _connect(self.path)
-        self.lasting = False
+        self.persistent = False
         return _connect(":memory:")
 
 
@@ -159,10 +159,8 @@ def _version(registry: Registry) -> str:
 
 @cache
 def _own_version() -> bytes:
-    here = Path(__file__).parent
-    makers = [*(here / f"{name}.py" for name in MAKERS), *here.glob("languages/*")]
+    files = sorted(file for pattern in _VERSIONED_FILES for file in Path(__file__).parents[1].glob(pattern))
     # The grammars' versions are read from folder names, which is far quicker than `importlib.metadata`.
     grammars = sorted(folder.name for folder in Path(sysconfig.get_path("platlib")).glob("*tree_sitter*.dist-info"))
-    makers += [here.parent / "integrations/encodings.py", here.parent / "review/languages.py"]
-    parts = [repr((sys.version_info[:2], grammars)).encode(), *(file.read_bytes() for file in sorted(makers))]
+    parts = [repr((sys.version_info[:2], grammars)).encode(), *(file.read_bytes() for file in files)]
     return hashlib.sha256(b"".join(parts)).digest()

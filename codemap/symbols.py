@@ -26,9 +26,9 @@ class File:
             self.facts = _in_lower_case(self.facts)
 
     @cached_property
-    def names(self) -> dict[tuple[int, str], list["Entry"]]:
+    def names(self) -> dict[tuple[int, str], list["NameEntry"]]:
         """All that gives a name a meaning, by scope and name."""
-        names: dict[tuple[int, str], list[Entry]] = {}
+        names: dict[tuple[int, str], list[NameEntry]] = {}
         for symbol in self.symbols:
             if not symbol.owner_elsewhere and symbol.definition.kind in ("function", "class", "namespace"):
                 names.setdefault((symbol.definition.scope, symbol.name), []).append(symbol)
@@ -203,11 +203,11 @@ class Symbol(NamedTuple):
         return ".".join(filter(None, [*reversed(names), self.owner_elsewhere.strip("?"), spellings[self.scope]]))
 
 
-Entry = Symbol | Binding | Import
+NameEntry = Symbol | Binding | Import
 """What can give a name a meaning."""
 
 
-def line_of(entry: Entry) -> int:
+def line_of(entry: NameEntry) -> int:
     return entry.definition.line if isinstance(entry, Symbol) else entry.line
 
 

@@ -6,14 +6,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count as numbers
 from posixpath import basename
 
-from reports.commands.map_structure import Ranked, Spot, SurprisingLink, UntestedHub, mermaid_text, surest_first
+from reports.commands.map_structure import (
+    Location,
+    RankedLocation,
+    SurprisingLink,
+    UntestedHub,
+    mermaid_text,
+    surest_first,
+)
 from reports.escape import code, fence, line
-from reports.guide import (
+from reports.overview import (
     FEW_PARTS,
     NO_PURPOSE,
-    Chapter,
+    CodeOverview,
     Dependency,
-    Guide,
+    PartOverview,
     address,
     backbone,
     first_sentence,
@@ -35,27 +42,27 @@ def signature(name: str) -> str:
     return f"<!-- `tercet map wiki` wrote {name} and will replace it. To keep your edits, rename the file. -->"
 
 
-def pages(guide: Guide, source: str) -> dict[str, str]:
+def pages(overview: CodeOverview, source: str) -> dict[str, str]:
     """The text of each page, by file name. `source` is the address of the repository's top."""
-    wiki = _Wiki(guide, source)
-    blocks = {INDEX: wiki.index()} | {wiki.names[chapter.name]: wiki.page(chapter) for chapter in guide.chapters}
+    wiki = _Wiki(overview, source)
+    blocks = {INDEX: wiki.index()} | {wiki.names[part.name]: wiki.page(part) for part in overview.parts}
     return {name: "\n\n".join([signature(name), *filter(None, page)]) + "\n" for name, page in blocks.items()}
 
 
 class _Wiki:
-    def __init__(self, guide: Guide, source: str) -> None:
-        self._guide, self._source = guide, source
-        self.names = _file_names(chapter.name for chapter in guide.chapters)
+    def __init__(self, overview: CodeOverview, source: str) -> None:
+        self._overview, self._source = overview, source
+        self.names = _file_names(part.name for part in overview.parts)
 
     def index(self) -> Iterator[str]:
-        guide = self._guide
+        overview = self._overview
         yield "# A guide to the code"
-        yield line(guide.purpose)
-        files = sum(len(chapter.files) for chapter in guide.chapters)
-        yield f"The code has {count(len(guide.chapters), 'part')}, with {count(files, 'source file')} outside tests."
-        if most_used := guide.most_used()[:3]:
+        yield line(overview.purpose)
+        files = sum(len(part.files) for part in overview.parts)
+        yield f"The code has {count(len(overview.parts), 'part')}, with {count(files, 'source file')} outside tests."
+        if most_used := overview.most_used()[:3]:
             yield f"Other parts build mostly on {self._parts(most_used)}."
-        yield from self._overview()
+        yield from self._main_chart()
         yield "## Parts"
         rows = [
             (
@@ -64,66 +71,64 @@ class _Wiki:
                 self._symbols(it.main_names),
                 f"{len(it.files):,}",
             )
-            for it in guide.chapters
+            for it in overview.parts
         ]
         yield _table(("Part", "What it is for", "Main names", "Files:"), rows)
-        yield from self._surprises(guide.surprising_links)
-        yield from self._untested([hub for chapter in guide.chapters for hub in chapter.untested_hubs])
-        if guide.incomplete:
+        yield from self._surprises(overview.surprising_links)
+        yield from self._untested([hub for part in overview.parts for hub in part.untested_hubs])
+        if overview.incomplete:
             yield "## What the map could not read"
-            yield "\n".join(f"- {line(reason)}" for reason in guide.incomplete)
+            yield "\n".join(f"- {line(reason)}" for reason in overview.incomplete)
 
-    def page(self, chapter: Chapter) -> Iterator[str]:
-        uses, users = self._guide.uses(chapter.name), self._guide.used_by(chapter.name)
-        yield f"# {code(chapter.name)}"
-        yield f"[All parts]({INDEX}) · {chapter.size}"
-        if chapter.purpose:
-            yield f"> {line(chapter.purpose)}\n>\n> From {self._file(Spot(chapter.purpose_path, 1, None), chapter)}"
+    def page(self, part: PartOverview) -> Iterator[str]:
+        uses, users = self._overview.uses(part.name), self._overview.used_by(part.name)
+        yield f"# {code(part.name)}"
+        yield f"[All parts]({INDEX}) · {part.size}"
+        if part.purpose:
+            yield f"> {line(part.purpose)}\n>\n> From {self._file(Location(part.purpose_path, 1, None), part)}"
         else:
-            yield f"{line(chapter.contents)} {NO_PURPOSE}"
-        if chapter.main_names:
-            yield f"Start reading at {self._symbols(chapter.main_names)}."
-        if inner := self._guide.inside(chapter):
+            yield f"{line(part.contents)} {NO_PURPOSE}"
+        if part.main_names:
+            yield f"Start reading at {self._symbols(part.main_names)}."
+        if inner := self._overview.inside(part):
             yield f"These subfolders have their own pages: {self._parts(inner)}."
         if uses or users:
-            yield _neighbourhood(chapter.name, users[:MAX_NEIGHBOURS], uses[:MAX_NEIGHBOURS])
+            yield _neighbourhood(part.name, users[:MAX_NEIGHBOURS], uses[:MAX_NEIGHBOURS])
             some = " Only the strongest are drawn." if max(len(uses), len(users)) > MAX_NEIGHBOURS else ""
             yield f"An arrow leads to the part that is used, and counts the links. {LINK}{some}"
-        yield from self._definitions(chapter)
-        yield from self._untested(chapter.untested_hubs)
+        yield from self._definitions(part)
+        yield from self._untested(part.untested_hubs)
         yield from self._dependencies("Uses", "It uses no other part.", [(it.target, it) for it in uses])
         yield from self._dependencies("Used by", "No other part uses it.", [(it.source, it) for it in users])
-        yield from self._surprises(self._guide.surprises(chapter.name))
-        yield from self._tests(chapter.tests)
+        yield from self._surprises(self._overview.surprises(part.name))
+        yield from self._tests(part.tests)
         yield "## Files"
-        files = [(self._file(file, chapter), line(file.purpose), f"{file.count:,}") for file in chapter.files]
+        files = [(self._file(file, part), line(file.purpose), f"{file.count:,}") for file in part.files]
         yield _folded(("File, the most linked first", "What it is for", "Definitions:"), files)
 
-    def _overview(self) -> Iterator[str]:
-        guide, foundations = self._guide, self._guide.foundations()
-        largest = sorted(guide.chapters, key=lambda chapter: -len(chapter.files))
-        main = [chapter.name for chapter in largest if chapter.name not in foundations][:FEW_PARTS]
-        if drawn := backbone([it for it in guide.dependencies if it.source in main and it.target in main]):
-            yield _network(drawn)
+    def _main_chart(self) -> Iterator[str]:
+        overview, foundations = self._overview, self._overview.foundations()
+        largest = sorted(overview.parts, key=lambda part: -len(part.files))
+        main = [part.name for part in largest if part.name not in foundations][:FEW_PARTS]
+        if drawn := backbone([it for it in overview.dependencies if it.source in main and it.target in main]):
+            yield _dependency_chart(drawn)
             notes = ["An arrow leads to the part that is used."]
-            if len(drawn) < len(guide.dependencies):
+            if len(drawn) < len(overview.dependencies):
                 notes.append("Only the strongest links among the largest parts are drawn; each page has the rest.")
             if foundations:
                 notes.append(f"Left out, since most parts use them: {self._parts(foundations)}.")
             yield " ".join(notes)
 
-    def _definitions(self, chapter: Chapter) -> Iterator[str]:
+    def _definitions(self, part: PartOverview) -> Iterator[str]:
         yield "## Entry points"
-        if chapter.interface:
-            yield f"Other parts enter it mostly through {self._symbols(chapter.interface)}."
-        elif not chapter.entry_points:
+        if part.interface:
+            yield f"Other parts enter it mostly through {self._symbols(part.interface)}."
+        elif not part.entry_points:
             yield "The map found no route, command, task or `main` here, and no call from another part."
-        points = [
-            (self._symbol(it), it.kind, line(it.purpose), code(chapter.within(it.path))) for it in chapter.entry_points
-        ]
+        points = [(self._symbol(it), it.kind, line(it.purpose), code(part.within(it.path))) for it in part.entry_points]
         yield _folded(("Run from outside", "Kind", "What it is for", "File"), points)
         yield "## Hubs"
-        hubs = [(self._symbol(hub), line(hub.purpose), f"{hub.count:,}") for hub in chapter.hubs]
+        hubs = [(self._symbol(hub), line(hub.purpose), f"{hub.count:,}") for hub in part.hubs]
         yield _table(("Most called", "What it is for", "Callers:"), hubs) or "The map found no call to this part."
 
     def _dependencies(self, heading: str, otherwise: str, parts: Sequence[tuple[str, Dependency]]) -> Iterator[str]:
@@ -133,7 +138,7 @@ class _Wiki:
         ]
         yield _folded(("Part", "Mostly for", "Links:", "Importing files:"), rows) or otherwise
 
-    def _tests(self, tests: Sequence[Ranked]) -> Iterator[str]:
+    def _tests(self, tests: Sequence[RankedLocation]) -> Iterator[str]:
         yield "## Tests"
         if not tests:
             yield "No test file calls or imports it directly. Tests of the parts that use it may still run it."
@@ -164,22 +169,23 @@ class _Wiki:
     def _parts(self, names: Sequence[str]) -> str:
         return join_names([self._part(name) for name in names], limit=len(names))
 
-    def _symbols(self, spots: Sequence[Spot]) -> str:
+    def _symbols(self, locations: Sequence[Location]) -> str:
         """Namesakes are told apart by their files."""
-        names = Counter(spot.symbol for spot in spots)
+        names = Counter(location.symbol for location in locations)
         labels = (
-            code(it.symbol or "") + (f" in {code(basename(it.path))}" if names[it.symbol] > 1 else "") for it in spots
+            code(it.symbol or "") + (f" in {code(basename(it.path))}" if names[it.symbol] > 1 else "")
+            for it in locations
         )
-        return ", ".join(map(self._link, labels, spots))
+        return ", ".join(map(self._link, labels, locations))
 
-    def _symbol(self, spot: Spot) -> str:
-        return self._link(code(spot.symbol or spot.path), spot)
+    def _symbol(self, location: Location) -> str:
+        return self._link(code(location.symbol or location.path), location)
 
-    def _file(self, spot: Spot, chapter: Chapter) -> str:
-        return self._link(code(chapter.within(spot.path)), spot)
+    def _file(self, location: Location, part: PartOverview) -> str:
+        return self._link(code(part.within(location.path)), location)
 
-    def _link(self, label: str, spot: Spot) -> str:
-        return f"[{label}]({address(self._source, spot)})"
+    def _link(self, label: str, location: Location) -> str:
+        return f"[{label}]({address(self._source, location)})"
 
 
 def _file_names(parts: Iterable[str]) -> dict[str, str]:
@@ -211,7 +217,7 @@ def _folded(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n\n".join([_table(headings, first), summary, _table(headings, rest), "</details>"])
 
 
-def _network(dependencies: Sequence[Dependency]) -> str:
+def _dependency_chart(dependencies: Sequence[Dependency]) -> str:
     names = dict.fromkeys(name for it in dependencies for name in (it.source, it.target))
     ids = {name: f"p{number}" for number, name in enumerate(names)}
     nodes = [f'{ids[name]}["{_label(name)}"]' for name in names]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from codemap import components, notebooks
-from codemap.extract import compiled_query, parse_text
 from codemap.facts import PARTLY_READ, TOP
 from codemap.index import Index
-from codemap.matches import Matches
+from codemap.parsing import components, notebooks
+from codemap.parsing.extract import compiled_query, parse_text
+from codemap.parsing.matches import Matches
 from codemap.renaming.roles import Role, field_of, reach_of, role_of
 from codemap.symbols import File, Symbol
 from integrations.encodings import read_text

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codemap.atlas import Atlas
+from codemap.code_map import CodeMap
 from codemap.own_pages import is_own_page
-from codemap.renaming.family import Family
+from codemap.renaming.classify import NAME_ONLY, SHORTHAND, YES, Choice, Classifier
+from codemap.renaming.group import RenameGroup
 from codemap.renaming.hazards import hazards
-from codemap.renaming.judge import NAME_ONLY, SHORTHAND, YES, Judge, Ruling
 from codemap.renaming.mentions import Mention, mentions_in, spans_by_line
-from codemap.renaming.refusals import check_free, check_name
+from codemap.renaming.validation import check_free, check_name
 from integrations.encodings import encoding_of
 from integrations.text import decode, wide_encoding, wide_to_utf8
 from review.errors import BadInput
@@ -37,38 +37,38 @@ class Plan(NamedTuple):
     doubts: list[Doubt]
 
 
-def plan(atlas: Atlas, family: Family, new: str, *, guess: bool = False) -> Plan:
+def plan(code_map: CodeMap, group: RenameGroup, new: str, *, guess: bool = False) -> Plan:
     """Raises `BadInput` for a name that will not do. With `guess`, a member changes even if only its name fits."""
-    check_name(atlas, family, new)
-    return _Planner(atlas, family, new, guess).plan()
+    check_name(code_map, group, new)
+    return _Planner(code_map, group, new, guess).plan()
 
 
 class _Planner:
-    def __init__(self, atlas: Atlas, family: Family, new: str, guess: bool) -> None:
-        self._atlas, self._family, self._new, self._guess = atlas, family, new, guess
-        self._old, index = family.first.name, atlas.index
+    def __init__(self, code_map: CodeMap, group: RenameGroup, new: str, guess: bool) -> None:
+        self._code_map, self._group, self._new, self._guess = code_map, group, new, guess
+        self._old, index = group.first.name, code_map.index
         paths = index.tree.mentioning([self._old], [path for path in index.tree.files() if not is_asset(path)])
         paths = {path for path in paths if not is_own_page(path, index.tree.read(path) or b"")}
         paths |= {file.path for file in index.mentioning(self._old)}
         self._mentions = {path: mentions_in(index, path, self._old) for path in sorted(paths)}
-        self._judge = Judge(atlas, family, self._mentions)
+        self._classifier = Classifier(code_map, group, self._mentions)
         self._changed: list[Mention] = []
         self._doubts: list[Doubt] = []
 
     def plan(self) -> Plan:
         rewrites = [rewrite for path in self._mentions if (rewrite := self._rewrite(path)).after != rewrite.before]
         defined = {mention.defines for mention in self._changed}
-        if symbol := next(iter(self._family.symbols - defined), None):
+        if symbol := next(iter(self._group.symbols - defined), None):
             place = f"{symbol.file.path}:{symbol.definition.line}"
             raise BadInput(f"A patch cannot change the definition at {place}. Rename it by hand, with `map callers`.")
-        check_free(self._atlas, self._family, self._judge, self._changed, self._new)
+        check_free(self._code_map, self._group, self._classifier, self._changed, self._new)
         lines = {(mention.file.path, mention.line) for mention in self._changed}
-        for path, line, reason in hazards(self._atlas, self._family, self._new):
+        for path, line, reason in hazards(self._code_map, self._group, self._new):
             self._doubts.append(Doubt(path, line, reason, (path, line) in lines))
         return Plan(rewrites, len(self._changed), sorted(set(self._doubts)))
 
     def _rewrite(self, path: str) -> Rewrite:
-        content = self._atlas.index.tree.read(path) or b""
+        content = self._code_map.index.tree.read(path) or b""
         parts, done = [], 0
         for (start, end), text in self._replacements(path, content):
             parts += [content[done:start], text]
@@ -79,7 +79,7 @@ class _Planner:
         """Pairs the words in the file's own bytes with the mentions in its parsed text, line by line."""
         if decode(content) is None:
             return
-        language, is_wide = self._atlas.index.paths.get(path), bool(wide_encoding(content))
+        language, is_wide = self._code_map.index.paths.get(path), bool(wide_encoding(content))
         codec = "utf-8" if is_wide else encoding_of(path, content) or "utf-8"
         word, lines = self._old.encode(codec, "replace"), self._mentions[path]
         found = spans_by_line(wide_to_utf8(content), word, ignore_case=bool(language and language.ignores_case))
@@ -98,16 +98,16 @@ class _Planner:
 
     def _decide(self, mention: Mention, content: bytes, offset: int) -> tuple[str, str]:
         """What to write in a mention's place, and the doubt about it."""
-        ruling = YES if self._heads_comment(mention, content, offset) else self._judge.rule(mention)
-        if self._guess and ruling == NAME_ONLY and mention.role.kind == "member":
-            ruling = Ruling(True, ruling.doubt)
-        text = self._new if ruling.renames else self._old
+        choice = YES if self._heads_comment(mention, content, offset) else self._classifier.classify(mention)
+        if self._guess and choice == NAME_ONLY and mention.role.kind == "member":
+            choice = Choice(True, choice.doubt)
+        text = self._new if choice.renames else self._old
         if not mention.role.spelled_out:
-            return text, ruling.doubt
-        variable = self._new if self._judge.bare(mention).renames else self._old
+            return text, choice.doubt
+        variable = self._new if self._classifier.bare(mention).renames else self._old
         if variable == text:
-            return text, ruling.doubt
-        doubt = SHORTHAND if mention.role.kind == "key" else ruling.doubt
+            return text, choice.doubt
+        doubt = SHORTHAND if mention.role.kind == "key" else choice.doubt
         return mention.role.spelled_out.format(text, variable), doubt
 
     def _heads_comment(self, mention: Mention, content: bytes, offset: int) -> bool:
@@ -118,7 +118,7 @@ class _Planner:
         if not comment or content[start:offset].strip() != b"//":
             return False
         below = mention.file, mention.line + comment[0].count(b"\n")
-        return any((symbol.file, symbol.definition.line) == below for symbol in self._family.symbols)
+        return any((symbol.file, symbol.definition.line) == below for symbol in self._group.symbols)
 
 
 def _why_unread(path: str, *, is_mapped: bool) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from codemap.facts import TOP, Binding
 from codemap.renaming.mentions import Mention
-from codemap.symbols import Entry, File, Symbol, line_of
+from codemap.symbols import File, NameEntry, Symbol, line_of
 
 
 class Variable(NamedTuple):
@@ -16,7 +16,7 @@ class Variable(NamedTuple):
     name: str
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[NameEntry]:
         return self.file.names.get((self.scope, self.name), [])
 
     @property
@@ -54,7 +54,7 @@ def _sees_member(place: Mention, member: Variable) -> bool:
     return any(binds or line_of(entry) < place.line for entry in member.entries)
 
 
-def _seen(place: Mention, variable: Variable, mentions: Sequence[Mention]) -> Iterator[Entry]:
+def _seen(place: Mention, variable: Variable, mentions: Sequence[Mention]) -> Iterator[NameEntry]:
     """The variable's entries, but for those in a block that the place is outside of."""
     blocks = {mention.line: mention for mention in mentions if mention.reach and mention.scope == variable.scope}
     for entry in variable.entries:

@@ -16,7 +16,6 @@ from codemap.build import build
 from codemap.index import Index
 from codemap.search.database import with_database
 from codemap.search.passages import passages, words_of
-from codemap.store import Store
 from integrations.encodings import read_text
 
 SCHEMA = """
@@ -41,7 +40,6 @@ Progress = Callable[[str, int, int], None]
 class Repository(NamedTuple):
     root: Path
     code: Index
-    store: Store
 
 
 class Candidate(NamedTuple):
@@ -60,7 +58,7 @@ class Candidate(NamedTuple):
 def candidates(repositories: Sequence[Repository], question: str, progress: Progress) -> list[Candidate]:
     """Returns every definition, after indexing the files that changed since the last question."""
     for repository in repositories:
-        build(repository.code, repository.store, lambda done, total: progress("Parsing", done, total))
+        build(repository.code, lambda done, total: progress("Parsing", done, total))
 
     def ask(database: sqlite3.Connection) -> list[Candidate]:
         with database:
@@ -74,8 +72,8 @@ def candidates(repositories: Sequence[Repository], question: str, progress: Prog
 
 
 def _update(database: sqlite3.Connection, repository: Repository, progress: Progress) -> None:
-    code = repository.code
-    missing = {path: code.key(path) for path in code.paths if path not in code.absent or code.tree.readable(path)}
+    index = repository.code
+    missing = {path: index.key(path) for path in index.paths if path not in index.absent or index.tree.readable(path)}
     known = database.execute("SELECT id, path, key, has_fault FROM files WHERE root = ?", (bytes(repository.root),))
     for file_id, raw_path, key, has_fault in known.fetchall():
         if missing.get(path := os.fsdecode(raw_path)) != os.fsdecode(key):
@@ -83,17 +81,17 @@ def _update(database: sqlite3.Connection, repository: Repository, progress: Prog
             continue
         del missing[path]
         if has_fault:
-            code.file(path)  # An answer names the faults of the files that are loaded.
+            index.file(path)  # An answer names the faults of the files that are loaded.
     for done, path in enumerate(missing, 1):
         _add(database, repository, path)
         progress("Indexing", done, len(missing))
 
 
 def _add(database: sqlite3.Connection, repository: Repository, path: str) -> None:
-    code, file = repository.code, repository.code.file(path)
-    row = bytes(repository.root), *map(os.fsencode, (path, code.key(path))), file.holds_tests, bool(file.facts.fault)
+    index, file = repository.code, repository.code.file(path)
+    row = bytes(repository.root), *map(os.fsencode, (path, index.key(path))), file.holds_tests, bool(file.facts.fault)
     file_id = database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
-    for scope, summary, *columns in passages(file, read_text(path, code.tree.read(path) or b"") or ""):
+    for scope, summary, *columns in passages(file, read_text(path, index.tree.read(path) or b"") or ""):
         added = database.execute("INSERT INTO definitions VALUES (NULL, ?, ?, ?)", (file_id, scope, summary)).lastrowid
         database.execute("INSERT INTO words (rowid, name, owner, path, body) VALUES (?, ?, ?, ?, ?)", (added, *columns))
 
@@ -127,7 +125,7 @@ def _scored(database: sqlite3.Connection, roots: Mapping[bytes, Path], question:
 
 def _index_file(repositories: Sequence[Repository]) -> Path:
     """Names the index by its repositories and by the code that fills it, and removes those that other code filled."""
-    facts, here = repositories[0].store.path, Path(__file__)
+    facts, here = repositories[0].code.store.path, Path(__file__)
     roots = _digest(sorted(bytes(repository.root) for repository in repositories))
     version = _digest([facts.name.encode(), here.read_bytes(), here.with_name("passages.py").read_bytes()])
     file = facts.parent / "search" / f"words-{roots}-{version}.sqlite"

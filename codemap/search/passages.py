@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from codemap import notebooks
 from codemap.facts import Definition
+from codemap.parsing import notebooks
 from codemap.symbols import File, Symbol
 from review.languages import suffix_of
 

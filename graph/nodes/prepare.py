@@ -11,8 +11,8 @@ from checks.hit_limit import first_leads
 from checks.map_gaps import find_gaps
 from checks.references import reference_hits
 from checks.run import run_checks
+from codemap.reach import reach_of_change
 from codemap.registry import is_built_in
-from codemap.survey import survey
 from graph.context import Context
 from graph.nodes.dependencies import add_dependencies
 from graph.nodes.imported_findings import add_imported_findings
@@ -97,9 +97,9 @@ async def _survey(context: Context, excluded: Collection[str]) -> tuple[Reach, l
     if not (any(is_built_in(file.path) for file in diff) and context.inputs.source.browsable):
         return Reach(), []
     try:
-        reach = await context.inputs.surveyor.ask(lambda maps: survey(maps.after, diff))
-        hits = await context.inputs.surveyor.ask(lambda maps: reference_hits(maps.before, maps.after, diff))
-        gaps = await context.inputs.surveyor.ask(lambda maps: find_gaps(maps.before, maps.after, diff))
+        reach = await context.inputs.maps.ask(lambda maps: reach_of_change(maps.after, diff))
+        hits = await context.inputs.maps.ask(lambda maps: reference_hits(maps.before, maps.after, diff))
+        gaps = await context.inputs.maps.ask(lambda maps: find_gaps(maps.before, maps.after, diff))
         return reach.but(gaps=gaps, incomplete=reach.incomplete or bool(gaps.unread)), hits
     except Exception as error:
         # The map only adds evidence, so a review goes on without it. The error's text may quote the code.

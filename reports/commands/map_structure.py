@@ -10,7 +10,7 @@ from review.english import count
 
 
 @dataclass(frozen=True)
-class Spot:
+class Location:
     path: str
     line: int
     symbol: str | None
@@ -18,12 +18,12 @@ class Spot:
 
 
 @dataclass(frozen=True)
-class Ranked(Spot):
+class RankedLocation(Location):
     count: int
 
 
 @dataclass(frozen=True)
-class UntestedHub(Ranked):
+class UntestedHub(RankedLocation):
     confidence: str
     """`likely`, or `possible` if a test may still reach it indirectly."""
 
@@ -39,37 +39,37 @@ def surest_first(hubs: Iterable[UntestedHub]) -> tuple[UntestedHub, ...]:
 
 @dataclass(frozen=True)
 class Hubs:
-    hubs: tuple[Ranked, ...]
+    hubs: tuple[RankedLocation, ...]
     """Ranked by the number of callers."""
-    bridges: tuple[Ranked, ...]
+    bridges: tuple[RankedLocation, ...]
     """Ranked by the number of other parts that call them."""
     incomplete: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Large:
-    functions: tuple[Ranked, ...]
-    classes: tuple[Ranked, ...]
-    files: tuple[Ranked, ...]
+    functions: tuple[RankedLocation, ...]
+    classes: tuple[RankedLocation, ...]
+    files: tuple[RankedLocation, ...]
     incomplete: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Dead(Spot):
+class DeadDefinition(Location):
     confidence: str
     reason: str
 
 
 @dataclass(frozen=True)
 class DeadCode:
-    results: tuple[Dead, ...]
+    results: tuple[DeadDefinition, ...]
     total: int
     left_out: int
     incomplete: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Flow(Spot):
+class Flow(Location):
     kind: str
     definitions: int
     files: int
@@ -108,9 +108,9 @@ class Coupling:
 class SurprisingLink(Coupling):
     kind: str
     reason: str
-    caller: Spot
+    caller: Location
     """At the line of the call."""
-    callee: Spot
+    callee: Location
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Architecture:
 
 
 @dataclass(frozen=True)
-class Node(Spot):
+class Node(Location):
     id: str
     kind: str
 
@@ -244,12 +244,12 @@ def _xml(text: str) -> str:
     return re.sub("[\x00-\x1f\ufffe\uffff]", lambda match: ascii(match[0])[1:-1], text)
 
 
-def _ranking(heading: str, rows: Sequence[Ranked]) -> list[str]:
+def _ranking(heading: str, rows: Sequence[RankedLocation]) -> list[str]:
     return [heading, *(f"  {row.count:>6,}  {_where(row)}" for row in rows)] if rows else []
 
 
-def _where(spot: Spot) -> str:
-    return f"{spot.path}:{spot.line}  {spot.symbol}" if spot.symbol else spot.path
+def _where(location: Location) -> str:
+    return f"{location.path}:{location.line}  {location.symbol}" if location.symbol else location.path
 
 
 def _total(shown: int, total: int, noun: str, *, has_limit_flag: bool = True) -> str:

@@ -8,23 +8,23 @@ from reports.commands.map import Answer, Row, gaps, joined
 from review.english import count
 
 
-class Match(NamedTuple):
+class SearchResult(NamedTuple):
     repo: str
     row: Row
     score: float | None
     """None in a search by name."""
 
 
-class Matches(NamedTuple):
+class SearchAnswer(NamedTuple):
     method: str
     """`name`, `full text`, or `full text and embeddings`."""
-    results: tuple[Match, ...]
+    results: tuple[SearchResult, ...]
     incomplete: tuple[str, ...]
     several: bool
     """Whether more than one repository was searched."""
 
 
-def document(matches: Matches) -> dict[str, object]:
+def document(matches: SearchAnswer) -> dict[str, object]:
     results = [
         row._asdict() | {"repo": repo} | ({} if score is None else {"score": score})
         for repo, row, score in matches.results
@@ -32,7 +32,7 @@ def document(matches: Matches) -> dict[str, object]:
     return {"results": results, "matched": [], "incomplete": list(matches.incomplete), "method": matches.method}
 
 
-def listing(matches: Matches) -> str:
+def listing(matches: SearchAnswer) -> str:
     rows = tuple(
         row._replace(path=join(repo, row.path)) if matches.several else row for repo, row, _ in matches.results
     )

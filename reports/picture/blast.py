@@ -7,8 +7,8 @@ from itertools import groupby
 from posixpath import basename, dirname
 from typing import NamedTuple
 
-from reports.commands.map_structure import Spot
-from reports.guide import FEW_ARROWS
+from reports.commands.map_structure import Location
+from reports.overview import FEW_ARROWS
 from reports.picture.page import Arrow, Box, Item, Look, Picture, Row, Section
 from review.english import count
 
@@ -19,7 +19,7 @@ MAX_LISTED = 300
 
 
 @dataclass(frozen=True)
-class Affected(Spot):
+class Affected(Location):
     """A definition that changes, or a caller at the line of its first call."""
 
     depth: int
@@ -103,7 +103,7 @@ def _box(group: _Group, links: Mapping[tuple[str, str], int], titles: Mapping[st
         first.look
     ]
     listed = (
-        Item(it.symbol or "(top level)", _state(it), f"{it.path}:{it.line}", spot=None if it.removed else it)
+        Item(it.symbol or "(top level)", _state(it), f"{it.path}:{it.line}", location=None if it.removed else it)
         for it in group.members[:MAX_LISTED]
     )
     sections = (
@@ -149,6 +149,8 @@ def _files(radius: Radius) -> tuple[Section, ...]:
     for look, heading in headings.items():
         files = Counter(member.path for member in radius.affected if member.look == look).most_common()
         sections.append(
-            Section(heading, tuple(Item(path, count(n, "caller"), spot=Spot(path, 1, None)) for path, n in files))
+            Section(
+                heading, tuple(Item(path, count(n, "caller"), location=Location(path, 1, None)) for path, n in files)
+            )
         )
     return tuple(sections)

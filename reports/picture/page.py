@@ -8,8 +8,8 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from reports.commands.map_structure import Spot
-from reports.guide import address
+from reports.commands.map_structure import Location
+from reports.overview import address
 from reports.web.html import TEMPLATES, page, stylesheet
 
 Look = Literal["plain", "changed", "test", "possible"]
@@ -23,7 +23,7 @@ class Item:
     note: str = ""
     detail: str = ""
     box: str = ""
-    spot: Spot | None = None
+    location: Location | None = None
 
 
 @dataclass(frozen=True)

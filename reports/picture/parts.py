@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
 from reports.commands.map_structure import SurprisingLink, UntestedHub, surest_first
-from reports.guide import NO_PURPOSE, Chapter, Dependency, Guide, backbone, short_name
+from reports.overview import NO_PURPOSE, CodeOverview, Dependency, PartOverview, backbone, short_name
 from reports.picture.page import Arrow, Box, Item, Picture, Row, Section
 from review.english import count
 
@@ -13,53 +13,53 @@ MAX_TESTS = 40
 SWEEPS = 8
 
 
-def picture(guide: Guide) -> Picture:
-    ids = {chapter.name: f"part-{number}" for number, chapter in enumerate(guide.chapters, 1)}
-    boxes = {chapter.name: _box(guide, chapter, ids) for chapter in guide.chapters}
-    foundations = guide.foundations()
-    drawn = backbone([it for it in guide.dependencies if {it.source, it.target}.isdisjoint(foundations)])
+def picture(overview: CodeOverview) -> Picture:
+    ids = {part.name: f"part-{number}" for number, part in enumerate(overview.parts, 1)}
+    boxes = {part.name: _box(overview, part, ids) for part in overview.parts}
+    foundations = overview.foundations()
+    drawn = backbone([it for it in overview.dependencies if {it.source, it.target}.isdisjoint(foundations)])
     # One private name does not make all the links between two parts surprising.
-    surprising = {(link.source, link.target) for link in guide.surprising_links if link.kind != "private"}
+    surprising = {(link.source, link.target) for link in overview.surprising_links if link.kind != "private"}
     arrows = (
         Arrow(ids[it.source], ids[it.target], it.links, it in drawn, (it.source, it.target) in surprising)
-        for it in guide.dependencies
+        for it in overview.dependencies
     )
-    rows = (Row(heading, tuple(map(boxes.__getitem__, names))) for heading, names in _rows(guide, drawn) if names)
-    most_used = guide.most_used()[:5]
-    untested = surest_first(hub for it in guide.chapters for hub in it.untested_hubs)
+    rows = (Row(heading, tuple(map(boxes.__getitem__, names))) for heading, names in _rows(overview, drawn) if names)
+    most_used = overview.most_used()[:5]
+    untested = surest_first(hub for it in overview.parts for hub in it.untested_hubs)
     sections = (
         Section(
-            "Most used", tuple(Item(n, f"by {count(len(guide.used_by(n)), 'part')}", box=ids[n]) for n in most_used)
+            "Most used", tuple(Item(n, f"by {count(len(overview.used_by(n)), 'part')}", box=ids[n]) for n in most_used)
         ),
-        _surprises(guide.surprising_links),
+        _surprises(overview.surprising_links),
         _untested(untested),
     )
     title = f"The code in {count(len(boxes), 'part')}"
-    return Picture("parts", title, guide.purpose, tuple(rows), tuple(arrows), sections, guide.incomplete)
+    return Picture("parts", title, overview.purpose, tuple(rows), tuple(arrows), sections, overview.incomplete)
 
 
-def _box(guide: Guide, chapter: Chapter, ids: Mapping[str, str]) -> Box:
-    name = chapter.name
+def _box(overview: CodeOverview, part: PartOverview, ids: Mapping[str, str]) -> Box:
+    name = part.name
     context, slash, label = short_name(name).rpartition("/")
-    uses = (Item(it.target, it.strength, box=ids[it.target]) for it in guide.uses(name))
-    users = (Item(it.source, it.strength, box=ids[it.source]) for it in guide.used_by(name))
-    hubs = (Item(hub.symbol or "", count(hub.count, "caller"), hub.purpose, spot=hub) for hub in chapter.hubs)
-    files = (Item(chapter.within(it.path), detail=it.purpose, spot=it) for it in chapter.files)
+    uses = (Item(it.target, it.strength, box=ids[it.target]) for it in overview.uses(name))
+    users = (Item(it.source, it.strength, box=ids[it.source]) for it in overview.used_by(name))
+    hubs = (Item(hub.symbol or "", count(hub.count, "caller"), hub.purpose, location=hub) for hub in part.hubs)
+    files = (Item(part.within(it.path), detail=it.purpose, location=it) for it in part.files)
     sections = (
-        Section("Start reading at", tuple(Item(it.symbol or "", spot=it) for it in chapter.main_names)),
+        Section("Start reading at", tuple(Item(it.symbol or "", location=it) for it in part.main_names)),
         Section("Uses", tuple(uses)),
         Section("Used by", tuple(users)),
-        _surprises(guide.surprises(name)),
+        _surprises(overview.surprises(name)),
         Section(
-            "Entry points", tuple(Item(it.symbol or "", it.kind, it.purpose, spot=it) for it in chapter.entry_points)
+            "Entry points", tuple(Item(it.symbol or "", it.kind, it.purpose, location=it) for it in part.entry_points)
         ),
         Section("Hubs", tuple(hubs)),
-        _untested(chapter.untested_hubs),
-        Section("Closest tests", tuple(Item(it.path, spot=it) for it in chapter.tests[:MAX_TESTS])),
+        _untested(part.untested_hubs),
+        Section("Closest tests", tuple(Item(it.path, location=it) for it in part.tests[:MAX_TESTS])),
         Section("Files", tuple(files)),
     )
-    summary = chapter.purpose or f"{chapter.contents} {NO_PURPOSE}"
-    size = count(len(chapter.files), "other file" if guide.inside(chapter) else "file")
+    summary = part.purpose or f"{part.contents} {NO_PURPOSE}"
+    size = count(len(part.files), "other file" if overview.inside(part) else "file")
     return Box(ids[name], context + slash, label, size, name, summary, sections)
 
 
@@ -68,7 +68,7 @@ def _surprises(links: Sequence[SurprisingLink]) -> Section:
         Item(
             f"{link.source} → {link.target}",
             detail=f"`{link.caller.symbol or link.caller.path}` uses `{link.callee.symbol}`: {link.reason}.",
-            spot=link.caller,
+            location=link.caller,
         )
         for link in links
     )
@@ -77,19 +77,19 @@ def _surprises(links: Sequence[SurprisingLink]) -> Section:
 
 def _untested(hubs: Sequence[UntestedHub]) -> Section:
     items = (
-        Item(hub.symbol or "", count(hub.count, "caller"), ", ".join(filter(None, [hub.path, hub.doubt])), spot=hub)
+        Item(hub.symbol or "", count(hub.count, "caller"), ", ".join(filter(None, [hub.path, hub.doubt])), location=hub)
         for hub in hubs
     )
     return Section("Hubs that no test reaches", tuple(items))
 
 
-def _rows(guide: Guide, drawn: Sequence[Dependency]) -> Iterator[tuple[str, list[str]]]:
+def _rows(overview: CodeOverview, drawn: Sequence[Dependency]) -> Iterator[tuple[str, list[str]]]:
     """Yields the heading and the parts of each row, from the top."""
-    layers, foundations = _layers(drawn), guide.foundations()
+    layers, foundations = _layers(drawn), overview.foundations()
     _untangle(layers, drawn)
     placed = {name for row in (*layers, foundations) for name in row}
-    rest = [chapter.name for chapter in guide.chapters if chapter.name not in placed]
-    linked = [name for name in rest if guide.uses(name) or guide.used_by(name)]
+    rest = [part.name for part in overview.parts if part.name not in placed]
+    linked = [name for name in rest if overview.uses(name) or overview.used_by(name)]
     yield from (("", layer) for layer in layers)
     yield "Linked only to the parts below", linked
     yield "Used by most parts", foundations

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from codemap.registry import Entry, Registry, Unusable
+from codemap.registry import LanguageEntry, Registry, UnusableLanguage
 from integrations.grammars import is_installed
 from review.english import join_names
 
@@ -13,7 +13,7 @@ def missing_grammars(registry: Registry, paths: Iterable[str]) -> Iterator[str]:
     return not_installed(entries, limit=8)
 
 
-def not_installed(entries: Iterable[Entry], limit: int = 100) -> Iterator[str]:
+def not_installed(entries: Iterable[LanguageEntry], limit: int = 100) -> Iterator[str]:
     by_cure: dict[str, list[str]] = {}
     for entry in sorted(entries, key=lambda entry: entry.language.name.lower()):
         if not is_installed(entry.grammar):
@@ -22,13 +22,13 @@ def not_installed(entries: Iterable[Entry], limit: int = 100) -> Iterator[str]:
         yield f"No grammar is installed for {join_names(names, limit)}. {cure}"
 
 
-def broken_grammars(registry: Registry, entries: Iterable[Entry]) -> Iterator[str]:
+def broken_grammars(registry: Registry, entries: Iterable[LanguageEntry]) -> Iterator[str]:
     """Loads each installed grammar, and says which do not load or do not fit their queries."""
     for entry in sorted(entries, key=lambda entry: entry.language.name):
         if is_installed(entry.grammar):
-            from codemap.extract import check  # A warm cache need not load the parsers.
+            from codemap.parsing.extract import check  # A warm cache need not load the parsers.
 
             try:
                 check(entry, registry)
-            except Unusable as error:
+            except UnusableLanguage as error:
                 yield str(error)

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from codemap.atlas import Atlas
+from codemap.code_map import CodeMap
 from codemap.index import Index
 from codemap.registry import Registry
 from codemap.store import Store, open_store
@@ -25,14 +25,9 @@ from review.languages import may_be_code
 T = TypeVar("T")
 
 
-class Mapped(NamedTuple):
-    atlas: Atlas
-    store: Store
-
-
 class MappedChange(NamedTuple):
-    before: Mapped
-    after: Mapped
+    before: CodeMap
+    after: CodeMap
     diff: Sequence[FileDiff]
 
 
@@ -46,14 +41,14 @@ def cache_folder(home: Path | None = None) -> Path:
 
 
 @contextmanager
-def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[Mapped]:
+def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[CodeMap]:
     """Without `repo`, of the repository around the current folder. Like all here, it blocks."""
     root = root_of(repo)
     with closing(_open_store(cache)) as store:
         if rev is None:
             hashes = cache / f"hashes-{hashlib.sha256(bytes(root)).hexdigest()[:16]}"
             folder = without_filtered(FolderTree(root, hashes, partial(_needs_id, store.registry)), root)
-            yield Mapped(Atlas(Index(folder, store)), store)
+            yield CodeMap(Index(folder, store))
             return
         with asyncio.Runner() as runner:
             layout = runner.run(history.locate(Git(root)))
@@ -63,7 +58,7 @@ def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[Mapped
                 _entered(runner, open_objects(layout.objects, layout.algorithm)) as objects,
                 closing(CommitTree(objects.git, commit.id)) as tree,
             ):
-                yield Mapped(Atlas(Index(tree, store)), store)
+                yield CodeMap(Index(tree, store))
 
 
 @contextmanager
@@ -79,7 +74,7 @@ def open_change(repo: Path | None, base: str | None, head: str | None, cache: Pa
         assert old
         assert new
         with closing(_open_store(cache)) as store, old as before, new as after:
-            sides = (Mapped(Atlas(Index(tree, store)), store) for tree in (before, after))
+            sides = (CodeMap(Index(tree, store)) for tree in (before, after))
             yield MappedChange(next(sides), next(sides), runner.run(source.diff()))
 
 

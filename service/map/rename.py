@@ -5,25 +5,25 @@ from functools import cache
 
 from checks.secrets import mask
 from checks.sensitive_values import mask_values
+from codemap.code_map import CodeMap
 from codemap.facts import TOP, Binding
-from codemap.renaming.family import Family, family_of
+from codemap.renaming.group import RenameGroup, group_of
 from codemap.renaming.plan import plan
 from codemap.symbols import Symbol
 from integrations.text import decode
 from reports.commands.map import Row
 from reports.commands.map_rename import Place, Renaming, patch_of
 from review.errors import BadInput
-from service.map.load import Mapped
-from service.map.symbols import find, gaps_in, shown
+from service.map.symbols import display_path, find, gaps_in
 
 MAX_CHOICES = 20
 MAX_TEXT_LENGTH = 200
 
 
-def rename(mapped: Mapped, old: str, new: str, *, guess: bool = False) -> Renaming:
+def rename(code_map: CodeMap, old: str, new: str, *, guess: bool = False) -> Renaming:
     """Raises `BadInput` for an old name that fits several definitions, and for a new one that will not do."""
-    index, family = mapped.atlas.index, _family(mapped, old)
-    found = plan(mapped.atlas, family, new.strip(), guess=guess)
+    index, group = code_map.index, _group(code_map, old)
+    found = plan(code_map, group, new.strip(), guess=guess)
 
     @cache
     def lines(path: str) -> list[str]:
@@ -31,38 +31,38 @@ def rename(mapped: Mapped, old: str, new: str, *, guess: bool = False) -> Renami
 
     def place(path: str, line: int, reason: str, changed: bool) -> Place:
         return Place(
-            shown(path), line, reason, changed, "".join(lines(path)[line - 1 : line]).strip()[:MAX_TEXT_LENGTH]
+            display_path(path), line, reason, changed, "".join(lines(path)[line - 1 : line]).strip()[:MAX_TEXT_LENGTH]
         )
 
-    unread = sorted(shown(path) for path in index.paths if not index.tree.readable(path))
-    symbols = sorted(family.symbols, key=lambda symbol: (symbol.file.path, symbol.scope))
+    unread = sorted(display_path(path) for path in index.paths if not index.tree.readable(path))
+    symbols = sorted(group.symbols, key=lambda symbol: (symbol.file.path, symbol.scope))
     return Renaming(
-        matched=tuple(Row(shown(s.file.path), s.definition.line, s.qualified, "certain") for s in symbols),
+        matched=tuple(Row(display_path(s.file.path), s.definition.line, s.qualified, "certain") for s in symbols),
         patch=b"".join(patch_of(*rewrite) for rewrite in found.rewrites),
-        files=tuple(shown(rewrite.path) for rewrite in found.rewrites),
+        files=tuple(display_path(rewrite.path) for rewrite in found.rewrites),
         places=found.places,
         unsure=tuple(place(*doubt) for doubt in found.doubts),
         incomplete=(*gaps_in(index, ()), *(f"Too large or unreadable, so not searched: {path}." for path in unread)),
     )
 
 
-def _family(mapped: Mapped, old: str) -> Family:
+def _group(code_map: CodeMap, old: str) -> RenameGroup:
     """The definitions that `old` names, as `name` or `name:LINE`. They must be one family."""
     name, *line = re.split(r"(?<!:):(?=\d+$)", old.strip())
-    if not mapped.atlas.find(name) and _is_variable(mapped, name.rpartition("::")[2]):
+    if not code_map.find(name) and _is_variable(code_map, name.rpartition("::")[2]):
         raise BadInput(f"{name} is a variable or an alias. Only a function, a class or a method can be renamed.")
-    symbols = [symbol for symbol in find(mapped, name) if symbol.definition.kind != "test"]
+    symbols = [symbol for symbol in find(code_map, name) if symbol.definition.kind != "test"]
     if line:
         symbols = [symbol for symbol in symbols if str(symbol.definition.line) == line[0]]
     if not symbols:
         raise BadInput(f"{old} is not the definition of a function, class or method. See `tercet map search`.")
-    choices: dict[Symbol, Family] = {}
+    choices: dict[Symbol, RenameGroup] = {}
     for symbol in symbols:
-        if len(choices) <= MAX_CHOICES and not any(symbol in family.symbols for family in choices.values()):
-            choices[symbol] = family_of(mapped.atlas, symbol)
+        if len(choices) <= MAX_CHOICES and not any(symbol in group.symbols for group in choices.values()):
+            choices[symbol] = group_of(code_map, symbol)
     if len(choices) == 1:
         return choices[symbols[0]]
-    names = [f"{shown(symbol.file.path)}::{symbol.qualified}" for symbol in choices]
+    names = [f"{display_path(symbol.file.path)}::{symbol.qualified}" for symbol in choices]
     names = [
         f"{name}:{symbol.definition.line}" if names.count(name) > 1 else name
         for name, symbol in zip(names, choices, strict=True)
@@ -71,6 +71,6 @@ def _family(mapped: Mapped, old: str) -> Family:
     raise BadInput("\n  ".join([f"{name} fits several definitions. Give one of these:", *listed]))
 
 
-def _is_variable(mapped: Mapped, name: str) -> bool:
-    files = mapped.atlas.index.mentioning(name)
+def _is_variable(code_map: CodeMap, name: str) -> bool:
+    files = code_map.index.mentioning(name)
     return any(isinstance(entry, Binding) for file in files for entry in file.names.get((TOP, name), ()))

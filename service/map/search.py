@@ -6,16 +6,16 @@ from pathlib import Path
 
 from checks.secrets import mask
 from checks.sensitive_values import mask_values
-from codemap.atlas import Confidence, Site
+from codemap.code_map import CodeMap, Confidence, Site
 from codemap.search.fulltext import Progress
 from codemap.symbols import Symbol
-from reports.commands.search import Match, Matches
+from reports.commands.search import SearchAnswer, SearchResult
 from review.errors import BadInput
-from service.map.load import Mapped, open_map, root_of
-from service.map.meaning import SearchModel, no_progress, ranking
-from service.map.symbols import all_symbols, gaps_in, rows, shown
+from service.map.load import open_map, root_of
+from service.map.semantic import SearchModel, no_progress, ranking
+from service.map.symbols import all_symbols, display_path, gaps_in, rows
 
-Maps = Mapping[Path, Mapped]
+Maps = Mapping[Path, CodeMap]
 """Repositories by their folders."""
 
 
@@ -27,7 +27,7 @@ def open_maps(repos: Sequence[Path], rev: str | None, cache: Path) -> Iterator[M
         yield {root: stack.enter_context(open_map(root, rev, cache)) for root in roots}
 
 
-def by_name(maps: Maps, text: str, limit: int, limit_name: str = "--limit") -> Matches:
+def by_name(maps: Maps, text: str, limit: int, limit_name: str = "--limit") -> SearchAnswer:
     """Definitions whose full name holds every word, in any letter case. The closest names come first."""
     if not (words := text.lower().split()):
         raise BadInput("There is nothing to search for. Give a part of a name.")
@@ -36,14 +36,16 @@ def by_name(maps: Maps, text: str, limit: int, limit_name: str = "--limit") -> M
         _, symbol = found
         return words[-1] not in symbol.name.lower(), symbol.file.holds_tests, len(symbol.name)
 
-    everything = ((root, symbol) for root, mapped in maps.items() for symbol in all_symbols(mapped))
+    everything = ((root, symbol) for root, code_map in maps.items() for symbol in all_symbols(code_map))
     found = [(root, symbol) for root, symbol in everything if all(word in symbol.qualified.lower() for word in words)]
     matches = tuple(_match(maps, root, symbol, "certain") for root, symbol in sorted(found, key=distance)[:limit])
     cut = [f"Only the first {limit} of {len(found):,} are listed. Raise {limit_name}."] if len(found) > limit else []
-    return Matches("name", matches, (*cut, *_gaps(maps)), several=len(maps) > 1)
+    return SearchAnswer("name", matches, (*cut, *_gaps(maps)), several=len(maps) > 1)
 
 
-def by_meaning(maps: Maps, question: str, limit: int, model: SearchModel, progress: Progress = no_progress) -> Matches:
+def by_meaning(
+    maps: Maps, question: str, limit: int, model: SearchModel, progress: Progress = no_progress
+) -> SearchAnswer:
     """The definitions that best fit a question in plain words."""
     found, embedded, notes = ranking(maps, question, model, limit, progress)
     matches = tuple(
@@ -51,15 +53,15 @@ def by_meaning(maps: Maps, question: str, limit: int, model: SearchModel, progre
         for root, symbol, score, close in found
     )
     method = "full text and embeddings" if embedded else "full text"
-    return Matches(method, matches, (*notes, *_gaps(maps)), several=len(maps) > 1)
+    return SearchAnswer(method, matches, (*notes, *_gaps(maps)), several=len(maps) > 1)
 
 
-def _match(maps: Maps, root: Path, symbol: Symbol, confidence: Confidence, score: float | None = None) -> Match:
-    [row] = rows(maps[root].atlas.index, [Site(symbol.file, symbol.definition.line, symbol, confidence)])
-    return Match(shown(str(root)), row._replace(text=mask_values(mask(row.text), row.path)), score)
+def _match(maps: Maps, root: Path, symbol: Symbol, confidence: Confidence, score: float | None = None) -> SearchResult:
+    [row] = rows(maps[root].index, [Site(symbol.file, symbol.definition.line, symbol, confidence)])
+    return SearchResult(display_path(str(root)), row._replace(text=mask_values(mask(row.text), row.path)), score)
 
 
 def _gaps(maps: Maps) -> Iterator[str]:
-    for root, mapped in maps.items():
-        where = f"{shown(str(root))}: " if len(maps) > 1 else ""
-        yield from (where + gap for gap in gaps_in(mapped.atlas.index, ()))
+    for root, code_map in maps.items():
+        where = f"{display_path(str(root))}: " if len(maps) > 1 else ""
+        yield from (where + gap for gap in gaps_in(code_map.index, ()))

@@ -4,50 +4,50 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from codemap.atlas import CONFIDENCE_RANK
 from codemap.build import build
-from codemap.flows import Entry, entries, walk
-from codemap.network import Caller, Network, file_of, sort_key
-from codemap.parts import Parts
-from codemap.surprises import Surprise, surprises
+from codemap.code_map import CONFIDENCE_RANK, CodeMap
+from codemap.structure.call_graph import Caller, CallGraph, file_of, sort_key
+from codemap.structure.flows import EntryPoint, find_entry_points, walk
+from codemap.structure.parts import Parts
+from codemap.structure.surprises import Surprise, surprises
+from codemap.structure.untested import reach_of_tests
+from codemap.structure.unused import unused
 from codemap.symbols import File, Symbol
-from codemap.untested import reach_of_tests
-from codemap.unused import unused
 from reports.commands.map_structure import (
     Architecture,
     Community,
     Coupling,
-    Dead,
     DeadCode,
+    DeadDefinition,
     Edge,
     Export,
     Flow,
     Flows,
     Hubs,
     Large,
+    Location,
     Node,
-    Ranked,
-    Spot,
+    RankedLocation,
     SurprisingLink,
     UntestedHub,
     surest_first,
 )
 from review.english import count
-from service.map.load import Mapped, MappedChange
-from service.map.symbols import gaps_in, impact_of_change, shown
+from service.map.load import MappedChange
+from service.map.symbols import display_path, gaps_in, impact_of_change
 
 LIMIT = 20
 MIN_HUB_CALLERS = 3
 
 
-def architecture(mapped: Mapped, limit: int = LIMIT) -> Architecture:
+def architecture(code_map: CodeMap, limit: int = LIMIT) -> Architecture:
     """The largest parts, the strongest coupling among them, and what deserves a second look."""
-    parts = Parts(network_of(mapped))
+    parts = Parts(call_graph_of(code_map))
     listed, between = parts.all[:limit], parts.between
     found = (
         Community(
-            shown(part.name),
-            tuple(shown(file.path) for file in part.files),
+            display_path(part.name),
+            tuple(display_path(file.path) for file in part.files),
             links_inside=len(parts.links.get((part, part), ())),
             links_in=sum(between[other, part] for other in parts.all),
             links_out=sum(between[part, other] for other in parts.all),
@@ -55,12 +55,12 @@ def architecture(mapped: Mapped, limit: int = LIMIT) -> Architecture:
         for part in listed
     )
     across = sorted((-links, a.name, b.name) for (a, b), links in between.items() if a in listed and b in listed)
-    coupling = [Coupling(shown(a), shown(b), -links) for links, a, b in across]
+    coupling = [Coupling(display_path(a), display_path(b), -links) for links, a, b in across]
     return Architecture(
         communities=tuple(found),
         coupling=tuple(coupling[:limit]),
         total=len(parts.all),
-        incomplete=_gaps(mapped),
+        incomplete=_gaps(code_map),
         surprising_links=surprising_links(parts)[:limit],
         untested_hubs=untested_hubs(parts)[:limit],
     )
@@ -69,120 +69,127 @@ def architecture(mapped: Mapped, limit: int = LIMIT) -> Architecture:
 def surprising_links(parts: Parts) -> tuple[SurprisingLink, ...]:
     return tuple(
         SurprisingLink(
-            source=shown(found.source.name),
-            target=shown(found.target.name),
+            source=display_path(found.source.name),
+            target=display_path(found.target.name),
             links=(links := parts.between[found.source, found.target]),
             kind=found.kind,
             reason=_reason(found, links),
-            caller=replace(Spot(*spot(found.caller)), line=found.line),
-            callee=Spot(*spot(found.callee)),
+            caller=replace(Location(*location(found.caller)), line=found.line),
+            callee=Location(*location(found.callee)),
         )
         for found in surprises(parts)
     )
 
 
 def untested_hubs(parts: Parts) -> tuple[UntestedHub, ...]:
-    reach = reach_of_tests(parts.network)
+    reach = reach_of_tests(parts.call_graph)
     return surest_first(
-        UntestedHub(*spot(symbol), callers, "possible" if symbol in reach.in_any_way else "likely")
-        for file in parts.home
+        UntestedHub(*location(symbol), callers, "possible" if symbol in reach.in_any_way else "likely")
+        for file in parts.part_of
         for symbol in file.symbols
         if symbol not in reach.from_tests and (callers := len(parts.callers(symbol))) >= MIN_HUB_CALLERS
     )
 
 
-def hubs(mapped: Mapped, limit: int = LIMIT) -> Hubs:
-    network = network_of(mapped)
-    home = Parts(network).home
-    callers = {symbol: found - {symbol} for symbol, found in network.callers.items() if not symbol.file.holds_tests}
+def hubs(code_map: CodeMap, limit: int = LIMIT) -> Hubs:
+    call_graph = call_graph_of(code_map)
+    part_of = Parts(call_graph).part_of
+    callers = {symbol: found - {symbol} for symbol, found in call_graph.callers.items() if not symbol.file.holds_tests}
     called: dict[Caller, int] = {symbol: len(found) for symbol, found in callers.items()}
     bridging: dict[Caller, int] = {
-        symbol: len({home.get(file_of(caller)) for caller in found} - {home.get(symbol.file), None})
+        symbol: len({part_of.get(file_of(caller)) for caller in found} - {part_of.get(symbol.file), None})
         for symbol, found in callers.items()
     }
-    return Hubs(_ranked(called, limit), _ranked(bridging, limit), _gaps(mapped))
+    return Hubs(_ranked(called, limit), _ranked(bridging, limit), _gaps(code_map))
 
 
-def large(mapped: Mapped, limit: int = LIMIT) -> Large:
-    index = mapped.atlas.index
-    build(index, mapped.store)
+def large(code_map: CodeMap, limit: int = LIMIT) -> Large:
+    index = code_map.index
+    build(index)
     files = [file for file in index.everything() if not file.holds_tests]
     lines: dict[str, dict[Caller, int]] = {"function": {}, "class": {}}
     for symbol in (inner for file in files for inner in file.symbols if inner.definition.kind in lines):
         lines[symbol.definition.kind][symbol] = symbol.definition.end_line - symbol.definition.line + 1
     whole: dict[Caller, int] = {file: len((index.tree.read(file.path) or b"").splitlines()) for file in files}
     return Large(
-        _ranked(lines["function"], limit), _ranked(lines["class"], limit), _ranked(whole, limit), _gaps(mapped)
+        _ranked(lines["function"], limit), _ranked(lines["class"], limit), _ranked(whole, limit), _gaps(code_map)
     )
 
 
-def dead_code(mapped: Mapped, limit: int, *, possible: bool) -> DeadCode:
-    build(mapped.atlas.index, mapped.store)
+def dead_code(code_map: CodeMap, limit: int, *, possible: bool) -> DeadCode:
+    build(code_map.index)
     found = sorted(
-        unused(mapped.atlas), key=lambda candidate: (CONFIDENCE_RANK[candidate.confidence], sort_key(candidate.symbol))
+        unused(code_map), key=lambda candidate: (CONFIDENCE_RANK[candidate.confidence], sort_key(candidate.symbol))
     )
     wanted = [candidate for candidate in found if possible or candidate.confidence != "possible"]
-    rows = (Dead(*spot(candidate.symbol), candidate.confidence, candidate.reason) for candidate in wanted[:limit])
-    return DeadCode(tuple(rows), len(wanted), len(found) - len(wanted), _gaps(mapped))
+    rows = (
+        DeadDefinition(*location(candidate.symbol), candidate.confidence, candidate.reason)
+        for candidate in wanted[:limit]
+    )
+    return DeadCode(tuple(rows), len(wanted), len(found) - len(wanted), _gaps(code_map))
 
 
-def flows(mapped: Mapped, limit: int = LIMIT) -> Flows:
-    network = network_of(mapped)
-    walks = ((entry, walk(network, entry)) for entry in entries(network))
+def flows(code_map: CodeMap, limit: int = LIMIT) -> Flows:
+    call_graph = call_graph_of(code_map)
+    walks = ((entry, walk(call_graph, entry)) for entry in find_entry_points(call_graph))
     found = [_flow(entry, reached, next(reversed(reached), None)) for entry, reached in walks]
-    return _widest(found, limit, _gaps(mapped), of_change=False)
+    return _widest(found, limit, _gaps(code_map), of_change=False)
 
 
 def flows_of_change(change: MappedChange, limit: int = LIMIT) -> Flows:
-    network, impact = network_of(change.after), impact_of_change(change, depth=0)
+    call_graph, impact = call_graph_of(change.after), impact_of_change(change, depth=0)
     touched = {(row.path, row.symbol) for row in impact.matched}
-    changed = {symbol for file in network.files for symbol in file.symbols if spot(symbol)[::2] in touched}
+    changed = {symbol for file in call_graph.files for symbol in file.symbols if location(symbol)[::2] in touched}
     added = {diff.path: diff.added for diff in change.diff}
     found = []
-    for entry in entries(network):
-        reached = walk(network, entry)
+    for entry in find_entry_points(call_graph):
+        reached = walk(call_graph, entry)
         nearest = next((node for node in reached if node in changed), None)
         if nearest or any(entry.line <= line <= entry.end_line for line in added.get(entry.file.path, ())):
             found.append(_flow(entry, reached, nearest))
     return _widest(found, limit, impact.incomplete, of_change=True)
 
 
-def export(mapped: Mapped, limit: int | None = None) -> Export:
+def export(code_map: CodeMap, limit: int | None = None) -> Export:
     """With a `limit`, the nodes that have the most edges."""
-    network = network_of(mapped, with_tests=True)
-    symbols = [symbol for file in network.files for symbol in file.symbols if symbol.definition.kind != "scope"]
+    call_graph = call_graph_of(code_map, with_tests=True)
+    symbols = [symbol for file in call_graph.files for symbol in file.symbols if symbol.definition.kind != "scope"]
     edges: list[tuple[Caller, Caller, str]] = []
     for symbol in symbols:
         edges.append((symbol.file.named_around(symbol.definition.scope) or symbol.file, symbol, "contains"))
-        edges += ((caller, symbol, "calls") for caller in sorted(network.callers.get(symbol, ()), key=sort_key))
+        edges += ((caller, symbol, "calls") for caller in sorted(call_graph.callers.get(symbol, ()), key=sort_key))
     degree = Counter(end for source, target, _ in edges for end in (source, target))
-    everything: list[Caller] = [*network.files, *symbols]
+    everything: list[Caller] = [*call_graph.files, *symbols]
     kept = sorted(everything, key=lambda node: (-degree[node], sort_key(node)))[:limit]
     ids = {node: f"n{number}" for number, node in enumerate(sorted(kept, key=sort_key))}
     cut = [f"Only {len(ids):,} of {len(everything):,} nodes are exported."] if len(ids) < len(everything) else []
     return Export(
-        tuple(Node(*spot(e), ids[e], "file" if isinstance(e, File) else e.definition.kind) for e in ids),
+        tuple(Node(*location(node), ids[node], _kind(node)) for node in ids),
         tuple(
             Edge(ids[source], ids[target], kind) for source, target, kind in edges if source in ids and target in ids
         ),
-        (*cut, *_gaps(mapped)),
+        (*cut, *_gaps(code_map)),
     )
 
 
-def network_of(mapped: Mapped, *, with_tests: bool = False) -> Network:
-    build(mapped.atlas.index, mapped.store)
-    return Network(mapped.atlas, with_tests=with_tests)
+def call_graph_of(code_map: CodeMap, *, with_tests: bool = False) -> CallGraph:
+    build(code_map.index)
+    return CallGraph(code_map, with_tests=with_tests)
+
+
+def _kind(node: Caller) -> str:
+    return "file" if isinstance(node, File) else node.definition.kind
 
 
 def _reason(found: Surprise, links: int) -> str:
     if found.kind == "private":
         return "it uses a private name"
     if found.through:
-        return f"it closes a cycle, since {shown(found.target.name)} relies on it through {shown(found.through.name)}"
+        return f"it closes a cycle, since {display_path(found.target.name)} relies on it through {display_path(found.through.name)}"
     return f"{count(links, 'link')} against {found.against:,} the other way"
 
 
-def _flow(entry: Entry, reached: Mapping[Caller, Caller | None], end: Caller | None) -> Flow:
+def _flow(entry: EntryPoint, reached: Mapping[Caller, Caller | None], end: Caller | None) -> Flow:
     steps: list[str] = []
     while end is not None:
         steps.insert(0, end.qualified if isinstance(end, Symbol) else entry.name)
@@ -190,7 +197,13 @@ def _flow(entry: Entry, reached: Mapping[Caller, Caller | None], end: Caller | N
     files = {entry.file, *map(file_of, reached)}
     definitions = sum(isinstance(node, Symbol) for node in reached)
     return Flow(
-        shown(entry.file.path), entry.line, shown(entry.name), entry.kind, definitions, len(files), tuple(steps)
+        display_path(entry.file.path),
+        entry.line,
+        display_path(entry.name),
+        entry.kind,
+        definitions,
+        len(files),
+        tuple(steps),
     )
 
 
@@ -199,16 +212,16 @@ def _widest(found: list[Flow], limit: int, gaps: tuple[str, ...], *, of_change: 
     return Flows(tuple(ordered[:limit]), len(found), of_change, gaps)
 
 
-def _ranked(counts: Mapping[Caller, int], limit: int) -> tuple[Ranked, ...]:
+def _ranked(counts: Mapping[Caller, int], limit: int) -> tuple[RankedLocation, ...]:
     ordered = sorted(filter(counts.get, counts), key=lambda symbol: (-counts[symbol], sort_key(symbol)))
-    return tuple(Ranked(*spot(symbol), counts[symbol]) for symbol in ordered[:limit])
+    return tuple(RankedLocation(*location(symbol), counts[symbol]) for symbol in ordered[:limit])
 
 
-def spot(caller: Caller) -> tuple[str, int, str | None]:
+def location(caller: Caller) -> tuple[str, int, str | None]:
     if isinstance(caller, File):
-        return shown(caller.path), 1, None
-    return shown(caller.file.path), caller.definition.line, caller.qualified
+        return display_path(caller.path), 1, None
+    return display_path(caller.file.path), caller.definition.line, caller.qualified
 
 
-def _gaps(mapped: Mapped) -> tuple[str, ...]:
-    return tuple(gaps_in(mapped.atlas.index, ()))
+def _gaps(code_map: CodeMap) -> tuple[str, ...]:
+    return tuple(gaps_in(code_map.index, ()))

@@ -7,12 +7,12 @@ from difflib import get_close_matches
 from functools import cache
 from posixpath import normpath
 
-from codemap import notebooks
-from codemap.atlas import CONFIDENCE_RANK, Atlas, Site, in_order
 from codemap.build import build
+from codemap.code_map import CONFIDENCE_RANK, CodeMap, Site, in_order
 from codemap.facts import PARTLY_READ
 from codemap.index import Index
 from codemap.own_pages import is_own_page
+from codemap.parsing import notebooks
 from codemap.symbols import File, Symbol
 from integrations.text import decode, decode_path
 from reports.commands.map import Answer, Row, Status
@@ -20,40 +20,40 @@ from review.english import join_names
 from review.errors import BadArgument, BadInput
 from review.languages import may_be_code, suffix_of
 from service.map.grammars import broken_grammars, missing_grammars
-from service.map.load import Mapped, MappedChange
+from service.map.load import MappedChange
 
 MAX_LINE_LENGTH = 200
 
 
-def about(mapped: Mapped, name: str, question: Callable[[Atlas, Symbol], Iterable[Site]]) -> Answer:
-    """`question` is one of `Atlas.callers` and its kin. It is put for every symbol that has the name."""
-    symbols = find(mapped, name)
-    sites = [site for symbol in symbols for site in question(mapped.atlas, symbol)]
-    return answer(mapped.atlas.index, symbols, sites)
+def about(code_map: CodeMap, name: str, question: Callable[[CodeMap, Symbol], Iterable[Site]]) -> Answer:
+    """`question` is one of `CodeMap.callers` and its kin. It is put for every symbol that has the name."""
+    symbols = find(code_map, name)
+    sites = [site for symbol in symbols for site in question(code_map, symbol)]
+    return answer(code_map.index, symbols, sites)
 
 
-def callees(mapped: Mapped, name: str) -> Answer:
-    symbols = find(mapped, name)
-    sites = [site for symbol in symbols for site in mapped.atlas.callees(symbol)]
-    return answer(mapped.atlas.index, symbols, sites, names=())
+def callees(code_map: CodeMap, name: str) -> Answer:
+    symbols = find(code_map, name)
+    sites = [site for symbol in symbols for site in code_map.callees(symbol)]
+    return answer(code_map.index, symbols, sites, names=())
 
 
-def impact(mapped: Mapped, name: str, depth: int) -> Answer:
-    return about(mapped, name, lambda atlas, symbol: atlas.impact([symbol], depth))
+def impact(code_map: CodeMap, name: str, depth: int) -> Answer:
+    return about(code_map, name, lambda code_map, symbol: code_map.impact([symbol], depth))
 
 
-def importers(mapped: Mapped, name: str) -> Answer:
-    index = mapped.atlas.index
+def importers(code_map: CodeMap, name: str) -> Answer:
+    index = code_map.index
     if (path := normpath(name)) not in index.paths:
-        return about(mapped, name, Atlas.importers)
-    build(index, mapped.store)
-    found = answer(index, (), mapped.atlas.importers(index.file(path)))
-    return found._replace(matched=(Row(shown(path), 1, None, "certain"),))
+        return about(code_map, name, CodeMap.importers)
+    build(index)
+    found = answer(index, (), code_map.importers(index.file(path)))
+    return found._replace(matched=(Row(display_path(path), 1, None, "certain"),))
 
 
 def impact_of_change(change: MappedChange, depth: int) -> Answer:
     """What is gone has callers only in the old tree, so those in untouched files are taken from there."""
-    before, after = change.before.atlas, change.after.atlas
+    before, after = change.before, change.after
     changed: list[Symbol] = []
     removed: list[Symbol] = []
     for diff in change.diff:
@@ -81,8 +81,8 @@ def impact_of_change(change: MappedChange, depth: int) -> Answer:
     return Answer((*found.matched, *gone), found.results, tuple(dict.fromkeys(gaps)))
 
 
-def status(mapped: Mapped, parsed: int | None = None) -> Status:
-    index, store = mapped.atlas.index, mapped.store
+def status(code_map: CodeMap, parsed: int | None = None) -> Status:
+    index, store = code_map.index, code_map.index.store
     faults = {path: store.fault(index.key(path)) for path in index.paths}
     uncached = [path for path, fault in faults.items() if fault is None]
     if parsed is None:
@@ -95,18 +95,18 @@ def status(mapped: Mapped, parsed: int | None = None) -> Status:
         parsed=parsed,
         languages=dict(Counter(language.name for language in index.paths.values()).most_common()),
         incomplete=(*_faults(faults), *broken, *_without_grammar(index)),
-        cache=shown(str(store.path)) if store.lasting else None,
+        cache=display_path(str(store.path)) if store.persistent else None,
         cache_bytes=store.size(),
     )
 
 
-def find(mapped: Mapped, name: str) -> list[Symbol]:
+def find(code_map: CodeMap, name: str) -> list[Symbol]:
     """Raises `BadInput` with the nearest names."""
-    index = mapped.atlas.index
+    index = code_map.index
     path, _, qualified = name.strip().removesuffix("()").rpartition("::")
     if not qualified.rpartition(".")[2]:
         raise BadInput(f"{name!r} is not a symbol. Write it as name, Class.name or path::Class.name.")
-    if found := mapped.atlas.find(f"{normpath(path)}::{qualified}" if path else qualified):
+    if found := code_map.find(f"{normpath(path)}::{qualified}" if path else qualified):
         return found
     if (file := normpath(path or name)) in index.tree.files() and (cure := _cures(index, [file])):
         raise BadInput(f"{file} is not in the map. {cure}")
@@ -116,7 +116,7 @@ def find(mapped: Mapped, name: str) -> list[Symbol]:
     if "/" in name and file not in index.paths:
         raise _not_found(f"{file} is not a file in the map.", file, {p: p for p in index.paths})
     last = qualified.rpartition(".")[2]
-    symbols = index.defining(last) or all_symbols(mapped)
+    symbols = index.defining(last) or all_symbols(code_map)
     names = {known.name.lower(): known.qualified if known.name == last else known.name for known in symbols}
     unread = {file.path: file.facts.fault for file in index.mentioning(last) if file.facts.fault != PARTLY_READ}
     gaps = [*_faults(unread), *_unmapped_mentions(index, [last])]
@@ -141,7 +141,7 @@ def rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:
 
     return tuple(
         Row(
-            shown(site.file.path),
+            display_path(site.file.path),
             site.line,
             site.symbol.qualified if site.symbol else None,
             site.confidence,
@@ -172,7 +172,7 @@ def _unread(index: Index, names: Sequence[str]) -> Iterator[str]:
     yield from _faults({file.path: file.facts.fault for file in index.loaded})
     if index.cut_short:
         yield f"Not followed to the end: {join_names(sorted(index.cut_short))}."
-    if lost := sorted({f"{module} in {shown(path)}" for path, module in index.lost_imports}):
+    if lost := sorted({f"{module} in {display_path(path)}" for path, module in index.lost_imports}):
         yield f"Imports that lead to no file: {join_names(lost)}. Declare any alias under `paths` in tsconfig.json."
     yield from _unmapped_mentions(index, names)
     if index.absent:
@@ -208,12 +208,12 @@ def _cures(index: Index, paths: Iterable[str]) -> str:
 
 
 def _some_paths(paths: Iterable[str]) -> str:
-    return join_names(sorted(map(shown, paths)))
+    return join_names(sorted(map(display_path, paths)))
 
 
-def all_symbols(mapped: Mapped) -> list[Symbol]:
-    build(mapped.atlas.index, mapped.store)
-    files: list[File] = mapped.atlas.index.everything()
+def all_symbols(code_map: CodeMap) -> list[Symbol]:
+    build(code_map.index)
+    files: list[File] = code_map.index.everything()
     return [symbol for file in files for symbol in file.symbols if symbol.definition.kind != "scope"]
 
 
@@ -236,13 +236,13 @@ def _holding(symbols: Sequence[Symbol], lines: Iterable[int]) -> list[Symbol]:
     return [owners[line] for line in sorted(lines) if line in owners]
 
 
-def _mapped(path: str, *atlases: Atlas) -> bool:
-    return any(path in atlas.index.paths for atlas in atlases)
+def _mapped(path: str, *code_maps: CodeMap) -> bool:
+    return any(path in code_map.index.paths for code_map in code_maps)
 
 
 def site_of(symbol: Symbol) -> Site:
     return Site(symbol.file, symbol.definition.line, symbol, "certain")
 
 
-def shown(path: str) -> str:
+def display_path(path: str) -> str:
     return decode_path(os.fsencode(path))

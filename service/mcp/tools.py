@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from codemap.atlas import Atlas
+from codemap.code_map import CodeMap
 from integrations.git import history
 from integrations.git.checkout import open_checkout
 from integrations.git.process import Git
@@ -17,9 +17,9 @@ from reports.commands.search import listing as search_listing
 from reports.formats.mcp import lessons_text, review_text
 from review.errors import BadInput
 from service.map import structure, symbols
-from service.map.load import Mapped, cache_folder, open_change, open_map
-from service.map.meaning import open_model
+from service.map.load import cache_folder, open_change, open_map
 from service.map.search import by_meaning, by_name
+from service.map.semantic import open_model
 from service.mcp.workspace import Workspace, ref
 from service.settings import Settings
 
@@ -61,7 +61,7 @@ class Tools:
             raise BadInput("`base` names a change. Give either a symbol or a base.")
         if symbol:
             name = self.workspace.symbol(symbol)
-            return await self._ask(lambda mapped: listing(symbols.impact(mapped, name, depth), "call"))
+            return await self._ask(lambda code_map: listing(symbols.impact(code_map, name, depth), "call"))
 
         def of_change() -> str:
             with open_change(self.workspace.root, ref(base), None, cache_folder(self.settings.home)) as change:
@@ -72,12 +72,12 @@ class Tools:
     async def callers(self, symbol: Symbol) -> str:
         """The calls to a function, method or class, each with how certain it is."""
         name = self.workspace.symbol(symbol)
-        return await self._ask(lambda mapped: listing(symbols.about(mapped, name, Atlas.callers), "call"))
+        return await self._ask(lambda code_map: listing(symbols.about(code_map, name, CodeMap.callers), "call"))
 
     async def tests(self, symbol: Symbol) -> str:
         """The tests that reach a symbol, directly or through other calls. Runs none of them."""
         name = self.workspace.symbol(symbol)
-        return await self._ask(lambda mapped: listing(symbols.about(mapped, name, Atlas.tests), "test"))
+        return await self._ask(lambda code_map: listing(symbols.about(code_map, name, CodeMap.tests), "test"))
 
     async def search(
         self,
@@ -88,18 +88,22 @@ class Tools:
         """Find definitions whose name holds every word, in any letter case.
         With `meaning`, by what they do: "where do we retry a failed upload"."""
 
-        def find(mapped: Mapped) -> str:
-            maps = {self.workspace.root: mapped}
+        def find(code_map: CodeMap) -> str:
+            maps = {self.workspace.root: code_map}
             if not meaning:
                 return search_listing(by_name(maps, words, limit, "`limit`"))
-            return search_listing(by_meaning(maps, words, limit, open_model(self.settings.search_model, patient=False)))
+            return search_listing(
+                by_meaning(maps, words, limit, open_model(self.settings.search_model, may_wait=False))
+            )
 
         return await self._ask(find)
 
     async def architecture(self) -> str:
         """The main parts of the codebase, how they depend on each other, surprising links,
         and hubs that no test reaches."""
-        return await self._ask(lambda mapped: architecture_text(structure.architecture(mapped), has_limit_flag=False))
+        return await self._ask(
+            lambda code_map: architecture_text(structure.architecture(code_map), has_limit_flag=False)
+        )
 
     async def lessons(
         self, paths: Annotated[Sequence[str], Field(max_length=200, description="Files, from the top.")] = ()
@@ -134,11 +138,11 @@ class Tools:
             notes.append(f"This checkout is at {branch.tip.id[:7]}, so its code may differ from what was reviewed.")
         return review_text(review, notes)
 
-    async def _ask(self, question: Callable[[Mapped], str]) -> str:
+    async def _ask(self, question: Callable[[CodeMap], str]) -> str:
         """The map is opened for each question, so that it holds the agent's latest edits."""
 
         def ask() -> str:
-            with open_map(self.workspace.root, None, cache_folder(self.settings.home)) as mapped:
-                return question(mapped)
+            with open_map(self.workspace.root, None, cache_folder(self.settings.home)) as code_map:
+                return question(code_map)
 
         return await asyncio.to_thread(ask)

@@ -13,12 +13,12 @@ def assert_callers(folder, name, files):
         for number, line in enumerate(text.splitlines(), 1)
         if (mark := re.search(r"(?:#|//) (certain|likely|possible)$", line))
     }
-    with mapped(folder, files) as atlas:
-        assert not [file.path for file in atlas.index.everything() if file.facts.fault]
-        found = where(atlas.callers(atlas.find(name)[0]))
+    with mapped(folder, files) as code_map:
+        assert not [file.path for file in code_map.index.everything() if file.facts.fault]
+        found = where(code_map.callers(code_map.find(name)[0]))
     assert found == marked, f"found {found}, marked {marked}"
 
 
 def named_tests(folder, name, files):
-    with mapped(folder, files) as atlas:
-        return {site.symbol.name: site.confidence for site in atlas.tests(atlas.find(name)[0])}
+    with mapped(folder, files) as code_map:
+        return {site.symbol.name: site.confidence for site in code_map.tests(code_map.find(name)[0])}

@@ -2,7 +2,7 @@
 
 from contextlib import closing, contextmanager
 
-from codemap.atlas import Atlas
+from codemap.code_map import CodeMap
 from codemap.index import Index
 from codemap.store import Store
 from integrations.git.trees import FolderTree
@@ -14,7 +14,7 @@ def mapped(folder, files):
         (path := folder / "code" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     with closing(Store(folder / "cache")) as store:
-        yield Atlas(Index(FolderTree(folder / "code", folder / "hashes", lambda path: True), store))
+        yield CodeMap(Index(FolderTree(folder / "code", folder / "hashes", lambda path: True), store))
 
 
 def where(sites):

@@ -48,8 +48,8 @@ def test_a_call_in_a_notebook_is_shown_at_its_line_of_the_file(tercet, tmp_path)
 
 def test_a_cell_may_be_one_string(tmp_path):
     sales = notebook(CELLS, split=False)
-    with mapped(tmp_path, {"prices.py": PRICES, "sales.ipynb": sales}) as atlas:
-        found = where(atlas.callers(atlas.find("gross")[0]))
+    with mapped(tmp_path, {"prices.py": PRICES, "sales.ipynb": sales}) as code_map:
+        found = where(code_map.callers(code_map.find("gross")[0]))
     assert found == {f"sales.ipynb:{line_of(sales, call)}": "certain" for call in ("gross(1", "gross(2")}
 
 
@@ -66,8 +66,8 @@ def test_a_cell_may_be_one_string(tmp_path):
     ids=["R", "cut short", "old", "other JSON", "no cells", "new file"],
 )
 def test_a_notebook_that_cannot_be_read_says_why(tmp_path, text, fault):
-    with mapped(tmp_path, {"a.ipynb": text}) as atlas:
-        assert atlas.index.file("a.ipynb").facts.fault == fault
+    with mapped(tmp_path, {"a.ipynb": text}) as code_map:
+        assert code_map.index.file("a.ipynb").facts.fault == fault
 
 
 def test_a_template_reaches_the_methods_of_the_options_api(tmp_path):

@@ -50,19 +50,19 @@ def read_shop(path):
 @pytest.mark.parametrize("sample", SHOPS, ids=lambda path: path.stem)
 def test_the_map_finds_what_is_marked_and_no_namesake(tmp_path, sample):
     shop = read_shop(sample)
-    with mapped(tmp_path, shop.files) as atlas:
-        [called] = atlas.find(shop.called)
+    with mapped(tmp_path, shop.files) as code_map:
+        [called] = code_map.find(shop.called)
         assert [(each.name, each.kind) for each in called.definition.parameters] == list(shop.parameters.items())
         assert all(name in called.definition.signature for name in list(shop.parameters)[:1])
-        assert where(atlas.callers(called)) == shop.marked("certain", "likely", "possible")
-        assert where(atlas.tests(called)).keys() == shop.marked("test").keys()
+        assert where(code_map.callers(called)) == shop.marked("certain", "likely", "possible")
+        assert where(code_map.tests(called)).keys() == shop.marked("test").keys()
 
         if shop.open_ended:
-            assert atlas.find(shop.open_ended)[0].definition.parameters[0].kind == "rest"
+            assert code_map.find(shop.open_ended)[0].definition.parameters[0].kind == "rest"
 
-        base = atlas.find(shop.base)[0] if shop.base else None
-        assert where(atlas.subclasses(base) if base else []).keys() == shop.marked("subclass").keys()
-        imported = atlas.index.file(shop.imported) if shop.imported else base
-        assert where(atlas.importers(imported) if imported else []).keys() == shop.marked("importer").keys()
+        base = code_map.find(shop.base)[0] if shop.base else None
+        assert where(code_map.subclasses(base) if base else []).keys() == shop.marked("subclass").keys()
+        imported = code_map.index.file(shop.imported) if shop.imported else base
+        assert where(code_map.importers(imported) if imported else []).keys() == shop.marked("importer").keys()
 
-        assert [file.path for file in atlas.index.everything() if file.facts.fault] == shop.misparsed
+        assert [file.path for file in code_map.index.everything() if file.facts.fault] == shop.misparsed

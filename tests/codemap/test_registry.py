@@ -153,8 +153,8 @@ def test_another_language_with_the_same_ending_gives_no_facts(tmp_path):
         "mean.m": "function y = mean(x)\n  y = sum(x) / numel(x);\nend\n",
         "family.pl": "parent(tom, bob).\nchild(X, Y) :- parent(Y, X).\n",
     }
-    with mapped(tmp_path, files) as atlas:
-        assert [atlas.index.file(path).facts for path in files] == [
+    with mapped(tmp_path, files) as code_map:
+        assert [code_map.index.file(path).facts for path in files] == [
             Facts(fault="not Objective-C, though its ending says so"),
             Facts(fault="not Perl, though its ending says so"),
         ]

@@ -5,7 +5,6 @@ import pytest
 from codemap.search import vectors
 from integrations import embeddings
 from review.errors import BadInput
-from service.map import meaning
 from tests.codemap.test_commands import commit, write
 
 AUTHORITIES = os.environ.get("SSL_CERT_FILE", "")
@@ -137,7 +136,7 @@ def test_an_audit_neither_downloads_a_model_nor_embeds_a_large_project(tercet, s
     def plan(**env):
         return tercet("audit", shop, "--focus", RETRY, "--dry-run", "--model", "none", **env).err
 
-    monkeypatch.setattr(meaning, "MAX_UNASKED", 3)
+    monkeypatch.setattr("service.map.semantic.MAX_QUICK_EMBEDDINGS", 3)
     assert "is not downloaded yet. Run `tercet map build --meaning`" in plan(TERCET_SEARCH_MODEL="shop/other-model")
     assert "Too many definitions have no embedding yet" in plan()
     assert (

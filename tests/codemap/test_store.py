@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from codemap.build import build
-from codemap.extract import extract
 from codemap.index import Index
+from codemap.parsing.extract import extract
 from codemap.registry import load_registry
 from codemap.store import Store, pack
 from integrations.git.trees import FolderTree
@@ -47,7 +47,7 @@ def test_a_cache_that_cannot_be_written_lives_in_memory(tmp_path, facts):
     (tmp_path / "file").touch()
     with closing(Store(tmp_path / "file" / "cache")) as store:
         store.put({"key": pack(facts)})
-        assert (store.get("key"), store.lasting) == (facts, False)
+        assert (store.get("key"), store.persistent) == (facts, False)
 
 
 def test_the_cache_may_be_deleted_while_in_use(store, facts):
@@ -73,7 +73,7 @@ def test_a_file_saved_during_a_question_does_not_spoil_the_cache(tmp_path, store
 
 def test_a_hang_costs_only_that_file(tmp_path, store):
     index = index_of(tmp_path, store, {"a.py": "def a(): ...\n", "b.py": "f(g(x));f(g(x));f(g(x))\n" * 80_000})
-    build(index, store, max_seconds=0.4)
+    build(index, max_seconds=0.4)
     assert [store.fault(index.key(path)) for path in ("a.py", "b.py")] == ["", "too slow to parse"]
 
 
@@ -86,5 +86,5 @@ def test_a_crash_costs_only_that_file(tmp_path, store):
             [worker] = set(multiprocessing.active_children()) - others
             worker.kill()
 
-    build(index, store, crash)
+    build(index, crash)
     assert [store.fault(index.key(path)) for path in ("a.py", "b.py", "c.py")] == ["", "the parser crashed", ""]

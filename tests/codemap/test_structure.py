@@ -3,8 +3,8 @@ import re
 import networkx
 import pytest
 
-from codemap.network import Network
-from codemap.parts import Parts
+from codemap.structure.call_graph import CallGraph
+from codemap.structure.parts import Parts
 from service.map.structure import untested_hubs
 from tests.codemap.sample import mapped
 from tests.codemap.test_commands import commit, write
@@ -143,8 +143,8 @@ ROUTE = "from core import two\n@app.get('/x')\ndef page():\n    two()\n"
     ],
 )
 def test_a_hub_is_called_untested_only_if_no_test_can_reach_it(tmp_path, files, test, confidence):
-    with mapped(tmp_path, {"core.py": HUB, "test_it.py": f"def test_it():\n    {test}\n", **files}) as atlas:
-        found = untested_hubs(Parts(Network(atlas, with_tests=False)))
+    with mapped(tmp_path, {"core.py": HUB, "test_it.py": f"def test_it():\n    {test}\n", **files}) as code_map:
+        found = untested_hubs(Parts(CallGraph(code_map, with_tests=False)))
     assert {hub.symbol: hub.confidence for hub in found} == ({"hub": confidence} if confidence else {})
 
 

@@ -19,7 +19,7 @@ from tests.steps import outgrowing, steps
 )
 def test_a_review_and_two_more_after_pushes(daemon, github, shape, small, options, monkeypatch):
     # The map searches every file for each symbol, up to a limit that these small changes would not reach.
-    monkeypatch.setattr("codemap.survey.MAX_SYMBOLS", 2)
+    monkeypatch.setattr("codemap.reach.MAX_SYMBOLS", 2)
     counts = []
     for size in (small, 6 * small):
         before, edits = shape(size)

@@ -7,10 +7,10 @@ from checks.catalogue import categories
 from checks.code import scan
 from checks.measures import measures
 from codemap.build import build
-from codemap.network import Network
+from codemap.code_map import CodeMap
+from codemap.structure.call_graph import CallGraph
 from integrations.git.folder_source import FolderSource
 from review.audit import Measure, Subject
-from service.map.load import Mapped
 from service.oneshot.audit.scope import Search, focused, high_risk
 
 
@@ -19,20 +19,20 @@ class Survey(NamedTuple):
     measures: tuple[Measure, ...]
 
 
-def scope(mapped: Mapped, focus: Sequence[str], search: Search) -> tuple[Network, FolderSource]:
-    build(mapped.atlas.index, mapped.store)
-    network = Network(mapped.atlas)
-    return network, FolderSource(mapped.atlas.index.tree, focused(network, focus, search))
+def scope(code_map: CodeMap, focus: Sequence[str], search: Search) -> tuple[CallGraph, FolderSource]:
+    build(code_map.index)
+    call_graph = CallGraph(code_map)
+    return call_graph, FolderSource(code_map.index.tree, focused(call_graph, focus, search))
 
 
-def survey(network: Network, source: FolderSource, paths: Collection[str]) -> Survey:
+def survey(call_graph: CallGraph, source: FolderSource, paths: Collection[str]) -> Survey:
     """`paths` are the files in scope that no rule excludes."""
-    files = [file for file in network.files if file.path in paths]
+    files = [file for file in call_graph.files if file.path in paths]
     texts = {file.path: source.text(file.path) or "" for file in files}
     product = {file.path: texts[file.path] for file in files if not file.holds_tests}
     spots = {path: scan(path, text) for path, text in product.items()}
     flagged = [path for path in spots if any(categories()[e.category].specialist == "security" for e in spots[path])]
-    risky = high_risk(network, texts, flagged)
+    risky = high_risk(call_graph, texts, flagged)
     subjects = [
         Subject(
             path=file.path,
@@ -42,4 +42,4 @@ def survey(network: Network, source: FolderSource, paths: Collection[str]) -> Su
         )
         for file in files
     ]
-    return Survey(subjects, measures(network, product, spots))
+    return Survey(subjects, measures(call_graph, product, spots))

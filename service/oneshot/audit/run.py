@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from agents.calls.budget import Budget
 from agents.inputs import ReviewInputs, open_inputs
+from codemap.code_map import CodeMap
 from codemap.symbols import Symbol
 from graph.nodes.prepare import triage_files
 from review.audit import Audit, Gates, coverage
@@ -22,8 +23,8 @@ from review.policy.decide import decide
 from review.policy.scores import scores
 from review.record import Review
 from review.value import digest
-from service.map.load import Mapped, cache_folder, open_map
-from service.map.meaning import open_model, ranking
+from service.map.load import cache_folder, open_map
+from service.map.semantic import open_model, ranking
 from service.models import open_models
 from service.oneshot.archive import History, write_whole
 from service.oneshot.audit.inventory import Survey, scope, survey
@@ -68,24 +69,26 @@ class Auditor:
     @asynccontextmanager
     async def _open(self) -> AsyncIterator[tuple[Change, ReviewInputs, Survey]]:
         self.progress("map the code", False)
-        with open_map(self.folder, None, cache_folder(self.settings.home)) as mapped:
-            network, source = await asyncio.to_thread(scope, mapped, self.focus, partial(self._described, mapped))
+        with open_map(self.folder, None, cache_folder(self.settings.home)) as code_map:
+            call_graph, source = await asyncio.to_thread(
+                scope, code_map, self.focus, partial(self._described, code_map)
+            )
             head = digest(*(file.patch for file in await source.diff()), length=40)
             change = Change(repository=str(self.folder), head=head, whole=True)
             async with open_inputs(source, self.settings.home, self.exclude, self.settings.tier) as inputs:
                 if inputs.rules.fault:
                     raise BadInput(f"The rules in {self.folder} are broken. {inputs.rules.fault}")
                 paths = {file.path for file in await triage_files(change, inputs) if file.state != "excluded"}
-                found = await asyncio.to_thread(survey, network, source, paths)
+                found = await asyncio.to_thread(survey, call_graph, source, paths)
                 self.progress("map the code", True)
                 reach = Reach(urgent=[subject.path for subject in found.subjects if subject.high_risk])
                 # Sensitive paths call for a person's sign-off of a change, and an audit changes nothing.
                 yield change, replace(inputs, reach=reach, rules=inputs.rules.but(sensitive=())), found
 
-    def _described(self, mapped: Mapped, focus: str) -> list[Symbol]:
+    def _described(self, code_map: CodeMap, focus: str) -> list[Symbol]:
         """The definitions that closely fit a focus by its meaning. The user is told which they are."""
-        model = open_model(self.settings.search_model, patient=False)
-        best = ranking({self.folder: mapped}, focus, model, MAX_DESCRIBED)
+        model = open_model(self.settings.search_model, may_wait=False)
+        best = ranking({self.folder: code_map}, focus, model, MAX_DESCRIBED)
         close = [found.symbol for found in best.found if found.close]
         # A test would bring in all that it calls. Those that matter come in as callers.
         if symbols := [symbol for symbol in close if not symbol.file.holds_tests] or close:

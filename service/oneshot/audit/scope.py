@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
-from codemap import notebooks
-from codemap.network import Network, file_of
+from codemap.parsing import notebooks
+from codemap.structure.call_graph import CallGraph, file_of
 from codemap.symbols import Symbol
 from review.errors import BadInput
 from review.globs import matches
@@ -19,28 +19,28 @@ Search = Callable[[str], Sequence[Symbol]]
 """Finds the definitions that a description fits."""
 
 
-def focused(network: Network, focus: Sequence[str], search: Search) -> list[str]:
+def focused(call_graph: CallGraph, focus: Sequence[str], search: Search) -> list[str]:
     """Everything, or what each focus names together with the files that call it or that it calls."""
     if not focus:
-        return _readable(network.atlas.index.paths)
+        return _readable(call_graph.code_map.index.paths)
     chosen: set[str] = set()
     for wanted in focus:
-        paths, symbols = _named(network, wanted, search)
-        near = (other for s in symbols for other in (*network.callers.get(s, ()), *network.callees.get(s, ())))
+        paths, symbols = _named(call_graph, wanted, search)
+        near = (other for s in symbols for other in (*call_graph.callers.get(s, ()), *call_graph.callees.get(s, ())))
         chosen |= paths | {file_of(other).path for other in near}
     if not (readable := _readable(chosen)):
         raise BadInput("The focus is only on notebooks, which an audit does not read. Check --focus.")
     return readable
 
 
-def high_risk(network: Network, paths: Collection[str], flagged: Collection[str]) -> set[str]:
+def high_risk(call_graph: CallGraph, paths: Collection[str], flagged: Collection[str]) -> set[str]:
     """Outside tests: a name that speaks of money or access, a static security hit, or many files that depend on it."""
-    links = {(symbol.file, file_of(caller)) for symbol, callers in network.callers.items() for caller in callers}
+    links = {(symbol.file, file_of(caller)) for symbol, callers in call_graph.callers.items() for caller in callers}
     dependants = Counter(file.path for file, other in links if other is not file and not other.holds_tests)
     return {
         path
         for path in paths
-        if not network.atlas.index.file(path).holds_tests
+        if not call_graph.code_map.index.file(path).holds_tests
         if is_risky(path) or path in flagged or dependants[path] >= MUCH_USED
     }
 
@@ -50,13 +50,13 @@ def _readable(paths: Collection[str]) -> list[str]:
     return sorted(path for path in paths if suffix_of(path) != notebooks.SUFFIX)
 
 
-def _named(network: Network, focus: str, search: Search) -> tuple[set[str], list[Symbol]]:
+def _named(call_graph: CallGraph, focus: str, search: Search) -> tuple[set[str], list[Symbol]]:
     """The files that a focus names, and the definitions in them that it is about."""
-    index = network.atlas.index
+    index = call_graph.code_map.index
     paths = _by_path(focus, index.paths)
-    if not paths and (found := network.atlas.find(focus)):
+    if not paths and (found := call_graph.code_map.find(focus)):
         return _defined(found)
-    if paths := paths or _by_phrase(network, focus):
+    if paths := paths or _by_phrase(call_graph, focus):
         return paths, [symbol for path in paths for symbol in index.file(path).symbols]
     # One word that names nothing is probably a typo, and a guess at it would cost money.
     if len(focus.split()) > 1 and (described := search(focus)):
@@ -77,11 +77,11 @@ def _by_path(focus: str, paths: Collection[str]) -> set[str]:
     return {path for path in paths if f"{path}/".startswith(f"{name}/")}
 
 
-def _by_phrase(network: Network, phrase: str) -> set[str]:
+def _by_phrase(call_graph: CallGraph, phrase: str) -> set[str]:
     """The words next to each other, however an identifier joins them."""
     if not (words := re.findall(r"[^\W_]+", phrase)):
         return set()
-    pattern, index = re.compile(r"[\W_]{0,3}".join(words).encode(), re.IGNORECASE), network.atlas.index
+    pattern, index = re.compile(r"[\W_]{0,3}".join(words).encode(), re.IGNORECASE), call_graph.code_map.index
     return {
         path for path in index.paths if pattern.search(path.encode(errors="replace") + (index.tree.read(path) or b""))
     }

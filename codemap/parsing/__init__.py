@@ -1,0 +1,1 @@
+"""Turns one file's text into facts, with no name resolved. Start at `extract.py`."""
