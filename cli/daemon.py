@@ -8,8 +8,9 @@ from typer import Option
 from cli.flags import STORAGE, command
 from cli.output import say
 from cli.signals import stop_signal
+from integrations.settings import reveal
 from review.errors import BadInput
-from service.settings import Settings, reveal
+from service.settings import Settings
 
 
 @command(*Settings.model_fields)

@@ -5,21 +5,21 @@ import functools
 import inspect
 from collections.abc import Callable, Coroutine
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
+from pydantic import SecretStr
 
+from service.forges import ForgeSettings
 from service.settings import Settings, load, variable
 from service.tracing import tracing
 
 NEVER_FLAGS = (
     "anthropic_api_key",
     "openai_api_key",
-    "github_token",
-    "github_app_key",
-    "gitea_token",
     "webhook_secret",
     "vertex_token",
+    *(name for name, field in ForgeSettings.model_fields.items() if SecretStr in get_args(field.annotation)),
     "repos",
 )
 """Other users can see a process's arguments. Repositories have the repeatable `--repo`."""

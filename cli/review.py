@@ -23,7 +23,8 @@ from cli.output import (
     write_reports,
 )
 from review.errors import BadInput, TercetError
-from service.settings import Settings, token_variable
+from service.forges import DEFAULT, KINDS
+from service.settings import Settings
 
 if TYPE_CHECKING:
     from cli.targets import Target
@@ -56,7 +57,7 @@ class _Asked(NamedTuple):
 @command(*MODEL)
 async def review(
     settings: Settings,
-    target: Annotated[str | None, Argument(help="A checkout, a pull request's URL, or [gitea:]OWNER/NAME#N.")] = None,
+    target: Annotated[str | None, Argument(help="A checkout, a pull request's URL, or [FORGE:]OWNER/NAME#N.")] = None,
     base: Annotated[str | None, Option(metavar="REF", help="Compare with this, not the default branch.")] = None,
     head: Annotated[str | None, Option(metavar="REF", help="Review this commit, not the working tree.")] = None,
     staged: Annotated[bool, Option("--staged", help="Review what is staged.")] = False,
@@ -172,27 +173,27 @@ async def _run(
 
 async def _queue(settings: Settings, wanted: "Target", commit: str, asked: _Asked) -> "list[Outcome]":
     from service import names
-    from service.forges import open_forges
     from service.oneshot.commit_check import CommitCheck
     from service.oneshot.run import Posting
+    from service.servers import open_servers
 
     name = names.parse(wanted.name or "", settings)
-    if not name or name.forge != "github" or wanted.base or wanted.head or wanted.staged or wanted.diff:
+    if not name or name.forge is not DEFAULT or wanted.base or wanted.head or wanted.staged or wanted.diff:
         raise BadInput("--merge-queue needs a repository on GitHub, as OWNER/NAME, and no range or patch.")
     if not re.fullmatch("[0-9a-f]{40}", commit):
         raise BadInput("--merge-queue needs the whole id of the queue's commit.")
-    if not settings.signs_in_to(name.forge):
+    if not name.forge.signs_in(settings):
         raise BadInput("GitHub shows a merge queue only to a token. Set GITHUB_TOKEN.")
-    async with open_forges(settings) as forges:
-        host = await forges.server(name.forge).open(name.path)
+    async with open_servers(settings) as servers:
+        host = await servers.server(name.forge).open(name.path)
         posting = Posting(host, asked.must_post) if asked.posts else None
         return await CommitCheck(settings, host, posting, asked.exclude).of_queue(commit)
 
 
 def _check_posting(settings: Settings, wanted: "Target", *, posts: bool, queued: bool) -> None:
     pull = None if queued else wanted.pull_request(settings)
-    if posts and not queued and not (pull and settings.signs_in_to(pull.forge)):
-        token = token_variable(pull.forge) if pull else "GITHUB_TOKEN or GITEA_TOKEN"
+    if posts and not queued and not (pull and pull.forge.signs_in(settings)):
+        token = pull.forge.token_variable if pull else " or ".join(kind.token_variable for kind in KINDS)
         raise BadInput(
             f"--post needs a pull request and a token. Name one as {pull or 'OWNER/NAME#N'}, and set {token}."
         )

@@ -10,9 +10,10 @@ from typer import Argument, Option
 
 from cli.flags import STORAGE, command
 from cli.output import Format, FormatOption, JsonOption, OutputOption, TraceOption, as_json, fail, print_review, say
+from integrations.settings import reveal
 from review.errors import BadInput
 from service.names import as_stored
-from service.settings import Settings, reveal
+from service.settings import Settings
 
 if TYPE_CHECKING:
     from integrations.postgres.database import Database
@@ -28,7 +29,7 @@ class Answer(StrEnum):
 
 
 ReviewArgument = Annotated[
-    str, Argument(help="A review's id, or [gitea:]OWNER/NAME#N or PATH@BRANCH for a change's latest.")
+    str, Argument(help="A review's id, or [FORGE:]OWNER/NAME#N or PATH@BRANCH for a change's latest.")
 ]
 
 

@@ -39,9 +39,7 @@ class Target:
         if (name := names.parse(self.name, settings)) and name.number is not None:
             return name
         if names.means_a_forge(self.name):
-            raise BadInput(
-                "That is no folder, nor a pull request. Write OWNER/NAME#N, gitea:OWNER/NAME#N or its address."
-            )
+            raise BadInput(f"That is no folder, nor a pull request. Write its address, {names.forms('#N')}.")
         return None
 
     @asynccontextmanager
@@ -66,10 +64,10 @@ class Target:
 
 @asynccontextmanager
 async def _open_pull_request(settings: Settings, pull: names.Name) -> AsyncIterator[Opened]:
-    from service.forges import open_forges
+    from service.servers import open_servers
 
-    async with open_forges(settings) as forges:
-        host = await forges.server(pull.forge).open(pull.path)
+    async with open_servers(settings) as servers:
+        host = await servers.server(pull.forge).open(pull.path)
         async with host.checkout(await host.change(pull.number or 0)) as (change, source):
             yield Opened(change, source, host)
 

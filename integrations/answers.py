@@ -9,7 +9,8 @@ import structlog
 from pydantic import TypeAdapter, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from integrations.forge import MARKER_START
-from review.errors import FORGES, ForgeKind, Outage
+from integrations.forge_kind import ForgeKind
+from review.errors import Outage
 
 T = TypeVar("T")
 Vital = Callable[[object], bool]
@@ -64,7 +65,7 @@ def decoded(text: str) -> object:
         raise NotTheApi from None
 
 
-def one(forge: ForgeKind, given: object, shape: type[T]) -> T:
+def one(forge: ForgeKind[Any], given: object, shape: type[T]) -> T:
     try:
         return cast("T", _reader(cast("type", shape)).validate_python(given))
     except ValidationError as error:
@@ -73,7 +74,7 @@ def one(forge: ForgeKind, given: object, shape: type[T]) -> T:
         raise _unreadable(forge, given, error) from None
 
 
-def many(forge: ForgeKind, given: object, shape: type[T], vital: Vital = never) -> list[T]:
+def many(forge: ForgeKind[Any], given: object, shape: type[T], vital: Vital = never) -> list[T]:
     """The sound items of a list. A damaged one is logged, or raises `Unreadable` if it is `vital`."""
     if not isinstance(given, list):
         raise NotTheApi
@@ -88,10 +89,10 @@ def many(forge: ForgeKind, given: object, shape: type[T], vital: Vital = never) 
     return sound
 
 
-def _unreadable(forge: ForgeKind, item: object, error: ValidationError) -> Unreadable:
+def _unreadable(forge: ForgeKind[Any], item: object, error: ValidationError) -> Unreadable:
     """It quotes none of the item's text, which may hold a secret."""
     match item:
-        case {"number": int(number)}:
+        case {"number": int(number)} | {"iid": int(number)}:
             name = f"#{number}"
         case {"id": int(number)}:
             name = f"item {number}"
@@ -99,7 +100,7 @@ def _unreadable(forge: ForgeKind, item: object, error: ValidationError) -> Unrea
             name = "an item"
     fields = ", ".join(sorted({str(fault["loc"][0]) for fault in error.errors() if fault["loc"]})) or "all of it"
     cure = "Edit or delete it there, and check any proxy."
-    return Unreadable(forge, f"{FORGES[forge]} sent {name} in a form that cannot be read ({fields}). {cure}")
+    return Unreadable(forge.name, f"{forge.title} sent {name} in a form that cannot be read ({fields}). {cure}")
 
 
 @cache

@@ -4,13 +4,13 @@ A call raises `Outage` if the forge is down, and `NotFound`, `Forbidden` or `Rej
 A write is never retried here: one that failed may have been stored, and only the caller can tell.
 """
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from datetime import datetime
 from typing import Literal, Protocol
 
 from review.change import Change, Repository
-from review.errors import ForgeKind, TercetError
+from review.errors import TercetError
 from review.intent import Issue
 from review.policy.gate import State
 from review.source import Source
@@ -26,8 +26,9 @@ Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]
 FeedKind = Literal["issues", "pulls", "reviews"]
 """The conversation, the threads on lines of code, and submitted reviews."""
 ReviewVerdict = Literal["approve", "request-changes"]
-Feature = Literal["suggestions", "threads", "dismissals"]
-"""What a forge may lack: one-click fixes, replying in and resolving a thread, and dismissing a review."""
+Feature = Literal["suggestions", "threads", "dismissals", "reviews"]
+"""What a forge may lack: one-click fixes, replying in and resolving a thread, dismissing a review, and
+reviews that hold comments or request changes."""
 Check = Callable[[], Awaitable[object]]
 """Awaited before a write, which it stops by raising."""
 
@@ -162,8 +163,8 @@ class Host(Forge, Protocol):
     """A repository on a server, with pull requests and people."""
 
     @property
-    def kind(self) -> ForgeKind:
-        """Its outages are kept under this name."""
+    def kind(self) -> str:
+        """The name of its `ForgeKind`."""
 
     @property
     def lacks(self) -> frozenset[Feature]:
@@ -206,6 +207,9 @@ class Host(Forge, Protocol):
     async def queue_entries(self) -> Sequence[QueueEntry]:
         """The commits that merge queues have built. Cheap when nothing has moved."""
 
+    async def status_holders(self) -> Mapping[str, str]:
+        """What holds each open change's status, by its key, where that is not the commit. A new one has none yet."""
+
     async def fetched_merge_base(self, change: Change) -> str | None:
         """The merge base of a listed change, if it can be told with no request."""
 
@@ -238,7 +242,10 @@ class Discussion(Protocol):
     async def edit_comment(self, comment: Comment, body: str) -> None: ...
 
     async def post_review(self, head: str, body: str, drafts: Sequence[Draft], event: Event = "COMMENT") -> None:
-        """Posts the drafts together. Raises `Rejected` if any one of them is unacceptable."""
+        """Posts the drafts together. Raises `Rejected` if any one of them is unacceptable.
+
+        Without `reviews`, it can only approve.
+        """
 
     async def withdraw_review(self, review: PostedReview, message: str) -> None:
         """Makes a verdict count no more. Without `dismissals`, this works only on one that has no inline comments."""
@@ -301,5 +308,8 @@ class Server(Protocol):
 
     async def owned_by(self, owner: str) -> Sequence[Host]:
         """The repositories of a user or an organisation that Tercet may see, less the archived ones."""
+
+    async def installed_owners(self) -> Sequence[str]:
+        """The owners that have installed Tercet as an app. A token has none."""
 
     async def close(self) -> None: ...

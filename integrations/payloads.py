@@ -2,14 +2,12 @@
 
 from datetime import UTC, datetime
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
 
 from pydantic import AliasPath, AwareDatetime, Field, OnErrorOmit, model_validator
 
 from integrations.answers import or_else
 from integrations.forge import MARKER_START, Ending, NotFound
 from review.change import Change
-from review.errors import ForgeKind
 from review.intent import Issue
 from review.value import Text, Value
 
@@ -33,20 +31,10 @@ class Place(Value):
     full_name: str
     html_url: str
 
-    def key(self, forge: ForgeKind) -> str:
-        """The repository's id in Tercet, which survives a rename."""
-        return f"{forge}:{urlsplit(self.html_url).netloc}:{self.id}"
-
 
 class Repo(Place):
     clone_url: str
     archived: bool = False
-
-
-class Delivery(Value):
-    """What a webhook sends."""
-
-    repository: Place
 
 
 class Label(Value):

@@ -10,7 +10,7 @@ class Repository(Value):
     id: str
     """Survives a rename: `FORGE:HOST:NUMBER` or `local:PATH`."""
     name: Text
-    """`owner/name` on GitHub, `gitea:owner/name`, or the path of a local repository."""
+    """`owner/name` on GitHub, `FORGE:owner/name` on another forge, or the path of a local repository."""
 
 
 class Change(Value):
@@ -37,6 +37,8 @@ class Change(Value):
     """Whether a pull request's commits came from outside the repository's own branches. None if that is not known."""
     draft: bool = False
     labels: tuple[Text, ...] = ()
+    closing_words: tuple[str, ...] = ()
+    """The words that close an issue on its forge, besides the forms of close, fix and resolve that all share."""
 
     @property
     def key(self) -> str:

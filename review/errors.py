@@ -1,12 +1,10 @@
 """Failures that a person can act on. Each message names the cause and the cure in a line or two."""
 
 from datetime import datetime
-from typing import Literal
 
-ForgeKind = Literal["github", "gitea"]
-FORGES: dict[ForgeKind, str] = {"github": "GitHub", "gitea": "Gitea"}
-"""What people call each forge."""
-Service = ForgeKind | Literal["model", "database", "budget"]
+Service = str
+"""A forge's name, or one of `OTHER_SERVICES`."""
+OTHER_SERVICES = ("model", "database", "budget")
 
 
 class TercetError(Exception):
@@ -46,7 +44,7 @@ class Outage(TercetError):
     @property
     def concerns_all(self) -> bool:
         """Whether all work that needs the service must wait. A forge's server error may be one repository's own."""
-        return self.service not in FORGES or self.retry_after is not None or isinstance(self, AccessDenied)
+        return self.service in OTHER_SERVICES or self.retry_after is not None or isinstance(self, AccessDenied)
 
 
 class OverBudget(Outage):

@@ -19,8 +19,10 @@ class Layout(NamedTuple):
     """What stands between a repository's address and a commit's id."""
     as_source: str
     """The query that shows the lines of a file which would otherwise be rendered."""
+    diff: str
+    """What stands between a pull request's address and the hash that names a file in its diff."""
     diff_hash: str
-    """The hash of a path that names its part of a pull request's diff."""
+    span: str = "L{}-L{}"
 
 
 class Links(NamedTuple):
@@ -37,9 +39,9 @@ class Links(NamedTuple):
             return self.diff(finding.path)
         repository = (self.change.url or "").rsplit("/", 2)[0]
         query = f"?{self.layout.as_source}" if is_prose(finding.path) or finding.path.endswith(RENDERED) else ""
-        span = f"L{finding.line}" + (f"-L{finding.end_line}" if finding.end_line > finding.line else "")
+        span = (self.layout.span if finding.end_line > finding.line else "L{}").format(finding.line, finding.end_line)
         return f"{repository}/{self.layout.files}/{self.change.head}/{quote(finding.path)}{query}#{span}"
 
     def diff(self, path: str) -> str:
         anchor = hashlib.new(self.layout.diff_hash, path.encode(), usedforsecurity=False).hexdigest()
-        return f"{self.change.url}/files#diff-{anchor}"
+        return f"{self.change.url}/{self.layout.diff}{anchor}"

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from review.change import Change
@@ -11,13 +11,13 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _CODE = re.compile(r"<(pre|code)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _LINK = re.compile(r"""<a\s[^<>]*?href=["']([^"'<>]*)["'].*?(?:</a>|\Z)""", re.DOTALL | re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
-_PULL_PAGE = re.compile(r"https?://(.+/([^/]+/[^/]+))/pulls?/\d+")
+_CHANGE_PAGE = re.compile(r"https?://(?P<site>.+?)(?:/-)?/(?P<kind>\w+)/\d+")
 _TOKEN = re.compile(
     r"""(?P<closing>\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)\b:?)
-      | (?<![\w/.-])(?:https?://(?P<site>[^\s#?]+?)/issues/|(?P<name>[\w.-]+/[\w.-]+)\#|\#|GH-)
+      | (?<![\w/.-])(?:https?://(?P<site>[^\s#?]+?)(?:/-)?/(?:issues|work_items)/|(?P<name>(?:[\w.-]+/)+[\w.-]+)\#|\#|GH-)
             (?P<number>[1-9][0-9]{0,8})(?!\w)
       | (?P<filler>,|\b(?:and|issues?)\b)
-      | https?://\S+ | \w+ | \S""",
+      | https?://\S+ | \w+:? | \S""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -29,17 +29,19 @@ def visible_words(markdown: str) -> list[str]:
 
 def references(change: Change, messages: Iterable[str] = ()) -> dict[int, bool]:
     """The numbers in its own repository that a pull request names, and whether it closes each. Those come first."""
-    if not (home := _PULL_PAGE.fullmatch(change.url or "")):
+    if not (home := _CHANGE_PAGE.fullmatch(change.url or "")):
         return {}
+    own_names = {None, home["site"].lower(), change.repository.rpartition(":")[2].lower()}
     found: dict[int, bool] = {}
     for text in (change.title, change.description, *messages):
-        for number, closes in _references(text, {None, home[1].lower(), home[2].lower()}):
+        for number, closes in _references(text, own_names, change.closing_words):
             found[number] = closes or found.get(number, False)
-    found.pop(change.pull_number, None)
+    if home["kind"].startswith("pull"):
+        found.pop(change.pull_number, None)  # Pull requests and issues share one series of numbers.
     return dict(sorted(found.items(), key=lambda reference: not reference[1]))
 
 
-def _references(markdown: str, own_names: set[str | None]) -> Iterator[tuple[int, bool]]:
+def _references(markdown: str, own_names: set[str | None], closing: Collection[str]) -> Iterator[tuple[int, bool]]:
     # A link counts for where it leads: a bot's release notes show another project's issues as `#12`.
     prose = _text(_LINK.sub(r" \1 ", _CODE.sub(" … ", _page(markdown))))
     closes = False
@@ -49,7 +51,7 @@ def _references(markdown: str, own_names: set[str | None]) -> Iterator[tuple[int
             if (place and place.lower()) in own_names:
                 yield int(token["number"]), closes
         elif not token["filler"]:
-            closes = bool(token["closing"])
+            closes = bool(token["closing"]) or token[0].rstrip(":").lower() in closing
 
 
 @lru_cache(maxsize=256)

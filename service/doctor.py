@@ -21,14 +21,16 @@ from integrations.models.prices import Model
 from integrations.postgres.database import open_database
 from integrations.rules.default_branch import base_rules
 from integrations.rules.load import RULES_NAMES, parse_rules
+from integrations.settings import reveal
 from reports.commands.doctor import Check
 from review.english import join_names
-from review.errors import FORGES, BadInput, TercetError
+from review.errors import BadInput, TercetError
 from service import models, proving
-from service.forges import open_forges
+from service.forges import FORGES
 from service.logs import explain
 from service.map.grammars import broken_grammars, not_installed
-from service.settings import Settings, environment, parse, reveal, variable
+from service.servers import open_servers
+from service.settings import Settings, environment, parse, variable
 
 OLDEST_GIT = (2, 31)
 """The first that takes settings from the environment."""
@@ -39,6 +41,7 @@ WITHOUT: dict[Feature, str] = {
     "suggestions": "no one-click suggestions, so fixes are shown as diffs",
     "threads": "no replying or resolving in threads, so a settled finding's comment is edited",
     "dismissals": "no right to dismiss reviews, so a verdict that no longer holds is deleted",
+    "reviews": "no request for changes, so only the status holds a merge",
 }
 
 
@@ -202,7 +205,7 @@ async def _repositories(settings: Settings) -> AsyncIterator[Check]:
         return
     async with AsyncExitStack() as stack:
         try:
-            opened, failures = await (await stack.enter_async_context(open_forges(settings))).open_watched()
+            opened, failures = await (await stack.enter_async_context(open_servers(settings))).open_watched()
         except Exception as error:
             yield _failed("repositories", error)
             return
@@ -221,7 +224,7 @@ async def _access(forge: Forge, settings: Settings) -> str:
     if missing := await host.missing_permissions(posts=settings.mode != "shadow", gates=settings.mode == "gate"):
         raise BadInput("\n".join(missing))
     without = [instead for feature, instead in WITHOUT.items() if feature in host.lacks]
-    return "\n".join([f"{FORGES[host.kind]} shows no missing permission", *without])
+    return "\n".join([f"{FORGES[host.kind].title} shows no missing permission", *without])
 
 
 async def _base_rules(forge: Forge) -> str:

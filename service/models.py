@@ -14,9 +14,10 @@ from integrations.models.clouds import Bedrock, Vertex
 from integrations.models.compatible import OPENAI_REASONING_MODEL, Compatible
 from integrations.models.conversation import Provider
 from integrations.models.prices import Model, describe
+from integrations.settings import reveal
 from review.errors import BadInput
 from review.usage import Call
-from service.settings import Settings, reveal, variable
+from service.settings import Settings, variable
 
 SELF_HOSTED_CONTEXT_TOKENS = 8_192
 """A server often runs a model with far less than its listed context."""

@@ -1,84 +1,86 @@
-"""How people name a repository or a pull request: `OWNER/NAME#N` on GitHub, `gitea:OWNER/NAME#N`, or an address."""
+"""How people name a repository or a pull request: `OWNER/NAME#N`, `FORGE:OWNER/NAME#N`, or an address."""
 
 import re
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from review.change import Change
-from review.errors import FORGES, BadInput, ForgeKind
-from review.links import Layout, Links
-from service.settings import Settings
+from review.errors import BadInput
+from review.links import Links
+from service.forges import DEFAULT, FORGES, KINDS, ForgeSettings, Kind
 
-_NAME = re.compile(r"(?:(?P<forge>\w+):)?(?P<path>.*?)(?:#(?P<number>\d{1,9}))?", re.DOTALL)
-_ADDRESS = re.compile(
-    r"https?://(?:[^/]*@)?(?P<site>.+?)/(?P<path>[^/]+/[^/]+?)"
-    r"(?:/(?P<kind>pulls?)/(?P<number>\d{1,9})(?:[./?#].*)?|(?:\.git)?/?)",
-    re.IGNORECASE,
-)
-_PATH = re.compile(r"(?!\.)[\w.-]+/(?:\*|(?!\.\.?$)[\w.-]+)", re.ASCII)
-_LAYOUTS: dict[ForgeKind, Layout] = {
-    "github": Layout(FORGES["github"], files="blob", as_source="plain=1", diff_hash="sha256"),
-    "gitea": Layout(FORGES["gitea"], files="src/commit", as_source="display=source", diff_hash="sha1"),
-}
+_ADDRESS = re.compile(r"https?://(?:[^/]*@)?(?:www\.)?(?P<rest>(?P<host>[^/]+).*?)", re.IGNORECASE | re.DOTALL)
+_PATH = re.compile(r"(?:(?!\.|-/)[\w.-]+/)+(?:\*|(?!\.\.?$)[\w.-]+)", re.ASCII)
 
 
 class Name(NamedTuple):
-    forge: ForgeKind
+    forge: Kind
     path: str
-    """`owner/name` or `owner/*`."""
+    """`owner/name` or `owner/*`. On some forges, owners nest."""
     number: int | None = None
 
     def __str__(self) -> str:
         """The form in which Tercet shows and stores it."""
-        prefix = "" if self.forge == "github" else f"{self.forge}:"
+        prefix = "" if self.forge is DEFAULT else f"{self.forge.name}:"
         return f"{prefix}{self.path}" if self.number is None else f"{prefix}{self.path}#{self.number}"
 
 
-def parse(text: str, settings: Settings) -> Name | None:
+def parse(text: str, settings: ForgeSettings) -> Name | None:
     """None if it names nothing on a forge. Raises `BadInput` for an address on a server that is not set up."""
-    if found := _ADDRESS.fullmatch(text):
-        forge: ForgeKind | None = _forge_at(found["site"].lower(), found["kind"], settings)
-    elif found := _NAME.fullmatch(text):
-        forge = next((kind for kind in FORGES if kind == (found["forge"] or "github").lower()), None)
-    if not (found and forge):
+    if address := _ADDRESS.fullmatch(text):
+        return _at(address["rest"], address["host"].lower(), settings)
+    prefix, colon, rest = text.rpartition(":")
+    if not (forge := FORGES.get(prefix.lower()) if colon else DEFAULT):
         return None
-    path = found["path"].removesuffix("/").removesuffix(".git")
-    return Name(forge, path, int(found["number"]) if found["number"] else None) if _PATH.fullmatch(path) else None
+    return _name(forge, re.fullmatch(rf"(?P<path>.*?)(?:[{forge.number_marks}](?P<number>\d{{1,9}}))?", rest))
+
+
+def forms(ending: str = "") -> str:
+    """The ways to name a repository, for a message."""
+    *first, last = (f"{Name(kind, kind.path_form)}{ending}" for kind in KINDS)
+    return f"{', '.join(first)} or {last}"
 
 
 def means_a_forge(text: str) -> bool:
     """Whether it begins as an address does, or with a forge's name, however it goes on."""
-    return text.lower().startswith(("http://", "https://", *(f"{kind}:" for kind in FORGES)))
+    return text.lower().startswith(("http://", "https://", *(f"{name}:" for name in FORGES)))
 
 
-def as_stored(text: str, settings: Settings) -> str:
-    """Turns an address into the name under which it is stored. Any other text stays as it is."""
-    return str(parse(text, settings) or text) if _ADDRESS.fullmatch(text) else text
+def as_stored(text: str, settings: ForgeSettings) -> str:
+    """Turns a name on a forge into the form in which it is stored. Any other text stays as it is."""
+    return str(parse(text, settings) or text) if means_a_forge(text) else text
 
 
 def links(change: Change) -> Links | None:
     """The addresses of a pull request's code. None for any other change."""
     if change.number is None or not _ADDRESS.fullmatch(change.url or ""):
         return None
-    forge: ForgeKind = next((kind for kind in FORGES if change.repository.startswith(f"{kind}:")), "github")
-    return Links(change, _LAYOUTS[forge])
+    return Links(change, FORGES.get(change.repository.partition(":")[0], DEFAULT).layout)
 
 
-def _forge_at(site: str, kind: str | None, settings: Settings) -> ForgeKind | None:
-    """None for a page inside a repository, where `site` has taken up part of the path."""
-    api = urlsplit(settings.github_api_url).netloc
-    ours: dict[str, ForgeKind] = {api: "github", api.removeprefix("api."): "github"}
-    if settings.gitea_url:
-        ours[settings.gitea_site.partition("://")[2].lower().removeprefix("www.")] = "gitea"
-    if forge := ours.get(site.removeprefix("www.")):
-        return forge
-    if any(site.removeprefix("www.").startswith(f"{front}/") for front in ours):
+def _name(forge: Kind, found: re.Match[str] | None) -> Name | None:
+    path = found["path"].removesuffix("/").removesuffix(".git") if found else ""
+    if not (found and _PATH.fullmatch(path) and (forge.nests or path.count("/") == 1)):
         return None
-    if kind == "pull":
-        raise BadInput(f"That pull request is on {site}, but the API is at {api}. Set GITHUB_API_URL.")
-    if kind or not settings.signs_in_to("github") or settings.gitea_url:
-        known = f"Gitea is at {settings.gitea_site}" if settings.gitea_url else "GITEA_URL is not set"
-        cure = "Set GITEA_URL or GITHUB_API_URL to that server, or name it as gitea:OWNER/NAME or OWNER/NAME."
-        raise BadInput(f"That address is on {site}, but {known}.\n{cure}")
-    # GitHub's pages and its API need not share a name behind a proxy.
-    return "github"
+    return Name(forge, path, int(found["number"]) if found["number"] else None)
+
+
+def _at(address: str, host: str, settings: ForgeSettings) -> Name | None:
+    """What an address leads to, given without its scheme."""
+    sites = {_bare(site): kind for kind in KINDS for site in kind.sites(settings)}
+    for site in sorted(sites, key=len, reverse=True):
+        if address.lower().startswith(f"{site}/"):
+            return _name(sites[site], sites[site].page.fullmatch(address[len(site) + 1 :]))
+    if kind := next((kind for kind in KINDS if re.search(rf"{kind.change_page}\d", address, re.IGNORECASE)), None):
+        known = next((f"{kind.title} is at {site}" for site in kind.sites(settings)), f"{kind.url_variable} is not set")
+        raise BadInput(f"That address is on {host}, but {known}. Set {kind.url_variable} to that server.")
+    if address.rstrip("/").count("/") < 2:
+        return None
+    if [kind for kind in KINDS if kind.signs_in(settings)] != [DEFAULT]:
+        variables = ", ".join(kind.url_variable for kind in KINDS)
+        raise BadInput(f"That address is on {host}, where no forge is set up.\nSet one of {variables} to that server.")
+    # Behind a proxy, its pages and its API need not share a name.
+    return _name(DEFAULT, DEFAULT.page.fullmatch("/".join(address.rstrip("/").split("/")[-2:])))
+
+
+def _bare(site: str) -> str:
+    return site.partition("://")[2].lower().removeprefix("www.")

@@ -4,44 +4,38 @@ import io
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 
+from integrations.settings import site
 from integrations.text import decode
-from review.errors import BadInput, ForgeKind
-from review.value import Value
+from review.errors import BadInput
+from service import names
+from service.forges import KINDS, ForgeSettings
 
-UNPREFIXED = ("anthropic_", "openai_", "github_token", "github_api_url", "gitea_")
+UNPREFIXED = ("ANTHROPIC_", "OPENAI_", *(name for kind in KINDS for name in (kind.url_variable, kind.token_variable)))
+"""Variables that other tools read too. The rest begin with `TERCET_`."""
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 NotNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-class Settings(Value):
+class Settings(ForgeSettings):
     anthropic_api_key: SecretStr | None = Field(None, description="The key for Anthropic's API.")
     anthropic_base_url: str | None = Field(None, description="Another address for Anthropic's API.")
     anthropic_workspace_id: str | None = Field(
         None, pattern=r"^[A-Za-z0-9_-]+$", description="The workspace to act in, for a key that spans several."
     )
-    github_token: SecretStr | None = Field(None, description="A token that may read code and write to pull requests.")
-    github_api_url: str = Field("https://api.github.com", description="GitHub's API.")
-    github_app_id: str | None = Field(None, description="A GitHub App to act as, in place of a token.")
-    github_app_key: SecretStr | None = Field(None, description="The App's private key, or the path of its file.")
-    gitea_url: str | None = Field(None, description="Gitea's front page, such as https://git.example.com.")
-    gitea_token: SecretStr | None = Field(None, description="An access token of Tercet's account on Gitea.")
     webhook_secret: SecretStr | None = Field(None, description="Turns on /webhook, which only wakes the poller.")
     openai_api_key: SecretStr | None = Field(
         None, description="The key for an OpenAI-compatible server, if it has one."
     )
     openai_base_url: str | None = Field(None, description="That server, such as http://127.0.0.1:8080/v1.")
 
-    repos: tuple[str, ...] = Field(
-        (), description="What to watch: OWNER/NAME, gitea:OWNER/NAME or a path, separated by commas."
-    )
+    repos: tuple[str, ...] = Field((), description=f"What to watch, separated by commas: a path, {names.forms()}.")
     home: Path = Field(default_factory=lambda: user_data_path("tercet"), description="The folder for data and caches.")
     search_model: str | None = Field(None, description="The embedding model of search by meaning.")
     database_url: SecretStr | None = Field(None, description="PostgreSQL. Without it, a private cluster is used.")
@@ -93,8 +87,6 @@ class Settings(Value):
     drain_seconds: NotNegative = Field(20, description="How long running reviews get to finish after SIGTERM.")
     backlog: int = Field(10, ge=0, description="How many open changes are reviewed when a repository is first seen.")
     retention_days: Positive = Field(30, description="How long prompts, cached answers and idle mirrors are kept.")
-    github_reads_per_minute: NotNegative = Field(500, description="The pace of reads; 0 turns pacing off.")
-    github_writes_per_minute: NotNegative = Field(60, description="The pace of writes; 0 turns pacing off.")
     concurrency: int = Field(3, ge=1, le=100, description="How many reviews run at once.")
 
     @property
@@ -112,15 +104,6 @@ class Settings(Value):
         return "TERCET_MODE=gate" if self.mode == "gate" else "TERCET_SEND_APPROVALS" if self.send_approvals else None
 
     @property
-    def gitea_site(self) -> str:
-        """GITEA_URL, less any `/api/v1`. The error does not quote it, since it may hold a password."""
-        if not self.gitea_url:
-            raise BadInput("GITEA_URL is not set. Set it to Gitea's front page, such as https://git.example.com.")
-        if site := _site(self.gitea_url):
-            return site.removesuffix("/api/v1")
-        raise BadInput("GITEA_URL must look like https://git.example.com, with no user or password in it.")
-
-    @property
     def address(self) -> tuple[str, int]:
         host, _, port = self.listen.rpartition(":")
         return host.strip("[]"), int(port)
@@ -131,13 +114,6 @@ class Settings(Value):
     def without_model(self) -> Self:
         """The settings for static checks alone, which may neither gate nor approve a change."""
         return self.but(model="none", mode="advise" if self.mode == "gate" else self.mode, send_approvals=False)
-
-    def signs_in_to(self, forge: ForgeKind) -> bool:
-        match forge:
-            case "github":
-                return bool(self.github_token or self.github_app_id)
-            case "gitea":
-                return bool(self.gitea_token)
 
     @field_validator("repos", mode="before")
     @classmethod
@@ -176,30 +152,13 @@ class Settings(Value):
     def _public_address(cls, value: str | None) -> str | None:
         if value is None:
             return None
-        if site := _site(value):
-            return site
+        if address := site(value):
+            return address
         raise ValueError("should look like https://tercet.example.com, with no user, password or query in it")
 
 
-def _site(address: str) -> str | None:
-    """The address without its last slash. None unless it is a web address that is safe to show and to add a path to."""
-    with suppress(ValidationError):
-        url = HttpUrl(address)
-        if not (url.username or url.password or url.query or url.fragment):
-            return str(url).rstrip("/?#")
-    return None
-
-
 def variable(name: str) -> str:
-    return (name if name.startswith(UNPREFIXED) else f"tercet_{name}").upper()
-
-
-def token_variable(forge: ForgeKind) -> str:
-    return variable(f"{forge}_token")
-
-
-def reveal(secret: SecretStr | None) -> str | None:
-    return secret.get_secret_value() if secret else None
+    return name.upper() if name.upper().startswith(UNPREFIXED) else f"TERCET_{name.upper()}"
 
 
 def load(flags: Mapping[str, object], env_file: Path | None = None) -> Settings:

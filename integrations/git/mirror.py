@@ -5,15 +5,17 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from integrations.certificates import certificate_problem
+from integrations.forge_kind import ForgeKind
 from integrations.git import history
 from integrations.git.mirror_folder import MirrorFolder
 from integrations.git.objects import Unreadable, open_objects, unreadable
 from integrations.git.process import Git, Result
 from integrations.git.source import GitSource
 from review.change import Change
-from review.errors import FORGES, AccessDenied, BadInput, ForgeKind, Outage, TercetError
+from review.errors import AccessDenied, BadInput, Outage, TercetError
 from review.source import Source
 from review.value import digest
 
@@ -35,7 +37,7 @@ NO_AUTHORITIES = re.compile(r"error (setting certificate|adding trust anchors)|P
 
 
 class Mirror:
-    def __init__(self, folder: Path, url: str, forge: ForgeKind) -> None:
+    def __init__(self, folder: Path, url: str, forge: ForgeKind[Any]) -> None:
         self._forge = forge
         self._folder = MirrorFolder(folder)
         self._url = url
@@ -53,7 +55,7 @@ class Mirror:
             # The other kinds of error each have a known cause.
             if type(error) in (TercetError, Unreadable) and await self._folder.discard_if_damaged():
                 message = f"The copy of {change.repository} was damaged. The next attempt fetches it afresh."
-                raise Outage(self._forge, message) from None
+                raise Outage(self._forge.name, message) from None
             raise
 
     async def fetched_merge_base(self, change: Change) -> str | None:
@@ -94,7 +96,8 @@ class Mirror:
         target_ref, head_ref = _refs(change)
         wanted = [f"+refs/heads/{change.target}:{target_ref}"]
         _, head = await self._tips(change)
-        pull = [f"+{head_ref}:{head_ref}"] if head != change.head and change.number is not None else []
+        served = self._forge.head_ref.format(change.number)
+        pull = [f"+{served}:{head_ref}"] if head != change.head and change.number is not None else []
         fetched = await self._fetch(git, *wanted, *pull)
         target, head = await self._tips(change)
         if not fetched or head != change.head:
@@ -102,9 +105,8 @@ class Mirror:
             if not fetched and not await self._fetch(git, *wanted):
                 raise BadInput(f"{change.repository} has no branch {change.target}. Give the change another target.")
             if not await self._fetch(git, f"+{change.head}:{head_ref}"):
-                raise Outage(
-                    self._forge, f"{FORGES[self._forge]} does not serve commit {change.head[:7]} of {change.label} yet."
-                )
+                absent = f"{self._forge.title} does not serve commit {change.head[:7]} of {change.label} yet."
+                raise Outage(self._forge.name, absent)
             target, _ = await self._tips(change)
         assert target
         return target
@@ -131,14 +133,14 @@ class Mirror:
     def _failure(self, result: Result) -> TercetError:
         if REFUSED.search(result.errors):
             cure = "Check that the token is valid and may read the repository's contents."
-            return AccessDenied(self._forge, f"{FORGES[self._forge]} refused to let git fetch {self._url}. {cure}")
+            return AccessDenied(self._forge.name, f"{self._forge.title} refused to let git fetch {self._url}. {cure}")
         if problem := _certificate_problem(result):
-            return AccessDenied(self._forge, f"git cannot fetch {self._url}. {problem}")
+            return AccessDenied(self._forge.name, f"git cannot fetch {self._url}. {problem}")
         if fault := DISK_FAULT.search(result.errors):
             return TercetError(f"Cannot write to {self._folder.path}: {fault[0]}. Make room, or move TERCET_HOME.")
         if DAMAGE.search(result.errors):
             return unreadable(result.reason)
-        return Outage(self._forge, f"git cannot fetch: {result.reason}. Check the network and any proxy.")
+        return Outage(self._forge.name, f"git cannot fetch: {result.reason}. Check the network and any proxy.")
 
 
 def folder_name(repository_id: str) -> str:

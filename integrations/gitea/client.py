@@ -1,7 +1,6 @@
 """Requests to one Gitea server."""
 
 import asyncio
-import re
 from collections.abc import Mapping
 from itertools import count
 from typing import TypeVar, cast, get_args, get_origin
@@ -13,8 +12,9 @@ from integrations.answers import Vital, never
 from integrations.certificates import certificate_problem
 from integrations.clock import ServerClock
 from integrations.gitea.errors import failure, not_gitea
+from integrations.gitea.kind import GITEA
 from integrations.payloads import User
-from review.errors import BadInput, Outage
+from review.errors import Outage
 
 MAX_CONNECTIONS = 4
 """Gitea has no rate limit, and often runs on a small machine."""
@@ -27,10 +27,7 @@ Shape = TypeVar("Shape")
 
 class Gitea:
     def __init__(self, url: str, token: str | None) -> None:
-        # The HTTP library would quote a malformed header, token and all, in its error.
-        if not re.fullmatch(r"[!-~]*", token or ""):
-            raise BadInput("GITEA_TOKEN holds a space or a character that no token has. Copy it again.")
-        self.url, self.token = url, token
+        self.url, self.token = url, GITEA.checked_token(token)
         self.creating_label = asyncio.Lock()
         """Gitea would create two labels of one name."""
         self.clock = ServerClock()
@@ -39,7 +36,7 @@ class Gitea:
         """A request waits here, and not in the pool, so that its deadline starts with its turn."""
         self._http = httpx.AsyncClient(
             base_url=f"{url}/api/v1",
-            headers={"User-Agent": "tercet"} | ({"Authorization": f"token {token}"} if token else {}),
+            headers={"User-Agent": "tercet"} | ({"Authorization": f"token {self.token}"} if self.token else {}),
             timeout=httpx.Timeout(None, connect=READ_SECONDS),
         )
 
@@ -64,7 +61,7 @@ class Gitea:
             # A short page may not be the last, the total may count what is hidden, and some lists ignore `page`.
             if len(items) == before or response.headers.get("x-total-count") == str(len(items)):
                 break
-        return answers.many("gitea", list(items.values()), get_args(shape)[0], vital)
+        return answers.many(GITEA, list(items.values()), get_args(shape)[0], vital)
 
     async def unpaged(self, path: str, shape: type[list[Shape]], /, **query: str) -> list[Shape]:
         """Reads a list that comes whole if no page is asked for, and as `null` if it is empty."""
@@ -97,7 +94,7 @@ class Gitea:
         try:
             given = answers.decoded(response.text)
             if get_origin(shape) is list:
-                return cast("Shape", answers.many("gitea", given, get_args(shape)[0], vital))
-            return answers.one("gitea", given, shape)
+                return cast("Shape", answers.many(GITEA, given, get_args(shape)[0], vital))
+            return answers.one(GITEA, given, shape)
         except answers.NotTheApi:
             raise not_gitea(self.url) from None

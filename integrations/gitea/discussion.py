@@ -143,7 +143,7 @@ class GiteaDiscussion:
                 await self._write("DELETE", f"{self._issue}/labels/{label.id}")
 
     async def request_review(self, reviewer: str) -> None:
-        _, is_team, name = reviewer.rpartition("/")
+        is_team, name = "/" in reviewer, reviewer.split("/", 1)[-1]
         if not is_team and await self._has_ruled(name):
             return
         await self._write(

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import Final, Self
+from typing import Self
 from urllib.parse import quote
 
 from pydantic import AliasPath, Field
@@ -15,6 +15,7 @@ from integrations.gitea.activity import Activity
 from integrations.gitea.client import Gitea
 from integrations.gitea.comment_feed import ConversationFeed, InlineFeed, MovedPulls, ReviewFeed
 from integrations.gitea.discussion import GiteaDiscussion
+from integrations.gitea.kind import GITEA
 from integrations.gitea.payloads import Pull, Ref, Repo, Status
 from integrations.payloads import Numbered
 from review.change import Change, Repository
@@ -29,11 +30,12 @@ class _Branch(Value):
 
 
 class GiteaForge:
-    kind: Final = "gitea"
+    kind = GITEA.name
     rate_limit_remaining = None
 
     def __init__(self, gitea: Gitea, repo: Repo, mirrors: Path) -> None:
-        self.repository = Repository(id=repo.key(self.kind), name=f"{self.kind}:{repo.full_name}")
+        name = f"{self.kind}:{repo.full_name}"
+        self.repository = Repository(id=GITEA.repository_id(repo.html_url, repo.id), name=name)
         lacks: list[Feature] = ["suggestions", "threads"] if repo.is_admin else ["suggestions", "threads", "dismissals"]
         self.lacks = frozenset(lacks)
         self.idle = self.outdated = False
@@ -42,7 +44,7 @@ class GiteaForge:
         self._listed_version: int | None = None
         self._open: list[Pull] = []
         # Not `clone_url`: the token goes only to the address that the operator gave.
-        self._mirror = Mirror(mirrors / folder_name(self.repository.id), f"{gitea.url}/{repo.full_name}.git", self.kind)
+        self._mirror = Mirror(mirrors / folder_name(self.repository.id), f"{gitea.url}/{repo.full_name}.git", GITEA)
 
     @property
     def host(self) -> Self:
@@ -62,6 +64,9 @@ class GiteaForge:
 
     async def queue_entries(self) -> Sequence[QueueEntry]:
         return ()
+
+    async def status_holders(self) -> dict[str, str]:
+        return {}
 
     async def fetched_merge_base(self, change: Change) -> str | None:
         return await self._mirror.fetched_merge_base(change)

@@ -34,5 +34,8 @@ class GiteaServer:
             if repo.takes_pull_requests and not repo.archived
         ]
 
+    async def installed_owners(self) -> list[str]:
+        return []
+
     async def close(self) -> None:
         await self._gitea.close()

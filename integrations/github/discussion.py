@@ -118,7 +118,7 @@ class GitHubDiscussion:
             await self._write("DELETE", f"{self._issue}/labels/{quote(name, safe='')}", None)
 
     async def request_review(self, reviewer: str) -> None:
-        _, is_team, name = reviewer.rpartition("/")
+        is_team, name = "/" in reviewer, reviewer.split("/", 1)[-1]
         await self._write(
             "POST", f"{self._pull}/requested_reviewers", {"team_reviewers" if is_team else "reviewers": [name]}
         )

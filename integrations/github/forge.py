@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import datetime
-from typing import Final, Self
+from typing import Self
 from urllib.parse import quote
 
 from integrations.forge import Check, CommentFeed, Ending, Feature, Forbidden, NotFound, QueueEntry
@@ -13,6 +13,7 @@ from integrations.github.comment_feed import GitHubFeed
 from integrations.github.discussion import GitHubDiscussion
 from integrations.github.http.client import GitHub
 from integrations.github.http.pagination import Listing
+from integrations.github.kind import GITHUB
 from integrations.github.merge_queue import Branch, MergeQueue
 from integrations.github.review_feed import ReviewFeed
 from integrations.payloads import Numbered, Pull, Repo
@@ -23,12 +24,12 @@ from review.source import Source
 
 
 class GitHubForge:
-    kind: Final = "github"
+    kind = GITHUB.name
     lacks: frozenset[Feature] = frozenset()
 
     def __init__(self, github: GitHub, repo: Repo) -> None:
         self.github, self.repo = github, repo
-        self.repository = Repository(id=repo.key(self.kind), name=repo.full_name)
+        self.repository = Repository(id=GITHUB.repository_id(repo.html_url, repo.id), name=repo.full_name)
         self.idle = False
         self.outdated = False
         self._pulls = f"/repos/{repo.full_name}/pulls"
@@ -36,7 +37,7 @@ class GitHubForge:
         self._updated: dict[int, datetime] = {}
         self._targets: dict[str, Listing[Branch]] = {}
         self._queue = MergeQueue(github, repo.full_name)
-        self._mirror = Mirror(github.mirrors / folder_name(self.repository.id), repo.clone_url, self.kind)
+        self._mirror = Mirror(github.mirrors / folder_name(self.repository.id), repo.clone_url, GITHUB)
 
     @property
     def host(self) -> Self:
@@ -62,6 +63,9 @@ class GitHubForge:
 
     async def queue_entries(self) -> Sequence[QueueEntry]:
         return await self._queue.entries()
+
+    async def status_holders(self) -> dict[str, str]:
+        return {}
 
     async def fetched_merge_base(self, change: Change) -> str | None:
         return await self._mirror.fetched_merge_base(change)

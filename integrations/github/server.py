@@ -37,7 +37,6 @@ class GitHubServer:
         return [GitHubForge(github, repo) for repo in await owned_by(github, owner)]
 
     async def installed_owners(self) -> list[str]:
-        """The accounts that have installed the App. A token has none."""
         return list(await self._app.installations(self._github)) if self._app else []
 
     async def close(self) -> None:

@@ -3,15 +3,15 @@
 from typing import Literal, NamedTuple
 
 from reports import wording
-from review.errors import FORGES
 from review.record import Review
 from review.value import Value
 
-_SERVICES = FORGES | {"model": "the model", "budget": "its budget"}
+_SERVICES = {"model": "the model", "budget": "its budget"}
 
 
 class Obstacle(Value):
     service: str
+    """A forge goes by its title when it is shown."""
     cause: str
 
 
@@ -68,7 +68,7 @@ def _under_way(review: Review, answered: Review, needs: str) -> Wait:
     if review.verdict:
         return Wait("Tercet has reached a verdict, but has not posted it yet.", needs, "Not yet posted")
     # Its own reason may be no more than the obstacle.
-    own = "" if review.reason.startswith("Waiting.") else review.reason
+    own = "" if review.reason_is_outage else review.reason
     return Wait(own or "There is no verdict yet.", needs, wording.headline(review))
 
 

@@ -11,18 +11,20 @@ from integrations.git.local import LocalForge
 from integrations.postgres import queue
 from integrations.postgres.consumer import Consumer
 from integrations.postgres.database import Database, open_database
+from integrations.settings import reveal
 from integrations.tasks import first_of
 from proofs.sandbox import MAX_WAITING
 from review.errors import BadInput, Outage
+from service import names
 from service.daemon import retention
 from service.daemon.scheduler import Scheduler
 from service.daemon.watchlist import Watchlist
 from service.daemon.worker import Worker
-from service.forges import open_forges
 from service.logs import describe
 from service.models import Models, open_models
 from service.proving import open_sandbox
-from service.settings import Settings, reveal
+from service.servers import open_servers
+from service.settings import Settings
 from service.store import outages, polls, spend
 
 
@@ -92,11 +94,9 @@ async def _every(seconds: float, name: str, chore: Callable[[], Awaitable[object
 @asynccontextmanager
 async def open_daemon(settings: Settings) -> AsyncIterator[Daemon]:
     if not settings.repos and not settings.github_app_id:
-        raise BadInput(
-            "There is nothing to watch. Pass --repo OWNER/NAME, gitea:OWNER/NAME or a path, or set TERCET_REPOS."
-        )
+        raise BadInput(f"There is nothing to watch. Give --repo or TERCET_REPOS a path, {names.forms()}.")
     url, connections = reveal(settings.database_url), settings.concurrency * 2 + 4
-    async with open_models(settings) as models, open_forges(settings) as servers:
+    async with open_models(settings) as models, open_servers(settings) as servers:
         if models is None and not settings.static_only:
             raise BadInput(
                 "There is no model key. Set ANTHROPIC_API_KEY, or pass --model none for static checks alone."

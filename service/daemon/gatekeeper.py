@@ -34,6 +34,7 @@ class Gatekeeper:
         self._repository, self._overridden = host.repository.id, overridden
         self._latest: dict[str, gates.Latest] = {}
         self._reviews_stopped = False
+        self._holders: Mapping[str, str] = {}
         self._at = defaultdict[str, list[Change]](list)
         for change in listing.changes:
             self._at[change.head].append(change)
@@ -49,10 +50,12 @@ class Gatekeeper:
             self._reviews_stopped = unread and await outages.stop_reviews(self._database)
         failures = []
         commits = {head: changes for head, changes in self._at.items() if any(map(self._concerns_us, changes))}
+        queued: Sequence[QueueEntry] = ()
         try:
-            queued = await self._host.queue_entries() if self._at and self._settings.mode == "gate" else ()
+            if self._at and self._settings.mode == "gate":
+                queued, self._holders = await self._host.queue_entries(), await self._host.status_holders()
         except TercetError as error:
-            failures, queued = [error], ()
+            failures = [error]
         commits = {entry.head: self._contents(entry) for entry in queued} | commits
         for head, changes in commits.items():
             try:
@@ -96,6 +99,7 @@ class Gatekeeper:
                 (change.key in self._listing.paused, change.key in self._listing.unchecked),
                 *(["edited"] if change.key in self._listing.edited else []),
                 *([self._overridden[change.key]] if change.key in self._overridden else []),
+                *([self._holders[change.key]] if change.key in self._holders else []),
                 *(["stalled"] if self._is_stalled(change) else []),
                 change.head == head and labelled.get(change.key, LABEL in change.labels),
             )
@@ -170,8 +174,11 @@ class Gatekeeper:
             if override:
                 await withdraw_blocks(granting(change.pull_number), head)
         if self._settings.mode == "gate":
-            writer = (granting if wanted.state == "success" else discussion)(wanted.worst.change.pull_number)
-            await writer.set_status(head, wanted.state, notes.gate(wanted), await self._link(writer, wanted.worst))
+            writer = granting if wanted.state == "success" else discussion
+            link = await self._link(discussion(wanted.worst.change.pull_number), wanted.worst)
+            # On some forges each change has a status of its own. On the others, all but the first write nothing.
+            for one in own or [wanted.worst]:
+                await writer(one.change.pull_number).set_status(head, wanted.state, notes.gate(wanted), link)
         labelled: dict[str, bool] = {}
         for change, review, *_ in own:
             if review and change.key in approved:

@@ -8,13 +8,14 @@ import structlog
 from integrations import slack
 from integrations.forge import Discussion, Forge, Host
 from integrations.postgres.database import Database, Queries
+from integrations.settings import reveal
 from reports.pull_request import markers, notes
 from review.record import Question, Review
 from review.rules import Rules
 from review.value import digest
 from service.commands.gestures import note_asking
 from service.publish.optional import optional
-from service.settings import Settings, reveal
+from service.settings import Settings
 from service.store import reviews
 from service.store.notifications import Channel, Outbox, overdue
 

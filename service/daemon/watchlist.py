@@ -13,8 +13,8 @@ from review.change import Repository
 from review.errors import AccessDenied, BadInput, Outage
 from review.value import storable
 from service import names
-from service.forges import Failure, Forges
 from service.logs import describe
+from service.servers import Failure, Servers
 from service.settings import Settings
 from service.store import outages, repositories, watchlists
 
@@ -26,7 +26,7 @@ VANISHED = (
 
 
 class Watchlist:
-    def __init__(self, settings: Settings, servers: Forges) -> None:
+    def __init__(self, settings: Settings, servers: Servers) -> None:
         self.replica = token_hex(4)
         self.forges: dict[str, Forge] = {}
         """By repository id. Others hold this very dict, so it is changed in place."""

@@ -17,7 +17,7 @@ from integrations.postgres.job import Job
 from integrations.rules.load import load_rules
 from memory.store import StoredMemory
 from proofs.sandbox import Sandbox
-from review.errors import FORGES, AccessDenied, Outage, Superseded, TercetError, TooLarge
+from review.errors import OTHER_SERVICES, AccessDenied, Outage, Superseded, TercetError, TooLarge
 from review.excerpt import Excerpts
 from review.record import Review
 from review.rules import Rules
@@ -80,7 +80,7 @@ class Worker:
 async def _hold(database: Database, outage: Outage) -> None:
     """Has all work that needs the service wait."""
     # A forge may be failing this repository alone. Only the poller, which sees them all, can tell.
-    if outage.service != "database" and (outage.service not in FORGES or outage.retry_after is not None):
+    if outage.service != "database" and (outage.service in OTHER_SERVICES or outage.retry_after is not None):
         await outages.extend(database, outage)
 
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from integrations.postgres.cluster import private_cluster
 from integrations.postgres.connect import connect
 from integrations.postgres.database import Database
+from integrations.settings import reveal
 from memory.store import MAX_CONSIDERED, StoredMemory
 from review.memory import Lesson
 from review.record import Review
-from service.settings import Settings, reveal
+from service.settings import Settings
 from service.store import checkouts, repositories, reviews
 
 NO_DATABASE = (

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import structlog
 
+from integrations.settings import reveal
 from memory.lessons import lessons_for_prompt
 from review.change import Change
 from review.memory import Lesson
 from review.record import Recollection, Review
 from service.logs import describe
-from service.settings import Settings, reveal
+from service.settings import Settings
 
 PATIENCE_SECONDS = 2
 

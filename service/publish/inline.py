@@ -46,7 +46,7 @@ async def post(
     posted = await _posted(discussion, review, single)
     if not (new := due(posted)):
         return posted.links
-    if posted.announced:
+    if posted.announced or "reviews" in lacks:
         await _post_singly(discussion, review, new, write)
     else:
         if event and "dismissals" in lacks:

@@ -6,10 +6,11 @@ from integrations.forge import Check, Host
 from reports.formats.markdown_writer import blocks
 from reports.pull_request import comments, notes, oneshot
 from review.change import Change
-from review.errors import FORGES, Superseded
+from review.errors import Superseded
 from review.excerpt import Excerpts
 from review.record import Review
 from review.rules import Rules
+from service.forges import FORGES
 from service.publish import inline, summary, threads
 from service.publish.approvals import Approvals
 from service.settings import Settings
@@ -36,6 +37,8 @@ class Publisher:
         earlier = await summary.find(discussion)
         stuck = await approvals.withdraw_stale()
         due = await approvals.due()
+        if due == "REQUEST_CHANGES" and "reviews" in lacks:
+            due = None
         if due == "APPROVE" and not self._single:
             due = None  # A daemon's approval depends on every change at the commit, so its gatekeeper gives it.
         cap = self._rules.max_comments
@@ -43,7 +46,8 @@ class Publisher:
         if due:
             await approvals.take()
         if earlier or review.override or not (review.status == "skipped" and self._rules.skips(review.change)):
-            shown = review.but(notices=(*review.notices, notes.stuck(FORGES[self._host.kind]))) if stuck else review
+            forge = FORGES[self._host.kind].title
+            shown = review.but(notices=(*review.notices, notes.stuck(forge))) if stuck else review
             if self._single:
                 body = blocks(oneshot.page(shown, links, excerpts), footer)
             else:

@@ -7,21 +7,25 @@ from typing import NamedTuple
 
 from integrations.git.process import Git
 from review.change import Repository
-from review.errors import FORGES
+from service.forges import KINDS
 from service.names import Name
 
 
 class Alias(NamedTuple):
-    """A name under which a checkout may be watched: a folder, or `owner/name` on a host."""
+    """A name under which a checkout may be watched: a folder, or a path on a host."""
 
     path: str
     host: str = ""
 
     def among(self, known: Sequence[Repository]) -> list[Repository]:
         """The repositories that it may be. The host only tells namesakes apart, since SSH may use another name."""
-        wanted = {str(Name(forge, self.path)).lower() for forge in FORGES}
-        named = [repository for repository in known if repository.name.lower() in wanted]
-        return [repository for repository in named if f":{self.host.lower()}:" in repository.id] or named
+        # A forge may be served under a path of its own, so its names are only the end of a remote's.
+        parts = self.path.lower().split("/")
+        for start in range(1 if self.path.startswith("/") else len(parts) - 1):
+            wanted = {str(Name(kind, "/".join(parts[start:]))) for kind in KINDS}
+            if named := [repository for repository in known if repository.name.lower() in wanted]:
+                return [repository for repository in named if f":{self.host.lower()}:" in repository.id] or named
+        return []
 
 
 async def aliases(root: Path) -> list[Alias]:
@@ -39,10 +43,8 @@ def watched_ids(names: Sequence[Alias], known: Sequence[Repository]) -> list[str
 
 
 def _remote(url: str) -> Alias:
-    """Takes only the host and `owner/name`, since the rest of a remote's address may hold a password."""
+    """Takes only the host and the path, since the rest of a remote's address may hold a password."""
     if (path := url.removeprefix("file://")).startswith("/"):
         return Alias(path.rstrip("/").removesuffix("/.git"))
-    found = re.search(
-        r"(?:([\w.-]+)(?::\d+)?[:/](?:[\w.-]+/)*?|^|/)([\w.-]+/[\w.-]+?)(?:\.git)?/?$", url.rpartition("@")[2]
-    )
+    found = re.search(r"(?:([\w.-]+)(?::\d+)?[:/]|^|/)((?:[\w.-]+/)+[\w.-]+?)(?:\.git)?/?$", url.rpartition("@")[2])
     return Alias(found[2], found[1] or "") if found else Alias("")

@@ -4,6 +4,7 @@ from integrations.postgres import queue
 from integrations.postgres.database import Queries
 from reports.web.waiting import Obstacle, Progress
 from review.errors import Outage
+from service.forges import FORGES
 from service.store import outages
 from service.store.reviews import Stored
 
@@ -39,12 +40,13 @@ async def load(database: Queries, stored: Stored, *, posts: bool, gates: bool) -
     needed = [forge, "model", "budget"] if row["needs_model"] else [forge]
     on_forge = posts and row["followed"] and stored.review.change.number is not None
     failing = Obstacle(service=forge, cause=row["poll_error"]) if row["poll_error"] else None
+    noted = Obstacle.model_validate(row["obstacle"]) if row["obstacle"] else None
     return Progress(
         job=row["job"],
-        obstacle=next((holds[service] for service in needed if service in holds), row["obstacle"]),
+        obstacle=_titled(next((holds[service] for service in needed if service in holds), noted)),
         gate_due=on_forge and gates and row["gate_due"],
         override_due=on_forge and (row["override_unposted"] or (gates and bool(row["override_ungated"]))),
-        poll_obstacle=holds.get(forge, failing),
+        poll_obstacle=_titled(holds.get(forge, failing)),
         shadowed=row["unposted"] and stored.review.change.number is not None,
     )
 
@@ -57,3 +59,7 @@ async def note_obstacle(database: Queries, review_id: str, outage: Outage | None
         id=review_id,
         obstacle=outage and Obstacle(service=outage.service, cause=str(outage)).model_dump_json(),
     )
+
+
+def _titled(obstacle: Obstacle | None) -> Obstacle | None:
+    return obstacle.but(service=FORGES[obstacle.service].title) if obstacle and obstacle.service in FORGES else obstacle

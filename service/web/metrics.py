@@ -8,8 +8,9 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.utils import floatToGoString
 
-from review.errors import FORGES, Outage
+from review.errors import Outage
 from service.daemon.app import Daemon
+from service.forges import FORGES
 from service.store import outages, polls, spend, stats
 from service.web.health import poll_overdue_seconds, promptly
 

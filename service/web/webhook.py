@@ -1,15 +1,14 @@
 """The forges' webhook. A delivery only brings a poll forward, so one that is lost or repeated does no harm."""
 
-import hmac
-from typing import Annotated
 from urllib.parse import parse_qs
 
-from fastapi import APIRouter, Header, HTTPException, Request
+from fastapi import APIRouter, HTTPException, Request
+from pydantic import ValidationError
 
+from integrations.settings import reveal
 from review.errors import Outage
 from service.daemon.app import Daemon
-from service.forges import delivered_for
-from service.settings import reveal
+from service.forges import KINDS, Kind
 from service.store import polls
 
 MAX_BODY_BYTES = 5 * 2**20
@@ -21,12 +20,12 @@ def router(daemon: Daemon) -> APIRouter:
         return routes
 
     @routes.post("/webhook", status_code=202)
-    async def webhook(request: Request, x_hub_signature_256: Annotated[str, Header()] = "") -> dict[str, bool]:
+    async def webhook(request: Request) -> dict[str, bool]:
         body = await _bounded(request)
-        expected = f"sha256={hmac.new(secret.encode(), body, 'sha256').hexdigest()}"
-        if not hmac.compare_digest(expected.encode(), x_hub_signature_256.encode()):
+        if not (senders := [kind for kind in KINDS if kind.vouches_for(request.headers, body, secret)]):
             raise HTTPException(401, "The signature is wrong. Give the forge the secret in TERCET_WEBHOOK_SECRET.")
-        watched = next(filter(daemon.forges.__contains__, delivered_for(_payload(body))), None)
+        named = (_repository_id(kind, _payload(body)) for kind in senders)
+        watched = next((repository for repository in named if repository in daemon.forges), None)
         try:
             return {"woken": watched is not None and await polls.wake(daemon.database, watched)}
         except Outage:
@@ -42,6 +41,15 @@ async def _bounded(request: Request) -> bytes:
         if len(body) > MAX_BODY_BYTES:
             raise HTTPException(413, "The body is too large. The next poll will find the change.")
     return bytes(body)
+
+
+def _repository_id(kind: Kind, payload: bytes | str) -> str | None:
+    """None for an event that concerns no repository."""
+    try:
+        delivery = kind.delivery.model_validate_json(payload)
+    except ValidationError:
+        return None
+    return kind.repository_id(delivery.url, delivery.id)
 
 
 def _payload(body: bytes) -> bytes | str:

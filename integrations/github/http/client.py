@@ -1,6 +1,5 @@
 """Paced requests to GitHub, in the name of a token, an App or one of its installations."""
 
-import re
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from copy import copy
@@ -12,9 +11,10 @@ from integrations.github.http.connection import Stale
 from integrations.github.http.errors import NO_VALID_TOKEN
 from integrations.github.http.rate_limit import Pace
 from integrations.github.http.transport import Request, Response, Transport
+from integrations.github.kind import GITHUB
 from integrations.github.payloads import Viewer
 from integrations.payloads import User
-from review.errors import AccessDenied, BadInput, Outage
+from review.errors import AccessDenied, Outage
 from review.value import Value
 
 MAX_CHECKS = 5
@@ -118,11 +118,8 @@ class Token:
     refusal = NO_VALID_TOKEN
 
     def __init__(self, token: str | None) -> None:
-        self._token = (token or "").strip() or None
+        self._token = GITHUB.checked_token(token)
         self._login: str | None = None
-        # The HTTP library would quote a malformed header, token and all, in its error.
-        if not re.fullmatch(r"[!-~]*", self._token or ""):
-            raise BadInput("GITHUB_TOKEN holds a space or a character that no token has. Copy it again.")
 
     async def token(self) -> str | None:
         return self._token

@@ -20,6 +20,7 @@ from integrations.clock import ServerClock
 from integrations.forge import Check
 from integrations.github.http.connection import Connection
 from integrations.github.http.errors import failure
+from integrations.github.kind import GITHUB
 from review.errors import BadInput, Outage
 
 API_VERSION = "2022-11-28"
@@ -52,14 +53,14 @@ class Response(NamedTuple):
 
     def parse(self, shape: type[T]) -> T:
         with _from_the_api():
-            return answers.one("github", answers.decoded(self.text), shape)
+            return answers.one(GITHUB, answers.decoded(self.text), shape)
 
     def items(self, shape: type[T], under: str, vital: answers.Vital) -> tuple[list[T], int]:
         """The sound items of a list, and how many it had in all."""
         with _from_the_api():
             given = answers.decoded(self.text)
             listed = given.get(under) if isinstance(given, dict) else given
-            return answers.many("github", listed, shape, vital), len(listed) if isinstance(listed, list) else 0
+            return answers.many(GITHUB, listed, shape, vital), len(listed) if isinstance(listed, list) else 0
 
 
 class Transport:

@@ -7,6 +7,7 @@ import pytest
 
 from integrations.git.local import LocalForge
 from integrations.git.mirror import Mirror
+from integrations.github.kind import GITHUB
 from review.change import Change
 from review.errors import AccessDenied, BadInput, Outage
 from tests.repos import Repo
@@ -54,7 +55,7 @@ async def test_a_repository_of_another_user_can_be_served(repo):
 
 
 async def test_reviews_share_a_mirror_and_reopen_without_the_network(repo, pull, tmp_path):
-    mirrors = [Mirror(tmp_path / "mirror", repo.path.as_uri(), "github") for _ in range(3)]
+    mirrors = [Mirror(tmp_path / "mirror", repo.path.as_uri(), GITHUB) for _ in range(3)]
     seen = await asyncio.gather(*(look(mirror.open(pull, None)) for mirror in mirrors))
     assert seen == [(pull.but(base=repo.git("rev-parse", "main")), ["app.py"], b"strict\n")] * 3
     shutil.rmtree(repo.path)
@@ -64,19 +65,19 @@ async def test_reviews_share_a_mirror_and_reopen_without_the_network(repo, pull,
 @pytest.mark.parametrize("ref_change", [("refs/pull/7/head", "main"), ("-d", "refs/pull/7/head")])
 async def test_the_head_is_fetched_when_its_ref_lags(repo, pull, tmp_path, ref_change):
     repo.git("update-ref", *ref_change)
-    assert (await look(Mirror(tmp_path / "mirror", repo.path.as_uri(), "github").open(pull, None)))[1] == ["app.py"]
+    assert (await look(Mirror(tmp_path / "mirror", repo.path.as_uri(), GITHUB).open(pull, None)))[1] == ["app.py"]
 
 
 async def test_what_a_killed_git_left_is_cleared(repo, pull, tmp_path):
     (tmp_path / "mirror/refs/pull/7").mkdir(parents=True)
     for name in ("config.lock", "HEAD.lock", "refs/pull/7/head.lock"):
         (tmp_path / "mirror" / name).touch()
-    assert (await look(Mirror(tmp_path / "mirror", repo.path.as_uri(), "github").open(pull, None)))[1] == ["app.py"]
+    assert (await look(Mirror(tmp_path / "mirror", repo.path.as_uri(), GITHUB).open(pull, None)))[1] == ["app.py"]
 
 
 async def test_a_missing_target_is_not_an_outage(repo, pull, tmp_path):
     with pytest.raises(BadInput, match="no branch gone"):
-        await look(Mirror(tmp_path / "mirror", repo.path.as_uri(), "github").open(pull.but(target="gone"), None))
+        await look(Mirror(tmp_path / "mirror", repo.path.as_uri(), GITHUB).open(pull.but(target="gone"), None))
 
 
 @pytest.mark.parametrize(("status", "kind"), [(401, AccessDenied), (404, AccessDenied), (503, Outage)])
@@ -92,7 +93,7 @@ async def test_a_refusal_is_told_from_an_outage_and_hides_the_token(pull, tmp_pa
     async with await asyncio.start_server(answer, "127.0.0.1") as server:
         url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/team/shop.git"
         with pytest.raises(Outage) as failure:
-            await look(Mirror(tmp_path / "mirror", url, "github").open(pull, "sesame"))
+            await look(Mirror(tmp_path / "mirror", url, GITHUB).open(pull, "sesame"))
     login = base64.b64encode(b"x-access-token:sesame")
     assert failure.type is kind
     assert login in requests[0]
@@ -105,7 +106,7 @@ async def test_cancelling_a_review_ends_its_fetch(pull, tmp_path, monkeypatch):
     connections = asyncio.Queue()
     async with await asyncio.start_server(lambda *ends: connections.put_nowait(ends), "127.0.0.1") as server:
         url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/team/shop.git"
-        review = asyncio.create_task(look(Mirror(tmp_path / "mirror", url, "github").open(pull, None)))
+        review = asyncio.create_task(look(Mirror(tmp_path / "mirror", url, GITHUB).open(pull, None)))
         async with asyncio.timeout(20):
             reader, writer = await connections.get()
             review.cancel()

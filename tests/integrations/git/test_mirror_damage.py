@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from integrations.git.mirror import Mirror
+from integrations.github.kind import GITHUB
 from review.change import Change
 from review.errors import AccessDenied, BadInput, Outage
 from tests.fakes.model import FakeModel
@@ -64,7 +65,7 @@ def repo(tmp_path):
 
 @pytest.fixture
 def mirror(repo, tmp_path):
-    return Mirror(tmp_path / "mirror", repo.path.as_uri(), "github")
+    return Mirror(tmp_path / "mirror", repo.path.as_uri(), GITHUB)
 
 
 @pytest.fixture
@@ -120,7 +121,7 @@ async def test_a_private_certificate_authority_is_named_with_its_setting(tmp_pat
     monkeypatch.delenv("GIT_SSL_CAINFO", raising=False)
     authority, change = Authority(tmp_path), Change(repository="team/shop", head="a" * 40, target="main")
     with FakeModel(authority.context()) as server:
-        mirror = Mirror(tmp_path / "mirror", f"{server.url}/shop.git", "gitea")
+        mirror = Mirror(tmp_path / "mirror", f"{server.url}/shop.git", GITHUB)
         with pytest.raises(AccessDenied, match=r"private certificate authority.*GIT_SSL_CAINFO"):
             await read(mirror, change)
         with pytest.raises(BadInput, match=r"private certificate authority.*GIT_SSL_CAINFO"):

@@ -4,7 +4,8 @@ import asyncio
 import os
 import subprocess
 
-from service.forges import open_forges
+from integrations.gitea.kind import GITEA
+from service.servers import open_servers
 from service.settings import parse
 from tests.repos import ISOLATED
 from tests.stories import SOUND
@@ -22,7 +23,7 @@ async def test_a_reader_is_an_outsider_both_with_a_fork_and_with_no_branch(gitea
             subprocess.run, [*git, *step], env=os.environ | ISOLATED, check=True, capture_output=True
         )
 
-    async with open_forges(parse({"home": tmp_path / "home"}, repo.settings)) as forges:
-        changes = await (await forges.server("gitea").open(repo.path)).open_changes()
+    async with open_servers(parse({"home": tmp_path / "home"}, repo.settings)) as forges:
+        changes = await (await forges.server(GITEA).open(repo.path)).open_changes()
 
     assert {change.number: change.from_fork for change in changes} == {1: False, 2: True, 3: True}

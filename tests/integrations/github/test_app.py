@@ -5,7 +5,7 @@ import pytest
 from integrations.forge import Forbidden, NotFound
 from integrations.github import app as apps
 from review.errors import AccessDenied, BadInput, Outage
-from service.forges import open_forges
+from service.servers import open_servers
 from service.settings import Settings
 from tests.fakes.github import FakeGitHub
 
@@ -106,7 +106,7 @@ async def test_an_app_on_an_enterprise_server_follows_its_installations(tmp_path
         shop, old, *_ = [server.create(each, {}) for each in ("acme/shop", "acme/old", "maintainer/notes", "other/x")]
         old.archived = True
         given = settings(server, tmp_path, github_app_id=str(app.id), github_app_key=app.key)
-        async with open_forges(given) as forges:
+        async with open_servers(given) as forges:
             first = await forges.open_watched()
             assert names(first) == ["acme/shop", "maintainer/notes"]
 
@@ -122,11 +122,11 @@ async def test_a_token_finds_an_owners_repositories_and_reopens_only_what_moved(
     for number in range(2):
         github.create(f"maintainer/notes-{number}", {}, private=bool(number))
     wide = settings(github, tmp_path, github_token=github.token, repos=("nobody/*", "ACME/*", "maintainer/*"))
-    async with open_forges(wide) as forges:
+    async with open_servers(wide) as forges:
         found = names(await forges.open_watched())
         assert found == ["acme/shop", "maintainer/notes-0", "maintainer/notes-1", "nobody/* failed"]
 
-    async with open_forges(wide.but(repos=("acme/shop",))) as forges:
+    async with open_servers(wide.but(repos=("acme/shop",))) as forges:
         (forge,), _ = await forges.open_watched()
         sent = len(github.requests)
         assert (await forges.open_watched(), len(github.requests)) == (([forge], []), sent)
