@@ -6,7 +6,7 @@ ENV VIRTUAL_ENV=/opt/tercet UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
 # As a constraint, the lock gives versions and hashes without adding the development tools.
 COPY pyproject.toml requirements.lock ./
 RUN uv pip install --require-hashes -r pyproject.toml -c requirements.lock \
-    --extra bedrock --extra vertex --extra openai --extra mcp --extra languages
+    --extra bedrock --extra vertex --extra openai --extra mcp --extra gitlab --extra languages
 COPY . .
 RUN uv build --wheel && uv pip install --no-deps dist/*.whl
 

@@ -14,7 +14,8 @@ _WORD = re.compile(r"""[^\s("'](?:\S*[^\s)"'.,;:!?])?""")
 # A forge finds mentions, references and addresses after it has parsed the Markdown, so a backslash
 # does not stop them. It leaves code alone. On Gitea, `!1` and `[[page]]` are links too.
 _ACTIVE = re.compile(r"@.|[#!]\d|\[\[|gh-\d|://|www\.|/tercet|(?<![a-z0-9])(?=[a-f]*\d)[0-9a-f]{7,40}\b", re.IGNORECASE)
-_SYNTAX = re.compile(r"[\\`*\[\]<|~$]|&(?=#|\w+;)|(?<![^\W_])_|_(?![^\W_])|#$")
+# On some forges `%name` and `&1` are references, but a backslash stops those.
+_SYNTAX = re.compile(r"[\\`*\[\]<|~$]|&(?=[#\d]|\w+;)|(?<!\w)%(?=[\w\"])|(?<![^\W_])_|_(?![^\W_])|#$")
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[-+=#>:]))")
 
 

@@ -1,15 +1,14 @@
 """PyGithub's connection, made to hold back a write that has become stale, and to be cut from another thread."""
 
 import math
-import socket
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any, cast
 from urllib.parse import urlsplit
 
 from github.Requester import HTTPSRequestsConnectionClass, RequestsResponse
-from requests.adapters import HTTPAdapter
+
+from integrations.blocking import CuttableAdapter
 
 TIMEOUT_SECONDS = 30
 
@@ -27,9 +26,8 @@ class Connection(HTTPSRequestsConnectionClass):
         self.protocol = url.scheme
         self.deadline = math.inf
         """For the next request to leave by, on the monotonic clock."""
-        self._is_cut = False
-        self._socket: socket.socket | None = None
-        self.session.mount(f"{url.scheme}://", _Adapter(self))
+        self.cuttable = CuttableAdapter()
+        self.session.mount(f"{url.scheme}://", self.cuttable)
 
     def getresponse(self) -> RequestsResponse:
         self.ensure_in_time()
@@ -37,42 +35,9 @@ class Connection(HTTPSRequestsConnectionClass):
             self.input = cast(Any, _Body(self.input.encode(), self))
         return super().getresponse()
 
-    def cut(self) -> None:
-        """Ends it for good, and frees the thread that waits on it. A timeout bounds only the wait for each byte."""
-        self._is_cut = True
-        if self._socket:
-            with suppress(OSError):
-                self._socket.shutdown(socket.SHUT_RDWR)
-
-    def waits_on(self, opened: socket.socket) -> None:
-        self._socket = opened
-        if self._is_cut:
-            self.cut()
-
     def ensure_in_time(self) -> None:
-        if self._is_cut or time.monotonic() > self.deadline:
+        if self.cuttable.is_cut or time.monotonic() > self.deadline:
             raise Stale
-
-
-class _Adapter(HTTPAdapter):
-    """Tells a connection which socket its answer comes on."""
-
-    def __init__(self, connection: Connection) -> None:
-        super().__init__()
-        self._connection = connection
-
-    def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
-        pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
-        waits_on = self._connection.waits_on
-        if "ConnectionCls" not in vars(pool):
-
-            class Watched(pool.ConnectionCls):  # type: ignore[misc]
-                def getresponse(self) -> Any:
-                    waits_on(self.sock)
-                    return super().getresponse()
-
-            pool.ConnectionCls = Watched
-        return pool
 
 
 class _Body:

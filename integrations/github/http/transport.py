@@ -3,18 +3,19 @@
 import asyncio
 import math
 import re
-import threading
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from github import Github
 
 from integrations import answers
+from integrations.blocking import in_thread
 from integrations.certificates import certificate_problem
 from integrations.clock import ServerClock
 from integrations.forge import Check
@@ -133,7 +134,7 @@ class Transport:
             if answer.done():
                 self._idle.append(wire)
             else:
-                wire.connection.cut()
+                wire.connection.cuttable.cut()
                 answer.add_done_callback(lambda _: wire.connection.close())
 
 
@@ -157,19 +158,8 @@ class _Wire:
         headers |= {"If-None-Match": request.etag} if request.etag else {}
         headers |= {"Authorization": f"Bearer {request.token}"} if request.token else {}
         self.connection.deadline = leave_by
-        answer: Future[Response] = Future()
-        answer.set_running_or_notify_cancel()
-
-        def exchange() -> None:
-            try:
-                given = self.requester.requestJson(request.method, url, None, headers, request.body, self.connection)
-                answer.set_result(Response(*given))
-            except Exception as error:
-                answer.set_exception(error)
-
-        # Python waits at its exit for the threads of a pool, and one that is still connecting cannot be cut.
-        threading.Thread(target=exchange, name="github", daemon=True).start()
-        return answer
+        ask = partial(self.requester.requestJson, request.method, url, None, headers, request.body, self.connection)
+        return in_thread(lambda: Response(*ask()))
 
 
 @contextmanager

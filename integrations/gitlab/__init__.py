@@ -1,0 +1,1 @@
+"""GitLab, through python-gitlab. Start at `forge.py`."""
