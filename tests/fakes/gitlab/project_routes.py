@@ -49,6 +49,12 @@ def user_projects(call):
     return listing(call, lambda owner: owner.lower() == name)
 
 
+@ROUTES.add("GET", "/groups/:group/members", **PAGES)
+def direct_group_members(call):
+    roles = call.gitlab.groups[group(call)]
+    return call.page([*roles], lambda login: shapes.member(call.gitlab, login, LEVELS[roles[login]]))
+
+
 @ROUTES.add("GET", "/groups/:group/members/:user")
 def direct_group_member(call):
     return member(call, lambda login: LEVELS.get(call.gitlab.groups[group(call)].get(login)))
