@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from agents.context import AgentContext, changed_file
+from agents.context import AgentContext
 from agents.prompts import prompt
+from agents.quotes import changed_file
 from agents.report import Report
 from integrations.models.conversation import Effort, Request
 from review.assessment import Assessment

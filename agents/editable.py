@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Iterable
 
-from agents.context import changed_file
 from agents.inputs import ReviewInputs
+from agents.quotes import changed_file
 from integrations.encodings import UTF_8, encoding_of
 from review.fixes.document import Document
 from review.fixes.paths import is_editable

@@ -92,12 +92,12 @@ async def fix(
         await files.open(_path(edit) for proposal in answer.fixes for edit in proposal.edits)
         return await asyncio.to_thread(_accept, plan, group, answer)
 
-    async def objection(answer: Proposals) -> str | None:
+    async def validate(answer: Proposals) -> str | None:
         _, faults = await accept(answer)
         return " ".join(faults) or None
 
     request = Request(model=context.fix_model.name, system=prompt("fixer"), form=Proposals, task=text, effort="low")
-    query = Query(request, Proposals, context.toolbox(), objection)
+    query = Query(request, Proposals, context.toolbox(), validate)
     try:
         answer = (await query.ask(context.caller, CallPurpose("fixer", round_, context.fix_model))).answer
     except NoAnswer:
@@ -120,7 +120,9 @@ def _accept(plan: FixPlan, group: Sequence[Finding], answer: Proposals) -> tuple
             faults.append(f"The replacement: {invalid}")
     earlier = plan.fixes
     # Of two fixes that overlap the first stays, so the worst finding goes first.
-    for proposal in sorted(answer.fixes, key=lambda proposal: [each.id not in proposal.findings for each in group]):
+    for proposal in sorted(
+        answer.fixes, key=lambda proposal: [finding.id not in proposal.findings for finding in group]
+    ):
         named = [finding for finding in group if finding.id in proposal.findings or len(group) == 1]
         revised = [fix for fix in earlier if fix in plan.fixes and not fix.ids.isdisjoint(proposal.findings)]
         try:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from agents.context import changed_file
 from agents.inputs import ReviewInputs
+from agents.quotes import changed_file
 from review.finding import Finding
 from review.fixes.plan import Fix
 from review.prompt.render import show_hunk_near, show_lines, show_path, show_prose, show_test
@@ -23,7 +23,7 @@ async def task(inputs: ReviewInputs, findings: Sequence[Finding], offered: Seque
     for path in paths:
         sections += await _show_file(inputs, path, [finding for finding in findings if finding.path == path])
     for fix in offered:
-        if any(part.path in paths for part in fix.splices) or any(each.path in paths for each in fix.findings):
+        if any(part.path in paths for part in fix.splices) or any(finding.path in paths for finding in fix.findings):
             sections.append(_show_fix("Already offered, for:", fix))
     for fix in failed:
         if any(finding.id in fix.ids for finding in findings):

@@ -61,11 +61,11 @@ class Search(Arguments):
         found = list(await inputs.source.search(self.text, under=under, limit=MAX_MATCHES + 1))
         crowded = len(found) > MAX_MATCHES
         if crowded:
-            found = await self._most_telling(inputs, under)
+            found = await self._best_matches(inputs, under)
         rows = [f"{match.path}:{match.line} {match.text.strip()[:200]}" for match in found]
         return _format_rows(rows, "No line holds it.", more=crowded)
 
-    async def _most_telling(self, inputs: ReviewInputs, under: str) -> list[Match]:
+    async def _best_matches(self, inputs: ReviewInputs, under: str) -> list[Match]:
         """A few matches from each file, source code first. The unmasked code only says which files to ask about."""
         everywhere = await inputs.unmasked.search(self.text, under=under, limit=MAX_RANKED_MATCHES)
         counts, changed = Counter(match.path for match in everywhere), await _changed_paths(inputs)
@@ -112,7 +112,7 @@ class Definition(Arguments):
 
     async def run(self, inputs: ReviewInputs) -> str:
         symbols = await _find(inputs, self.name)
-        real = [symbol for symbol in symbols if not _is_stand_in(symbol)] or symbols
+        real = [symbol for symbol in symbols if not _is_test_double(symbol)] or symbols
         wanted, shown = real[:MAX_DEFINITIONS], []
         for symbol in wanted:
             first, last = symbol.definition.line, symbol.definition.end_line
@@ -173,10 +173,10 @@ async def _sites(inputs: ReviewInputs, name: str, find: Callable[[CodeMap, Symbo
 async def _find(inputs: ReviewInputs, name: str) -> list[Symbol]:
     """The symbols of that name, the likeliest to be meant first."""
     symbols, changed = await inputs.maps.ask(lambda maps: maps.after.find(name)), await _changed_paths(inputs)
-    return sorted(symbols, key=lambda symbol: (_is_stand_in(symbol), _relevance(symbol.file.path, changed)))
+    return sorted(symbols, key=lambda symbol: (_is_test_double(symbol), _relevance(symbol.file.path, changed)))
 
 
-def _is_stand_in(symbol: Symbol) -> bool:
+def _is_test_double(symbol: Symbol) -> bool:
     return is_test(symbol.file.path) or is_mock(symbol.file.path) or is_mock(symbol.qualified)
 
 

@@ -2,15 +2,14 @@
 
 import asyncio
 
-from agents.calls.caller import CallPurpose
-from agents.calls.query import NoAnswer, Query
+from agents.calls.query import NoAnswer
 from agents.context import AgentContext
 from agents.prompts import prompt
 from agents.replier import MAX_COMMENT_LENGTH
-from agents.verifier import Opinion, Opinions, evidence_of, ruling_basis, show_task
+from agents.verifier import Opinion, Opinions, ask_verifier, evidence_of, ruling_basis
+from agents.verifier_task import show_task
 from checks.comments import without_comments
 from codemap.registry import is_built_in
-from integrations.models.conversation import Request
 from review.conversation import Conversation, ObjectionResult
 from review.finding import Finding, Ruling
 from review.findings.locate import Placement
@@ -33,7 +32,6 @@ async def rule_on_objection(
     bare = review.but(memory=Recollection(), follow_ups={}, revisions=0)
     words = [show_prose(text, MAX_COMMENT_LENGTH) for text in conversation.writers_words[-MAX_COMMENTS:]]
     task = "\n\n".join([await show_task(context, bare, [finding]), prompt("objection").strip(), *words])
-    request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
     toolbox = context.toolbox()
 
     async def validate(opinions: Opinions) -> str | None:
@@ -41,9 +39,7 @@ async def rule_on_objection(
             return f"{finding.id} got no ruling."
         return NO_EVIDENCE if opinion.ruling == "refuted" and not await _evidence(context, finding, opinion) else None
 
-    answered = await Query(request, Opinions, toolbox, validate).ask(
-        context.caller, CallPurpose("verifier", 0, context.model)
-    )
+    answered = await ask_verifier(context, task, 0, toolbox, validate)
     if (opinion := _about(finding, answered.answer)) is None:
         raise NoAnswer("the verifier gave no ruling")
     reason = opinion.reason[:1_000]

@@ -6,7 +6,7 @@ from agents.calls.caller import CallPurpose
 from agents.calls.query import NoAnswer, Query
 from agents.context import AgentContext
 from agents.prompts import prompt
-from agents.verifier import show_code
+from agents.verifier_task import show_code
 from integrations.models.conversation import Request
 from proofs.executor import Executor
 from proofs.runners import Runner

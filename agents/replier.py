@@ -8,7 +8,7 @@ from agents.calls.caller import CallPurpose
 from agents.calls.query import Query
 from agents.context import AgentContext
 from agents.prompts import prompt
-from agents.verifier import show_code
+from agents.verifier_task import show_code
 from integrations.models.conversation import Request
 from review.conversation import Conversation, Message
 from review.finding import Finding
@@ -51,15 +51,15 @@ async def _task(context: AgentContext, review: Review, conversation: Conversatio
             f"The thread is about this finding:\n{_show_finding(finding, in_full=True)}",
         ]
     else:
-        listed = sorted(review.findings, key=lambda one: (not one.is_open, one.order))[:MAX_LISTED_FINDINGS]
+        listed = sorted(review.findings, key=lambda finding: (not finding.is_open, finding.order))[:MAX_LISTED_FINDINGS]
         sections += [
             show_other_files(review, []),
             f"Your verdict is {review.current_verdict or 'not given'}:\n{show_prose(review.reason, 600)}",
             *(f"You asked a person:\n{show_prose(question.text, 400)}" for question in review.questions[:5]),
-            *(_show_finding(one, in_full=False) for one in listed),
+            *(_show_finding(finding, in_full=False) for finding in listed),
         ]
-    each = min(MAX_EARLIER_LENGTH, room // 4 // max(len(conversation.earlier), 1))
-    sections += [_show_message(review, message, each) for message in conversation.earlier]
+    share = min(MAX_EARLIER_LENGTH, room // 4 // max(len(conversation.earlier), 1))
+    sections += [_show_message(review, message, share) for message in conversation.earlier]
     sections += [
         "The last comment is addressed to you." if conversation.addressed else "The last comment:",
         _show_message(review, conversation.last, MAX_COMMENT_LENGTH),

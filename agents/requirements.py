@@ -3,11 +3,11 @@
 from agents.assignment import LEAD, specialist_request
 from agents.calls.caller import CallPurpose
 from agents.calls.query import NoAnswer, Query
-from agents.context import AgentContext, find_evidence
+from agents.context import AgentContext
 from agents.prompts import prompt
+from agents.quotes import find_evidence
 from agents.report import Report, requirements_check
-from agents.verifier import Opinion, Opinions
-from integrations.models.conversation import Request
+from agents.verifier import Opinion, ask_verifier
 from review.intent import Requirement, RequirementsCheck
 from review.policy.requirements import requirements_basis
 from review.prompt.batches import Batch, pack
@@ -28,7 +28,7 @@ async def check(context: AgentContext, review: Review) -> RequirementsCheck:
     batch, toolbox = await _first_batch(context, review), context.toolbox()
     task = "\n\n".join(filter(None, [ALONE, prompt("requirements").strip(), show_earlier_requirements(review)]))
     try:
-        query = Query(specialist_request(context, review, batch, task), Report, toolbox, _no_objection)
+        query = Query(specialist_request(context, review, batch, task), Report, toolbox)
         answered = await query.ask(context.caller, CallPurpose("requirements", review.revisions, context.model))
     except NoAnswer as failure:
         return RequirementsCheck(basis=requirements_basis(review), failure=str(failure))
@@ -38,7 +38,9 @@ async def check(context: AgentContext, review: Review) -> RequirementsCheck:
 async def verify(context: AgentContext, review: Review) -> RequirementsCheck:
     """Has the verifier rule on the unmet requirements. One that gets no ruling stays unmet."""
     purpose = review.purpose
-    doubted = {f"r{number}": one for number, one in enumerate(purpose.unmet, 1) if not one.verified}
+    doubted = {
+        f"r{number}": requirement for number, requirement in enumerate(purpose.unmet, 1) if not requirement.verified
+    }
     batch, toolbox = await _first_batch(context, review), context.toolbox()
     sections = [
         "You are the verifier.",
@@ -49,11 +51,8 @@ async def verify(context: AgentContext, review: Review) -> RequirementsCheck:
         *(_show(id_, requirement) for id_, requirement in doubted.items()),
     ]
     task = "\n\n".join(filter(None, sections))
-    request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
     try:
-        answered = await Query(request, Opinions, toolbox, _no_objection).ask(
-            context.caller, CallPurpose("verifier", review.revisions, context.model)
-        )
+        answered = await ask_verifier(context, task, review.revisions, toolbox)
     except NoAnswer:
         return purpose
     ruled = {
@@ -87,7 +86,3 @@ async def _first_batch(context: AgentContext, review: Review) -> Batch:
     readable = {file.path for file in review.files if file.readable}
     files = [file for file in await context.source.diff() if file.path in readable]
     return pack(files, context.batch_size // 2, review.reach)[0]
-
-
-async def _no_objection(answer: object) -> None:
-    return None

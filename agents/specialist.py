@@ -7,7 +7,8 @@ from textwrap import shorten
 from agents.assignment import LEAD, Assignment, assign, request_for
 from agents.calls.caller import CallPurpose
 from agents.calls.query import NoAnswer, Query
-from agents.context import AgentContext, find_quote
+from agents.context import AgentContext
+from agents.quotes import find_quote
 from agents.report import Claim, Report, requirements_check
 from integrations.models.conversation import Request
 from integrations.tasks import all_of

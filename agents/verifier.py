@@ -1,47 +1,28 @@
 """A fresh call that rules on the specialists' findings. Code checks the evidence that it gives."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
 from agents.calls.caller import CallPurpose
-from agents.calls.query import NoAnswer, Query
-from agents.context import AgentContext, changed_file, find_evidence, find_quote, widened
+from agents.calls.query import Answered, NoAnswer, Query, Validator
+from agents.context import AgentContext
 from agents.inputs import ReviewInputs
 from agents.prompts import prompt
+from agents.quotes import find_evidence, find_quote
+from agents.tools import Toolbox
+from agents.verifier_task import show_finding, show_task
 from integrations.models.conversation import Request
 from integrations.tasks import all_of
 from review.finding import RANK, Finding, Ruling, Severity
 from review.findings.carry_over import rechecked
 from review.findings.locate import Placement
-from review.prompt.excerpts import show_around
-from review.prompt.render import show_lines, show_path, show_prose, show_test
-from review.prompt.statements import show_other_files, show_statements
 from review.record import Review
 from review.value import AnyCase, Text, digest
 
 MAX_FINDINGS = 15
 """The most findings that are verified in one call."""
-RECHECK = {
-    "stayed": "Reported before the push of {head}, which may have mended it elsewhere. Refute it only if that is so, "
-    "quoting the code that mends it. These lines are as they were:",
-    "edited": "Reported before the push of {head}. Refute it if that push mends it. If the flaw remains, confirm it "
-    "and quote the lines that now hold it. These lines have been edited or removed:",
-}
-RESEMBLES = "This was reported on these lines before. Set `differs` if the finding above is another failure:"
-TESTED = {
-    "proven": "This test was run. It passes before the change, and fails after it:",
-    "reproduced": "This test was run. It fails after the change and can pass once that is fixed, but it does not pass "
-    "before the change, so the flaw may be an old one:",
-}
-TEST_IS_NO_RULING = (
-    "The test shows what the code does, not that this is wrong. Judge whether real use gets there, and whether the "
-    "test expects what the change means to alter."
-)
-REACH = 30
-"""The lines that are shown on either side of a finding."""
 EXCERPT_SIZE = 2_000
 """The characters of code that a finding is given at least."""
 
@@ -106,8 +87,8 @@ async def verify(context: AgentContext, review: Review, findings: Sequence[Findi
     """Rules on the findings. If they need several calls, the serious ones have the first claim on the money."""
     groups: list[list[Finding]] = []
     room = 0
-    for finding in sorted(findings, key=lambda one: (one.severity == "suggestion", one.path, one.line)):
-        size = len(_show_finding(review, finding)) + EXCERPT_SIZE
+    for finding in sorted(findings, key=lambda finding: (finding.severity == "suggestion", finding.path, finding.line)):
+        size = len(show_finding(review, finding)) + EXCERPT_SIZE
         if not groups or len(groups[-1]) == MAX_FINDINGS or size > room:
             groups.append([])
             room = context.batch_size * 3 // 4
@@ -119,9 +100,17 @@ async def verify(context: AgentContext, review: Review, findings: Sequence[Findi
     return [verified for result in results for verified in result]
 
 
+async def ask_verifier(
+    context: AgentContext, task: str, round_: int, toolbox: Toolbox | None, validate: Validator[Opinions] | None = None
+) -> Answered[Opinions]:
+    """Puts one task to the verifier. Raises `NoAnswer`."""
+    request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
+    purpose = CallPurpose("verifier", round_, context.model)
+    return await Query(request, Opinions, toolbox, validate).ask(context.caller, purpose)
+
+
 async def _verify(context: AgentContext, review: Review, group: Sequence[Finding]) -> list[Verified]:
     task = await show_task(context, review, group)
-    request = Request(model=context.model.name, system=prompt("verifier"), form=Opinions, task=task)
     toolbox = context.toolbox()
 
     async def check(opinions: Opinions, call: str | None = None) -> list[_Checked]:
@@ -137,13 +126,12 @@ async def _verify(context: AgentContext, review: Review, group: Sequence[Finding
             results.append(_Checked(finding, ruling, evidence, opinion))
         return results
 
-    async def gaps(opinions: Opinions) -> str | None:
+    async def validate(opinions: Opinions) -> str | None:
         missing = [result.finding.id for result in await check(opinions) if result.incomplete]
         return f"{missing} got no ruling, or one whose evidence is not in the file named." if missing else None
 
     try:
-        purpose = CallPurpose("verifier", review.revisions, context.model)
-        answered = await Query(request, Opinions, toolbox, gaps).ask(context.caller, purpose)
+        answered = await ask_verifier(context, task, review.revisions, toolbox, validate)
     except NoAnswer:
         checked = [_Checked(finding) for finding in group]
     else:
@@ -195,64 +183,3 @@ async def evidence_of(context: AgentContext, finding: Finding, opinion: Opinion)
         if found := await find_evidence(context.source, path, opinion.evidence or "", finding.line):
             return found
     return None
-
-
-async def show_task(context: AgentContext, review: Review, group: Sequence[Finding]) -> str:
-    paths = list(dict.fromkeys(finding.path for finding in group))
-    sections = [
-        "You are the verifier." + (f" Round {review.revisions + 1}." if review.revisions else ""),
-        context.guidance(paths),
-        review.memory.lessons,
-        review.follow_ups.get("verifier", ""),
-        show_statements(review, context.batch_size // 4),
-        show_other_files(review, paths),
-    ]
-    for path in paths:
-        here = [finding for finding in group if finding.path == path]
-        sections += await show_code(context, review, here, context.batch_size // 2 * len(here) // len(group))
-        sections += [_show_finding(review, finding) for finding in here]
-    return "\n\n".join(filter(None, sections))
-
-
-async def show_code(context: AgentContext, review: Review, findings: Sequence[Finding], room: int) -> list[str]:
-    """The change around the findings of one file, and more of the file for those that it does not hold."""
-    path = findings[0].path
-    file, text = await changed_file(context.source, path), await context.source.read(path)
-    code, shown = [], set[int | None]()
-    if file and file.hunks:
-        [whole] = await widened(context.inputs, [file])
-        excerpt = await asyncio.to_thread(show_around, whole, findings, REACH, room)
-        code.append(f"The change to {show_path(path)}:\n{excerpt}")
-        shown = {line.new for line in whole.lines()}
-    reach = 40 * review.revisions or 15
-    for finding in findings:
-        unseen = finding.place == "outside" and not finding.recheck and finding.line not in shown
-        if text and (review.revisions or unseen):
-            lines = show_lines(text, finding.line - reach, finding.end_line + reach)
-            code.append(f"More of {show_path(path)}:\n{lines[: room // len(findings)]}")
-    return list(dict.fromkeys(code))
-
-
-def _show_finding(review: Review, finding: Finding) -> str:
-    path = show_path(finding.path)
-    marks = " removed" * (finding.side == "old") + " untouched" * (finding.place != "changed" and not finding.recheck)
-    parts = [
-        f'<finding id="{finding.id}" path={path} line={finding.line} severity={finding.severity}{marks}>',
-        show_prose(f"{finding.title}\n{finding.message}", 3_000),
-    ]
-    if finding.side == "old" and not finding.recheck:
-        parts += ["It is about these removed lines, which the diff does not number:", show_prose(finding.quote, 1_000)]
-    if others := finding.other_failures:
-        parts += [
-            "Also reported here. Refute the finding only if these are wrong too:",
-            show_prose("\n".join(others), 600),
-        ]
-    if finding.resembles and (earlier := review.finding(finding.resembles)):
-        parts += [RESEMBLES, show_prose(f"{earlier.title}\n{earlier.message}", 600)]
-    if finding.proof and finding.proof.shows_flaw:
-        parts += [TESTED[finding.proof.state], *show_test(finding.proof), TEST_IS_NO_RULING]
-    if finding.recheck:
-        parts += [RECHECK[finding.recheck].format(head=review.change.head[:7]), show_prose(finding.quote, 1_000)]
-    elif finding.ruling and finding.ruled("uncertain"):
-        parts += ["Left open last round. Settle it now:", show_prose(finding.ruling.reason, 1_000)]
-    return "\n".join([*parts, "</finding>"])

@@ -32,7 +32,7 @@ def breakage_hits(file: FileDiff, before: str | None, after: str) -> list[Hit]:
         line=line,
         end_line=line,
         title=f"File does not parse as {syntax.name}",
-        message=f"Parsing stops at line {flaw.line}: {flaw.reason}. Mend the syntax so that the file can be loaded.",
+        message=f"Parsing stops at line {flaw.line}: {flaw.reason}. Fix the syntax so that the file can be loaded.",
     )
     return [hit]
 

@@ -10,11 +10,11 @@ from graph.context import Context
 from graph.state import State, Update
 from review.record import Review, Step
 
-Noted = tuple[Review, str]
+StepResult = tuple[Review, str]
 """The review after a step, and a few words for the trace."""
 
 
-def step(work: Callable[[Review, Context], Awaitable[Noted]]) -> Callable[..., Any]:
+def step(work: Callable[[Review, Context], Awaitable[StepResult]]) -> Callable[..., Any]:
     async def node(state: State, runtime: Runtime[Context]) -> Update:
         context, began = runtime.context, time.monotonic()
         context.progress(work.__name__, False)

@@ -1,6 +1,5 @@
 """The whole review on one screen."""
 
-from contextlib import nullcontext
 from typing import Any, Literal
 
 from langgraph.graph import END, START, StateGraph
@@ -15,7 +14,7 @@ from graph.nodes.prepare import prepare
 from graph.nodes.prove import prove, reconsider
 from graph.nodes.publish import brief, publish, remember, wait
 from graph.nodes.verify import verify
-from graph.state import BranchInput, State, Update
+from graph.state import BranchInput, State
 from review.findings.proofs import to_prove, to_reconsider
 from review.policy.coverage import unassessed
 
@@ -25,47 +24,28 @@ VERSION = 3
 
 def wire() -> StateGraph[State, Context, Any, Any]:
     graph = StateGraph(State, context_schema=Context)
-    for node in (
-        prepare,
-        merge,
-        restore,
-        verify,
-        prove,
-        reconsider,
-        decide,
-        revise,
-        fix,
-        brief,
-        wait,
-        publish,
-        remember,
-    ):
-        graph.add_node(node.__name__, node)
-    graph.add_node("assess", assess_together)
 
+    # Read: static checks, then the specialists in parallel. Their findings are verified, and perhaps tested.
     graph.add_conditional_edges(START, begin)
-    graph.add_conditional_edges("prepare", to_specialists, ["assess", "verify"])
-    graph.add_edge("assess", "merge")
-    graph.add_edge("merge", "restore")
-    graph.add_edge("restore", "verify")
-    graph.add_conditional_edges("verify", after_verify)
-    graph.add_conditional_edges("prove", after_prove)
-    graph.add_edge("reconsider", "decide")
-    graph.add_conditional_edges("decide", after_decide)
-    graph.add_conditional_edges("revise", to_specialists, ["assess", "verify"])
-    graph.add_conditional_edges("fix", after_fix)
-    graph.add_edge("brief", "wait")
-    graph.add_conditional_edges("wait", after_answer)
-    graph.add_edge("publish", "remember")
-    graph.add_edge("remember", END)
+    graph.add_node(prepare).add_conditional_edges("prepare", to_specialists, ["assess", "verify"])
+    graph.add_node(assess).add_edge("assess", "merge")
+    graph.add_node(merge).add_edge("merge", "restore")
+    graph.add_node(restore).add_edge("restore", "verify")
+    graph.add_node(verify).add_conditional_edges("verify", after_verify)
+    graph.add_node(prove).add_conditional_edges("prove", after_prove)
+    graph.add_node(reconsider).add_edge("reconsider", "decide")
+
+    # Decide: `review/policy/decide.py` gives a verdict, or asks for another round.
+    graph.add_node(decide).add_conditional_edges("decide", after_decide)
+    graph.add_node(revise).add_conditional_edges("revise", to_specialists, ["assess", "verify"])
+    graph.add_node(fix).add_conditional_edges("fix", after_fix)
+
+    # Report: ask a person and wait, or publish the verdict.
+    graph.add_node(brief).add_edge("brief", "wait")
+    graph.add_node(wait).add_conditional_edges("wait", after_answer)
+    graph.add_node(publish).add_edge("publish", "remember")
+    graph.add_node(remember).add_edge("remember", END)
     return graph
-
-
-async def assess_together(state: BranchInput, runtime: Runtime[Context]) -> Update:
-    """The first specialist to be ready must not spend on lookups what the others need for their answers."""
-    agents = runtime.context.agents
-    with agents.caller.allocator.expecting() if agents else nullcontext():
-        return await assess(state, runtime)
 
 
 def begin(state: State) -> Literal["prepare", "revise", "decide"]:

@@ -1,1 +1,1 @@
-"""Git, GitHub, model providers and PostgreSQL. Library types stop here."""
+"""Git, the forges, model providers and PostgreSQL. Library types stop here."""

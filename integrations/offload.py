@@ -30,8 +30,8 @@ def offload(chars: int, work: Callable[[], T]) -> T:
     `work` and its result must pickle, and it may run twice, so it must change and log nothing. Raises
     `ChildProcessError` if the job has ended meanwhile.
     """
-    helper = _helper.get()
-    return helper.run(chars, work) if helper else work()
+    child = _child.get()
+    return child.run(chars, work) if child else work()
 
 
 def share_interpreter(jobs: int) -> None:
@@ -45,16 +45,16 @@ def share_interpreter(jobs: int) -> None:
 @contextmanager
 def offloading() -> Iterator[None]:
     """Gives the job in this block a process when it needs one. Outside such a block, `offload` just calls."""
-    helper = _Helper()
-    token = _helper.set(helper)
+    child = _Child()
+    token = _child.set(child)
     try:
         yield
     finally:
-        _helper.reset(token)
-        helper.close()
+        _child.reset(token)
+        child.close()
 
 
-class _Helper:
+class _Child:
     def __init__(self) -> None:
         self._chars, self._closed = 0, False
         self._process: BaseProcess | None = None
@@ -110,7 +110,7 @@ class _Helper:
         self._process = self._pipe = None
 
 
-_helper: ContextVar[_Helper | None] = ContextVar("helper", default=None)
+_child: ContextVar[_Child | None] = ContextVar("child", default=None)
 
 
 def _serve(pipe: Connection) -> None:

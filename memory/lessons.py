@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from review.finding import Dismissal, Finding
-from review.globs import literal, matches
+from review.globs import literal
 from review.memory import Lesson
 from review.prompt.render import show_path, show_prose
 from review.record import Decision, Review
@@ -42,9 +42,7 @@ def from_decision(review: Review, decision: Decision) -> Lesson | None:
 
 def lessons_for_prompt(newest_first: Iterable[Lesson], paths: Sequence[str]) -> str:
     """The lessons for these files, under the cap: those about particular paths first, then the newest."""
-    fitting = [
-        lesson for lesson in newest_first if not lesson.paths or any(matches(path, lesson.paths) for path in paths)
-    ]
+    fitting = [lesson for lesson in newest_first if lesson.applies_to(paths)]
     text = "Lessons from this repository's maintainers. Heed them where they apply:"
     for lesson in sorted(fitting, key=lambda lesson: not lesson.paths):
         scope = f" about {', '.join(map(show_path, lesson.paths[:3]))}" if lesson.paths else ""

@@ -84,7 +84,7 @@ class Executor:
         run = run_of(finished, environment.runner.read)
         # The base may hold other secrets, and how a test fails there is shown to nobody.
         detail = "" if before else environment.without_host_paths(run.detail)
-        run = run.but(detail=detail and await self._shown(detail))
+        run = run.but(detail=detail and await self._displayable(detail))
         # What a busy machine stopped may end in time on another day.
         if not finished.stopped:
             await self._cache.keep_run(key, run)
@@ -123,7 +123,7 @@ class Executor:
             self._packages = await asyncio.to_thread(node_packages, self._source)
         return self._packages
 
-    async def _shown(self, detail: str) -> str:
+    async def _displayable(self, detail: str) -> str:
         """A failure as it may be stored and shown."""
         if self._secrets is None:
             self._secrets = await asyncio.to_thread(secrets_in, self._source)

@@ -15,10 +15,13 @@ from review.value import Text, Value
 MAX_TRACE_LINES = 8
 _FRAME = re.compile(rf"^\s+at .*?{TREE}/(?!node_modules/)(.+:\d+):\d+\)?$", re.MULTILINE)
 _ASSERTION = re.compile(r"AssertionError\b|Error: promise (resolved|rejected) ")
+_DENIED_CODES = "EAGAIN|EAI_AGAIN|ECONNREFUSED|EFBIG|EMFILE|ENETUNREACH|ENOSPC|ENOSYS|ENOTFOUND|EROFS"
+_DENIED = frozenset([*_DENIED_CODES.split("|"), "MemoryError", "gaierror"])
+"""The errors with which the sandbox denies a test the network, disk, memory or processes."""
 _LACKING = re.compile(
     r"(Module|Package)NotFoundError|can't start new thread|Connection refused|"
     r"Cannot find (module|package)|Failed to (load url|resolve import)|spawn\w* \S+ ENOENT|"
-    r"allocation failed|fetch failed|\bE(AGAIN|AI_AGAIN|CONNREFUSED|MFILE|NETUNREACH|NOSPC|NOSYS|NOTFOUND|ROFS)\b"
+    rf"allocation failed|fetch failed|\b({_DENIED_CODES})\b"
 )
 """Something that the sandbox lacks, also where an assertion only quotes it."""
 
@@ -30,10 +33,13 @@ class Case(Value):
     error: Text = ""
     trace: Text = ""
     """The places in the tree that it went through, the innermost last."""
+    causes: frozenset[str] = frozenset()
+    """The class names and system error codes of the error and of those behind it, if the runner tells them."""
 
     @property
     def is_broken(self) -> bool:
-        return self.ending in ("test", "environment") or bool(_LACKING.search(self.error))
+        """Whether it ended by a fault of the test or a lack of the sandbox, and so says nothing about the code."""
+        return self.ending in ("test", "environment") or bool(self.causes & _DENIED or _LACKING.search(self.error))
 
     @property
     def text(self) -> str:

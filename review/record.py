@@ -217,11 +217,16 @@ class Review(Value):
         return {key for decision in self.all_decisions if decision.answer == "approve" for key in decision.covers}
 
     @property
+    def refusals(self) -> list[Decision]:
+        """Every request for changes that a person has made, on this head or an earlier one."""
+        return [decision for decision in self.all_decisions if decision.answer == "request-changes"]
+
+    @property
     def refusal(self) -> Decision | None:
         """A person's request for changes that is about this very diff, or about a finding that is still open."""
         keys = {finding.key for finding in self.open_findings}
-        refusals = (decision for decision in self.all_decisions if decision.answer == "request-changes")
-        return next((one for one in refusals if one.is_about(self.patch) or keys.intersection(one.covers)), None)
+        holding = (refusal for refusal in self.refusals if refusal.is_about(self.patch) or keys & {*refusal.covers})
+        return next(holding, None)
 
     @property
     def granted(self) -> Decision | None:

@@ -115,7 +115,7 @@ class Allocator:
         overlap = self._budget.left(for_specialist=False) - self._left(allocation.purpose)
         return self._spare(allocation) < max(self._margin / 2, allocation.forecast.unlikely_usd(self._cache) - overlap)
 
-    def off_limits(self, purpose: "CallPurpose") -> float:
+    def reserved_for_others(self, purpose: "CallPurpose") -> float:
         """What a call must leave even in its worst case. Only optional work is held to that."""
         if not purpose.optional:
             return 0

@@ -158,7 +158,7 @@ class Caller:
                 need,
                 rank=purpose.rank,
                 for_specialist=purpose.spares_verifier,
-                leave=self.allocator.off_limits(purpose),
+                leave=self.allocator.reserved_for_others(purpose),
             ) as amount:
                 await retries.obey_demand()
                 if retries.given_up:

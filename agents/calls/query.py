@@ -25,6 +25,8 @@ ANSWER_NOW = "No lookups remain. Answer now."
 WITHHELD = "Not shown: the budget cannot pay for it."
 
 Form = TypeVar("Form", bound=BaseModel)
+Validator = Callable[[Form], Awaitable[str | None]]
+"""Says what is wrong with a well-formed answer, if anything."""
 
 
 class NoAnswer(TercetError):
@@ -44,7 +46,7 @@ class Answered(Generic[Form]):
 class Query(Generic[Form]):
     """One question to a model, through as many turns as it takes.
 
-    `objection` may find fault with a well-formed answer. The model then gets one more try, and
+    `validate` may find fault with a well-formed answer. The model then gets one more try, and
     its last well-formed answer is returned either way, for the asker to make of it what it can.
 
     Replies are cached by the lookups that came before them. Repairs, and being told to answer for lack of
@@ -56,16 +58,16 @@ class Query(Generic[Form]):
         request: Request,
         form: type[Form],
         toolbox: Toolbox | None,
-        objection: Callable[[Form], Awaitable[str | None]],
+        validate: Validator[Form] | None = None,
     ) -> None:
         self._request = replace(request, tools=toolbox.tools if toolbox else ())
-        self._form, self._toolbox, self._objection = form, toolbox, objection
+        self._form, self._toolbox, self._validate = form, toolbox, validate
         self._turns: list[Turn] = []
         self._lookups: list[Turn] = []
         self._may_look_up = toolbox is not None
         self._last_task: str | None = None
         """The task as it was sent, if no lookups could be paid for from the start."""
-        self._complaint: str | None = None
+        self._fault: str | None = None
         self._best: Answered[Form] | None = None
 
     async def ask(self, caller: Caller, purpose: CallPurpose) -> Answered[Form]:
@@ -74,8 +76,8 @@ class Query(Generic[Form]):
                 while len(self._turns) < MAX_TURNS and len(self._turns) - len(self._lookups) <= MAX_REPAIRS:
                     if await self._take_turn(caller, allocation):
                         break
-            failure = f"the model gave no usable answer ({self._complaint})"
-            if self._complaint and self._was_denied_lookups:
+            failure = f"the model gave no usable answer ({self._fault})"
+            if self._fault and self._was_denied_lookups:
                 failure = caller.budget.exhausted
         except (BudgetExhausted, RequestRejected, _Refused) as error:
             failure = str(error)
@@ -84,7 +86,7 @@ class Query(Generic[Form]):
         return self._best
 
     async def _take_turn(self, caller: Caller, allocation: Allocation) -> bool:
-        self._complaint, purpose = None, allocation.purpose
+        self._fault, purpose = None, allocation.purpose
         caller.allocator.update(allocation, self._conversation)
         key = answer_key(self._asked(self._lookups))
         asking = CallRequest(self._conversation, purpose, key, partial(self._usable, caller.allocator, allocation))
@@ -101,13 +103,13 @@ class Query(Generic[Form]):
             return False
         try:
             self._best = Answered(self._parse(reply), call.id)
-        except NoAnswer as fault:
-            self._complaint = str(fault)
-        if self._complaint:
+        except NoAnswer as error:
+            self._fault = str(error)
+        if self._fault:
             self._may_look_up &= not reply.tool_calls or len(self._lookups) < MAX_LOOKUP_TURNS
             refusals = ("Not run.",) * len(reply.tool_calls)
-            self._turns.append(Turn(reply, refusals, f"Answer again, in full, as JSON. The fault: {self._complaint}"))
-        return self._complaint is None
+            self._turns.append(Turn(reply, refusals, f"Answer again, in full, as JSON. The fault: {self._fault}"))
+        return self._fault is None
 
     def _asked(self, turns: list[Turn]) -> Request:
         return replace(self._request, turns=tuple(turns))
@@ -159,9 +161,9 @@ class Query(Generic[Form]):
             answer = self._parse(reply)
         except NoAnswer:
             return False
-        if self._best is None and allocator.allows_another_answer(allocation):
-            self._complaint = await self._objection(answer)
-        return self._complaint is None
+        if self._validate and self._best is None and allocator.allows_another_answer(allocation):
+            self._fault = await self._validate(answer)
+        return self._fault is None
 
     def _wants_lookups(self, reply: Reply) -> bool:
         allowed = self._may_look_up and len(self._lookups) < MAX_LOOKUP_TURNS

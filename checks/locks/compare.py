@@ -40,7 +40,7 @@ def compare(old: Lock, new: Lock, order: Order) -> Iterator[Difference]:
         was, now = before.get(name, {}), after.get(name, {})
         if was != now or any(one != other for one, other in swaps[name]):
             found = [*_version_changes(was, now, swaps[name], order), *_content_changes(was, now, known)]
-            yield from {_identity(one): one for one in found if not _is_local(one)}.values()
+            yield from {_identity(difference): difference for difference in found if not _is_local(difference)}.values()
     unused = _by_name(old.unused)
     for package in new.unused:
         yield from _hash_change(unused.get(package.name, {}).get(package.version, []), package)
@@ -167,15 +167,15 @@ def _is_alias_or_local(package: Package) -> bool:
 
 def _hash_change(earlier: Sequence[Package], package: Package) -> Iterator[Difference]:
     """A further file or a stronger algorithm is routine. Another value, or only a weaker hash or none, is not."""
-    had = {one: other for other in earlier for one in other.hashes}
+    had = {checksum: other for other in earlier for checksum in other.hashes}
     if not had:
         return
-    slots = {(one.file, one.algorithm): one for one in had}
+    slots = {(checksum.file, checksum.algorithm): checksum for checksum in had}
     old_best, new_best = _strongest(had), _strongest(package.hashes)
     conflicts: list[tuple[Hash, Hash | None]] = [
-        (slots[one.file, one.algorithm], one)
-        for one in package.hashes
-        if one not in had and (one.file, one.algorithm) in slots
+        (slots[checksum.file, checksum.algorithm], checksum)
+        for checksum in package.hashes
+        if checksum not in had and (checksum.file, checksum.algorithm) in slots
     ]
     shared = [file for file in old_best if file in new_best]
     conflicts += [(old_best[file], new_best[file]) for file in shared if _rank(new_best[file]) < _rank(old_best[file])]
@@ -187,15 +187,15 @@ def _hash_change(earlier: Sequence[Package], package: Package) -> Iterator[Diffe
 
 
 def _strongest(hashes: Iterable[Hash]) -> dict[str, Hash]:
-    return {one.file: one for one in sorted(hashes, key=_rank)}
+    return {checksum.file: checksum for checksum in sorted(hashes, key=_rank)}
 
 
-def _rank(one: Hash) -> int:
-    return STRENGTH.get(one.algorithm, 0)
+def _rank(checksum: Hash) -> int:
+    return STRENGTH.get(checksum.algorithm, 0)
 
 
-def _hash_side(package: Package, one: Hash) -> Side:
-    return Side(package, f"{one.algorithm}:{one.value[:SHOWN_DIGITS]}".lstrip(":"), one.value)
+def _hash_side(package: Package, checksum: Hash) -> Side:
+    return Side(package, f"{checksum.algorithm}:{checksum.value[:SHOWN_DIGITS]}".lstrip(":"), checksum.value)
 
 
 def _commit_side(package: Package) -> Side:

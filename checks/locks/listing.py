@@ -52,7 +52,9 @@ def list_changes(path: str, old_path: str, before: str, after: str) -> Listing:
     order, moved = FORMATS[lock_format(path) or lock_format(old_path) or ""][1], is_moved(path, old_path)
     differences = (_compare_moved if moved else compare)(old, new, order)
     found = sorted(_grouped(differences), key=lambda difference: urgency(difference.kind))
-    entries = tuple(_entry(path if one.after else old_path, one, before, after) for one in found[:MAX_LISTED])
+    entries = tuple(
+        _entry(path if difference.after else old_path, difference, before, after) for difference in found[:MAX_LISTED]
+    )
     left_off = tuple(difference.kind for difference in found[MAX_LISTED:])
     return Listing(entries, left_off, unpins=bool(entries and old.packages) and (moved or not new.packages))
 
@@ -65,8 +67,8 @@ def is_moved(path: str, old_path: str) -> bool:
 def _compare_moved(old: Lock, new: Lock, order: Order) -> Iterator[Difference]:
     """A deletion and an addition, and whatever is not routine between the two."""
     yield from compare(old, Lock(), order)
-    yield from (one for one in compare(Lock(), new, order) if one.kind == "added")
-    yield from (one for one in compare(old, new, order) if one.kind not in ROUTINE)
+    yield from (difference for difference in compare(Lock(), new, order) if difference.kind == "added")
+    yield from (difference for difference in compare(old, new, order) if difference.kind not in ROUTINE)
 
 
 def _grouped(differences: Iterable[Difference]) -> Iterator[Difference]:

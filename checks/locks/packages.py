@@ -50,7 +50,7 @@ class Lock:
         if max(Counter(package.name for package in self.packages).values(), default=0) > MAX_COPIES:
             raise ValueError("a package has too many copies")
         for package in (*self.packages, *self.unused):
-            hashed = (part for one in package.hashes for part in one)
+            hashed = (part for checksum in package.hashes for part in checksum)
             texts = (package.name, package.version, package.commit, *package.sources, *package.sources.values())
             if not all(isinstance(text, str) for text in (*texts, *hashed, *package.origins)):
                 raise TypeError("a name, version, source or hash is not text")

@@ -36,7 +36,7 @@ swallowed-error:
 test-skipped:
   specialist: tests
   title: Test skipped
-  message: This test no longer runs, so it guards nothing. Mend it, or skip it only under a stated condition.
+  message: This test no longer runs, so it guards nothing. Fix it, or skip it only under a stated condition.
 test-focused:
   specialist: tests
   title: Test focused

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from langgraph.runtime import Runtime
@@ -44,7 +45,15 @@ def _is_affordable(batches: Sequence[Batch], wanted: Sequence[set[str]], agents:
 
 
 async def assess(state: BranchInput, runtime: Runtime[Context]) -> Update:
-    context, began = runtime.context, time.monotonic()
+    """Has one specialist read its batches."""
+    agents = runtime.context.agents
+    # The first specialist to be ready must not spend on lookups what the others need for their answers.
+    with agents.caller.allocator.expecting() if agents else nullcontext():
+        return await _assess(state, runtime.context)
+
+
+async def _assess(state: BranchInput, context: Context) -> Update:
+    began = time.monotonic()
     review = Review.model_validate(state["review"])
     specialist = next(member for member in context.panel(review) if member.name == state["specialist"])
     context.progress(specialist.name, False)
@@ -65,7 +74,8 @@ async def merge(state: State, runtime: Runtime[Context]) -> Update:
     findings, ids = await asyncio.to_thread(duplicates.merge, review.findings, reported)
     review = review.but(
         findings=tuple(findings),
-        assessments=review.assessments + tuple(duplicates.renamed(reading.assessment, ids) for reading in readings),
+        assessments=review.assessments
+        + tuple(duplicates.with_merged_ids(reading.assessment, ids) for reading in readings),
         dropped=tuple(dict.fromkeys([*review.dropped, *(claim for reading in readings for claim in reading.dropped)])),
         overview=next((reading.overview for reading in readings if reading.overview), review.overview),
         purpose=next((reading.purpose for reading in readings if reading.purpose), review.purpose),

@@ -6,7 +6,7 @@ from agents.calls.estimate import batches_cost
 from graph.context import Context
 from graph.nodes.assess import batches_for
 from graph.state import State, Update
-from graph.step import Noted, step, update
+from graph.step import StepResult, step, update
 from review.english import count
 from review.policy import decide as policy
 from review.policy.coverage import file_states, unassessed
@@ -17,7 +17,7 @@ from review.record import Review
 
 
 @step
-async def decide(review: Review, context: Context) -> Noted:
+async def decide(review: Review, context: Context) -> StepResult:
     thresholds, review = context.inputs.rules.thresholds, with_earlier_rulings(review)
     if context.recognise and not (review.verdict or review.decisions):
         review = await context.recognise(review)
@@ -33,7 +33,7 @@ async def decide(review: Review, context: Context) -> Noted:
 
 
 @step
-async def revise(review: Review, context: Context) -> Noted:
+async def revise(review: Review, context: Context) -> StepResult:
     review = review.but(status="running", verdict=None, questions=())
     if decision := review.granted:
         reopened = reopen_unread(review) if decision.answer == "continue" else reopen_all(review, decision)

@@ -8,7 +8,7 @@ from agents import fixer
 from agents.editable import EditableFiles
 from checks.breakage import breakage
 from graph.context import Context
-from graph.step import Noted, step
+from graph.step import StepResult, step
 from proofs.bubblewrap import Unavailable
 from proofs.executor import Executor
 from review.errors import Outage
@@ -20,27 +20,27 @@ from review.record import Review
 
 
 @step
-async def fix(review: Review, context: Context) -> Noted:
+async def fix(review: Review, context: Context) -> StepResult:
     files = EditableFiles(context.inputs)
-    fixing = _Fixing(review, context, files, await _still_applying(review, context, files))
-    wanting = await _wanting(fixing.review, context, files)
+    writer = _FixWriter(review, context, files, await _earlier_plan(review, context, files))
+    to_fix = await _findings_to_fix(writer.review, context, files)
     try:
-        await fixing.write(wanting)
-        if failed := await fixing.withhold_failing():
-            await fixing.write([finding for each in failed for finding in each.findings], failed)
-            await fixing.withhold_failing()
+        await writer.write(to_fix)
+        if failed := await writer.withhold_failing():
+            await writer.write([finding for withheld in failed for finding in withheld.findings], failed)
+            await writer.withhold_failing()
     except Outage as outage:
         if outage.service == "database":
             raise
-        await fixing.withhold_failing()
+        await writer.withhold_failing()
         # The verdict stands without fixes, so it does not wait for their model.
-        notice = f"No {'more ' * bool(fixing.plan.fixes)}fixes could be written. {outage}"
-        return fixing.review.but(notices=tuple(dict.fromkeys([*review.notices, notice]))), "the model is down"
-    written = sum(any(finding.id in each.ids for each in fixing.plan.fixes) for finding in wanting)
-    return fixing.review, f"{written} of {len(wanting)} written" if wanting else "nothing to fix"
+        notice = f"No {'more ' * bool(writer.plan.fixes)}fixes could be written. {outage}"
+        return writer.review.but(notices=tuple(dict.fromkeys([*review.notices, notice]))), "the model is down"
+    written = sum(any(finding.id in offered.ids for offered in writer.plan.fixes) for finding in to_fix)
+    return writer.review, f"{written} of {len(to_fix)} written" if to_fix else "nothing to fix"
 
 
-class _Fixing:
+class _FixWriter:
     """A review and the plan of its fixes, which change together."""
 
     def __init__(self, review: Review, context: Context, files: EditableFiles, plan: FixPlan) -> None:
@@ -65,7 +65,7 @@ class _Fixing:
             plan = plan.for_findings(offered, [finding for finding in tested if not _fails_with_fix(finding)])
             if failing := tuple(filter(_fails_with_fix, tested)):
                 failed.append(Fix(failing, offered.splices))
-        self._adopt(plan, tried=[finding for each in failed for finding in each.findings])
+        self._adopt(plan, tried=[finding for withheld in failed for finding in withheld.findings])
         # What is left may have passed only together with them.
         return failed and failed + await self.withhold_failing()
 
@@ -89,7 +89,7 @@ class _Fixing:
     def _adopt(self, plan: FixPlan, tried: Sequence[Finding] = ()) -> None:
         self.plan = plan
         self.review = self.review.with_findings(
-            [*(unfixed(one).but(fix_tried=True) for one in tried), *plan.findings()]
+            [*(unfixed(finding).but(fix_tried=True) for finding in tried), *plan.findings()]
         )
 
 
@@ -97,15 +97,15 @@ def _fails_with_fix(finding: Finding) -> bool:
     return finding.proof is not None and finding.proof.fails_with_fix
 
 
-async def _still_applying(review: Review, context: Context, files: EditableFiles) -> FixPlan:
+async def _earlier_plan(review: Review, context: Context, files: EditableFiles) -> FixPlan:
     plan, earlier = FixPlan(files.documents, breakage), list(earlier_fixes(review, context.prior))
-    await files.open(path for each in earlier for path in each.paths)
+    await files.open(path for earlier_fix in earlier for path in earlier_fix.paths)
     for carrier, findings in earlier:
         plan = await asyncio.to_thread(plan.keeping, findings, carrier)
     return plan
 
 
-async def _wanting(review: Review, context: Context, files: EditableFiles) -> list[Finding]:
+async def _findings_to_fix(review: Review, context: Context, files: EditableFiles) -> list[Finding]:
     """The findings to ask about. One in a deleted file may have its fix in another."""
     may_ask = context.agents and context.inputs.source.browsable
     findings = [finding for finding in review.open_findings if may_ask and fixer.fixable(finding)]

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Sequence
 
-from agents.context import find_quote
+from agents.quotes import find_quote
 from agents.verifier import ruling_basis
 from graph.context import Context
 from graph.nodes.prove import with_tests_run_again
 from review.diff import FileDiff
 from review.finding import Finding, Lookup, Ruling
 from review.findings import carry_over
-from review.findings.duplicates import distinct, renamed
+from review.findings.duplicates import distinct, with_merged_ids
 from review.findings.locate import locate
 from review.findings.proofs import fails_by_the_change
 from review.findings.static import follow_checks, followed_by_checks
@@ -29,9 +29,9 @@ async def inherit(prior: Review, review: Review, context: Context) -> Review:
 class _Inheritance:
     def __init__(self, prior: Review, review: Review, context: Context, diff: Sequence[FileDiff]) -> None:
         self._prior, self._review, self._context, self._inputs = prior, review, context, context.inputs
-        before, now = ({file.path: file.patch for file in one.files} for one in (prior, review))
+        before, now = ({file.path: file.patch for file in side.files} for side in (prior, review))
         self._pushed = [file for file in diff if before.get(file.path) != now[file.path]]
-        self._newcomers = [file for file in self._pushed if file.path not in before]
+        self._new_files = [file for file in self._pushed if file.path not in before]
         self._stale = carry_over.stale_paths(prior, review)
         self._new_ids: dict[str, str] = {}
         self._unchanged: dict[Lookup, bool] = {}
@@ -45,8 +45,8 @@ class _Inheritance:
         for finding in prior.findings:
             if not is_static(finding):
                 findings += await (self._still_fixed(finding) if finding.fixed_in else self._carry(finding))
-        prior = prior.but(assessments=[renamed(assessment, self._new_ids) for assessment in prior.assessments])
-        sound = [assessment for assessment in prior.assessments if await self._hold(assessment.lookups)]
+        prior = prior.but(assessments=[with_merged_ids(assessment, self._new_ids) for assessment in prior.assessments])
+        sound = [assessment for assessment in prior.assessments if await self._lookups_unchanged(assessment.lookups)]
         review = review.but(findings=distinct(findings))
         review = carry_over.inherit(prior, review, sound, self._stale)
         review = await self._with_purpose(review)
@@ -61,7 +61,7 @@ class _Inheritance:
         if not states_requirements(review):
             return review
         reusable = not (review.requested or earlier.failure) and prior.model == review.model
-        if reusable and earlier.basis == requirements_basis(review) and await self._hold(earlier.lookups):
+        if reusable and earlier.basis == requirements_basis(review) and await self._lookups_unchanged(earlier.lookups):
             return review.but(purpose=earlier)
         return review.but(purpose=due_again(prior, review))
 
@@ -72,9 +72,9 @@ class _Inheritance:
             if not moved or behind & self._stale:
                 self._stale |= behind
                 return []
-            return [moved if await self._stands(moved, finding.ruling) else self._report_again(moved)]
+            return [moved if await self._ruling_holds(moved, finding.ruling) else self._report_again(moved)]
         lenient = finding.ruled("uncertain") or (finding.lowered and finding.is_open)
-        if moved and lenient and not await self._stands(moved, finding.ruling):
+        if moved and lenient and not await self._ruling_holds(moved, finding.ruling):
             finding, moved = finding.unruled(), moved.unruled()
         return [carry_over.carry(finding, moved, self._review, doubted=await self._is_doubted(finding))]
 
@@ -82,8 +82,9 @@ class _Inheritance:
         """A fix can come with a push, or from the target, in code that was looked up to report or confirm the flaw."""
         if self._review.requested or carry_over.may_be_fixed(finding, self._prior, self._pushed, self._stale):
             return True
-        reports = [one for one in self._prior.assessments if one.patches and finding.id in one.claims]
-        return not await self._hold([each for one in [*reports, finding.ruling] if one for each in one.lookups])
+        reports = (report for report in self._prior.assessments if report.patches and finding.id in report.claims)
+        lookups = [lookup for answer in (*reports, finding.ruling) if answer for lookup in answer.lookups]
+        return not await self._lookups_unchanged(lookups)
 
     async def _still_fixed(self, finding: Finding) -> list[Finding]:
         """A fixed finding, and with it a new one if its code is there and what fixed it may not be."""
@@ -93,7 +94,9 @@ class _Inheritance:
         if fails_by_the_change(finding):
             back = moved or finding.but(place="outside", recheck="edited")
             return [finding.but(returned=True, proof=None), self._report_again(back)]
-        if not (moved and carry_over.still_in_change(finding, moved)) or await self._stands(moved, finding.fixed_by):
+        if not (moved and carry_over.still_in_change(finding, moved)) or await self._ruling_holds(
+            moved, finding.fixed_by
+        ):
             return [finding]
         return [finding.but(returned=True), self._report_again(moved)]
 
@@ -103,12 +106,14 @@ class _Inheritance:
         reopened = closed.unruled().but(fixed_in=None, fixed_by=None, fix=None, fix_tried=False)
         return reopened.but(id=new_id, carried=False, revived=True)
 
-    async def _stands(self, finding: Finding, ruling: Ruling | None) -> bool:
+    async def _ruling_holds(self, finding: Finding, ruling: Ruling | None) -> bool:
         if ruling is None or self._review.requested or self._prior.model != self._review.model:
             return False
-        return ruling.basis == await ruling_basis(self._inputs, finding, ruling) and await self._hold(ruling.lookups)
+        return ruling.basis == await ruling_basis(self._inputs, finding, ruling) and await self._lookups_unchanged(
+            ruling.lookups
+        )
 
-    async def _hold(self, lookups: Sequence[Lookup]) -> bool:
+    async def _lookups_unchanged(self, lookups: Sequence[Lookup]) -> bool:
         """Whether each lookup would return the same code today."""
         toolbox = self._context.agents.toolbox() if self._context.agents else None
         for lookup in lookups:
@@ -125,9 +130,9 @@ class _Inheritance:
             return moved
         outline = await self._inputs.outlines.of(moved.path, finding.side)
         if line := next(outline.lines_at(finding.within, finding.quote.split("\n")[0].strip()), None):
-            at_home = await self._locate(finding, line)
-            if at_home and at_home.within == finding.within:
-                return at_home
+            in_definition = await self._locate(finding, line)
+            if in_definition and in_definition.within == finding.within:
+                return in_definition
         if moved.site == finding.site and finding.within not in outline.defined_places:
             at_base = await self._inputs.outlines.of(moved.path, "old")
             if moved.within not in at_base.defined_places:
@@ -146,7 +151,7 @@ class _Inheritance:
         if found and (finding.side, found[1].side) == ("new", "old"):
             found = None  # It is only part of a line that the change removes.
         if not found and await source.read(finding.path) is None:
-            elsewhere = ((file.path, locate(finding.quote, hint, file, None)) for file in self._newcomers)
+            elsewhere = ((file.path, locate(finding.quote, hint, file, None)) for file in self._new_files)
             found = next(((path, placement) for path, placement in elsewhere if placement), None)
         if not found:
             return None

@@ -17,7 +17,7 @@ from graph.context import Context
 from graph.nodes.dependencies import add_dependencies
 from graph.nodes.imported_findings import add_imported_findings
 from graph.nodes.inherit import inherit
-from graph.step import Noted, step
+from graph.step import StepResult, step
 from integrations.text import decode
 from review.basis import with_basis
 from review.change import Change
@@ -31,7 +31,7 @@ from review.record import FileState, Review
 
 
 @step
-async def prepare(review: Review, context: Context) -> Noted:
+async def prepare(review: Review, context: Context) -> StepResult:
     review = await _with_bases(await prepare_review(review, context), context.inputs)
     if context.imports:
         review = await add_imported_findings(review, context.imports, context.inputs)

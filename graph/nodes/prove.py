@@ -6,7 +6,7 @@ import structlog
 
 from agents import prover, verifier
 from graph.context import Context
-from graph.step import Noted, step
+from graph.step import StepResult, step
 from proofs.bubblewrap import Unavailable
 from proofs.executor import Executor
 from review.errors import Outage
@@ -17,7 +17,7 @@ from review.record import Review
 
 
 @step
-async def prove(review: Review, context: Context) -> Noted:
+async def prove(review: Review, context: Context) -> StepResult:
     assert context.agents
     assert context.executor
     agents, outage, states, asked = context.agents, None, Counter[str](), 0
@@ -43,7 +43,7 @@ async def prove(review: Review, context: Context) -> Noted:
 
 
 @step
-async def reconsider(review: Review, context: Context) -> Noted:
+async def reconsider(review: Review, context: Context) -> StepResult:
     """The verifier rules again on uncertain findings, since what a test shows may be what the change intends."""
     shown = [finding for finding in to_reconsider(review) if finding.proof and finding.proof.shows_flaw]
     if not (context.agents and shown):

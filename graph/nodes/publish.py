@@ -5,13 +5,13 @@ from langgraph.types import interrupt
 
 from graph.context import Context
 from graph.state import State, Update
-from graph.step import Noted, step, update
+from graph.step import StepResult, step, update
 from review.english import count
 from review.record import Decision, Review
 
 
 @step
-async def brief(review: Review, context: Context) -> Noted:
+async def brief(review: Review, context: Context) -> StepResult:
     if context.publish:
         await context.publish(review)
     return review, count(len(review.questions), "question")
@@ -24,14 +24,14 @@ async def wait(state: State, runtime: Runtime[Context]) -> Update:
 
 
 @step
-async def publish(review: Review, context: Context) -> Noted:
+async def publish(review: Review, context: Context) -> StepResult:
     if context.publish:
         await context.publish(review)
     return review, count(len(review.open_findings), "finding")
 
 
 @step
-async def remember(review: Review, context: Context) -> Noted:
+async def remember(review: Review, context: Context) -> StepResult:
     if context.memory and review.verdict:
         await context.memory.remember(review)
     return review, ""

@@ -5,10 +5,10 @@ from collections import Counter
 from agents import requirements, verifier
 from agents.context import AgentContext
 from graph.context import Context
-from graph.step import Noted, step
+from graph.step import StepResult, step
 from review.findings.carry_over import waived_to_recheck
-from review.findings.duplicates import fold, fold_rewordings
-from review.findings.proofs import held_open
+from review.findings.duplicates import merge_rewordings, merge_twins
+from review.findings.proofs import keep_failing_open
 from review.findings.rulings import drop_unconfirmed_suggestions, merge_lowered, unruled_suggestions
 from review.policy.requirements import requirements_are_due
 from review.policy.revision import to_verify
@@ -16,7 +16,7 @@ from review.record import Review
 
 
 @step
-async def verify(review: Review, context: Context) -> Noted:
+async def verify(review: Review, context: Context) -> StepResult:
     if not context.agents:
         return review, "nothing to verify"
     review, note = await _verify_findings(review, context.agents)
@@ -28,17 +28,17 @@ async def verify(review: Review, context: Context) -> Noted:
     return review, note
 
 
-async def _verify_findings(review: Review, agents: AgentContext) -> Noted:
+async def _verify_findings(review: Review, agents: AgentContext) -> StepResult:
     due = {finding.id: finding for finding in (*to_verify(review), *unruled_suggestions(review))}
     if not due:
         return review, "nothing to verify"
     verified = await verifier.verify(agents, review, list(due.values()))
     review = review.with_findings(result.finding for result in verified)
     if not review.revisions:
-        review = held_open(due.values(), review)
-    review = fold(review, {result.finding.id: result.same_as for result in verified if result.same_as})
+        review = keep_failing_open(due.values(), review)
+    review = merge_twins(review, {result.finding.id: result.same_as for result in verified if result.same_as})
     different = {result.finding.id for result in verified if result.differs}
-    review = fold_rewordings(review, different)
+    review = merge_rewordings(review, different)
     lowered = {result.finding.id for result in verified if result.finding.lowered}
     review = drop_unconfirmed_suggestions(merge_lowered(review, lowered - different))
     moved = [finding for finding in review.open_findings if not (finding.site or finding.static)]

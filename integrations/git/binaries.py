@@ -9,7 +9,7 @@ from review.diff import FileDiff
 from review.media import NOT_MEDIA, is_media
 
 
-async def cause_of(objects: Objects, file: FileDiff, blobs: tuple[str, str]) -> str | None:
+async def unread_reason(objects: Objects, file: FileDiff, blobs: tuple[str, str]) -> str | None:
     """Why a changed file needs a person, if it is binary. `blobs` are its contents before and after."""
     # Git does not look into a file that only moves, yet a new ending or mode can turn an image into a program.
     repurposed = blobs[0] == blobs[1] and (file.mode or _ending(file.old_path or file.path) != _ending(file.path))

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from integrations.encodings import disguise
 from integrations.git.attributes import Encodings
-from integrations.git.binaries import cause_of
+from integrations.git.binaries import unread_reason
 from integrations.git.hunks import (
     KINDS,
     decode_rows,
@@ -73,7 +73,7 @@ async def compare(objects: Objects, base: str, head: str, encodings: Encodings) 
             file = await _with_text(objects, encodings, file, blobs, converted[n], converted=True)
         elif n in edited:
             file = replace(file, content="too_large" if n in too_large else "binary")
-        files.append(replace(file, unread=file.unread or await cause_of(objects, file, blobs)))
+        files.append(replace(file, unread=file.unread or await unread_reason(objects, file, blobs)))
     return files
 
 
@@ -102,13 +102,19 @@ async def _patches(objects: Objects, pairs: Mapping[int, Pair], limit: int) -> d
     if not pairs:
         return {}
     before, after = (flat_tree(objects, {n: pair[side] for n, pair in pairs.items()}) for side in (0, 1))
-    result = await objects.git.run("diff-tree", "--patch", "--unified=3", before, after, limit=limit)
+    output = await diff_tree(objects, "--patch", "--unified=3", before, after, limit=limit)
+    sections = (b"\n" + output[:-1]).split(b"\ndiff --git a/")[1:]
+    return {int(section[:9]): b"".join(section.partition(b"\n@@ ")[1:])[1:] for section in sections}
+
+
+async def diff_tree(objects: Objects, *arguments: str, limit: int = MAX_DIFF_BYTES) -> bytes:
+    """The output of `git diff-tree`. Raises `TooLarge` past `limit` bytes."""
+    result = await objects.git.run("diff-tree", *arguments, limit=limit)
     if result.cut_short:
         raise too_many_bytes()
     if result.code:
         raise unreadable(result.reason)
-    sections = (b"\n" + result.output[:-1]).split(b"\ndiff --git a/")[1:]
-    return {int(section[:9]): b"".join(section.partition(b"\n@@ ")[1:])[1:] for section in sections}
+    return result.output
 
 
 def flat_tree(objects: Objects, blobs: Mapping[int, str]) -> str:

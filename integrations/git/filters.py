@@ -23,19 +23,19 @@ GIT_CRYPT_MARK = b"\0GITCRYPT\0"
 _GIT_CRYPT_NONCE_BYTES = 12
 _GIT_CRYPT_HMAC_FIELD = b"\0\0\0\x05\0\0\0\x40"
 """In a key file, the number and the length of the field that holds the 64 bytes of an HMAC key."""
-_STAND_IN_MARK = bytes(64) + b"filtered\0"
+_PLACEHOLDER_MARK = bytes(64) + b"filtered\0"
 
 
-def stand_in(name: str, version: str = "") -> bytes:
+def placeholder(name: str, version: str = "") -> bytes:
     """Binary content that takes a working copy's place. `version` tells two edits apart."""
-    return _STAND_IN_MARK + f"{name[:60]}\0{version}".encode()
+    return _PLACEHOLDER_MARK + f"{name[:60]}\0{version}".encode()
 
 
 def filter_behind(content: bytes) -> str | None:
-    """The name of the filter, if this content is a stand-in."""
-    if not content.startswith(_STAND_IN_MARK):
+    """The name of the filter, if this content is a placeholder."""
+    if not content.startswith(_PLACEHOLDER_MARK):
         return None
-    return decode_narrow(content.removeprefix(_STAND_IN_MARK).partition(b"\0")[0][:60])
+    return decode_narrow(content.removeprefix(_PLACEHOLDER_MARK).partition(b"\0")[0][:60])
 
 
 def filters_of(git: Git, paths: Iterable[str]) -> dict[str, str]:
@@ -60,7 +60,7 @@ def cleans_to(file: Path, blob: bytes, key_files: Iterable[Path]) -> bool:
 
 
 def without_filtered(tree: Tree, root: Path) -> Tree:
-    """The tree of a folder on disk, with a stand-in for each filtered file."""
+    """The tree of a folder on disk, with a placeholder for each filtered file."""
     git = Git(root, settings={"safe.directory": "*"})
     try:
         filters = filters_of(git, tree.files())
@@ -72,7 +72,7 @@ def without_filtered(tree: Tree, root: Path) -> Tree:
 class _FilteredTree:
     def __init__(self, tree: Tree, filters: Mapping[str, str]) -> None:
         self._tree, self._filters = tree, filters
-        self._ids = {path: hashlib.sha256(stand_in(name)).hexdigest()[:40] for path, name in filters.items()}
+        self._ids = {path: hashlib.sha256(placeholder(name)).hexdigest()[:40] for path, name in filters.items()}
 
     def files(self) -> Mapping[str, str]:
         return ChainMap(self._ids, self._tree.files())  # type: ignore[arg-type]
@@ -83,7 +83,7 @@ class _FilteredTree:
             return content
         # An image in LFS is as harmless as any other, and binary content is never sent.
         harmless = content and decode(content) is None and is_media(path, content)
-        return content if harmless else stand_in(self._filters[path])
+        return content if harmless else placeholder(self._filters[path])
 
     def readable(self, path: str) -> bool:
         return path not in self._filters and self._tree.readable(path)

@@ -7,10 +7,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from integrations.git.compare import flat_tree
-from integrations.git.hunks import too_many_bytes
-from integrations.git.objects import Entry, Objects, unreadable
-from review.diff import MAX_DIFF_BYTES, MAX_FILE_BYTES
+from integrations.git.compare import diff_tree, flat_tree
+from integrations.git.objects import Entry, Objects
+from review.diff import MAX_FILE_BYTES
 
 NO_FILE = "000000"
 
@@ -98,9 +97,4 @@ def _inherited(rows: Sequence[bytes], parents: int) -> Iterator[bytes]:
 
 
 async def _combined(objects: Objects, merge: str, *options: str) -> bytes:
-    result = await objects.git.run("diff-tree", "-c", "--no-commit-id", *options, merge, limit=MAX_DIFF_BYTES)
-    if result.cut_short:
-        raise too_many_bytes()
-    if result.code:
-        raise unreadable(result.reason)
-    return result.output
+    return await diff_tree(objects, "-c", "--no-commit-id", *options, merge)

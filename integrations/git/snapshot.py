@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from integrations.git.filters import cleans_to, filters_of, stand_in
+from integrations.git.filters import cleans_to, filters_of, placeholder
 from integrations.git.process import Git
 from review.errors import BadArgument, BadInput
 
@@ -77,7 +77,7 @@ async def _entries(git: Git) -> dict[str, _Entry]:
 async def _withhold_filtered(git: Git, indexed: Git, before: dict[str, _Entry]) -> None:
     """Takes back each filtered file that was just added as it is on disk. `indexed` sees the user's own index.
 
-    One that was merely touched gets its blob again, and any other a stand-in.
+    One that was merely touched gets its blob again, and any other a placeholder.
     """
     added = {
         path: entry
@@ -95,7 +95,7 @@ async def _withhold_filtered(git: Git, indexed: Git, before: dict[str, _Entry]) 
         if path in before and await _is_unedited(git, git.folder / path, before[path].blob, stamps.get(path)):
             blob = before[path].blob
         else:
-            written = await git.output("hash-object", "-w", "--stdin", stdin=stand_in(name, added[path].blob))
+            written = await git.output("hash-object", "-w", "--stdin", stdin=placeholder(name, added[path].blob))
             blob = written.decode().strip()
         rows.append(f"{added[path].mode} {blob}\t{path}\0")
     await git.output("update-index", "-z", "--index-info", stdin=os.fsencode("".join(rows)))

@@ -24,7 +24,7 @@ class Unreadable(ValueError):
 
 
 def read_object(text: str, keys: Collection[str] = ()) -> dict[str, Any]:
-    """Returns the one object outside the reasoning. Nothing is mended or completed.
+    """Returns the one object outside the reasoning. Nothing is repaired or completed.
 
     With `keys`, an object that has none of them counts as prose, unless there is no other.
     """

@@ -17,7 +17,7 @@ MIGRATIONS = Path(__file__).resolve().parents[2] / "migrations"
 LOCK = int.from_bytes(b"tercet")
 QUEUE = "procrastinate/"
 CHECKPOINTS = "langgraph/"
-LEDGER = """
+CREATE_HISTORY = """
     CREATE TABLE IF NOT EXISTS tercet_migrations (
         name text PRIMARY KEY,
         checksum text,
@@ -41,10 +41,10 @@ async def migrate(connection: Connection, folder: Path = MIGRATIONS) -> tuple[st
     steps = [*_queue_steps(), _checkpoint_step(), *_own_steps(folder)]
     step, applied = steps[0], []
     try:
-        while _pending(steps, await _ledger(connection)):
+        while _pending(steps, await _applied(connection)):
             async with _locked_transaction(connection):
-                await connection.execute(LEDGER)
-                done = await _ledger(connection)
+                await connection.execute(CREATE_HISTORY)
+                done = await _applied(connection)
                 if not (pending := _pending(steps, done)):
                     break
                 step = pending[0]
@@ -95,7 +95,7 @@ def _checkpoint_step() -> Step:
     return Step(CHECKPOINTS + metadata.version("langgraph-checkpoint-postgres"))
 
 
-async def _ledger(connection: Connection) -> dict[str, str | None]:
+async def _applied(connection: Connection) -> dict[str, str | None]:
     exists = await connection.execute("SELECT WHERE to_regclass('tercet_migrations') IS NOT NULL")
     if not exists.rowcount:
         return {}

@@ -21,7 +21,7 @@ from integrations.locks import is_locked, locked
 from integrations.postgres.programs import Programs, find_programs
 from review.errors import BadInput, TercetError
 
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 SOCKET = ".s.PGSQL.5432"
 # A socket's whole path holds about 100 bytes, and libpq reads a comma as a list of hosts.
 FITS_A_SOCKET = re.compile(r"[\w ./-]{1,85}", re.ASCII)
@@ -32,65 +32,65 @@ class Server:
 
     def __init__(self, folder: Path, *, durable: bool) -> None:
         self._durable = durable
-        self._site = folder / "server"
+        self._root = folder / "server"
         self._log = folder / "server.log"
         # Every process of the server inherits this lock. Unlike a pid, it is never reused or left behind.
-        self._life = folder / "server.lock"
-        self._address = self._site
-        if not FITS_A_SOCKET.fullmatch(str(self._site)):
-            digest = hashlib.sha256(bytes(self._site)).hexdigest()[:16]
+        self._alive_lock = folder / "server.lock"
+        self._address = self._root
+        if not FITS_A_SOCKET.fullmatch(str(self._root)):
+            digest = hashlib.sha256(bytes(self._root)).hexdigest()[:16]
             self._address = Path(f"/tmp/tercet-{os.geteuid()}", digest)
         self.url = f"postgresql://tercet@/postgres?host={quote(str(self._address))}&port=5432"
 
     def start(self) -> None:
         """Returns once the server accepts connections, whatever state it was in."""
         self._link_address()
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while is_locked(self._life):
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while is_locked(self._alive_lock):
             if pq.PGconn.ping(self.url.encode()) == pq.Ping.OK:
                 return
             self._wait(deadline, "accept connections")
-        self._site.mkdir(mode=0o700, exist_ok=True)
-        if os.geteuid() == 0 and self._site.stat().st_uid == 0:
-            os.chown(self._site, *_unprivileged_account())
-        version = self._site / "data" / "PG_VERSION"
+        self._root.mkdir(mode=0o700, exist_ok=True)
+        if os.geteuid() == 0 and self._root.stat().st_uid == 0:
+            os.chown(self._root, *_unprivileged_account())
+        version = self._root / "data" / "PG_VERSION"
         programs = find_programs(version.read_text().strip() if version.exists() else None)
-        with locked(self._life) as life, self._way_in() as (site, handles):
+        with locked(self._alive_lock) as alive_lock, self._reachable_root() as (root, handles):
             if not version.parent.exists():
-                self._create(programs, site, (life, *handles))
-            self._launch(programs, site, (life, *handles))
+                self._create(programs, root, (alive_lock, *handles))
+            self._launch(programs, root, (alive_lock, *handles))
 
     def stop(self) -> None:
-        if is_locked(self._life):
+        if is_locked(self._alive_lock):
             with suppress(FileNotFoundError, ProcessLookupError):
-                pid = (self._site / "data" / "postmaster.pid").read_text().split()[0]
+                pid = (self._root / "data" / "postmaster.pid").read_text().split()[0]
                 os.kill(int(pid), signal.SIGINT)
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while is_locked(self._life):
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while is_locked(self._alive_lock):
             self._wait(deadline, "stop")
-        if self._address != self._site:
+        if self._address != self._root:
             self._address.unlink(missing_ok=True)
 
-    def _create(self, programs: Programs, site: Path, handles: tuple[int, ...]) -> None:
-        shutil.rmtree(self._site / "draft", ignore_errors=True)
+    def _create(self, programs: Programs, root: Path, handles: tuple[int, ...]) -> None:
+        shutil.rmtree(self._root / "draft", ignore_errors=True)
         options = ["--username=tercet", "--auth-local=trust", "--auth-host=reject", "--encoding=UTF8", "--locale=C"]
         if not self._durable:
             options.append("--no-sync")
-        self._run(programs.folder / "initdb", options, site / "draft", handles)
-        (self._site / "draft").rename(self._site / "data")
+        self._run(programs.folder / "initdb", options, root / "draft", handles)
+        (self._root / "draft").rename(self._root / "data")
 
-    def _launch(self, programs: Programs, site: Path, handles: tuple[int, ...]) -> None:
+    def _launch(self, programs: Programs, root: Path, handles: tuple[int, ...]) -> None:
         # PostgreSQL would take a zombie, or a stranger with the old pid, for a living server.
         for leftover in ("data/postmaster.pid", f"{SOCKET}.lock"):
-            (self._site / leftover).unlink(missing_ok=True)
-        settings = ["--listen_addresses=", "--port=5432", f"--unix_socket_directories={site}"]
+            (self._root / leftover).unlink(missing_ok=True)
+        settings = ["--listen_addresses=", "--port=5432", f"--unix_socket_directories={root}"]
         if not self._durable:
             settings.append("--fsync=off")
-        options = ["start", "--silent", f"--timeout={PATIENCE_SECONDS}", "-o", shlex.join(settings)]
-        self._run(programs.folder / "pg_ctl", options, site / "data", handles)
+        options = ["start", "--silent", f"--timeout={TIMEOUT_SECONDS}", "-o", shlex.join(settings)]
+        self._run(programs.folder / "pg_ctl", options, root / "data", handles)
 
     def _run(self, program: Path, options: list[str], data: Path, handles: tuple[int, ...]) -> None:
-        owner, as_root = self._site.stat(), os.geteuid() == 0
+        owner, as_root = self._root.stat(), os.geteuid() == 0
         with self._log.open("ab") as log:
             finished = subprocess.run(
                 [program, *options],
@@ -111,7 +111,7 @@ class Server:
             raise TercetError(f"The private database did not start: {cause}.\nSee {self._log}.")
 
     @contextmanager
-    def _way_in(self) -> Iterator[tuple[Path, tuple[int, ...]]]:
+    def _reachable_root(self) -> Iterator[tuple[Path, tuple[int, ...]]]:
         """The path by which the server reaches its folder, and the descriptors that the path needs.
 
         PostgreSQL refuses root, and its stand-in may not cross root's folders. Handing it the open
@@ -120,7 +120,7 @@ class Server:
         if os.geteuid() != 0:
             yield self._address, ()
             return
-        handle = os.open(self._site, os.O_RDONLY | os.O_DIRECTORY)
+        handle = os.open(self._root, os.O_RDONLY | os.O_DIRECTORY)
         try:
             path = Path(f"/proc/self/fd/{handle}")
             if not path.exists():
@@ -130,7 +130,7 @@ class Server:
             os.close(handle)
 
     def _link_address(self) -> None:
-        if self._address == self._site:
+        if self._address == self._root:
             return
         links = self._address.parent
         links.mkdir(mode=0o700, exist_ok=True)
@@ -138,11 +138,11 @@ class Server:
         if found.st_uid != os.geteuid() or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o077:
             raise BadInput(f"{links} is not a private folder of yours. Remove it, or choose a shorter TERCET_HOME.")
         if not self._address.is_symlink():
-            self._address.symlink_to(self._site)
+            self._address.symlink_to(self._root)
 
     def _wait(self, deadline: float, action: str) -> None:
         if time.monotonic() > deadline:
-            raise TercetError(f"The private database did not {action} in {PATIENCE_SECONDS} s. See {self._log}.")
+            raise TercetError(f"The private database did not {action} in {TIMEOUT_SECONDS} s. See {self._log}.")
         time.sleep(0.02)
 
 

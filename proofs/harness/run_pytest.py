@@ -8,7 +8,6 @@ from __future__ import annotations
 import errno
 import json
 import os
-import socket
 import sys
 import traceback
 from collections.abc import Generator, Iterator
@@ -17,7 +16,6 @@ from typing import Any
 
 import pytest
 
-SANDBOX_ERRORS = "EAGAIN ECONNREFUSED EFBIG EMFILE ENETUNREACH ENOSPC ENOSYS EROFS"
 PROJECT_MARKS = ("pyproject.toml", "setup.py", "setup.cfg", "src")
 NO_PROJECTS = ("test", "tests", "testing", "examples", "docs", "vendor", "third_party", "node_modules")
 
@@ -35,7 +33,7 @@ class Recorder:
         self.last_resorts = [folder for folder in above if not _is_package(folder)]
         """Where scripts and namespace packages are imported from. A file there may be named like a library."""
         self.preloaded: set[str] = set()
-        self.cases: list[dict[str, str]] = []
+        self.cases: list[dict[str, Any]] = []
 
     def projects(self) -> Iterator[Path]:
         for folder, folders, files in os.walk(self.tree):
@@ -68,7 +66,7 @@ class Recorder:
         frames = [
             frame for frame in traceback.extract_tb(error.__traceback__) if self.tree in Path(frame.filename).parents
         ]
-        if any(map(self.is_environment, _chain(error))):
+        if any(map(self.lacks_something, _chain(error))):
             ending = "environment"
         elif not (in_test and frames):
             ending = "test"
@@ -78,20 +76,19 @@ class Recorder:
             ending = "test" if Path(frames[-1].filename) == self.test else "code"
         places = [f"{Path(frame.filename).relative_to(self.tree)}:{frame.lineno}: {frame.line}" for frame in frames]
         text = f"{type(error).__name__}: {error}".partition("Full diff:")[0].encode(errors="replace").decode()
-        self.cases.append({"ending": ending, "error": text, "trace": "\n".join(places)})
+        self.cases.append({"ending": ending, "error": text, "trace": "\n".join(places), "causes": list(_causes(error))})
 
-    def is_environment(self, error: BaseException) -> bool:
+    def lacks_something(self, error: BaseException) -> bool:
+        """Whether a package, a variable or a program is missing. Only the tree and the traceback can tell that."""
         if isinstance(error, ImportError) and error.name:
             top, roots = error.name.partition(".")[0], [*self.roots, *self.last_resorts]
             is_ours = any((root / f"{top}.py").exists() or any((root / top).rglob("*.py")) for root in roots)
             # With no path, the module is only some folder of that name.
             return not is_ours or not (error.path or isinstance(error, ModuleNotFoundError))
         raised_in = traceback.extract_tb(error.__traceback__)[-1:]
-        lacks_a_variable_or_program = isinstance(error, (KeyError, FileNotFoundError)) and any(
+        return isinstance(error, (KeyError, FileNotFoundError)) and any(
             frame.filename.endswith(("<frozen os>", "/os.py", "/subprocess.py")) for frame in raised_in
         )
-        denied = isinstance(error, OSError) and errno.errorcode.get(error.errno or 0) in SANDBOX_ERRORS.split()
-        return lacks_a_variable_or_program or denied or isinstance(error, (MemoryError, socket.gaierror))
 
     def installed_copies(self) -> Iterator[str]:
         """The modules of the project that were loaded from the environment."""
@@ -109,6 +106,14 @@ class Recorder:
 
 def _is_package(folder: Path) -> bool:
     return (folder / "__init__.py").exists()
+
+
+def _causes(error: BaseException) -> Iterator[str]:
+    """The class names and system error codes of an error and of those behind it, for `results.py` to judge."""
+    for cause in _chain(error):
+        yield from (kind.__name__ for kind in type(cause).__mro__)
+        if isinstance(cause, OSError) and (code := errno.errorcode.get(cause.errno or 0)):
+            yield code
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

@@ -19,7 +19,7 @@ from review.record import Decision, Review
 
 def stale_paths(prior: Review, review: Review) -> set[str]:
     """The files of either review on which the earlier work has lost its basis."""
-    before, now = ({(file.path, file.basis, file.readable) for file in one.files} for one in (prior, review))
+    before, now = ({(file.path, file.basis, file.readable) for file in side.files} for side in (prior, review))
     left = {file.path for file in prior.files if file.readable} - {file.path for file in review.files}
     if not (review.change.whole or all(map(is_doc, left))):
         # The rest may have passed because of it, as a query does with its migration, without naming it.

@@ -53,7 +53,7 @@ class _Index:
         self._by_line = defaultdict[tuple[str, int], dict[Leak | None, set[str]]](dict)
         for finding in findings:
             self.put(finding)
-        self._adrift = [id_ for id_, finding in self.findings.items() if still_fails(finding)]
+        self._still_failing = [id_ for id_, finding in self.findings.items() if still_fails(finding)]
         """Their tests show that the flaws are somewhere, even once their lines are gone."""
 
     def put(self, finding: Finding) -> None:
@@ -65,7 +65,7 @@ class _Index:
 
     def near(self, new: Finding) -> list[Finding]:
         """The findings on the same lines that are not about another secret, oldest first."""
-        ids = {id_ for id_ in self._adrift if self.findings[id_].recheck == "edited"}
+        ids = {id_ for id_ in self._still_failing if self.findings[id_].recheck == "edited"}
         for line in range(new.line, new.end_line + 1):
             here = self._by_line.get((new.path, line), {})
             ids.update(*(here.get(leak, ()) for leak in ((new.leak, None) if new.leak else here)))
@@ -73,7 +73,7 @@ class _Index:
         return [known for known in found if known.side == new.side and not known.fixed_in]
 
 
-def fold_rewordings(review: Review, different: Collection[str]) -> Review:
+def merge_rewordings(review: Review, different: Collection[str]) -> Review:
     """Merges each verified finding into the earlier one that it resembles, unless the verifier found it `different`."""
     findings = {finding.id: finding for finding in review.findings}
     ids = {}
@@ -87,11 +87,11 @@ def fold_rewordings(review: Review, different: Collection[str]) -> Review:
             ids[new.id] = kept.id
         elif earlier:
             findings[new.id] = new.but(resembles=None)
-    assessments = tuple(renamed(assessment, ids) for assessment in review.assessments)
+    assessments = tuple(with_merged_ids(assessment, ids) for assessment in review.assessments)
     return review.but(findings=tuple(findings.values()), assessments=assessments)
 
 
-def fold(review: Review, twins: Mapping[str, str]) -> Review:
+def merge_twins(review: Review, twins: Mapping[str, str]) -> Review:
     """Merge the findings that the verifier holds to be the same, if it has confirmed both."""
     findings = {finding.id: finding for finding in review.findings}
     ids: dict[str, str] = {}
@@ -103,7 +103,7 @@ def fold(review: Review, twins: Mapping[str, str]) -> Review:
                 continue
             findings[kept.id] = _absorb(kept, findings.pop(gone.id))
             ids = {old: kept.id if new == gone.id else new for old, new in ids.items()} | {gone.id: kept.id}
-    assessments = tuple(renamed(assessment, ids) for assessment in review.assessments)
+    assessments = tuple(with_merged_ids(assessment, ids) for assessment in review.assessments)
     return review.but(findings=tuple(findings.values()), assessments=assessments)
 
 
@@ -136,7 +136,7 @@ def _wording_rank(finding: Finding) -> tuple[int, bool, bool]:
     return RANK[finding.severity], finding.specialist != "security", finding.foreign
 
 
-def renamed(assessment: Assessment, ids: dict[str, str]) -> Assessment:
+def with_merged_ids(assessment: Assessment, ids: dict[str, str]) -> Assessment:
     """The assessment with its claims pointing at the findings that they were merged into."""
     claims: dict[str, Severity] = {}
     for claimed, severity in sorted(assessment.claims.items(), key=lambda claim: RANK[claim[1]]):

@@ -1,4 +1,8 @@
-"""Which findings get a test, and what a test does to its finding. One that passes does nothing: code can forge that."""
+"""Which findings get a test, and what a test does to its finding. One that passes does nothing: code can forge that.
+
+A finding whose test still fails stays open. Any step that can close or replace a finding must ask here first: following
+it to a new head (`fails_by_the_change`), merging (`is_proved`), and the verifier's rulings (`keep_failing_open`).
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -69,7 +73,7 @@ def is_proved(finding: Finding) -> bool:
     )
 
 
-def held_open(before: Iterable[Finding], review: Review) -> Review:
+def keep_failing_open(before: Iterable[Finding], review: Review) -> Review:
     """Undoes each ruling that would close or soften a finding of `before` whose test still fails."""
     held = []
     for was in filter(still_fails, before):

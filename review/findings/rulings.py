@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from review.finding import Dropped, Finding
-from review.findings.duplicates import merge, renamed
+from review.findings.duplicates import merge, with_merged_ids
 from review.record import Review
 
 UNCONFIRMED = "a suggestion that the verifier did not confirm"
@@ -39,5 +39,5 @@ def merge_lowered(review: Review, lowered: Collection[str]) -> Review:
     review = review.with_findings(finding for finding in merged if finding.id in repeats.values())
     return review.but(
         findings=tuple(finding for finding in review.findings if finding.id not in repeats),
-        assessments=tuple(renamed(assessment, repeats) for assessment in review.assessments),
+        assessments=tuple(with_merged_ids(assessment, repeats) for assessment in review.assessments),
     )

@@ -26,10 +26,10 @@ def earlier_fixes(review: Review, prior: Review | None) -> Iterator[EarlierFix]:
         same_fix = was is not None and _fix_of(was) == _fix_of(finding)
         return finding.fix_tried and not (was and same_fix and was.quote != finding.quote)
 
-    wanting = [finding for finding in review.open_findings if is_unchanged(finding)]
+    unchanged = [finding for finding in review.open_findings if is_unchanged(finding)]
     for carrier in sorted(review.findings, key=lambda finding: finding.order):
         if (carrier.fix is not None or carrier.edits) and is_unchanged(carrier) and not carrier.fixed_in:
-            findings = [carrier] * carrier.is_open + [other for other in wanting if other.shares_fix == carrier.id]
+            findings = [carrier] * carrier.is_open + [other for other in unchanged if other.shares_fix == carrier.id]
             if findings:
                 yield EarlierFix(carrier, findings)
 

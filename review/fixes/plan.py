@@ -132,7 +132,7 @@ class FixPlan:
             return finding.but(
                 fix="\n".join(lines[finding.line - 1 : finding.end_line + len(lines) - len(document.lines)])
             )
-        taken = [splice for each in self.fixes for splice in each.footprint]
+        taken = [splice for planned in self.fixes for splice in planned.footprint]
         edits = (self.documents[own.path].edit(own, {*taken} - {own}) for own in fix.splices)
         return finding.but(edits=tuple(edits))
 

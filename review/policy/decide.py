@@ -30,12 +30,13 @@ def decide(review: Review, thresholds: Thresholds, *, may_revise: bool, revises_
 
     `may_revise` says that rounds and budget remain, and `revises_doubts` that a doubt is owed a second look.
     """
+    # 1. Skip a change in which there is nothing to read or to answer for.
     nothing_to_read = all(file.state == "excluded" and not file.sensitive for file in review.files)
-    refusals = [decision for decision in review.all_decisions if decision.answer == "request-changes"]
-    refused = any(decision.is_about(review.patch) for decision in refusals)
+    refused = any(decision.is_about(review.patch) for decision in review.refusals)
     if nothing_to_read and not (review.open_findings or review.rules_fault or refused):
         return Outcome(None, reasons.skipped(review))
 
+    # 2. Revise while something is in doubt, unless the last revision changed nothing.
     open_doubts = doubts(review, thresholds.passing)
     if open_doubts and may_revise and open_doubts != review.last_doubts:
         return Outcome(None, "Revising to settle what is in doubt.", revise=True)
@@ -51,15 +52,19 @@ def decide(review: Review, thresholds: Thresholds, *, may_revise: bool, revises_
         asked = _unanswered(urgent + remaining, answered)
         return Outcome("NEEDS_HUMAN", reasons.escalated(review, asked), asked)
 
+    # 3. Ask a person about security and about critical doubts, even if the change is blocked anyway.
     if _unanswered(urgent, answered):
         return escalate()
-    for decision in refusals:
+    # 4. Block on a person's refusal, or on a confirmed finding that no person has accepted.
+    for decision in review.refusals:
         if decision.is_about(review.patch) or present & {*decision.covers}:
             return Outcome("REQUEST_CHANGES", reasons.decided(decision))
     if unaccepted := [finding for finding in blocking if finding.key not in answered]:
         return Outcome("REQUEST_CHANGES", reasons.blocked(unaccepted))
+    # 5. Ask a person about whatever else forbids an approval.
     if _unanswered(remaining, answered):
         return escalate()
+    # 6. Approve, in a person's name if their answer is what let it pass.
     for decision in reversed(review.all_decisions):
         if decision.answer == "approve" and present & {*decision.covers}:
             return Outcome("APPROVE", reasons.decided(decision))

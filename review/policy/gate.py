@@ -53,17 +53,22 @@ class Gate(NamedTuple):
 def gate(candidates: Sequence[Candidate]) -> Gate:
     """Fails closed: a commit is green only when every change at it has been approved, skipped or overridden."""
     # A draft cannot merge, so it holds back no change that can.
-    counted = [one for one in candidates if not one.change.draft] or candidates
-    worst = min(counted, key=lambda one: (WORST_FIRST.index(one.state), not one.override, one.change.number))
-    reviews = {one.change.key: one.review for one in candidates}
+    counted = [candidate for candidate in candidates if not candidate.change.draft] or candidates
+    worst = min(
+        counted,
+        key=lambda candidate: (WORST_FIRST.index(candidate.state), not candidate.override, candidate.change.number),
+    )
+    reviews = {candidate.change.key: candidate.review for candidate in candidates}
     passed = {key for key, review in reviews.items() if review and review.current_verdict == "APPROVE"}
-    rechecked = {one.change.key for one in candidates if one.state == "pending" and one.may_stay_green}
+    rechecked = {
+        candidate.change.key for candidate in candidates if candidate.state == "pending" and candidate.may_stay_green
+    }
     return Gate(
         state=worst.state,
         worst=worst,
         shared=len(counted) > 1,
         approved=frozenset(passed if worst.state == "success" else ()),
-        spared=frozenset(passed | rechecked if all(one.may_stay_green for one in counted) else ()),
+        spared=frozenset(passed | rechecked if all(candidate.may_stay_green for candidate in counted) else ()),
         labelled={
             change.key: review is not None and review.current_verdict == "NEEDS_HUMAN" and not override
             for change, review, _, override, _ in candidates

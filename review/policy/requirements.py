@@ -51,4 +51,4 @@ def passed_over(earlier: RequirementsCheck, listed: Sequence[Requirement]) -> li
     """The unmet requirements that a new list leaves out, even in other words. Silence does not meet them."""
     texts = {requirement.text for requirement in listed}
     new = texts - {requirement.text for requirement in earlier.requirements}
-    return [one for one in earlier.unmet if one.text not in texts and not get_close_matches(one.text, new)]
+    return [unmet for unmet in earlier.unmet if unmet.text not in texts and not get_close_matches(unmet.text, new)]

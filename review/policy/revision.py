@@ -12,7 +12,9 @@ from review.value import digest
 def doubts(review: Review, passing: int) -> tuple[str, ...]:
     """Names each doubt and its state, so that a revision that changed nothing can be seen."""
     answered = review.answered
-    findings = [one.key for one in review.open_findings if one.ruled("uncertain") and one.key not in answered]
+    findings = [
+        finding.key for finding in review.open_findings if finding.ruled("uncertain") and finding.key not in answered
+    ]
     low = [
         digest(assessment.specialist, str(assessment.score), *assessment.patches)
         for assessment in _doubted_scores(review, passing)

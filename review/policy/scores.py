@@ -34,7 +34,7 @@ def unexplained(review: Review, passing: int) -> list[Assessment]:
 def both_sweeps(first: Assessment, second: Assessment, passing: int) -> Assessment:
     """One assessment from two sweeps of a batch. A suggestion from one does not explain a low score from the other."""
     claims = second.claims | first.claims
-    bare = any((one.score or 0) < passing and not one.claims for one in (first, second))
+    bare = any((sweep.score or 0) < passing and not sweep.claims for sweep in (first, second))
     if bare and {*claims.values()} == {"suggestion"}:
         claims = {}
     score = min(first.score or 0, second.score or 0)

@@ -23,7 +23,7 @@ class Guide(Value):
 
     def covers(self, path: str) -> bool:
         spellings = path, path.removeprefix(self.folder)
-        return path.startswith(self.folder) and (not self.globs or any(matches(one, self.globs) for one in spellings))
+        return path.startswith(self.folder) and (not self.globs or any(matches(name, self.globs) for name in spellings))
 
 
 def fit(rules: Sequence[str], guides: Sequence[Guide]) -> str:

@@ -7,7 +7,7 @@ from integrations.forge import Discussion
 from reports.pull_request import markers
 from reports.pull_request.markers import Thread
 from review.finding import Finding
-from review.findings.duplicates import renamed
+from review.findings.duplicates import with_merged_ids
 from review.record import Review
 from review.value import digest
 
@@ -28,7 +28,7 @@ async def with_earlier_ids(discussion: Discussion, review: Review) -> Review:
             ids.setdefault(finding.id, digest(finding.id, review.change.head, length=8))
     return review.but(
         findings=tuple(finding.but(id=ids.get(finding.id, finding.id)) for finding in review.findings),
-        assessments=tuple(renamed(assessment, ids) for assessment in review.assessments),
+        assessments=tuple(with_merged_ids(assessment, ids) for assessment in review.assessments),
         questions=tuple(asked.but(finding=ids.get(asked.finding or "", asked.finding)) for asked in review.questions),
     )
 

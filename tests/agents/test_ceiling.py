@@ -92,10 +92,6 @@ class Journal(dict):
         self.update([cache] if cache else [])
 
 
-async def no_objection(answer):
-    return None
-
-
 def review(provider, batches, *, limit=0.5, results=2_000, journal=None, sweeps=False):
     """Whether each reading, batch by batch, and then the verifier got an answer."""
     caller = Caller(provider, Journal() if journal is None else journal, Budget(limit))
@@ -103,7 +99,7 @@ def review(provider, batches, *, limit=0.5, results=2_000, journal=None, sweeps=
     async def ask(role, batch, shared, *, optional=False):
         request = Request("model", "s" * 4_000, Form, f"{role} {batch} {optional}", shared=shared)
         try:
-            query = Query(request, Form, Toolbox(results), no_objection)
+            query = Query(request, Form, Toolbox(results))
             return bool(await query.ask(caller, CallPurpose(role, 0, MODEL, batch, optional, role == LEAD)))
         except NoAnswer:
             return False

@@ -84,6 +84,7 @@ async def test_python_fails_by_an_assertion_or_in_the_code_and_by_nothing_else(t
             "No module named 'not_installed'": await compare(pytest_file(*on_head, "s.plot()")),
             "cannot import name": await compare(pytest_file(*on_head, "s.plot('from docker import client')")),
             "KeyError: 'URL'": await compare(pytest_file(*on_head, """s.plot('import os; os.environ["URL"]')""")),
+            "Read-only file system": await compare(pytest_file(*on_head, """s.plot('open("/log", "w")')""")),
             "holds no test": await compare("x = 1\n"),
         }
 

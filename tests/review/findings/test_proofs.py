@@ -1,8 +1,8 @@
 from itertools import product
 
 from review.finding import RANK, Ruling
-from review.findings.duplicates import fold_rewordings, merge
-from review.findings.proofs import held_open
+from review.findings.duplicates import merge, merge_rewordings
+from review.findings.proofs import keep_failing_open
 from review.proof import Proof, Run
 from tests.review.samples import NAMES, found, reviewed
 
@@ -19,7 +19,7 @@ def test_no_report_and_no_ruling_closes_or_softens_a_finding_whose_test_still_fa
         due = [finding for finding in review.findings if finding.recheck or not finding.ruling]
         review = review.with_findings(finding.but(ruling=kind and Ruling(kind=kind)) for finding in due)
 
-        kept = fold_rewordings(held_open(due, review), ()).finding("proved")
+        kept = merge_rewordings(keep_failing_open(due, review), ()).finding("proved")
 
         assert (kept.is_open, kept.ruled("confirmed"), kept.proof) == (True, True, FAILING), (again, kind)
         assert RANK[kept.severity] <= RANK["warning"]
