@@ -29,7 +29,7 @@ class EditableFiles:
                     self.documents[path] = document
 
     def _read(self, paths: Iterable[str]) -> dict[str, bytes | None]:
-        """The stored bytes. A source's text has lost the line endings, which a diff must match."""
+        """Reads the files' stored bytes. A source's text has lost the line endings, which a diff must match."""
         if (opened := self._inputs.unmasked.tree()) is None:
             return {}
         with opened as tree:

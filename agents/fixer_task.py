@@ -17,7 +17,7 @@ MIN_REACH, MAX_REACH = 15, 100
 
 
 async def task(inputs: ReviewInputs, findings: Sequence[Finding], offered: Sequence[Fix], failed: Sequence[Fix]) -> str:
-    """`offered` are the review's other fixes, of which those in the same files are shown."""
+    """The fixer's prompt. `offered` are the review's other fixes, of which those in the same files are shown."""
     paths = list(dict.fromkeys(finding.path for finding in findings))
     sections = [f"You are the fixer. The finding{'s' * (len(findings) > 1)}:", *map(_show_finding, findings)]
     for path in paths:

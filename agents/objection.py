@@ -27,7 +27,7 @@ NO_EVIDENCE = (
 async def rule_on_objection(
     context: AgentContext, review: Review, finding: Finding, conversation: Conversation
 ) -> ObjectionResult:
-    """Raises `NoAnswer`."""
+    """Has the verifier check the objection against the code. Raises `NoAnswer`."""
     # The reason is posted, and the objector steers it, so the team's memory stays out of the prompt.
     bare = review.but(memory=Recollection(), follow_ups={}, revisions=0)
     words = [show_prose(text, MAX_COMMENT_LENGTH) for text in conversation.writers_words[-MAX_COMMENTS:]]

@@ -36,6 +36,8 @@ class _Diffs(NamedTuple):
 
 
 class PromptSource(MaskedSource):
+    """A source whose diff, files and search results are fit for a prompt."""
+
     def __init__(self, source: Source, exclude: tuple[str, ...] = ()) -> None:
         """No time is spent on a lock file that matches `exclude`."""
         super().__init__(source)

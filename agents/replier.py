@@ -29,7 +29,7 @@ class Response(BaseModel):
 
 
 async def respond(context: AgentContext, review: Review, conversation: Conversation) -> Response:
-    """Raises `NoAnswer`."""
+    """Classifies the conversation's last comment, and drafts an answer. Raises `NoAnswer`."""
 
     async def wordless(response: Response) -> str | None:
         return None if response.text.strip() or response.kind in ("thanks", "none") else "`text` is empty."
@@ -41,7 +41,10 @@ async def respond(context: AgentContext, review: Review, conversation: Conversat
 
 
 async def _task(context: AgentContext, review: Review, conversation: Conversation) -> str:
-    """The team's lessons and past reviews are left out, since the answer may be public and its asker steers it."""
+    """The replier's prompt.
+
+    The team's lessons and past reviews are left out, since the answer may be public and its asker steers it.
+    """
     finding, room = conversation.finding, context.batch_size
     sections = ["You are the replier.", show_statements(review, min(room // 8, 6_000))]
     if finding:

@@ -1,4 +1,4 @@
-"""Checks a change against what it says it does. The first reading does so in passing; this is what comes after."""
+"""Checks a change against what it says it does. This holds the calls beyond a specialist's first reading."""
 
 from agents.assignment import LEAD, specialist_request
 from agents.calls.caller import CallPurpose

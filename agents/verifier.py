@@ -177,6 +177,7 @@ def _lowers(finding: Finding, opinion: Opinion) -> bool:
 
 
 async def evidence_of(context: AgentContext, finding: Finding, opinion: Opinion) -> tuple[str, Placement] | None:
+    """The path and lines of the code that an opinion quotes, if it exists."""
     # Evidence that an edited flaw remains becomes its new quote, so it must be from the same file.
     moves = finding.recheck == "edited" and opinion.ruling != "refuted"
     for path in dict.fromkeys([finding.path] if moves else [opinion.evidence_path or finding.path, finding.path]):

@@ -32,6 +32,7 @@ REACH = 30
 
 
 async def show_task(context: AgentContext, review: Review, group: Sequence[Finding]) -> str:
+    """The verifier's prompt for a group of findings."""
     paths = list(dict.fromkeys(finding.path for finding in group))
     sections = [
         "You are the verifier." + (f" Round {review.revisions + 1}." if review.revisions else ""),

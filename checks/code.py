@@ -43,7 +43,10 @@ class ParsedFile:
 
     @cached_property
     def confines_paths(self) -> bool:
-        """A path is often built first and checked afterwards."""
+        """Whether the file checks anywhere that a path stays in its folder.
+
+        A path is often built first and checked afterwards.
+        """
         return re.search(_CONFINED, self.text) is not None
 
 

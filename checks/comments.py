@@ -1,4 +1,4 @@
-"""Tells a file's code from what is only said about it."""
+"""Separates a file's code from its comments and docstrings."""
 
 import re
 from collections.abc import Iterator

@@ -17,7 +17,10 @@ RELAXED = (("required", "optional"), ("keyword", "optional_keyword"))
 
 
 def find_gaps(before: CodeMap, after: CodeMap, diff: Sequence[FileDiff]) -> Gaps:
-    """Ask this after the map's other questions, since only the files that they needed are known to be unreadable."""
+    """Lists what the map could not read.
+
+    Ask this after the map's other questions, since only the files that they needed are known to be unreadable.
+    """
     index = after.index
     families = {
         language.family
@@ -75,7 +78,10 @@ def _is_unread(index: Index, path: str) -> bool:
 
 
 def _counts(path: str) -> bool:
-    """Vendored and generated code does not call the project's own, and no review waits for an optional language."""
+    """Whether it matters that the map could not read this file.
+
+    Vendored and generated code does not call the project's own, and no review waits for an optional language.
+    """
     return is_built_in(path) and not any(matches(path, globs) for globs in BUILT_IN.values())
 
 

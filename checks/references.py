@@ -157,7 +157,10 @@ def _plain(call: Call) -> str:
 
 
 def _is_proof(site: Site) -> bool:
-    """A template or a notebook has names from places that the map cannot see, so only its imports are proof."""
+    """Whether a use certainly refers to the symbol.
+
+    A template or a notebook has names from places that the map cannot see, so only its imports are proof.
+    """
     return site.confidence == "certain" and (not site.call or is_built_in(site.file.path))
 
 

@@ -43,7 +43,7 @@ class Context:
     progress: Callable[[str, bool], None] = lambda activity, done: None
 
     def with_feedback(self, review: Review) -> Review:
-        """The review with what people have said of its findings."""
+        """Returns the review with people's dismissals, and the rulings on their objections, applied."""
         return review.with_dismissals(self.dismissals).with_withdrawals(self.withdrawals)
 
     def panel(self, review: Review) -> list[Specialist]:

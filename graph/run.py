@@ -43,6 +43,7 @@ def _compiled() -> CompiledStateGraph[State, Context, Any, Any]:
 
 
 def _next_input(review: Review, context: Context, snapshot: StateSnapshot) -> Any:
+    """What to invoke the graph with, given its checkpoint: a state, None to continue, a resume command, or `STOP`."""
     if not snapshot.created_at:
         return {"review": review.model_dump(mode="json"), "branches": None}
     if snapshot.tasks and not snapshot.interrupts:

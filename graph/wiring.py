@@ -54,6 +54,7 @@ def begin(state: State) -> Literal["prepare", "revise", "decide"]:
 
 
 def to_specialists(state: State, runtime: Runtime[Context]) -> list[Send] | Literal["verify"]:
+    """Starts a branch for each specialist that has files left to read."""
     panel = runtime.context.panel(state.review)
     busy = [specialist.name for specialist in panel if unassessed(state.review, specialist)]
     if not busy:
@@ -68,7 +69,7 @@ def after_verify(state: State, runtime: Runtime[Context]) -> Literal["prove", "f
 
 
 def after_prove(state: State) -> Literal["fix", "decide"]:
-    """An uncertain finding's failing test goes to the verifier, by way of the fix that may make it pass."""
+    """Sends an uncertain finding's failing test to the verifier, by way of the fix that may make it pass."""
     return "fix" if to_reconsider(state.review) else "decide"
 
 

@@ -50,9 +50,10 @@ def read_text(path: str, data: bytes) -> str | None:
 
 
 def _declared(path: str, data: bytes) -> str | None:
-    """Only the declaration of the file's own language counts.
+    """The encoding that a file declares.
 
-    In GBK a backtick can be half of a character, so a shell script that claimed to be GBK could hide one.
+    Only the declaration of the file's own language counts. In GBK a backtick can be half of a character, so a shell
+    script that claimed to be GBK could hide one.
     """
     if _obeys_cookie(path, data):
         return _cookie(data)

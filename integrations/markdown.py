@@ -23,5 +23,5 @@ def own_words(body: str) -> Iterator[str]:
 
 
 def _disarm(span: re.Match[str]) -> str:
-    """Nothing inside a span of code or a hidden comment starts a line."""
+    """Flattens a span of code and drops a hidden comment, so that nothing inside either starts a line."""
     return span[0].replace("\n", " ") if span[1] else " "

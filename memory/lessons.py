@@ -16,7 +16,10 @@ MAX_PATHS = 20
 
 
 def from_dismissal(review: Review, finding: Finding, dismissal: Dismissal) -> Lesson | None:
-    """A waiver does not say that the finding is wrong, and an author is no judge of their own change."""
+    """The lesson of a dismissal, if it has one.
+
+    A waiver does not say that the finding is wrong, and an author is no judge of their own change.
+    """
     if dismissal.kind == "waived" or review.change.is_by(dismissal.author):
         return None
     text = f"Dismissed the finding “{finding.title[:150]}”: {dismissal.reason}"

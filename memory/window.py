@@ -21,7 +21,10 @@ VERBS = {"approve": "approved the change", "request-changes": "requested changes
 
 
 def entry(review: Review) -> Entry:
-    """Leaves out dismissed findings and people's notes, which are lessons, so that `forget` is the end of them."""
+    """What memory keeps of a finished review.
+
+    Leaves out dismissed findings and people's notes, which are lessons, so that `forget` is the end of them.
+    """
     assert review.verdict
     confirmed = [finding for finding in review.findings if finding.ruled("confirmed") and not finding.dismissal]
     confirmed.sort(key=lambda finding: finding.order)
@@ -55,7 +58,7 @@ def _finding_note(finding: Finding) -> Note:
 
 
 def _decision_note(review: Review, decision: Decision, confirmed: Sequence[Finding]) -> Note:
-    """A decision concerns the files that gave cause to ask, or else the whole change."""
+    """A note on a decision. It concerns the files that gave cause to ask, or else the whole change."""
     seen = [finding for finding in review.findings if finding.key in decision.covers and not finding.dismissal]
     sensitive = [file.path for file in review.files if file.sensitive]
     paths = [finding.path for finding in seen] + sensitive

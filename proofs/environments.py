@@ -25,7 +25,10 @@ class Environment:
     """Changes when a package is added, removed or replaced."""
 
     def command(self, test_file: str, own_packages: Iterable[str] = ()) -> Command:
-        """`own_packages` are the Node packages that the tree is the source of. An installed copy of one is hidden."""
+        """The command that runs a test file.
+
+        `own_packages` are the Node packages that the tree is the source of. An installed copy of one is hidden.
+        """
         copies = [self.folder / name for name in own_packages]
         hidden = [
             Mount(None, f"{MODULES}/{copy.relative_to(self.folder)}")
@@ -42,7 +45,7 @@ class Environment:
 
 
 def open_environment(folder: Path) -> Environment:
-    """Raises `Unavailable`."""
+    """Recognises a virtual environment or a node_modules folder. Raises `Unavailable`."""
     try:
         folder = _real(folder)
         if (folder / "pyvenv.cfg").is_file():
@@ -88,7 +91,7 @@ def _installation(programs: Sequence[Path], landmark: str) -> Iterator[Mount]:
 
 
 def _real(path: Path) -> Path:
-    """Unlike `Path.resolve`, it raises `OSError` for a loop of links too."""
+    """Resolves a path. Unlike `Path.resolve`, it raises `OSError` for a loop of links too."""
     return Path(os.path.realpath(path, strict=True))
 
 

@@ -27,7 +27,7 @@ class Finished(NamedTuple):
 
 
 async def run_sandboxed(command: Command, files: AsyncGenerator[bytes, None], limits: Limits) -> Finished:
-    """`files` yields tar archives, which are unpacked inside the sandbox. Raises `Unavailable`."""
+    """Runs the command on `files`, which yields tar archives to unpack inside the sandbox. Raises `Unavailable`."""
     try:
         with launch_of(command, limits) as (arguments, descriptors):
             # The sandbox dies with the thread that starts it, so that must be the event loop's.

@@ -67,7 +67,10 @@ def read_javascript(report: str) -> Iterator[Case]:
 
 
 def run_of(finished: Finished, read: Callable[[str], Iterable[Case]]) -> Run:
-    """A file has failed only if all its tests ran, and each that failed did so by an assertion or in the code."""
+    """The outcome of a test file.
+
+    A file has failed only if all its tests ran, and each that failed did so by an assertion or in the code.
+    """
     if finished.stopped:
         return Run(outcome="error", detail=finished.stopped)
     try:

@@ -35,7 +35,7 @@ _ALLOW, _REFUSE = (_RETURN, 0, 0, 0x7FFF0000), (_RETURN, 0, 0, 0x00050000 | errn
 
 
 def seccomp_program(machine: str) -> bytes | None:
-    """None for a machine whose numbers are not known. A refused call looks like one that the kernel lacks."""
+    """The compiled filter, or None for an unknown machine. A refused call looks like one that the kernel lacks."""
     if machine not in _MACHINES:
         return None
     column = list(_MACHINES).index(machine)

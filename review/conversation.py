@@ -22,7 +22,7 @@ class Conversation(Value):
 
     @property
     def writers_words(self) -> list[str]:
-        """All that the last comment's writer has said. An objection is heard on nobody else's words."""
+        """All that the last comment's writer has said. An objection is judged on nobody else's words."""
         return [message.text for message in (*self.earlier, self.last) if message.author == self.last.author]
 
 

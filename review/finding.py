@@ -88,7 +88,7 @@ class Dismissal(Value):
 
 
 class Absorbed(Value):
-    """What is left of a finding that was merged into another."""
+    """What is kept of a finding that was merged into another."""
 
     line: int
     end_line: int

@@ -50,7 +50,7 @@ class Proof(Value):
 
     @property
     def state(self) -> State:
-        """A failure counts only from a test that is known to be able to pass."""
+        """What its runs show. A failure counts only from a test that is known to be able to pass."""
         if self.fails and _passed(self.base):
             return "proven"
         if self.fails and (_passed(self.fixed) or self.upheld):

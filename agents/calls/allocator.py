@@ -1,4 +1,4 @@
-"""Keeps the price of an answer in hand for every open query, and lets lookups have only what is spare.
+"""Sets aside the price of an answer for every open query, and lets lookups spend only what is left over.
 
 These are likely prices. The ceiling is kept by `Budget.reserve`, which holds each call's worst case.
 """
@@ -35,6 +35,8 @@ class Allocation:
 
 
 class Allocator:
+    """Shares one review's budget among its open queries."""
+
     def __init__(self, budget: Budget, cache: PromptCache) -> None:
         self._budget, self._cache = budget, cache
         self._open: list[Allocation] = []
@@ -135,6 +137,7 @@ class Allocator:
         return self._budget.left(for_specialist=purpose.spares_verifier)
 
     def _owed(self, allocations: Iterable[Allocation]) -> float:
+        """The likely dollars that these queries still need for their answers."""
         total, written = 0.0, set()
         for allocation in allocations:
             forecast = allocation.forecast

@@ -118,7 +118,10 @@ class Caller:
         raise retries.given_up
 
     async def _send_or_blame(self, call_request: CallRequest) -> tuple[Reply, Call]:
-        """Lets a rejection through only if the change's own text provoked it. Any other is a wrong setting."""
+        """Sends the request.
+
+        A rejection is raised as such only if the change's text provoked it; any other is a wrong setting.
+        """
         try:
             return await self._send(call_request)
         except RequestRejected as rejection:

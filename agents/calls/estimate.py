@@ -39,7 +39,7 @@ def reading_cost(model: Model, characters: int, readers: int, *, cached: bool = 
 
 
 def batches_cost(model: Model, batches: Iterable[Batch], wanted: Sequence[set[str]]) -> float:
-    """The same for many batches. `wanted` holds, for each specialist, the paths that it is to read."""
+    """The likely dollars for reading all batches. `wanted` holds, for each specialist, the paths that it is to read."""
     return sum(
         reading_cost(model, len(batch.text), sum(not paths.isdisjoint(batch.paths) for paths in wanted))
         for batch in batches
@@ -53,7 +53,10 @@ class PromptCache:
         self._seen = self._hit = self._missed = False
 
     def observe(self, usage: Usage, *, expected: int) -> None:
-        """`expected` is about how many of the tokens an earlier request has sent already."""
+        """Notes whether a bill shows a cache hit.
+
+        `expected` is about how many of the tokens an earlier request has sent already.
+        """
         if expected:
             hit = usage.cache_read_tokens >= expected / 2
             self._hit |= hit
@@ -62,7 +65,7 @@ class PromptCache:
 
     @property
     def is_proven(self) -> bool:
-        """A write is reason enough to expect a read, but an answer is staked only on a cache that has been read."""
+        """Whether the cache has been read and has never missed. Only then is an answer's price based on it."""
         return self._hit and not self._missed
 
     def usage(self, tokens: int, *, sent_before: bool) -> Usage:
@@ -96,21 +99,24 @@ class Forecast:
         return cls(price, hash(opening), shared, tokens, count_input(request, most_tokens), last)
 
     def input_usd(self, cache: PromptCache, *, follows: bool) -> float:
-        """With only the prefix cached. It `follows` if another request will have sent that."""
+        """The likely price of the input, with only the prefix cached.
+
+        It `follows` if another request will have sent that.
+        """
         own = Usage(input_tokens=self.input_tokens - self.prefix_tokens)
         return self.price.cost(cache.usage(self.prefix_tokens, sent_before=follows) + own)
 
     def unlikely_usd(self, cache: PromptCache) -> float:
-        """What must be free besides, for the ceiling to let the turn be sent with room for its whole answer."""
+        """How much more than its likely price the input may cost. The budget must have that free too."""
         return self.price.worst(self.max_input_tokens, 0) - self.input_usd(cache, follows=False)
 
     def answer_usd(self, cache: PromptCache, *, follows: bool) -> float:
-        """A turn that forbids lookups. That voids what the provider has cached of the conversation."""
+        """The likely price of a turn that forbids lookups, and so voids the provider's cache of the conversation."""
         output = max(ANSWER_TOKENS, self.last.output_tokens + FINDINGS_TOKENS)
         return self.input_usd(cache, follows=follows and cache.is_proven) + self.price.cost(Usage(output_tokens=output))
 
     def lookups_usd(self, cache: PromptCache, *, follows: bool) -> float:
-        """A turn that ends in lookups, and what they add to the price of the answer."""
+        """The likely price of a turn that ends in lookups, and of what they add to the answer's input."""
         output = self.last.output_tokens or ANSWER_TOKENS
         cached = self.last.cache_read_tokens + self.last.cache_write_tokens or self.prefix_tokens * follows
         sent = cache.usage(cached, sent_before=True) + cache.usage(self.input_tokens - cached, sent_before=False)

@@ -116,7 +116,10 @@ class Query(Generic[Form]):
 
     @property
     def _conversation(self) -> Request:
-        """What is to be sent. Words alone keep the provider's cache, but only a ban makes sure of an answer."""
+        """The request to send next.
+
+        Tools are banned only once lookups have ended, since a ban voids the provider's cache.
+        """
         request = self._asked(self._turns)
         if self._may_look_up or not request.tools:
             return request

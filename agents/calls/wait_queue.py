@@ -1,4 +1,4 @@
-"""A line in which lower ranks go first, and the first in line waits until it may go."""
+"""A priority queue of waiting tasks. Lower ranks go first, and the first waits until its condition holds."""
 
 import asyncio
 from collections.abc import Callable

@@ -166,7 +166,10 @@ def _is_alias_or_local(package: Package) -> bool:
 
 
 def _hash_change(earlier: Sequence[Package], package: Package) -> Iterator[Difference]:
-    """A further file or a stronger algorithm is routine. Another value, or only a weaker hash or none, is not."""
+    """Yields a package's change of hash, unless it is routine.
+
+    A further file or a stronger algorithm is routine. Another value, or only a weaker hash or none, is not.
+    """
     had = {checksum: other for other in earlier for checksum in other.hashes}
     if not had:
         return

@@ -201,7 +201,7 @@ def _split(descriptor: str) -> tuple[str, str]:
 
 
 def _yaml_documents(text: str) -> list[Any]:
-    """Every value is read as text, so that the version 1.10 stays what it is."""
+    """Parses YAML with every value as text, so that the version 1.10 stays what it is."""
     loader, depth = getattr(yaml, "CBaseLoader", yaml.BaseLoader), 0
     # Deep nesting overflows the C loader's stack, and aliases multiply the work. No lock file has either.
     for event in yaml.parse(text, loader):

@@ -27,7 +27,10 @@ def read_cargo(text: str) -> Lock:
 
 
 def _cargo_uses(entries: Sequence[Entry]) -> dict[tuple[str, str], str]:
-    """Cargo names a dependency's version only where it locks several. Of two that one crate uses, the higher counts."""
+    """The version that each crate is given of each dependency.
+
+    Cargo names a dependency's version only where it locks several. Of two that one crate uses, the higher counts.
+    """
     only = {entry["name"]: entry["version"] for entry in entries}
     given = defaultdict[tuple[str, str], list[str]](list)
     for entry in entries:
@@ -72,7 +75,10 @@ def read_composer(text: str) -> Lock:
 
 
 def _composer_package(entry: Entry) -> Package:
-    """Composer fetches each package from the package's own repository, at the commit that its tag names."""
+    """Reads one entry.
+
+    Composer fetches each package from the package's own repository, at the commit that its tag names.
+    """
     name, version, dist = entry["name"], entry["version"], entry.get("dist") or {}
     sources, references = dict[str, str](), dict[str, str]()
     for kind in ("dist", "source"):

@@ -19,7 +19,10 @@ def python_order(version: str) -> Version | None:
 
 
 def semantic_order(version: str) -> Any:
-    """Semantic versions, with any number of parts. As in RubyGems, letters begin a pre-release even after a dot."""
+    """A sort key for semantic versions with any number of parts.
+
+    As in RubyGems, letters begin a pre-release even after a dot.
+    """
     if not (match := re.fullmatch(r"v?(\d+(?:\.\d+)*)([^+]*)(?:\+.*)?", version[:200], re.ASCII)):
         return None
     release = [int(number) for number in match[1].split(".")]
@@ -30,7 +33,7 @@ def semantic_order(version: str) -> Any:
 
 
 def composer_order(version: str) -> Any:
-    """Composer also has patch releases, which follow their release, and `dev`, which precedes an alpha."""
+    """A sort key like `semantic_order`, with patch releases after their release and `dev` before an alpha."""
     if not (key := semantic_order(version)) or version.endswith("x-dev"):
         return None
     release, stage, words = key

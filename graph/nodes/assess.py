@@ -40,7 +40,10 @@ async def batches_for(review: Review, context: Context, size: int) -> list[Batch
 
 
 def _is_affordable(batches: Sequence[Batch], wanted: Sequence[set[str]], agents: AgentContext) -> bool:
-    """Goes by the budget's limit and not by what is left, so that a resumed review makes the same requests."""
+    """Whether the specialists' share of the budget covers these batches.
+
+    Goes by the budget's limit and not by what is left, so that a resumed review makes the same requests.
+    """
     return batches_cost(agents.model, batches, wanted) <= agents.caller.budget.limit * (1 - VERIFIER_SHARE)
 
 
@@ -69,6 +72,7 @@ async def _assess(state: BranchInput, context: Context) -> Update:
 
 
 async def merge(state: State, runtime: Runtime[Context]) -> Update:
+    """Adds the specialists' assessments and findings to the review, without duplicates."""
     review, readings = state.review, [reading for branch in state.branches for reading in branch.readings]
     reported = with_leaks((finding for reading in readings for finding in reading.findings), review.leads)
     findings, ids = await asyncio.to_thread(duplicates.merge, review.findings, reported)

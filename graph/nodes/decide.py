@@ -18,6 +18,7 @@ from review.record import Review
 
 @step
 async def decide(review: Review, context: Context) -> StepResult:
+    """Brings the review's scores and file states up to date, and applies the policy."""
     thresholds, review = context.inputs.rules.thresholds, with_earlier_rulings(review)
     if context.recognise and not (review.verdict or review.decisions):
         review = await context.recognise(review)
@@ -34,6 +35,7 @@ async def decide(review: Review, context: Context) -> StepResult:
 
 @step
 async def revise(review: Review, context: Context) -> StepResult:
+    """Starts another round: the one that a person asked for, or else one about what is in doubt."""
     review = review.but(status="running", verdict=None, questions=())
     if decision := review.granted:
         reopened = reopen_unread(review) if decision.answer == "continue" else reopen_all(review, decision)
@@ -48,6 +50,7 @@ async def restore(state: State, runtime: Runtime[Context]) -> Update:
 
 
 async def _unread_cost(review: Review, context: Context) -> float | None:
+    """About what it would cost to read what the budget left unread. None if it left nothing."""
     if not review.lacked_money:
         return None
     if not context.agents:

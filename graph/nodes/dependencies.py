@@ -36,5 +36,8 @@ async def add_dependencies(review: Review, context: Context) -> Review:
 
 
 def _unchecked(file: FileState, fault: str | None) -> FileState:
-    """The checks see a lock file only as a list, so one that has none has not been checked."""
+    """Marks a lock file as unreadable if its dependencies could not be listed.
+
+    The checks see a lock file only as a list, so one that has none has not been checked.
+    """
     return file.but(readable=False, reason=f"{fault}, and no model reads it") if fault and file.readable else file

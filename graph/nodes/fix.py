@@ -21,6 +21,7 @@ from review.record import Review
 
 @step
 async def fix(review: Review, context: Context) -> StepResult:
+    """Keeps the earlier fixes that still apply, writes the missing ones, and withholds those whose test fails."""
     files = EditableFiles(context.inputs)
     writer = _FixWriter(review, context, files, await _earlier_plan(review, context, files))
     to_fix = await _findings_to_fix(writer.review, context, files)
@@ -49,7 +50,7 @@ class _FixWriter:
         self._adopt(plan)
 
     async def write(self, findings: Sequence[Finding], failed: Sequence[Fix] = ()) -> None:
-        """One call after another, so that each sees the fixes before it, and the worst findings get the money."""
+        """Asks for fixes in turn, so that each call sees the earlier ones and the worst findings get the money."""
         if agents := self._context.agents:
             for group in fixer.groups(findings):
                 plan = await fixer.fix(agents, self._files, self.plan, group, self.review.revisions, failed)

@@ -21,7 +21,7 @@ from review.value import digest
 
 
 async def inherit(prior: Review, review: Review, context: Context) -> Review:
-    """`review` holds only the static checks' findings yet."""
+    """Adds what still holds of the `prior` review to `review`, which so far has only the static checks' findings."""
     prior = await with_tests_run_again(prior, review, context.executor)
     return await _Inheritance(prior, review, context, await context.inputs.source.diff()).take()
 
@@ -66,6 +66,7 @@ class _Inheritance:
         return review.but(purpose=due_again(prior, review))
 
     async def _carry(self, finding: Finding) -> list[Finding]:
+        """What an open, dismissed or refuted finding becomes at the new head. Empty if its file must be read again."""
         moved = await self._find(finding)
         if finding.ruled("refuted") or finding.ruled("preexisting"):
             behind = carry_over.paths_behind(finding, self._prior)
@@ -79,7 +80,10 @@ class _Inheritance:
         return [carry_over.carry(finding, moved, self._review, doubted=await self._is_doubted(finding))]
 
     async def _is_doubted(self, finding: Finding) -> bool:
-        """A fix can come with a push, or from the target, in code that was looked up to report or confirm the flaw."""
+        """Whether the finding may have been fixed.
+
+        A fix can come with a push, or from the target, in code that was looked up to report or confirm the flaw.
+        """
         if self._review.requested or carry_over.may_be_fixed(finding, self._prior, self._pushed, self._stale):
             return True
         reports = (report for report in self._prior.assessments if report.patches and finding.id in report.claims)
@@ -107,6 +111,7 @@ class _Inheritance:
         return reopened.but(id=new_id, carried=False, revived=True)
 
     async def _ruling_holds(self, finding: Finding, ruling: Ruling | None) -> bool:
+        """Whether the code that a ruling rested on is unchanged."""
         if ruling is None or self._review.requested or self._prior.model != self._review.model:
             return False
         return ruling.basis == await ruling_basis(self._inputs, finding, ruling) and await self._lookups_unchanged(

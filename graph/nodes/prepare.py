@@ -32,6 +32,7 @@ from review.record import FileState, Review
 
 @step
 async def prepare(review: Review, context: Context) -> StepResult:
+    """Triages the files, runs the static checks, and adds imported findings and what the last review left."""
     review = await _with_bases(await prepare_review(review, context), context.inputs)
     if context.imports:
         review = await add_imported_findings(review, context.imports, context.inputs)

@@ -18,6 +18,7 @@ from review.record import Review
 
 @step
 async def prove(review: Review, context: Context) -> StepResult:
+    """Has a test written and run for each serious finding, worst first, while the prover's share of the cost lasts."""
     assert context.agents
     assert context.executor
     agents, outage, states, asked = context.agents, None, Counter[str](), 0

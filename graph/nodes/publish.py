@@ -1,4 +1,4 @@
-"""The nodes that face people: brief them and wait, or publish the verdict and remember it."""
+"""The nodes that report to people: brief them and wait, or publish the verdict and remember it."""
 
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
@@ -12,6 +12,7 @@ from review.record import Decision, Review
 
 @step
 async def brief(review: Review, context: Context) -> StepResult:
+    """Posts the open questions for a person."""
     if context.publish:
         await context.publish(review)
     return review, count(len(review.questions), "question")
@@ -25,6 +26,7 @@ async def wait(state: State, runtime: Runtime[Context]) -> Update:
 
 @step
 async def publish(review: Review, context: Context) -> StepResult:
+    """Posts the verdict and the findings."""
     if context.publish:
         await context.publish(review)
     return review, count(len(review.open_findings), "finding")
@@ -32,6 +34,7 @@ async def publish(review: Review, context: Context) -> StepResult:
 
 @step
 async def remember(review: Review, context: Context) -> StepResult:
+    """Adds the finished review to the repository's memory."""
     if context.memory and review.verdict:
         await context.memory.remember(review)
     return review, ""

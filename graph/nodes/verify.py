@@ -17,6 +17,7 @@ from review.record import Review
 
 @step
 async def verify(review: Review, context: Context) -> StepResult:
+    """Has the verifier rule on the findings that await it, and then checks the stated requirements."""
     if not context.agents:
         return review, "nothing to verify"
     review, note = await _verify_findings(review, context.agents)
@@ -48,7 +49,10 @@ async def _verify_findings(review: Review, agents: AgentContext) -> StepResult:
 
 
 async def _recheck_waived(review: Review, agents: AgentContext) -> Review:
-    """Learns only whether they are fixed, and in a call of their own, so that no waiver comes to cover more."""
+    """Closes the waived findings that a push has fixed.
+
+    They get a call of their own, so that no waiver comes to cover more.
+    """
     if not (due := waived_to_recheck(review)):
         return review
     verified = await verifier.verify(agents, review, due)

@@ -65,7 +65,7 @@ class MirrorFolder:
 
     @asynccontextmanager
     async def _locked(self) -> AsyncIterator[Git]:
-        """Git inherits the lock, so a fetch that outlives us still holds it."""
+        """Holds the folder's write lock. Git inherits it, so a fetch that outlives us still holds it."""
         with self._open_lock() as lock:
             while not try_lock(lock.fileno()):  # noqa: ASYNC110 (another process cannot set an event)
                 await asyncio.sleep(LOCK_POLL_SECONDS)

@@ -99,7 +99,10 @@ class Claude:
                 gc.enable()
 
     async def _ask(self, sdk: "Sdk", request: Request, max_tokens: int, started: Started, wrote: Wrote) -> Reply:
-        """Leaves out the effort for a model that takes none. Behind an alias or an ARN, only its refusal tells."""
+        """Streams the request, without the effort for a model that takes none.
+
+        Behind an alias or an ARN, only a refusal tells.
+        """
         from anthropic import APIStatusError
 
         if request.model not in self._without_effort and not TAKES_NO_EFFORT.search(request.model):

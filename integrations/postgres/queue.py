@@ -18,7 +18,10 @@ PRIORITY: dict[Lane, int] = {"quick": 1, "review": 0, "reply": -1}
 
 
 def queue_name(repository_id: str, lane: Lane) -> str:
-    """Each repository has queues of its own, so that daemons which watch different ones can share a database."""
+    """The name of a repository's queue for one lane.
+
+    Each repository has queues of its own, so that daemons which watch different ones can share a database.
+    """
     return digest(repository_id) + ("" if lane == "review" else f"-{lane}")
 
 
@@ -33,7 +36,10 @@ async def enqueue(
 
 
 async def enqueue_reply(session: Queries, repository_id: str, change_key: str, review_id: str, comment: str) -> None:
-    """`comment` is the key of the comment to answer. The calls are booked under the review."""
+    """Queues the answer to a comment.
+
+    `comment` is the key of the comment to answer. The calls are booked under the review.
+    """
     await _defer(session, repository_id, change_key, "reply", {"review": review_id, "comment": comment})
 
 

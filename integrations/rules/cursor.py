@@ -23,7 +23,10 @@ class CursorRule(NamedTuple):
 
 
 def parse_cursor_rule(text: str) -> CursorRule | None:
-    """None for a rule that is neither always on nor tied to files: Cursor applies such a one only on request."""
+    """The rule's text and globs.
+
+    None for a rule that is neither always on nor tied to files: Cursor applies such a one only on request.
+    """
     if not (parts := _FRONT_MATTER.match(text)):
         return CursorRule(text)
     header, body = parts[1], parts[2].strip()

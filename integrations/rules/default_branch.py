@@ -6,7 +6,7 @@ from review.rules import Rules
 
 
 async def base_rules(forge: Forge) -> Rules:
-    """Reads them through the same checkout as a review's, so that this also shows whether git can fetch."""
+    """Reads the rules through the same checkout as a review's, so that this also shows whether git can fetch."""
     if (tip := await forge.default_branch()) is None:
         return Rules()
     async with forge.checkout(tip) as (_, source):

@@ -106,6 +106,7 @@ def still_in_change(finding: Finding, moved: Finding) -> bool:
 
 
 def may_be_fixed(finding: Finding, prior: Review, pushed: Sequence[FileDiff], stale: Collection[str]) -> bool:
+    """Whether a push could have fixed the finding, though its quoted lines are still there."""
     if not paths_behind(finding, prior).isdisjoint(stale):
         return True
     return any(finding.path == file.old_path or _may_fix(file, finding) for file in pushed)

@@ -190,7 +190,10 @@ def _may_be_reworded(known: Finding, new: Finding) -> bool:
 
 
 def _would_displace_proved(known: Finding, new: Finding) -> bool:
-    """A worse claim stays apart until it is confirmed, or its refutation would take the proved finding along."""
+    """Whether `new` is an unconfirmed, worse claim on the lines of a proved finding.
+
+    A worse claim stays apart until it is confirmed, or its refutation would take the proved finding along.
+    """
     return is_proved(known) and RANK[new.severity] < RANK[known.severity] and not new.ruled("confirmed")
 
 

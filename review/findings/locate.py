@@ -164,7 +164,10 @@ def _index_of(file: FileDiff) -> _Index:
 
 
 def _preference(found: Placement, hint: int, index: _Index) -> tuple[bool, bool, bool, bool, int]:
-    """A removed line has no number to be hinted by, so a model gives that of a line beside it."""
+    """A sort key that puts the likeliest match first.
+
+    A removed line has no number to be hinted by, so a model gives that of a line beside it.
+    """
     hinted = found.side == "new" and found.line <= hint <= found.end_line
     beside = found.side == "old" and hint in index.beside_removal(found.line)
     return not hinted, not beside, found.place != "changed", found.side == "old", abs(found.line - hint)

@@ -14,7 +14,7 @@ def unruled_suggestions(review: Review) -> list[Finding]:
 
 
 def drop_unconfirmed_suggestions(review: Review) -> Review:
-    """A suggestion is worth neither a revision nor a question, so one in doubt is not posted."""
+    """Drops the new suggestions that are in doubt, since they are worth neither a revision nor a question."""
     doubted = [
         finding
         for finding in review.open_findings
@@ -31,7 +31,7 @@ def drop_unconfirmed_suggestions(review: Review) -> Review:
 
 
 def merge_lowered(review: Review, lowered: Collection[str]) -> Review:
-    """A finding that was new only for being more severe than an earlier one is a repeat, once it is lowered."""
+    """Merges each lowered finding into the earlier one that it differed from only by its severity."""
     new = [finding for finding in review.open_findings if finding.id in lowered and not finding.carried]
     earlier = [finding for finding in review.findings if finding.carried and (finding.is_open or finding.dismissal)]
     merged, ids = merge(earlier, new)

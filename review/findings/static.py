@@ -41,7 +41,7 @@ def follow_checks(
 
 
 def followed_by_checks(leads: Iterable[Hit]) -> Callable[[Finding], bool]:
-    """Tells the findings for `follow_checks`: the checks' own, and a model's about a secret that is there no more."""
+    """Picks the findings for `follow_checks`: the checks' own, and a model's about a secret that is gone."""
     present = {lead.leak.identity for lead in leads if lead.leak}
 
     def is_followed(finding: Finding) -> bool:
@@ -99,11 +99,11 @@ def _same_code_and_place(finding: Finding) -> Hashable:
 
 
 def _same_code(finding: Finding) -> Hashable:
-    """An open finding follows its code through the file. A dismissal stays where it was given."""
+    """A key by which an open finding follows its code through the file. A dismissal stays where it was given."""
     return None if finding.dismissal and finding.within else _same_code_and_place(finding.but(within=""))
 
 
 def _same_mask(finding: Finding) -> Hashable:
-    """For a finding that was stored without its `leak`: the one mask in its quote, which holds a short hash."""
+    """A key for a finding that was stored without its `leak`: the one mask in its quote, which holds a short hash."""
     mask = finding.quote.partition("[masked ")[2].partition("]")[0]
     return about_secret(finding) and " " in mask and finding.quote.count("[masked ") == 1 and (finding.path, mask)

@@ -1,4 +1,4 @@
-"""No later round reads less than an earlier one: what a round reopened stands again if it cannot be done anew."""
+"""Restores earlier assessments and rulings where a revision fails, so that no round reads less than the last."""
 
 from collections.abc import Iterable, Mapping
 

@@ -51,7 +51,10 @@ class Gate(NamedTuple):
 
 
 def gate(candidates: Sequence[Candidate]) -> Gate:
-    """Fails closed: a commit is green only when every change at it has been approved, skipped or overridden."""
+    """The gate of the commit that these changes share.
+
+    It is green only when each is approved, skipped or overridden.
+    """
     # A draft cannot merge, so it holds back no change that can.
     counted = [candidate for candidate in candidates if not candidate.change.draft] or candidates
     worst = min(

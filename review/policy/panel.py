@@ -1,4 +1,4 @@
-"""Which specialists sit on a review."""
+"""Which specialists take part in a review."""
 
 from collections.abc import Sequence
 from typing import get_args
@@ -6,7 +6,7 @@ from typing import get_args
 from review.rules import Specialist, Tier
 
 CORE_SPECIALISTS = ("security", "quality", "tests")
-"""The specialists that sit on every review. They score null where they have nothing to judge."""
+"""The specialists that take part in every review. They score null where they have nothing to judge."""
 
 
 def panel(known: Sequence[Specialist], tier: Tier, paths: Sequence[str]) -> tuple[Specialist, ...]:

@@ -34,7 +34,7 @@ def requirements_basis(review: Review) -> str:
 
 
 def due_again(prior: Review, review: Review) -> RequirementsCheck:
-    """A void check lends the next its words. What it found unmet stays so meanwhile, if that is still asked for."""
+    """What is kept of an outdated check: its wording, and each unmet requirement that is still asked for."""
     sources = {f"#{issue.number}" for issue in review.intent.issues if issue.closes}
     if statement_key(prior.change) == statement_key(review.change):
         sources.add("description")

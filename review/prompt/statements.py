@@ -43,7 +43,7 @@ def show_other_files(review: Review, shown: Collection[str]) -> str:
 
 
 def show_earlier_requirements(review: Review) -> str:
-    """So that a requirement keeps its words from one push to the next."""
+    """Quotes the requirements of the last check, so that each keeps its words from one push to the next."""
     quoted = show_prose("\n".join(requirement.text for requirement in review.purpose.requirements), 2_000)
     return (
         quoted
@@ -57,13 +57,16 @@ def show_earlier_overview(review: Review) -> str:
 
 
 def _show_description(text: str, limit: int) -> str:
-    """Of what is past the limit, it keeps the lines that warn users."""
+    """Quotes the description up to `limit`, and past that the lines that warn users."""
     warnings = "\n".join(WARNING.findall(text[limit:]))
     return "\n".join(filter(None, [show_prose(text, limit), show_prose(warnings, limit // 6)]))
 
 
 def _show_issues(issues: Sequence[Issue], room: int) -> Iterator[str]:
-    """Those that the change closes share the room first, and a short one leaves its share to the others."""
+    """Quotes the linked issues.
+
+    Those that the change closes share the room first, and a short one leaves its share to the others.
+    """
     for closes, relation in ((True, "says it closes"), (False, "only mentions")):
         group = sorted((issue for issue in issues if issue.closes == closes), key=lambda issue: len(issue.body))
         for place, issue in enumerate(group):
