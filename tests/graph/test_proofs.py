@@ -58,7 +58,7 @@ def test_a_proven_finding_shows_its_test_in_every_report_and_a_rerun_runs_nothin
     }
     assert "test_an_empty_cart" in tasks(model, "fixer")[0]
     paid = len(model.calls)
-    monkeypatch.setattr("proofs.executor.sandbox", None)
+    monkeypatch.setattr("proofs.executor.run_sandboxed", None)
     for shown in (
         *(proving("--format", form) for form in ("text", "markdown", "html")),
         tercet("explain", found["id"]),
