@@ -59,3 +59,11 @@ STATED = "Adds `<!--` tax.\n\n- [ ] Tested\n- [x] Rounded\n\n<!-- Say why -->\n\
 )
 def test_only_an_edit_of_what_is_said_counts(old, new, counts):
     assert (statement_key(pull(STATED)) != statement_key(pull(STATED.replace(old, new)))) == counts
+
+
+def test_a_merge_request_may_close_the_issue_that_has_its_own_number():
+    shop = f"{SITE}/acme/web/shop/-"
+    text = f"Implements: #9 and acme/web/shop#2. See {shop}/issues/3, {shop}/work_items/4, web/shop#5 and !6."
+    change = pull(text).but(repository="gitlab:acme/web/shop", url=f"{shop}/merge_requests/9")
+
+    assert references(change.but(closing_words=["implements"])) == {9: True, 2: True, 3: False, 4: False}

@@ -108,3 +108,10 @@ async def test_a_checkout_is_known_by_its_folder_its_main_work_tree_and_its_remo
     watched = checkouts.watched_ids(names, [Repository(id=id_, name=name) for id_, name in known.items()])
     assert watched == ["local:shop", "gitea:git.example.com:1"]
     assert "hunter2" not in repr(names)
+
+
+async def test_a_remote_in_a_nested_group_is_known_by_its_whole_path(shop):
+    shop.git("remote", "add", "origin", "git@git.example.com:acme/web/shop.git")
+    known = [Repository(id=name, name=name) for name in ("web/shop", "gitlab:acme/web/shop", "gitlab:other/web/shop")]
+
+    assert checkouts.watched_ids(await checkouts.aliases(shop.path), known) == ["gitlab:acme/web/shop"]

@@ -1,0 +1,132 @@
+"""A status is a job in a pipeline. Tercet's must hold the merge, and never pass for the project's own CI."""
+
+import pytest
+
+from integrations.forge import Rejected
+from review.errors import Outage, Superseded
+from tests.fakes.model import report
+from tests.stories import BUG, BUGGY, SOUND, gate
+
+CI = {".gitlab-ci.yml": "test:\n  script: pytest\n"}
+
+
+@pytest.fixture(autouse=True)
+def protected(repo):
+    repo.protect()
+
+
+async def show(host, pull, state, description="Words", url=None):
+    await host.discussion(pull.number).set_status(pull.head, state, description, url)
+
+
+@pytest.mark.parametrize("old_server", [False, True])
+@pytest.mark.parametrize("kind", ["branch", "merge_request", "merged_results"])
+async def test_a_merge_needs_both_the_pipeline_and_tercet(gitlab, repo, host, kind, old_server):
+    gitlab.external_pipelines_win = old_server
+    pull = repo.open_pull(SOUND)
+    pipeline = pull.run_pipeline(kind, {"test": "failed"})
+
+    await show(host, pull, "success")
+    assert (pull.obstacle, repo.pipelines) == ("ci_must_pass", [pipeline])
+
+    pipeline.run("test", "success")
+    assert pull.obstacle is None
+
+    await show(host, pull, "failure")
+    assert (pull.obstacle, await host.discussion(1).status(pull.head)) == ("ci_must_pass", ("failure", "Words"))
+
+
+@pytest.mark.parametrize("kind", ["branch", "merged_results"])
+@pytest.mark.parametrize("files", [SOUND, dict.fromkeys(CI)], ids=["late", "deleted"])
+async def test_a_success_does_not_stand_in_for_a_pipeline_that_has_not_come(repo, host, kind, files):
+    repo.push(CI)
+    pull = repo.open_pull(BUGGY)
+    earlier = pull.run_pipeline(kind, {"test": "success"})
+    pull.push(files)
+
+    await show(host, pull, "success")
+
+    assert (pull.obstacle, repo.pipelines, earlier.postings) == ("ci_must_pass", [earlier], [])
+
+
+@pytest.mark.parametrize("state", ["failed", "skipped"])
+async def test_a_success_does_not_turn_an_invalid_or_skipped_pipeline_green(repo, host, state):
+    pull = repo.open_pull(SOUND)
+    pull.run_pipeline(when_empty=state)
+
+    for step in ("pending", "success"):
+        await show(host, pull, step)
+
+    assert (pull.obstacle, pull.pipeline.state) == ("ci_must_pass", state)
+
+
+async def test_each_new_description_of_a_pending_status_shows_and_none_opens_the_gate(gitlab, repo, host):
+    pull = repo.open_pull(SOUND)
+
+    for words in ["Reviewing", "Reviewing", "Needs a person", "Deciding again", "Paused", "x " * 200]:
+        await show(host, pull, "pending", words, "https://tercet.example/" + "a" * 250)
+        assert (pull.statuses[-1].description[:50], pull.obstacle) == (words[:50], "ci_still_running")
+
+    assert (len(pull.statuses), {request.status for request in gitlab.writes}) == (5, {201})
+
+
+async def test_an_error_is_a_failure_that_is_not_written_twice(repo, host):
+    pull = repo.open_pull(SOUND)
+
+    for _ in range(2):
+        await show(host, pull, "error")
+
+    assert gate(pull) == ["failure"]
+
+
+async def test_a_status_for_an_earlier_head_is_refused(repo, host):
+    pull = repo.open_pull(SOUND)
+    first = pull.head
+    pull.push(BUGGY)
+
+    with pytest.raises(Superseded):
+        await host.discussion(pull.number).set_status(first, "failure", "Words")
+
+
+async def test_a_status_that_is_locked_or_on_a_protected_branch_says_so(gitlab, repo, host):
+    pull = repo.open_pull(SOUND, branch="develop")
+    gitlab.fail("POST", "/statuses/", 409)
+    with pytest.raises(Outage, match="Try again"):
+        await show(host, pull, "pending")
+
+    repo.protected.add("develop")
+    with pytest.raises(Rejected, match="protected branch"):
+        await show(host, pull, "pending")
+
+
+def test_a_new_pipeline_and_a_second_branch_at_the_commit_get_the_verdict_too(daemon, repo, model):
+    daemon.env["TERCET_MODE"] = "gate"
+    model.on("quality", report(BUG))
+    repo.push(CI)
+    pull, twin = repo.open_pull(BUGGY), repo.open_pull(SOUND)
+    twin.force_push(pull.head)
+    daemon.poll()
+    assert repo.pipelines == []
+
+    for _ in range(2):
+        for one in (pull, twin):
+            one.run_pipeline("merge_request", {"test": "success"})
+        daemon.poll()
+        assert [(gate(one), one.obstacle) for one in (pull, twin)] == [(["failure"], "ci_must_pass")] * 2
+
+
+def test_a_fork_is_reviewed_and_people_are_told_once_until_its_pipeline_runs_here(daemon, repo, model):
+    daemon.env["TERCET_MODE"] = "gate"
+    model.on("quality", report(BUG))
+    pull = repo.open_pull(BUGGY, fork=True, branch="main")
+    pull.run_pipeline("merge_request", {"test": "success"})
+
+    daemon.poll()
+
+    assert sum("cannot hold this merge" in comment.body for comment in pull.comments) == 1
+    assert (len(pull.inline), repo.pipelines) == (1, []), "nothing may land on this project's own main"
+
+    pull.run_pipeline("merge_request", {"test": "success"}, in_target=True)
+    daemon.poll()
+
+    assert (gate(pull), pull.obstacle) == (["failure"], "ci_must_pass")
