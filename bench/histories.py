@@ -1,22 +1,36 @@
-"""Plays random histories of pull requests, and counts wrong greens and repetitions. Arguments: `[EXAMPLES [SEED]]`.
+"""Plays random histories of pull requests, and counts wrong greens and repetitions.
 
+Arguments: `[EXAMPLES [SEED [FORGE]]]`, where the forge is `github`, `gitea` or `gitlab`.
 A history mostly waits for the daemon's queue, so several seeds can run side by side.
 """
 
 import gc
 import logging
 import sys
+import time
 from collections import Counter, defaultdict
+from contextlib import nullcontext
 
 import structlog
 from hypothesis import seed
 from hypothesis.stateful import run_state_machine_as_test
 
 from bench.rig import check, rig
-from tests.histories.machine import History, options
+from tests.fakes.gitlab import FakeGitLab
+from tests.gitea.fixtures import start_gitea
+from tests.histories.forges import HISTORIES
+from tests.histories.machine import options
 
 
-def main(histories=2000, number=1):
+def start_forge(forge, github, folder):
+    if forge == "gitea":
+        return start_gitea()
+    return FakeGitLab(folder / "gitlab") if forge == "gitlab" else nullcontext(github)
+
+
+def main(histories=2000, number=1, forge="github"):
+    if forge not in HISTORIES:
+        sys.exit(f"There is no forge {forge!r}. Choose one of {', '.join(HISTORIES)}.")
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.ERROR))
     gc.set_threshold(200_000, 20, 20)  # As the `tercet` command does.
     faults, played = defaultdict(list), []
@@ -25,23 +39,22 @@ def main(histories=2000, number=1):
         faults[fault].append(moves)
         print(f"{fault}: {'; '.join(moves)}", flush=True)
 
-    with rig() as (tercet, github, model, _):
+    with rig() as (tercet, github, model, _), start_forge(forge, github, tercet.folder) as server:
 
         def machine():
-            # The fakes keep every request, which a long run has no room for.
-            github.requests.clear()
-            model.calls.clear()
-            history = History(tercet, github, model, on_fault)
+            history = HISTORIES[forge](tercet, server, model, on_fault)
             played.append(history.moves)
-            if len(played) % 50 == 0:
+            if len(played) % 10 == 0:
                 print(f"{len(played)} histories", file=sys.stderr, flush=True)
             return history
 
+        began = time.monotonic()
         run_state_machine_as_test(seed(int(number))(machine), settings=options(int(histories)))
+        seconds = time.monotonic() - began
         [(reviews,)] = tercet.sql("SELECT count(*) FROM reviews")
     moves = Counter(move == "poll" for history in played for move in history)
     histories = [tuple(history) for history in played if history]
-    print(f"{len(histories)} histories, {len(set(histories))} distinct: ", end="")
+    print(f"{len(histories)} histories on {forge} in {seconds:.0f} s, {len(set(histories))} distinct: ", end="")
     print(f"{moves[False]} moves, {moves[True]} checks, {reviews} reviews")
     for fault, cases in faults.items():
         print(f"{fault}, {len(cases)} times. The shortest:", *min(cases, key=len), sep="\n    ")

@@ -1,6 +1,6 @@
 """One Gitea for each test process, and an organisation of its own for each test."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 import pytest
@@ -22,12 +22,18 @@ def gitea_program():
         pytest.skip(f"NOT RUN AGAINST GITEA. {missing}")
 
 
-@pytest.fixture(scope="session")
-def gitea(gitea_program):
+@contextmanager
+def start_gitea():
     with lean_hooks() as hooks, ExitStack() as stack:
         with patch("service.demo.server.CONFIG", f"{CONFIG}[git.config]\ncore.hooksPath = {hooks}\n"):
             site = stack.enter_context(private_gitea())
         yield stack.enter_context(Gitea(site))
+
+
+@pytest.fixture(scope="session")
+def gitea(gitea_program):
+    with start_gitea() as started:
+        yield started
 
 
 @pytest.fixture

@@ -132,13 +132,13 @@ class Repo:
 
     def force_push(self, head, branch):
         """Points a branch, new or old, at any commit. The API cannot."""
-        url = f"{self.gitea.url}/{self.path}.git"
-        header = {"KEY_0": "http.extraHeader", "VALUE_0": self.gitea.authorization("author"), "COUNT": "1"}
-        env = {f"GIT_CONFIG_{name}": value for name, value in header.items()} | {"PATH": os.environ["PATH"]}
-        steps = ["init", "--bare"], ["fetch", url, head], ["push", "--force", url, f"{head}:refs/heads/{branch}"]
         with tempfile.TemporaryDirectory() as folder:
-            for step in steps:
-                subprocess.run(["git", *step], cwd=folder, env=env, check=True, capture_output=True)
+            self._git(folder, "init", "--bare")
+            self._git(folder, "fetch", self._clone_url, head)
+            self.push_from(folder, head, branch)
+
+    def push_from(self, clone, head, branch):
+        self._git(clone, "push", "--force", self._clone_url, f"{head}:refs/heads/{branch}")
         eventually(lambda: head in self.gitea.request("GET", f"{self.api}/branches/{branch}").text)
 
     def open_issue(self, title, body=""):
@@ -148,14 +148,26 @@ class Repo:
     def open_pull(self, files, *, title="A change", body="", author="author", draft=False):
         branch = f"change-{secrets.token_hex(4)}"
         head = self.push(files, author=author, new_branch=branch)
-        ends, title = {"head": branch, "base": "main"}, f"WIP: {title}" if draft else title
-        made = self.gitea("POST", f"{self.api}/pulls", author, title=title, body=body, **ends)
-        return Pull(self, made["number"], branch, head)
+        return self.add_pull(branch, head, "main", title=f"WIP: {title}" if draft else title, body=body, author=author)
+
+    def add_pull(self, branch, head, target, *, title="A change", body="", author="author"):
+        made = self.gitea("POST", f"{self.api}/pulls", author, title=title, body=body, head=branch, base=target)
+        return Pull(self, made["number"], branch, head, target)
+
+    @property
+    def _clone_url(self):
+        return f"{self.gitea.url}/{self.path}.git"
+
+    def _git(self, folder, *arguments):
+        header = {"KEY_0": "http.extraHeader", "VALUE_0": self.gitea.authorization("author"), "COUNT": "1"}
+        env = {f"GIT_CONFIG_{name}": value for name, value in header.items()} | {"PATH": os.environ["PATH"]}
+        subprocess.run(["git", *arguments], cwd=folder, env=env, check=True, capture_output=True)
 
 
 class Pull:
-    def __init__(self, repo, number, branch, head):
+    def __init__(self, repo, number, branch, head, target="main"):
         self.gitea, self.repo, self.number, self.branch, self.head = repo.gitea, repo, number, branch, head
+        self.target, self.state = target, "open"
 
     @property
     def api(self):
@@ -216,11 +228,11 @@ class Pull:
 
     def force_push(self, head):
         self.repo.force_push(head, self.branch)
-        self._wait_for(lambda now: now == head)
+        self.wait_for(lambda now: now == head)
 
     def rebase(self):
         self.gitea("POST", f"{self.api}/update?style=rebase", "author")
-        self._wait_for(lambda now: now != self.head)
+        self.wait_for(lambda now: now != self.head)
 
     def edit(self, **fields):
         self.gitea("PATCH", self.api, "author", **fields)
@@ -231,11 +243,11 @@ class Pull:
 
     def retarget(self, branch):
         self.gitea("PATCH", self.api, "author", base=branch)
+        self.target = branch
 
     def twin(self, target):
         """Opens another pull request from the same commit."""
-        made = self.gitea("POST", f"{self.repo.api}/pulls", "author", title="Again", head=self.branch, base=target)
-        return Pull(self.repo, made["number"], self.branch, self.head)
+        return self.repo.add_pull(self.branch, self.head, target, title="Again")
 
     def comment(self, text, author="maintainer"):
         return self._comment(self.gitea("POST", f"{self.issue}/comments", author, body=text))
@@ -268,10 +280,10 @@ class Pull:
         self.gitea("POST", f"{self.repo.api}/issues/comments/{comment.id}/reactions", login, content=content)
 
     def close(self):
-        self.gitea("PATCH", self.api, state="closed")
+        self.state = self.gitea("PATCH", self.api, state="closed")["state"]
 
     def reopen(self):
-        self.gitea("PATCH", self.api, state="open")
+        self.state = self.gitea("PATCH", self.api, state="open")["state"]
 
     def ready(self):
         self.gitea("PATCH", self.api, title=self.gitea("GET", self.api)["title"].removeprefix("WIP: "))
@@ -286,7 +298,7 @@ class Pull:
         response = eventually(attempt)
         return None if response.is_success else response.json()["message"]
 
-    def _wait_for(self, is_wanted):
+    def wait_for(self, is_wanted):
         """Until Gitea, which does this in the background, has moved the pull request's ref."""
 
         def moved():

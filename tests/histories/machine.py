@@ -7,13 +7,17 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from reports.pull_request import markers
 from tests.histories import stand_in
 from tests.histories.shop import EDITS, FLAWS, Shop
-from tests.histories.world import World
-from tests.stories import threads
+from tests.histories.world import World, open_threads
 
 MAX_PULLS = 3
 edits = st.sampled_from(EDITS)
 choices = st.integers(0, 5)
 mostly = st.sampled_from([True, True, True, False])
+OPENINGS = {
+    "first": st.sampled_from(FLAWS),
+    "second": edits,
+    **dict.fromkeys(["guard", "caller", "heedful"], st.booleans()),
+}
 OTHER = {"main": "stack", "stack": "main"}
 
 
@@ -34,25 +38,22 @@ class History(RuleBasedStateMachine):
     A move that does not apply does nothing. A precondition would tie Hypothesis's draws to the daemon's timing.
     """
 
-    def __init__(self, tercet, github, model, on_fault):
+    project_class: type
+
+    def __init__(self, tercet, server, model, on_fault):
         super().__init__()
-        self._parts, self._on_fault = (tercet, github, model), on_fault
+        self._tercet, self._server, self._model, self._on_fault = tercet, server, model, on_fault
         self.world, self.moves, self.unpolled, self.faulty = None, [], False, False
 
-    @initialize(
-        first=st.sampled_from(FLAWS), second=edits, guard=st.booleans(), caller=st.booleans(), heedful=st.booleans()
-    )
+    @initialize(**OPENINGS)
     def open(self, first, second, guard, caller, heedful):
-        start = Shop(guard=guard, caller=caller)
-        self.world, self.description = World(*self._parts, start), stand_in.HEEDFUL * heedful
-        head = self.world.commit(self.world.repo.branches["main"], start._replace(**second | first))
-        self.world.open(head, "main", self.description)
-        self._did(f"main has guard={guard}, caller={caller}; heedful={heedful}; open #1 with {second | first}")
+        self._create(guard, caller, heedful)
+        self._open_first(second | first)
 
     def teardown(self):
         if self.world:
             try:
-                self._catch_up()
+                self._finish()
             finally:
                 self.world.close()
 
@@ -83,7 +84,7 @@ class History(RuleBasedStateMachine):
     @rule(which=choices, edit=st.sampled_from([{"notes": 1}, {"caller": True}, {"guard": False}, {"guard": True}]))
     def rebase(self, which, edit):
         world, pull = self.world, self._pull(which)
-        base, tip = world.shops[world.merge_base(pull)], world.repo.branches[pull.target]
+        base, tip = world.shops[world.merge_base(pull)], world.branches[pull.target]
         world.set_branch(pull.target, tip := world.commit(tip, world.shops[tip]._replace(**edit)))
         world.move(pull, world.commit(tip, world.shops[pull.head].rebased(base, world.shops[tip])))
         self._did(f"#{pull.number}: rebase, after {pull.target} gained {edit}")
@@ -98,23 +99,23 @@ class History(RuleBasedStateMachine):
     @rule(which=choices, poll=mostly)
     def retarget(self, which, poll):
         pull = self._pull(which)
-        pull.retarget(OTHER[pull.target])
-        self._did(f"#{pull.number}: retarget to {pull.target}", poll)
+        if self.world.retarget(pull, OTHER[pull.target]):
+            self._did(f"#{pull.number}: retarget to {pull.target}", poll)
 
     @rule(which=choices)
     def retarget_in_mid_review(self, which):
         """It is read against a branch that holds its flaws, and is aimed at main before the verdict."""
         world, pull = self.world, self._pull(which)
         world.set_branch("stack", pull.head)
-        pull.retarget("stack")
-        world.mid_review = lambda: pull.retarget("main")
-        notes = 2 + len(self.moves)
-        self._commit(which, lambda shop: shop._replace(notes=notes), "stack, push, and retarget in mid-review", True)
+        world.move(pull, world.commit(pull.head, world.shops[pull.head]._replace(notes=2 + len(self.moves))))
+        world.retarget(pull, "stack")
+        world.mid_review = lambda: world.retarget(pull, "main")
+        self._did(f"#{pull.number}: stack, push, and retarget in mid-review")
 
     @rule(which=choices, poll=mostly)
     def close_or_reopen(self, which, poll):
         pull = self._pull(which)
-        pull.close() if pull.state == "open" else pull.reopen()
+        pull.close() if pull.state == "open" else self.world.project.reopen(pull)
         self._did(f"#{pull.number}: {pull.state}", poll)
 
     @rule(which=choices, stacked=mostly, poll=mostly)
@@ -144,7 +145,7 @@ class History(RuleBasedStateMachine):
     def set_aside(self, which, thread, how, then):
         self._catch_up()
         world, pull = self.world, self._pull(which)
-        if not (found := [one for one in threads(pull) if not one.resolved and pull.state == "open"]):
+        if pull.state != "open" or not (found := open_threads(pull)):
             return
         chosen = found[thread % len(found)]
         finding, problem = markers.finding_id(chosen.body), stand_in.problem_named(chosen.body) or "key"
@@ -202,9 +203,9 @@ class History(RuleBasedStateMachine):
             return
         pull.review("maintainer", "approve")
         self._did(f"#{pull.number}: Approve before the question")
-        pull.review("maintainer", "approve", commit=before)
+        pull.review("maintainer", "approve", commit=before)  # GitLab itself refuses this one.
         pull.comment(f"/tercet override {pull.head} It is mine.", "author")
-        for thread in (one for one in threads(pull) if not one.resolved):
+        for thread in open_threads(pull):
             pull.resolve(thread, "author")
         self._did(f"#{pull.number}: Approve of the commit before; the author overrides and resolves")
 
@@ -229,7 +230,8 @@ class History(RuleBasedStateMachine):
         self._catch_up()
         pull = self._pull(which)
         # Tercet knows a target from a review, and has none after a pause or a move in mid-review.
-        if pull.state == "open" and not (pull.number in self.world.paused or self.world.unsettled):
+        is_known = not (pull.number in self.world.paused or self.world.unsettled)
+        if pull.state == "open" and is_known and self.world.can_retarget(pull, OTHER[pull.target]):
             pull.comment(f"/tercet override {pull.head} It cannot wait.")
             self._did(f"#{pull.number}: override, not yet heard", False)
             self.retarget(which, True)
@@ -238,6 +240,20 @@ class History(RuleBasedStateMachine):
     def restart(self):
         self.world.restart()
         self._did("restart")
+
+    def _create(self, guard, caller, heedful):
+        start = Shop(guard=guard, caller=caller)
+        project = self.project_class(self._server, self._tercet.folder, start.since(None))
+        self.world, self.description = World(self._tercet, project, self._model, start), stand_in.HEEDFUL * heedful
+        self.moves.append(f"main has guard={guard}, caller={caller}; heedful={heedful}")
+
+    def _open_first(self, edit):
+        world, root = self.world, self.world.branches["main"]
+        world.open(world.commit(root, world.shops[root]._replace(**edit)), "main", self.description)
+        self._did(f"open #1 with {edit}")
+
+    def _finish(self):
+        self._catch_up()
 
     def _pull(self, which):
         return self.world.pulls[which % len(self.world.pulls)]

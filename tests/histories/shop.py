@@ -61,9 +61,9 @@ class Shop(NamedTuple):
         }
 
     def since(self, base):
-        """The files to commit on top of `base`."""
-        old = base.files()
-        return {name: text for name, text in self.files().items() if text != old[name]}
+        """The files to commit on top of `base`, which is None for the first commit."""
+        old = base.files() if base else {}
+        return {name: text for name, text in self.files().items() if text != old.get(name)}
 
     def varied(self):
         """Each flaw fixed or restored in another file, made worse, or put in another place. Reuse gets those wrong."""

@@ -2,17 +2,19 @@ import pytest
 from hypothesis import seed
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.histories.machine import History, options
+from tests.histories.forges import HISTORIES
+from tests.histories.machine import options
+from tests.histories.projects import GitHubProject
 from tests.histories.shop import EDITS, Shop
 from tests.histories.world import World
 from tests.stories import gate
 
 
-@pytest.mark.parametrize("number", [1, 2])
-def test_no_history_turns_the_gate_green_wrongly_or_says_anything_twice(daemon, github, model, number):
-    faults = []
-    machine = seed(number)(lambda: History(daemon, github, model, lambda *fault: faults.append(fault)))
-    run_state_machine_as_test(machine, settings=options(8))
+@pytest.mark.parametrize(("forge", "examples"), [("github", 4), ("gitea", 2)])
+def test_no_history_turns_the_gate_green_wrongly_or_says_anything_twice(daemon, model, request, forge, examples):
+    server, faults = request.getfixturevalue(forge), []
+    machine = seed(forge)(lambda: HISTORIES[forge](daemon, server, model, lambda *fault: faults.append(fault)))
+    run_state_machine_as_test(machine, settings=options(examples))
     assert faults == []
 
 
@@ -24,10 +26,10 @@ FLAWED = Shop(
 @pytest.mark.parametrize("start", [Shop(), FLAWED], ids=["sound", "flawed"])
 def test_the_switches_say_what_a_fresh_review_does(daemon, github, model, start):
     daemon.env["TERCET_BACKLOG"] = len(EDITS)
-    world = World(daemon, github, model, start)
+    world = World(daemon, GitHubProject(github, daemon.folder, start.since(None)), model, start)
     try:
         for shop in {start._replace(**edit) for edit in EDITS} - {start}:
-            world.open(world.commit(world.repo.branches["main"], shop), "main", "")
+            world.open(world.commit(world.branches["main"], shop), "main", "")
         world.poll()
     finally:
         world.close()

@@ -1,26 +1,28 @@
-"""One repository on the fake GitHub, a daemon that watches it, and what people have done there."""
+"""One repository on any forge, a daemon that watches it, and what people have done there."""
 
 import asyncio
+import threading
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
-from itertools import count, pairwise
+from itertools import pairwise
 
 from reports.pull_request import markers
 from service import settings
 from service.daemon.app import open_daemon
 from tests.histories import stand_in
 from tests.histories.shop import problems
-from tests.stories import gate, obeyed, threads, verdicts
+from tests.stories import obeyed, threads, verdicts
 
-NUMBERS = count()
+
+def open_threads(pull):
+    """Tercet's threads that nobody has closed. On Gitea it cannot resolve one, and says so in the first comment."""
+    return [one for one in threads(pull) if not (markers.closes_thread(one.body) or pull.is_resolved(one))]
 
 
 class World:
-    def __init__(self, tercet, github, model, start):
-        self.tercet, self.model = tercet, model
-        self.repo = github.create(f"acme/shop-{next(NUMBERS)}", {k: v for k, v in start.files().items() if v})
-        root = self.repo.branches["main"]
-        self.shops, self.parents = {root: start}, {root: None}
+    def __init__(self, tercet, project, model, start):
+        self.tercet, self.project, self.repo, root = tercet, project, project.repo, project.root
+        self.shops, self.parents, self.branches = {root: start}, {root: None}, {"main": root}
         self.set_branch("stack", root)
         self.pulls, self.heads = [], defaultdict(list)
         self.decided = defaultdict(set)
@@ -33,8 +35,9 @@ class World:
         self.paused, self.held, self.unsettled = set(), False, False
         self.leaked, self.refused = set(), set()
         """Pull requests that have leaked a key, and those that a person has refused. No push need clear them."""
-        self.mid_review = None
+        self.mid_review, self._acting = None, threading.Lock()
         self._loop, self._stack = asyncio.Runner(), AsyncExitStack()
+        model.calls.clear()  # A long run has no room for them.
         model.on("*", self._answer)
         self.restart()
         tercet.sql("DELETE FROM answers")  # With those of earlier histories, nothing could happen in mid-review.
@@ -55,13 +58,13 @@ class World:
         self._note_problems()
         self._loop.run(self.daemon.run_once())
         self.mid_review = None
+        self.project.finish_ci()
 
     def _answer(self, call):
-        with self.repo.github.lock:
+        with self._acting:
             act, self.mid_review = self.mid_review, None
-            if act:
+            if act and act():
                 self.unsettled = True
-                act()
         return stand_in.answer(call)
 
     def hold(self, held):
@@ -72,21 +75,31 @@ class World:
             self.tercet.sql("INSERT INTO holds VALUES ('model', now() + '1 day', 1, 'Overloaded.', true, false)")
 
     def commit(self, parent, shop):
-        head = self.repo.store.commit("refs/scratch", parent, shop.since(self.shops[parent]))
+        head = self.project.store.commit("refs/scratch", parent, shop.since(self.shops[parent]))
         self.shops[head], self.parents[head] = shop, parent
         return head
 
     def set_branch(self, name, head):
-        self.repo.force_push(head, name)
+        if self.branches.get(name) != head:
+            self.project.set_branch(name, head)
+            self.branches[name] = head
 
     def move(self, pull, head):
-        pull.force_push(head)
+        self.project.move(pull, head)
         self.heads[pull.number].append(head)
 
     def open(self, head, target, description):
-        pull = self.repo.open_pull({}, target=target, body=description)
-        self.pulls.append(pull)
-        self.move(pull, head)
+        self.pulls.append(pull := self.project.open(head, target, description))
+        self.heads[pull.number].append(head)
+
+    def can_retarget(self, pull, target):
+        return pull.target != target and self.project.can_retarget(pull, self.branches[target])
+
+    def retarget(self, pull, target):
+        """Returns whether it has moved."""
+        if is_possible := self.can_retarget(pull, target):
+            pull.retarget(target)
+        return is_possible
 
     def ancestors(self, commit):
         while commit:
@@ -95,7 +108,7 @@ class World:
 
     def merge_base(self, pull):
         ours = set(self.ancestors(pull.head))
-        return next(commit for commit in self.ancestors(self.repo.branches[pull.target]) if commit in ours)
+        return next(commit for commit in self.ancestors(self.branches[pull.target]) if commit in ours)
 
     def problems(self, pull):
         return problems(self.shops[self.merge_base(pull)], self.shops[pull.head])
@@ -110,7 +123,7 @@ class World:
         """Submits a review and polls. Returns whether it answered the question."""
         review = pull.review("maintainer", verdict, "Seen.")
         self.poll()
-        return obeyed(review)
+        return self.project.has_answered(pull, review)
 
     def aim(self, pull):
         return pull.head, pull.target, self.merge_base(pull)
@@ -135,13 +148,16 @@ class World:
         for pull in self.open_pulls:
             allowed = {problem for problem, target in self.decided[pull.number] if target == pull.target}
             allowed |= {*self.set_aside[pull.number].values()}
-            is_green = gate(pull)[-1:] == ["success"]
+            is_green = self.project.is_green(pull)
             for problem in sorted(self.problems(pull) - allowed):
                 if is_green and pull.number not in self.overridden:
                     yield f"green despite {problem.split()[0]}"
                 if "APPROVED" in verdicts(pull):
                     yield f"approved despite {problem.split()[0]}"
-            if not is_green and self._should_pass(pull):
+            if self.project.has_failed_ci(pull):
+                if is_green:
+                    yield "green despite its own pipeline"
+            elif not is_green and self._should_pass(pull):
                 yield "held for no reason"
             yield from self._repetitions(pull)
 
