@@ -6,7 +6,7 @@ A wrong guess costs a reader only a click on the link to the forge, so here a na
 import re
 from pathlib import PurePosixPath
 
-from checks.secrets import MASK_MARK
+from checks.secrets import MASK_MARK, mask
 
 LABEL = f"{MASK_MARK}value]"
 
@@ -39,6 +39,11 @@ _ENTRY = r"(?m)^[ \t]*+(?>(?:[\w.\"-]++: ++)?)(?P<hidden>\S.*)"
 _PLAIN = r"(?i:true|false|null|none|yes|no|read|write)|\d{1,5}|[|>{\[(\\+-]*+"
 _REFERENCE = r"\$[A-Z_]+|\$\{\w+\}|(?:\$\(|\$?\{\{).*"
 _NO_SECRET = rf"{_PLAIN}|{_REFERENCE}|{re.escape(MASK_MARK)}[^\]]*+\],?"
+
+
+def mask_all(text: str, path: str) -> str:
+    """Masks the known secrets, and then the values that a name marks as sensitive."""
+    return mask_values(mask(text), path)
 
 
 def mask_values(text: str, path: str) -> str:

@@ -8,8 +8,8 @@ from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from checks.secrets import Secret, mask
-from checks.sensitive_values import mask_values
+from checks.secrets import Secret
+from checks.sensitive_values import mask_all
 from integrations.git.objects import Unreadable
 from proofs.bubblewrap import Unavailable
 from proofs.environments import Environment, open_environment
@@ -133,5 +133,5 @@ class Executor:
 def _masked(detail: str, secrets: Sequence[Secret]) -> str:
     for secret in secrets:
         detail = detail.replace(secret.value, secret.mask)
-    detail = re.sub(r"(?<= at )0x[0-9a-f]+", "0x…", mask_values(mask(detail), "failure.py"))
+    detail = re.sub(r"(?<= at )0x[0-9a-f]+", "0x…", mask_all(detail, "failure.py"))
     return clipped("\n".join(clipped(line, MAX_LINE_LENGTH) for line in detail.split("\n")), MAX_DETAIL_LENGTH)
