@@ -32,9 +32,9 @@ async def serve(
         async with open_daemon(settings) as daemon:
             await daemon.run_once()
     else:
-        from service.web import serve as serving
+        from service.web import server
 
-        await serving.serve(settings, stop)
+        await server.serve(settings, stop)
 
 
 @command(*STORAGE)

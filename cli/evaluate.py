@@ -83,7 +83,7 @@ async def evaluate(
                 if done:
                     note(f"{len(evaluation.run.results)}/{len(labelled)} {name}")
 
-            await evaluation.go(remaining, lambda case, done: show(case.id, done))
+            await evaluation.review_cases(remaining, lambda case, done: show(case.id, done))
     note(f"The run is saved in {evaluation.saved_at}.")
     say(as_json(report.document(evaluation.run)) if json else report.text(evaluation.run))
     return UNFINISHED if evaluation.run.unfinished else 0

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from review.excerpt import Excerpts
     from review.plan import Plan
     from review.record import Review
-    from service.situation import Situation
+    from service.review_state import ReviewState
 
 
 class Format(StrEnum):
@@ -75,7 +75,7 @@ def print_review(
     trace: bool,
     events: Sequence["Event"] = (),
     excerpts: "Excerpts | None" = None,
-    now: "Situation | None" = None,
+    state: "ReviewState | None" = None,
 ) -> None:
     from rich.console import Console
 
@@ -84,9 +84,9 @@ def print_review(
     from reports.formats import code_quality, markdown, sarif, terminal
     from reports.formats.json_review import document
 
-    remark = now.remark if now else None
-    if remark and form != Format.json:
-        note(remark)
+    notice = state.notice if state else None
+    if notice and form != Format.json:
+        note(notice)
     if form == Format.text and output is None:
         say(terminal.report(review, resumable=resumable, trace=trace))
         return say(f"\n{trail.listing(events)}") if events else None
@@ -96,9 +96,9 @@ def print_review(
         )
         text = buffer.getvalue() + (f"\n{trail.listing(events)}" if events else "")
     elif form == Format.json:
-        state = {"waiting": now.waiting, "ending": now.history.ending} if now else {}
+        live = {"waiting": state.waiting, "ending": state.history.ending} if state else {}
         logged = {"events": [event.model_dump(mode="json") for event in events]} if events else {}
-        text = as_json(document(review) | state | logged)
+        text = as_json(document(review) | live | logged)
     elif form == Format.sarif:
         text = as_json(sarif.log(review))
     elif form == Format.code_quality:
@@ -106,7 +106,7 @@ def print_review(
     elif form == Format.html:
         from reports.web import html
 
-        text = html.report(review, resumable=resumable, events=events, excerpts=excerpts, remark=remark)
+        text = html.report(review, resumable=resumable, events=events, excerpts=excerpts, notice=notice)
     else:
         text = markdown.report(review, resumable=resumable, excerpts=excerpts)
         text += f"\n\n{escape.fence(trail.listing(events))}" if events else ""

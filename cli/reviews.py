@@ -61,7 +61,7 @@ async def list_reviews(
     """List the daemon's reviews, newest first."""
     from reports.formats import terminal
     from reports.formats.json_review import document
-    from service import situation
+    from service import review_state
     from service.store import listings
     from service.store.search import Search
 
@@ -72,7 +72,9 @@ async def list_reviews(
             rows = [document(listed.stored.review, full=False) | {"ending": listed.ending} for listed in page.items]
             return say(as_json(rows))
         lines = [
-            terminal.Row(listed.stored.review, await situation.pending(database, settings, listed), listed.ending)
+            terminal.Row(
+                listed.stored.review, await review_state.pending_headline(database, settings, listed), listed.ending
+            )
             for listed in page.items
         ]
     return say("No review matches." if search and not lines else terminal.listing(lines))
@@ -87,7 +89,7 @@ async def show(
     trace: TraceOption = False,
 ) -> None:
     """Print one review."""
-    from service import situation
+    from service import review_state
     from service.oneshot.archive import archived, archived_excerpts
     from service.store import events, excerpts, reviews
 
@@ -98,8 +100,10 @@ async def show(
         stored = await reviews.find(database, as_stored(review, settings))
         trail = await events.events(database, stored.review.id) if trace else []
         code = await excerpts.load(database, stored.review)
-        now = await situation.of(database, settings, stored)
-    return print_review(stored.review, form, output, resumable=True, trace=trace, events=trail, excerpts=code, now=now)
+        state = await review_state.load(database, settings, stored)
+    return print_review(
+        stored.review, form, output, resumable=True, trace=trace, events=trail, excerpts=code, state=state
+    )
 
 
 @command(*STORAGE)

@@ -81,8 +81,10 @@ def _masked_as_a_whole(file: FileDiff, versions: dict[str, str]) -> FileDiff:
 
     def masked(line: Line) -> Line:
         texts = (new.get(line.new or 0, ""), old.get(line.old or 0, ""))
-        known = next((text for text in texts if MASK_MARK in text), None)
-        return line._replace(text=known or mask_values(line.text, file.path))
+        if known := next((text for text in texts if MASK_MARK in text), None):
+            return line._replace(text=known)
+        # A line is masked alone only where its file could not be read.
+        return line if line.text in texts else line._replace(text=mask_values(line.text, file.path))
 
     def hunk_of(hunk: Hunk) -> Hunk:
         return Hunk(tuple(map(masked, hunk.lines)), left_out=frozenset(map(masked, hunk.left_out)))

@@ -18,7 +18,7 @@ def start_logging(level: int = logging.INFO, *, readable: bool = False) -> None:
         structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="%H:%M:%S" if readable else "iso", utc=not readable),
-        _tidy,
+        _mask_values,
         structlog.dev.ConsoleRenderer(colors=sys.stderr.isatty(), pad_event_to=16, sort_keys=False)
         if readable
         else structlog.processors.JSONRenderer(),
@@ -36,7 +36,8 @@ def describe(error: BaseException) -> dict[str, str]:
     if isinstance(error, TercetError):
         return {"cause": str(error)}
     frames = traceback.extract_tb(error.__traceback__)[-6:]
-    return {"cause": type(error).__name__, "at": " > ".join(f"{Path(f.filename).name}:{f.lineno}" for f in frames)}
+    places = (f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    return {"cause": type(error).__name__, "at": " > ".join(places)}
 
 
 def explain(error: BaseException) -> str:
@@ -55,5 +56,5 @@ class _Forward(logging.Handler):
         structlog.get_logger().error(message, logger=record.name, **(describe(error) if error else {}))
 
 
-def _tidy(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
+def _mask_values(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
     return {key: mask(value) if isinstance(value, str) else value for key, value in event.items() if value is not None}

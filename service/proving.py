@@ -32,8 +32,8 @@ def executor_for(
     aside: Callable[[], AbstractContextManager[object]] = nullcontext,
 ) -> Executor | None:
     """None unless proofs are turned on for the change's repository."""
-    ours = _meanings(change.repository, settings) if change.number is None else {change.repository.lower()}
-    folders = [folder for name, folder in settings.proof_envs if name is None or ours & _meanings(name, settings)]
+    ours = _spellings(change.repository, settings) if change.number is None else {change.repository.lower()}
+    folders = [folder for name, folder in settings.proof_envs if name is None or ours & _spellings(name, settings)]
     if not (folders and source.archive()):
         return None
     is_foreign = change.number is not None and change.from_fork is not False
@@ -64,18 +64,18 @@ async def try_environment(settings: Settings, name: str | None, folder: Path) ->
     """Raises `Unavailable`, or `BadInput` if it is for a repository that is not among those to watch."""
     environment = await asyncio.to_thread(open_environment, folder)
     await open_sandbox(settings).try_out(environment)
-    watched = [pattern for repository in settings.repos for pattern in _meanings(repository, settings)]
-    if name and watched and not any(fnmatch.filter(_meanings(name, settings), pattern) for pattern in watched):
+    watched = [pattern for repository in settings.repos for pattern in _spellings(repository, settings)]
+    if name and watched and not any(fnmatch.filter(_spellings(name, settings), pattern) for pattern in watched):
         raise BadInput(f"It works, but {name} is not watched. Name it in TERCET_PROOF_ENVS as in TERCET_REPOS.")
     return f"a test runs with {environment.runner.name}" + (f", for {name}" if name else "")
 
 
-def _meanings(name: str, settings: Settings) -> set[str]:
+def _spellings(name: str, settings: Settings) -> set[str]:
     """What a name may stand for, in one spelling each: a folder, and a repository on a forge."""
-    meanings = set[str]()
+    spellings = set[str]()
     with suppress(RuntimeError):
-        meanings.add(str(Path(name).expanduser().resolve()))
+        spellings.add(str(Path(name).expanduser().resolve()))
     with suppress(BadInput):
         if on_forge := names.parse(name, settings):
-            meanings.add(str(on_forge).lower())
-    return meanings
+            spellings.add(str(on_forge).lower())
+    return spellings

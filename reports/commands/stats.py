@@ -14,15 +14,15 @@ from review.value import Value
 
 HEADER = ("REPOSITORY", "APPROVE", "CHANGES", "HUMAN", "FAILED", "FIXED", "DISMISSED", "TO REVIEW", "TO ANSWER", "COST")
 
-Fate = Literal["fixed", "dismissed", "waived", "withdrawn", "merged_open"]
-FATES: dict[Fate, tuple[str, str]] = {
+OutcomeKind = Literal["fixed", "dismissed", "waived", "withdrawn", "merged_open"]
+OUTCOME_LABELS: dict[OutcomeKind, tuple[str, str]] = {
     "fixed": ("Fixed", "a later push removed the flaw"),
     "dismissed": ("Dismissed", "a person said that it is wrong"),
     "waived": ("Waived", "a person said that it is true, but not for now"),
-    "withdrawn": ("Withdrawn", "someone objected, and the code bore that out"),
+    "withdrawn": ("Withdrawn", "someone objected, and the code proved them right"),
     "merged_open": ("Merged open", "the change was merged with the finding still open"),
 }
-"""Each fate's name, and what it means."""
+"""Each outcome's name, and what it means."""
 COUNTED_ONCE = (
     "Each finding counts once, on the day that settled it. "
     "One that is still open, or was open when its change was closed unmerged, does not count."
@@ -41,12 +41,12 @@ class Outcomes(Value):
     thumbs_down: int
 
     @property
-    def fates(self) -> dict[Fate, int]:
-        return {fate: getattr(self, fate) for fate in FATES}
+    def counts(self) -> dict[OutcomeKind, int]:
+        return {kind: getattr(self, kind) for kind in OUTCOME_LABELS}
 
     @property
     def settled(self) -> int:
-        return sum(self.fates.values())
+        return sum(self.counts.values())
 
     @property
     def share_fixed(self) -> str:
@@ -128,12 +128,12 @@ def breakdowns(stats: Stats) -> dict[str, dict[str, Outcomes]]:
 def _usefulness(stats: Stats) -> list[str]:
     if stats.total.outcomes.is_empty:
         return []
-    columns = [*(name.upper() for name, _ in FATES.values()), "% FIXED", "👍", "👎"]
+    columns = [*(name.upper() for name, _ in OUTCOME_LABELS.values()), "% FIXED", "👍", "👎"]
     rows: list[Sequence[str]] = []
     for heading, named in breakdowns(stats).items():
         rows += [[""] * (len(columns) + 1), [heading.upper(), *columns]]
         rows += [_outcomes_row(name, outcomes) for name, outcomes in named.items()]
-    meanings = [f"{name + ':':<13}{meaning}." for name, meaning in FATES.values()]
+    meanings = [f"{name + ':':<13}{meaning}." for name, meaning in OUTCOME_LABELS.values()]
     return ["", "What became of findings", *_aligned(rows), "", *meanings, *wrap(COUNTED_ONCE, 80)]
 
 
@@ -156,8 +156,8 @@ def _row(name: str, figures: Figures) -> Sequence[str]:
 
 
 def _outcomes_row(name: str, outcomes: Outcomes) -> Sequence[str]:
-    fates = (f"{number:,}" for number in outcomes.fates.values())
-    return [escape.flat(name), *fates, outcomes.share_fixed, f"{outcomes.thumbs_up:,}", f"{outcomes.thumbs_down:,}"]
+    counts = (f"{number:,}" for number in outcomes.counts.values())
+    return [escape.flat(name), *counts, outcomes.share_fixed, f"{outcomes.thumbs_up:,}", f"{outcomes.thumbs_down:,}"]
 
 
 def duration(seconds: float | None) -> str:

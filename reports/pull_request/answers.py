@@ -8,16 +8,16 @@ from reports.formats.markdown_writer import Writer, blocks
 from review.english import count
 from review.finding import Finding, Ruling
 
-Reservation = Literal["certain", "critical", "asked", "refused", "moved"]
+WhyKept = Literal["certain", "critical", "asked", "refused", "moved"]
 """Why an objection cannot withdraw a finding, whatever the verifier makes of it."""
 
 NO_MODEL = "Tercet runs without a model here, so it cannot answer in words. `/tercet help` lists what still works."
 TURNED_OFF = "Answers in words are turned off here. `/tercet help` lists what still works."
 FAILED = "I could not work out an answer, and nothing was changed. Try a new comment; Tercet's log has the cause."
-NO_EVIDENCE = "I found no code that bears this out. Comments, documents and tests do not count."
-HEARD_BEFORE = "Your objection has been checked against this code already, and that is done once."
+NO_EVIDENCE = "I found no code that supports this. Comments, documents and tests do not count."
+CHECKED_BEFORE = "Your objection has been checked against this code already, and that is done once."
 
-_RESERVED: dict[Reservation, str] = {
+_WHY_KEPT: dict[WhyKept, str] = {
     "certain": "a static check is certain of it, and no reply withdraws that",
     "critical": "it is critical, and your reply alone cannot withdraw it",
     "asked": "it was put to a person, and your reply alone cannot withdraw it",
@@ -72,9 +72,9 @@ def reasoning(text: str) -> str:
     return Writer(1).prose(text)
 
 
-def upheld(found: str, finding: Finding, reservation: Reservation | None, *, may_dismiss: bool, in_thread: bool) -> str:
+def upheld(found: str, finding: Finding, why_kept: WhyKept | None, *, may_dismiss: bool, in_thread: bool) -> str:
     """`found` is Markdown already. Only a command that this person may use is offered."""
-    stays = f"**The finding stays open:** {_RESERVED[reservation]}." if reservation else "**The finding stays open.**"
+    stays = f"**The finding stays open:** {_WHY_KEPT[why_kept]}." if why_kept else "**The finding stays open.**"
     named = "" if in_thread else f" {finding.id}"
     if may_dismiss:
         cure = f"If it is wrong, write `/tercet dismiss{named} reason`; if it can wait, `/tercet waive{named} reason`."

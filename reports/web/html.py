@@ -54,7 +54,7 @@ def report(
     resumable: bool = False,
     events: Sequence[Event] = (),
     excerpts: Excerpts | None = None,
-    remark: str | None = None,
+    notice: str | None = None,
 ) -> str:
     """The review as one HTML file that loads nothing and runs nothing."""
     style = stylesheet()
@@ -65,7 +65,7 @@ def report(
         "report",
         contents=sheet,
         events=events,
-        remark=remark,
+        notice=notice,
         commands=commands,
         style=Markup(style),
         style_hash=allowed,

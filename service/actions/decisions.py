@@ -11,7 +11,7 @@ from reports.wording import DECIDED
 from review.errors import BadInput
 from review.finding import Dismissal, DismissalKind, Finding, Ruling
 from review.memory import Lesson
-from review.record import Answer, Review
+from review.record import Answer, Decision, Review
 from service.actions import overrides
 from service.store import changes, endings, events, polls, reviews, threads
 from service.store.decisions import add_answer, add_dismissal, add_withdrawal, dismissals, remove_dismissal
@@ -113,6 +113,11 @@ async def teach(
     return lesson
 
 
+def too_late(first: Decision) -> BadInput:
+    """The error for an answer that comes after another."""
+    return BadInput(f"Too late: {first.author} already {DECIDED[first.answer]}, and the first answer stands.")
+
+
 async def _read_again(session: Queries, repository_id: str, key: str, finding_id: str) -> bool:
     """Starts a review if a push has touched the finding since it was verified, so that gone code blocks nothing."""
     latest = await reviews.latest(session, repository_id, key)
@@ -139,7 +144,7 @@ async def _ensure_not_ended(session: Queries, repository_id: str, review: Review
 
 def _may_be_held_back(review: Review, answered: Review) -> bool:
     """A request for changes needs no question, nor even a verdict. It overturns no other person's answer."""
-    unanswered = answered.decisions == review.decisions and not any(one.is_final for one in review.decisions)
+    unanswered = answered.decisions == review.decisions and not any(decision.is_final for decision in review.decisions)
     return unanswered and review.status not in ("superseded", "failed")
 
 
@@ -148,7 +153,6 @@ def _ensure_waiting(review: Review, answered: Review) -> None:
         raise BadInput(f"Review {review.id} is superseded: {review.change.label} has moved on or was closed.")
     waiting = review.verdict == "NEEDS_HUMAN" and review.status != "failed"
     if answered.decisions and (not waiting or len(answered.decisions) > len(review.decisions)):
-        first = answered.decisions[-1]
-        raise BadInput(f"Too late: {first.author} already {DECIDED[first.answer]}, and the first answer stands.")
+        raise too_late(answered.decisions[-1])
     if not waiting:
         raise BadInput(f"Review {review.id} is not waiting for an answer: it is {review.status}.")

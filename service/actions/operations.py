@@ -41,7 +41,7 @@ async def retry(database: Queries, review_id: str, actor: str) -> Review:
         key, label = old.change.key, old.change.label
         if old.status != "failed":
             raise BadInput(f"Review {old.id} is {old.status}. Only a failed or cancelled review can be retried.")
-        if await pauses.paused(session, repository_id) & {key, pauses.WHOLE_REPOSITORY}:
+        if await pauses.is_paused(session, repository_id, key):
             raise BadInput(f"Reviews of {label} are paused. Run `tercet unpause` on it, or its repository, first.")
         tracked = (await changes.open_changes(session, repository_id)).get(key)
         new = tracked and await changes.start_review(session, repository_id, tracked.change, replacing=old.id)

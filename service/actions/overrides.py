@@ -2,6 +2,7 @@
 
 from checks.secrets import mask
 from integrations.postgres.database import Queries
+from reports.pull_request import replies
 from review.authority import Override
 from review.change import Change
 from review.errors import BadInput
@@ -26,7 +27,7 @@ async def grant(database: Queries, repository_id: str, change: Change, author: s
     if change.number is None:
         raise BadInput(f"{change.label} is not a pull request, so it has no gate to override.")
     if change.is_by(author):
-        raise BadInput("This is your own change, so another approver must override it.")
+        raise BadInput(replies.OWN_OVERRIDE)
     if not 0 < len(reason.strip()) <= MAX_REASON_LENGTH:
         raise BadInput(
             f"An override needs a reason of at most {MAX_REASON_LENGTH} characters. "

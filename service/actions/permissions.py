@@ -17,7 +17,7 @@ from review.value import Value
 from service.store.commands import Role
 from service.store.tokens import Token
 
-CONSOLE_PATIENCE_SECONDS = 5
+FORGE_TIMEOUT_SECONDS = 5
 
 
 class Person(Value):
@@ -57,22 +57,22 @@ async def token_holder(token: Token, review: Review, host: Host | None, *, fresh
     """
     if review.change.number is None:
         return Person(login=token.name, role="member", is_approver=True)
-    return await _holder(token, review.change, review.authority, host, fresh=fresh)
+    return await _identify_token(token, review.change, review.authority, host, fresh=fresh)
 
 
 async def refusal_to_forget(token: Token, known: Authority | None, host: Host | None, *, fresh: bool) -> str | None:
     """A lesson belongs to no change, so the default branch's rules apply, or else the last that are `known`."""
-    return refusal_to_decide(await _holder(token, None, known, host, fresh=fresh))
+    return refusal_to_decide(await _identify_token(token, None, known, host, fresh=fresh))
 
 
-async def _holder(
+async def _identify_token(
     token: Token, change: Change | None, authority: Authority | None, host: Host | None, *, fresh: bool
 ) -> Person:
     # Only the forge knows who is in a team. A page gives them the benefit of the doubt, and an action does not.
     named = authority.names(token.name) or bool(authority.teams and not fresh) if authority else not fresh
     if fresh and host:
         with suppress(TercetError, TimeoutError):
-            async with asyncio.timeout(CONSOLE_PATIENCE_SECONDS):
+            async with asyncio.timeout(FORGE_TIMEOUT_SECONDS):
                 authority = await _authority(host, change and change.but(base=None))
                 named = authority.names(token.name)
                 named = await _is_named(host, token.name, authority)
@@ -116,7 +116,7 @@ def refusal_to_dismiss(person: Person, finding_id: str, reviews: Iterable[Review
     if person.is_author and not person.authority.author_may_dismiss:
         return replies.OWN_DISMISSAL
     is_barred = person.is_own_change and any(
-        is_weighty(review, finding) for review in reviews if (finding := review.finding(finding_id))
+        is_high_stakes(review, finding) for review in reviews if (finding := review.finding(finding_id))
     )
     return replies.OWN_FINDING if is_barred else None
 
@@ -152,7 +152,7 @@ async def _is_named(host: Host, login: str, authority: Authority) -> bool:
     return False
 
 
-def is_weighty(review: Review, finding: Finding) -> bool:
+def is_high_stakes(review: Review, finding: Finding) -> bool:
     """Whether it is critical, put to a person or refused by one. Neither its author nor a bare click sets it aside."""
     asked = any(question.finding == finding.id for question in review.questions)
     # An author could otherwise close the question with `request-changes`, and then dismiss what it was about.

@@ -1,4 +1,4 @@
-"""What a command or a gesture is acted on with, and how it is refused."""
+"""The context in which a command or a button press is carried out, and how either is refused."""
 
 from collections.abc import Awaitable
 from dataclasses import dataclass

@@ -76,7 +76,7 @@ async def _set_aside(kind: DismissalKind, command: str, context: CommandContext,
     refuse(permissions.refusal_to_decide(context.person))
     require(context.is_open or kind == "dismissed", replies.CLOSED)
     review = await _last_read(context)
-    finding, reason = _meant(context, review, text)
+    finding, reason = _named_finding(context, review, text)
     if finding is None:
         raise Refused(replies.which_finding(f"{command} ID reason", review))
     refuse(permissions.refusal_to_dismiss(context.person, finding.id, [review]))
@@ -89,7 +89,7 @@ async def _reopen(context: CommandContext, text: str) -> str:
     require(context.is_open, replies.CLOSED)
     review = await _last_read(context)
     review = review.with_dismissals(await dismissals(context.session, context.repository, context.change.key))
-    finding, _ = _meant(context, review, text)
+    finding, _ = _named_finding(context, review, text)
     if finding is None:
         raise Refused(replies.which_to_reopen(review))
     require(finding.is_open or finding.dismissal is not None, replies.NOT_A_PERSONS)
@@ -116,7 +116,7 @@ async def _forget(context: CommandContext, text: str) -> str:
     lessons = await StoredMemory(context.session, context.repository).lessons()
     wanted = first_word(text)[0].lower()
     if not (lesson := next((lesson for lesson in lessons if lesson.id == wanted), None)):
-        raise Refused(replies.which_lesson([one for one in lessons if one.source == context.change.label]))
+        raise Refused(replies.which_lesson([taught for taught in lessons if taught.source == context.change.label]))
     await forget(context.session, lesson.id, context.person.login)
     return replies.forgotten(lesson)
 
@@ -137,7 +137,7 @@ async def _remember(context: CommandContext, text: str) -> str:
 
 async def _explain(context: CommandContext, text: str) -> str:
     review = await _last_read(context)
-    finding, _ = _meant(context, review, text)
+    finding, _ = _named_finding(context, review, text)
     if finding is None:
         raise Refused(replies.which_finding("explain ID", review))
     return explanation_comment(await explain.stored(context.session, review, finding))
@@ -147,7 +147,7 @@ async def _review(context: CommandContext, _: str) -> str:
     session, change = context.session, context.change
     require(context.is_open, replies.CLOSED)
     require(not change.draft, replies.DRAFT)
-    require(pauses.WHOLE_REPOSITORY not in await pauses.paused(session, context.repository), replies.ALL_PAUSED)
+    require(not await pauses.is_paused(session, context.repository, pauses.WHOLE_REPOSITORY), replies.ALL_PAUSED)
     latest = await context.latest()
     if latest and latest.change.is_same(change):
         require(latest.status not in ("queued", "running"), replies.under_way(change.head))
@@ -169,7 +169,7 @@ async def _pause(context: CommandContext, _: str) -> str:
 
 async def _unpause(context: CommandContext, _: str) -> str:
     lifted = await pauses.unpause(context.session, context.repository, context.change.key)
-    if pauses.WHOLE_REPOSITORY in await pauses.paused(context.session, context.repository):
+    if await pauses.is_paused(context.session, context.repository, pauses.WHOLE_REPOSITORY):
         return replies.ALL_PAUSED
     require(lifted, replies.NOT_PAUSED)
     await polls.wake(context.session, context.repository)
@@ -214,7 +214,7 @@ async def _last_read(context: CommandContext) -> Review:
     raise Refused(replies.unreviewed(context.change.head))
 
 
-def _meant(context: CommandContext, review: Review, text: str) -> tuple[Finding | None, str]:
+def _named_finding(context: CommandContext, review: Review, text: str) -> tuple[Finding | None, str]:
     """The finding that the text names, or else the thread's, and the rest of the text."""
     word, rest = first_word(text)
     if named := review.finding(word.lower()):

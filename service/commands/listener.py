@@ -11,7 +11,7 @@ from reports.pull_request import replies
 from review.errors import Outage, TercetError
 from review.record import Review
 from service.actions.permissions import identify
-from service.commands import meaning
+from service.commands import dispatch
 from service.commands.context import CommandContext
 from service.logs import describe
 from service.store import outages, reviews
@@ -52,9 +52,9 @@ class Listener:
                 self._log(comment).warning("the acknowledgement waits", cause=str(outage))
 
     async def _collect(self) -> None:
-        read = {feed.kind: got for feed in self._feeds if (got := await feed.read(await self._cursor(feed)))}
+        read = {feed.kind: page for feed in self._feeds if (page := await feed.read(await self._cursor(feed)))}
         written = [comment for comments, _ in read.values() for comment in comments]
-        found = [comment for comment in written if meaning.may_concern_us(comment, await self._login(comment))]
+        found = [comment for comment in written if dispatch.may_be_for_tercet(comment, await self._login(comment))]
         found.sort(key=lambda comment: (comment.at, comment.id))
         await self._inbox.add(comment.but(body=mask(comment.body)) for comment in found)
         for kind, (_, latest) in read.items():
@@ -68,7 +68,7 @@ class Listener:
 
     async def _awaits_review(self, comment: IncomingComment) -> bool:
         """What a bare verdict means depends on what Tercet is about to say, so it waits, but not for an outage."""
-        latest = await self._latest(comment) if meaning.is_bare_verdict(comment) else None
+        latest = await self._latest(comment) if dispatch.is_bare_verdict(comment) else None
         if latest is None or latest.status not in ("queued", "running"):
             return False
         return latest.was_read or not await outages.stop_reviews(self._database)
@@ -96,8 +96,10 @@ class Listener:
         return True
 
     async def _handle(self, comment: IncomingComment) -> None:
-        meant = await meaning.read(self.host.discussion(comment.number), comment, await self._latest(comment))
-        if meant.is_empty:
+        request = await dispatch.read_request(
+            self.host.discussion(comment.number), comment, await self._latest(comment)
+        )
+        if request.is_empty:
             await self._inbox.ignore(comment)
             return
         change = await self.host.change(comment.number)
@@ -109,10 +111,10 @@ class Listener:
             if not await inbox.claim(comment):
                 return
             place = session, self._repository, current or change, current is not None
-            context = CommandContext(*place, person, comment, meant.thread, self._gates)
-            done, reply = await meaning.carry_out(context, meant)
+            context = CommandContext(*place, person, comment, request.thread, self._gates)
+            done, reply = await dispatch.carry_out(context, request)
             await inbox.settle(comment, person.role, done=done, reply=reply)
-        self._log(comment).info("command" if meant.commands else "heard", author=comment.author, done=done)
+        self._log(comment).info("command" if request.commands else "heard", author=comment.author, done=done)
 
     async def _acknowledge(self, comment: IncomingComment) -> None:
         async with self._database.transaction() as session:

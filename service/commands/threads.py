@@ -11,18 +11,18 @@ from review.errors import Outage, TercetError
 from review.finding import Finding
 from review.record import Review, now
 from service.actions import decisions
-from service.commands.gestures import note_asking
+from service.commands.buttons import record_escalation
 from service.store import reviews, threads
 from service.store.commands import Inbox, Resolution
 from service.store.decisions import dismissals
 
 
-async def sweep(database: Database, host: Host, least_seconds: float) -> None:
+async def sweep(database: Database, host: Host, min_seconds: float) -> None:
     """Counts the reactions, and puts each thread that a person has resolved into the inbox."""
-    for review_id, heeds_gestures in await threads.claim(database, host.repository.id, least_seconds):
+    for review_id, buttons_count in await threads.claim(database, host.repository.id, min_seconds):
         review = (await reviews.load(database, review_id)).review
         try:
-            await _read(database, host, review, heeds_gestures)
+            await _read_threads(database, host, review, buttons_count)
         except TercetError as error:
             # Commands come next, an override among them, and must not wait for this.
             structlog.get_logger().warning("threads were not read", change=review.change.label, cause=str(error))
@@ -30,15 +30,15 @@ async def sweep(database: Database, host: Host, least_seconds: float) -> None:
                 return
 
 
-async def _read(database: Database, host: Host, review: Review, heeds_gestures: bool) -> None:
+async def _read_threads(database: Database, host: Host, review: Review, buttons_count: bool) -> None:
     repository = host.repository.id
     if any(finding.is_open or finding.dismissal for finding in review.findings):
         states = await host.discussion(review.change.pull_number).thread_states()
         await count_reactions(database, repository, review, states)
-        await _note_resolutions(database, repository, review, states, heeded=heeds_gestures)
-    if not heeds_gestures:
-        await note_asking(database, host, review)
-        await threads.heed_gestures(database, repository, review.change.key)
+        await _note_resolutions(database, repository, review, states, counts=buttons_count)
+    if not buttons_count:
+        await record_escalation(database, host, review)
+        await threads.start_counting_buttons(database, repository, review.change.key)
 
 
 async def count_reactions(database: Queries, repository: str, review: Review, states: Sequence[ThreadState]) -> None:
@@ -47,19 +47,19 @@ async def count_reactions(database: Queries, repository: str, review: Review, st
 
 
 async def _note_resolutions(
-    database: Database, repository: str, review: Review, states: Sequence[ThreadState], *, heeded: bool
+    database: Database, repository: str, review: Review, states: Sequence[ThreadState], *, counts: bool
 ) -> None:
     inbox, number = Inbox(database, repository), review.change.pull_number
     for finding, state in _with_findings(review, states):
         if state.resolved_by is None:
-            await _take_back(database, repository, review, finding, state.first)
+            await _undo_resolution(database, repository, review, finding, state.first)
         elif finding.is_open:
             place = {"feed": "pulls", "id": state.first, "number": number}
             resolution = Resolution(**place, author=state.resolved_by, body="", at=now(), finding=finding.id)
-            await inbox.add([resolution], state="new" if heeded else "acknowledged")
+            await inbox.add([resolution], state="new" if counts else "acknowledged")
 
 
-async def _take_back(database: Database, repository: str, review: Review, finding: Finding, thread: int) -> None:
+async def _undo_resolution(database: Database, repository: str, review: Review, finding: Finding, thread: int) -> None:
     """A thread that is open again no longer waives its finding, and may be resolved anew."""
     key = review.change.key
     async with database.transaction() as session:

@@ -50,7 +50,7 @@ class Daemon:
         await self._scheduler.poll_all()
         await first_of(self._consumer.run(), self._consumer.until_idle(), *self._chores())
         await self._scheduler.settle_gates(began)
-        await retention.tidy(self.database, self.settings)
+        await retention.clean_up(self.database, self.settings)
 
     async def run_until(self, stop: Awaitable[object]) -> None:
         async def poll_then_drain() -> None:
@@ -65,7 +65,7 @@ class Daemon:
     def _chores(self) -> list[Awaitable[None]]:
         return [
             _every(self.settings.stall_seconds / 3, "settling lost calls", lambda: spend.settle_lost(self.database)),
-            _every(retention.EVERY_SECONDS, "tidying", lambda: retention.tidy(self.database, self.settings)),
+            _every(retention.EVERY_SECONDS, "tidying", lambda: retention.clean_up(self.database, self.settings)),
             _every(self.settings.stall_seconds / 3, "announcing", lambda: self.watchlist.announce(self.database)),
             self.watchlist.keep_fresh(self.database),
         ]

@@ -15,14 +15,14 @@ from service.publish.optional import optional
 from service.store import decisions, endings, events, reviews
 
 
-async def wind_up(database: Database, host: Host, listing: Listing, *, posts: bool) -> None:
+async def finish_closed(database: Database, host: Host, listing: Listing, *, posts: bool) -> None:
     listed = [change.key for change in listing.changes]
     for key in await endings.undo(database, host.repository.id, listed) if listed else ():
         if posts:
             await summary.take_down(host.discussion(int(key)), "ended")
     for key in await endings.due(database, host.repository.id, listed):
         try:
-            await _wind_up(database, host, key, posts)
+            await _finish(database, host, key, posts)
         except TercetError as error:
             if isinstance(error, Outage) and error.concerns_all:
                 raise
@@ -30,7 +30,7 @@ async def wind_up(database: Database, host: Host, listing: Listing, *, posts: bo
             structlog.get_logger().warning("a closed pull request waits", change=change, cause=str(error))
 
 
-async def _wind_up(database: Database, host: Host, key: str, posts: bool) -> None:
+async def _finish(database: Database, host: Host, key: str, posts: bool) -> None:
     repository = host.repository.id
     try:
         ending = await host.ending(int(key))
@@ -47,7 +47,7 @@ async def _wind_up(database: Database, host: Host, key: str, posts: bool) -> Non
             last = last.with_dismissals(await decisions.dismissals(session, repository, key))
         await _record(session, repository, kind, ending, last)
         if posts:
-            await _tidy(session, repository, host.discussion(int(key), still_owner=session.ping), ending, last)
+            await _clean_up(session, repository, host.discussion(int(key), still_owner=session.ping), ending, last)
 
 
 async def _record(session: Queries, repository: str, kind: str, ending: Ending, last: Review | None) -> None:
@@ -69,7 +69,9 @@ async def _record(session: Queries, repository: str, kind: str, ending: Ending, 
     )
 
 
-async def _tidy(session: Queries, repository: str, discussion: Discussion, ending: Ending, last: Review | None) -> None:
+async def _clean_up(
+    session: Queries, repository: str, discussion: Discussion, ending: Ending, last: Review | None
+) -> None:
     if LABEL in ending.change.labels:
         with optional("remove the label"):
             await discussion.remove_label(LABEL)

@@ -13,7 +13,7 @@ from reports.pull_request import markers, notes
 from review.record import Question, Review
 from review.rules import Rules
 from review.value import digest
-from service.commands.gestures import note_asking
+from service.commands.buttons import record_escalation
 from service.publish.optional import optional
 from service.settings import Settings
 from service.store import reviews
@@ -29,8 +29,7 @@ async def notify(database: Database, forge: Forge, review: Review, settings: Set
     channels: list[Channel] = ["webhook", "webhook-reminder"] if settings.notify_url else []
     if forge.host:
         channels += ["comment-reminder", "request"] if approvers else ["comment-reminder"]
-    if forge.host:
-        await note_asking(database, forge.host, review)
+        await record_escalation(database, forge.host, review)
     await notifications.plan(channels)
     if notifications.questions:
         await notifications.call_webhook("webhook")

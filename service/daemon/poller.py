@@ -55,7 +55,7 @@ async def poll(database: Database, forge: Forge, *, settle_seconds: float, backl
     return listing
 
 
-async def look(database: Database, forge: Forge) -> Listing:
+async def list_only(database: Database, forge: Forge) -> Listing:
     """Lists the open changes, and starts no review."""
     tracked, listing = await _list(database, forge)
     for change in listing.changes:

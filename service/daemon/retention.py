@@ -22,7 +22,7 @@ MAX_RUN_SECONDS = 6 * 3_600
 MAX_DAYS = 36_500
 
 
-async def tidy(database: Queries, settings: Settings) -> None:
+async def clean_up(database: Queries, settings: Settings) -> None:
     await stats.fold(database)
     await outages.forget_ended(database)
     age = timedelta(min(settings.retention_days, MAX_DAYS))

@@ -15,10 +15,10 @@ from review.errors import Outage, TercetError
 from service.commands import threads
 from service.commands.listener import Listener
 from service.daemon import overrides
-from service.daemon.endings import wind_up
+from service.daemon.endings import finish_closed
 from service.daemon.gatekeeper import Gatekeeper
 from service.daemon.notifier import remind
-from service.daemon.poller import Listing, look, poll
+from service.daemon.poller import Listing, list_only, poll
 from service.logs import describe
 from service.publish import summary
 from service.settings import Settings
@@ -86,7 +86,7 @@ class Scheduler:
     async def _visit(self, repository_id: str, work: Work) -> None:
         try:
             if forge := self._forges.get(repository_id):
-                await polls.report(self._database, repository_id, await self._try(forge, work))
+                await polls.report(self._database, repository_id, await self._run_and_report(forge, work))
         except Outage as outage:
             structlog.get_logger().warning("polling waits", cause=str(outage))
         finally:
@@ -109,7 +109,7 @@ class Scheduler:
             await overrides.post(database, host)
             await self._retract_announcements(host)
         if host:
-            await wind_up(database, host, listing, posts=settings.mode != "shadow")
+            await finish_closed(database, host, listing, posts=settings.mode != "shadow")
             await outages.recovered(database, host.kind)
         await remind(database, forge, settings)
         if failure:
@@ -127,13 +127,13 @@ class Scheduler:
     async def _settle_gate(self, forge: Forge) -> None:
         if forge.host:
             shown = await gates.shown(self._database, forge.repository.id)
-            listing = await look(self._database, forge)
+            listing = await list_only(self._database, forge)
             failure = await self._set_gates(forge.host, listing, shown)
             await overrides.post(self._database, forge.host)
             if failure:
                 raise failure
 
-    async def _try(self, forge: Forge, work: Work) -> str | None:
+    async def _run_and_report(self, forge: Forge, work: Work) -> str | None:
         """Returns what went wrong."""
         try:
             await work(forge)

@@ -19,7 +19,7 @@ from memory.store import StoredMemory
 from proofs.sandbox import Sandbox
 from review.errors import OTHER_SERVICES, AccessDenied, Outage, Superseded, TercetError, TooLarge
 from review.excerpt import Excerpts
-from review.record import Review
+from review.record import Review, outage_reason
 from review.rules import Rules
 from service.context import build_context
 from service.daemon.notifier import notify
@@ -130,7 +130,7 @@ class _Run:
         await _hold(self._database, outage)
         if outage.service != "database":
             await progress.note_obstacle(self._database, self._job.review_id, outage)
-            await self._queue_again(f"Waiting. {outage}")
+            await self._queue_again(outage_reason(str(outage)))
 
     async def _queue_again(self, why: str) -> None:
         if (review := await self._load()).status in ("queued", "running"):

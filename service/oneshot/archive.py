@@ -41,7 +41,7 @@ class History:
         return self._kept(key, Run)
 
     async def keep_run(self, key: str, run: Run) -> None:
-        write_whole(self._answers / f"{key}.json", run.model_dump_json())
+        write_atomically(self._answers / f"{key}.json", run.model_dump_json())
 
     def _kept(self, key: str, kind: type[Kept]) -> Kept | None:
         try:
@@ -58,16 +58,16 @@ class History:
 
     async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None:
         if cache:
-            write_whole(self._answers / f"{cache[0]}.json", cache[1].model_dump_json())
+            write_atomically(self._answers / f"{cache[0]}.json", cache[1].model_dump_json())
         with (self.folder / "calls.jsonl").open("a", encoding="utf-8") as calls:
             calls.write(transcript.model_dump_json() + "\n")
 
     def archive(self, review: Review, excerpts: Excerpts | None = None) -> None:
         if excerpts and (excerpts.places or excerpts.diffs):
-            write_whole(self.folder / "excerpts.json", excerpts.model_dump_json())
-        write_whole(self.folder / "record.json", review.model_dump_json())
-        write_whole(self.folder / "result.json", json.dumps(document(review), indent=2, ensure_ascii=False))
-        write_whole(self.folder / "report.md", markdown.report(review, resumable=False, excerpts=excerpts))
+            write_atomically(self.folder / "excerpts.json", excerpts.model_dump_json())
+        write_atomically(self.folder / "record.json", review.model_dump_json())
+        write_atomically(self.folder / "result.json", json.dumps(document(review), indent=2, ensure_ascii=False))
+        write_atomically(self.folder / "report.md", markdown.report(review, resumable=False, excerpts=excerpts))
 
 
 def archived(home: Path, review_id: str) -> Review | None:
@@ -96,7 +96,7 @@ def exchanges(home: Path, review_id: str) -> list[Exchange]:
     return [Exchange.model_validate_json(line) for path in journals for line in path.read_bytes().splitlines()]
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str) -> None:
     """Whole or not at all, since runs share the cache."""
     partial = path.with_suffix(f".{os.getpid()}")
     partial.write_text(text, encoding="utf-8")

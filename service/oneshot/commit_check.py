@@ -43,7 +43,7 @@ class CommitCheck:
                 # A draft cannot merge, so it holds back no change that can.
                 if other.head == change.head and other.number != change.number and not other.draft:
                     async with self.host.checkout(other) as (located, source):
-                        outcomes.append(await self._judge(located, source))
+                        outcomes.append(await self._outcome(located, source))
         return await self._report(outcomes, lambda worst: gate.show(self.host, change, worst))
 
     async def of_queue(self, commit: str) -> list[Outcome]:
@@ -85,9 +85,9 @@ class CommitCheck:
         if (change.head, change.target) != (head, target):
             raise Superseded(f"{change.label} has moved since it was queued. Add it to the queue again.")
         async with self.host.checkout(change) as (located, source):
-            return await self._anothers_word(located) or await self._judge(located, source)
+            return await self._external_status(located) or await self._outcome(located, source)
 
-    async def _anothers_word(self, change: Change) -> Outcome | None:
+    async def _external_status(self, change: Change) -> Outcome | None:
         """The gate on its head, if a person or a daemon has set that: so a sign-off counts, and so does a veto."""
         shown = await self.host.discussion(change.pull_number).status(change.head)
         if shown is None or verdicts.is_a_runs_status(shown[1]):
@@ -99,7 +99,7 @@ class CommitCheck:
         text = f"The status of {change.head[:7]} is {state}. {description}".strip()
         return Outcome(change.pull_number, state, VERDICTS.get(state), text)
 
-    async def _judge(self, change: Change, source: Source) -> Outcome:
+    async def _outcome(self, change: Change, source: Source) -> Outcome:
         """Its recorded verdict, or else a review that is not posted, since its own run may be posting one."""
         if earlier := await gate.standing(self.host, change):
             return earlier

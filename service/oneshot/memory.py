@@ -16,7 +16,7 @@ from review.record import Recollection, Review
 from service.logs import describe
 from service.settings import Settings
 
-PATIENCE_SECONDS = 2
+TIMEOUT_SECONDS = 2
 
 
 def daemon_lessons(settings: Settings) -> "DaemonLessons | None":
@@ -42,9 +42,9 @@ class DaemonLessons:
         reading = asyncio.create_task(_read(self.url, change))
         try:
             # Shielded, since a cancelled query would wait for the same silent server to confirm it.
-            lessons = await asyncio.wait_for(asyncio.shield(reading), PATIENCE_SECONDS)
+            lessons = await asyncio.wait_for(asyncio.shield(reading), TIMEOUT_SECONDS)
         except Exception as error:
-            late = {"cause": f"The database did not answer in {PATIENCE_SECONDS} s."}
+            late = {"cause": f"The database did not answer in {TIMEOUT_SECONDS} s."}
             why = late if isinstance(error, TimeoutError) else describe(error)
             structlog.get_logger().warning("reviewing without the daemon's lessons", cause=why["cause"].split("\n")[0])
             return Recollection()

@@ -25,7 +25,7 @@ from service.replies.thread import Thread, visible_text
 from service.settings import Settings
 from service.store import events, outages, spend
 from service.store.calls import StoredJournal
-from service.store.replies import Earlier, ReplyRow, Settlement
+from service.store.replies import EarlierReply, ReplyResult, ReplyRow
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,9 @@ class Composer:
     request: ReplyRequest
     review: Review
     thread: Thread
-    history: list[Earlier]
+    history: list[EarlierReply]
 
-    async def settle(self, models: Models | None) -> Settlement:
+    async def settle(self, models: Models | None) -> ReplyResult:
         """Works out what to do about the comment, and stores that. Raises `Outage` and `Superseded`."""
         settings, database, job = self.settings, self.database, self.job
         if free := limits.without_model(self.request, self.history, settings):
@@ -52,27 +52,27 @@ class Composer:
         ):
             agents = models.agents(inputs, StoredJournal(database, settings, job), budget)
             try:
-                settlement = await self._ask(agents)
+                result = await self._ask(agents)
             except NoAnswer as failure:
                 structlog.get_logger().warning("no answer", comment=job.comment, cause=str(failure))
                 unpaid = str(failure) == budget.exhausted
-                failed = Settlement("failed", answers.FAILED)
-                settlement = await self.store(limits.out_of_money(str(failure), self.history) if unpaid else failed)
+                failed = ReplyResult("failed", answers.FAILED)
+                result = await self.store(limits.out_of_money(str(failure), self.history) if unpaid else failed)
         if any(call.usage.output_tokens and not call.estimated for call in agents.caller.calls):
             await outages.recovered(database, "model", "budget")
-        return settlement
+        return result
 
-    async def _ask(self, agents: AgentContext) -> Settlement:
+    async def _ask(self, agents: AgentContext) -> ReplyResult:
         conversation = self._conversation()
         response = await respond(agents, self.review, conversation)
         if response.kind in ("thanks", "none"):
-            return await self.store(Settlement("thanked" if response.kind == "thanks" else "ignored"))
+            return await self.store(ReplyResult("thanked" if response.kind == "thanks" else "ignored"))
         finding = conversation.finding or self.review.finding(response.finding)
         if not (response.kind == "objection" and finding and finding.is_open):
             if not response.text.strip():
                 raise NoAnswer("the model's answer is empty")
             answer = answers.answer(response.text, response.code, finding)
-            return await self.store(Settlement("answered", answer), finding)
+            return await self.store(ReplyResult("answered", answer), finding)
         objection = Objection(self.review, finding, self.request.person, self._is_in_thread_of(finding))
         result = await objection.judge(agents, conversation, self.history, response.text)
         if not isinstance(result, Ruling):
@@ -83,19 +83,19 @@ class Composer:
             return await self.store(await objection.act_on(session, result, is_current=is_current), finding, session)
 
     async def store(
-        self, settlement: Settlement, finding: Finding | None = None, within: Queries | None = None
-    ) -> Settlement:
+        self, result: ReplyResult, finding: Finding | None = None, within: Queries | None = None
+    ) -> ReplyResult:
         """Stores the settlement with its body made a whole comment, and returns that."""
         comment, finding = self.request.comment, finding or self.review.finding(self.request.finding)
-        if settlement.body:
-            settlement = settlement._replace(body=self._addressed(settlement.body, finding))
+        if result.body:
+            result = result._replace(body=self._addressed(result.body, finding))
         async with (within or self.database).transaction() as session:
-            if not await ReplyRow(session, self.host.repository.id, comment.key).settle(settlement):
+            if not await ReplyRow(session, self.host.repository.id, comment.key).settle(result):
                 raise Superseded(f"Comment {comment.key} has been answered by another worker.")
-            if (outcome := settlement.outcome) != "dropped":
+            if (outcome := result.outcome) != "dropped":
                 about = {"comment": comment.key, "finding": finding.id if finding else ""}
                 await events.record(session, self.review.id, "reply", comment.author, **about, outcome=outcome)
-        return settlement
+        return result
 
     def _addressed(self, answer: str, finding: Finding | None) -> str:
         key, login = self.request.comment.key, self.request.comment.author

@@ -47,7 +47,7 @@ async def request(
     """Queues an answer in the caller's transaction, if one may be owed. Raises `BadInput` to say why there is none."""
     if person.role == "stranger" or _is_bot(comment):
         return
-    if pauses.WHOLE_REPOSITORY in await pauses.paused(session, repository_id):
+    if await pauses.is_paused(session, repository_id, pauses.WHOLE_REPOSITORY):
         raise BadInput("Tercet's operator has paused this repository, so questions are not answered.")
     review = await reviews.latest(session, repository_id, change.key)
     if review is None:

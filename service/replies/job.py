@@ -20,7 +20,7 @@ from service.replies.request import ReplyRequest
 from service.replies.thread import Thread
 from service.settings import Settings
 from service.store import reviews, spend
-from service.store.replies import ReplyRow, Settlement
+from service.store.replies import ReplyResult, ReplyRow
 
 MAX_ATTEMPTS = 3
 RETRY_SECONDS = 10
@@ -28,7 +28,7 @@ GRACE_SECONDS = 60
 """How long a reply may keep its change's review or a person's decision waiting. Giving way wastes a call."""
 
 
-class _InTheWay(Exception):
+class _Preempted(Exception):
     """The model is slow, and more urgent work waits for the change."""
 
 
@@ -53,10 +53,10 @@ class ReplyJob:
             if self.settings.mode != "shadow" and pending.attempts <= MAX_ATTEMPTS + 1:
                 request = ReplyRequest.model_validate_json(pending.request)
                 await first_of(
-                    self._answer(request, pending.settlement, gives_up=pending.attempts > MAX_ATTEMPTS),
-                    self._give_way(),
+                    self._answer(request, pending.result, gives_up=pending.attempts > MAX_ATTEMPTS),
+                    self._yield_to_urgent_work(),
                 )
-        except _InTheWay:
+        except _Preempted:
             await row.refund_attempt()
             return 0
         except Outage:
@@ -74,30 +74,30 @@ class ReplyJob:
     def _row(self) -> ReplyRow:
         return ReplyRow(self.database, self.host.repository.id, self.key)
 
-    async def _give_way(self) -> None:
+    async def _yield_to_urgent_work(self) -> None:
         await asyncio.sleep(GRACE_SECONDS)
         while not await self.job.holds_up_others():  # noqa: ASYNC110
             await asyncio.sleep(1)
-        raise _InTheWay
+        raise _Preempted
 
-    async def _answer(self, request: ReplyRequest, settlement: Settlement | None, *, gives_up: bool) -> None:
-        if settlement is None:
+    async def _answer(self, request: ReplyRequest, result: ReplyResult | None, *, gives_up: bool) -> None:
+        if result is None:
             review = await self._review()
             if await self.host.current(review.change) is None:
                 return
             thread, history = await self._thread(request), await self._row.history()
             composer = Composer(self.settings, self.database, self.host, self.job, request, review, thread, history)
-            settlement = await (
-                composer.store(Settlement("failed", answers.FAILED)) if gives_up else composer.settle(self.models)
+            result = await (
+                composer.store(ReplyResult("failed", answers.FAILED)) if gives_up else composer.settle(self.models)
             )
         # Read afresh: a worker that was taken for dead may have posted meanwhile.
         thread = await self._thread(request)
         with optional("answer a comment"):
-            if settlement.body:
-                await thread.post_once(settlement.body)
-            elif settlement.outcome in ("thanked", "acknowledged"):
+            if result.body:
+                await thread.post_once(result.body)
+            elif result.outcome in ("thanked", "acknowledged"):
                 await thread.discussion.thumbs_up(request.comment)
-        structlog.get_logger().info("reply", comment=self.key, outcome=settlement.outcome)
+        structlog.get_logger().info("reply", comment=self.key, outcome=result.outcome)
 
     async def _review(self) -> Review:
         """The change's latest review that has findings to talk about. There may have been pushes since the comment."""

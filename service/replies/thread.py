@@ -39,20 +39,26 @@ class Thread:
         Later ones are left out, so that a second attempt asks the model the same, and finds its answer cached.
         """
         thread, messages = self.comment.thread, []
-        here = [one for one in self.inline if thread in (one.id, one.reply_to)] if thread else self.conversation
+        here = (
+            [posted for posted in self.inline if thread in (posted.id, posted.reply_to)]
+            if thread
+            else self.conversation
+        )
         given = self._answers()
-        for one in takewhile(lambda one: one.id != self.comment.id, here):
-            if not self._is_ours(one):
-                messages.append(Message(author=one.author or "ghost", text=visible_text(one.body)))
-                if answer := given.get(f"{'pulls' if thread else 'issues'}-{one.id}"):
+        for posted in takewhile(lambda posted: posted.id != self.comment.id, here):
+            if not self._is_ours(posted):
+                messages.append(Message(author=posted.author or "ghost", text=visible_text(posted.body)))
+                if answer := given.get(f"{'pulls' if thread else 'issues'}-{posted.id}"):
                     messages.append(Message(author=None, text=visible_text(answer)))
-            elif (with_opening and markers.finding_id(one.body)) or (not thread and self._answers_a_thread(one)):
-                messages.append(Message(author=None, text=visible_text(one.body)))
+            elif (with_opening and markers.finding_id(posted.body)) or (not thread and self._answers_a_thread(posted)):
+                messages.append(Message(author=None, text=visible_text(posted.body)))
         return messages[-MAX_MESSAGES:]
 
     def address_of(self, finding: Finding) -> str | None:
-        opening = (one for one in self.inline if self._is_ours(one) and markers.finding_id(one.body) == finding.id)
-        return next((one.url for one in opening), None)
+        opening = (
+            posted for posted in self.inline if self._is_ours(posted) and markers.finding_id(posted.body) == finding.id
+        )
+        return next((posted.url for posted in opening), None)
 
     async def post_once(self, body: str) -> None:
         """A write that failed, or whose worker died, may have been stored."""
@@ -61,7 +67,7 @@ class Thread:
 
     def _answers(self) -> dict[str | None, str]:
         ours = filter(self._is_ours, [*self.inline, *self.conversation])
-        return {answers.answered_comment(one.body): one.body for one in ours}
+        return {answers.answered_comment(posted.body): posted.body for posted in ours}
 
     def _is_ours(self, comment: Comment) -> bool:
         return comment.author == self.login and comment.body.startswith(MARKER_START)

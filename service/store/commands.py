@@ -106,7 +106,7 @@ class Inbox(NamedTuple):
         )
         return any(row["done"] for row in rows)
 
-    async def told(self, comment: IncomingComment) -> list[str]:
+    async def replies_to(self, comment: IncomingComment) -> list[str]:
         """The replies that its writer has had on this pull request."""
         rows = await self.database.rows(
             """SELECT reply FROM commands
@@ -127,15 +127,15 @@ class Inbox(NamedTuple):
         return bool(await self.database.run(query, **self._place(comment)))
 
     async def settle(self, comment: IncomingComment, role: Role, *, done: bool, reply: str) -> None:
-        heard = await self._may_be_answered(comment, role)
+        may_reply = await self._may_be_answered(comment, role)
         await self.database.run(
             f"""UPDATE commands SET standing = %(role)s, done = %(done)s, reply = %(reply)s, state = %(state)s
                 WHERE {_ONE}""",
             **self._place(comment),
             role=role,
             done=done,
-            reply=reply if heard else "",
-            state="handled" if heard else "acknowledged",
+            reply=reply if may_reply else "",
+            state="handled" if may_reply else "acknowledged",
         )
 
     async def take_acknowledgement(self, comment: IncomingComment) -> tuple[bool, str] | None:
@@ -150,7 +150,7 @@ class Inbox(NamedTuple):
         """Whether to reply. Anyone can comment on a public repository, and must not flood it through Tercet."""
         if role == "member":
             return True
-        told = await self.database.rows(
+        answered = await self.database.rows(
             """SELECT author FROM commands WHERE repository_id = %(id)s AND number = %(number)s
                AND standing = %(role)s AND (done OR reply <> '')""",
             id=self.repository,
@@ -158,8 +158,8 @@ class Inbox(NamedTuple):
             role=role,
         )
         if role == "author":
-            return len(told) < MAX_REPLIES_TO_AN_AUTHOR
-        return len(told) < MAX_STRANGERS_TOLD and comment.author not in (row["author"] for row in told)
+            return len(answered) < MAX_REPLIES_TO_AN_AUTHOR
+        return len(answered) < MAX_STRANGERS_TOLD and comment.author not in (row["author"] for row in answered)
 
     def _place(self, comment: IncomingComment) -> dict[str, str]:
         return {"id": self.repository, "key": comment.key}

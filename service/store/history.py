@@ -1,9 +1,10 @@
 """A change around one of its reviews: its other reviews, how it ended, and what people thought of its findings."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from integrations.postgres.database import Queries
 from review.record import Review
+from service.store.endings import Ending
 from service.store.reviews import Stored
 
 MAX_REVIEWS = 100
@@ -18,7 +19,7 @@ class History(NamedTuple):
     """How many more there are."""
     followed: bool
     """False once the change is closed, is a draft, or has moved on under a pause."""
-    ending: Literal["merged", "closed"] | None
+    ending: Ending | None
 
     @property
     def latest_id(self) -> str:

@@ -7,13 +7,13 @@ from review.memory import Lesson
 from service.store.pagination import PAGE_SIZE, Page, next_position
 
 
-class Taught(NamedTuple):
+class StoredLesson(NamedTuple):
     repository: str
     lesson: Lesson
     repository_id: str
 
 
-async def page(database: Queries, after: int | None, limit: int = PAGE_SIZE) -> Page[Taught]:
+async def page(database: Queries, after: int | None, limit: int = PAGE_SIZE) -> Page[StoredLesson]:
     """The lessons in force, newest first."""
     rows = await database.rows(
         f"""SELECT name, repository_id, lesson, position FROM lessons
@@ -23,7 +23,9 @@ async def page(database: Queries, after: int | None, limit: int = PAGE_SIZE) -> 
         after=after,
         limit=limit,
     )
-    found = [Taught(row["name"], Lesson.model_validate(row["lesson"]), row["repository_id"]) for row in rows[:limit]]
+    found = [
+        StoredLesson(row["name"], Lesson.model_validate(row["lesson"]), row["repository_id"]) for row in rows[:limit]
+    ]
     return Page(found, next_position(rows, limit))
 
 

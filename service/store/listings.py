@@ -1,10 +1,11 @@
 """Pages of reviews, each with what has since become of its change."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from integrations.postgres.database import Queries
 from service.store import reviews, search
+from service.store.endings import Ending
 from service.store.pagination import PAGE_SIZE, Page
 from service.store.reviews import OVERRIDDEN, Stored
 from service.store.search import Search
@@ -16,7 +17,7 @@ class Listed(NamedTuple):
     """Its name today."""
     title: str
     """For the latest review, the change's title today."""
-    ending: Literal["merged", "closed"] | None
+    ending: Ending | None
     number: int
     """Which of the change's reviews this is, from 1."""
     of: int

@@ -32,6 +32,11 @@ async def paused(database: Queries, repository_id: str) -> set[str]:
     return {row["change_key"] for row in rows}
 
 
+async def is_paused(database: Queries, repository_id: str, key: str) -> bool:
+    """Whether the change is paused, by itself or with its whole repository."""
+    return bool(await paused(database, repository_id) & {key, WHOLE_REPOSITORY})
+
+
 async def all_paused(database: Queries) -> list[tuple[Repository, str]]:
     """Every pause in force, as its repository and its change's key."""
     rows = await database.rows(

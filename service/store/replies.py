@@ -16,27 +16,27 @@ PAID: frozenset[Outcome] = frozenset({"answered", "upheld", "withdrawn", "thanke
 _ONE = "repository_id = %(id)s AND key = %(key)s"
 
 
-class Settlement(NamedTuple):
+class ReplyResult(NamedTuple):
     outcome: Outcome
     body: str = ""
     """The comment to post, if any."""
-    hearing: str | None = None
-    """Names the hearing that the verifier gave, if it gave one."""
+    objection: str | None = None
+    """The key of the objection that the verifier ruled on, if it did."""
 
 
-class Pending(NamedTuple):
+class PendingReply(NamedTuple):
     request: str
     """As JSON."""
     attempts: int
-    settlement: Settlement | None
+    result: ReplyResult | None
 
 
-class Earlier(NamedTuple):
+class EarlierReply(NamedTuple):
     """What became of another comment on the same change."""
 
     author: str
     outcome: Outcome
-    hearing: str | None
+    objection: str | None
     same_exchange: bool
     """It is by the same person, in the same thread, at the same head."""
 
@@ -63,7 +63,7 @@ class ReplyRow(NamedTuple):
             )
         )
 
-    async def begin_attempt(self) -> Pending | None:
+    async def begin_attempt(self) -> PendingReply | None:
         """None if the row is closed."""
         row = await self.database.row(
             f"""UPDATE replies SET attempts = attempts + 1 WHERE {_ONE} AND request IS NOT NULL
@@ -72,29 +72,31 @@ class ReplyRow(NamedTuple):
         )
         if row is None:
             return None
-        return Pending(row["request"], row["attempts"], row["outcome"] and Settlement(row["outcome"], row["body"]))
+        return PendingReply(
+            row["request"], row["attempts"], row["outcome"] and ReplyResult(row["outcome"], row["body"])
+        )
 
     async def refund_attempt(self) -> None:
         await self.database.run(f"UPDATE replies SET attempts = attempts - 1 WHERE {_ONE}", **self._place)
 
-    async def history(self) -> list[Earlier]:
+    async def history(self) -> list[EarlierReply]:
         rows = await self.database.rows(
-            f"""SELECT other.author, other.outcome, other.hearing,
+            f"""SELECT other.author, other.outcome, other.hearing AS objection,
                        (other.author, other.thread, other.head) = (own.author, own.thread, own.head) AS same_exchange
                 FROM (SELECT * FROM replies WHERE {_ONE}) own JOIN replies other USING (repository_id, change_key)
                 WHERE other.outcome IS NOT NULL""",
             **self._place,
         )
-        return [Earlier(**row) for row in rows]
+        return [EarlierReply(**row) for row in rows]
 
-    async def settle(self, settlement: Settlement) -> bool:
+    async def settle(self, result: ReplyResult) -> bool:
         """False if another worker has settled it."""
         return bool(
             await self.database.run(
-                f"""UPDATE replies SET outcome = %(outcome)s, body = %(body)s, hearing = %(hearing)s
+                f"""UPDATE replies SET outcome = %(outcome)s, body = %(body)s, hearing = %(objection)s
                     WHERE {_ONE} AND outcome IS NULL""",
                 **self._place,
-                **settlement._asdict(),
+                **result._asdict(),
             )
         )
 

@@ -8,7 +8,7 @@ from integrations.postgres.job import OWNED, Job
 from review.authority import Authority, Override
 from review.change import Change
 from review.errors import BadInput
-from review.record import Decision, Review
+from review.record import Decision, Review, outage_reason
 
 UNFINISHED = "('queued', 'running', 'awaiting_human')"
 OVERRIDDEN = """EXISTS (
@@ -214,8 +214,8 @@ def record_of(review: Review) -> str:
 def _stored(row: dict[str, Any]) -> Stored:
     review = Review.model_validate(row["record"] | {"status": row["status"], "calls": row["calls"]})
     if review.status == "queued" and row["held"] and not review.reason:
-        review = review.but(reason=f"Waiting. {row['held']}")
-    if review.status == "superseded" and review.reason.startswith("Waiting."):
+        review = review.but(reason=outage_reason(row["held"]))
+    if review.status == "superseded" and review.reason_is_outage:
         review = review.but(reason="It ended while it waited, before there was a verdict.")
     if row["override"] and (override := Override.model_validate(row["override"])).covers(review.change):
         review = review.but(override=override)

@@ -100,7 +100,9 @@ def _figures(rows: Iterable[dict[str, Any]], bounds: Sequence[float]) -> Figures
         return Durations(count=count, mean_seconds=mean, seconds=seconds, buckets=buckets)
 
     def outcomes(*specialists: str) -> Outcomes:
-        return Outcomes(**{name: sum(counts[name][one] for one in specialists) for name in Outcomes.model_fields})
+        return Outcomes(
+            **{name: sum(counts[name][specialist] for specialist in specialists) for name in Outcomes.model_fields}
+        )
 
     # Each outcome is a measure, whose label is the specialist.
     specialists = sorted({label for name in Outcomes.model_fields for label, number in counts[name].items() if number})

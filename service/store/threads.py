@@ -15,10 +15,11 @@ _FINDING = "(repository_id, change_key, finding_id) = (%(id)s, %(key)s, %(findin
 
 class Due(NamedTuple):
     review_id: str
-    heeds_gestures: bool
+    buttons_count: bool
+    """False for a change from before the buttons counted, until its threads have been read once."""
 
 
-async def claim(database: Queries, repository_id: str, least_seconds: float) -> list[Due]:
+async def claim(database: Queries, repository_id: str, min_seconds: float) -> list[Due]:
     """Takes the decided reviews whose threads are due: at a tenth of their idle time, or all if the wait is 0."""
     rows = await database.rows(
         """UPDATE changes SET threads_read_at = now() WHERE repository_id = %(id)s AND key IN (
@@ -28,17 +29,17 @@ async def claim(database: Queries, repository_id: str, least_seconds: float) -> 
                        extract(epoch FROM now() - updated_at) / 10,
                        CASE verdict WHEN 'APPROVE' THEN %(longest)s ELSE %(held)s END))))
                ORDER BY threads_read_at LIMIT %(limit)s FOR NO KEY UPDATE OF changes SKIP LOCKED)
-           RETURNING review_id, heeds_gestures""",
+           RETURNING review_id, heeds_gestures AS buttons_count""",
         id=repository_id,
-        least=float(least_seconds),
+        least=float(min_seconds),
         longest=MAX_WAIT,
         held=MAX_WAIT_WHILE_HELD,
-        limit=MAX_AT_ONCE if least_seconds else None,
+        limit=MAX_AT_ONCE if min_seconds else None,
     )
     return [Due(**row) for row in rows]
 
 
-async def heed_gestures(database: Queries, repository_id: str, key: str) -> None:
+async def start_counting_buttons(database: Queries, repository_id: str, key: str) -> None:
     query = "UPDATE changes SET heeds_gestures = true WHERE repository_id = %(id)s AND key = %(key)s"
     await database.run(query, id=repository_id, key=key)
 

@@ -13,7 +13,6 @@ from integrations.postgres.database import Queries
 from memory import store
 from reports import approval
 from reports.commands.events import Event
-from reports.wording import DECIDED
 from review.errors import BadInput
 from review.finding import RANK, DismissalKind, Finding
 from review.record import Answer, Review
@@ -49,7 +48,7 @@ async def answer(
         if first := next(iter(answers[pause:]), None):
             if (first.author, first.answer, first.note) == (token.name, given, _as_stored(note)):
                 return
-            raise BadInput(f"Too late: {first.author} already {DECIDED[first.answer]}, and the first answer stands.")
+            raise decisions.too_late(first)
         if given == "approve" and stored.review.questions and seen not in ("", approval.scope(stored.review)):
             raise BadInput("What an approval would pass has changed since you read the review. Read it again.")
         await decisions.answer(session, stored.review.id, given, token.name, note)

@@ -12,8 +12,8 @@ from service.store import lessons, listings, stats
 from service.store.listings import Listed
 from service.store.pagination import PAGE_SIZE
 from service.web import actions, review_api
-from service.web.auth import Caller, Running, bearer
-from service.web.filters import Wanted
+from service.web.auth import Caller, CurrentDaemon, bearer
+from service.web.filters import SearchQuery
 from service.web.lookups import Cursor
 
 Limit = Annotated[int, Query(ge=1, le=100)]
@@ -38,8 +38,8 @@ router.include_router(review_api.router)
 
 @router.get("/reviews")
 async def list_reviews(
-    daemon: Running,
-    wanted: Wanted,
+    daemon: CurrentDaemon,
+    wanted: SearchQuery,
     order: Literal["newest", "oldest"] = "newest",
     after: Cursor = None,
     limit: Limit = PAGE_SIZE,
@@ -50,7 +50,7 @@ async def list_reviews(
 
 
 @router.get("/lessons")
-async def list_lessons(daemon: Running, after: Cursor = None, limit: Limit = PAGE_SIZE) -> Listing:
+async def list_lessons(daemon: CurrentDaemon, after: Cursor = None, limit: Limit = PAGE_SIZE) -> Listing:
     """The lessons in force, newest first."""
     page = await lessons.page(daemon.database, after, limit)
     items = [item for repository, lesson, _ in page.items for item in memory.document({repository: [lesson]})]
@@ -58,13 +58,13 @@ async def list_lessons(daemon: Running, after: Cursor = None, limit: Limit = PAG
 
 
 @router.delete("/lessons/{lesson_id}", status_code=204)
-async def forget_lesson(daemon: Running, token: Caller, lesson_id: str) -> None:
+async def forget_lesson(daemon: CurrentDaemon, token: Caller, lesson_id: str) -> None:
     """Keep a lesson out of all later reviews."""
     await actions.forget(daemon, token, lesson_id)
 
 
 @router.get("/stats")
-async def get_stats(daemon: Running, days: Annotated[int, Query(ge=1, le=366)] = 30) -> Json:
+async def get_stats(daemon: CurrentDaemon, days: Annotated[int, Query(ge=1, le=366)] = 30) -> Json:
     """What `tercet stats --json` prints."""
     return figures.document(await stats.recent(daemon.database, days))
 

@@ -43,10 +43,12 @@ async def _daemon(request: Request) -> Daemon:
     return daemon
 
 
-Running = Annotated[Daemon, Depends(_daemon)]
+CurrentDaemon = Annotated[Daemon, Depends(_daemon)]
 
 
-async def bearer(daemon: Running, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> Token:
+async def bearer(
+    daemon: CurrentDaemon, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
+) -> Token:
     """Never the cookie, so that no other site can act through the API."""
     if given and (token := await tokens.by_secret(daemon.database, given.credentials)):
         return token
@@ -57,7 +59,7 @@ async def bearer(daemon: Running, given: Annotated[HTTPAuthorizationCredentials 
 Caller = Annotated[Token, Depends(bearer)]
 
 
-async def _visitor(daemon: Running, request: Request) -> Visitor:
+async def _visitor(daemon: CurrentDaemon, request: Request) -> Visitor:
     if (session := request.cookies.get(COOKIE)) and (token := await tokens.by_session(daemon.database, session)):
         request.state.visitor = visitor = Visitor(token, session)
         return visitor

@@ -7,7 +7,7 @@ from review.finding import Finding
 from review.record import Answer
 from service.actions import permissions
 from service.actions.permissions import Person
-from service.situation import Situation
+from service.review_state import ReviewState
 from service.store.tokens import Token
 
 ANSWERS: tuple[Answer, ...] = ("continue", "approve", "request-changes", "revise")
@@ -15,18 +15,18 @@ ANSWERS: tuple[Answer, ...] = ("continue", "approve", "request-changes", "revise
 
 @dataclass(frozen=True)
 class Controls:
-    situation: Situation
+    state: ReviewState
     token: Token
     person: Person
     paused: bool
 
     @property
     def may_act(self) -> bool:
-        return self.situation.is_current and not permissions.refusal_of_token(self.token)
+        return self.state.is_current and not permissions.refusal_of_token(self.token)
 
     @property
     def answers(self) -> list[Answer]:
-        review = self.situation.review
+        review = self.state.review
         if not self.may_act or review.current_verdict != "NEEDS_HUMAN":
             return []
         possible = (answer for answer in ANSWERS if answer != "continue" or wording.may_continue(review))
@@ -37,7 +37,7 @@ class Controls:
         return permissions.refusal_to_answer(self.person, "approve")
 
     def refusal_to_dismiss(self, finding: Finding) -> str | None:
-        return permissions.refusal_to_dismiss(self.person, finding.id, [self.situation.review])
+        return permissions.refusal_to_dismiss(self.person, finding.id, [self.state.review])
 
     @property
     def refusal_to_undo(self) -> str | None:
@@ -54,11 +54,11 @@ class Controls:
 
     @property
     def has_gate(self) -> bool:
-        return self.may_act and self.situation.review.change.number is not None
+        return self.may_act and self.state.review.change.number is not None
 
     def has_field(self, form: str) -> bool:
         """Whether the page has this form, which is `answer`, `override`, or a finding's id."""
-        review = self.situation.review
+        review = self.state.review
         if form == "answer":
             return bool(self.answers)
         if form == "override":

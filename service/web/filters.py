@@ -25,7 +25,7 @@ async def _search(
     return Search(text=q.strip(), repository=repository, change=change, status=status, verdict=verdict)
 
 
-Wanted = Annotated[Search, Depends(_search)]
+SearchQuery = Annotated[Search, Depends(_search)]
 
 
 def parameters(search: Search) -> dict[str, str]:

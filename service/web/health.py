@@ -9,28 +9,28 @@ from service.daemon.app import Daemon
 from service.settings import Settings
 from service.store import outages, polls
 
-PATIENCE_SECONDS = 2
+TIMEOUT_SECONDS = 2
 
 T = TypeVar("T")
 
 
 async def faults(daemon: Daemon) -> list[str]:
     try:
-        return await promptly(_faults(daemon))
+        return await with_timeout(_faults(daemon))
     except Outage as outage:
         return [str(outage)]
 
 
-async def promptly(reading: Coroutine[Any, Any, T]) -> T:
+async def with_timeout(reading: Coroutine[Any, Any, T]) -> T:
     """Awaits a query for a short while. A timeout would wait for the cancellation, which needs the database too."""
     task = asyncio.create_task(reading)
     task.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
     try:
-        if (await asyncio.wait([task], timeout=PATIENCE_SECONDS))[0]:
+        if (await asyncio.wait([task], timeout=TIMEOUT_SECONDS))[0]:
             return task.result()
     finally:
         task.cancel()
-    raise Outage("database", f"The database did not answer within {PATIENCE_SECONDS} s.")
+    raise Outage("database", f"The database did not answer within {TIMEOUT_SECONDS} s.")
 
 
 def poll_overdue_seconds(settings: Settings) -> float:

@@ -12,7 +12,7 @@ from review.errors import Outage
 from service.daemon.app import Daemon
 from service.forges import FORGES
 from service.store import outages, polls, spend, stats
-from service.web.health import poll_overdue_seconds, promptly
+from service.web.health import poll_overdue_seconds, with_timeout
 
 SERVICES = ("model", *FORGES, "budget")
 
@@ -27,7 +27,7 @@ class _Scrape:
 
 async def exposition(daemon: Daemon) -> bytes:
     try:
-        stored = await promptly(_stored(daemon))
+        stored = await with_timeout(_stored(daemon))
     except Outage:
         stored = []
     up = _gauge("database_up", "Whether the database answered this scrape.", bool(stored))
@@ -73,7 +73,7 @@ async def _money(daemon: Daemon) -> list[Metric]:
 
 def _history(figures: stats.Figures) -> list[Metric]:
     tokens, outcomes = figures.tokens, figures.outcomes
-    fates = {str(fate): findings for fate, findings in outcomes.fates.items()}
+    fates = {str(fate): findings for fate, findings in outcomes.counts.items()}
     thumbs = {"up": outcomes.thumbs_up, "down": outcomes.thumbs_down}
     return [
         _counters("verdicts", "Verdicts given.", "verdict", {str(name): n for name, n in figures.verdicts.items()}),

@@ -16,8 +16,8 @@ from service.store import lessons, listings, outages, polls, repositories, revie
 from service.store.listings import Listed
 from service.store.pagination import PAGE_SIZE
 from service.web import actions, filters, lookups
-from service.web.auth import Reader, Running, Sender, Visitor
-from service.web.filters import Wanted
+from service.web.auth import CurrentDaemon, Reader, Sender, Visitor
+from service.web.filters import SearchQuery
 from service.web.lookups import Cursor
 
 OVERVIEW_DAYS = 30
@@ -26,7 +26,7 @@ router = APIRouter(include_in_schema=False)
 
 
 @router.get("/")
-async def inbox(daemon: Running, visitor: Reader, after: Cursor = None) -> Response:
+async def inbox(daemon: CurrentDaemon, visitor: Reader, after: Cursor = None) -> Response:
     page = await listings.questions(daemon.database, after)
     failed = await reviews.failed(daemon.database)
     return _page(
@@ -36,12 +36,12 @@ async def inbox(daemon: Running, visitor: Reader, after: Cursor = None) -> Respo
         next=page.next,
         failures=len(failed),
         failed=_rows(await listings.of_reviews(daemon.database, failed[-PAGE_SIZE:])),
-        **await _troubles(daemon),
+        **await _problems(daemon),
     )
 
 
 @router.get("/reviews")
-async def listing(daemon: Running, visitor: Reader, wanted: Wanted, after: Cursor = None) -> Response:
+async def listing(daemon: CurrentDaemon, visitor: Reader, wanted: SearchQuery, after: Cursor = None) -> Response:
     page = await listings.page(daemon.database, wanted, after)
     known = await repositories.known(daemon.database)
     return _page(
@@ -55,7 +55,7 @@ async def listing(daemon: Running, visitor: Reader, wanted: Wanted, after: Curso
 
 
 @router.get("/overview")
-async def overview(daemon: Running, visitor: Reader) -> Response:
+async def overview(daemon: CurrentDaemon, visitor: Reader) -> Response:
     database = daemon.database
     recent, month = await stats.recent(database, OVERVIEW_DAYS), await stats.recent(database, now().day)
     return _page(
@@ -65,13 +65,13 @@ async def overview(daemon: Running, visitor: Reader) -> Response:
         charts=charts.overview(recent, month, daemon.settings.monthly_budget_usd),
         workload=await stats.workload(database),
         failures=len(await reviews.failed(database)),
-        **await _troubles(daemon),
+        **await _problems(daemon),
     )
 
 
 @router.get("/memory")
 async def memory(
-    daemon: Running, visitor: Reader, after: Cursor = None, done: Literal["forgotten"] | None = None
+    daemon: CurrentDaemon, visitor: Reader, after: Cursor = None, done: Literal["forgotten"] | None = None
 ) -> Response:
     page = await lessons.page(daemon.database, after)
     refusals = {
@@ -85,7 +85,7 @@ async def memory(
 
 @router.post("/memory/{lesson_id}/forget")
 async def forget(
-    daemon: Running, visitor: Sender, lesson_id: str, after: Annotated[int | None, Form()] = None
+    daemon: CurrentDaemon, visitor: Sender, lesson_id: str, after: Annotated[int | None, Form()] = None
 ) -> Response:
     try:
         await actions.forget(daemon, visitor.token, lesson_id)
@@ -96,7 +96,7 @@ async def forget(
     return RedirectResponse("/memory?done=forgotten" + (f"&after={after}" if after else ""), 303)
 
 
-async def _troubles(daemon: Daemon) -> dict[str, object]:
+async def _problems(daemon: Daemon) -> dict[str, object]:
     """What the notices at the top of a page are made from."""
     watched = await watchlists.of_all(daemon.database, daemon.watchlist.replica)
     return {"holds": await outages.current(daemon.database), "polls": await polls.latest(daemon.database, watched)}

@@ -9,17 +9,17 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reports.web import html
 from review.record import Answer
-from service import situation
+from service import review_state
 from service.actions import permissions
 from service.daemon.app import Daemon
 from service.store import events, excerpts, history, pauses, reviews
 from service.web import actions, lookups
-from service.web.auth import Reader, Running, Sender, Visitor
+from service.web.auth import CurrentDaemon, Reader, Sender, Visitor
 from service.web.controls import Controls
 
 router = APIRouter(prefix="/reviews/{review_id}", include_in_schema=False)
 
-Typed = Annotated[str, Form()]
+FormText = Annotated[str, Form()]
 Done = Literal["dismissed", "waived", "reopened", "retried"] | None
 
 
@@ -34,56 +34,62 @@ NO_DRAFT = Draft()
 
 
 @router.get("")
-async def review(daemon: Running, visitor: Reader, review_id: str, done: Done = None, still: bool = False) -> Response:
+async def review(
+    daemon: CurrentDaemon, visitor: Reader, review_id: str, done: Done = None, still: bool = False
+) -> Response:
     """With `still` it does not reload itself, so that one can type while the review waits."""
     return await _page(daemon, visitor, review_id, done=done, still=still)
 
 
 @router.post("/answer")
 async def answer(
-    daemon: Running,
+    daemon: CurrentDaemon,
     visitor: Sender,
     review_id: str,
     answer: Annotated[Answer, Form()],
     pause: Annotated[int, Form(ge=0)],
-    note: Typed = "",
-    seen: Typed = "",
+    note: FormText = "",
+    seen: FormText = "",
 ) -> Response:
     action = actions.answer(daemon, visitor.token, review_id, answer, note, pause, seen)
     return await _submit(daemon, visitor, review_id, action, Draft("answer", note))
 
 
 @router.post("/findings/{finding_id}/dismiss")
-async def dismiss(daemon: Running, visitor: Sender, review_id: str, finding_id: str, reason: Typed = "") -> Response:
+async def dismiss(
+    daemon: CurrentDaemon, visitor: Sender, review_id: str, finding_id: str, reason: FormText = ""
+) -> Response:
     action = actions.dismiss(daemon, visitor.token, review_id, finding_id, reason, "dismissed")
     return await _submit(daemon, visitor, review_id, action, Draft(finding_id, reason), "dismissed")
 
 
 @router.post("/findings/{finding_id}/waive")
-async def waive(daemon: Running, visitor: Sender, review_id: str, finding_id: str, reason: Typed = "") -> Response:
+async def waive(
+    daemon: CurrentDaemon, visitor: Sender, review_id: str, finding_id: str, reason: FormText = ""
+) -> Response:
     action = actions.dismiss(daemon, visitor.token, review_id, finding_id, reason, "waived")
     return await _submit(daemon, visitor, review_id, action, Draft(finding_id, reason), "waived")
 
 
 @router.post("/findings/{finding_id}/reopen")
-async def reopen(daemon: Running, visitor: Sender, review_id: str, finding_id: str) -> Response:
+async def reopen(daemon: CurrentDaemon, visitor: Sender, review_id: str, finding_id: str) -> Response:
     action = actions.reopen(daemon, visitor.token, review_id, finding_id)
     return await _submit(daemon, visitor, review_id, action, done="reopened")
 
 
 @router.post("/override")
-async def override(daemon: Running, visitor: Sender, review_id: str, reason: Typed = "") -> Response:
+async def override(daemon: CurrentDaemon, visitor: Sender, review_id: str, reason: FormText = "") -> Response:
     action = actions.override(daemon, visitor.token, review_id, reason)
     return await _submit(daemon, visitor, review_id, action, Draft("override", reason))
 
 
 @router.post("/override/end")
-async def end_override(daemon: Running, visitor: Sender, review_id: str) -> Response:
+async def end_override(daemon: CurrentDaemon, visitor: Sender, review_id: str) -> Response:
     return await _submit(daemon, visitor, review_id, actions.end_override(daemon, visitor.token, review_id))
 
 
 @router.post("/retry")
-async def retry(daemon: Running, visitor: Sender, review_id: str) -> Response:
+async def retry(daemon: CurrentDaemon, visitor: Sender, review_id: str) -> Response:
     return await _submit(daemon, visitor, review_id, actions.retry(daemon, visitor.token, review_id), done="retried")
 
 
@@ -116,19 +122,19 @@ async def _page(
 ) -> Response:
     database, settings = daemon.database, daemon.settings
     stored = await lookups.review(database, review_id)
-    now = latest = await situation.of(database, settings, stored)
-    if not now.is_latest:
-        latest = await situation.of(database, settings, await reviews.load(database, now.history.latest_id))
+    state = latest = await review_state.load(database, settings, stored)
+    if not state.is_latest:
+        latest = await review_state.load(database, settings, await reviews.load(database, state.history.latest_id))
     if isinstance(refusal, actions.Forbidden):
         person = refusal.person
     else:
         person = await permissions.token_holder(visitor.token, stored.review, None, fresh=False)
-    paused = await pauses.paused(database, stored.repository_id) & {stored.review.change.key, pauses.WHOLE_REPOSITORY}
+    paused = await pauses.is_paused(database, stored.repository_id, stored.review.change.key)
     sheet = html.Sheet(
-        now.review,
+        state.review,
         excerpts=await excerpts.load(database, stored.review),
         reactions=await history.reactions(database, stored),
-        wait=now.wait,
+        wait=state.wait,
     )
     # Highlighting a large review would hold up the polls and the workers, which share this loop.
     page = await asyncio.to_thread(
@@ -136,9 +142,9 @@ async def _page(
         "review",
         visitor=visitor,
         contents=sheet,
-        now=now,
+        state=state,
         latest=latest,
-        controls=Controls(now, visitor.token, person, bool(paused)),
+        controls=Controls(state, visitor.token, person, paused),
         events=await events.events(database, stored.review.id),
         refusal=refusal and refusal.detail,
         draft=draft,

@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 
 from reports.web import html
 from service.store import tokens
-from service.web.auth import COOKIE, Running, Sender, same_origin
+from service.web.auth import COOKIE, CurrentDaemon, Sender, same_origin
 
 router = APIRouter(include_in_schema=False)
 
@@ -25,7 +25,7 @@ async def form(wanted: Annotated[str, Query(alias="next")] = "/") -> Response:
 
 @router.post("/sign-in", dependencies=[Depends(same_origin)])
 async def sign_in(
-    daemon: Running,
+    daemon: CurrentDaemon,
     request: Request,
     token: Annotated[str, Form()] = "",
     wanted: Annotated[str, Form(alias="next")] = "/",
@@ -42,7 +42,7 @@ async def sign_in(
 
 
 @router.post("/sign-out")
-async def sign_out(daemon: Running, visitor: Sender) -> Response:
+async def sign_out(daemon: CurrentDaemon, visitor: Sender) -> Response:
     await tokens.close_session(daemon.database, visitor.session)
     response = RedirectResponse("/sign-in", 303)
     response.delete_cookie(COOKIE)

@@ -140,7 +140,7 @@ def test_a_false_objection_is_told_why_and_is_heard_once(daemon, model, reviewed
     to_author, to_lead, again = answered(pull)
     assert ("`report` calls it unguarded." in to_author, "stays open" in to_author) == (True, True)
     assert ["/tercet dismiss" in answer for answer in (to_author, to_lead)] == [False, True]
-    assert (answers.HEARD_BEFORE in again, len(asked(model, "verifier")), gate(pull)[-1]) == (True, 2, "failure")
+    assert (answers.CHECKED_BEFORE in again, len(asked(model, "verifier")), gate(pull)[-1]) == (True, 2, "failure")
     assert "(author)" not in asked(model, "verifier")[1].task, "nobody is heard on another's words"
 
 

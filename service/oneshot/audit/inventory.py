@@ -31,7 +31,9 @@ def survey(call_graph: CallGraph, source: FolderSource, paths: Collection[str]) 
     texts = {file.path: source.text(file.path) or "" for file in files}
     product = {file.path: texts[file.path] for file in files if not file.holds_tests}
     spots = {path: scan(path, text) for path, text in product.items()}
-    flagged = [path for path in spots if any(categories()[e.category].specialist == "security" for e in spots[path])]
+    flagged = [
+        path for path in spots if any(categories()[spot.category].specialist == "security" for spot in spots[path])
+    ]
     risky = high_risk(call_graph, texts, flagged)
     subjects = [
         Subject(

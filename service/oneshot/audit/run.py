@@ -26,7 +26,7 @@ from review.value import digest
 from service.map.load import cache_folder, open_map
 from service.map.semantic import open_model, ranking
 from service.models import open_models
-from service.oneshot.archive import History, write_whole
+from service.oneshot.archive import History, write_atomically
 from service.oneshot.audit.inventory import Survey, scope, survey
 from service.oneshot.plan import plan
 from service.oneshot.run import Extras, review_code
@@ -59,7 +59,7 @@ class Auditor:
             review = await review_code(self.settings, models, change, inputs, budget, extras)
         if review.model:
             self._record(self.focus).parent.mkdir(exist_ok=True)
-            write_whole(self._record(self.focus), review.model_dump_json())
+            write_atomically(self._record(self.focus), review.model_dump_json())
         read = {file.path for file in review.files if file.state == "reviewed"}
         audit = Audit(focus=self.focus, coverage=coverage(found.subjects, read, gates), measures=found.measures)
         review = review.but(audit=audit) if audit.shortfall else _within_gates(review.but(audit=audit), inputs, budget)
@@ -124,6 +124,9 @@ def _within_gates(review: Review, inputs: ReviewInputs, budget: Budget) -> Revie
     files = tuple(
         file.but(state="excluded", reason=WITHIN_GATES) if file.path in left else file for file in review.files
     )
-    review = review.but(files=files, assessments=tuple(e for e in review.assessments if e.failure != budget.exhausted))
+    review = review.but(
+        files=files,
+        assessments=tuple(assessment for assessment in review.assessments if assessment.failure != budget.exhausted),
+    )
     outcome = decide(review, inputs.rules.thresholds, may_revise=False)
     return outcome.applied_to(review.but(scores=scores(review, inputs.rules.thresholds.passing)))

@@ -12,7 +12,7 @@ from review.globs import matches
 from review.languages import suffix_of
 from review.paths import is_risky
 
-MUCH_USED = 5
+MANY_DEPENDANTS = 5
 """Other files that call into a file."""
 
 Search = Callable[[str], Sequence[Symbol]]
@@ -26,7 +26,11 @@ def focused(call_graph: CallGraph, focus: Sequence[str], search: Search) -> list
     chosen: set[str] = set()
     for wanted in focus:
         paths, symbols = _named(call_graph, wanted, search)
-        near = (other for s in symbols for other in (*call_graph.callers.get(s, ()), *call_graph.callees.get(s, ())))
+        near = (
+            other
+            for symbol in symbols
+            for other in (*call_graph.callers.get(symbol, ()), *call_graph.callees.get(symbol, ()))
+        )
         chosen |= paths | {file_of(other).path for other in near}
     if not (readable := _readable(chosen)):
         raise BadInput("The focus is only on notebooks, which an audit does not read. Check --focus.")
@@ -41,7 +45,7 @@ def high_risk(call_graph: CallGraph, paths: Collection[str], flagged: Collection
         path
         for path in paths
         if not call_graph.code_map.index.file(path).holds_tests
-        if is_risky(path) or path in flagged or dependants[path] >= MUCH_USED
+        if is_risky(path) or path in flagged or dependants[path] >= MANY_DEPENDANTS
     }
 
 

@@ -43,7 +43,7 @@ class Commit(NamedTuple):
         return bool(re.search(FIX, self.subject, re.I) and not re.search(NOT_A_BUG, self.subject, re.I))
 
     @property
-    def is_pointed(self) -> bool:
+    def is_focused(self) -> bool:
         """A large fix is mostly other things, and blaming it says little."""
         return self.size <= MAX_FIX_LINES or self.subject.lower().startswith("revert")
 
@@ -73,7 +73,7 @@ async def mine(path: Path, max_bugs: int, progress: Callable[[int, int], None]) 
         origins = await _origins(layout, fix) if fix.id in small else []
         blamed |= {origin.commit for origin in origins}
         cause = next((origin for origin in origins if origin.commit in small and origin.commit not in bugs), None)
-        if cause and fix.is_pointed:
+        if cause and fix.is_focused:
             bugs[cause.commit] = _bug(_control(layout, small[cause.commit]), cause, fix)
     # Only a commit that is older than some of the fixes traced has had the chance to be blamed.
     spared = [commit for commit in commits[reached // 2 :] if commit.id not in blamed and not commit.is_fix]
@@ -139,7 +139,10 @@ async def _origins(layout: Layout, fix: Commit) -> list[Origin]:
         for commit, line, name in await _blame(layout.git, fix, path, lines):
             found.setdefault((commit, name), []).append(int(line))
     ranked = sorted(found.items(), key=lambda item: -len(item[1]))
-    return [Origin(*place, [n for n in sorted(lines) if n < min(lines) + MAX_LABEL_LINES]) for place, lines in ranked]
+    return [
+        Origin(*place, [line for line in sorted(lines) if line < min(lines) + MAX_LABEL_LINES])
+        for place, lines in ranked
+    ]
 
 
 async def _blame(git: Git, fix: Commit, path: str, lines: Sequence[int]) -> list[tuple[str, str, str]]:

@@ -17,7 +17,7 @@ from review.change import Change
 from review.errors import AccessDenied, TercetError
 from review.evaluation import Case, Result, Run
 from service.models import Models
-from service.oneshot.archive import History, write_whole
+from service.oneshot.archive import History, write_atomically
 from service.oneshot.evaluation.files import find_clone
 from service.oneshot.evaluation.score import score
 from service.oneshot.plan import plan
@@ -61,7 +61,7 @@ class Evaluation:
                 continue  # The run itself reports it.
         return total
 
-    async def go(self, cases: Sequence[Case], progress: Callable[[Case, bool], None]) -> None:
+    async def review_cases(self, cases: Sequence[Case], progress: Callable[[Case, bool], None]) -> None:
         budget, lanes = (
             Budget(self.limit_usd, name=f"the run's budget of ${self.limit_usd:g}"),
             asyncio.Semaphore(self.settings.concurrency),
@@ -69,7 +69,7 @@ class Evaluation:
         # A case starts only with a whole review's budget, or its miss would say nothing about the reviewer.
         whole = 0 if self.free else self.settings.review_budget_usd
 
-        async def one(case: Case) -> None:
+        async def review_case(case: Case) -> None:
             try:
                 async with lanes, budget.reserve(Need(whole, whole, whole), rank=0, for_specialist=False):
                     progress(case, False)
@@ -85,7 +85,7 @@ class Evaluation:
                 self._save(case, str(error))
 
         self.run = self.run.but(unfinished=dict.fromkeys((case.id for case in cases), "the run was interrupted"))
-        await all_of(map(one, cases))
+        await all_of(map(review_case, cases))
 
     @property
     def free(self) -> bool:
@@ -119,4 +119,4 @@ class Evaluation:
         self.run = self.run.but(
             results=tuple(sorted(results, key=lambda result: result.case.id)), unfinished=unfinished
         )
-        write_whole(self.saved_at, self.run.model_dump_json(indent=1))
+        write_atomically(self.saved_at, self.run.model_dump_json(indent=1))

@@ -59,7 +59,7 @@ def test_local_reviews_use_the_daemons_lessons_and_do_without_them(daemon, repo,
 
     assert heard(TERCET_DATABASE_URL="") == (False, False)
     assert not (daemon.env["TERCET_HOME"] / "postgres").exists()
-    monkeypatch.setattr("service.oneshot.memory.PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("service.oneshot.memory.TIMEOUT_SECONDS", 0.2)
     with psycopg.connect(daemon.env["TERCET_DATABASE_URL"]) as migration:
         migration.execute("LOCK TABLE lessons")
         assert heard() == (False, True)

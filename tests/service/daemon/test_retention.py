@@ -49,7 +49,7 @@ async def test_old_files_go_unless_they_are_in_use(database, tmp_path):
     running = "history/running/calls.jsonl"
 
     async def left():
-        await retention.tidy(database, Settings(home=home))
+        await retention.clean_up(database, Settings(home=home))
         return [name for name in (*old, *new) if (home / name).exists()]
 
     for name in (*old, *new, running):

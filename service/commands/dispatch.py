@@ -7,7 +7,7 @@ from integrations.forge import Discussion, IncomingComment, ReviewVerdict
 from reports.pull_request import markers, replies
 from review.policy.gate import state_of
 from review.record import Answer, Review
-from service.commands import gestures
+from service.commands import buttons
 from service.commands.context import CommandContext, Outcome
 from service.commands.handlers import act, ask
 from service.commands.parse import Command, commands
@@ -17,22 +17,22 @@ from service.store.commands import Inbox, Resolution
 DECISIONS = (*get_args(Answer), "override")
 
 
-class Meaning(NamedTuple):
+class Request(NamedTuple):
     thread: str | None
     """The id of the finding in whose thread it stands."""
     commands: Sequence[Command]
     verdict: ReviewVerdict | None
     resolved: str | None
     """The id of the finding whose thread has been resolved."""
-    talks: bool
+    wants_reply: bool
     """It has no command, but its words may be meant for Tercet."""
 
     @property
     def is_empty(self) -> bool:
-        return not (self.commands or self.verdict or self.resolved or self.talks)
+        return not (self.commands or self.verdict or self.resolved or self.wants_reply)
 
 
-def may_concern_us(comment: IncomingComment, login: str) -> bool:
+def may_be_for_tercet(comment: IncomingComment, login: str) -> bool:
     """Whether the comment is worth storing. It asks the forge nothing."""
     return bool(comment.verdict or commands(comment.body)) or intake.is_candidate(comment, login)
 
@@ -41,44 +41,44 @@ def is_bare_verdict(comment: IncomingComment) -> bool:
     return comment.verdict is not None and not _commands(comment)
 
 
-async def read(discussion: Discussion, comment: IncomingComment, latest: Review | None) -> Meaning:
+async def read_request(discussion: Discussion, comment: IncomingComment, latest: Review | None) -> Request:
     given = _commands(comment)
     thread = await _finding_of_thread(discussion, comment)
     addressed = thread is not None or intake.mentions_tercet(comment, await discussion.login())
     # Most reviews are of changes that Tercet has passed by itself, and are not worth a request.
-    counts = (
+    verdict_counts = (
         comment.verdict is not None
         and not any(command.name in DECISIONS for command in given)
         and latest is not None
         and (
             state_of(latest) != "success" or latest.decisions or latest.override or latest.change.head != comment.commit
         )
-        and gestures.is_latest_verdict(comment, await discussion.reviews())
+        and buttons.is_latest_verdict(comment, await discussion.reviews())
     )
-    return Meaning(
+    return Request(
         thread=thread,
         commands=given,
-        verdict=comment.verdict if counts else None,
+        verdict=comment.verdict if verdict_counts else None,
         resolved=comment.finding if isinstance(comment, Resolution) else None,
-        talks=addressed and not given,
+        wants_reply=addressed and not given,
     )
 
 
-async def carry_out(context: CommandContext, meaning: Meaning) -> Outcome:
+async def carry_out(context: CommandContext, request: Request) -> Outcome:
     """A verdict comes first, since it is about the question as its author saw it."""
     attempts = []
-    if meaning.verdict:
+    if request.verdict:
         attempts.append(
-            await context.attempt(gestures.heed_verdict(context, meaning.verdict, explains=not meaning.commands))
+            await context.attempt(buttons.apply_verdict(context, request.verdict, explains=not request.commands))
         )
-    if meaning.resolved:
-        attempts.append(await context.attempt(gestures.heed_resolution(context, meaning.resolved)))
-    if meaning.talks and context.is_open:
+    if request.resolved:
+        attempts.append(await context.attempt(buttons.apply_resolution(context, request.resolved)))
+    if request.wants_reply and context.is_open:
         attempts.append(await context.attempt(_answer_later(context)))
     # A command is refused each time that it is given, and anything else only once.
-    told = await Inbox(context.session, context.repository).told(context.comment) if attempts else []
-    outcomes = [outcome for outcome in attempts if outcome.done or outcome.reply not in told]
-    outcomes += [await act(context, command) for command in meaning.commands]
+    earlier_replies = await Inbox(context.session, context.repository).replies_to(context.comment) if attempts else []
+    outcomes = [outcome for outcome in attempts if outcome.done or outcome.reply not in earlier_replies]
+    outcomes += [await act(context, command) for command in request.commands]
     return Outcome(any(outcome.done for outcome in outcomes), replies.joined(outcome.reply for outcome in outcomes))
 
 

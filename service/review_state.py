@@ -12,7 +12,7 @@ from service.store.listings import Listed
 from service.store.reviews import Stored
 
 
-class Situation(NamedTuple):
+class ReviewState(NamedTuple):
     review: Review
     """As a page shows it: with what people have done since it was saved, and with no verdict that does not hold."""
     history: History
@@ -29,7 +29,7 @@ class Situation(NamedTuple):
         return None
 
     @property
-    def remark(self) -> str | None:
+    def notice(self) -> str | None:
         """What the record alone does not tell, for a report of it."""
         return f"This change was {self.history.ending}." if self.history.ending else self.waiting
 
@@ -43,22 +43,22 @@ class Situation(NamedTuple):
         return self.is_latest and self.history.followed
 
 
-async def of(database: Queries, settings: Settings, stored: Stored) -> Situation:
+async def load(database: Queries, settings: Settings, stored: Stored) -> ReviewState:
     review = stored.answered
     gates = settings.mode == "gate" or settings.send_approvals
     work = await progress.load(database, stored, posts=settings.mode != "shadow", gates=gates)
     past = await history.load(database, stored)
     if past.latest_id != review.id or past.ending:
         # What people have done since belongs to later reviews, or only teaches.
-        return Situation(review, past, work, None)
+        return ReviewState(review, past, work, None)
     review = review.with_dismissals(await decisions.dismissals(database, stored.repository_id, review.change.key))
     wait = wait_of(stored.review, stored.answered, work)
-    return Situation(wait.applied_to(review) if wait else review, past, work, wait)
+    return ReviewState(wait.applied_to(review) if wait else review, past, work, wait)
 
 
-async def pending(database: Queries, settings: Settings, listed: Listed) -> str:
+async def pending_headline(database: Queries, settings: Settings, listed: Listed) -> str:
     """What a list shows in place of a verdict that does not hold yet, or else nothing."""
     if listed.number < listed.of or listed.ending or not listed.stored.review.verdict:
         return ""
-    wait = (await of(database, settings, listed.stored)).wait
+    wait = (await load(database, settings, listed.stored)).wait
     return wait.headline if wait else ""
