@@ -36,11 +36,11 @@ async def list_memory(
             if repo
             else await repositories.known(database)
         )
-        held = {
+        memories = {
             repository.name: await StoredMemory(database, repository.id).contents(list(map(normpath, path or ())))
             for repository in chosen
         }
-    say(as_json(report.document(held)) if json else report.listing(held, narrowed=bool(path)))
+    say(as_json(report.document(memories)) if json else report.listing(memories, narrowed=bool(path)))
 
 
 @command(*STORAGE)

@@ -42,9 +42,9 @@ async def retry(
                 refused = True
                 fail(str(error))
             else:
-                _tell(f"Queued review {new.id} of {new.change.label}.")
+                _say_line(f"Queued review {new.id} of {new.change.label}.")
     if not chosen:
-        _tell("No open change has a failed review.")
+        _say_line("No open change has a failed review.")
     return BAD_USAGE if refused else 0
 
 
@@ -57,7 +57,9 @@ async def cancel(settings: Settings, review: ReviewArgument) -> None:
     async with database_of(settings) as database:
         stored = await reviews.find(database, as_stored(review, settings))
         ended = await operations.cancel(database, stored.review.id, getpass.getuser())
-    _tell(f"Cancelled review {ended.id} of {ended.change.label}. A push or `tercet retry {ended.id}` starts another.")
+    _say_line(
+        f"Cancelled review {ended.id} of {ended.change.label}. A push or `tercet retry {ended.id}` starts another."
+    )
 
 
 @command(*STORAGE)
@@ -80,7 +82,7 @@ async def override(
             await overrides.grant(database, repository_id, change, getpass.getuser(), reason)
         elif not await overrides.revoke(database, repository_id, change, getpass.getuser()):
             raise BadInput(f"{commit} has no override to end.")
-    _tell(f"{'Ended the override of' if end else 'Passed'} {commit}. The daemon sets the gate at its next poll.")
+    _say_line(f"{'Ended the override of' if end else 'Passed'} {commit}. The daemon sets the gate at its next poll.")
 
 
 @command(*STORAGE)
@@ -92,7 +94,7 @@ async def pause(settings: Settings, target: TargetArgument = None) -> None:
     async with database_of(settings) as database:
         for found in await operations.targets(database, target and as_stored(target, settings)):
             new = await pauses.pause(database, found.repository.id, found.key, getpass.getuser())
-            _tell(f"Paused {found.label}." if new else f"{found.label} was paused already.")
+            _say_line(f"Paused {found.label}." if new else f"{found.label} was paused already.")
 
 
 @command(*STORAGE)
@@ -104,13 +106,13 @@ async def unpause(settings: Settings, target: TargetArgument = None) -> None:
         chosen = await operations.targets(database, target and as_stored(target, settings))
         for found in chosen:
             lifted = await operations.unpause(database, found, getpass.getuser())
-            _tell(f"Unpaused {found.label}." if lifted else f"{found.label} had no pause of its own.")
+            _say_line(f"Unpaused {found.label}." if lifted else f"{found.label} had no pause of its own.")
         concerned = {found.repository.id for found in chosen}
         if left := [found.label for found in await operations.paused(database) if found.repository.id in concerned]:
-            _tell(f"Still paused: {join_names(left)}.")
+            _say_line(f"Still paused: {join_names(left)}.")
 
 
-def _tell(line: str) -> None:
+def _say_line(line: str) -> None:
     from reports.escape import flat
 
     say(flat(line))

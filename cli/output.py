@@ -77,8 +77,6 @@ def print_review(
     excerpts: "Excerpts | None" = None,
     state: "ReviewState | None" = None,
 ) -> None:
-    from rich.console import Console
-
     from reports import escape
     from reports.commands import events as trail
     from reports.formats import code_quality, markdown, sarif, terminal
@@ -91,10 +89,8 @@ def print_review(
         say(terminal.report(review, resumable=resumable, trace=trace))
         return say(f"\n{trail.listing(events)}") if events else None
     if form == Format.text:
-        Console(file=(buffer := io.StringIO()), width=100).print(
-            terminal.report(review, resumable=resumable, trace=trace)
-        )
-        text = buffer.getvalue() + (f"\n{trail.listing(events)}" if events else "")
+        text = _as_plain_text(terminal.report(review, resumable=resumable, trace=trace))
+        text += f"\n{trail.listing(events)}" if events else ""
     elif form == Format.json:
         live = {"waiting": state.waiting, "ending": state.history.ending} if state else {}
         logged = {"events": [event.model_dump(mode="json") for event in events]} if events else {}
@@ -111,6 +107,14 @@ def print_review(
         text = markdown.report(review, resumable=resumable, excerpts=excerpts)
         text += f"\n\n{escape.fence(trail.listing(events))}" if events else ""
     return write(text, output)
+
+
+def _as_plain_text(renderable: "RenderableType") -> str:
+    from rich.console import Console
+
+    buffer = io.StringIO()
+    Console(file=buffer, width=100).print(renderable)
+    return buffer.getvalue()
 
 
 def write_reports(review: "Review", folder: Path) -> None:

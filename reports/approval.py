@@ -1,6 +1,6 @@
 """What an approval passes. It covers every open finding and question, and not only the one that was read first."""
 
-from reports import wording
+from reports import finding_text
 from review.english import count, join_names
 from review.finding import Finding
 from review.policy import questions
@@ -25,7 +25,7 @@ def passed_findings(review: Review, decision: Decision) -> list[Finding]:
 def passed(review: Review, decision: Decision) -> list[str]:
     """Names all that this decision has passed and that is still there."""
     covered = {*decision.covers} if decision.answer == "approve" else set()
-    settled = (question for question in _askable(review) if question.keys and {*question.keys} <= covered)
+    settled = (question for question in _possible_questions(review) if question.keys and {*question.keys} <= covered)
     return [*map(named, passed_findings(review, decision)), *dict.fromkeys(map(subject, settled))]
 
 
@@ -35,7 +35,7 @@ def scope(review: Review) -> str:
 
 
 def named(finding: Finding) -> str:
-    return f"{wording.severity(finding)}: {finding.label}"
+    return f"{finding_text.severity(finding)}: {finding.label}"
 
 
 def subject(question: Question) -> str:
@@ -55,7 +55,7 @@ def subject(question: Question) -> str:
     return "Stated requirements that are not met, or were not checked"
 
 
-def _askable(review: Review) -> list[Question]:
+def _possible_questions(review: Review) -> list[Question]:
     """A review keeps no question once it is answered, so they are made again."""
     return [
         *questions.about_sensitive(review.files),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from reports import approval, wording
+from reports import approval, finding_text, selection, wording
 from review.english import count, join_names
 from review.finding import Finding
 from review.intent import Requirement
@@ -159,7 +159,7 @@ class Contents:
 
     @cached_property
     def _open(self) -> dict[str, Finding]:
-        return {finding.id: finding for finding in wording.shown_findings(self.review)}
+        return {finding.id: finding for finding in selection.shown_findings(self.review)}
 
     @property
     def _deciding(self) -> Decision | None:
@@ -170,7 +170,7 @@ class Contents:
     def _topic(self, question: Question) -> Topic:
         topic = Topic(question.text, question.why)
         if finding := self._open.get(question.finding or ""):
-            doubt = wording.open_question(finding)
+            doubt = finding_text.open_question(finding)
             why = question.why.replace(f": {doubt}", ".") if doubt else question.why
             return replace(topic, why=why, findings=(finding,))
         if question.kind == "requirement" and (requirement := _subject(question, self.review.purpose.unmet)):
@@ -190,7 +190,7 @@ def unread(review: Review) -> list[Unread]:
     for assessment in review.assessments:
         if assessment.failure:
             failed.setdefault(assessment.failure, {})[assessment.specialist] = None
-    paths = wording.paths_by_reason(review, "unreviewed")
+    paths = selection.paths_by_reason(review, "unreviewed")
     return [Unread(cause, paths.get(cause, []), list(failed.get(cause, ()))) for cause in paths | failed]
 
 

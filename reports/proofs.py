@@ -16,7 +16,7 @@ FAILURE = "Run as {file} in the repository's root, it fails with:"
 MAX_CAUSES = 3
 
 
-class Shown(NamedTuple):
+class ProofText(NamedTuple):
     label: str
     why: str
     file: str
@@ -28,14 +28,14 @@ class Shown(NamedTuple):
         return LANGUAGES.get(self.file.rpartition(".")[2], "")
 
 
-def described(finding: Finding) -> Shown | None:
+def described(finding: Finding) -> ProofText | None:
     """The finding's proof, whatever came of it."""
     if not (proof := finding.proof):
         return None
-    return Shown(LABELS[proof.state], why(finding), proof.file, proof.test, proof.head.detail if proof.head else "")
+    return ProofText(LABELS[proof.state], why(finding), proof.file, proof.test, proof.head.detail if proof.head else "")
 
 
-def shown(finding: Finding) -> Shown | None:
+def shown(finding: Finding) -> ProofText | None:
     """The proof that an author is shown. A test that passed would be read as a refutation, which it is not."""
     return described(finding) if finding.proof and finding.proof.shows_flaw else None
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any, get_args
 
-from reports import escape, wording
+from reports import wording
+from reports.commands.table import aligned
 from review.english import count
 from review.evaluation import SERIOUS, Gravity, Result, Run, Stage, interval
 from review.proof import State
@@ -81,7 +82,7 @@ def text(run: Run) -> str:
     return _sections(
         [f"{count(len(run.results), 'change')} reviewed with {run.model}. Bugs are matched {matched}."],
         _headed("Not finished, and counted neither way", list(run.unfinished.items())),
-        _table(list(_figures(run.results).items())),
+        aligned(list(_figures(run.results).items())),
         _headed("Missed bugs, and the stage that lost each", missed),
         _headed("Blocked controls", blocked),
         _headed("Needless comments", needless),
@@ -99,7 +100,7 @@ def comparison(names: Sequence[str], first: Run, second: Run) -> str:
     rows = [("", *names), ("Model", first.model, second.model), *figures]
     moved = [(a.case.id, _outcome(a), _outcome(b)) for a, b in pairs if _outcome(a) != _outcome(b)]
     return _sections(
-        [f"{count(len(pairs), 'change')} in both runs."], _table(rows), _headed("Cases that differ", moved)
+        [f"{count(len(pairs), 'change')} in both runs."], aligned(rows), _headed("Cases that differ", moved)
     )
 
 
@@ -187,14 +188,8 @@ def _mean(values: Sequence[float]) -> float:
     return fmean(values) if values else 0
 
 
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    cells = [[escape.flat(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-
-
 def _headed(heading: str, rows: Sequence[Sequence[str]]) -> list[str]:
-    return [heading, *(f"  {line}" for line in _table(rows))] if rows else []
+    return [heading, *(f"  {line}" for line in aligned(rows))] if rows else []
 
 
 def _sections(*sections: list[str]) -> str:

@@ -19,11 +19,11 @@ class Event(Value):
 
 
 def listing(events: Sequence[Event]) -> str:
-    lines = (f"  {event.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}  {event.kind:<10}  {gist(event)}" for event in events)
+    lines = (f"  {event.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}  {event.kind:<10}  {summary(event)}" for event in events)
     return "\n".join(["Audit trail (UTC)", *map(str.rstrip, lines)])
 
 
-def gist(event: Event) -> str:
+def summary(event: Event) -> str:
     if event.kind == "call":
         call = Call.model_validate(event.detail)
         cost = "replayed" if call.replayed else f"{'about ' * call.estimated}${call.usage.cost_usd:.4f}"

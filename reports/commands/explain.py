@@ -1,6 +1,6 @@
 """What is behind a finding: its code, its rule, who reported it, the ruling on it, and what that cost."""
 
-from reports import escape, proofs, wording
+from reports import escape, finding_text, proofs, wording
 from reports.formats.markdown_writer import Writer, blocks
 from review.finding import Finding
 from review.usage import Call
@@ -40,7 +40,7 @@ def text(explained: Explanation) -> str:
     finding = explained.finding
     evidence = finding.ruling.evidence if finding.ruling else ""
     parts = [
-        f"{wording.severity(finding)}: {finding.title}\n{finding.where} · finding {finding.id}",
+        f"{finding_text.severity(finding)}: {finding.title}\n{finding.where} · finding {finding.id}",
         _indented(finding.quote),
         finding.message,
         "\n".join(f"{label + ':':<14}{fact}" for label, fact in _facts(explained)),
@@ -65,8 +65,8 @@ def _test(finding: Finding) -> str:
 
 def _fix(finding: Finding) -> str:
     if finding.edits:
-        return "\n".join(filter(None, wording.patch(finding)))
-    diff = wording.fix_diff(finding)
+        return "\n".join(filter(None, finding_text.patch(finding)))
+    diff = finding_text.fix_diff(finding)
     return diff and f"Suggested fix:\n{_indented(diff)}"
 
 
@@ -100,7 +100,7 @@ def _ruling(finding: Finding) -> str:
         return "Certain, whatever a model says"
     if finding.ruling is None:
         return "The verifier gave none" if finding.awaits_ruling else "None"
-    kind = wording.PREEXISTING if finding.ruled("preexisting") else finding.ruling.kind.capitalize()
+    kind = finding_text.PREEXISTING if finding.ruled("preexisting") else finding.ruling.kind.capitalize()
     if finding.severity == "suggestion" and finding.ruled("uncertain") and not finding.is_open:
         kind = "Uncertain, so it was set aside"
     return f"{kind}. {finding.ruling.reason}".strip()
@@ -117,4 +117,4 @@ def _call(exchange: Exchange | None) -> str:
 
 
 def _indented(code: str) -> str:
-    return "\n".join(f"    {line}" for line in wording.lines(code))
+    return "\n".join(f"    {line}" for line in finding_text.split_lines(code))

@@ -6,10 +6,10 @@ from typing import Any
 from reports import escape
 from review.memory import Entry, Lesson
 
-Held = Mapping[str, Sequence[Lesson | Entry]]
+Memories = Mapping[str, Sequence[Lesson | Entry]]
 
 
-def document(memories: Held) -> list[dict[str, Any]]:
+def document(memories: Memories) -> list[dict[str, Any]]:
     return [
         {"repository": repository, **_fields(item), "at": item.at.isoformat()}
         for repository, items in memories.items()
@@ -17,10 +17,10 @@ def document(memories: Held) -> list[dict[str, Any]]:
     ]
 
 
-def listing(memories: Held, *, narrowed: bool = False) -> str:
+def listing(memories: Memories, *, narrowed: bool = False) -> str:
     """Leaves out the reviews that taught nothing."""
     lines = {repository: [line for item in items for line in _lines(item)] for repository, items in memories.items()}
-    sections = ["\n".join([escape.flat(repository), *held]) for repository, held in lines.items() if held]
+    sections = ["\n".join([escape.flat(repository), *listed]) for repository, listed in lines.items() if listed]
     return "\n\n".join(sections) or f"Nothing is remembered {'about these files' if narrowed else 'yet'}."
 
 

@@ -5,9 +5,7 @@ from datetime import date
 from textwrap import wrap
 from typing import Literal, get_args
 
-from rich.cells import cell_len
-
-from reports import escape
+from reports.commands.table import aligned
 from review.english import count
 from review.record import Verdict
 from review.value import Value
@@ -112,7 +110,7 @@ def table(stats: Stats) -> str:
     if not stats.repositories:
         return f"Nothing was reviewed in {period}."
     named: Mapping[str, Figures] = stats.repositories | ({"All": stats.total} if len(stats.repositories) > 1 else {})
-    verdicts = _aligned([HEADER, *(_row(name, figures) for name, figures in named.items())])
+    verdicts = aligned([HEADER, *(_row(name, figures) for name, figures in named.items())], figures=True)
     return "\n".join([*verdicts, "", f"Verdicts, findings, mean times and cost in {period}.", *_usefulness(stats)])
 
 
@@ -134,30 +132,19 @@ def _usefulness(stats: Stats) -> list[str]:
         rows += [[""] * (len(columns) + 1), [heading.upper(), *columns]]
         rows += [_outcomes_row(name, outcomes) for name, outcomes in named.items()]
     meanings = [f"{name + ':':<13}{meaning}." for name, meaning in OUTCOME_LABELS.values()]
-    return ["", "What became of findings", *_aligned(rows), "", *meanings, *wrap(COUNTED_ONCE, 80)]
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Names to the left and figures to the right, by their width on a terminal."""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-
-    def line(row: Sequence[str]) -> str:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        return "  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]).rstrip()
-
-    return [line(row) for row in rows]
+    return ["", "What became of findings", *aligned(rows, figures=True), "", *meanings, *wrap(COUNTED_ONCE, 80)]
 
 
 def _row(name: str, figures: Figures) -> Sequence[str]:
     verdicts = [figures.verdicts[verdict] for verdict in get_args(Verdict)]
     counts = [*verdicts, figures.endings["failed"], figures.outcomes.fixed, figures.outcomes.dismissed]
     times = [duration(durations.mean_seconds) for durations in (figures.to_review, figures.to_answer)]
-    return [escape.flat(name), *(f"{number:,}" for number in counts), *times, f"${figures.cost_usd:,.2f}"]
+    return [name, *(f"{number:,}" for number in counts), *times, f"${figures.cost_usd:,.2f}"]
 
 
 def _outcomes_row(name: str, outcomes: Outcomes) -> Sequence[str]:
     counts = (f"{number:,}" for number in outcomes.counts.values())
-    return [escape.flat(name), *counts, outcomes.share_fixed, f"{outcomes.thumbs_up:,}", f"{outcomes.thumbs_down:,}"]
+    return [name, *counts, outcomes.share_fixed, f"{outcomes.thumbs_up:,}", f"{outcomes.thumbs_down:,}"]
 
 
 def duration(seconds: float | None) -> str:

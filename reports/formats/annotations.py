@@ -1,6 +1,6 @@
 """A review as GitHub Actions' workflow commands, one on each line."""
 
-from reports import escape, wording
+from reports import escape, finding_text, wording
 from review.finding import Finding, Severity
 from review.record import Review
 
@@ -31,7 +31,7 @@ def annotations(review: Review) -> str:
 def _finding(finding: Finding) -> str:
     lines = {"line": str(finding.line), "endLine": str(finding.end_line)} if finding.side == "new" else {}
     title = escape.flat(finding.title)
-    return command(COMMANDS[finding.weight], wording.account(finding), file=finding.path, **lines, title=title)
+    return command(COMMANDS[finding.weight], finding_text.body(finding), file=finding.path, **lines, title=title)
 
 
 def command(name: str, message: str, **properties: str) -> str:

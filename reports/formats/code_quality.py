@@ -1,6 +1,6 @@
 """A review as a Code Quality report: one JSON array of Code Climate issues."""
 
-from reports import escape, wording
+from reports import escape, finding_text
 from reports.formats.alerts import Alert, Kind, alerts
 from reports.formats.fingerprints import fingerprints, rule_id
 from reports.formats.json_review import Json
@@ -48,7 +48,7 @@ def _finding(finding: Finding, fingerprint: str) -> Json:
     return {
         "type": "issue",
         "check_name": rule_id(finding),
-        "description": escape.flat(f"{finding.title.rstrip('.')}. {wording.account(finding)}"),
+        "description": escape.flat(f"{finding.title.rstrip('.')}. {finding_text.body(finding)}"),
         "severity": FINDING_SEVERITIES[finding.weight],
         "fingerprint": fingerprint,
         "location": {"path": finding.path, "lines": {"begin": begin, "end": end}},

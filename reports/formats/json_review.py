@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reports import approval, audit, proofs, wording
+from reports import approval, audit, proofs, selection
 from review.authority import Override
 from review.dependency import DependencyChange
 from review.finding import Dropped, Finding, Ruling
@@ -56,7 +56,7 @@ def _lists(review: Review) -> Json:
         "set_aside": [_finding(finding) for finding in review.findings if not finding.is_open],
         "dropped": [_dropped(claim) for claim in review.dropped],
         "files": [{"path": file.path, "state": file.state, "reason": file.reason} for file in review.files],
-        "lean_files": wording.lean_paths(review),
+        "lean_files": selection.lean_paths(review),
         "dependencies": [_dependency(dependency) for dependency in review.dependencies],
         **({"audit": audit.document(review.audit)} if review.audit else {}),
         "reach": [

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from reports import approval, audit, dependencies, escape, proofs, wording
+from reports import approval, audit, dependencies, escape, finding_text, proofs, selection, wording
 from reports.contents import Contents, Topic, Unread
 from reports.formats.markdown_diffs import diffs
 from reports.formats.markdown_writer import Writer, blocks, section
@@ -41,7 +41,7 @@ class Page:
         return blocks(
             f"**{escape.line(self.review.shortfall)}**" if self.review.shortfall else "",
             self.opening(),
-            self.brief() if self.review.current_verdict == "NEEDS_HUMAN" else "",
+            self.escalation() if self.review.current_verdict == "NEEDS_HUMAN" else "",
             section("Not read", self.unread(self.contents.unread)),
             section(self.contents.requirements_heading, self.requirements(self.contents.unmet)),
             self.findings(),
@@ -77,7 +77,7 @@ class Page:
         )
 
     def decisions(self) -> str:
-        def one(decision: Decision) -> str:
+        def bullet(decision: Decision) -> str:
             note = f": {self.write.line(decision.note)}" if decision.note.strip() else "."
             return f"{self.write.path(decision.author)} {wording.decided(self.review, decision)}{note}"
 
@@ -85,9 +85,9 @@ class Page:
             blocks(f"By approving, {self.write.path(author)} passed:", self.write.bullets(names, self.write.line))
             for author, names in self.contents.passed.items()
         )
-        return section("Decisions", self.write.bullets(self.contents.decisions, one), *passed)
+        return section("Decisions", self.write.bullets(self.contents.decisions, bullet), *passed)
 
-    def brief(self) -> str:
+    def escalation(self) -> str:
         left = self.contents.more_questions
         self.write.shortened |= left > 0
         rest = f"… and {count(left, 'more question')}, left out for length." if left else ""
@@ -102,7 +102,7 @@ class Page:
 
     def answers(self) -> list[str]:
         if self.team is None:
-            return ["Run one of these where Tercet runs:", *map(escape.fence, wording.commands(self.review))]
+            return ["Run one of these where Tercet runs:", *map(escape.fence, wording.resume_commands(self.review))]
         team, commands = self.team, map(escape.fence, wording.comment_commands(self.review))
         named, anyone = self.write.paths(team.approvers), "anyone with write access"
         who = (named if team.only_approvers_decide else f"{named} and {anyone}") if named else anyone
@@ -116,7 +116,7 @@ class Page:
         return blocks(
             f"#### {write.line(topic.text)}",
             write.line(topic.why),
-            *map(self.written, topic.findings),
+            *map(self.in_full, topic.findings),
             self.requirements(topic.requirements),
             self.unread(topic.unread),
             write.paths(topic.paths),
@@ -134,20 +134,20 @@ class Page:
         listed = section(
             self.contents.findings_heading,
             write.bullets(inline, self.linked),
-            *write.each(rest[:shown], self.written),
-            write.fold(_more(rest[shown:]), *write.each(rest[shown:], self.written)),
+            *write.each(rest[:shown], self.in_full),
+            write.fold(_more(rest[shown:]), *write.each(rest[shown:], self.in_full)),
         )
         hint = "<sub>Not a problem? Comment `/tercet dismiss ID reason`.</sub>"
         return blocks(listed, hint if self.team and self.review.open_findings else "")
 
-    def written(self, finding: Finding) -> str:
+    def in_full(self, finding: Finding) -> str:
         """A finding in full. If it has a thread, its fix is left to that."""
         write = self.write
         fix = "" if finding.id in self.threads else write.fix(finding)
         quoted_by_fix = fix and not finding.edits
         return blocks(
             write.title(finding),
-            " · ".join([self.where(finding), write.line(wording.source(finding)), self.tag(finding)]),
+            " · ".join([self.where(finding), write.line(finding_text.source(finding)), self.tag(finding)]),
             write.explanation(finding),
             "" if quoted_by_fix else write.code(finding.quote),
             write.proof(finding),
@@ -163,14 +163,14 @@ class Page:
         return escape.link(where, url) if url else where
 
     def tag(self, finding: Finding) -> str:
-        return " · ".join(filter(None, [wording.age(self.review, finding), f"ID {escape.code(finding.id)}"]))
+        return " · ".join(filter(None, [finding_text.age(self.review, finding), f"ID {escape.code(finding.id)}"]))
 
     def requirements(self, requirements: Sequence[Requirement]) -> str:
-        def one(stated: Requirement) -> str:
+        def bullet(stated: Requirement) -> str:
             text = self.write.clip(wording.requirement(stated), MAX_REQUIREMENT_LENGTH)
             return f"**{wording.STATES[stated.state]}:** {escape.line(text)}"
 
-        return self.write.bullets(requirements, one)
+        return self.write.bullets(requirements, bullet)
 
     def other_requirements(self) -> str:
         others = self.contents.other_requirements
@@ -185,27 +185,27 @@ class Page:
         return self.write.fold(dependencies.tally(self.review), self.write.bullets(routine, describe))
 
     def fixed(self) -> str:
-        return section("Fixed", self.write.bullets(wording.fixed(self.review), self.mention))
+        return section("Fixed", self.write.bullets(selection.fixed(self.review), self.mention))
 
     def dismissed(self, kind: DismissalKind) -> str:
-        def one(pair: tuple[Finding, Dismissal]) -> str:
+        def bullet(pair: tuple[Finding, Dismissal]) -> str:
             finding, dismissal = pair
             reason = f": {self.write.line(dismissal.reason)}" if dismissal.reason.strip() else "."
             return f"{self.mention(finding)}. {kind.capitalize()} by {self.write.path(dismissal.author)}{reason}"
 
-        dismissed = wording.dismissed(self.review, kind)
-        return self.write.fold(f"{count(len(dismissed), 'finding')} {kind}", self.write.bullets(dismissed, one))
+        dismissed = selection.dismissed(self.review, kind)
+        return self.write.fold(f"{count(len(dismissed), 'finding')} {kind}", self.write.bullets(dismissed, bullet))
 
     def unread(self, causes: Sequence[Unread]) -> str:
         write = self.write
 
-        def one(unread: Unread) -> str:
+        def bullet(unread: Unread) -> str:
             return f"{write.paths(unread.paths)} {write.line(unread.by)}".strip() + f": {write.line(unread.cause)}"
 
-        return write.bullets(causes, one)
+        return write.bullets(causes, bullet)
 
     def excluded(self) -> str:
-        write, groups = self.write, wording.paths_by_reason(self.review, "excluded")
+        write, groups = self.write, selection.paths_by_reason(self.review, "excluded")
         rules = write.bullets(list(groups), lambda rule: f"{write.paths(groups[rule])}: {write.line(rule)}")
         return write.fold(f"{count(sum(map(len, groups.values())), 'file')} excluded", rules)
 
@@ -225,17 +225,19 @@ class Page:
         return " ".join(filter(None, [wording.blast_radius(self.review), untested]))
 
     def preexisting(self) -> str:
-        return section(wording.PREEXISTING, self.write.bullets(wording.ruled(self.review, "preexisting"), self.mention))
+        return section(
+            finding_text.PREEXISTING, self.write.bullets(selection.ruled(self.review, "preexisting"), self.mention)
+        )
 
     def refuted(self) -> str:
-        def one(finding: Finding) -> str:
+        def bullet(finding: Finding) -> str:
             reason = finding.ruling.reason if finding.ruling else ""
             objector = finding.ruling and finding.ruling.objector
             how = f"Withdrawn after an objection by {self.write.path(objector)}" if objector else "Refuted"
             return self.mention(finding) + (f". {how}: {self.write.line(reason)}" if reason else "")
 
-        refuted = wording.ruled(self.review, "refuted")
-        return self.write.fold(f"{count(len(refuted), 'finding')} set aside", self.write.bullets(refuted, one))
+        refuted = selection.ruled(self.review, "refuted")
+        return self.write.fold(f"{count(len(refuted), 'finding')} set aside", self.write.bullets(refuted, bullet))
 
     def mention(self, finding: Finding) -> str:
         return f"{self.write.where(finding)}: {self.write.line(finding.title.rstrip('.'))}"
@@ -243,7 +245,7 @@ class Page:
     def details(self) -> str:
         review = self.review
         model = f" by {self.write.path(review.model)}" if review.model and review.calls else ""
-        facts = [*wording.effort(review), f"Review {escape.code(review.id)}{model}"]
+        facts = [*wording.coverage_and_cost(review), f"Review {escape.code(review.id)}{model}"]
         return self.write.fold("Details", "\n".join(f"- {fact[0].upper()}{fact[1:]}" for fact in facts))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from reports import escape, proofs, wording
+from reports import escape, finding_text, proofs
 from review.english import count
 from review.finding import Finding
 
@@ -49,7 +49,7 @@ class Writer:
         return escape.code(self.clip(path, 300))
 
     def code(self, text: str, language: str = "") -> str:
-        lines = wording.lines(text)
+        lines = finding_text.split_lines(text)
         shown = [self.clip(line, 240) for line in self.first(lines, 20)]
         rest = f"… and {count(len(lines) - len(shown), 'more line')}." if len(shown) < len(lines) else ""
         return blocks(escape.fence("\n".join(shown), language), rest) if lines else ""
@@ -77,13 +77,13 @@ class Writer:
         return blocks(f"<details><summary>{title}</summary>", *parts, "</details>")
 
     def title(self, finding: Finding) -> str:
-        return f"**{wording.severity(finding)}:** {self.line(finding.title)}"
+        return f"**{finding_text.severity(finding)}:** {self.line(finding.title)}"
 
     def where(self, finding: Finding) -> str:
         return self.path(finding.where) + (" (removed code)" if finding.side == "old" else "")
 
     def explanation(self, finding: Finding) -> str:
-        return blocks(self.prose(finding.message), *map(self.line, wording.remarks(finding)))
+        return blocks(self.prose(finding.message), *map(self.line, finding_text.remarks(finding)))
 
     def proof(self, finding: Finding) -> str:
         """The test that shows the flaw, and its failure. A test is shown whole or not at all."""
@@ -100,9 +100,9 @@ class Writer:
     def fix(self, finding: Finding) -> str:
         """The fix as a diff."""
         if not finding.edits:
-            diff = self.code(wording.fix_diff(finding), "diff")
+            diff = self.code(finding_text.fix_diff(finding), "diff")
             return diff and blocks("Suggested fix:", diff)
-        patch = wording.patch(finding)
+        patch = finding_text.patch(finding)
         if self.max_items is not None and len(patch.diff.encode()) > self.max_items * PATCH_BYTES_PER_ITEM:
-            patch = wording.PATCH_ELSEWHERE
+            patch = finding_text.PATCH_ELSEWHERE
         return blocks(patch.caption, patch.diff and escape.fence(patch.diff, "diff"))

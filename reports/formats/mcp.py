@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from reports import dependencies, proofs, wording
+from reports import dependencies, finding_text, proofs, selection, wording
 from reports.contents import Contents, unread
 from reports.escape import flat, visible
 from review.english import count, join_names
@@ -25,7 +25,7 @@ def review_text(review: Review, notes: Sequence[str] = ()) -> str:
         *wording.caveats(review),
         review.overview and f"Overview: {review.overview}",
         wording.failing_checks(review),
-        " · ".join([count(len(review.open_findings), "open finding"), *wording.effort(review)]),
+        " · ".join([count(len(review.open_findings), "open finding"), *wording.coverage_and_cost(review)]),
         *_unread(review),
         *wording.notices(review),
         *_to_decide(contents),
@@ -35,16 +35,16 @@ def review_text(review: Review, notes: Sequence[str] = ()) -> str:
         *_dependencies(review),
         *_reach(review),
     ]
-    findings = wording.shown_findings(review)
+    findings = selection.shown_findings(review)
     shared = {finding.shares_fix for finding in findings}
     parts = ["\n".join(flat(line) for line in lines if line)]
     parts += [_finding(finding, named=finding.id in shared) for finding in findings]
     # A patch goes in only if `capped` will cut nothing, since what is left of one might still apply.
     for index, finding in enumerate(findings, 1):
-        if finding.edits and (patch := wording.patch(finding)).diff:
-            whole = parts[index].removesuffix(wording.PATCH_ELSEWHERE.caption) + "\n".join(patch)
+        if finding.edits and (patch := finding_text.patch(finding)).diff:
+            whole = parts[index].removesuffix(finding_text.PATCH_ELSEWHERE.caption) + "\n".join(patch)
             text = "\n\n".join([*parts[:index], whole, *parts[index + 1 :]])
-            if len(text) <= MAX_CHARACTERS and max(map(len, wording.lines(patch.diff))) <= MAX_LINE_LENGTH:
+            if len(text) <= MAX_CHARACTERS and max(map(len, finding_text.split_lines(patch.diff))) <= MAX_LINE_LENGTH:
                 parts[index] = whole
     return "\n\n".join(parts)
 
@@ -77,13 +77,17 @@ def _shortened(line: str) -> str:
 
 def _finding(finding: Finding, *, named: bool) -> str:
     removed = " (removed code)" if finding.side == "old" else ""
-    fix = wording.fix_diff(finding)
-    code = ["Suggested fix:", *fix.split("\n")] if fix else [f"> {line}" for line in wording.lines(finding.quote)[:3]]
-    heading = flat(f"{wording.severity(finding)} {finding.where}{removed}: {finding.title}")
+    fix = finding_text.fix_diff(finding)
+    code = (
+        ["Suggested fix:", *fix.split("\n")]
+        if fix
+        else [f"> {line}" for line in finding_text.split_lines(finding.quote)[:3]]
+    )
+    heading = flat(f"{finding_text.severity(finding)} {finding.where}{removed}: {finding.title}")
     proof = proofs.shown(finding)
     tested = f"{proof.label}. {proof.why} `tercet explain {finding.id}` prints it." if proof else ""
-    details = map(flat, [finding.message, *wording.remarks(finding), tested])
-    patch = wording.PATCH_ELSEWHERE.caption if finding.edits else ""
+    details = map(flat, [finding.message, *finding_text.remarks(finding), tested])
+    patch = finding_text.PATCH_ELSEWHERE.caption if finding.edits else ""
     return "\n  ".join(filter(None, [f"{heading} (ID {finding.id})" if named else heading, *details, *code, patch]))
 
 
@@ -104,7 +108,7 @@ def _dependencies(review: Review) -> Iterator[str]:
 def _unread(review: Review) -> Iterator[str]:
     for left in unread(review):
         yield f"Not read: {join_names(left.paths)} ({left.cause})" if left.paths else f"{left.by}: {left.cause}"
-    for rule, paths in wording.paths_by_reason(review, "excluded").items():
+    for rule, paths in selection.paths_by_reason(review, "excluded").items():
         yield f"Excluded: {join_names(paths)} ({rule})"
 
 

@@ -4,7 +4,7 @@ import re
 from importlib.metadata import version
 from urllib.parse import quote
 
-from reports import wording
+from reports import finding_text
 from reports.formats.alerts import Alert, alerts
 from reports.formats.fingerprints import fingerprints, rule_id
 from reports.formats.json_review import Json
@@ -75,7 +75,7 @@ def _result(finding: Finding, fingerprint: str) -> Json:
     return {
         "ruleId": rule_id(finding),
         "level": LEVELS[finding.weight],
-        "message": _message(f"{finding.title.rstrip('.')}.\n\n{wording.account(finding)}"),
+        "message": _message(f"{finding.title.rstrip('.')}.\n\n{finding_text.body(finding)}"),
         # Removed lines have no number in the file as it now is.
         "locations": [_location(finding.path, region if finding.side == "new" else None)],
         "partialFingerprints": {"tercet/v1": fingerprint},

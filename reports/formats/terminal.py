@@ -10,7 +10,7 @@ from rich.segment import Segment
 from rich.syntax import Syntax
 from rich.text import Text
 
-from reports import approval, audit, dependencies, escape, proofs, wording
+from reports import approval, audit, dependencies, escape, finding_text, proofs, selection, wording
 from reports.contents import Contents, Topic, Unread
 from review.english import join_names
 from review.finding import DismissalKind, Finding
@@ -62,21 +62,21 @@ class _Unbroken:
 
 def report(review: Review, *, resumable: bool = True, trace: bool = False) -> RenderableType:
     paused, contents = review.current_verdict == "NEEDS_HUMAN", Contents(review)
-    commands = [_Unbroken(Text(f"  {command}")) for command in wording.commands(review)]
-    footer = " · ".join([*wording.effort(review), f"review {review.id}"])
+    commands = [_Unbroken(Text(f"  {command}")) for command in wording.resume_commands(review)]
+    footer = " · ".join([*wording.coverage_and_cost(review), f"review {review.id}"])
     return Group(
         *([_paragraph(review.shortfall, "bold red"), Text()] if review.shortfall else ()),
         *_opening(review, contents.reason),
         *_section("Coverage", map(_item, audit.coverage(review.audit)) if review.audit else ()),
         *_section("Decisions", _decisions(contents)),
-        *(part for finding in contents.findings for part in _finding(finding, wording.age(review, finding))),
+        *(part for finding in contents.findings for part in _finding(finding, finding_text.age(review, finding))),
         *_section(contents.requirements_heading, map(_requirement, [*contents.unmet, *contents.other_requirements])),
         *_section("Dependencies", _dependencies(review)),
-        *_section("Fixed", (_item(f"{finding.where}: {finding.title}") for finding in wording.fixed(review))),
+        *_section("Fixed", map(_mention, selection.fixed(review))),
         *_section("Dismissed", _dismissed(review, "dismissed")),
         *_section("Waived", _dismissed(review, "waived")),
         *_section("Notices", map(_item, contents.notices)),
-        *_section(wording.PREEXISTING, (_item(f"{f.where}: {f.title}") for f in wording.ruled(review, "preexisting"))),
+        *_section(finding_text.PREEXISTING, map(_mention, selection.ruled(review, "preexisting"))),
         *_section("Reach", map(_item, _reach(review))),
         *_section("Measures", _measures(review)),
         *_section("Not read", map(_unread, contents.unread)),
@@ -124,6 +124,10 @@ def _paragraph(text: str, style: str = "", lead: str = "") -> _Wrapped:
 
 def _item(text: str, style: str = "") -> _Wrapped:
     return _paragraph(escape.flat(text), style, lead="  - ")
+
+
+def _mention(finding: Finding) -> _Wrapped:
+    return _item(f"{finding.where}: {finding.title}")
 
 
 def _section(title: str, parts: Iterable[RenderableType]) -> list[RenderableType]:
@@ -188,47 +192,47 @@ def _dependencies(review: Review) -> Iterator[RenderableType]:
 
 
 def _dismissed(review: Review, kind: DismissalKind) -> Iterator[RenderableType]:
-    for finding, dismissal in wording.dismissed(review, kind):
+    for finding, dismissal in selection.dismissed(review, kind):
         reason = f": {dismissal.reason}" if dismissal.reason.strip() else "."
         yield _item(f"{finding.where}: {finding.title.rstrip('.')}. {kind.capitalize()} by {dismissal.author}{reason}")
 
 
 def _finding(finding: Finding, age: str) -> Iterator[RenderableType]:
-    label = (f"{wording.severity(finding)}: ", f"bold {_COLOURS[finding.weight]}")
+    label = (f"{finding_text.severity(finding)}: ", f"bold {_COLOURS[finding.weight]}")
     removed = " (removed code)" if finding.side == "old" else ""
     yield Text()
     yield _Wrapped(Text.assemble(label, (escape.flat(finding.title), "bold")))
-    facts = [f"{finding.where}{removed}", wording.source(finding), age, f"ID {finding.id}"]
+    facts = [f"{finding.where}{removed}", finding_text.source(finding), age, f"ID {finding.id}"]
     yield _paragraph(escape.flat(" · ".join(filter(None, facts))), "dim", "  ")
     yield from _code(finding)
     yield _paragraph(finding.message, lead="  ")
-    yield from (_paragraph(escape.flat(remark), lead="  ") for remark in wording.remarks(finding))
+    yield from (_paragraph(escape.flat(remark), lead="  ") for remark in finding_text.remarks(finding))
     if proof := proofs.shown(finding):
         yield from _proof(proof)
     if finding.edits:
-        yield from _patch(wording.patch(finding))
-    elif diff := wording.fix_diff(finding):
+        yield from _patch(finding_text.patch(finding))
+    elif diff := finding_text.fix_diff(finding):
         yield _paragraph("Suggested fix:", "dim", "  ")
         yield from (_paragraph(line, "green" if line[0] == "+" else "red", "    ") for line in diff.split("\n"))
 
 
-def _proof(proof: proofs.Shown) -> Iterator[RenderableType]:
+def _proof(proof: proofs.ProofText) -> Iterator[RenderableType]:
     yield _Wrapped(Text.assemble((f"{proof.label}. ", "bold"), proof.why), "  ")
-    for line in wording.lines(escape.visible(proof.test)):
+    for line in finding_text.split_lines(escape.visible(proof.test)):
         yield _Unbroken(Text(f"    {line}".rstrip()))
     yield _paragraph(proofs.FAILURE.format(file=proof.file), "dim", "  ")
-    yield from (_paragraph(line, "red", "    ") for line in wording.lines(proof.failure))
+    yield from (_paragraph(line, "red", "    ") for line in finding_text.split_lines(proof.failure))
 
 
-def _patch(patch: wording.Patch) -> Iterator[RenderableType]:
+def _patch(patch: finding_text.Patch) -> Iterator[RenderableType]:
     """Neither indented nor wrapped, so that a copy applies."""
     yield _paragraph(patch.caption, "dim", "  ")
-    for line in wording.lines(patch.diff):
+    for line in finding_text.split_lines(patch.diff):
         yield _Unbroken(Text.assemble((line, {"+": "green", "-": "red"}.get(line[:1], ""))))
 
 
 def _code(finding: Finding) -> Iterator[RenderableType]:
-    lines = wording.lines(escape.visible(finding.quote))
+    lines = finding_text.split_lines(escape.visible(finding.quote))
     code = "\n".join(lines)
     syntax = Syntax(code, Syntax.guess_lexer(finding.path), theme="ansi_dark", background_color="default")
     width = len(str(finding.line + len(lines)))
@@ -254,7 +258,7 @@ def _unread(unread: Unread) -> RenderableType:
 
 
 def _excluded(review: Review) -> Iterator[RenderableType]:
-    for rule, paths in wording.paths_by_reason(review, "excluded").items():
+    for rule, paths in selection.paths_by_reason(review, "excluded").items():
         rest = f" and {len(paths) - _MAX_NAMED_PATHS:,} more" if len(paths) > _MAX_NAMED_PATHS else ""
         yield _item(f"{', '.join(paths[:_MAX_NAMED_PATHS])}{rest}: {rule}")
 
@@ -269,7 +273,7 @@ def _topic(review: Review, topic: Topic) -> Iterator[RenderableType]:
     if topic.paths:
         yield _item(", ".join(topic.paths))
     for finding in topic.findings:
-        yield from _finding(finding, wording.age(review, finding))
+        yield from _finding(finding, finding_text.age(review, finding))
 
 
 def _steps(review: Review) -> Iterator[RenderableType]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from reports import escape, wording
+from reports import escape, finding_text, wording
 from reports.formats.markdown_sections import Page
 from reports.formats.markdown_writer import Writer, blocks
 from reports.pull_request import banners, markers
@@ -57,10 +57,10 @@ def thread_opening(finding: Finding, *hints: str, one_click: bool) -> str:
     """A finding as an inline comment. Its fix is a suggestion where the forge has `one_click`, and else a diff."""
     write = Writer(_LIST_LENGTHS[0])
     text = blocks(markers.for_thread(finding), write.title(finding), write.explanation(finding), write.proof(finding))
-    facts = "Tercet", write.line(wording.source(finding)), escape.code(finding.id), *hints
+    facts = "Tercet", write.line(finding_text.source(finding)), escape.code(finding.id), *hints
     footer = f"<sub>{' · '.join(facts)}</sub>"
     if one_click and finding.fix is not None and finding.side == "new" and not finding.edits:
-        fix = "".join(f"{line}\n" for line in wording.lines(finding.fix))
+        fix = "".join(f"{line}\n" for line in finding_text.split_lines(finding.fix))
         body = blocks(text, escape.fence(fix, "suggestion"), footer)
         # One click commits the block as it stands, so it must be the whole fix, with nothing spelt out.
         if _fits(body) and escape.is_exact(fix):

@@ -70,8 +70,8 @@ def thread(body: str) -> Thread | None:
 def code_marks(finding: Finding) -> frozenset[str]:
     """A hash of each telling line that a finding quotes, since a model may quote more or less of the same code."""
     lines = ["".join(line.split()) for line in finding.quote.split("\n")]
-    telling = [line for line in lines if sum(map(str.isalnum, line)) >= MIN_LETTERS] or ["".join(lines)]
-    return frozenset(digest(finding.path, finding.side, line, length=8) for line in telling)
+    distinctive = [line for line in lines if sum(map(str.isalnum, line)) >= MIN_LETTERS] or ["".join(lines)]
+    return frozenset(digest(finding.path, finding.side, line, length=8) for line in distinctive)
 
 
 def _write(kind: str, name: str) -> str:

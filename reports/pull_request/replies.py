@@ -132,7 +132,9 @@ def also_passed(review: Review) -> str:
     """Names the findings that an approval of this review passes, though no question was about them."""
     asked = {question.finding for question in review.questions}
     findings = [
-        one for one in approval.passed_by_approval(review) if one.id not in asked and one.key not in review.approved
+        finding
+        for finding in approval.passed_by_approval(review)
+        if finding.id not in asked and finding.key not in review.approved
     ]
     if not findings:
         return ""

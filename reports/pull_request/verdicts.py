@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
-from reports import escape
+from reports import escape, wording
 from reports.formats import annotations as commands
 from reports.formats.markdown_writer import Writer, blocks
 from reports.pull_request import notes, oneshot
@@ -16,13 +16,7 @@ from review.value import digest
 
 MAX_STATUS_TEXT = 115
 """It leaves room for the run's mark within GitHub's 140 characters."""
-WORDS = {
-    "APPROVE": "Approved",
-    "REQUEST_CHANGES": "Changes requested",
-    "NEEDS_HUMAN": "Needs a person",
-    "SKIPPED": "Skipped",
-}
-
+WORDS: dict[str, str] = {str(verdict): words for verdict, words in wording.VERDICTS.items()} | {"SKIPPED": "Skipped"}
 _RECORD = re.compile(rf"<!-- tercet:judged (\w+) (\w+) ({'|'.join(WORDS)}) ({'|'.join(WORST_FIRST)}) -->\s*\Z")
 
 
@@ -39,11 +33,11 @@ class Outcome(NamedTuple):
 
 class Recorded(NamedTuple):
     head: str
-    aim: str
+    target_hash: str
     outcome: Outcome
 
     def is_about(self, change: Change) -> bool:
-        return (self.head, self.aim) == (change.head, _aim(change))
+        return (self.head, self.target_hash) == (change.head, _target_hash(change))
 
 
 def of(review: Review) -> Outcome:
@@ -59,16 +53,16 @@ def record(review: Review) -> str:
     """The hidden end of a summary. Empty if the review has decided nothing."""
     word = "SKIPPED" if review.status == "skipped" else review.current_verdict
     change = review.change
-    return f"<!-- tercet:judged {change.head} {_aim(change)} {word} {state_of(review)} -->" if word else ""
+    return f"<!-- tercet:judged {change.head} {_target_hash(change)} {word} {state_of(review)} -->" if word else ""
 
 
 def recorded(summary: str, number: int) -> Recorded | None:
     if not (found := _RECORD.search(summary)):
         return None
-    head, aim, word, state = found.groups()
+    head, target_hash, word, state = found.groups()
     unread = " No model read this change." if state == "error" else ""
     text = f"{WORDS[word]} at {head[:7]}.{unread}"
-    return Recorded(head, aim, Outcome(number, cast("State", state), None if word == "SKIPPED" else word, text))
+    return Recorded(head, target_hash, Outcome(number, cast("State", state), None if word == "SKIPPED" else word, text))
 
 
 def status(outcome: Outcome) -> str:
@@ -105,5 +99,5 @@ def annotations(outcomes: Sequence[Outcome]) -> str:
     )
 
 
-def _aim(change: Change) -> str:
+def _target_hash(change: Change) -> str:
     return digest(change.target or "", change.base or "")

@@ -79,10 +79,10 @@ def _verdicts(stats: Stats) -> Chart:
     series = [
         Series("Approved", "good"),
         Series("Changes requested", "bad striped"),
-        Series("To a person", "ask dotted"),
+        Series("Needs a person", "ask dotted"),
     ]
     approved, refused, asked = stats.total.verdicts.values()
-    summary = f"{approved:,} approved, {refused:,} sent back, {asked:,} put to a person."
+    summary = f"{approved:,} approved, {refused:,} with changes requested, {asked:,} escalated."
     columns = {_day(day): list(figures.verdicts.values()) for day, figures in stats.daily.items()}
     return Chart("Verdicts", summary, "Day", series, columns)
 

@@ -9,7 +9,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import STANDARD_TYPES
 
-from reports import escape, wording
+from reports import escape, finding_text
 from review.diff import Line
 
 MAX_LENGTH = 4_000
@@ -23,7 +23,7 @@ class Piece(NamedTuple):
 
 
 def highlighted(code: str, path: str) -> list[list[Piece]]:
-    plain = wording.lines(escape.visible(code))
+    plain = finding_text.split_lines(escape.visible(code))
     lexer = _lexer(PurePosixPath(path).name) if len(code) <= MAX_LENGTH else None
     lines: list[list[Piece]] = [[]]
     for token, text in lexer.get_tokens("\n".join(plain) + "\n") if lexer else ():

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from reports import approval, audit, dependencies, escape, proofs, wording
+from reports import approval, audit, dependencies, escape, finding_text, proofs, selection, wording
 from reports.commands import stats
-from reports.commands.events import Event, gist
+from reports.commands.events import Event, summary
 from reports.contents import Contents
 from reports.web.highlight import highlighted, highlighted_hunk
 from reports.web.waiting import Wait, for_poll
@@ -35,7 +35,7 @@ class Round(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet(Contents):
+class WebContents(Contents):
     """A review's contents, with what only a web page shows beside them."""
 
     excerpts: Excerpts = field(default_factory=Excerpts)
@@ -59,11 +59,11 @@ def report(
     """The review as one HTML file that loads nothing and runs nothing."""
     style = stylesheet()
     allowed = b64encode(sha256(style.encode()).digest()).decode()
-    commands = wording.commands(review) if resumable else []
-    sheet = Sheet(review, excerpts=excerpts or Excerpts())
+    commands = wording.resume_commands(review) if resumable else []
+    contents = WebContents(review, excerpts=excerpts or Excerpts())
     return page(
         "report",
-        contents=sheet,
+        contents=contents,
         events=events,
         notice=notice,
         commands=commands,
@@ -93,18 +93,30 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals.update(
-        audit=audit, dependencies=dependencies, approval=approval, proofs=proofs, for_poll=for_poll
+        approval=approval,
+        audit=audit,
+        dependencies=dependencies,
+        finding_text=finding_text,
+        proofs=proofs,
+        selection=selection,
+        stats=stats,
+        wording=wording,
+        count=count,
+        for_poll=for_poll,
+        highlighted=highlighted,
+        highlighted_hunk=highlighted_hunk,
+        is_flagged=is_flagged,
+        join_names=join_names,
+        rounds=_rounds,
+        tone=_tone,
     )
-    environment.globals.update(highlighted_hunk=highlighted_hunk, is_flagged=is_flagged)
-    environment.globals.update(wording=wording, count=count, highlighted=highlighted, rounds=_rounds, tone=_tone)
-    environment.globals.update(stats=stats, join_names=join_names)
     environment.tests.update(web_address=_is_web_address)
     environment.filters.update(
         ago=_ago,
         utc=lambda at: f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
         dollars=wording.dollars,
         duration=stats.duration,
-        gist=gist,
+        summary=summary,
         subject=approval.subject,
         split_code=_INLINE_CODE.split,
     )

@@ -130,7 +130,7 @@ async def _page(
     else:
         person = await permissions.token_holder(visitor.token, stored.review, None, fresh=False)
     paused = await pauses.is_paused(database, stored.repository_id, stored.review.change.key)
-    sheet = html.Sheet(
+    contents = html.WebContents(
         state.review,
         excerpts=await excerpts.load(database, stored.review),
         reactions=await history.reactions(database, stored),
@@ -141,7 +141,7 @@ async def _page(
         html.page,
         "review",
         visitor=visitor,
-        contents=sheet,
+        contents=contents,
         state=state,
         latest=latest,
         controls=Controls(state, visitor.token, person, paused),

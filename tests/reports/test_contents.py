@@ -7,7 +7,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from reports import wording
+from reports import finding_text, wording
 from reports.commands import explain
 from reports.contents import Contents
 from reports.formats import annotations, markdown, mcp, sarif, terminal
@@ -59,8 +59,8 @@ def facts(review):
     return {
         *(finding.title for finding in findings),
         *(f"ID {finding.id}" for finding in findings),
-        *(wording.open_question(finding) for finding in findings),
-        *(finding.ruling.reason for finding in findings if wording.lowered(finding)),
+        *(finding_text.open_question(finding) for finding in findings),
+        *(finding.ruling.reason for finding in findings if finding_text.lowered(finding)),
         *(file.path for file in review.files if file in unread or file.sensitive),
         *(file.reason for file in unread),
         *review.failures.values(),
@@ -152,7 +152,7 @@ def test_a_patch_that_would_be_altered_is_not_shown(report, new):
 def test_a_long_patch_is_left_out_whole_where_room_is_short():
     finding, review = with_patch(*(f"rate_{number} = 0" for number in range(6_000)))
     for text in (comments.summary(review, {}), comments.inline(finding), WITH_MCP["mcp"](review)):
-        assert ("rates.py" in text, wording.PATCH_ELSEWHERE.caption in text) == (False, True)
+        assert ("rates.py" in text, finding_text.PATCH_ELSEWHERE.caption in text) == (False, True)
     assert as_diff(finding.edits) in markdown.report(review)
     assert document(review)["findings"][0]["patch"] == as_diff(finding.edits)
 
@@ -186,7 +186,7 @@ def test_thousands_of_dependencies_hide_neither_a_rare_change_nor_a_finding():
 def test_reading_the_rest_is_offered_first_and_only_when_money_is_what_lacks():
     reminder = notes.reminder(ASKING, ASKING.questions)
     assert fences(reminder)[0] == ("", "/tercet continue\n")
-    assert wording.commands(ASKING)[0] == f"tercet resume {ASKING.id} continue"
+    assert wording.resume_commands(ASKING)[0] == f"tercet resume {ASKING.id} continue"
     assert "continue" not in comments.summary(SAMPLES["paused"], {}) + oneshot.page(ASKING, {})
 
 

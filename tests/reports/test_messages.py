@@ -134,7 +134,7 @@ def test_commands_are_offered_only_where_they_work():
 
 def test_a_narrow_terminal_keeps_commands_and_ids_whole():
     text = printed(terminal.report(PAUSED), width=40, crop=False)
-    assert all(command in text for command in wording.commands(PAUSED))
+    assert all(command in text for command in wording.resume_commands(PAUSED))
     assert CLEAN.id in printed(terminal.listing([terminal.Row(CLEAN)]), width=40)
 
 
