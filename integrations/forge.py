@@ -190,8 +190,8 @@ class Host(Forge, Protocol):
     async def issue(self, number: int) -> Issue | None:
         """None if there is none here: the number may be a pull request's, or the issue may have moved elsewhere."""
 
-    async def failing_checks(self, head: str) -> Collection[str]:
-        """The names of the commit's checks whose latest result is a failure, as far as the token may see them."""
+    async def failing_checks(self, change: Change) -> Collection[str]:
+        """The names of its head's checks whose latest result is a failure, as far as the token may see them."""
 
     def discussion(
         self, number: int, *, still_current: Check | None = None, still_owner: Check | None = None
@@ -208,7 +208,10 @@ class Host(Forge, Protocol):
         """The commits that merge queues have built. Cheap when nothing has moved."""
 
     async def status_holders(self) -> Mapping[str, str]:
-        """What holds each open change's status, by its key, where that is not the commit. A new one has none yet."""
+        """What holds each open change's status, by its key, where that is not the commit. A new one has none yet.
+
+        Such a change can merge for as long as it has no status.
+        """
 
     async def fetched_merge_base(self, change: Change) -> str | None:
         """The merge base of a listed change, if it can be told with no request."""

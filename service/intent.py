@@ -41,7 +41,7 @@ async def with_failing_checks(review: Review, host: Host | None) -> Review:
     if host is None or review.status in ("failed", "skipped"):
         return review
     try:
-        failing = await host.failing_checks(review.change.head)
+        failing = await host.failing_checks(review.change)
     except TercetError as error:
         structlog.get_logger().warning("could not read the other checks", cause=str(error))
         return review

@@ -46,5 +46,12 @@ def test_every_link_leads_somewhere():
     assert broken == []
 
 
+def test_every_source_file_that_a_page_names_exists():
+    named = {path for page in PAGES for path in re.findall(r"`([a-z]+/[a-z_/]+\.py)`", page.read_text())}
+    ours = [path for path in named if (ROOT / path.partition("/")[0] / "__init__.py").exists()]
+    assert ours
+    assert [path for path in ours if not (ROOT / path).exists()] == []
+
+
 if __name__ == "__main__":
     print(drawing())

@@ -97,8 +97,8 @@ class GiteaForge:
             return (await self._gitea.get(f"{self._path}/issues/{number}", Numbered)).as_issue_of(self._repo)
         return None
 
-    async def failing_checks(self, head: str) -> set[str]:
-        statuses = await self._gitea.listing(f"{self._path}/statuses/{head}", list[Status])
+    async def failing_checks(self, change: Change) -> set[str]:
+        statuses = await self._gitea.listing(f"{self._path}/statuses/{change.head}", list[Status])
         latest = {status.context: status.status for status in sorted(statuses, key=lambda status: status.id)}
         return {name for name, state in latest.items() if state in ("failure", "error")}
 

@@ -86,8 +86,8 @@ class GitHubForge:
             return found.as_issue_of(self.repo)
         return None
 
-    async def failing_checks(self, head: str) -> set[str]:
-        return await statuses.failing(self.github, f"/repos/{self.repository.name}", head)
+    async def failing_checks(self, change: Change) -> set[str]:
+        return await statuses.failing(self.github, f"/repos/{self.repository.name}", change.head)
 
     @asynccontextmanager
     async def checkout(self, change: Change) -> AsyncIterator[tuple[Change, Source]]:

@@ -55,7 +55,7 @@ class GitLab:
         """Reads every page of a list. It leaves out damaged items, and raises `Unreadable` if one is `vital`."""
         items: list[object] = []
         for page in count(1):
-            response = await self.send("GET", path, None, page=page, per_page=PAGE_SIZE, **query)
+            response = await self.send("GET", path, None, **{"per_page": PAGE_SIZE, **query}, page=page)
             if not isinstance(listed := self.json(response), list):
                 raise not_gitlab(self.url)
             items += listed

@@ -45,7 +45,9 @@ def failure(response: Response, url: str, token: str | None) -> TercetError:
     if status == 403:
         cure = "Check that the token has the role Developer there, and that the project is not archived."
         return Forbidden(f"GitLab forbids {action} ({said}). {cure if token else 'Set GITLAB_TOKEN.'}")
-    return {404: NotFound, 409: Conflict}.get(status, Rejected)(f"GitLab answered {status} to {action} ({said}).")
+    is_race = status == 409 or said.startswith("Cannot transition status")
+    kind = Conflict if is_race else NotFound if status == 404 else Rejected
+    return kind(f"GitLab answered {status} to {action} ({said}).")
 
 
 def not_gitlab(url: str) -> AccessDenied:

@@ -10,13 +10,13 @@ from pydantic import AliasPath, Field
 
 from integrations.forge import Check, CommentFeed, Ending, Feature, FeedKind, Forbidden, NotFound, QueueEntry
 from integrations.git.mirror import Mirror, folder_name
-from integrations.gitlab import access, graphql
+from integrations.gitlab import access, graphql, statuses
 from integrations.gitlab.client import GitLab
 from integrations.gitlab.comment_feed import Feed, RecentComments
 from integrations.gitlab.discussion import GitLabDiscussion
 from integrations.gitlab.kind import GITLAB
 from integrations.gitlab.merge_request import MergeRequestApi
-from integrations.gitlab.payloads import CommitStatus, MergeRequest, Project
+from integrations.gitlab.payloads import MergeRequest, Project
 from integrations.payloads import Spare
 from review.change import Change, Repository
 from review.errors import AccessDenied, BadInput
@@ -105,10 +105,8 @@ class GitLabForge:
         hidden = found.confidential or found.moved_to_id is not None
         return None if hidden else Issue(number=number, title=found.title, body=found.description)
 
-    async def failing_checks(self, head: str) -> set[str]:
-        jobs = await self._gitlab.listing(f"{self.project.api}/repository/commits/{head}/statuses", CommitStatus)
-        latest = {job.name: job for job in sorted(jobs, key=lambda job: job.id)}
-        return {name for name, job in latest.items() if job.status == "failed" and not job.allow_failure}
+    async def failing_checks(self, change: Change) -> set[str]:
+        return await statuses.failing(MergeRequestApi(self._gitlab, self.project, change.pull_number), change.head)
 
     async def default_branch(self) -> Change | None:
         return await self._mirror.default_branch(self.repository.name, self._gitlab.token)

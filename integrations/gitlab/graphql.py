@@ -8,7 +8,7 @@ from integrations import answers
 from integrations.answers import always
 from integrations.gitlab.client import GitLab
 from integrations.gitlab.kind import GITLAB
-from integrations.gitlab.statuses import STOPPED
+from integrations.gitlab.pipelines import STOPPED
 from review.errors import Outage
 from review.value import Value
 
@@ -32,11 +32,6 @@ class _Note(Value):
     id: str
     editor: dict[str, str] | None = Field(validation_alias="lastEditedBy")
 
-    @property
-    def is_unedited(self) -> bool:
-        """GitLab may name the stand-in for deleted accounts where there is no editor."""
-        return self.editor in (None, {"username": "ghost"})
-
 
 async def head_pipelines(gitlab: GitLab, project: str) -> dict[str, str]:
     """Names the head pipeline of each open merge request, by its number. One that starts again has a new name."""
@@ -47,7 +42,9 @@ async def head_pipelines(gitlab: GitLab, project: str) -> dict[str, str]:
 async def unedited_notes(gitlab: GitLab, project: str, number: int) -> set[int]:
     """The notes whose text is as it was first written. REST cannot tell an edit from a reaction or a resolving."""
     found = await _nodes(gitlab, _EDITORS, ("mergeRequest", "notes"), _Note, project=project, iid=str(number))
-    ids = [note.id.rpartition("/")[2] for note in found if note.is_unedited]
+    # Where there is no editor, GitLab may name its stand-in for deleted accounts.
+    ghost = "ghost1" if gitlab.url == "https://gitlab.com" else "ghost"
+    ids = [note.id.rpartition("/")[2] for note in found if note.editor in (None, {"username": ghost})]
     return {int(note_id) for note_id in ids if note_id.isdecimal()}  # The others are events, such as a new label.
 
 

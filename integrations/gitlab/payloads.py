@@ -11,7 +11,9 @@ from review.change import Change
 from review.value import Text, Value
 
 CLOSING_WORDS = ("closing", "fixing", "resolving", "implement", "implements", "implemented", "implementing")
-_BOT = re.compile(r"(?:project|group)_\d+_bot.*|service_account_.*|(?:support|alert)-bot|GitLabDuo|ghost")
+_BOT = re.compile(
+    r"(project|group)_\d+_bot.*|service_account_.*|(support|alert|automation)-bot|GitLab(Duo|-.+-Bot)|ghost1?"
+)
 
 
 def is_bot(login: str) -> bool:
@@ -30,6 +32,7 @@ class Project(Value):
     web_url: str
     archived: bool = False
     merge_requests_enabled: bool = True
+    jobs_enabled: bool = True
     ci_config_path: str | None = None
     pipelines_must_succeed: bool | None = Field(None, validation_alias="only_allow_merge_if_pipeline_succeeds")
     skipped_pipelines_succeed: bool | None = Field(None, validation_alias="allow_merge_on_skipped_pipeline")

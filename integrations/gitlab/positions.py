@@ -13,6 +13,9 @@ from review.diff import Line
 from review.errors import Outage
 from review.value import Text, Value
 
+FILES_A_PAGE = 30
+"""Many versions of GitLab answer 500 if they are asked for more."""
+
 
 class _File(Value):
     old_path: Text
@@ -51,7 +54,7 @@ async def read(request: MergeRequestApi, head: str) -> Diff:
         if request.still_current:
             await request.still_current()
         raise Outage(GITLAB.name, f"GitLab does not show the diff of commit {head[:7]} yet. Try again shortly.")
-    return Diff(refs, await request.gitlab.listing(f"{request.path}/diffs", _File, always))
+    return Diff(refs, await request.gitlab.listing(f"{request.path}/diffs", _File, always, per_page=FILES_A_PAGE))
 
 
 def _number_on(other: str, lines: Sequence[Line], draft: Draft) -> int | None:

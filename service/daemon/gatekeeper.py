@@ -49,13 +49,13 @@ class Gatekeeper:
             unread = any(latest.unread for latest in self._latest.values())
             self._reviews_stopped = unread and await outages.stop_reviews(self._database)
         failures = []
-        commits = {head: changes for head, changes in self._at.items() if any(map(self._concerns_us, changes))}
         queued: Sequence[QueueEntry] = ()
         try:
             if self._at and self._settings.mode == "gate":
                 queued, self._holders = await self._host.queue_entries(), await self._host.status_holders()
         except TercetError as error:
             failures = [error]
+        commits = {head: changes for head, changes in self._at.items() if any(map(self._concerns_us, changes))}
         commits = {entry.head: self._contents(entry) for entry in queued} | commits
         for head, changes in commits.items():
             try:
@@ -74,8 +74,8 @@ class Gatekeeper:
         return next(iter(failures), None)
 
     def _concerns_us(self, change: Change) -> bool:
-        """False for a draft, or a change beyond the backlog, that Tercet has never touched."""
-        touched = change.key in self._latest or change.key in self._overridden
+        """False for a draft, or a change beyond the backlog, that Tercet has never touched, if that holds its merge."""
+        touched = any(change.key in keys for keys in (self._latest, self._overridden, self._holders))
         return touched or (change.key in self._listing.paused and not change.draft)
 
     def _is_stalled(self, change: Change) -> bool:

@@ -66,8 +66,18 @@ def versions(call):
 
 @ROUTES.add("GET", f"{ONE}/diffs", **PAGES)
 def diffs(call):
+    if call.given.get("per_page", 20) > 30:
+        raise Refusal(500, "500 Internal Server Error")  # As 17.9 does.
     files = [(version, file) for version in call.pull.versions[-1:] for file in version.files.values()]
     return call.page(files, lambda pair: shapes.diff(*pair))
+
+
+@ROUTES.add("GET", f"{ONE}/pipelines", **PAGES)
+def pipelines(call):
+    pull = call.pull
+    on_branch = [item for item in pull.source.pipelines if item.ref == pull.branch and not item.pull]
+    own = [item for item in {*pull.source.pipelines, *pull.repo.pipelines} if item.pull is pull]
+    return call.page(sorted(own + on_branch, key=lambda item: -item.id), shapes.pipeline)
 
 
 @ROUTES.add("GET", f"{ONE}/discussions", **PAGES)

@@ -49,6 +49,54 @@ async def test_a_success_does_not_stand_in_for_a_pipeline_that_has_not_come(repo
     assert (pull.obstacle, repo.pipelines, earlier.postings) == ("ci_must_pass", [earlier], [])
 
 
+async def test_a_success_waits_for_a_ci_system_that_has_reported_on_the_target(repo, host):
+    repo.add_pipeline(repo.branches["main"], "main", "external").run("jenkins", "success")
+    pull = repo.open_pull(SOUND)
+
+    await show(host, pull, "success")
+    assert pull.obstacle == "ci_must_pass"
+
+    pull.report("jenkins", "success")
+    await show(host, pull, "success")
+    assert (gate(pull), pull.obstacle) == (["success"], None)
+
+
+async def test_a_job_with_tercet_s_name_is_not_the_gate_and_does_not_keep_it_out(repo, host):
+    pull = repo.open_pull(BUGGY)
+    pull.run_pipeline("merged_results", {"tercet": "success", "tercet 2": "success", "lint": "failed"})
+    assert await host.discussion(1).status(pull.head) is None
+
+    for state in ("pending", "failure"):
+        await show(host, pull, state)
+    assert await host.failing_checks(await host.change(1)) == {"lint"}
+    pull.pipeline.run("lint", "success")
+
+    assert ({status.context for status in pull.statuses}, pull.obstacle) == ({"tercet 3"}, "ci_must_pass")
+
+
+async def test_a_failure_reaches_a_merge_train(repo, host):
+    repo.push(CI)
+    pull = repo.open_pull(BUGGY)
+    train = pull.run_pipeline("merged_results", {"test": "running"})
+    train.ref = train.ref.removesuffix("merge") + "train"
+
+    await show(host, pull, "failure")
+    train.run("test", "success")
+
+    assert train.state == "failed"
+
+
+@pytest.mark.parametrize("kind", ["branch", "merge_request"])
+async def test_a_pipeline_is_not_left_running_by_a_review_that_a_push_ends(repo, host, kind):
+    pull = repo.open_pull(SOUND)
+    for files in (BUGGY, CI):
+        pull.push(files)
+        pull.run_pipeline(kind, {"test": "success"})
+        await show(host, pull, "pending")
+
+    assert [pipeline.state in ("pending", "running") for pipeline in repo.pipelines] == [False, True]
+
+
 @pytest.mark.parametrize("state", ["failed", "skipped"])
 async def test_a_success_does_not_turn_an_invalid_or_skipped_pipeline_green(repo, host, state):
     pull = repo.open_pull(SOUND)
@@ -97,6 +145,18 @@ async def test_a_status_that_is_locked_or_on_a_protected_branch_says_so(gitlab, 
     repo.protected.add("develop")
     with pytest.raises(Rejected, match="protected branch"):
         await show(host, pull, "pending")
+    assert ["cannot hold this merge" in comment.body for comment in pull.comments] == [True]
+
+
+def test_a_draft_or_an_old_change_with_a_green_pipeline_cannot_merge_unread(daemon, repo):
+    old, draft = repo.open_pull(BUGGY), repo.open_pull(SOUND, draft=True)
+    for pull in (old, draft):
+        pull.run_pipeline("merge_request", {"test": "success"})
+
+    daemon.poll(TERCET_MODE="gate", TERCET_BACKLOG=0)
+    draft.ready()
+
+    assert [pull.merge() for pull in (old, draft)] == ["ci_still_running"] * 2
 
 
 def test_a_new_pipeline_and_a_second_branch_at_the_commit_get_the_verdict_too(daemon, repo, model):
