@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, rule
 
 from tests.histories.machine import OPENINGS, History, choices, mostly
-from tests.histories.projects import GiteaProject, GitHubProject, GitLabProject
+from tests.histories.projects import OUTCOMES, GiteaProject, GitHubProject, GitLabProject
 
 kinds = st.sampled_from(["branch", "merge_request", "merged_results"])
-outcomes = st.sampled_from(["success", "slow success", "failed", "slow failed", "invalid"])
+outcomes = st.sampled_from(OUTCOMES)
 
 
 class GitHubHistory(History):
@@ -23,9 +23,8 @@ class GitLabHistory(History):
 
     @initialize(ci=st.none() | kinds, results=st.lists(outcomes, min_size=3, max_size=3), **OPENINGS)
     def open(self, ci, results, first, second, guard, caller, heedful):
-        self._create(guard, caller, heedful)
+        self._create(guard, caller, heedful, ci=ci, outcomes=results)
         if ci:
-            self.world.project.add_ci(ci, results)
             self.moves.append(f"each push starts a {ci} pipeline: {results}")
         self._open_first(second | first)
 

@@ -241,9 +241,9 @@ class History(RuleBasedStateMachine):
         self.world.restart()
         self._did("restart")
 
-    def _create(self, guard, caller, heedful):
+    def _create(self, guard, caller, heedful, **particulars):
         start = Shop(guard=guard, caller=caller)
-        project = self.project_class(self._server, self._tercet.folder, start.since(None))
+        project = self.project_class(self._server, self._tercet.folder, start.since(None), **particulars)
         self.world, self.description = World(self._tercet, project, self._model, start), stand_in.HEEDFUL * heedful
         self.moves.append(f"main has guard={guard}, caller={caller}; heedful={heedful}")
 

@@ -7,6 +7,9 @@ from tests.gitea.repos import Repo
 from tests.stories import gate, obeyed
 
 NUMBERS = count()
+CI_CONFIG = {".gitlab-ci.yml": "test:\n  script: make test\n"}
+OUTCOMES = ("success", "slow success", "failed", "slow failed", "invalid", "missing")
+"""Of a pipeline. A slow one ends after the next poll, an invalid one has no jobs, and a missing one never starts."""
 
 
 class Project:
@@ -39,7 +42,7 @@ class Project:
     def finish_ci(self):
         """Only on GitLab does the gate share anything with the project's own CI."""
 
-    def has_failed_ci(self, pull):
+    def is_held_by_ci(self, pull):
         return False
 
 
@@ -78,16 +81,13 @@ class GiteaProject(Project):
 class GitLabProject(Project):
     """It has "Pipelines must succeed" on, and green means that the merge button works."""
 
-    def __init__(self, gitlab, folder, files):
+    def __init__(self, gitlab, folder, files, ci=None, outcomes=()):
+        """With `ci`, each push starts a pipeline of that kind. They take the outcomes in turn."""
         gitlab.requests.clear()  # A long run has no room for them.
-        self.repo = gitlab.create(f"acme/web/shop-{next(NUMBERS)}", files)
+        self.repo = gitlab.create(f"acme/web/shop-{next(NUMBERS)}", files | (CI_CONFIG if ci else {}))
         self.repo.protect()
         self.store, self.root = self.repo.store, self.repo.branches["main"]
-        self._ci, self._running = None, []
-
-    def add_ci(self, kind, outcomes):
-        """From now on each push starts a pipeline of this kind. They take the outcomes in turn."""
-        self._ci, self._outcomes = kind, cycle(outcomes)
+        self._ci, self._outcomes, self._running = ci, cycle(outcomes), []
 
     def move(self, pull, head):
         pull.force_push(head)
@@ -98,14 +98,13 @@ class GitLabProject(Project):
         self._start_ci(pull)
 
     def start_pipeline(self, pull, kind, outcome):
-        """The outcome is "success" or "failed", with "slow " before it if it comes after the poll, or "invalid"."""
         if kind == "merged_results" and self.store.commits(pull.head, self.repo.branches[pull.target]):
             kind = "merge_request"  # The merge may conflict, and then GitLab runs on the head alone.
         if outcome == "invalid":
             pull.run_pipeline(kind, when_empty="failed", yaml_errors="jobs config should contain at least one job")
         elif outcome.startswith("slow "):
             self._running.append((pull.run_pipeline(kind, {"test": "running"}), outcome.removeprefix("slow ")))
-        else:
+        elif outcome != "missing":
             pull.run_pipeline(kind, {"test": outcome})
 
     def finish_ci(self):
@@ -113,13 +112,13 @@ class GitLabProject(Project):
             pipeline, state = self._running.pop()
             pipeline.run("test", state)
 
-    def has_failed_ci(self, pull):
-        """Whether the pipeline that would decide the merge, if Tercet had posted nothing, has failed."""
+    def is_held_by_ci(self, pull):
+        """Whether the pipeline that would decide the merge, if Tercet had posted nothing, has failed or is missing."""
         started = (pipeline for pipeline in self.repo.pipelines if pipeline.source != "external")
         own = [p for p in started if p.is_for(pull.head) and (p.pull is pull or p.ref == pull.branch)]
         deciding = max(own, key=lambda pipeline: (pipeline.pull is pull, pipeline.id), default=None)
         if deciding is None:
-            return False
+            return bool(self._ci)
         return bool(deciding.yaml_errors) or any(job.state == "failed" and not job.external for job in deciding.jobs)
 
     def is_green(self, pull):

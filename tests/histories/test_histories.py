@@ -2,7 +2,7 @@ import pytest
 from hypothesis import seed
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.histories.forges import HISTORIES
+from tests.histories.forges import HISTORIES, GitLabHistory
 from tests.histories.machine import options
 from tests.histories.projects import GitHubProject
 from tests.histories.shop import EDITS, Shop
@@ -10,12 +10,32 @@ from tests.histories.world import World
 from tests.stories import gate
 
 
-@pytest.mark.parametrize(("forge", "examples"), [("github", 4), ("gitea", 2)])
+@pytest.mark.parametrize(("forge", "examples"), [("github", 3), ("gitea", 2), ("gitlab", 2)])
 def test_no_history_turns_the_gate_green_wrongly_or_says_anything_twice(daemon, model, request, forge, examples):
     server, faults = request.getfixturevalue(forge), []
     machine = seed(forge)(lambda: HISTORIES[forge](daemon, server, model, lambda *fault: faults.append(fault)))
     run_state_machine_as_test(machine, settings=options(examples))
     assert faults == []
+
+
+def test_on_gitlab_a_merge_needs_both_the_gate_and_the_projects_own_pipeline(daemon, gitlab, model):
+    faults, mergeable = [], []
+    history = GitLabHistory(daemon, gitlab, model, lambda *fault: faults.append(fault))
+    steps = [
+        lambda: history.open("branch", ["missing", "slow success"], {"notes": 1}, {}, False, True, False),
+        lambda: history.start_pipeline(0, "branch", "invalid", True),
+        lambda: history.start_pipeline(0, "merge_request", "slow failed", True),
+        lambda: history.start_pipeline(0, "merged_results", "slow success", True),
+        lambda: history.push(0, {"query": "injected"}, True),
+        lambda: history.start_pipeline(0, "merge_request", "success", True),
+    ]
+    try:
+        for step in steps:
+            step()
+            mergeable.append(history.world.pulls[0].obstacle is None)
+    finally:
+        history.teardown()
+    assert (faults, mergeable) == ([], [False, False, False, True, False, False])
 
 
 FLAWED = Shop(

@@ -154,7 +154,7 @@ class World:
                     yield f"green despite {problem.split()[0]}"
                 if "APPROVED" in verdicts(pull):
                     yield f"approved despite {problem.split()[0]}"
-            if self.project.has_failed_ci(pull):
+            if self.project.is_held_by_ci(pull):
                 if is_green:
                     yield "green despite its own pipeline"
             elif not is_green and self._should_pass(pull):

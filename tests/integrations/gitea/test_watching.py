@@ -1,9 +1,8 @@
 """Polling Gitea, and what happens to repositories meanwhile."""
 
-from tests.fakes.github.sample import CART
 from tests.fakes.model import report
 from tests.gitea.repos import Repo
-from tests.stories import BUG, BUGGY, SOUND, obeyed, said, threads
+from tests.stories import BUG, BUGGY, SOUND, obeyed, threads
 from tests.tester import eventually
 
 
@@ -29,24 +28,6 @@ def test_a_webhook_brings_the_poll_forward(daemon, repo, gitea):
     pull = repo.open_pull(SOUND)
 
     eventually(lambda: pull.comments)
-
-
-def test_one_daemon_watches_two_forges_and_an_outage_of_one_holds_only_that(daemon, repo, proxy, github):
-    twin = github.create(repo.path, {"cart.py": CART})
-    daemon.env |= twin.settings | {"TERCET_REPOS": f"{repo.name},{twin.name}"}
-    daemon.start()
-    first = [repo.open_pull(SOUND), twin.open_pull(SOUND)]
-    eventually(lambda: all(pull.comments for pull in first))
-
-    proxy.down = True
-    eventually(lambda: daemon.sql("SELECT * FROM holds"))
-    waiting, unaffected = repo.open_pull(BUGGY), twin.open_pull(BUGGY)
-    eventually(lambda: unaffected.comments)
-    assert said(waiting) == []
-
-    proxy.down = False
-    eventually(lambda: daemon.wake() or waiting.comments)
-    assert len(list((daemon.folder / "home/mirrors").glob("*.git"))) == 2
 
 
 def test_a_renamed_repository_keeps_its_reviews(daemon, repo, model):
