@@ -57,7 +57,7 @@ async def targets(database: Queries, name: str | None) -> list[Target]:
         if watched := await repositories.known(database):
             return [Target(repository) for repository in watched]
         raise BadInput("Tercet has not watched any repository. Check TERCET_HOME and TERCET_DATABASE_URL.")
-    if pull := re.fullmatch(r"((?:\w+:)?[\w.-]+/[\w.-]+)#0*([0-9]+)", name):
+    if pull := re.fullmatch(r"((?:\w+:)?[\w.-]+(?:/[\w.-]+)+)#0*([0-9]+)", name):
         return [Target(await repositories.find(database, pull[1]), pull[2])]
     return [Target(await repositories.find(database, name))]
 

@@ -8,13 +8,16 @@ from integrations.postgres.database import Queries
 from review.change import Repository
 from review.record import Status, Verdict
 from review.value import Text, Value
+from service.forges import KINDS
 from service.store import repositories
 
 MAX_TEXT_LENGTH = 500
 LAST_POSITION = 2**63 - 1
 
-_ADDRESS = re.compile(r"https?://.+/(?P<name>[^/]+/[^/]+)/pulls?/0*(?P<key>[0-9]+)(?:[./?#].*)?", re.IGNORECASE)
-_PULL = re.compile(r"\(?(?P<name>[^#]*)#0*(?P<key>[0-9]+)[).,:;]*")
+_CHANGE_PAGES = "|".join(kind.change_page for kind in KINDS)
+_NUMBER_MARKS = "".join(sorted({mark for kind in KINDS for mark in kind.number_marks}))
+_ADDRESS = re.compile(rf"https?://(?P<name>.+?)(?:/-)?(?:{_CHANGE_PAGES})0*(?P<key>[0-9]+)(?:[./?#].*)?", re.IGNORECASE)
+_PULL = re.compile(rf"\(?(?P<name>[^#]*)[{_NUMBER_MARKS}]0*(?P<key>[0-9]+)[).,:;]*")
 _BRANCH = re.compile(r"(?P<name>.+?)@(?P<key>.+)")
 
 
@@ -66,8 +69,11 @@ def _parse(search: Search, known: Sequence[Repository]) -> _Query:
     chosen = {repository.id for repository in known if repository.name.lower() == search.repository.lower()}
     named, keys, words = [chosen] if search.repository else [], [search.change] if search.change else [], []
     for part in (parts := search.text.split()):
-        change = _ADDRESS.fullmatch(part) or _PULL.fullmatch(part) or _BRANCH.fullmatch(part)
-        if "/" in part and (ids := _ids_named(part, known)):
+        change = _PULL.fullmatch(part) or _BRANCH.fullmatch(part)
+        if address := _ADDRESS.fullmatch(part):
+            named.append(_ids_at(address["name"], known))
+            keys.append(address["key"])
+        elif "/" in part and (ids := _ids_named(part, known)):
             named.append(ids)
         elif change and ((ids := _ids_named(change["name"], known)) or "/" in change["name"]):
             named.append(ids)
@@ -84,3 +90,10 @@ def _ids_named(name: str, known: Sequence[Repository]) -> set[str]:
     """The ids of the repositories with this name, which may leave out the forge and the owner."""
     endings = (f"/{name.lower()}", f":{name.lower()}")
     return {repository.id for repository in known if f":{repository.name.lower()}".endswith(endings)}
+
+
+def _ids_at(address: str, known: Sequence[Repository]) -> set[str]:
+    """The ids of the repositories with the longest path that the address ends in. Its site may have a path too."""
+    paths = {repository.id: repository.name.lower().rpartition(":")[2] for repository in known}
+    longest = max((path for path in paths.values() if address.lower().endswith(f"/{path}")), key=len, default=None)
+    return {repository_id for repository_id, path in paths.items() if path == longest}
