@@ -11,7 +11,7 @@ import yaml
 
 from tests.fakes.model import report
 from tests.repos import ISOLATED
-from tests.stories import BUG, BUGGY
+from tests.stories import BUG, BUGGY, summary, threads
 
 PAGE = (Path(__file__).parents[2] / "docs/ci.md").read_text()
 RECIPE = yaml.safe_load(re.search(r"(?s)## GitLab CI\n.*?```yaml\n(.*?)```", PAGE)[1])
@@ -28,6 +28,26 @@ def run_job(tercet, name, folder, **predefined):
     artifact = folder / RECIPE[job["extends"]]["artifacts"]["reports"]["codequality"]
     assert artifact.exists(), result.err
     return result.code, json.loads(artifact.read_text())
+
+
+def test_the_job_with_a_token_posts_on_a_forks_merge_request_and_keeps_its_report_when_it_fails(
+    tercet, model, gitlab, gitlab_repo, tmp_path
+):
+    pull = gitlab_repo.open_pull(BUGGY, fork=True)
+    model.on("quality", report(BUG, score=5))
+
+    code, [issue] = run_job(
+        tercet,
+        "tercet",
+        tmp_path,
+        CI_SERVER_URL=gitlab.url,
+        CI_MERGE_REQUEST_PROJECT_PATH="acme/web/shop",
+        CI_MERGE_REQUEST_IID=str(pull.number),
+        GITLAB_TOKEN=gitlab.token,
+    )
+
+    assert (code, issue["location"]["path"]) == (1, "stats.py")
+    assert ("Changes requested" in summary(pull), len(threads(pull))) == (True, 1)
 
 
 def test_the_job_without_a_token_reviews_the_source_branch_by_the_rules_of_the_target(
