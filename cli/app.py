@@ -99,7 +99,7 @@ def run(arguments: list[str]) -> None:
 
 @cache
 def _parser(commands: Callable[[], typer.Typer]) -> Callable[..., object]:
-    """Typer would inspect every command's signature again for each call."""
+    """Builds the parser once. Typer would inspect every command's signature again for each call."""
     return typer.main.get_command(commands())
 
 

@@ -61,7 +61,7 @@ def as_json(value: object) -> str:
 
 
 def ensure_writable(output: Path | None) -> None:
-    """Before any money is spent."""
+    """Refuses an output path that cannot be written, before any money is spent."""
     if output and (output.is_dir() or not output.parent.is_dir()):
         raise BadInput(f"Cannot write to {output}. Give --output a file in a folder that exists.")
 
@@ -118,7 +118,7 @@ def _as_plain_text(renderable: "RenderableType") -> str:
 
 
 def write_reports(review: "Review", folder: Path) -> None:
-    """What a CI job needs. The verdict comes last, so that it vouches for the rest."""
+    """Writes the files that a CI job needs. The verdict comes last, so that it vouches for the rest."""
     from reports.formats import code_quality, sarif
     from reports.formats.annotations import annotations
     from reports.pull_request import oneshot
@@ -137,7 +137,7 @@ def print_plan(plan: "Plan", form: Format, output: Path | None) -> None:
 
 
 def write(text: str, output: Path | None = None) -> None:
-    """As UTF-8 whatever the locale, with its last line ended."""
+    """Writes to the file or to stdout, as UTF-8 whatever the locale, and ends the last line."""
     data = (text.rstrip("\n") + "\n" if text else "").encode(errors="replace")
     if output is None:
         sys.stdout.buffer.write(data)

@@ -47,7 +47,7 @@ QueueOption = Annotated[
 ]
 
 
-class _Asked(NamedTuple):
+class _Options(NamedTuple):
     exclude: tuple[str, ...]
     posts: bool
     must_post: bool
@@ -98,15 +98,15 @@ async def review(
     if prove and diff:
         raise BadInput("--prove needs the whole code to run, and a patch has only its own lines. Review a checkout.")
     settings = proving_in(settings, prove)
-    wanted = Target(target, base, head, staged, diff)
-    asked = _Asked(tuple(exclude or ()), posts=post or try_post, must_post=post, reuse=reuse)
+    subject = Target(target, base, head, staged, diff)
+    options = _Options(tuple(exclude or ()), posts=post or try_post, must_post=post, reuse=reuse)
     if (reuse or merge_queue is not None) and (form != Format.text or dry_run):
         raise BadInput("--reuse and --merge-queue may have no review to print. Leave out --format and --dry-run.")
     if dry_run:
-        print_plan(await _plan(settings, wanted, asked.exclude), form, output)
+        print_plan(await _plan(settings, subject, options.exclude), form, output)
         return 0
-    _check_posting(settings, wanted, posts=asked.posts, queued=merge_queue is not None)
-    if reuse and merge_queue is None and not wanted.pull_request(settings):
+    _check_posting(settings, subject, posts=options.posts, queued=merge_queue is not None)
+    if reuse and merge_queue is None and not subject.pull_request(settings):
         raise BadInput("--reuse needs a pull request. Name one as OWNER/NAME#N.")
     if or_static and not settings.has_model:
         settings = settings.without_model()
@@ -114,10 +114,10 @@ async def review(
     foreign = [run for path in imports or () for run in load(path)] if merge_queue is None else []
     try:
         if merge_queue is not None:
-            result, outcomes = None, await _queue(settings, wanted, merge_queue, asked)
+            result, outcomes = None, await _queue(settings, subject, merge_queue, options)
         else:
             gates_a_job = reports is not None and fail_on != FailOn.never
-            result, outcomes = await _run(settings, wanted, foreign, reached.append, asked, gates_a_job=gates_a_job)
+            result, outcomes = await _run(settings, subject, foreign, reached.append, options, gates_a_job=gates_a_job)
     except TercetError as error:
         # A later step of a CI job reads these, and must not take a missing or older file for a clean review.
         failure = reached[-1].but(status="failed", reason=str(error))
@@ -138,10 +138,10 @@ async def review(
 
 async def _run(
     settings: Settings,
-    wanted: "Target",
+    subject: "Target",
     imports: "list[Import]",
     failed: "Callable[[Review], None]",
-    asked: _Asked,
+    options: _Options,
     *,
     gates_a_job: bool,
 ) -> "tuple[Review | None, list[Outcome]]":
@@ -152,7 +152,7 @@ async def _run(
 
     with Progress(Console(stderr=True)) as progress:
         progress.update("open the change")
-        async with wanted.open(settings) as (change, source, host):
+        async with subject.open(settings) as (change, source, host):
             # A change that is past a limit is refused before the SDKs load.
             await source.diff()
             from service.oneshot.commit_check import CommitCheck
@@ -160,25 +160,25 @@ async def _run(
             from service.oneshot.run import Extras, Posting, review_once
 
             progress.update("open the change", done=True)
-            posting = Posting(host, asked.must_post) if host and asked.posts else None
-            memory = None if wanted.diff else daemon_lessons(settings)
+            posting = Posting(host, options.must_post) if host and options.posts else None
+            memory = None if subject.diff else daemon_lessons(settings)
             extras = Extras(imports=imports, memory=memory, post_to=posting, progress=progress.update, failed=failed)
-            run = partial(review_once, settings, change, source, asked.exclude, extras)
+            run = partial(review_once, settings, change, source, options.exclude, extras)
             if not host:
                 return await run(), []
-            check = CommitCheck(settings, host, posting, asked.exclude)
-            outcomes = await check.of_pull(change, run, reuse=asked.reuse, gates_a_job=gates_a_job)
+            check = CommitCheck(settings, host, posting, options.exclude)
+            outcomes = await check.of_pull(change, run, reuse=options.reuse, gates_a_job=gates_a_job)
             return outcomes[0].review, outcomes
 
 
-async def _queue(settings: Settings, wanted: "Target", commit: str, asked: _Asked) -> "list[Outcome]":
+async def _queue(settings: Settings, subject: "Target", commit: str, options: _Options) -> "list[Outcome]":
     from service import names
     from service.oneshot.commit_check import CommitCheck
     from service.oneshot.run import Posting
     from service.servers import open_servers
 
-    name = names.parse(wanted.name or "", settings)
-    if not name or name.forge is not DEFAULT or wanted.base or wanted.head or wanted.staged or wanted.diff:
+    name = names.parse(subject.name or "", settings)
+    if not name or name.forge is not DEFAULT or subject.base or subject.head or subject.staged or subject.diff:
         raise BadInput("--merge-queue needs a repository on GitHub, as OWNER/NAME, and no range or patch.")
     if not re.fullmatch("[0-9a-f]{40}", commit):
         raise BadInput("--merge-queue needs the whole id of the queue's commit.")
@@ -186,12 +186,12 @@ async def _queue(settings: Settings, wanted: "Target", commit: str, asked: _Aske
         raise BadInput("GitHub shows a merge queue only to a token. Set GITHUB_TOKEN.")
     async with open_servers(settings) as servers:
         host = await servers.server(name.forge).open(name.path)
-        posting = Posting(host, asked.must_post) if asked.posts else None
-        return await CommitCheck(settings, host, posting, asked.exclude).of_queue(commit)
+        posting = Posting(host, options.must_post) if options.posts else None
+        return await CommitCheck(settings, host, posting, options.exclude).of_queue(commit)
 
 
-def _check_posting(settings: Settings, wanted: "Target", *, posts: bool, queued: bool) -> None:
-    pull = None if queued else wanted.pull_request(settings)
+def _check_posting(settings: Settings, subject: "Target", *, posts: bool, queued: bool) -> None:
+    pull = None if queued else subject.pull_request(settings)
     if posts and not queued and not (pull and pull.forge.signs_in(settings)):
         token = pull.forge.token_variable if pull else " or ".join(kind.token_variable for kind in KINDS)
         raise BadInput(
@@ -202,12 +202,12 @@ def _check_posting(settings: Settings, wanted: "Target", *, posts: bool, queued:
         raise BadInput(f"{settings.vouching} needs a model to read the change. Unset it, or {cure}.")
 
 
-async def _plan(settings: Settings, wanted: "Target", exclude: tuple[str, ...]) -> "Plan":
+async def _plan(settings: Settings, subject: "Target", exclude: tuple[str, ...]) -> "Plan":
     from agents.inputs import open_inputs
     from service.oneshot.plan import plan
 
     async with (
-        wanted.open(settings) as (change, source, _),
+        subject.open(settings) as (change, source, _),
         open_inputs(source, settings.home, exclude, settings.tier) as inputs,
     ):
         return await plan(settings, change, inputs)

@@ -1,4 +1,4 @@
-"""How a command that runs until it is told to stop hears that."""
+"""Signal handling for the commands that run until they are stopped."""
 
 import asyncio
 import signal

@@ -39,7 +39,7 @@ def named(finding: Finding) -> str:
 
 
 def subject(question: Question) -> str:
-    """What a question that is about no finding asks a person to pass."""
+    """Names what a question asks a person to pass, if it is about no finding."""
     paths = join_names(question.paths, MAX_NAMED_PATHS)
     match question.kind:
         case "sensitive":
@@ -56,7 +56,7 @@ def subject(question: Question) -> str:
 
 
 def _possible_questions(review: Review) -> list[Question]:
-    """A review keeps no question once it is answered, so they are made again."""
+    """The questions that the review could have asked. It keeps none once they are answered."""
     return [
         *questions.about_sensitive(review.files),
         *questions.about_unread(review),

@@ -116,7 +116,7 @@ class Contents:
 
     @property
     def other_requirements(self) -> list[Requirement]:
-        """Those that could not be checked, and then those that are met."""
+        """The requirements that could not be checked, and then those that are met."""
         stated = self.review.purpose.requirements
         return [
             requirement for state in ("not_checkable", "met") for requirement in stated if requirement.state == state
@@ -128,7 +128,7 @@ class Contents:
 
     @property
     def decisions(self) -> list[Decision]:
-        """Of those that read alike, the latest."""
+        """The decisions to list. Of those that read alike, only the latest."""
         deciding = self._deciding
         others = (made for made in self.review.all_decisions if made is not deciding)
         return [*{(made.author, made.answer, made.note): made for made in others}.values()]

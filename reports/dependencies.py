@@ -29,7 +29,7 @@ def unusual(review: Review) -> list[DependencyChange]:
 
 
 def routine(review: Review) -> list[DependencyChange]:
-    """New packages first, since they are the likeliest to deserve a look."""
+    """The routine changes. New packages come first, since they are the likeliest to deserve a look."""
     return sorted((change for change in review.dependencies if change.is_routine), key=lambda change: change.kind)
 
 

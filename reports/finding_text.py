@@ -36,7 +36,7 @@ def source(finding: Finding) -> str:
 
 
 def body(finding: Finding) -> str:
-    """All that is said of a finding below its title, where there is only plain text."""
+    """All that is said of a finding below its title, as plain text."""
     parts = [
         finding.message,
         *remarks(finding),

@@ -47,7 +47,7 @@ async def _diff(file: FileDiff, inputs: ReviewInputs) -> Excerpt:
 
 
 async def _places(findings: list[Finding], file: FileDiff | None, inputs: ReviewInputs) -> dict[str, Excerpt]:
-    """The findings are all in one file."""
+    """The code around each finding, by its place. The findings are all in one file."""
     path, places = findings[0].path, {}
     if _is_withheld(path, file):
         return {}
@@ -76,7 +76,7 @@ async def _versions(path: str, file: FileDiff | None, inputs: ReviewInputs) -> d
 
 
 def _masked_as_a_whole(file: FileDiff, versions: dict[str, str]) -> FileDiff:
-    """A hunk may begin below the name that shows a value to be a secret, and the whole file's masks know of that."""
+    """The diff with the whole file's masks. A hunk may begin below the name that shows a value to be a secret."""
     old, new = (dict(enumerate(versions[side].split("\n"), 1)) for side in ("old", "new"))
 
     def masked(line: Line) -> Line:

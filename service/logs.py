@@ -32,7 +32,7 @@ def start_logging(level: int = logging.INFO, *, readable: bool = False) -> None:
 
 
 def describe(error: BaseException) -> dict[str, str]:
-    """A stranger's error may quote the code or the data that it failed on, so only its kind and place are logged."""
+    """The error's fields for a log. A library's message may quote code or data, so it gives only type and place."""
     if isinstance(error, TercetError):
         return {"cause": str(error)}
     frames = traceback.extract_tb(error.__traceback__)[-6:]
@@ -41,14 +41,14 @@ def describe(error: BaseException) -> dict[str, str]:
 
 
 def explain(error: BaseException) -> str:
-    """For a person, in the place of a traceback."""
+    """The error in one line for a person, in place of a traceback."""
     if isinstance(error, TercetError):
         return str(error)
     return "An internal error: {cause} at {at}. Please report it.".format(**describe(error))
 
 
 class _Forward(logging.Handler):
-    """The libraries' errors, in our form."""
+    """Passes the libraries' log records to structlog."""
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None

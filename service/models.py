@@ -40,7 +40,7 @@ class Models:
 
 @asynccontextmanager
 async def open_models(settings: Settings, *, patient: bool = False) -> AsyncIterator[Models | None]:
-    """None when no model is wanted, or there is no key. Be `patient` where nothing would try again later."""
+    """Yields the models, or None if none is wanted or there is no key. Be `patient` where nothing would retry later."""
     if not settings.has_model:
         yield None
         return

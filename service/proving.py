@@ -31,7 +31,7 @@ def executor_for(
     runs: RunCache,
     aside: Callable[[], AbstractContextManager[object]] = nullcontext,
 ) -> Executor | None:
-    """None unless proofs are turned on for the change's repository."""
+    """What runs the change's tests. None unless proofs are turned on for its repository."""
     ours = _spellings(change.repository, settings) if change.number is None else {change.repository.lower()}
     folders = [folder for name, folder in settings.proof_envs if name is None or ours & _spellings(name, settings)]
     if not (folders and source.archive()):
@@ -55,13 +55,13 @@ def proving_in(settings: Settings, folders: list[Path] | None) -> Settings:
 
 
 async def try_sandbox() -> str:
-    """Raises `Unavailable`."""
+    """Starts the sandbox, and says that it works. Raises `Unavailable`."""
     await Sandbox(Limits()).try_alone()
     return "bubblewrap starts, with no network and as an unprivileged user"
 
 
 async def try_environment(settings: Settings, name: str | None, folder: Path) -> str:
-    """Raises `Unavailable`, or `BadInput` if it is for a repository that is not among those to watch."""
+    """Runs a test in the environment. Raises `Unavailable`, or `BadInput` if its repository is not watched."""
     environment = await asyncio.to_thread(open_environment, folder)
     await open_sandbox(settings).try_out(environment)
     watched = [pattern for repository in settings.repos for pattern in _spellings(repository, settings)]

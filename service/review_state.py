@@ -30,7 +30,7 @@ class ReviewState(NamedTuple):
 
     @property
     def notice(self) -> str | None:
-        """What the record alone does not tell, for a report of it."""
+        """The line above a report that says what the record alone does not."""
         return f"This change was {self.history.ending}." if self.history.ending else self.waiting
 
     @property

@@ -34,7 +34,7 @@ def summary(event: Event) -> str:
 
 
 def _shown(value: JsonValue) -> str:
-    """A list is of the findings that were open when a change ended."""
+    """One detail as text. A list is of the findings that were open when a change ended."""
     if isinstance(value, list):
         return "still open: " + "; ".join(str(finding["title"]) for finding in value if isinstance(finding, dict))
     return str(value)

@@ -18,7 +18,7 @@ def document(memories: Memories) -> list[dict[str, Any]]:
 
 
 def listing(memories: Memories, *, narrowed: bool = False) -> str:
-    """Leaves out the reviews that taught nothing."""
+    """The memories as text, without the reviews that taught nothing."""
     lines = {repository: [line for item in items for line in _lines(item)] for repository, items in memories.items()}
     sections = ["\n".join([escape.flat(repository), *listed]) for repository, listed in lines.items() if listed]
     return "\n\n".join(sections) or f"Nothing is remembered {'about these files' if narrowed else 'yet'}."

@@ -225,7 +225,7 @@ def _proof(proof: proofs.ProofText) -> Iterator[RenderableType]:
 
 
 def _patch(patch: finding_text.Patch) -> Iterator[RenderableType]:
-    """Neither indented nor wrapped, so that a copy applies."""
+    """A patch's lines, neither indented nor wrapped, so that a copy applies."""
     yield _paragraph(patch.caption, "dim", "  ")
     for line in finding_text.split_lines(patch.diff):
         yield _Unbroken(Text.assemble((line, {"+": "green", "-": "red"}.get(line[:1], ""))))

@@ -73,7 +73,7 @@ def reasoning(text: str) -> str:
 
 
 def upheld(found: str, finding: Finding, why_kept: WhyKept | None, *, may_dismiss: bool, in_thread: bool) -> str:
-    """`found` is Markdown already. Only a command that this person may use is offered."""
+    """The answer that keeps a finding open. `found` is Markdown. It offers only commands that this person may use."""
     stays = f"**The finding stays open:** {_WHY_KEPT[why_kept]}." if why_kept else "**The finding stays open.**"
     named = "" if in_thread else f" {finding.id}"
     if may_dismiss:

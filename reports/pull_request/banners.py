@@ -38,7 +38,7 @@ def override_ended(override: Override) -> Banner:
 
 
 def ended(review: Review, *, merged: bool) -> Banner | None:
-    """None if the summary asks nothing more of its readers anyway."""
+    """The banner for a merged or closed change. None if the summary asks nothing more of its readers."""
     serious = sum(finding.severity != "suggestion" for finding in review.open_findings)
     asked = review.verdict == "NEEDS_HUMAN"
     if not (asked or (merged and serious)):

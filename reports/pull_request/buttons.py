@@ -34,7 +34,7 @@ def too_early(answer: Answer, review: Review) -> str:
 
 
 def still_passed(review: Review) -> str:
-    """For a request for changes to a commit that a person has passed. Empty if none has."""
+    """The reply to a request for changes on a commit that a person has passed. Empty if none has."""
     head = review.change.head
     if review.override:
         why = f"Your review does not end the override by {escape.code(review.override.author[:100])}. This does:"
@@ -45,7 +45,7 @@ def still_passed(review: Review) -> str:
 
 
 def still_held(review: Review | None, head: str) -> str:
-    """For an approval of a commit that Tercet holds back without a question."""
+    """The reply to an approval of a commit that Tercet holds back without a question."""
     head = head[:7]
     override = f"`/tercet override {head} reason` passes the commit as it is."
     if review is None or review.is_undecided:
@@ -66,7 +66,7 @@ def still_held(review: Review | None, head: str) -> str:
 
 
 def still_open(review: Review) -> str:
-    """For an author who has resolved a thread."""
+    """The reply to an author who has resolved a thread."""
     return blocks(
         _STILL_OPEN,
         listed(_unaccepted(review)),

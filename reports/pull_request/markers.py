@@ -38,7 +38,7 @@ def for_review(review: str) -> str:
 
 
 def for_verdict(review: Review) -> str:
-    """One review can reach a verdict again after each answer from a person."""
+    """Names one verdict of a review, which reaches a new one after each answer from a person."""
     return _write("verdict", f"{review.id}.{len(review.decisions)}.{review.verdict}")
 
 

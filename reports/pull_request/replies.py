@@ -70,7 +70,7 @@ def unknown(name: str, nearest: str) -> str:
 
 
 def wrong_commit(command: str, text: str, head: str) -> str:
-    """`text` is what followed the command's name. Its note is kept, so that the cure is ready to copy."""
+    """The reply to a command that does not name the head. It keeps the note in `text`, so the fix can be copied."""
     named = re.match(r"`?([0-9a-f]{7,64}|sha)\b`?", text, re.IGNORECASE)
     word = text.split(maxsplit=1)[0] if text else ""
     note = escape.flat(text[named.end() :] if named else text.removeprefix(word if head.startswith(word) else ""))
@@ -94,7 +94,7 @@ def command_for(command: str, head: str, note: str = "") -> str:
 
 
 def how_to_hold(why_not: str, head: str) -> str:
-    """For someone who would hold back a commit that another person has passed."""
+    """Tells someone how to hold back a commit that another person has passed."""
     return f"{why_not} To hold it back all the same, write `/tercet review`, then `/tercet request-changes {head[:7]}`."
 
 

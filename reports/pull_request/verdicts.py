@@ -1,4 +1,4 @@
-"""What a single run leaves on the forge of its verdict, since it stores nothing, and how a later one reads that."""
+"""The outcomes of single runs. They have no database, so each records its verdict in the summary for the next."""
 
 import re
 import textwrap
@@ -45,7 +45,7 @@ def of(review: Review) -> Outcome:
 
 
 def worst(outcomes: Sequence[Outcome]) -> Outcome:
-    """The first of the worst."""
+    """The outcome with the worst state. Of equals, the first."""
     return min(outcomes, key=lambda outcome: WORST_FIRST.index(outcome.state))
 
 
@@ -70,7 +70,7 @@ def status(outcome: Outcome) -> str:
 
 
 def is_a_runs_status(description: str) -> bool:
-    """Whether a single run set it. Any other status is the word of a daemon or a person."""
+    """Whether a single run set the status, and not a daemon or a person."""
     return bool(re.search(r" \(run on #\d+\)$", description))
 
 

@@ -38,7 +38,7 @@ def highlighted(code: str, path: str) -> list[list[Piece]]:
 
 
 def highlighted_hunk(lines: Sequence[Line], path: str) -> list[tuple[Line, list[Piece]]]:
-    """Each version is read by itself, since the two together are not code."""
+    """Each line of a hunk with its pieces. The two sides are lexed apart, since together they are not code."""
     pieces: dict[Line, list[Piece]] = {}
     for mark, other in ("-+", "+-"):
         if mark == "+" or any(line.mark == mark for line in lines):

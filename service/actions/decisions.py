@@ -143,7 +143,7 @@ async def _ensure_not_ended(session: Queries, repository_id: str, review: Review
 
 
 def _may_be_held_back(review: Review, answered: Review) -> bool:
-    """A request for changes needs no question, nor even a verdict. It overturns no other person's answer."""
+    """Whether a request for changes can be taken. It needs no question, but overturns no other person's answer."""
     unanswered = answered.decisions == review.decisions and not any(decision.is_final for decision in review.decisions)
     return unanswered and review.status not in ("superseded", "failed")
 

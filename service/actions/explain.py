@@ -19,7 +19,7 @@ async def stored(database: Queries, review: Review, finding: Finding) -> Explana
 
 
 async def from_database(database: Queries, name: str, finding_id: str | None) -> list[Explanation]:
-    """`name` is a review's, or else a finding's id."""
+    """Explains the findings of a stored review. `name` names the review, or else is a finding's id."""
     if finding_id is None and name.isalnum() and (holder := await reviews.with_finding(database, name.lower())):
         name, finding_id = holder, name
     review, repository_id, _ = await reviews.find(database, name)
@@ -29,7 +29,7 @@ async def from_database(database: Queries, name: str, finding_id: str | None) ->
 
 
 def from_history(home: Path, name: str, finding_id: str | None) -> list[Explanation] | None:
-    """None if no run of `tercet review` has that id, or a finding with it."""
+    """Explains the findings of a single run. None if no run has that id, or a finding with it."""
     review = archive.archived(home, name.lower())
     if review is None and finding_id is None and name.isalnum():
         review, finding_id = archive.with_finding(home, name.lower()), name

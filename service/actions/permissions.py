@@ -21,7 +21,7 @@ FORGE_TIMEOUT_SECONDS = 5
 
 
 class Person(Value):
-    """What someone is to one change."""
+    """Someone's role and rights on one change."""
 
     login: str
     role: Role
@@ -61,7 +61,7 @@ async def token_holder(token: Token, review: Review, host: Host | None, *, fresh
 
 
 async def refusal_to_forget(token: Token, known: Authority | None, host: Host | None, *, fresh: bool) -> str | None:
-    """A lesson belongs to no change, so the default branch's rules apply, or else the last that are `known`."""
+    """Why the token may not forget a lesson, by the default branch's rules or else the last that are `known`."""
     return refusal_to_decide(await _identify_token(token, None, known, host, fresh=fresh))
 
 
@@ -98,7 +98,7 @@ def refusal_to_command(person: Person) -> str | None:
 
 
 def refusal_to_decide(person: Person) -> str | None:
-    """Answering, setting findings aside and teaching are for members, or for the approvers alone."""
+    """Why they may not answer, set findings aside or teach. That is for members, or for the approvers alone."""
     if person.authority.only_approvers_decide and not person.is_approver:
         return replies.APPROVERS_ONLY
     return None if person.role == "member" else replies.MEMBERS_ONLY
@@ -110,7 +110,7 @@ def refusal_to_answer(person: Person, answer: Answer) -> str | None:
 
 
 def refusal_to_dismiss(person: Person, finding_id: str, reviews: Iterable[Review]) -> str | None:
-    """Waiving takes the same right."""
+    """Why they may not dismiss or waive the finding."""
     if refusal := refusal_to_decide(person):
         return refusal
     if person.is_author and not person.authority.author_may_dismiss:
@@ -122,14 +122,14 @@ def refusal_to_dismiss(person: Person, finding_id: str, reviews: Iterable[Review
 
 
 def refusal_to_override(person: Person) -> str | None:
-    """No rule lets an author override their own change."""
+    """Why they may not override. No rule lets an author override their own change."""
     if person.is_author:
         return replies.OWN_OVERRIDE
     return None if person.is_approver else replies.APPROVERS_OVERRIDE
 
 
 def refusal_to_review_again(person: Person, latest: Review) -> str | None:
-    """`latest` is of the same commit. Reading it again costs money, so others may ask only once."""
+    """Why they may not have the commit of `latest` read again. That costs money, so non-members may ask only once."""
     asked = latest.requested or (latest.recheck is not None and latest.recheck.after_request)
     return replies.ONCE_A_COMMIT if person.role != "member" and asked else None
 

@@ -19,7 +19,7 @@ MAX_NOTE_LENGTH = 300
 
 
 async def record_escalation(database: Queries, host: Host, review: Review) -> None:
-    """Notes which reviews people had given on the forge before they could see this one's questions."""
+    """Records which reviews people had given on the forge before they could see this review's questions."""
     if review.current_verdict == "NEEDS_HUMAN" and not await escalations.is_recorded(database, review):
         earlier = await escalations.before_edit(database, review) if review.recheck and not review.decisions else None
         if earlier is None:
@@ -35,7 +35,7 @@ def is_latest_verdict(comment: IncomingComment, posted: Sequence[PostedReview]) 
 
 
 async def apply_verdict(context: CommandContext, verdict: ReviewVerdict, *, explains: bool) -> Outcome:
-    """Takes a review's verdict for the answer to the open question. It `explains` one that changes nothing."""
+    """Takes a review's verdict as the answer to the open question. With `explains`, says why if it changes nothing."""
     review, person, head = await context.current_review(), context.person, context.change.head
     if review is None or review.override or review.status != "awaiting_human":
         return Outcome(False, _why_it_changes_nothing(context, review, verdict) if explains else "")
@@ -76,7 +76,7 @@ async def apply_resolution(context: CommandContext, finding_id: str) -> Outcome:
 
 
 def _why_it_changes_nothing(context: CommandContext, review: Review | None, verdict: ReviewVerdict) -> str:
-    """Only for someone who could have answered, and whose verdict differs from what the gate shows."""
+    """The reply to a verdict that differs from the gate, if its author could have answered. Otherwise empty."""
     person, change = context.person, context.change
     could_answer = person.is_approver and not permissions.refusal_to_answer(person, verdict)
     if not (could_answer and context.is_open and context.comment.commit == change.head) or change.draft:

@@ -1,4 +1,4 @@
-"""What a comment, a review or a resolved thread asks of Tercet, and the doing of it."""
+"""Works out what a comment, a review or a resolved thread asks of Tercet, and passes it to its handler."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, get_args
@@ -65,7 +65,7 @@ async def read_request(discussion: Discussion, comment: IncomingComment, latest:
 
 
 async def carry_out(context: CommandContext, request: Request) -> Outcome:
-    """A verdict comes first, since it is about the question as its author saw it."""
+    """Does all that was asked. A verdict comes first, since it is about the question as its author saw it."""
     attempts = []
     if request.verdict:
         attempts.append(
@@ -83,7 +83,7 @@ async def carry_out(context: CommandContext, request: Request) -> Outcome:
 
 
 def _commands(comment: IncomingComment) -> list[Command]:
-    """With no SHA, `/tercet approve` in an approving review only repeats the button, which does name a commit."""
+    """The comment's commands, less a bare `/tercet approve` that only repeats its review's button."""
     return [command for command in commands(comment.body) if command != (comment.verdict, "")]
 
 

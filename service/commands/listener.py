@@ -67,7 +67,7 @@ class Listener:
         return await reviews.latest(self._database, self._repository, str(comment.number))
 
     async def _awaits_review(self, comment: IncomingComment) -> bool:
-        """What a bare verdict means depends on what Tercet is about to say, so it waits, but not for an outage."""
+        """Whether a bare verdict must wait for the review under way, which gives it meaning. Not during an outage."""
         latest = await self._latest(comment) if dispatch.is_bare_verdict(comment) else None
         if latest is None or latest.status not in ("queued", "running"):
             return False

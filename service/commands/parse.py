@@ -36,7 +36,7 @@ def first_word(text: str) -> tuple[str, str]:
 
 
 def leading_glob(text: str, known: Collection[str]) -> tuple[str | None, str]:
-    """Words such as `I/O` and `Node.js` are paths only if they match one of the `known` ones."""
+    """The path or glob that the text begins with, and the rest. `I/O` is a path only if it matches a `known` one."""
     word, rest = first_word(text)
     glob = word.removeprefix("./")
     if not (rest and _PATH.fullmatch(glob)):

@@ -60,7 +60,7 @@ async def _note_resolutions(
 
 
 async def _undo_resolution(database: Database, repository: str, review: Review, finding: Finding, thread: int) -> None:
-    """A thread that is open again no longer waives its finding, and may be resolved anew."""
+    """Takes back the waiver of a thread that is open again, so that it can be resolved anew."""
     key = review.change.key
     async with database.transaction() as session:
         had_waived = await Inbox(session, repository).drop_resolutions(review.change.pull_number, thread)

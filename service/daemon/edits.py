@@ -20,7 +20,7 @@ def is_outdated(review: Review, change: Change) -> bool:
 
 
 def may_be_replaced(review: Review) -> bool:
-    """One that has begun, or that a person has asked for or refused, ends first. The next then builds on it."""
+    """Whether an edit may replace the review now. One that has begun, or that a person has acted on, ends first."""
     unbegun = review.status == "queued" and review.graph is None and not (review.requested or review.decisions)
     return unbegun or review.status not in ("queued", "running")
 

@@ -1,4 +1,4 @@
-"""Winds up a pull request that has been merged or closed: its label, its summary, and what was left open."""
+"""Cleans up after a merged or closed pull request: its label, its summary, and the record of what was left open."""
 
 import structlog
 
@@ -51,7 +51,7 @@ async def _finish(database: Database, host: Host, key: str, posts: bool) -> None
 
 
 async def _record(session: Queries, repository: str, kind: str, ending: Ending, last: Review | None) -> None:
-    """Nothing is known to be open at a head that was never read."""
+    """Adds the ending to the audit trail, with what was open if the last head was read."""
     review = last if last and last.change.is_same(ending.change) else None
     findings = review.open_findings if review else []
     await events.record_on_change(

@@ -157,7 +157,7 @@ async def merge_base(forge: Forge, change: Change) -> str | None:
 
 
 def warn_unless_down(change: Change, error: TercetError) -> None:
-    """One change's trouble must not keep the others from their gates. Raises the error if it is everyone's."""
+    """Logs one change's error, so that the others still get their gates. Raises it if the whole forge is down."""
     if isinstance(error, Outage) and error.concerns_all:
         raise error
     structlog.get_logger().warning("the gate waits until this can be checked", change=change.label, cause=str(error))

@@ -94,7 +94,7 @@ class Scheduler:
             self._freed.set()
 
     async def _poll(self, forge: Forge, once: bool = False) -> None:
-        """A poll that is the only one of its run waits for nothing, and looks at every thread."""
+        """Polls one repository. With `once`, it waits for no push to settle, and reads every thread."""
         database, settings, host = self._database, self._settings, forge.host
         shown, failure = await gates.shown(database, forge.repository.id), None
         listing = await poll(
@@ -134,7 +134,7 @@ class Scheduler:
                 raise failure
 
     async def _run_and_report(self, forge: Forge, work: Work) -> str | None:
-        """Returns what went wrong."""
+        """Does the work, and returns the cause if it failed."""
         try:
             await work(forge)
         except Exception as error:

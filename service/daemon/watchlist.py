@@ -78,7 +78,7 @@ class Watchlist:
         await watchlists.renew(database, self.replica, self.forges, self._errors(), self._settings.stall_seconds)
 
     async def withdraw(self, database: Queries) -> None:
-        """A database that is down must not delay the exit: what was announced lapses anyway."""
+        """Removes this replica's list. It gives up soon, since the list lapses anyway and must not delay the exit."""
         with suppress(Outage, TimeoutError):
             await asyncio.wait_for(watchlists.remove(database, self.replica), 2)
 

@@ -97,7 +97,7 @@ def exchanges(home: Path, review_id: str) -> list[Exchange]:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Whole or not at all, since runs share the cache."""
+    """Writes the file whole or not at all, since runs share the cache."""
     partial = path.with_suffix(f".{os.getpid()}")
     partial.write_text(text, encoding="utf-8")
     partial.replace(path)

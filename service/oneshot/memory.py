@@ -20,7 +20,7 @@ TIMEOUT_SECONDS = 2
 
 
 def daemon_lessons(settings: Settings) -> "DaemonLessons | None":
-    """None if no model would read them, or there is no database. Finding that out loads no driver."""
+    """The daemon's lessons, or None with no model or no database. Finding that out loads no driver."""
     if not settings.has_model:
         return None
     if url := reveal(settings.database_url):
@@ -38,7 +38,7 @@ class DaemonLessons:
     url: str = field(repr=False)
 
     async def recall(self, change: Change, paths: Sequence[str]) -> Recollection:
-        """Never raises: the review goes on without lessons, and the log says why."""
+        """The lessons about these paths. After an error the review goes on without any, and the log says why."""
         reading = asyncio.create_task(_read(self.url, change))
         try:
             # Shielded, since a cancelled query would wait for the same silent server to confirm it.

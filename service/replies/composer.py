@@ -1,4 +1,4 @@
-"""The work on an answer, up to the transaction that stores it."""
+"""Works out the answer to a comment, and stores it."""
 
 from dataclasses import dataclass
 

@@ -40,7 +40,7 @@ class ReplyJob:
     host: Host
     job: Job
     key: str
-    """The comment's."""
+    """The comment's key."""
 
     async def attempt(self) -> float | None:
         """Returns the seconds after which to try again, or None when it is over. Raises `Outage` and `Superseded`."""

@@ -32,7 +32,7 @@ def without_model(request: ReplyRequest, history: Sequence[EarlierReply], settin
 
 
 def out_of_money(cause: str, history: Sequence[EarlierReply]) -> ReplyResult:
-    """`cause` names the budget. The change's stays spent, while the next answer has a new one of its own."""
+    """The result when the budget that `cause` names is spent. The change's stays spent, so that is said only once."""
     if cause.startswith(CHANGE_BUDGET):
         return _once(history, "unpaid", answers.unpaid(cause, "TERCET_PULL_REQUEST_BUDGET_USD"))
     return ReplyResult("failed", answers.unpaid(cause, "TERCET_REPLY_BUDGET_USD"))

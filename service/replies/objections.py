@@ -1,4 +1,4 @@
-"""What an objection comes to. Code may withdraw a finding; words alone never do."""
+"""Decides an objection to a finding. Code may withdraw a finding; words alone never do."""
 
 from dataclasses import dataclass
 
@@ -54,7 +54,7 @@ class Objection:
         return result._replace(objection=None) if why_kept == "moved" else result
 
     def _why_kept(self, review: Review) -> WhyKept | None:
-        """An objection ends a critical finding, or a question for a person, only if its writer could dismiss that."""
+        """Why a refuted finding must stay open. A critical or escalated one goes only if the writer may dismiss it."""
         finding = self.finding
         refusals = (decision for decision in review.all_decisions if decision.answer == "request-changes")
         if any(finding.key in decision.covers for decision in refusals):
@@ -70,7 +70,7 @@ class Objection:
 
     @property
     def _key(self) -> str:
-        """Neither a rebase nor an empty commit earns another."""
+        """Names the finding and the diff, so that neither a rebase nor an empty commit earns another ruling."""
         return digest(self.finding.id, self.review.patch)
 
     def _upheld(self, found: str, why_kept: WhyKept | None = None) -> ReplyResult:

@@ -61,7 +61,7 @@ class Thread:
         return next((posted.url for posted in opening), None)
 
     async def post_once(self, body: str) -> None:
-        """A write that failed, or whose worker died, may have been stored."""
+        """Posts the answer unless it is there. A write that failed, or whose worker died, may have been stored."""
         if self.comment.key not in self._answers():
             await (self.discussion.reply(self.reply_to, body) if self.reply_to else self.discussion.post_comment(body))
 

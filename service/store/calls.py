@@ -34,7 +34,7 @@ class StoredJournal:
         return await spend.reserve(self._database, self._settings, self._job, self._booked(if_lost), minimum, maximum)
 
     async def record(self, transcript: Transcript, cache: tuple[str, Reply] | None) -> None:
-        """In one statement, so that a crash cannot leave an answer that was paid for and not kept."""
+        """Stores a call and its answer in one statement, so that a crash cannot lose an answer that was paid for."""
         await self._database.run(
             """WITH kept AS (
                    INSERT INTO answers (key, reply) SELECT %(key)s, %(reply)s WHERE %(key)s::text IS NOT NULL

@@ -1,4 +1,4 @@
-"""When a review's questions were put, told by the forge's reviews that were there before. It needs no clock."""
+"""The forge's reviews that came before each escalation, and so cannot answer it. Their table is `askings`."""
 
 from collections.abc import Collection
 

@@ -34,7 +34,7 @@ async def events(database: Queries, review_id: str) -> list[Event]:
 
 
 async def record(session: Queries, review_id: str, kind: str, actor: str | None, **detail: object) -> None:
-    """For an action that changes no row by which a trigger could tell it."""
+    """Adds an event to a review's trail, for an action that fires no trigger."""
     await session.run(
         "SELECT audit(repository_id, change_key, id, %(kind)s, %(actor)s, %(detail)s) FROM reviews WHERE id = %(id)s",
         id=review_id,

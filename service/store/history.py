@@ -47,7 +47,7 @@ async def load(database: Queries, stored: Stored) -> History:
 
 
 async def reactions(database: Queries, stored: Stored) -> dict[str, Reactions]:
-    """By the finding's id."""
+    """The thumbs on each finding's comment, by the finding's id."""
     rows = await database.rows(
         f"SELECT finding_id, up, down FROM reactions WHERE {_OF_CHANGE} AND up + down > 0",
         repository=stored.repository_id,

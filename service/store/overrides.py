@@ -42,7 +42,7 @@ async def in_force(database: Queries, repository_id: str, key: str) -> Override 
 
 
 async def end(database: Queries, repository_id: str, key: str, version: datetime | None = None) -> bool:
-    """False if none was in force or, with `version`, if it is no longer that one."""
+    """Ends the override. False if none was in force or, with `version`, if it is no longer that one."""
     return bool(
         await database.run(
             f"""UPDATE overrides SET in_force = false, posted = false, updated_at = clock_timestamp()
@@ -55,7 +55,7 @@ async def end(database: Queries, repository_id: str, key: str, version: datetime
 
 
 async def live(database: Queries, repository_id: str) -> list[StoredOverride]:
-    """Those that are in force on a change that has not ended, or that a summary still shows wrongly."""
+    """The overrides that are in force on a change that has not ended, or that a summary still shows wrongly."""
     rows = await database.rows(
         """SELECT repository_id AS repository, change_key AS key, override, in_force, base, target_hint, posted,
                   updated_at AS version

@@ -7,7 +7,7 @@ WHOLE_REPOSITORY = ""
 
 
 async def pause(database: Queries, repository_id: str, key: str, author: str) -> bool:
-    """False if it was paused already."""
+    """Pauses a change or a repository. False if it was paused already."""
     return bool(
         await database.run(
             """INSERT INTO pauses (repository_id, change_key, author) VALUES (%(id)s, %(key)s, %(author)s)
@@ -20,7 +20,7 @@ async def pause(database: Queries, repository_id: str, key: str, author: str) ->
 
 
 async def unpause(database: Queries, repository_id: str, key: str, actor: str = "") -> bool:
-    """False if it was not paused. `actor` goes into the audit trail."""
+    """Lifts a pause. False if there was none. `actor` goes into the audit trail."""
     async with database.transaction() as session:
         await session.run("SELECT set_config('tercet.actor', %(actor)s, true)", actor=actor)
         query = "DELETE FROM pauses WHERE repository_id = %(id)s AND change_key = %(key)s"

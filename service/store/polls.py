@@ -8,7 +8,7 @@ from integrations.postgres.database import Queries
 from service.store.watchlists import Watched
 
 MAX_IDLE_INTERVALS = 5
-"""As a multiple of the time between polls."""
+"""The longest wait for an idle repository, as a multiple of the time between polls."""
 
 
 class Poll(NamedTuple):

@@ -10,7 +10,7 @@ from service.store.reviews import Stored
 
 
 async def load(database: Queries, stored: Stored, *, posts: bool, gates: bool) -> Progress:
-    """`posts` and `gates` say whether the daemon writes to the forge at all, and whether it sets or approves there."""
+    """The review's progress. `posts` says that the daemon writes to the forge, and `gates` that it sets or approves."""
     [row] = await database.rows(
         """SELECT obstacle, unposted, poll_error, job.status AS job, job.priority = %(reads)s AS needs_model,
                   coalesce(open AND changes.review_id = reviews.id, false) AS followed,

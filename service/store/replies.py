@@ -45,10 +45,10 @@ class ReplyRow(NamedTuple):
     database: Queries
     repository: str
     key: str
-    """The comment's."""
+    """The comment's key."""
 
     async def add(self, change: Change, comment: IncomingComment, request: str) -> bool:
-        """False if it is there already."""
+        """Queues the comment. False if it is there already."""
         return bool(
             await self.database.run(
                 """INSERT INTO replies (repository_id, key, change_key, author, thread, head, request)
@@ -64,7 +64,7 @@ class ReplyRow(NamedTuple):
         )
 
     async def begin_attempt(self) -> PendingReply | None:
-        """None if the row is closed."""
+        """Counts an attempt, and returns the work. None if the row is closed."""
         row = await self.database.row(
             f"""UPDATE replies SET attempts = attempts + 1 WHERE {_ONE} AND request IS NOT NULL
                 RETURNING request::text, attempts, outcome, body""",
@@ -90,7 +90,7 @@ class ReplyRow(NamedTuple):
         return [EarlierReply(**row) for row in rows]
 
     async def settle(self, result: ReplyResult) -> bool:
-        """False if another worker has settled it."""
+        """Stores the result. False if another worker has stored one."""
         return bool(
             await self.database.run(
                 f"""UPDATE replies SET outcome = %(outcome)s, body = %(body)s, hearing = %(objection)s

@@ -20,7 +20,7 @@ async def known(database: Queries) -> list[Repository]:
 
 
 async def find(database: Queries, name: str | None) -> Repository:
-    """With no name, the only one."""
+    """The watched repository with this name or path. With no name, the only one."""
     if name is None:
         if len(watched := await known(database)) != 1:
             raise BadInput(f"Tercet has watched {len(watched)} repositories. Name one with --repo.")

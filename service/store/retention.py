@@ -49,7 +49,7 @@ _PRUNING = {
 
 
 async def prune(database: Queries, age: timedelta) -> dict[str, int]:
-    """Returns how many of each kind were deleted."""
+    """Deletes the old rows, and returns how many of each kind."""
     return {name: await _in_batches(database, statement, age) for name, statement in _PRUNING.items()}
 
 

@@ -58,7 +58,7 @@ async def _within_change(
 async def reserve(
     database: Queries, settings: Settings, job: Job, if_lost: Call, minimum: float, maximum: float
 ) -> float:
-    """Waits while other calls hold what is needed. Raises `Outage` when it is spent."""
+    """Reserves money for a call, and waits while other calls hold it. Raises `Outage` when it is spent."""
     daily, monthly = settings.daily_budget_usd or math.inf, settings.monthly_budget_usd
     while True:
         await job.ensure_owned()

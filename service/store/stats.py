@@ -10,8 +10,6 @@ from reports.commands.stats import Durations, Figures, Outcomes, Stats
 from review.record import Verdict, now
 from service.store.reviews import OVERRIDDEN
 
-__all__ = ["Durations", "Figures", "Stats", "Workload", "all_time", "fold", "recent", "workload"]
-
 ENDINGS = ("skipped", "superseded", "cancelled", "failed")
 TOKENS = ("input", "cache_read", "cache_write", "output")
 
@@ -22,7 +20,7 @@ class Workload(NamedTuple):
 
 
 async def recent(database: Queries, days: int, repository_id: str | None = None) -> Stats:
-    """Today, in UTC, is the last of the days."""
+    """The figures of the last days, which end with today in UTC."""
     since = now().date() - timedelta(days - 1)
     rows = await database.rows(
         """SELECT day, name, measure, label, sum(count)::bigint AS count, sum(amount) AS amount
@@ -67,7 +65,7 @@ async def workload(database: Queries) -> dict[str, Workload]:
 
 
 async def fold(database: Queries) -> None:
-    """One statement and one replica at a time, so it cannot deadlock, and a frozen replica holds no lock."""
+    """Moves the tallies into the rollups. It is one statement, so it cannot deadlock or leave a lock held."""
     await database.run(
         """WITH taken AS (
                DELETE FROM tallies WHERE (SELECT pg_try_advisory_xact_lock(hashtext('tercet rollups'))) RETURNING *

@@ -64,7 +64,7 @@ async def was_closed(database: Queries, repository_id: str, key: str, finding_id
 async def count_reactions(
     database: Queries, repository_id: str, key: str, finding: Finding, up: int, down: int
 ) -> None:
-    """A finding gets its row with its first reaction."""
+    """Stores the thumbs on a finding's comment. It gets its row with its first one."""
     await database.run(
         """INSERT INTO reactions (repository_id, change_key, finding_id, specialist, up, down)
            SELECT %(id)s, %(key)s, %(finding)s, %(specialist)s, %(up)s, %(down)s WHERE %(any)s OR EXISTS (

@@ -25,7 +25,7 @@ class Token(Value):
 
 
 async def create(database: Queries, name: str, role: Role) -> str:
-    """Returns the secret, which cannot be had again."""
+    """Issues a token, and returns its secret, which cannot be had again."""
     name, secret = _plain(name), f"tercet_{secrets.token_urlsafe(32)}"
     if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
         raise BadInput(
@@ -84,10 +84,10 @@ async def close_session(database: Queries, session: str) -> None:
 
 
 def _plain(name: str) -> str:
-    """`@login` must count as `login`, or its owner could clear their own escalation."""
+    """The name as a bare login. With `@login` as a name, its owner could clear their own escalation."""
     return storable(name).strip().removeprefix("@").strip()
 
 
 def _digest(secret: str) -> str:
-    """A secret is 256 random bits, so a slow hash would add nothing."""
+    """The hash that is stored. A secret is 256 random bits, so a slow hash would add nothing."""
     return hashlib.sha256(secret.strip().encode(errors="replace")).hexdigest()

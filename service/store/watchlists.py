@@ -29,7 +29,7 @@ async def renew(
 
 
 async def remove(database: Queries, replica: str) -> None:
-    """Also clears away what replicas left behind that died long ago."""
+    """Deletes the replica's list, and those of replicas that died long ago."""
     query = "DELETE FROM watchlists WHERE replica = %(replica)s OR lapses_at < now() - interval '1 day'"
     await database.run(query, replica=replica)
 

@@ -38,7 +38,7 @@ class Forbidden(HTTPException):
 async def answer(
     daemon: Daemon, token: Token, review_id: str, given: Answer, note: str, pause: int, seen: str = ""
 ) -> None:
-    """`seen` is the `approval.scope` that a page or the API showed."""
+    """Answers an escalation. `seen` is the `approval.scope` that a page or the API showed."""
     stored = await _review(daemon, token, review_id)
     await _ensure_allowed(daemon, token, stored, lambda person: permissions.refusal_to_answer(person, given))
     async with _locked(daemon, stored, malformed=given == "revise" and not note.strip()) as (session, stored):
@@ -106,7 +106,7 @@ async def end_override(daemon: Daemon, token: Token, review_id: str) -> None:
 
 
 async def retry(daemon: Daemon, token: Token, review_id: str) -> str:
-    """Returns the id of the new review."""
+    """Retries a failed review, and returns the id of the new one."""
     async with _locked(daemon, await _review(daemon, token, review_id)) as (session, stored):
         own = [event for event in await events.events(session, stored.review.id) if event.kind == "retry"]
         if _ends_with(own, "retry", token):
@@ -137,7 +137,7 @@ def _finding(stored: Stored, finding_id: str) -> Finding:
 
 
 def _ensure_unchanged(finding: Finding, latest: Review) -> None:
-    """An earlier review shows a finding as it was then."""
+    """Refuses a finding that has been fixed or has become more severe since the review that showed it."""
     now = latest.finding(finding.id)
     if now is None or now.fixed_in:
         raise BadInput(f"Finding {finding.id} is fixed or gone in the latest review, {latest.id}.")
@@ -147,7 +147,7 @@ def _ensure_unchanged(finding: Finding, latest: Review) -> None:
 
 @asynccontextmanager
 async def _locked(daemon: Daemon, stored: Stored, *, malformed: bool = False) -> AsyncIterator[tuple[Queries, Stored]]:
-    """The review afresh, with the second of two clicks kept waiting. A `malformed` request is refused as such."""
+    """Locks and reloads the review, so that a second click waits. `BadInput` becomes 409, or 422 if `malformed`."""
     try:
         async with daemon.database.transaction() as session:
             yield session, await reviews.load(session, stored.review.id, lock=True)

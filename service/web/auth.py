@@ -49,7 +49,7 @@ CurrentDaemon = Annotated[Daemon, Depends(_daemon)]
 async def bearer(
     daemon: CurrentDaemon, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]
 ) -> Token:
-    """Never the cookie, so that no other site can act through the API."""
+    """The request's API token. A cookie never counts, so that no other site can act through the API."""
     if given and (token := await tokens.by_secret(daemon.database, given.credentials)):
         return token
     cause = "This token is unknown or revoked." if given else "This needs the header `Authorization: Bearer TOKEN`."
@@ -76,7 +76,7 @@ Reader = Annotated[Visitor, Depends(_visitor)]
 
 
 async def same_origin(request: Request) -> None:
-    """It also covers signing in, where there is no session yet to tie a form to."""
+    """Refuses a form from another site. This covers signing in too, where there is no session to tie a form to."""
     if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
         raise HTTPException(403, "This form came from another site, so nothing was done.")
 

@@ -41,7 +41,7 @@ class Controls:
 
     @property
     def refusal_to_undo(self) -> str | None:
-        """To reopen a finding, or to end an override."""
+        """Why they may not reopen a finding, or end an override."""
         return permissions.refusal_to_decide(self.person)
 
     @property

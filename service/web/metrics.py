@@ -8,6 +8,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.utils import floatToGoString
 
+from reports.commands.stats import Durations, Figures
 from review.errors import Outage
 from service.daemon.app import Daemon
 from service.forges import FORGES
@@ -71,7 +72,7 @@ async def _money(daemon: Daemon) -> list[Metric]:
     ]
 
 
-def _history(figures: stats.Figures) -> list[Metric]:
+def _history(figures: Figures) -> list[Metric]:
     tokens, outcomes = figures.tokens, figures.outcomes
     fates = {str(fate): findings for fate, findings in outcomes.counts.items()}
     thumbs = {"up": outcomes.thumbs_up, "down": outcomes.thumbs_down}
@@ -113,7 +114,7 @@ def _filled(family: GaugeMetricFamily | CounterMetricFamily, values: Mapping[str
     return family
 
 
-def _histogram(name: str, meaning: str, durations: stats.Durations) -> Metric:
+def _histogram(name: str, meaning: str, durations: Durations) -> Metric:
     bounds = map(floatToGoString, durations.buckets)
     buckets = list(zip(bounds, accumulate(durations.buckets.values()), strict=True))
     return HistogramMetricFamily(f"tercet_{name}", meaning, buckets=buckets, sum_value=durations.seconds)

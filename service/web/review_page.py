@@ -37,7 +37,7 @@ NO_DRAFT = Draft()
 async def review(
     daemon: CurrentDaemon, visitor: Reader, review_id: str, done: Done = None, still: bool = False
 ) -> Response:
-    """With `still` it does not reload itself, so that one can type while the review waits."""
+    """The review's page. With `still` it does not reload itself, so that one can type while the review waits."""
     return await _page(daemon, visitor, review_id, done=done, still=still)
 
 

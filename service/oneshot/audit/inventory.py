@@ -26,7 +26,7 @@ def scope(code_map: CodeMap, focus: Sequence[str], search: Search) -> tuple[Call
 
 
 def survey(call_graph: CallGraph, source: FolderSource, paths: Collection[str]) -> Survey:
-    """`paths` are the files in scope that no rule excludes."""
+    """Measures the files in `paths`, which are those in scope that no rule excludes, and marks the risky ones."""
     files = [file for file in call_graph.files if file.path in paths]
     texts = {file.path: source.text(file.path) or "" for file in files}
     product = {file.path: texts[file.path] for file in files if not file.holds_tests}

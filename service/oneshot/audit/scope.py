@@ -38,7 +38,7 @@ def focused(call_graph: CallGraph, focus: Sequence[str], search: Search) -> list
 
 
 def high_risk(call_graph: CallGraph, paths: Collection[str], flagged: Collection[str]) -> set[str]:
-    """Outside tests: a name that speaks of money or access, a static security hit, or many files that depend on it."""
+    """The files, tests aside, with a risky name, a static security hit, or many files that depend on them."""
     links = {(symbol.file, file_of(caller)) for symbol, callers in call_graph.callers.items() for caller in callers}
     dependants = Counter(file.path for file, other in links if other is not file and not other.holds_tests)
     return {
@@ -82,7 +82,7 @@ def _by_path(focus: str, paths: Collection[str]) -> set[str]:
 
 
 def _by_phrase(call_graph: CallGraph, phrase: str) -> set[str]:
-    """The words next to each other, however an identifier joins them."""
+    """The files that have the phrase's words next to each other, however an identifier joins them."""
     if not (words := re.findall(r"[^\W_]+", phrase)):
         return set()
     pattern, index = re.compile(r"[\W_]{0,3}".join(words).encode(), re.IGNORECASE), call_graph.code_map.index

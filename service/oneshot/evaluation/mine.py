@@ -28,8 +28,10 @@ NOT_A_BUG = (
 )
 SHOWCASE = r"(?i)(^|/)_?(docs?|examples?|samples?)/"
 MAX_COMMITS = 2_000
-MAX_FIX_LINES, MIN_CONTROL_LINES, MAX_CHANGE_LINES, MAX_LABEL_LINES = 40, 10, 600, 10
-"""In lines."""
+MAX_FIX_LINES = 40
+MIN_CONTROL_LINES = 10
+MAX_CHANGE_LINES = 600
+MAX_LABEL_LINES = 10
 
 
 class Commit(NamedTuple):
@@ -44,7 +46,7 @@ class Commit(NamedTuple):
 
     @property
     def is_focused(self) -> bool:
-        """A large fix is mostly other things, and blaming it says little."""
+        """Whether the fix is small enough to blame. A large one is mostly other things."""
         return self.size <= MAX_FIX_LINES or self.subject.lower().startswith("revert")
 
 
@@ -133,7 +135,7 @@ async def _rewritten(source: Source, file: FileDiff) -> list[int] | None:
 
 
 async def _origins(layout: Layout, fix: Commit) -> list[Origin]:
-    """Those with the most lines first, each with its first run of them."""
+    """Where the lines that a fix rewrites came from, the origin of the most lines first."""
     found: dict[tuple[str, str], list[int]] = {}
     for path, lines in (await _source_files(layout, fix)).items():
         for commit, line, name in await _blame(layout.git, fix, path, lines):

@@ -24,7 +24,7 @@ async def open_evaluation(
     replay: bool,
     limit_usd: float,
 ) -> AsyncIterator[Evaluation]:
-    """With no key it replays. With no file to save in, only a run that was cut short is taken up."""
+    """Yields the evaluation, which replays with no key. Without `saved_at`, it resumes only an unfinished run."""
     blank = Run(model=settings.model, judge=judge)
     path = (
         saved_at or settings.home / "evaluations" / f"{digest(str(cases), settings.model, judge or '', length=8)}.json"
