@@ -185,7 +185,8 @@ def _reason(found: Surprise, links: int) -> str:
     if found.kind == "private":
         return "it uses a private name"
     if found.through:
-        return f"it closes a cycle, since {display_path(found.target.name)} relies on it through {display_path(found.through.name)}"
+        target, through = display_path(found.target.name), display_path(found.through.name)
+        return f"it closes a cycle, since {target} relies on it through {through}"
     return f"{count(links, 'link')} against {found.against:,} the other way"
 
 
