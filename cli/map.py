@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.map_options import Home, Repo, Rev, SearchModel, opened
+from cli.map_options import Base, Head, Home, Repo, Rev, SearchModel, opened, opened_change
 from cli.map_structure import COMMANDS
 from cli.output import JsonOption, as_json, note, write
 from reports.commands.map import Answer, Status, document, listing, summary
@@ -36,7 +36,7 @@ def build(
     from codemap.build import build
     from service.map.load import root_of
     from service.map.semantic import open_model, prepare
-    from service.map.symbols import status
+    from service.map.status import status
 
     with opened(repo, rev, home) as code_map:
         model = open_model(search_model, may_wait=True) if meaning else None
@@ -51,7 +51,7 @@ def build(
 
 def status(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """Show the languages found, and how much is in the cache."""
-    from service.map.symbols import status
+    from service.map.status import status
 
     with opened(repo, rev, home) as code_map:
         _show_status(status(code_map), json)
@@ -60,10 +60,10 @@ def status(repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: H
 def callers(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the calls to a symbol."""
     from codemap.code_map import CodeMap
-    from service.map.symbols import about
+    from service.map.symbols import ask
 
     with opened(repo, rev, home) as code_map:
-        show(about(code_map, symbol, CodeMap.callers), "call", json)
+        show(ask(code_map, symbol, CodeMap.callers), "call", json)
 
 
 def callees(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
@@ -77,10 +77,10 @@ def callees(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption =
 def list_tests(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the tests that reach a symbol."""
     from codemap.code_map import CodeMap
-    from service.map.symbols import about
+    from service.map.symbols import ask
 
     with opened(repo, rev, home) as code_map:
-        show(about(code_map, symbol, CodeMap.tests), "test", json)
+        show(ask(code_map, symbol, CodeMap.tests), "test", json)
 
 
 def importers(
@@ -100,16 +100,16 @@ def importers(
 def subclasses(symbol: Name, repo: Repo = None, rev: Rev = None, json: JsonOption = False, home: Home = None) -> None:
     """List the classes that inherit from a class, directly or not."""
     from codemap.code_map import CodeMap
-    from service.map.symbols import about
+    from service.map.symbols import ask
 
     with opened(repo, rev, home) as code_map:
-        show(about(code_map, symbol, CodeMap.subclasses), "subclass", json)
+        show(ask(code_map, symbol, CodeMap.subclasses), "subclass", json)
 
 
 def impact(
     symbol: Annotated[str | None, Argument(metavar="[SYMBOL]", help="By default, all that the change touches.")] = None,
-    base: Annotated[str | None, Option(metavar="REF", help="What the change is compared with.")] = None,
-    head: Annotated[str | None, Option(metavar="REF", help="The change's last commit.")] = None,
+    base: Base = None,
+    head: Head = None,
     depth: Annotated[int, Option(min=1, max=10, help="How many calls away to look.")] = 2,
     repo: Repo = None,
     rev: Rev = None,
@@ -117,15 +117,12 @@ def impact(
     home: Home = None,
 ) -> None:
     """List the callers of a symbol or of a change, their callers, and so on."""
-    from service.map.load import cache_folder, open_change
     from service.map.symbols import impact, impact_of_change
 
     if symbol is not None and (base or head):
         raise BadInput("--base and --head name a change. Leave out the symbol, or use --rev.")
-    if head and rev:
-        raise BadInput("For a change, --rev means the same as --head. Give only one of them.")
     if symbol is None:
-        with open_change(repo, base, head or rev, cache_folder(home)) as change:
+        with opened_change(repo, base, head, rev, home) as change:
             show(impact_of_change(change, depth), "call", json, of_change=True)
     else:
         with opened(repo, rev, home) as code_map:

@@ -6,13 +6,11 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from cli.map_options import Home, Repo, Rev, opened
+from cli.map_options import Base, Head, Home, Repo, Rev, opened, opened_change
 from cli.output import JsonOption, as_json, ensure_writable, note, write
 from review.errors import BadInput
 
 Limit = Annotated[int, Option(min=1, help="The most to list.")]
-Base = Annotated[str | None, Option(metavar="REF", help="What the change is compared with.")]
-Head = Annotated[str | None, Option(metavar="REF", help="The change's last commit.")]
 SourceUrl = Annotated[
     str | None,
     Option(metavar="URL", help="Link to the source under this address, not to the files on disk."),
@@ -68,11 +66,10 @@ def flows(
 ) -> None:
     """List the entry points, such as routes and commands, and what runs from each."""
     from reports.commands.map_structure import flows_text
-    from service.map.load import cache_folder, open_change
     from service.map.structure import flows, flows_of_change
 
     if changed or base or head:
-        with open_change(repo, base, _last_commit(head, rev), cache_folder(home)) as change:
+        with opened_change(repo, base, head, rev, home) as change:
             found = flows_of_change(change, limit)
     else:
         with opened(repo, rev, home) as mapped:
@@ -153,7 +150,6 @@ def view(
     """Draw the parts of the code, or a blast radius, in one HTML file that works offline."""
     from reports.picture import blast, page, parts
     from service.map.blast import radius_of_change, radius_of_symbol
-    from service.map.load import cache_folder, open_change
     from service.map.overview import overview
     from service.map.pages import replace_picture, source_prefix
 
@@ -163,7 +159,7 @@ def view(
     ensure_writable(output := output.expanduser())
     source = source_prefix(source_url, repo, output.parent)
     if of_change:
-        with open_change(repo, base, _last_commit(head, rev), cache_folder(home)) as change:
+        with opened_change(repo, base, head, rev, home) as change:
             picture = blast.picture(radius_of_change(change, depth))
     else:
         with opened(repo, rev, home) as mapped:
@@ -173,12 +169,6 @@ def view(
                 picture = blast.picture(radius_of_symbol(mapped, symbol, depth))
     replace_picture(output, page.html(picture, source))
     note(f"Wrote {output}. Open it in a browser.")
-
-
-def _last_commit(head: str | None, rev: str | None) -> str | None:
-    if head and rev:
-        raise BadInput("For a change, --rev means the same as --head. Give only one of them.")
-    return head or rev
 
 
 def _refuse_both(json: bool, form: str, plain: str) -> None:

@@ -35,6 +35,7 @@ NOTHING_ADDED = AddedFiles(Path())
 
 
 def read_added(home: Path) -> AddedFiles:
+    """Reads the language files in `home`. What cannot be read is returned as a fault."""
     folder, files, faults = home / FOLDER_NAME, [], []
     try:
         paths = sorted(path for path in folder.iterdir() if _is_wanted(path))
@@ -120,7 +121,7 @@ def _patterns(language: Language) -> Iterator[tuple[str, str, str]]:
 
 
 def _is_wanted(path: Path) -> bool:
-    """Editors keep their locks and backups in hidden files."""
+    """Whether it is a language's file, and not an editor's hidden lock or backup."""
     return path.suffix.lower() in (".toml", ".scm") and not path.name.startswith(".")
 
 

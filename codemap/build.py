@@ -22,7 +22,7 @@ FILES_PER_WRITE = 200
 
 def build(index: Index, progress: Callable[[int, int], None] | None = None, max_seconds: float = MAX_SECONDS) -> int:
     """Fills the cache, and returns how many files it parsed. `progress` is told how many are done, and of how many."""
-    by_key = {index.key(path): path for path in index.paths if index.tree.readable(path) or path not in index.absent}
+    by_key = {index.key(path): path for path in index.paths if not index.is_absent(path)}
     paths = sorted(by_key[key] for key in index.store.missing(by_key))
     packed: dict[str, bytes] = {}
     parsed = 0

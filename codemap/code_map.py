@@ -9,9 +9,7 @@ from codemap.resolution.callers import Callers
 from codemap.resolution.fixtures import tests_using
 from codemap.resolution.modules import Module
 from codemap.resolution.overrides import Overrides
-from codemap.resolution.resolved import CONFIDENCE_RANK as CONFIDENCE_RANK
-from codemap.resolution.resolved import Confidence as Confidence
-from codemap.resolution.resolved import Resolved, options
+from codemap.resolution.resolved import CONFIDENCE_RANK, Confidence, Resolved, options
 from codemap.resolution.resolver import Resolver
 from codemap.symbols import File, Symbol
 
@@ -36,6 +34,8 @@ def weakest(*confidences: Confidence) -> Confidence:
 
 
 class CodeMap:
+    """Answers questions about the symbols of one tree: their callers, tests, subclasses and importers."""
+
     def __init__(self, index: Index) -> None:
         self.index, self.resolver = index, Resolver(index)
         self._finder = Callers(index, self.resolver)
@@ -71,10 +71,11 @@ class CodeMap:
         for call in file.facts.calls:
             found = self.target(file, call) if symbol in file.around(call.scope) else None
             if found and isinstance(found.entity, Symbol):
-                sites.append(_at(found.entity, "certain" if found.sure else "likely"))
+                sites.append(site_of(found.entity, "certain" if found.sure else "likely"))
         return in_order(dict.fromkeys(sites))
 
     def target(self, file: File, call: Call) -> Resolved | None:
+        """What a call runs, or None if that cannot be told."""
         return self._finder.target(file, call)
 
     def impact(self, symbols: Iterable[Symbol], depth: int) -> list[Site]:
@@ -104,28 +105,28 @@ class CodeMap:
             doubt: Confidence = "certain" if site.depth == 1 else "likely" if site.depth == 2 else "possible"
             if site.call and site.call.arguments == NO_CALL and site.depth == 1:
                 site = site._replace(confidence="likely")
-            for test in (
-                [found] if (found := _test_of(site)) else tests_using(self.index, site.symbol) if site.symbol else []
-            ):
+            found = _test_of(site)
+            through_fixture = tests_using(self.index, site.symbol) if site.symbol and not found else []
+            for test in [found] if found else through_fixture:
                 confidence = weakest(site.confidence, doubt, "certain" if found else "likely")
                 if test not in best or CONFIDENCE_RANK[confidence] < CONFIDENCE_RANK[best[test].confidence]:
-                    best[test] = _at(test, confidence)._replace(depth=site.depth + (not found))
+                    best[test] = site_of(test, confidence)._replace(depth=site.depth + (not found))
         return in_order(best.values())
 
     def subclasses(self, symbol: Symbol) -> list[Site]:
         return in_order(
-            _at(found, "certain")._replace(depth=depth) for found, depth in self.resolver.classes.descendants(symbol)
+            site_of(found)._replace(depth=depth) for found, depth in self.resolver.classes.descendants(symbol)
         )
 
     def overrides(self, method: Symbol) -> list[Site]:
         """The methods that override or implement this one."""
         namesakes = self.index.defining(method.name, method.file.path)
-        return in_order(_at(other, "certain") for other in namesakes if self._overrides.overrides(other, method))
+        return in_order(site_of(other) for other in namesakes if self._overrides.overrides(other, method))
 
     def overridden(self, method: Symbol) -> list[Site]:
         """The methods that this one overrides or implements."""
         namesakes = self.index.defining(method.name, method.file.path)
-        return in_order(_at(other, "certain") for other in namesakes if self._overrides.overrides(method, other))
+        return in_order(site_of(other) for other in namesakes if self._overrides.overrides(method, other))
 
     def importers(self, entity: Symbol | File) -> list[Site]:
         sites = []
@@ -159,9 +160,11 @@ def _test_of(site: Site) -> Symbol | None:
     return next((outer for outer in enclosing if outer.is_test), None)
 
 
-def _at(symbol: Symbol, confidence: Confidence) -> Site:
+def site_of(symbol: Symbol, confidence: Confidence = "certain") -> Site:
+    """The site where a symbol is defined."""
     return Site(symbol.file, symbol.definition.line, symbol, confidence)
 
 
 def in_order(sites: Iterable[Site]) -> list[Site]:
+    """Sorts sites: the nearest first, then the surest, then by path and line."""
     return sorted(sites, key=lambda site: (site.depth, CONFIDENCE_RANK[site.confidence], site.file.path, site.line))

@@ -5,12 +5,13 @@ from functools import cached_property, partial
 from itertools import takewhile
 
 from codemap.facts import Facts
+from codemap.generated_pages import is_generated_page
 from codemap.language import Language
 from codemap.registry import Registry, UnusableLanguage, is_built_in
 from codemap.store import Store, pack
 from codemap.symbols import File, Symbol
 from integrations.offload import offload
-from integrations.text import wide_to_utf8
+from integrations.text import decode, wide_to_utf8
 from review.tree import Tree
 
 
@@ -28,6 +29,8 @@ def _extracted(path: str, content: bytes | None, registry: Registry) -> tuple[Fa
 
 
 class Index:
+    """The source files of one tree with their facts, and the search for a name among them."""
+
     def __init__(self, tree: Tree, store: Store, max_files: int | None = None) -> None:
         """`max_files` bounds how many files are read for one name."""
         self.cut_short: set[str] = set()
@@ -42,6 +45,7 @@ class Index:
 
     @cached_property
     def paths(self) -> dict[str, Language]:
+        """The language of each file that the map reads."""
         return {path: language for path in self.tree.files() if (language := self.registry.language_of(path))}
 
     @cached_property
@@ -53,17 +57,29 @@ class Index:
     def loaded(self) -> Collection[File]:
         return self._files.values()
 
+    def is_absent(self, path: str) -> bool:
+        return not self.tree.readable(path) and path in self.absent
+
+    def text(self, path: str) -> str:
+        """Any file's text. It is empty for a file that cannot be read, and for a page that Tercet generated."""
+        content = self.tree.read(path) or b""
+        return "" if is_generated_page(path, content) else decode(content) or ""
+
+    def paths_mentioning(self, words: Collection[str], paths: Collection[str]) -> set[str]:
+        """Those of `paths` that hold any of the words, but for pages that Tercet generated. They need not be code."""
+        found = self.tree.mentioning(words, paths)
+        return {path for path in found if not is_generated_page(path, self.tree.read(path) or b"")}
+
     def key(self, path: str) -> str:
+        """The key of a file's facts in the store: its blob id and its ending."""
         return f"{self.tree.files()[path]}{path[path.rfind('.') :].lower()}"
 
     def file(self, path: str) -> File:
         if path not in self._files:
             language = self.paths[path]
             # That a file is absent says nothing about its blob, so it must not reach the cache.
-            lacking = not self.tree.readable(path) and path in self.absent
-            if (facts := Facts(fault="not in this clone") if lacking else self.store.get(self.key(path))) is None:
-                facts = self._parse(path)
-            self._files[path] = File(path, language, facts)
+            facts = Facts(fault="not in this clone") if self.is_absent(path) else self.store.get(self.key(path))
+            self._files[path] = File(path, language, facts or self._parse(path))
         return self._files[path]
 
     def everything(self) -> list[File]:
@@ -89,6 +105,7 @@ class Index:
         return [self.file(path) for path in paths]
 
     def defining(self, name: str, near: str = "") -> list[Symbol]:
+        """The definitions of a name, in the language family of the path `near` if one is given."""
         if self._definitions is not None:
             found = [symbol for key in dict.fromkeys([name, name.lower()]) for symbol in self._definitions.get(key, ())]
         else:

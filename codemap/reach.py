@@ -35,6 +35,7 @@ def changed_functions(code_map: CodeMap, diff: FileDiff) -> list[Symbol]:
 
 
 def reach_of_change(code_map: CodeMap, diff: Sequence[FileDiff]) -> Reach:
+    """The callers, tests and overrides of each function that the diff changes."""
     added = {file.path: file.added for file in diff}
     found = [
         symbol

@@ -80,10 +80,13 @@ class Registry:
         entry = self.entry_of(path)
         return entry.language if entry and is_installed(entry.grammar) else None
 
-    def claimant(self, suffix: str, text: str) -> LanguageEntry | None:
-        """The language that reads a file of another's ending, as Objective-C does the headers that hold its classes."""
+    def entry_for_text(self, path: str, text: str) -> LanguageEntry | None:
+        """The language that parses a file. Its text may overrule its ending, as for a header in Objective-C."""
+        usual, suffix = self.entry_of(path), suffix_of(path)
+        if usual is None or usual.added_by:
+            return usual
         entries = (entry for entry in self.entries if suffix in entry.language.claims and is_installed(entry.grammar))
-        return next((entry for entry in entries if re.search(entry.language.claims[suffix], text)), None)
+        return next((entry for entry in entries if re.search(entry.language.claims[suffix], text)), usual)
 
     def query_text(self, path: Path) -> str:
         return self._texts[path] if path in self._texts else path.read_text(encoding="utf-8")
@@ -173,6 +176,6 @@ def _data(name: str) -> dict[str, Any]:
 
 
 def _joined(data: dict[str, Any], like: dict[str, Any] | None) -> dict[str, Any]:
-    """A language that is `like` another joins its family, and gives only its name, its endings and what differs."""
+    """A language's data with what it inherits from the one that it is `like`, whose family it joins."""
     inherited = {key: value for key, value in (like or {}).items() if key not in ("name", "extensions")}
     return {"family": data.get("name", "")} | inherited | data

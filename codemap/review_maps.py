@@ -23,6 +23,8 @@ Answer = TypeVar("Answer")
 
 
 class ReviewMaps:
+    """The code maps `before` and `after` a change, each opened when it is first used."""
+
     def __init__(self, source: Source, cache: Path) -> None:
         self._source, self._cache = source, cache
         self._opened = ExitStack()

@@ -11,8 +11,9 @@ from contextlib import suppress
 from functools import cache
 from itertools import repeat
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
+from codemap.database import CacheDatabase
 from codemap.facts import Binding, Call, Definition, Facts, Import, Parameter
 from codemap.registry import Registry, load_registry
 from integrations.grammars import installed_version
@@ -22,61 +23,52 @@ _VERSIONED_FILES = (
     *("codemap/registry.py", "codemap/store.py", "integrations/encodings.py", "review/languages.py"),
 )
 """The files that decide what a blob's facts are."""
+_SCHEMA = "CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, facts BLOB NOT NULL);"
 _PARAMETERS = Definition._fields.index("parameters")
 Row = TypeVar("Row", bound=tuple[Any, ...])
 
 
 class Store:
-    """The cache of facts, for one thread at a time.
-
-    A damaged file is replaced; one that cannot be used gives way to memory.
-    """
+    """The cache of facts, for one thread at a time."""
 
     def __init__(self, folder: Path, registry: Registry | None = None) -> None:
         self.registry = registry or load_registry()
         """The languages whose facts it holds."""
         self.path = folder / f"facts-{_version(self.registry)}.sqlite"
-        self.persistent = True
+        self._database = CacheDatabase(self.path, _SCHEMA, lock_seconds=10, write_ahead=True)
+
+    @property
+    def persistent(self) -> bool:
         """False once the facts are kept only in memory."""
-        with suppress(OSError):
-            folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            folder.mkdir(mode=0o700, exist_ok=True)
-        try:
-            self._database = _connect(self.path)
-        except sqlite3.Error as error:
-            self._database = self._reconnect(error)
+        return self._database.persistent
 
     def close(self) -> None:
         self._database.close()
 
     def get(self, key: str) -> Facts | None:
         with suppress(zlib.error, ValueError, EOFError, TypeError):
-            return None if (packed := self._column("facts", key)) is None else unpack(packed)
+            return None if (packed := self._packed(key)) is None else unpack(packed)
         return None
 
     def fault(self, key: str) -> str | None:
         """Why a blob's facts are incomplete, if they are. None for facts that are not here."""
         with suppress(zlib.error, ValueError, EOFError, TypeError):
-            return None if (packed := self._column("facts", key)) is None else str(marshal.loads(packed)[0])
+            return None if (packed := self._packed(key)) is None else str(marshal.loads(packed)[0])
         return None
 
     def missing(self, keys: Iterable[str]) -> set[str]:
-        return {key for key in keys if self._column("1", key) is None}
+        return {key for key in keys if not self._first_value("SELECT 1 FROM facts WHERE key = ?", key)}
 
     def put(self, packed: Mapping[str, bytes]) -> None:
-        for _ in range(3):
-            try:
-                with self._database:
-                    self._database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", packed.items())
-                return
-            except sqlite3.Error as error:
-                self._replace(error)
+        def write(database: sqlite3.Connection) -> None:
+            with database:
+                database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", packed.items())
+
+        self._database.run(write)
 
     def size(self) -> int:
-        with suppress(sqlite3.Error):
-            query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-            return int(self._database.execute(query).fetchone()[0])
-        return 0
+        """The cache's size in bytes."""
+        return int(self._first_value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"))
 
     def remove_other_versions(self) -> None:
         with suppress(OSError):
@@ -84,29 +76,12 @@ class Store:
                 if not file.name.startswith(self.path.name):
                     file.unlink(missing_ok=True)
 
-    def _column(self, column: Literal["facts", "1"], key: str) -> Any:
-        try:
-            row = self._database.execute(f"SELECT {column} FROM facts WHERE key = ?", (key,)).fetchone()
-        except sqlite3.Error as error:
-            self._replace(error)
-            return None
+    def _packed(self, key: str) -> Any:
+        return self._first_value("SELECT facts FROM facts WHERE key = ?", key)
+
+    def _first_value(self, query: str, *parameters: str) -> Any:
+        row = self._database.run(lambda database: database.execute(query, parameters).fetchone())
         return row[0] if row else None
-
-    def _replace(self, error: sqlite3.Error) -> None:
-        if isinstance(error, sqlite3.ProgrammingError):
-            raise error
-        self._database.close()
-        self._database = self._reconnect(error)
-
-    def _reconnect(self, error: sqlite3.Error) -> sqlite3.Connection:
-        # An operational error means locked, full or read-only: the file itself is sound.
-        if self.persistent and not isinstance(error, sqlite3.OperationalError):
-            with suppress(OSError, sqlite3.Error):
-                for ending in ("-wal", "-shm", ""):
-                    Path(f"{self.path}{ending}").unlink(missing_ok=True)
-                return _connect(self.path)
-        self.persistent = False
-        return _connect(":memory:")
 
 
 def open_store(cache: Path) -> Store:
@@ -134,20 +109,6 @@ def unpack(packed: bytes) -> Facts:
 
 def _rows(kind: type[Row], columns: list[Any]) -> tuple[Row, ...]:
     return tuple(map(tuple.__new__, repeat(kind), zip(*columns, strict=True)))
-
-
-def _connect(path: Path | str) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=10, check_same_thread=False)
-    try:
-        # Of two processes that switch a new file at once, one is refused without a wait. The other's switch holds.
-        with suppress(sqlite3.OperationalError):
-            database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA synchronous = OFF")
-        database.execute("CREATE TABLE IF NOT EXISTS facts (key TEXT PRIMARY KEY, facts BLOB NOT NULL)")
-    except sqlite3.Error:
-        database.close()
-        raise
-    return database
 
 
 def _version(registry: Registry) -> str:

@@ -15,6 +15,8 @@ Item = TypeVar("Item")
 
 @dataclass(eq=False)
 class File:
+    """A source file and its facts."""
+
     path: str
     language: Language
     facts: Facts
@@ -93,14 +95,12 @@ class File:
     @cached_property
     def owned(self) -> dict[tuple[str, str], list["Symbol"]]:
         """Members that are declared outside their type, by its name and theirs."""
-        owned: dict[tuple[str, str], list[Symbol]] = {}
-        for symbol in self.symbols:
-            if symbol.owner_elsewhere and symbol.definition.kind != "scope":
-                owned.setdefault((symbol.owner_elsewhere, symbol.name), []).append(symbol)
-        return owned
+        members = (symbol for symbol in self.symbols if symbol.owner_elsewhere and symbol.definition.kind != "scope")
+        return _grouped(members, lambda member: (member.owner_elsewhere, member.name))
 
     @cached_property
     def owners(self) -> set[str]:
+        """The top-level names that have members declared or assigned outside any class body."""
         holders = {binding.name.rpartition(".")[0] for binding in self.facts.bindings if binding.scope == TOP}
         return {owner for owner, _ in self.owned} | holders - {""}
 
@@ -133,6 +133,8 @@ class File:
 
 
 class Symbol(NamedTuple):
+    """One definition in a file."""
+
     file: File
     scope: int
     """Its own index, which is the scope of what it holds."""
@@ -159,6 +161,15 @@ class Symbol(NamedTuple):
         return "" if owner in self.file.language.export_owners else owner
 
     @property
+    def place(self) -> tuple[File, int, str]:
+        """Its file, scope and owner. Definitions of one name in one place are signatures or overloads of each other."""
+        return self.file, self.definition.scope, self.owner_elsewhere
+
+    @property
+    def line_count(self) -> int:
+        return self.definition.end_line - self.definition.line + 1
+
+    @property
     def is_member(self) -> bool:
         owned = bool(self.owner_elsewhere) and not self.file.language.full_names
         return owned or (self.parent is not None and self.parent.definition.kind == "class")
@@ -174,25 +185,35 @@ class Symbol(NamedTuple):
     @property
     def signatures(self) -> list["Symbol"]:
         """Each place where this one function is written down, as with a signature for each way to call it."""
-        if self.file.language.overloads or self.owner_elsewhere:
-            return [self]
         entries = self.file.names.get((self.definition.scope, self.name), ())
         kind = self.definition.kind
-        return [entry for entry in entries if isinstance(entry, Symbol) and entry.definition.kind == kind] or [self]
+        others = (entry for entry in entries if isinstance(entry, Symbol) and entry.definition.kind == kind)
+        return [other for other in others if other == self or self.is_same_function(other)] or [self]
+
+    def is_same_function(self, other: "Symbol") -> bool:
+        """Whether a call to one is a call to the other. That holds for signatures, but not for overloads."""
+        if self.file is other.file and self.file.language.full_names:
+            return self.qualified == other.qualified
+        if self.file.language.overloads or self.owner_elsewhere:
+            return self == other
+        return self.name == other.name and self.place == other.place
 
     def declares(self, name: str) -> bool:
         """Whether this class itself has a method or an attribute of that name in its body or its methods."""
         return (self.scope, name) in self.file.names or (self.scope, name) in self.file.attributes
 
     def takes(self, name: str) -> bool:
+        """Whether it has a parameter of this name."""
         return any(parameter.name == name for parameter in self.definition.parameters)
 
     def marked(self, decorators: Collection[str]) -> bool:
+        """Whether it has one of these decorators."""
         names = (re.findall(r"\w+", decorator.partition("(")[0])[-1:] for decorator in self.definition.decorators)
         return any(name in decorators for last in names for name in last)
 
     @property
     def qualified(self) -> str:
+        """Its name with those of the definitions around it, as in `Cart.total`."""
         if self.file.language.full_names:
             outer = self.file.named_around(self.definition.scope)
             return ".".join(

@@ -51,7 +51,7 @@ class Embedder:
         """Tells this model, and the way it is run, from any other."""
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:
-        """Each text goes through the model alone, since a quantized model's result depends on the rest of a batch."""
+        """The vector of each text. Each runs alone, since a quantized model's result depends on its batch."""
         with ThreadPoolExecutor(os.cpu_count()) as threads:
             return list(threads.map(self._vector, texts))
 
@@ -108,7 +108,7 @@ def download_model(name: str) -> ModelFiles:
 
 
 def _cause(error: Exception) -> str:
-    """In words of our own, since the client's may quote a signed address."""
+    """Why a download failed. The client's own message is not used, since it may quote a signed address."""
     from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 
     if isinstance(error, OfflineModeIsEnabled):

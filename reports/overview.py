@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from reports.commands.map_structure import Location, RankedLocation, SurprisingLink, UntestedHub
+from reports.structure import Location, RankedLocation, SurprisingLink, UntestedHub
 from review.english import count, join_names
 
 NO_PURPOSE = "No README or package docstring says more."
@@ -108,7 +108,7 @@ class CodeOverview:
 
     def most_used(self) -> list[str]:
         """The parts that others use, by how many do."""
-        return [name for name, _ in Counter(it.target for it in self.dependencies).most_common()]
+        return [name for name, _ in Counter(edge.target for edge in self.dependencies).most_common()]
 
     def foundations(self) -> list[str]:
         """Among many parts, those that so many use that arrows to them would hide all others."""
@@ -125,18 +125,23 @@ def backbone(dependencies: Sequence[Dependency]) -> list[Dependency]:
 
     if len(dependencies) <= FEW_ARROWS:
         return list(dependencies)
-    rank = {(it.source, it.target): place for place, it in enumerate(dependencies)}
-    forward = [it for it in dependencies if rank[it.source, it.target] < rank.get((it.target, it.source), len(rank))]
-    outgoing = {it.source: it for it in reversed(forward)}
-    incoming = {it.target: it for it in reversed(forward)}
-    users, kept = Counter(it.target for it in dependencies), []
+    rank = {(edge.source, edge.target): place for place, edge in enumerate(dependencies)}
+    forward = [
+        edge
+        for edge in dependencies
+        if rank[edge.source, edge.target] < rank.get((edge.target, edge.source), len(rank))
+    ]
+    outgoing = {edge.source: edge for edge in reversed(forward)}
+    incoming = {edge.target: edge for edge in reversed(forward)}
+    users, kept = Counter(edge.target for edge in dependencies), []
     joined: UnionFind[str] = UnionFind()
-    for it in forward:
-        is_strong = it.links >= forward[0].links * WEAK_SHARE and it in (outgoing[it.source], incoming[it.target])
-        is_rare = users[it.target] <= FEW_USERS and it == incoming[it.target] and it.links > 0
-        if is_strong or is_rare or joined[it.source] != joined[it.target]:
-            kept.append(it)
-            joined.union(it.source, it.target)
+    for edge in forward:
+        is_strongest = edge in (outgoing[edge.source], incoming[edge.target])
+        is_strong = is_strongest and edge.links >= forward[0].links * WEAK_SHARE
+        is_rare = users[edge.target] <= FEW_USERS and edge == incoming[edge.target] and edge.links > 0
+        if is_strong or is_rare or joined[edge.source] != joined[edge.target]:
+            kept.append(edge)
+            joined.union(edge.source, edge.target)
     return kept
 
 

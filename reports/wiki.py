@@ -6,14 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count as numbers
 from posixpath import basename
 
-from reports.commands.map_structure import (
-    Location,
-    RankedLocation,
-    SurprisingLink,
-    UntestedHub,
-    mermaid_text,
-    surest_first,
-)
+from reports.commands.map_structure import mermaid_text
 from reports.escape import code, fence, line
 from reports.overview import (
     FEW_PARTS,
@@ -26,6 +19,7 @@ from reports.overview import (
     first_sentence,
     short_name,
 )
+from reports.structure import Location, RankedLocation, SurprisingLink, UntestedHub, surest_first
 from review.english import count, join_names
 
 INDEX = "index.md"
@@ -66,12 +60,12 @@ class _Wiki:
         yield "## Parts"
         rows = [
             (
-                self._part(it.name),
-                line(first_sentence(it.purpose) or it.contents),
-                self._symbols(it.main_names),
-                f"{len(it.files):,}",
+                self._part(part.name),
+                line(first_sentence(part.purpose) or part.contents),
+                self._symbols(part.main_names),
+                f"{len(part.files):,}",
             )
-            for it in overview.parts
+            for part in overview.parts
         ]
         yield _table(("Part", "What it is for", "Main names", "Files:"), rows)
         yield from self._surprises(overview.surprising_links)
@@ -98,8 +92,8 @@ class _Wiki:
             yield f"An arrow leads to the part that is used, and counts the links. {LINK}{some}"
         yield from self._definitions(part)
         yield from self._untested(part.untested_hubs)
-        yield from self._dependencies("Uses", "It uses no other part.", [(it.target, it) for it in uses])
-        yield from self._dependencies("Used by", "No other part uses it.", [(it.source, it) for it in users])
+        yield from self._dependencies("Uses", "It uses no other part.", [(edge.target, edge) for edge in uses])
+        yield from self._dependencies("Used by", "No other part uses it.", [(edge.source, edge) for edge in users])
         yield from self._surprises(self._overview.surprises(part.name))
         yield from self._tests(part.tests)
         yield "## Files"
@@ -110,7 +104,7 @@ class _Wiki:
         overview, foundations = self._overview, self._overview.foundations()
         largest = sorted(overview.parts, key=lambda part: -len(part.files))
         main = [part.name for part in largest if part.name not in foundations][:FEW_PARTS]
-        if drawn := backbone([it for it in overview.dependencies if it.source in main and it.target in main]):
+        if drawn := backbone([edge for edge in overview.dependencies if edge.source in main and edge.target in main]):
             yield _dependency_chart(drawn)
             notes = ["An arrow leads to the part that is used."]
             if len(drawn) < len(overview.dependencies):
@@ -125,7 +119,10 @@ class _Wiki:
             yield f"Other parts enter it mostly through {self._symbols(part.interface)}."
         elif not part.entry_points:
             yield "The map found no route, command, task or `main` here, and no call from another part."
-        points = [(self._symbol(it), it.kind, line(it.purpose), code(part.within(it.path))) for it in part.entry_points]
+        points = [
+            (self._symbol(point), point.kind, line(point.purpose), code(part.within(point.path)))
+            for point in part.entry_points
+        ]
         yield _folded(("Run from outside", "Kind", "What it is for", "File"), points)
         yield "## Hubs"
         hubs = [(self._symbol(hub), line(hub.purpose), f"{hub.count:,}") for hub in part.hubs]
@@ -134,7 +131,8 @@ class _Wiki:
     def _dependencies(self, heading: str, otherwise: str, parts: Sequence[tuple[str, Dependency]]) -> Iterator[str]:
         yield f"## {heading}"
         rows = [
-            (self._part(name), self._symbols(it.most_used), f"{it.links:,}", f"{it.imports:,}") for name, it in parts
+            (self._part(name), self._symbols(edge.most_used), f"{edge.links:,}", f"{edge.imports:,}")
+            for name, edge in parts
         ]
         yield _folded(("Part", "Mostly for", "Links:", "Importing files:"), rows) or otherwise
 
@@ -170,11 +168,11 @@ class _Wiki:
         return join_names([self._part(name) for name in names], limit=len(names))
 
     def _symbols(self, locations: Sequence[Location]) -> str:
-        """Namesakes are told apart by their files."""
+        """Links to the symbols. Those of one name are told apart by their files."""
         names = Counter(location.symbol for location in locations)
         labels = (
-            code(it.symbol or "") + (f" in {code(basename(it.path))}" if names[it.symbol] > 1 else "")
-            for it in locations
+            code(place.symbol or "") + (f" in {code(basename(place.path))}" if names[place.symbol] > 1 else "")
+            for place in locations
         )
         return ", ".join(map(self._link, labels, locations))
 
@@ -199,7 +197,7 @@ def _file_names(parts: Iterable[str]) -> dict[str, str]:
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """A heading that ends in a colon marks a column of numbers. An empty column is left out."""
+    """A Markdown table without its empty columns. A heading that ends in a colon marks a column of numbers."""
     columns = [column for column in zip(headings, *rows, strict=True) if any(column[1:])]
     ruled = [(first.removesuffix(":"), "--:" if first.endswith(":") else "---", *rest) for first, *rest in columns]
     # A bar ends a cell even inside code.
@@ -218,16 +216,16 @@ def _folded(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def _dependency_chart(dependencies: Sequence[Dependency]) -> str:
-    names = dict.fromkeys(name for it in dependencies for name in (it.source, it.target))
+    names = dict.fromkeys(name for edge in dependencies for name in (edge.source, edge.target))
     ids = {name: f"p{number}" for number, name in enumerate(names)}
     nodes = [f'{ids[name]}["{_label(name)}"]' for name in names]
-    return _flowchart("TD", [*nodes, *(f"{ids[it.source]} --> {ids[it.target]}" for it in dependencies)])
+    return _flowchart("TD", [*nodes, *(f"{ids[edge.source]} --> {ids[edge.target]}" for edge in dependencies)])
 
 
 def _neighbourhood(part: str, users: Sequence[Dependency], uses: Sequence[Dependency]) -> str:
     """Its users on the left and what it uses on the right. A part that is both appears twice, so no arrows cross."""
-    left = [f'in{number}["{_label(it.source)}"] {_arrow(it)} here' for number, it in enumerate(users)]
-    right = [f'here {_arrow(it)} out{number}["{_label(it.target)}"]' for number, it in enumerate(uses)]
+    left = [f'in{number}["{_label(edge.source)}"] {_arrow(edge)} here' for number, edge in enumerate(users)]
+    right = [f'here {_arrow(edge)} out{number}["{_label(edge.target)}"]' for number, edge in enumerate(uses)]
     return _flowchart("LR", [f'here["{_label(part)}"]', *left, *right, "style here stroke-width:4px"])
 
 

@@ -51,7 +51,10 @@ _MAX_NESTING = 20
 
 @lru_cache(maxsize=8_192)
 def parse(text: str, lookups: bool = False) -> Type:
-    """With `lookups`, `A["b"]` is the type of a member. Without, it is a generic type, and quotes do not matter."""
+    """Parses a type annotation.
+
+    With `lookups`, `A["b"]` is the type of a member. Without, it is a generic type, and quotes do not matter.
+    """
     if re.search(r"\bstruct\s*\{", text):
         text = _GO_FIELDS.sub(lambda line: "".join(f"; {name}: {line[2]}\n" for name in line[1].split(",")), text)
     tokens = [token for token in _TOKEN.findall(text if lookups else re.sub(r"\"|'(?!\w+ \w)", " ", text)) if token]

@@ -21,6 +21,7 @@ _SUBSCRIPT = re.compile(r"\[(?:(\d)\]|[^][\"']*(:)[^][]*\])?")
 
 
 def chain(text: str) -> str:
+    """The chain of an expression: `self.client().get` of `self.client(url).get`."""
     if _PLAIN.fullmatch(text):
         return text
     if text.startswith(("[", "{")) or _TUPLE.match(text):
@@ -84,4 +85,5 @@ def last_operand(code: bytes) -> bytes:
 
 
 def argument_chain(text: str, literal_types: Mapping[str, str]) -> str:
+    """The chain of an argument. A literal reads as a call to its type."""
     return next((f"{name}()" for name, pattern in literal_types.items() if re.fullmatch(pattern, text)), chain(text))

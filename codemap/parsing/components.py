@@ -34,7 +34,7 @@ TemplateUse = tuple[int, str, int]
 
 
 def read_component(text: str, suffix: str, read: Callable[[str, str], Facts]) -> Facts:
-    """`read` gives the facts of some code in `javascript`, `typescript` or `tsx`."""
+    """The facts of a component. `read` gives those of some code in `javascript`, `typescript` or `tsx`."""
     front = _FRONT_MATTER.match(text) if suffix == ".astro" else None
     blocks = list(_NOT_TEMPLATE.finditer(text, front.end() if front else 0))
     scripts = [block for block in blocks if block["tag"] == "script" and not _NOT_CODE.search(block["attributes"])]

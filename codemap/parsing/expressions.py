@@ -39,7 +39,7 @@ def _plain(code: bytes) -> tuple[str, str]:
 
 
 class Expressions:
-    """Ask for the calls first, since a chain steps over the arguments that they show."""
+    """The calls and chains of one file. Ask for `calls` first, since chains skip the arguments that it finds."""
 
     def __init__(self, matches: Matches, language: Language) -> None:
         self._matches, self._code, self._language = matches, matches.code, language

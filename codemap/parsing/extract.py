@@ -18,17 +18,16 @@ from review.languages import belies_ending, suffix_of
 
 def extract(path: str, content: bytes | None, registry: Registry) -> Facts:
     """The facts of a file that the map reads. Raises `UnusableLanguage` if the fault lies with its language instead."""
-    entry, suffix = registry.entry_of(path), suffix_of(path)
-    assert entry
     if (text := None if content is None else read_text(path, content)) is None:
         return Facts(fault="too large, or not text")
+    entry, suffix = registry.entry_for_text(path, text), suffix_of(path)
+    assert entry
     if entry.added_by:
         return _read(text, entry, registry)
     if suffix == notebooks.SUFFIX:
         return notebooks.read_notebook(text, lambda code: _read(code, packaged()["python"], registry))
     if suffix in components.SUFFIXES:
         return components.read_component(text, suffix, lambda code, name: _read(code, packaged()[name], registry))
-    entry = registry.claimant(suffix, text) or entry
     if (facts := _read(text, entry, registry)).fault and belies_ending(path, text):
         return Facts(fault=f"not {entry.language.name}, though its ending says so")
     return facts

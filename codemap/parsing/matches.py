@@ -76,7 +76,7 @@ class Matches:
         )
 
     def _nest(self) -> None:
-        """Of two patterns that match one node, the earlier in the query file wins."""
+        """Orders the definitions and finds each one's parent. Of two patterns for one node, the earlier wins."""
         by_span: dict[tuple[int, int], tuple[str, Match]] = {}
         found = ((role, match) for role in DEFINITIONS for match in self.by_role[role])
         for kind, match in sorted(found, key=lambda pair: pair[1][0]):

@@ -24,7 +24,7 @@ class _Text(NamedTuple):
 
 
 def read_notebook(notebook: str, read: Callable[[str], Facts]) -> Facts:
-    """`read` gives the facts of Python code."""
+    """The facts of a notebook. `read` gives those of Python code."""
     try:
         document = _load(notebook) if notebook.strip() else {"cells": []}
         if _language(document.get("metadata", {})) != "python":
@@ -73,7 +73,7 @@ def _lines(source: _Text | list[_Text]) -> list[_Text]:
 
 
 def _without_magics(cell: list[_Text]) -> Iterator[_Text]:
-    """A magic becomes `None`, so that the block or the assignment that it stands in is still whole."""
+    """Yields a cell's lines with `None` for each magic, so that the block or assignment around it stays whole."""
     first = next((line.text for line in cell if line.text.strip()), "")
     if (magic := re.match(r"\s*%%(\w+)", first)) and magic[1] not in PYTHON_CELL_MAGICS:
         return

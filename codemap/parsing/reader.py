@@ -251,11 +251,8 @@ class Reader:
     def _imports(self) -> tuple[Import, ...]:
         imports = []
         for match in self._matches.by_role["import"]:
-            node, module, member = (
-                match[1]["import"][0],
-                self._matches.part(match, "module").strip("\"'`<>"),
-                self._matches.part(match, "member"),
-            )
+            node, member = match[1]["import"][0], self._matches.part(match, "member")
+            module = self._matches.part(match, "module").strip("\"'`<>")
             separator = self._language.module_separator
             if "submodule" in match[1]:
                 module += separator + self._matches.part(match, "submodule")
@@ -270,13 +267,10 @@ class Reader:
                 listed = re.findall(r"\w[\w?!]*", self._matches.part(match, "members"))
                 imports += (Import(name, module, name, *place) for name in listed)
                 continue
-            name = (
-                "*"
-                if "all" in match[1]
-                else ""
-                if "first" in match[1]
-                else self._matches.part(match, "alias") or member or words[-1]
-            )
+            if "all" in match[1]:
+                name = "*"
+            else:
+                name = "" if "first" in match[1] else self._matches.part(match, "alias") or member or words[-1]
             imports.append(Import(name, module, member, *place))
         return tuple(dict.fromkeys(imports))
 

@@ -18,6 +18,8 @@ from codemap.symbols import File, NameEntry, Symbol
 
 
 class Choice(NamedTuple):
+    """Whether a mention is renamed, and why a person should check it, if so."""
+
     renames: bool
     doubt: str = ""
 
@@ -32,6 +34,8 @@ _INTERFACE = re.compile(r"\b(interface|Protocol|protocol|trait)\b|^type \w+.*=")
 
 
 class Classifier:
+    """Tells the mentions of the renamed definitions from those of other things with the same name."""
+
     def __init__(
         self, code_map: CodeMap, group: RenameGroup, mentions: Mapping[str, Mapping[int, Sequence[Mention]]]
     ) -> None:
@@ -41,7 +45,7 @@ class Classifier:
         self._variables: dict[Variable, Choice] = {}
 
     def classify(self, mention: Mention) -> Choice:
-        """For a shorthand, this rules on its key or import, and `bare` on its variable."""
+        """Classifies a mention. For a shorthand, this is about its key or import, and `bare` about its variable."""
         kind = mention.role.kind
         if mention.defines:
             return self._definition(mention, mention.defines)
@@ -63,7 +67,7 @@ class Classifier:
         return self.bare(mention)
 
     def bare(self, mention: Mention) -> Choice:
-        """Rules on the old name as a variable, at any place."""
+        """Classifies the old name as a variable, at any place."""
         if variable := self.variable_at(mention):
             return self.variable(variable)
         found = self._resolver.evaluate(mention.file, TOP, self._name)
@@ -82,15 +86,15 @@ class Classifier:
         return self._variables[variable]
 
     def _is_renamed(self, variable: Variable) -> bool:
-        """It is if it holds the definition, or hands it on under its own name. Any other variable is an alias."""
+        """Whether a variable holds the definition, or re-exports it under its own name. Any other is an alias."""
         holder, entries = variable.holder, variable.entries
         if any(entry in self._group.symbols for entry in entries) or holder in self._group.classes:
             return True
         if holder and holder.takes(self._name):
             return fixture_for(self._code_map.index, holder, self._name) in self._group.symbols
-        hands_on = [self._hands_on(variable, entry) for entry in entries]
-        rivals = [entry for entry, ours in zip(entries, hands_on, strict=True) if not ours]
-        is_ours = any(hands_on) or self._comes_with_star(variable)
+        re_exports = [self._re_exports(variable, entry) for entry in entries]
+        rivals = [entry for entry, ours in zip(entries, re_exports, strict=True) if not ours]
+        is_ours = any(re_exports) or self._comes_with_star(variable)
         return is_ours and all(isinstance(entry, Binding) for entry in rivals)
 
     def _comes_with_star(self, variable: Variable) -> bool:
@@ -100,7 +104,7 @@ class Classifier:
         modules = (self._resolver.modules(file).find(star.module, file) for star in stars if isinstance(star, Import))
         return any(self._of_module(module).renames for module in modules if module)
 
-    def _hands_on(self, variable: Variable, entry: NameEntry) -> bool:
+    def _re_exports(self, variable: Variable, entry: NameEntry) -> bool:
         if isinstance(entry, Import):
             return self._imported(variable.file, entry).renames
         if isinstance(entry, Symbol) or variable.scope != TOP or self._group.is_member:
@@ -119,7 +123,7 @@ class Classifier:
         return self._lookalike(self._namesakes.holders.get(symbol))
 
     def _lookalike(self, class_: Symbol | None) -> Choice:
-        """Rules on another class's member. An interface or a test's fake may tie the two with no word of it."""
+        """Classifies another class's member. An interface or a test's fake may tie the two with no word of it."""
         if not self._group.is_member:
             return NO
         if class_ is None or class_.file.holds_tests:
@@ -221,14 +225,14 @@ class Classifier:
         return self.variable(variable) if variable.entries else None
 
     def _prototype(self, mention: Mention) -> Choice:
-        """Rules on a function's declaration, as in a header of C."""
+        """Classifies a function's declaration, as in a header of C."""
         if self._group.is_member:
             return self._field(mention)
         found = self._resolver.evaluate(mention.file, mention.scope, self._name, use="call")
         return GUESS if self._is_ours(found) else NAME_ONLY
 
     def _resolved(self, mention: Mention) -> Choice:
-        """In a language whose variables are not told from its other names, only the resolver's word counts."""
+        """Classifies by the resolver alone, for a language whose variables `roles` cannot tell from other names."""
         file, line = mention.file, mention.line
         imports = [entry for entry in file.facts.imports if (entry.member, entry.line) == (self._name, line)]
         calls = [call for call in file.calls.get(self._name, ()) if call.line == line]

@@ -9,6 +9,8 @@ from codemap.symbols import Symbol
 
 
 class RenameGroup(NamedTuple):
+    """The definitions that are renamed together."""
+
     symbols: frozenset[Symbol]
     classes: frozenset[Symbol]
     """For a method, the classes that declare it, as a method or as an attribute."""
@@ -50,7 +52,7 @@ def group_of(code_map: CodeMap, symbol: Symbol) -> RenameGroup:
     classes: set[Symbol] = set()
     relatives: set[Symbol] = set()
     for member in members:
-        related = [other for other in holders if _are_twins(member, other)]
+        related = [other for other in holders if _must_share_name(member, other)]
         if holder := _holder(code_map, member):
             related += [
                 site.symbol for site in (*code_map.overrides(member), *code_map.overridden(member)) if site.symbol
@@ -92,11 +94,10 @@ def _implements_by_embedding(code_map: CodeMap, method: Symbol, wanted: Symbol) 
     return any(all(code_map.resolver.member(embedder, name) for name in names) for embedder in embedders)
 
 
-def _are_twins(one: Symbol, other: Symbol) -> bool:
-    """Whether two definitions are one: in one scope, in a module and its stub, or in a package for two systems."""
+def _must_share_name(one: Symbol, other: Symbol) -> bool:
+    """Whether two definitions stand in one place, in a module and its stub, or in a package for two systems."""
     if one.file is other.file:
-        place = (one.definition.scope, one.owner_elsewhere)
-        return place == (other.definition.scope, other.owner_elsewhere) and (one.owner_elsewhere != "?" or one == other)
+        return one.place == other.place and (one.owner_elsewhere != "?" or one == other)
     paths = one.file.path, other.file.path
     if one.qualified != other.qualified or dirname(paths[0]) != dirname(paths[1]):
         return False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from posixpath import basename
 
+from codemap.built_names import as_prefix, as_suffix
 from codemap.code_map import CodeMap
 from codemap.renaming.group import RenameGroup
 from codemap.symbols import Symbol
@@ -16,7 +17,7 @@ _INERT = (
 
 
 def hazards(code_map: CodeMap, group: RenameGroup, new: str) -> Iterator[tuple[str, int, str]]:
-    """Yields a path, a line and a reason."""
+    """Yields the path, line and reason of each place that may depend on the old name."""
     in_order = sorted(group.symbols, key=lambda symbol: (symbol.file.path, symbol.scope), reverse=True)
     first_with = {reason: symbol for symbol in in_order for reason in _of_definition(code_map, symbol, new)}
     for reason, symbol in first_with.items():
@@ -55,8 +56,7 @@ def _built_names(code_map: CodeMap, symbol: Symbol) -> Iterator[tuple[str, int, 
     cuts = [cut for cut in range(2, len(name) - 2) if name[cut] == "_" or name[cut].isupper()]
     starts = [name[: cut + (name[cut] == "_")] for cut in cuts]
     ends = [name[cut:] for cut in cuts if name[cut] == "_"]
-    patterns = [rf"""["'`]{re.escape(start)}(["'] ?[.+]|\$?\{{|%s)""" for start in starts]
-    patterns += [rf"""(\+ ?["']|\}}|%s){re.escape(end)}["'`]""" for end in ends]
+    patterns = [*(as_prefix(re.escape(start)) for start in starts), *(as_suffix(re.escape(end)) for end in ends)]
     for path in index.tree.mentioning(
         [*starts, *ends, *(f"s{end}" for end in ends)], _paths_in_language_family(code_map, symbol)
     ):

@@ -42,7 +42,8 @@ def spans_by_line(content: bytes, word: bytes, *, ignore_case: bool = False) -> 
 
 def mentions_in(index: Index, path: str, name: str) -> dict[int, list[Mention]]:
     """The mentions on each line, in order. There are none in a file that cannot be parsed as a whole."""
-    entry, text = index.registry.entry_of(path), read_text(path, index.tree.read(path) or b"")
+    text = read_text(path, index.tree.read(path) or b"") or ""
+    entry = index.registry.entry_for_text(path, text)
     if not (entry and text and path in index.paths) or suffix_of(path) in (notebooks.SUFFIX, *components.SUFFIXES):
         return {}
     file, query = index.file(path), compiled_query(entry, index.registry)
@@ -66,7 +67,7 @@ def mentions_in(index: Index, path: str, name: str) -> dict[int, list[Mention]]:
 
 
 def _part_of_token(node: Node) -> Role:
-    """A longer name, such as `$old` or `oldé`, is another name."""
+    """The role of a word inside a longer token. A name such as `$old` or `oldé` is another name."""
     return Role("label" if node.type.endswith("identifier") and not node.child_count else "unknown")
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemap.code_map import CodeMap
-from codemap.own_pages import is_own_page
 from codemap.renaming.classify import NAME_ONLY, SHORTHAND, YES, Choice, Classifier
 from codemap.renaming.group import RenameGroup
 from codemap.renaming.hazards import hazards
@@ -38,7 +37,10 @@ class Plan(NamedTuple):
 
 
 def plan(code_map: CodeMap, group: RenameGroup, new: str, *, guess: bool = False) -> Plan:
-    """Raises `BadInput` for a name that will not do. With `guess`, a member changes even if only its name fits."""
+    """Plans a rename, or raises `BadInput` for a new name that cannot be used.
+
+    With `guess`, a member changes even if only its name fits.
+    """
     check_name(code_map, group, new)
     return _Planner(code_map, group, new, guess).plan()
 
@@ -47,8 +49,7 @@ class _Planner:
     def __init__(self, code_map: CodeMap, group: RenameGroup, new: str, guess: bool) -> None:
         self._code_map, self._group, self._new, self._guess = code_map, group, new, guess
         self._old, index = group.first.name, code_map.index
-        paths = index.tree.mentioning([self._old], [path for path in index.tree.files() if not is_asset(path)])
-        paths = {path for path in paths if not is_own_page(path, index.tree.read(path) or b"")}
+        paths = index.paths_mentioning([self._old], [path for path in index.tree.files() if not is_asset(path)])
         paths |= {file.path for file in index.mentioning(self._old)}
         self._mentions = {path: mentions_in(index, path, self._old) for path in sorted(paths)}
         self._classifier = Classifier(code_map, group, self._mentions)

@@ -105,7 +105,7 @@ def _in_python_header(node: Node) -> bool:
 
 
 def _python_string(node: Node, offset: int) -> Role:
-    """A string is code where it is an item of `__all__`, or an annotation."""
+    """The role of a word in a string. It is code in an item of `__all__`, or in an annotation."""
     parents = _parents(node)
     statement = next((outer for outer in parents if outer.type.endswith("statement")), node)
     if re.match(r"__all__\b", _text(statement)) and _text(node).isidentifier():

@@ -1,4 +1,4 @@
-"""Why a new name will not do: it is no name, or it is taken."""
+"""Checks that a new name is valid, and not taken."""
 
 import keyword
 import re
@@ -54,7 +54,9 @@ def check_free(
         raise BadInput(f"JSX would take <{new}> for an element of HTML. Start it with a capital.")
     first = group.first
     if first.file.language.structural and first.name[0].isupper() and not new[0].isupper():
-        homes = {path for s in group.symbols for path in code_map.resolver.modules(s.file).beside(s.file.path)}
+        homes = {
+            path for symbol in group.symbols for path in code_map.resolver.modules(symbol.file).beside(symbol.file.path)
+        }
         if outside := next((mention for mention in changed if mention.file.path not in homes), None):
             place = f"{outside.file.path}:{outside.line}"
             raise BadInput(f"{new} would be private to its package, and {place} uses it. Start it with a capital.")
@@ -73,9 +75,9 @@ def _is_keyword(code_map: CodeMap, group: RenameGroup, word: str) -> bool:
 
 def _taken_members(code_map: CodeMap, group: RenameGroup, new: str) -> Iterator[tuple[File, int]]:
     rivals = Namesakes(code_map, new, group.first.file.path)
-    places = {(symbol.file, symbol.definition.scope, symbol.owner_elsewhere) for symbol in group.symbols}
+    places = {symbol.place for symbol in group.symbols}
     for rival, holder in rivals.holders.items():
-        if holder in group.relatives or (rival.file, rival.definition.scope, rival.owner_elsewhere) in places:
+        if holder in group.relatives or rival.place in places:
             yield rival.file, rival.definition.line
     for relative in sorted(group.relatives, key=lambda class_: (class_.file.path, class_.scope)):
         file, key = relative.file, (relative.scope, new)

@@ -47,7 +47,7 @@ def variable_at(place: Mention, name: str, lines: Mapping[int, Sequence[Mention]
 
 
 def _sees_member(place: Mention, member: Variable) -> bool:
-    """Python's class body sees what it has bound so far. Elsewhere, only a type's parameters are bare names."""
+    """Whether a bare name in a class's body is its member: in Python once bound, elsewhere only a type parameter."""
     if place.file.language.family != "Python":
         return place.role.is_type and any(isinstance(entry, Binding) and entry.chain == "?" for entry in member.entries)
     binds = place.field == "left" or place.defines is not None

@@ -169,7 +169,7 @@ class Callers:
             return "possible" if among_tied else None
         if not isinstance(other := found.entity, Symbol):
             return None
-        if _same_function(symbol, other):
+        if symbol.is_same_function(other):
             return "certain" if found.sure else "likely"
         if other.file is not symbol.file and _same_in_package(symbol, other):
             return None if found.sure else "likely"
@@ -181,18 +181,6 @@ class Callers:
 def _may_stand_for(binding: Binding, name: str) -> bool:
     """Whether a variable may be another name for a definition, by its value or by a type such as `type[Cart]`."""
     return name in binding.chain if binding.declared else binding.chain.rpartition(".")[2] == name
-
-
-def _same_function(one: Symbol, other: Symbol) -> bool:
-    """Whether two symbols are one function.
-
-    It may be written down several times, as with a signature for each way to call it.
-    """
-    if one.file is other.file and one.file.language.full_names:
-        return one.qualified == other.qualified
-    if one.file is not other.file or one.file.language.overloads or one.owner_elsewhere:
-        return one == other
-    return (one.name, one.definition.scope, "") == (other.name, other.definition.scope, other.owner_elsewhere)
 
 
 def _same_in_package(one: Symbol, other: Symbol) -> bool:

@@ -84,6 +84,7 @@ class Classes:
         return symbol.parent if symbol.is_member else None
 
     def member(self, instance: Instance, name: str, use: Use) -> Found:
+        """What a member of an instance resolves to, by the first ancestor that has it."""
         ancestry, names = self.ancestry(instance.of), self._resolver.names
         for ancestor in filter(None, ancestry[instance.inherited_only :]):
             file = ancestor.file
@@ -147,7 +148,7 @@ class Classes:
         return entity if isinstance(entity, Symbol) else None
 
     def _as_attribute(self, found: Found) -> Found:
-        """A property stands for its result."""
+        """What reading the attribute gives: for a property, its result."""
         method = found and found.entity
         is_property = isinstance(method, Symbol) and method.marked(method.file.language.property_decorators)
         return self._resolver.result(method) if is_property else found

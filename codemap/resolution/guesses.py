@@ -18,6 +18,7 @@ class Guesses:
         self._namesakes: dict[tuple[str, str], list[Symbol]] = {}
 
     def rate(self, file: File, call: Call, symbol: Symbol) -> Confidence | None:
+        """How surely a call that cannot be resolved reaches the symbol. None if it does not."""
         receiver, common = call.chain.rpartition(".")[0], symbol.name in symbol.file.language.common_methods
         if not (receiver and symbol.is_member):
             return None if receiver and common else "possible"

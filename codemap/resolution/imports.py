@@ -27,6 +27,7 @@ class Imports:
         return self._modules[file.language.name]
 
     def imported(self, file: File, entry: Import, use: Use = "value") -> Found:
+        """What an import resolves to."""
         language, modules, resolver = file.language, self.modules(file), self._resolver
         if language.full_names and "/" not in entry.module:
             return resolver.full_names.imported(file, entry)

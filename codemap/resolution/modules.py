@@ -48,6 +48,7 @@ class Modules:
         return [found for place in (folder, *others) for found in self._by_folder.get(place, ())]
 
     def at(self, stem: str) -> Module | None:
+        """The module at a path without its ending, if there is one."""
         stem = "" if stem == "." else stem
         is_package = self._language.shares == "folder" and stem in self._by_folder
         for candidate in (stem, *(join(stem, name) for name in self._language.index_files)):

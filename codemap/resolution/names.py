@@ -40,6 +40,7 @@ class Names:
         self._index, self._resolver, self._memo = index, resolver, resolver.memo
 
     def named(self, file: File, scope: int, name: str, line: int, use: Use) -> Found:
+        """What the first name of a chain resolves to."""
         language = file.language
         if name in language.self_names or name in language.super_names:
             return self.own_instance(file, scope, inherited_only=name in language.super_names)
@@ -98,6 +99,7 @@ class Names:
         return agreed(values) if any(isinstance(entry, Binding) for entry in ranked) else either(values)
 
     def of_entry(self, file: File, entry: NameEntry, use: Use = "value") -> Found:
+        """What one definition, binding or import of a name resolves to."""
         if isinstance(entry, Symbol):
             return Resolved(entry)
         if isinstance(entry, Binding):

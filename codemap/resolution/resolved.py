@@ -1,4 +1,4 @@
-"""What a name or an expression can stand for, and how surely."""
+"""What a name or an expression can resolve to, and how surely."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from enum import Enum
@@ -24,7 +24,7 @@ class Instance(NamedTuple):
 
 
 class PlainObject(NamedTuple):
-    """An object that has no class, but that functions are hung on."""
+    """An object that has no class, but has functions assigned to it, such as a table in Lua."""
 
     file: File
     name: str
@@ -42,6 +42,8 @@ class Shape(NamedTuple):
 
 
 class Either(NamedTuple):
+    """One of several things, as the value of a union type is."""
+
     options: tuple["Resolved", ...]
 
 
@@ -85,6 +87,7 @@ def is_inside(found: Found) -> bool:
 
 
 def unsure(found: Found) -> Found:
+    """The same, marked as a guess."""
     return found and found._replace(sure=False)
 
 
@@ -107,6 +110,7 @@ def agreed(candidates: Sequence[Found]) -> Found:
 
 
 def inexact(found: Found) -> Found:
+    """The same, but it may be of a subclass."""
     return found._replace(exact=False) if found and found.exact else found
 
 

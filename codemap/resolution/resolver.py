@@ -1,4 +1,4 @@
-"""What a chain means where it stands. `names` finds its start, and each step leads on from there."""
+"""Resolves a chain where it stands. `names` finds its start, and each step leads on from there."""
 
 import re
 from functools import partial
@@ -88,6 +88,7 @@ class Resolver:
         return following if found.sure else unsure(following)
 
     def member(self, entity: object, name: str, use: Use = "value") -> Found:
+        """What a member of a module, class, instance, container or plain object resolves to."""
         match entity:
             case Module():
                 use = use if use == "type" else "value"

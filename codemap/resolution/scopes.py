@@ -14,6 +14,8 @@ def is_variable(file: File, use: Use) -> bool:
 
 
 def visible(file: File, scope: int, name: str, line: int, use: Use) -> list[NameEntry]:
+    """A scope's entries for a name that can be seen at this line, for this kind of use."""
+
     def counts(binding: Binding) -> bool:
         if line and file.language.block_scoped and binding.line > line:
             return False

@@ -185,6 +185,6 @@ class Steps:
 
 @cache
 def _members(language: Language, form: str) -> dict[str, str]:
-    """A stream has the members of a list too. In the data, several names may share one key."""
+    """The types of a container's members, by name. A stream has a list's too, and a key may hold several names."""
     table = language.members.get("list" if form == "stream" else "", {}) | language.members.get(form, {})
     return {name: written for names, written in table.items() for name in names.split()}

@@ -8,13 +8,13 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from codemap.build import build
+from codemap.database import CacheDatabase
 from codemap.index import Index
-from codemap.search.database import with_database
 from codemap.search.passages import passages, words_of
 from integrations.encodings import read_text
 
@@ -68,12 +68,13 @@ def candidates(repositories: Sequence[Repository], question: str, progress: Prog
                 _update(database, repository, progress)
             return _scored(database, {bytes(repository.root): repository.root for repository in repositories}, question)
 
-    return with_database(_index_file(repositories), SCHEMA, ask)
+    with closing(CacheDatabase(_index_file(repositories), SCHEMA)) as database:
+        return database.run(ask)
 
 
 def _update(database: sqlite3.Connection, repository: Repository, progress: Progress) -> None:
     index = repository.code
-    missing = {path: index.key(path) for path in index.paths if path not in index.absent or index.tree.readable(path)}
+    missing = {path: index.key(path) for path in index.paths if not index.is_absent(path)}
     known = database.execute("SELECT id, path, key, has_fault FROM files WHERE root = ?", (bytes(repository.root),))
     for file_id, raw_path, key, has_fault in known.fetchall():
         if missing.get(path := os.fsdecode(raw_path)) != os.fsdecode(key):

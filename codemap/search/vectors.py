@@ -6,9 +6,10 @@ A text depends only on its file's blob, so branches, copies and repositories sha
 import hashlib
 import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
-from codemap.search.database import with_database
+from codemap.database import CacheDatabase
 from codemap.search.fulltext import Progress
 from integrations.embeddings import Embedder
 
@@ -37,7 +38,8 @@ def vectors(
             progress("Embedding", start + len(batch), len(missing))
         return [found[key] for key in keys]
 
-    return with_database(cache / "search" / f"vectors-{embedder.fingerprint}.sqlite", SCHEMA, gather)
+    with closing(CacheDatabase(cache / "search" / f"vectors-{embedder.fingerprint}.sqlite", SCHEMA)) as database:
+        return database.run(gather)
 
 
 def _stored(database: sqlite3.Connection, keys: Sequence[bytes]) -> dict[bytes, bytes]:

@@ -13,6 +13,8 @@ Caller = Symbol | File
 
 
 class CallGraph:
+    """The callers and callees of each definition."""
+
     def __init__(self, code_map: CodeMap, *, with_tests: bool = True) -> None:
         """Resolves every call. Tests often make most of the calls, so leaving them out is much quicker."""
         self.code_map = code_map

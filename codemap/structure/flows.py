@@ -9,7 +9,6 @@ from codemap.code_map import CodeMap
 from codemap.facts import NO_CALL, Call
 from codemap.structure.call_graph import Caller, CallGraph, implied, sort_key
 from codemap.symbols import File, Symbol
-from integrations.text import decode
 
 VERBS = "get|post|put|patch|delete|head|options|route|websocket"
 DECORATORS = {
@@ -33,13 +32,14 @@ class EntryPoint(NamedTuple):
 
 
 def find_entry_points(call_graph: CallGraph) -> Iterator[EntryPoint]:
+    """Yields each route, command, task and `main`."""
     for file in call_graph.files:
         for symbol in file.symbols:
             if kind := entry_kind(symbol):
                 yield EntryPoint(
                     kind, symbol.qualified, file, symbol.definition.line, symbol.definition.end_line, (symbol,)
                 )
-        lines = (decode(call_graph.code_map.index.tree.read(file.path) or b"") or "").split("\n")
+        lines = call_graph.code_map.index.text(file.path).split("\n")
         guard = next((number for number, line in enumerate(lines, 1) if MAIN_GUARD.match(line)), None)
         is_script = guard or basename(file.path) == "__main__.py"
         if is_script and not any(symbol.name == "main" for symbol in file.symbols):
@@ -69,6 +69,7 @@ def _implicit_callees(caller: Caller) -> list[Symbol]:
 
 
 def entry_kind(symbol: Symbol) -> str | None:
+    """The kind of entry point that a function is, by its name or its decorators. None if it is none."""
     if symbol.definition.kind != "function":
         return None
     if symbol.name in ("main", "Main"):

@@ -53,6 +53,8 @@ Pair = tuple[Caller, Symbol]
 
 
 class Parts:
+    """A repository's parts, and the calls and imports between them."""
+
     def __init__(self, call_graph: CallGraph) -> None:
         self.call_graph = call_graph
         files = sorted(filter(_is_own_code, call_graph.files), key=sort_key)
@@ -111,7 +113,8 @@ class Parts:
 
     def callers(self, symbol: Symbol) -> list[Caller]:
         """Its callers in any part, other than itself."""
-        return [c for c in self.call_graph.callers.get(symbol, ()) if c != symbol and file_of(c) in self.part_of]
+        callers = self.call_graph.callers.get(symbol, ())
+        return [caller for caller in callers if caller != symbol and file_of(caller) in self.part_of]
 
 
 def _imported_files(code_map: CodeMap, file: File) -> Iterator[File]:

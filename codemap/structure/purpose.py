@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
+from codemap.index import Index
 from codemap.symbols import Symbol
-from integrations.text import decode
-from review.tree import Tree
 
 _FOLDER_FILE = re.compile(r"__init__\.py|package-info\.java|(mod|lib)\.rs|index\.[cm]?[jt]sx?")
 """The files whose opening comment speaks for their folder. In Go, any file's may."""
@@ -36,10 +35,10 @@ class Purpose(NamedTuple):
 
 
 class Purposes:
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, index: Index) -> None:
+        self._index = index
         self._by_folder: defaultdict[str, list[str]] = defaultdict(list)
-        for path in sorted(tree.files()):
+        for path in sorted(index.tree.files()):
             self._by_folder[dirname(path)].append(path)
 
     def of_folder(self, folder: str) -> Purpose | None:
@@ -70,7 +69,7 @@ class Purposes:
         return _first_paragraph(_MARKS.sub("", "\n".join(comment)))
 
     def _of_readme(self, path: str) -> str:
-        return next((it for it in _paragraphs(self._text(path)) if _is_prose(it) and not it.endswith(":")), "")
+        return next((text for text in _paragraphs(self._text(path)) if _is_prose(text) and not text.endswith(":")), "")
 
     def _speaks_for_folder(self, path: str) -> bool:
         if path.endswith(".go"):
@@ -78,7 +77,7 @@ class Purposes:
         return bool(_FOLDER_FILE.fullmatch(basename(path)))
 
     def _text(self, path: str) -> str:
-        return (decode(self._tree.read(path) or b"") or "").replace("\r\n", "\n")
+        return self._index.text(path).replace("\r\n", "\n")
 
 
 def _first_paragraph(text: str) -> str:

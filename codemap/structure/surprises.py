@@ -29,7 +29,7 @@ class Surprise(NamedTuple):
 def surprises(parts: Parts) -> list[Surprise]:
     """At most one from each part to each other, the most lopsided first. None rests on a guessed call."""
     found = (next(_reasons(parts, a, b), None) for a, b in parts.between if not a.is_related(b))
-    return sorted(filter(None, found), key=lambda it: -it.against / parts.between[it.source, it.target])
+    return sorted(filter(None, found), key=lambda link: -link.against / parts.between[link.source, link.target])
 
 
 def _reasons(parts: Parts, source: Part, target: Part) -> Iterator[Surprise]:
@@ -54,5 +54,5 @@ def _relies(parts: Parts, part: Part, on: Part) -> bool:
 
 
 def _is_private(symbol: Symbol) -> bool:
-    """Members do not count, since a leading underscore often marks those that are meant for subclasses."""
+    """Whether it is private by its name. Members are not, since `_` often marks those meant for subclasses."""
     return symbol.name.startswith("_") and symbol.name[1:2].isalpha() and not (symbol.is_member or symbol.parent)

@@ -9,13 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from codemap.own_pages import is_own_page
+from codemap.built_names import as_prefix, as_suffix
 from codemap.structure.call_graph import Caller, CallGraph
 from codemap.structure.flows import MAIN_GUARD, entry_kind
 from codemap.structure.unused import CALLED_BY_CONVENTION, PLAIN_DECORATORS
 from codemap.structure.word_counts import TEXT_DOCUMENTS, words
 from codemap.symbols import File, Symbol
-from integrations.text import decode
 from review.languages import is_asset
 from review.paths import is_doc, is_test
 
@@ -32,7 +31,7 @@ _IMPORT_OR_EXPORT = re.compile(
     r"(?m)^[ \t]*(?:from \S+ import (?:\([^)]*\)|[\w ,]+)|(?:(?:import|export)[\w ,]*|const )\{[\w\s,]*\}"
     r"|import (?:static )?[\w.]+;?$|__all__\s*=\s*[\[(][^\])]*|module\.exports\s*=\s*\{[\w\s,]*\})"
 )
-_JOINED = re.compile(r"""["'`](\w{2,40})(?:["'] ?[.+] ?[\w$]|[$#]?\{|%s)|(?:\}|%s|[.+] ?["'])(\w{3,40})["'`]""")
+_PREFIX_OR_SUFFIX = re.compile(as_prefix(r"(\w{2,40})") + "|" + as_suffix(r"(\w{3,40})"))
 
 
 class ReachOfTests(NamedTuple):
@@ -73,11 +72,10 @@ def _texts(call_graph: CallGraph) -> Iterator[tuple[str, str]]:
     """Yields the text of each file. Of a document, only the examples can run."""
     index = call_graph.code_map.index
     for path in index.tree.files():
-        content = b"" if is_asset(path) else index.tree.read(path) or b""
-        text = (decode(content) or "").replace("\r\n", "\n")
+        text = "" if is_asset(path) else index.text(path).replace("\r\n", "\n")
         if path not in index.paths and (is_doc(path) or TEXT_DOCUMENTS.search(path)):
             yield path, "\n".join(_DOCTEST.findall(text))
-        elif not is_own_page(path, content):
+        else:
             yield path, text
 
 
@@ -171,7 +169,7 @@ class _MentionGraph:
     def _mentioned(self, text: str) -> Iterator[Symbol]:
         """Yields the definitions that the text is the first to name, or whose names it may put together."""
         names = list(set(words(text)))
-        for start, end in set(_JOINED.findall(text)):
+        for start, end in set(_PREFIX_OR_SUFFIX.findall(text)):
             names += [name for name in self._named if name.startswith(start.encode()) and name.endswith(end.encode())]
         for name in names:
             names += self._aliases.pop(name, ())

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from codemap.code_map import CodeMap, Confidence
-from codemap.resolution.resolved import PlainObject
+from codemap.code_map import CodeMap
+from codemap.resolution.resolved import Confidence, PlainObject
 from codemap.structure.word_counts import WordCounts, words
 from codemap.symbols import File, Symbol
-from integrations.text import decode
 
 CALLED_BY_CONVENTION = re.compile(
     r"__\w+__|_\w*[^\W_]_|__(construct|destruct|get|set|isset|unset|call|callStatic|invoke|toString|clone|sleep|wakeup"
@@ -31,6 +30,7 @@ class Unused(NamedTuple):
 
 
 def unused(code_map: CodeMap) -> Iterator[Unused]:
+    """Yields each definition outside tests that nothing names, with how sure that is."""
     files = [file for file in code_map.index.everything() if not file.holds_tests]
     counts, open_classes = WordCounts(code_map.index), _with_outside_bases(code_map, files)
     names = {symbol: words(symbol.name) for file in files for symbol in file.symbols if _is_plain(symbol)}
@@ -42,7 +42,7 @@ def unused(code_map: CodeMap) -> Iterator[Unused]:
             others = counts.in_code[name] - defined[name]
             if others > MAX_OWN_MENTIONS or name in counts.in_documents or _is_named_as_spelled(symbol, counts):
                 continue
-            lines = lines or (decode(code_map.index.tree.read(file.path) or b"") or "").split("\n")
+            lines = lines or code_map.index.text(file.path).split("\n")
             if others <= _own_mentions(symbol, name, lines) and not _is_expression(symbol, lines):
                 doubt = _reason_to_doubt(symbol, name, counts, code_map.resolver.holder(symbol), open_classes)
                 yield Unused(symbol, "possible", doubt) if doubt else _by_visibility(symbol, lines)

@@ -41,9 +41,13 @@ class Status(NamedTuple):
 def document(answer: Answer) -> dict[str, object]:
     return {
         "results": [row._asdict() for row in answer.results],
-        "matched": [{"path": row.path, "line": row.line, "symbol": row.symbol} for row in answer.matched],
+        "matched": matched_json(answer.matched),
         "incomplete": list(answer.incomplete),
     }
+
+
+def matched_json(rows: Iterable[Row]) -> list[dict[str, object]]:
+    return [{"path": row.path, "line": row.line, "symbol": row.symbol} for row in rows]
 
 
 def listing(answer: Answer, noun: str, *, of_change: bool = False) -> str:
@@ -96,6 +100,7 @@ def gaps(reasons: tuple[str, ...]) -> list[str]:
 
 
 def joined(blocks: Iterable[list[str]]) -> str:
+    """The blocks of lines as text that is safe for a terminal, with a blank line between blocks."""
     from reports.escape import visible  # JSON need not load rich.
 
     return "\n\n".join("\n".join(visible(line).replace("\n", r"\n") for line in block) for block in blocks if block)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from reports.commands.map import Row, gaps, joined
+from reports.commands.map import Row, gaps, joined, matched_json
 from review.english import count
 
 CONTEXT_LINES = 3
@@ -57,7 +57,7 @@ def document(renaming: Renaming) -> dict[str, object]:
         "patch": renaming.patch.decode(errors="surrogateescape"),
         "files": list(renaming.files),
         "places": renaming.places,
-        "matched": [{"path": row.path, "line": row.line, "symbol": row.symbol} for row in renaming.matched],
+        "matched": matched_json(renaming.matched),
         "unsure": [place._asdict() for place in renaming.unsure],
         "incomplete": list(renaming.incomplete),
     }
@@ -72,7 +72,7 @@ def listing(renaming: Renaming) -> str:
 
 
 def _groups(places: tuple[Place, ...]) -> Iterator[list[str]]:
-    """By reason. Prose breaks nothing, so it comes last and is cut short."""
+    """Yields the places, grouped by reason. Prose breaks nothing, so it comes last and is cut short."""
 
     def heading(place: Place) -> str:
         return f"{'Changed, but' if place.changed else 'Not changed:'} {place.reason}"

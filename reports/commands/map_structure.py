@@ -1,146 +1,24 @@
-"""The shape of a whole repository, for people and for other tools."""
+"""The answers about a whole repository as text, Mermaid and GraphML."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import groupby
 
 from reports.commands.map import gaps, joined
+from reports.structure import (
+    Architecture,
+    DeadCode,
+    Export,
+    Flows,
+    Hubs,
+    Large,
+    Location,
+    RankedLocation,
+    SurprisingLink,
+    UntestedHub,
+)
 from review.english import count
-
-
-@dataclass(frozen=True)
-class Location:
-    path: str
-    line: int
-    symbol: str | None
-    """None for a whole file."""
-
-
-@dataclass(frozen=True)
-class RankedLocation(Location):
-    count: int
-
-
-@dataclass(frozen=True)
-class UntestedHub(RankedLocation):
-    confidence: str
-    """`likely`, or `possible` if a test may still reach it indirectly."""
-
-    @property
-    def doubt(self) -> str:
-        return "" if self.confidence == "likely" else "unless through a setting, a template or code that runs on import"
-
-
-def surest_first(hubs: Iterable[UntestedHub]) -> tuple[UntestedHub, ...]:
-    """The `likely` ones first, and then by their callers."""
-    return tuple(sorted(hubs, key=lambda hub: (hub.confidence != "likely", -hub.count, hub.path, hub.line)))
-
-
-@dataclass(frozen=True)
-class Hubs:
-    hubs: tuple[RankedLocation, ...]
-    """Ranked by the number of callers."""
-    bridges: tuple[RankedLocation, ...]
-    """Ranked by the number of other parts that call them."""
-    incomplete: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Large:
-    functions: tuple[RankedLocation, ...]
-    classes: tuple[RankedLocation, ...]
-    files: tuple[RankedLocation, ...]
-    incomplete: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class DeadDefinition(Location):
-    confidence: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class DeadCode:
-    results: tuple[DeadDefinition, ...]
-    total: int
-    left_out: int
-    incomplete: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Flow(Location):
-    kind: str
-    definitions: int
-    files: int
-    steps: tuple[str, ...]
-    """The shortest way to what the change touches, or else to the farthest definition."""
-
-
-@dataclass(frozen=True)
-class Flows:
-    results: tuple[Flow, ...]
-    total: int
-    of_change: bool
-    incomplete: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Community:
-    """A part of the code."""
-
-    name: str
-    files: tuple[str, ...]
-    """The most linked first."""
-    links_inside: int
-    links_in: int
-    links_out: int
-
-
-@dataclass(frozen=True)
-class Coupling:
-    source: str
-    target: str
-    links: int
-
-
-@dataclass(frozen=True)
-class SurprisingLink(Coupling):
-    kind: str
-    reason: str
-    caller: Location
-    """At the line of the call."""
-    callee: Location
-
-
-@dataclass(frozen=True)
-class Architecture:
-    communities: tuple[Community, ...]
-    coupling: tuple[Coupling, ...]
-    total: int
-    incomplete: tuple[str, ...]
-    surprising_links: tuple[SurprisingLink, ...]
-    untested_hubs: tuple[UntestedHub, ...]
-
-
-@dataclass(frozen=True)
-class Node(Location):
-    id: str
-    kind: str
-
-
-@dataclass(frozen=True)
-class Edge:
-    source: str
-    target: str
-    kind: str
-
-
-@dataclass(frozen=True)
-class Export:
-    nodes: tuple[Node, ...]
-    edges: tuple[Edge, ...]
-    incomplete: tuple[str, ...]
 
 
 def hubs_text(found: Hubs) -> str:
@@ -216,7 +94,10 @@ def _surprising(links: Sequence[SurprisingLink]) -> list[str]:
 
 def mermaid(found: Architecture) -> str:
     ids = {community.name: f"c{number}" for number, community in enumerate(found.communities)}
-    nodes = [f'{ids[c.name]}["{mermaid_text(c.name)}<br>{count(len(c.files), "file")}"]' for c in found.communities]
+    nodes = [
+        f'{ids[part.name]}["{mermaid_text(part.name)}<br>{count(len(part.files), "file")}"]'
+        for part in found.communities
+    ]
     edges = [f"{ids[pair.source]} -->|{pair.links}| {ids[pair.target]}" for pair in found.coupling]
     return "\n    ".join(["flowchart LR", *nodes, *edges])
 

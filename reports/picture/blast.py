@@ -7,9 +7,9 @@ from itertools import groupby
 from posixpath import basename, dirname
 from typing import NamedTuple
 
-from reports.commands.map_structure import Location
 from reports.overview import FEW_ARROWS
 from reports.picture.page import Arrow, Box, Item, Look, Picture, Row, Section
+from reports.structure import Location
 from review.english import count
 
 MAX_BOXES = 8
@@ -77,9 +77,9 @@ def _groups(affected: Sequence[Affected]) -> Iterator[_Group]:
 def _divided(members: Sequence[Affected], limit: int) -> Mapping[tuple[str, str], list[Affected]]:
     """At most `limit` groups by context and label, at the finest grain that allows it."""
     grains: list[Callable[[Affected], tuple[str, str]]] = [
-        lambda it: (it.path, it.symbol) if it.symbol else _split(it.path),
-        lambda it: _split(it.path),
-        lambda it: _split(dirname(it.path), ending="/"),
+        lambda member: (member.path, member.symbol) if member.symbol else _split(member.path),
+        lambda member: _split(member.path),
+        lambda member: _split(dirname(member.path), ending="/"),
     ]
     for grain in grains:
         groups = defaultdict(list)
@@ -103,8 +103,13 @@ def _box(group: _Group, links: Mapping[tuple[str, str], int], titles: Mapping[st
         first.look
     ]
     listed = (
-        Item(it.symbol or "(top level)", _state(it), f"{it.path}:{it.line}", location=None if it.removed else it)
-        for it in group.members[:MAX_LISTED]
+        Item(
+            member.symbol or "(top level)",
+            _state(member),
+            f"{member.path}:{member.line}",
+            location=None if member.removed else member,
+        )
+        for member in group.members[:MAX_LISTED]
     )
     sections = (
         Section("Here" if size <= MAX_LISTED else f"The first {MAX_LISTED} here", tuple(listed)),

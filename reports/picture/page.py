@@ -8,8 +8,8 @@ from typing import Literal
 
 from markupsafe import Markup
 
-from reports.commands.map_structure import Location
 from reports.overview import address
+from reports.structure import Location
 from reports.web.html import TEMPLATES, page, stylesheet
 
 Look = Literal["plain", "changed", "test", "possible"]

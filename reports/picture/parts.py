@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
-from reports.commands.map_structure import SurprisingLink, UntestedHub, surest_first
 from reports.overview import NO_PURPOSE, CodeOverview, Dependency, PartOverview, backbone, short_name
 from reports.picture.page import Arrow, Box, Item, Picture, Row, Section
+from reports.structure import SurprisingLink, UntestedHub, surest_first
 from review.english import count
 
 ROW_WIDTH = 7
@@ -17,16 +17,16 @@ def picture(overview: CodeOverview) -> Picture:
     ids = {part.name: f"part-{number}" for number, part in enumerate(overview.parts, 1)}
     boxes = {part.name: _box(overview, part, ids) for part in overview.parts}
     foundations = overview.foundations()
-    drawn = backbone([it for it in overview.dependencies if {it.source, it.target}.isdisjoint(foundations)])
+    drawn = backbone([edge for edge in overview.dependencies if {edge.source, edge.target}.isdisjoint(foundations)])
     # One private name does not make all the links between two parts surprising.
     surprising = {(link.source, link.target) for link in overview.surprising_links if link.kind != "private"}
     arrows = (
-        Arrow(ids[it.source], ids[it.target], it.links, it in drawn, (it.source, it.target) in surprising)
-        for it in overview.dependencies
+        Arrow(ids[edge.source], ids[edge.target], edge.links, edge in drawn, (edge.source, edge.target) in surprising)
+        for edge in overview.dependencies
     )
     rows = (Row(heading, tuple(map(boxes.__getitem__, names))) for heading, names in _rows(overview, drawn) if names)
     most_used = overview.most_used()[:5]
-    untested = surest_first(hub for it in overview.parts for hub in it.untested_hubs)
+    untested = surest_first(hub for part in overview.parts for hub in part.untested_hubs)
     sections = (
         Section(
             "Most used", tuple(Item(n, f"by {count(len(overview.used_by(n)), 'part')}", box=ids[n]) for n in most_used)
@@ -41,21 +41,22 @@ def picture(overview: CodeOverview) -> Picture:
 def _box(overview: CodeOverview, part: PartOverview, ids: Mapping[str, str]) -> Box:
     name = part.name
     context, slash, label = short_name(name).rpartition("/")
-    uses = (Item(it.target, it.strength, box=ids[it.target]) for it in overview.uses(name))
-    users = (Item(it.source, it.strength, box=ids[it.source]) for it in overview.used_by(name))
+    uses = (Item(edge.target, edge.strength, box=ids[edge.target]) for edge in overview.uses(name))
+    users = (Item(edge.source, edge.strength, box=ids[edge.source]) for edge in overview.used_by(name))
     hubs = (Item(hub.symbol or "", count(hub.count, "caller"), hub.purpose, location=hub) for hub in part.hubs)
-    files = (Item(part.within(it.path), detail=it.purpose, location=it) for it in part.files)
+    files = (Item(part.within(file.path), detail=file.purpose, location=file) for file in part.files)
     sections = (
-        Section("Start reading at", tuple(Item(it.symbol or "", location=it) for it in part.main_names)),
+        Section("Start reading at", tuple(Item(main.symbol or "", location=main) for main in part.main_names)),
         Section("Uses", tuple(uses)),
         Section("Used by", tuple(users)),
         _surprises(overview.surprises(name)),
         Section(
-            "Entry points", tuple(Item(it.symbol or "", it.kind, it.purpose, location=it) for it in part.entry_points)
+            "Entry points",
+            tuple(Item(point.symbol or "", point.kind, point.purpose, location=point) for point in part.entry_points),
         ),
         Section("Hubs", tuple(hubs)),
         _untested(part.untested_hubs),
-        Section("Closest tests", tuple(Item(it.path, location=it) for it in part.tests[:MAX_TESTS])),
+        Section("Closest tests", tuple(Item(test.path, location=test) for test in part.tests[:MAX_TESTS])),
         Section("Files", tuple(files)),
     )
     summary = part.purpose or f"{part.contents} {NO_PURPOSE}"
@@ -125,7 +126,7 @@ def _free(levels: Mapping[str, int], level: int, step: int) -> int:
 
 def _untangle(rows: list[list[str]], drawn: Sequence[Dependency]) -> None:
     """Moves each part towards those that it is drawn with, so that fewer arrows cross."""
-    pairs = [(it.source, it.target) for it in drawn]
+    pairs = [(edge.source, edge.target) for edge in drawn]
     for row in rows * SWEEPS:
         places = dict(_places(rows))
         row.sort(key=lambda name: fmean(places[a if b == name else b] for a, b in pairs if name in (a, b)))

@@ -83,7 +83,7 @@ class JsonDocument:
 
 
 def _top_object(content: bytes) -> Node | None:
-    """None for a file that holds at most comments."""
+    """The file's one object, or None if it holds at most comments."""
     root = parse(GRAMMARS["javascript"], content).root_node
     if root.has_error:
         raise _invalid(_first_error(root))

@@ -23,7 +23,7 @@ class Receipt(NamedTuple):
 
 
 class Receipts:
-    """They are a nicety, so one that cannot be written or read is done without."""
+    """The folder of receipts. Uninstalling works without one, so a failure to read or write it is ignored."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

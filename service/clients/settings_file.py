@@ -30,7 +30,7 @@ class Declined(Exception):
 
 
 class SettingsFile:
-    """Raises `Unreadable`, `Declined` or `OSError`, and has then changed nothing."""
+    """Edits Tercet's entry. If it raises `Unreadable`, `Declined` or `OSError`, it has changed nothing."""
 
     def __init__(self, client: Client, path: Path, receipts: Receipts, *, dry_run: bool) -> None:
         self._client, self._receipts, self._dry_run = client, receipts, dry_run

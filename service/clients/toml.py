@@ -48,7 +48,7 @@ class TomlDocument:
         return edits
 
     def _statements(self) -> Iterator[Statement]:
-        """Each is the fewest lines that are valid by themselves."""
+        """Yields each statement, as the fewest lines that are valid by themselves."""
         start = end = len(BOM_UTF8) * self._content.startswith(BOM_UTF8)
         table: Keys = ()
         for line in self._content[start:].splitlines(keepends=True):

@@ -7,8 +7,9 @@ from codemap.code_map import CodeMap
 from reports.commands.map import Answer, Row
 from reports.picture.blast import Affected, Radius
 from reports.picture.page import Look
-from service.map.load import MappedChange
-from service.map.symbols import display_path, impact, impact_of_change
+from service.map.load import ChangeMaps
+from service.map.rows import display_path
+from service.map.symbols import impact, impact_of_change
 
 Key = tuple[str, str | None]
 """A path and the name of a definition in it."""
@@ -18,12 +19,12 @@ def radius_of_symbol(code_map: CodeMap, name: str, depth: int) -> Radius:
     return _radius(name, impact(code_map, name, depth), [code_map])
 
 
-def radius_of_change(change: MappedChange, depth: int) -> Radius:
+def radius_of_change(change: ChangeMaps, depth: int) -> Radius:
     return _radius(None, impact_of_change(change, depth), [change.after, change.before])
 
 
 def _radius(subject: str | None, answer: Answer, code_maps: Sequence[CodeMap]) -> Radius:
-    """`code_maps` are the maps that the answer came from, the newest first."""
+    """Turns an answer into a radius. `code_maps` are those that it came from, the newest first."""
     affected: dict[Key, Affected] = {}
     for row in answer.matched:
         removed = not code_maps[0].find(f"{row.path}::{row.symbol}")
@@ -36,7 +37,7 @@ def _radius(subject: str | None, answer: Answer, code_maps: Sequence[CodeMap]) -
 
 
 def _affected(row: Row, look: Look, *, removed: bool = False) -> Affected:
-    """A test's name is free text, so it may hold a secret."""
+    """A row as a node of the picture. Its name is masked, since a test's title is free text."""
     return Affected(row.path, row.line, row.symbol and mask(row.symbol), row.depth, look, row.confidence, removed)
 
 

@@ -25,14 +25,14 @@ from review.languages import may_be_code
 T = TypeVar("T")
 
 
-class MappedChange(NamedTuple):
+class ChangeMaps(NamedTuple):
     before: CodeMap
     after: CodeMap
     diff: Sequence[FileDiff]
 
 
 def cache_folder(home: Path | None = None) -> Path:
-    """Reads TERCET_HOME itself, to spare each answer the loading of `Settings`."""
+    """The folder of the map's cache. It reads TERCET_HOME itself, since `Settings` is slow to load."""
     if given := home or os.environ.get("TERCET_HOME", "").strip():
         return Path(given).expanduser().absolute() / "codemap"
     from platformdirs import user_data_path
@@ -42,7 +42,7 @@ def cache_folder(home: Path | None = None) -> Path:
 
 @contextmanager
 def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[CodeMap]:
-    """Without `repo`, of the repository around the current folder. Like all here, it blocks."""
+    """Opens the map of a working tree, or of the commit `rev`. It blocks, so call it outside the event loop."""
     root = root_of(repo)
     with closing(_open_store(cache)) as store:
         if rev is None:
@@ -62,7 +62,7 @@ def open_map(repo: Path | None, rev: str | None, cache: Path) -> Iterator[CodeMa
 
 
 @contextmanager
-def open_change(repo: Path | None, base: str | None, head: str | None, cache: Path) -> Iterator[MappedChange]:
+def open_change(repo: Path | None, base: str | None, head: str | None, cache: Path) -> Iterator[ChangeMaps]:
     """The change that `tercet review` would review."""
     from integrations.git.checkout import open_checkout
 
@@ -75,10 +75,11 @@ def open_change(repo: Path | None, base: str | None, head: str | None, cache: Pa
         assert new
         with closing(_open_store(cache)) as store, old as before, new as after:
             sides = (CodeMap(Index(tree, store)) for tree in (before, after))
-            yield MappedChange(next(sides), next(sides), runner.run(source.diff()))
+            yield ChangeMaps(next(sides), next(sides), runner.run(source.diff()))
 
 
 def root_of(repo: Path | None) -> Path:
+    """The folder that --repo names, or else the repository around the current folder."""
     if repo is None:
         here = Path.cwd()
         return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)

@@ -5,14 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import shorten
 
 from checks.secrets import mask
-from checks.sensitive_values import mask_values
 from codemap.code_map import CodeMap
 from codemap.structure.call_graph import Caller, file_of
 from codemap.structure.flows import find_entry_points
 from codemap.structure.parts import Pair, Part, Parts
 from codemap.structure.purpose import Purpose, Purposes
 from codemap.symbols import File, Symbol
-from reports.commands.map_structure import Location, RankedLocation
 from reports.overview import (
     CodeOverview,
     Dependency,
@@ -21,10 +19,12 @@ from reports.overview import (
     PartOverview,
     first_sentence,
 )
+from reports.structure import Location, RankedLocation
 from review.errors import BadInput
 from review.paths import is_doc
+from service.map.gaps import repository_gaps
+from service.map.rows import display_path, masked
 from service.map.structure import call_graph_of, location, surprising_links, untested_hubs
-from service.map.symbols import display_path, gaps_in
 
 MAX_HUBS = 10
 MAX_INTERFACE = 6
@@ -36,7 +36,7 @@ def overview(code_map: CodeMap) -> CodeOverview:
     parts = Parts(call_graph_of(code_map, with_tests=True))
     if not parts.all:
         raise BadInput("There is no code here, outside tests, in a language that the map reads. Check --repo.")
-    purposes = Purposes(code_map.index.tree)
+    purposes = Purposes(code_map.index)
     entry_points, tests, untested = _entry_points(parts, purposes), parts.tests(), untested_hubs(parts)
     described = []
     for part in sorted(parts.all, key=lambda part: (part.folder.split("/"), part.name)):
@@ -45,11 +45,11 @@ def overview(code_map: CodeMap) -> CodeOverview:
             PartOverview(
                 name=display_path(part.name),
                 folder=display_path(part.folder),
-                purpose=_safe(purpose.text),
+                purpose=_excerpt(purpose.text),
                 purpose_path=display_path(purpose.path),
                 files=tuple(
-                    DescribedLocation(*location(it), len(_definitions(it)), _short_purpose(it, purposes))
-                    for it in part.files
+                    DescribedLocation(*location(file), len(_definitions(file)), _short_purpose(file, purposes))
+                    for file in part.files
                 ),
                 main_names=_main_names(parts, part),
                 entry_points=tuple(entry_points[part]),
@@ -64,11 +64,13 @@ def overview(code_map: CodeMap) -> CodeOverview:
         )
     whole = purposes.of_folder("")
     return CodeOverview(
-        purpose=_safe(whole.text) if whole else "",
+        purpose=_excerpt(whole.text) if whole else "",
         parts=tuple(described),
-        dependencies=tuple(sorted(_dependencies(parts), key=lambda it: (-it.links, -it.imports, it.source, it.target))),
+        dependencies=tuple(
+            sorted(_dependencies(parts), key=lambda edge: (-edge.links, -edge.imports, edge.source, edge.target))
+        ),
         surprising_links=surprising_links(parts),
-        incomplete=tuple(gaps_in(code_map.index, ())),
+        incomplete=repository_gaps(code_map.index),
     )
 
 
@@ -91,7 +93,7 @@ def _main_names(parts: Parts, part: Part) -> tuple[Location, ...]:
         if _is_public(owner) and parts.part_of.get(owner.file) is part:
             bodies[owner].add(outermost)
             users[owner] |= {symbol.file, *map(file_of, parts.call_graph.callers.get(symbol, ()))}
-    weights = {it: sum(map(_length, bodies[it])) * len(users[it]) for it in users}
+    weights = {owner: sum(body.line_count for body in bodies[owner]) * len(users[owner]) for owner in users}
     by_name = {symbol.name: symbol for symbol in sorted(weights, key=weights.__getitem__)}
     return _locations(sorted(by_name.values(), key=lambda symbol: -weights[symbol])[:MAX_NAMES])
 
@@ -100,10 +102,6 @@ def _owner(parts: Parts, symbol: Symbol) -> Symbol:
     """The type of a method that is declared outside it, as in Go. Any other definition stands for itself."""
     holder = parts.call_graph.code_map.resolver.holder(symbol) if symbol.owner_elsewhere else None
     return holder if isinstance(holder, Symbol) else symbol
-
-
-def _length(symbol: Symbol) -> int:
-    return symbol.definition.end_line - symbol.definition.line + 1
 
 
 def _is_public(symbol: Symbol) -> bool:
@@ -136,7 +134,9 @@ def _entry_points(parts: Parts, purposes: Purposes) -> Mapping[Part, list[Descri
     for entry in sorted(find_entry_points(parts.call_graph), key=lambda entry: (entry.file.path, entry.line)):
         if entry.file in parts.part_of:
             # A handler that is written inline starts at what it calls, and that does not describe it.
-            handlers = (it for it in entry.starts[:1] if entry.line == entry.end_line or location(it)[1] == entry.line)
+            handlers = (
+                start for start in entry.starts[:1] if entry.line == entry.end_line or location(start)[1] == entry.line
+            )
             purpose = "".join(_short_purpose(handler, purposes) for handler in handlers)
             point = DescribedEntryPoint(
                 display_path(entry.file.path), entry.line, mask(display_path(entry.name)), entry.kind, purpose
@@ -164,11 +164,11 @@ def _definitions(file: File) -> Sequence[Symbol]:
 
 def _short_purpose(thing: Symbol | File, purposes: Purposes) -> str:
     said = purposes.of_file(thing.path) if isinstance(thing, File) else purposes.of_symbol(thing)
-    return first_sentence(_safe(said))
+    return first_sentence(_excerpt(said))
 
 
-def _safe(text: str) -> str:
-    """Masks secrets before it shortens, since half of one could not be recognised."""
-    short = shorten(mask_values(mask(text), ""), MAX_PURPOSE_LENGTH, placeholder=" …", break_on_hyphens=False)
+def _excerpt(text: str) -> str:
+    """The text masked and then shortened, in that order since half a secret could not be recognised."""
+    short = shorten(masked(text), MAX_PURPOSE_LENGTH, placeholder=" …", break_on_hyphens=False)
     sentences, end, _ = short.rpartition(". ")
     return f"{sentences}." if end and short.endswith(" …") else short

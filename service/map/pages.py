@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from checks.secrets import mask
-from codemap.own_pages import is_own_picture
+from codemap.generated_pages import is_generated_picture
 from integrations.text import decode
 from reports.wiki import signature
 from review.errors import BadInput
@@ -48,7 +48,7 @@ def replace_pages(folder: Path, pages: Mapping[str, str]) -> list[Path]:
 def replace_picture(path: Path, html: str) -> None:
     """Writes the picture, unless that would destroy some other file."""
     with _explained(path):
-        if path.is_file() and (content := path.read_bytes()) and not is_own_picture(content):
+        if path.is_file() and (content := path.read_bytes()) and not is_generated_picture(content):
             raise BadInput(
                 f"{path} is in the way, and `tercet map view` did not write it. Move it, or give --output another file."
             )
@@ -60,7 +60,7 @@ def _write(path: Path, text: str) -> None:
 
 
 def _is_ours(path: Path) -> bool:
-    """A page's first line names the page, so a copy under another name belongs to whoever made it."""
+    """Whether the wiki wrote this page under this name. A renamed copy belongs to whoever made it."""
     if path.suffix != ".md" or path.is_symlink() or not path.is_file() or not os.access(path, os.R_OK):
         return False
     return (decode(path.read_bytes()) or "").startswith(signature(path.name))

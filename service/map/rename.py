@@ -3,46 +3,50 @@
 import re
 from functools import cache
 
-from checks.secrets import mask
-from checks.sensitive_values import mask_values
 from codemap.code_map import CodeMap
 from codemap.facts import TOP, Binding
 from codemap.renaming.group import RenameGroup, group_of
 from codemap.renaming.plan import plan
 from codemap.symbols import Symbol
-from integrations.text import decode
 from reports.commands.map import Row
 from reports.commands.map_rename import Place, Renaming, patch_of
 from review.errors import BadInput
-from service.map.symbols import display_path, find, gaps_in
+from service.map.gaps import repository_gaps
+from service.map.rows import MAX_LINE_LENGTH, display_path, masked
+from service.map.symbols import find
 
 MAX_CHOICES = 20
-MAX_TEXT_LENGTH = 200
 
 
 def rename(code_map: CodeMap, old: str, new: str, *, guess: bool = False) -> Renaming:
-    """Raises `BadInput` for an old name that fits several definitions, and for a new one that will not do."""
+    """The patch for a rename. Raises `BadInput` if `old` is ambiguous, or `new` cannot be used."""
     index, group = code_map.index, _group(code_map, old)
     found = plan(code_map, group, new.strip(), guess=guess)
 
     @cache
     def lines(path: str) -> list[str]:
-        return mask_values(mask(decode(index.tree.read(path) or b"") or ""), path).split("\n")
+        return masked(index.text(path), path).split("\n")
 
     def place(path: str, line: int, reason: str, changed: bool) -> Place:
         return Place(
-            display_path(path), line, reason, changed, "".join(lines(path)[line - 1 : line]).strip()[:MAX_TEXT_LENGTH]
+            display_path(path), line, reason, changed, "".join(lines(path)[line - 1 : line]).strip()[:MAX_LINE_LENGTH]
         )
 
     unread = sorted(display_path(path) for path in index.paths if not index.tree.readable(path))
     symbols = sorted(group.symbols, key=lambda symbol: (symbol.file.path, symbol.scope))
     return Renaming(
-        matched=tuple(Row(display_path(s.file.path), s.definition.line, s.qualified, "certain") for s in symbols),
+        matched=tuple(
+            Row(display_path(symbol.file.path), symbol.definition.line, symbol.qualified, "certain")
+            for symbol in symbols
+        ),
         patch=b"".join(patch_of(*rewrite) for rewrite in found.rewrites),
         files=tuple(display_path(rewrite.path) for rewrite in found.rewrites),
         places=found.places,
         unsure=tuple(place(*doubt) for doubt in found.doubts),
-        incomplete=(*gaps_in(index, ()), *(f"Too large or unreadable, so not searched: {path}." for path in unread)),
+        incomplete=(
+            *repository_gaps(index),
+            *(f"Too large or unreadable, so not searched: {path}." for path in unread),
+        ),
     )
 
 

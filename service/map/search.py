@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from checks.secrets import mask
-from checks.sensitive_values import mask_values
-from codemap.code_map import CodeMap, Confidence, Site
+from codemap.code_map import CodeMap, site_of
+from codemap.resolution.resolved import Confidence
 from codemap.search.fulltext import Progress
 from codemap.symbols import Symbol
 from reports.commands.search import SearchAnswer, SearchResult
 from review.errors import BadInput
+from service.map.gaps import repository_gaps
 from service.map.load import open_map, root_of
+from service.map.rows import display_path, rows
 from service.map.semantic import SearchModel, no_progress, ranking
-from service.map.symbols import all_symbols, display_path, gaps_in, rows
+from service.map.symbols import all_symbols
 
 Maps = Mapping[Path, CodeMap]
 """Repositories by their folders."""
@@ -57,11 +58,11 @@ def by_meaning(
 
 
 def _match(maps: Maps, root: Path, symbol: Symbol, confidence: Confidence, score: float | None = None) -> SearchResult:
-    [row] = rows(maps[root].index, [Site(symbol.file, symbol.definition.line, symbol, confidence)])
-    return SearchResult(display_path(str(root)), row._replace(text=mask_values(mask(row.text), row.path)), score)
+    [row] = rows(maps[root].index, [site_of(symbol, confidence)])
+    return SearchResult(display_path(str(root)), row, score)
 
 
 def _gaps(maps: Maps) -> Iterator[str]:
     for root, code_map in maps.items():
         where = f"{display_path(str(root))}: " if len(maps) > 1 else ""
-        yield from (where + gap for gap in gaps_in(code_map.index, ()))
+        yield from (where + gap for gap in repository_gaps(code_map.index))

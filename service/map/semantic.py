@@ -42,7 +42,7 @@ class Ranking(NamedTuple):
 
 
 def open_model(name: str | None, *, may_wait: bool) -> SearchModel:
-    """Only for a `may_wait` caller is a model downloaded, or a large project embedded."""
+    """Opens the embedding model. Only if the caller `may_wait` is it downloaded, or a large project embedded."""
     name = (name or "").strip() or embeddings.DEFAULT_MODEL
     if name.lower() == "none":
         return SearchModel(None)

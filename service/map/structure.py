@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from codemap.build import build
-from codemap.code_map import CONFIDENCE_RANK, CodeMap
+from codemap.code_map import CodeMap
+from codemap.resolution.resolved import CONFIDENCE_RANK
 from codemap.structure.call_graph import Caller, CallGraph, file_of, sort_key
 from codemap.structure.flows import EntryPoint, find_entry_points, walk
 from codemap.structure.parts import Parts
@@ -13,7 +14,7 @@ from codemap.structure.surprises import Surprise, surprises
 from codemap.structure.untested import reach_of_tests
 from codemap.structure.unused import unused
 from codemap.symbols import File, Symbol
-from reports.commands.map_structure import (
+from reports.structure import (
     Architecture,
     Community,
     Coupling,
@@ -33,8 +34,10 @@ from reports.commands.map_structure import (
     surest_first,
 )
 from review.english import count
-from service.map.load import MappedChange
-from service.map.symbols import display_path, gaps_in, impact_of_change
+from service.map.gaps import repository_gaps
+from service.map.load import ChangeMaps
+from service.map.rows import display_path
+from service.map.symbols import impact_of_change
 
 LIMIT = 20
 MIN_HUB_CALLERS = 3
@@ -60,7 +63,7 @@ def architecture(code_map: CodeMap, limit: int = LIMIT) -> Architecture:
         communities=tuple(found),
         coupling=tuple(coupling[:limit]),
         total=len(parts.all),
-        incomplete=_gaps(code_map),
+        incomplete=repository_gaps(code_map.index),
         surprising_links=surprising_links(parts)[:limit],
         untested_hubs=untested_hubs(parts)[:limit],
     )
@@ -100,7 +103,7 @@ def hubs(code_map: CodeMap, limit: int = LIMIT) -> Hubs:
         symbol: len({part_of.get(file_of(caller)) for caller in found} - {part_of.get(symbol.file), None})
         for symbol, found in callers.items()
     }
-    return Hubs(_ranked(called, limit), _ranked(bridging, limit), _gaps(code_map))
+    return Hubs(_ranked(called, limit), _ranked(bridging, limit), repository_gaps(code_map.index))
 
 
 def large(code_map: CodeMap, limit: int = LIMIT) -> Large:
@@ -109,10 +112,13 @@ def large(code_map: CodeMap, limit: int = LIMIT) -> Large:
     files = [file for file in index.everything() if not file.holds_tests]
     lines: dict[str, dict[Caller, int]] = {"function": {}, "class": {}}
     for symbol in (inner for file in files for inner in file.symbols if inner.definition.kind in lines):
-        lines[symbol.definition.kind][symbol] = symbol.definition.end_line - symbol.definition.line + 1
+        lines[symbol.definition.kind][symbol] = symbol.line_count
     whole: dict[Caller, int] = {file: len((index.tree.read(file.path) or b"").splitlines()) for file in files}
     return Large(
-        _ranked(lines["function"], limit), _ranked(lines["class"], limit), _ranked(whole, limit), _gaps(code_map)
+        _ranked(lines["function"], limit),
+        _ranked(lines["class"], limit),
+        _ranked(whole, limit),
+        repository_gaps(code_map.index),
     )
 
 
@@ -126,17 +132,17 @@ def dead_code(code_map: CodeMap, limit: int, *, possible: bool) -> DeadCode:
         DeadDefinition(*location(candidate.symbol), candidate.confidence, candidate.reason)
         for candidate in wanted[:limit]
     )
-    return DeadCode(tuple(rows), len(wanted), len(found) - len(wanted), _gaps(code_map))
+    return DeadCode(tuple(rows), len(wanted), len(found) - len(wanted), repository_gaps(code_map.index))
 
 
 def flows(code_map: CodeMap, limit: int = LIMIT) -> Flows:
     call_graph = call_graph_of(code_map)
     walks = ((entry, walk(call_graph, entry)) for entry in find_entry_points(call_graph))
     found = [_flow(entry, reached, next(reversed(reached), None)) for entry, reached in walks]
-    return _widest(found, limit, _gaps(code_map), of_change=False)
+    return _widest(found, limit, repository_gaps(code_map.index), of_change=False)
 
 
-def flows_of_change(change: MappedChange, limit: int = LIMIT) -> Flows:
+def flows_of_change(change: ChangeMaps, limit: int = LIMIT) -> Flows:
     call_graph, impact = call_graph_of(change.after), impact_of_change(change, depth=0)
     touched = {(row.path, row.symbol) for row in impact.matched}
     changed = {symbol for file in call_graph.files for symbol in file.symbols if location(symbol)[::2] in touched}
@@ -151,7 +157,7 @@ def flows_of_change(change: MappedChange, limit: int = LIMIT) -> Flows:
 
 
 def export(code_map: CodeMap, limit: int | None = None) -> Export:
-    """With a `limit`, the nodes that have the most edges."""
+    """The graph of files, definitions and calls. With a `limit`, only the nodes that have the most edges."""
     call_graph = call_graph_of(code_map, with_tests=True)
     symbols = [symbol for file in call_graph.files for symbol in file.symbols if symbol.definition.kind != "scope"]
     edges: list[tuple[Caller, Caller, str]] = []
@@ -168,7 +174,7 @@ def export(code_map: CodeMap, limit: int | None = None) -> Export:
         tuple(
             Edge(ids[source], ids[target], kind) for source, target, kind in edges if source in ids and target in ids
         ),
-        (*cut, *_gaps(code_map)),
+        (*cut, *repository_gaps(code_map.index)),
     )
 
 
@@ -219,10 +225,7 @@ def _ranked(counts: Mapping[Caller, int], limit: int) -> tuple[RankedLocation, .
 
 
 def location(caller: Caller) -> tuple[str, int, str | None]:
+    """The fields of a `Location`: path, line and qualified name."""
     if isinstance(caller, File):
         return display_path(caller.path), 1, None
     return display_path(caller.file.path), caller.definition.line, caller.qualified
-
-
-def _gaps(code_map: CodeMap) -> tuple[str, ...]:
-    return tuple(gaps_in(code_map.index, ()))

@@ -1,32 +1,26 @@
 """Questions to the code map as people put them, by name, and the answers as plain rows."""
 
-import os
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
-from functools import cache
 from posixpath import normpath
 
 from codemap.build import build
-from codemap.code_map import CONFIDENCE_RANK, CodeMap, Site, in_order
+from codemap.code_map import CodeMap, Site, in_order, site_of
 from codemap.facts import PARTLY_READ
 from codemap.index import Index
-from codemap.own_pages import is_own_page
-from codemap.parsing import notebooks
+from codemap.resolution.resolved import CONFIDENCE_RANK
 from codemap.symbols import File, Symbol
-from integrations.text import decode, decode_path
-from reports.commands.map import Answer, Row, Status
-from review.english import join_names
+from reports.commands.map import Answer, Row
 from review.errors import BadArgument, BadInput
-from review.languages import may_be_code, suffix_of
-from service.map.grammars import broken_grammars, missing_grammars
-from service.map.load import MappedChange
+from review.languages import may_be_code
+from service.map.gaps import fault_notes, some_paths, unmapped_mentions, unread_code
+from service.map.grammars import missing_grammars
+from service.map.load import ChangeMaps
+from service.map.rows import display_path, rows
 
-MAX_LINE_LENGTH = 200
 
-
-def about(code_map: CodeMap, name: str, question: Callable[[CodeMap, Symbol], Iterable[Site]]) -> Answer:
-    """`question` is one of `CodeMap.callers` and its kin. It is put for every symbol that has the name."""
+def ask(code_map: CodeMap, name: str, question: Callable[[CodeMap, Symbol], Iterable[Site]]) -> Answer:
+    """Puts a question, such as `CodeMap.callers`, for every symbol that has the name."""
     symbols = find(code_map, name)
     sites = [site for symbol in symbols for site in question(code_map, symbol)]
     return answer(code_map.index, symbols, sites)
@@ -39,20 +33,20 @@ def callees(code_map: CodeMap, name: str) -> Answer:
 
 
 def impact(code_map: CodeMap, name: str, depth: int) -> Answer:
-    return about(code_map, name, lambda code_map, symbol: code_map.impact([symbol], depth))
+    return ask(code_map, name, lambda code_map, symbol: code_map.impact([symbol], depth))
 
 
 def importers(code_map: CodeMap, name: str) -> Answer:
     index = code_map.index
     if (path := normpath(name)) not in index.paths:
-        return about(code_map, name, CodeMap.importers)
+        return ask(code_map, name, CodeMap.importers)
     build(index)
     found = answer(index, (), code_map.importers(index.file(path)))
     return found._replace(matched=(Row(display_path(path), 1, None, "certain"),))
 
 
-def impact_of_change(change: MappedChange, depth: int) -> Answer:
-    """What is gone has callers only in the old tree, so those in untouched files are taken from there."""
+def impact_of_change(change: ChangeMaps, depth: int) -> Answer:
+    """The callers of what a change touches. Those of removed symbols come from the old tree."""
     before, after = change.before, change.after
     changed: list[Symbol] = []
     removed: list[Symbol] = []
@@ -71,9 +65,9 @@ def impact_of_change(change: MappedChange, depth: int) -> Answer:
     stranded = [site for site in before.impact(removed, depth) if site.file.path not in touched]
     found = answer(after.index, changed, [*after.impact(changed, depth), *stranded])
     unmapped = [file.path for file in change.diff if may_be_code(file.path) and not _mapped(file.path, before, after)]
-    gaps = [*found.incomplete, *_unread(before.index, ())]
+    gaps = [*found.incomplete, *unread_code(before.index, ())]
     if unmapped:
-        gaps.append(f"Changed, but in no language that the map reads: {_some_paths(unmapped)}.")
+        gaps.append(f"Changed, but in no language that the map reads: {some_paths(unmapped)}.")
         gaps += missing_grammars(after.index.registry, unmapped)
     if stranded:
         gaps.append("Calls to removed symbols are listed only for files that the change leaves alone.")
@@ -81,27 +75,8 @@ def impact_of_change(change: MappedChange, depth: int) -> Answer:
     return Answer((*found.matched, *gone), found.results, tuple(dict.fromkeys(gaps)))
 
 
-def status(code_map: CodeMap, parsed: int | None = None) -> Status:
-    index, store = code_map.index, code_map.index.store
-    faults = {path: store.fault(index.key(path)) for path in index.paths}
-    uncached = [path for path, fault in faults.items() if fault is None]
-    if parsed is None:
-        broken = list(broken_grammars(store.registry, set(filter(None, map(store.registry.entry_of, uncached)))))
-    else:
-        broken = list(_faults({path: index.file(path).facts.fault for path in uncached if path not in index.absent}))
-    return Status(
-        files=len(faults),
-        cached=sum(fault is not None for fault in faults.values()),
-        parsed=parsed,
-        languages=dict(Counter(language.name for language in index.paths.values()).most_common()),
-        incomplete=(*_faults(faults), *broken, *_without_grammar(index)),
-        cache=display_path(str(store.path)) if store.persistent else None,
-        cache_bytes=store.size(),
-    )
-
-
 def find(code_map: CodeMap, name: str) -> list[Symbol]:
-    """Raises `BadInput` with the nearest names."""
+    """The symbols that have the name. If there are none, raises `BadInput` with the nearest names."""
     index = code_map.index
     path, _, qualified = name.strip().removesuffix("()").rpartition("::")
     if not qualified.rpartition(".")[2]:
@@ -119,7 +94,7 @@ def find(code_map: CodeMap, name: str) -> list[Symbol]:
     symbols = index.defining(last) or all_symbols(code_map)
     names = {known.name.lower(): known.qualified if known.name == last else known.name for known in symbols}
     unread = {file.path: file.facts.fault for file in index.mentioning(last) if file.facts.fault != PARTLY_READ}
-    gaps = [*_faults(unread), *_unmapped_mentions(index, [last])]
+    gaps = [*fault_notes(unread), *unmapped_mentions(index, [last])]
     raise _not_found(f"The map has no symbol {name!r}.", last.lower(), names, gaps)
 
 
@@ -130,85 +105,12 @@ def answer(
     best: dict[tuple[str, int], Site] = {}
     for site in sorted(sites, key=lambda site: (CONFIDENCE_RANK[site.confidence], site.depth)):
         best.setdefault((site.file.path, site.line), site)
-    gaps = _unread(index, sorted({symbol.name for symbol in symbols}) if names is None else names)
+    gaps = unread_code(index, sorted({symbol.name for symbol in symbols}) if names is None else names)
     return Answer(rows(index, map(site_of, symbols)), rows(index, in_order(best.values())), tuple(gaps))
-
-
-def rows(index: Index, sites: Iterable[Site]) -> tuple[Row, ...]:
-    @cache
-    def lines(path: str) -> list[str]:
-        return (decode(index.tree.read(path) or b"") or "").split("\n")
-
-    return tuple(
-        Row(
-            display_path(site.file.path),
-            site.line,
-            site.symbol.qualified if site.symbol else None,
-            site.confidence,
-            site.depth,
-            _shown_line(site.file.path, "".join(lines(site.file.path)[site.line - 1 : site.line])),
-        )
-        for site in sites
-    )
-
-
-def _shown_line(path: str, line: str) -> str:
-    return _shortened((notebooks.shown_line(line) if suffix_of(path) == notebooks.SUFFIX else line).strip())
-
-
-def _shortened(line: str) -> str:
-    """Between words, since half a secret could no longer be recognised and masked."""
-    return line if len(line) <= MAX_LINE_LENGTH else line[: MAX_LINE_LENGTH + 1].rpartition(" ")[0]
-
-
-def gaps_in(index: Index, names: Sequence[str]) -> Iterator[str]:
-    """Why an answer about these names may be incomplete. With no name, it is about the whole repository."""
-    yield from _unread(index, names)
-    if not names:
-        yield from _without_grammar(index)
-
-
-def _unread(index: Index, names: Sequence[str]) -> Iterator[str]:
-    yield from _faults({file.path: file.facts.fault for file in index.loaded})
-    if index.cut_short:
-        yield f"Not followed to the end: {join_names(sorted(index.cut_short))}."
-    if lost := sorted({f"{module} in {display_path(path)}" for path, module in index.lost_imports}):
-        yield f"Imports that lead to no file: {join_names(lost)}. Declare any alias under `paths` in tsconfig.json."
-    yield from _unmapped_mentions(index, names)
-    if index.absent:
-        yield f"Not in this sparse or partial clone, so not read: {_some_paths(index.absent)}."
-    if names and (large := {path for path in index.paths if not index.tree.readable(path)} - index.absent):
-        yield f"Too large or unreadable, so not searched: {_some_paths(large)}."
-
-
-def _faults(faults: Mapping[str, str | None]) -> Iterator[str]:
-    """A file's own fault is a few words. That of its language is whole sentences, with the cure."""
-    for fault in sorted(set(filter(None, faults.values()))):
-        paths = _some_paths(path for path in faults if faults[path] == fault)
-        yield f"Not read: {paths}. {fault}" if fault[0].isupper() else f"Not fully read ({fault}): {paths}."
-
-
-def _without_grammar(index: Index) -> Iterator[str]:
-    registry = index.registry
-    if unread := [path for path in index.tree.files() if path not in index.paths and registry.entry_of(path)]:
-        yield f"Not read, for want of a grammar: {_some_paths(unread)}."
-        yield from missing_grammars(registry, unread)
-
-
-def _unmapped_mentions(index: Index, names: Sequence[str]) -> Iterator[str]:
-    others = [path for path in index.tree.files() if path not in index.paths and may_be_code(path)]
-    naming = index.tree.mentioning(names, others) if names else ()
-    if found := [path for path in naming if not is_own_page(path, index.tree.read(path) or b"")]:
-        yield f"Also named in files that the map cannot read: {_some_paths(found)}."
-        yield from missing_grammars(index.registry, found)
 
 
 def _cures(index: Index, paths: Iterable[str]) -> str:
     return " ".join(missing_grammars(index.registry, paths))
-
-
-def _some_paths(paths: Iterable[str]) -> str:
-    return join_names(sorted(map(display_path, paths)))
 
 
 def all_symbols(code_map: CodeMap) -> list[Symbol]:
@@ -238,11 +140,3 @@ def _holding(symbols: Sequence[Symbol], lines: Iterable[int]) -> list[Symbol]:
 
 def _mapped(path: str, *code_maps: CodeMap) -> bool:
     return any(path in code_map.index.paths for code_map in code_maps)
-
-
-def site_of(symbol: Symbol) -> Site:
-    return Site(symbol.file, symbol.definition.line, symbol, "certain")
-
-
-def display_path(path: str) -> str:
-    return decode_path(os.fsencode(path))

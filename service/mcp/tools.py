@@ -72,12 +72,12 @@ class Tools:
     async def callers(self, symbol: Symbol) -> str:
         """The calls to a function, method or class, each with how certain it is."""
         name = self.workspace.symbol(symbol)
-        return await self._ask(lambda code_map: listing(symbols.about(code_map, name, CodeMap.callers), "call"))
+        return await self._ask(lambda code_map: listing(symbols.ask(code_map, name, CodeMap.callers), "call"))
 
     async def tests(self, symbol: Symbol) -> str:
         """The tests that reach a symbol, directly or through other calls. Runs none of them."""
         name = self.workspace.symbol(symbol)
-        return await self._ask(lambda code_map: listing(symbols.about(code_map, name, CodeMap.tests), "test"))
+        return await self._ask(lambda code_map: listing(symbols.ask(code_map, name, CodeMap.tests), "test"))
 
     async def search(
         self,
@@ -139,7 +139,7 @@ class Tools:
         return review_text(review, notes)
 
     async def _ask(self, question: Callable[[CodeMap], str]) -> str:
-        """The map is opened for each question, so that it holds the agent's latest edits."""
+        """Answers from the map, which is opened for each question so that it holds the agent's latest edits."""
 
         def ask() -> str:
             with open_map(self.workspace.root, None, cache_folder(self.settings.home)) as code_map:

@@ -22,7 +22,7 @@ class Workspace:
         return cls(layout.git.folder.resolve())
 
     def path(self, given: str) -> str:
-        """The file need not exist, since an agent may be about to write it."""
+        """Checks and normalises a path inside the checkout. It need not exist: an agent may be about to write it."""
         path = PurePosixPath(given)
         if "\0" in given or path.is_absolute() or ".." in path.parts or not self._holds(given):
             raise BadInput(f"{given!r} is not a path inside the repository. Write it from the top, as in src/cart.py.")
@@ -37,6 +37,7 @@ class Workspace:
 
 
 def ref(given: str | None) -> str | None:
+    """Checks that an argument can only be read as a ref, and not as an option of git's."""
     if given and (given.startswith("-") or not given.isprintable()):
         raise BadInput(f"{given!r} is not a branch, tag or commit. Give one such as main or HEAD~2.")
     return given or None

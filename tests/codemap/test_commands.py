@@ -54,6 +54,14 @@ def test_a_plain_folder_answers_without_a_build(ask):
     assert places(ask("importers", "./shop/cart.py")) == places(ask("importers", "Cart")) == [("shop/pay.py", 1, None)]
 
 
+def test_the_secrets_in_a_listed_line_are_masked(tercet, ask, shop):
+    key = "AKIA" + "Q3ZT7MBW5XK2NRDV"
+    write(shop, {"login.py": f"def dial(*args, **options): ...\ndial('{key}', password='hunter2hunter2x')\n"})
+    for shown in (tercet("map", "callers", "dial", "--repo", shop).out, str(ask("callers", "dial"))):
+        assert "password='[masked value]'" in shown
+        assert key not in shown
+
+
 def test_a_build_parses_only_what_is_new(ask, shop):
     assert ask("status")["cached"] == 0
     assert ask("build")["parsed"] == 4

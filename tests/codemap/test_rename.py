@@ -77,6 +77,19 @@ def test_the_patch_goes_to_stdout_and_the_list_to_stderr_and_guessing_is_a_choic
     assert "Changed, but only the name fits\n  cart.py:3:" in guessed.err
 
 
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("cart.rb", 'def on_pay_done; end\nsend("on_#{event}")\n'),
+        ("cart.php", "<?php function on_pay_done() {}\ncall_user_func($event . '_done');\n"),
+    ],
+)
+def test_a_name_that_is_put_together_in_ruby_or_php_is_listed(rename, repo, path, code):
+    repo.write({path: code})
+    [place] = rename("on_pay_done", "paid", "--json").json["unsure"]
+    assert (place["line"], place["reason"]) == (2, "the name may be put together here")
+
+
 def test_a_visitor_of_a_class_is_listed_and_the_wiki_and_the_picture_are_not(rename, repo, tercet):
     repo.write({"tree.py": "class Leaf: ...\nclass Printer(NodeVisitor):\n    def visit_Leaf(self, leaf): ...\n"})
     assert tercet("map", "wiki", "--output", repo.path / "wiki", cwd=repo.path).code == 0
