@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import shorten
 
 from checks.secrets import mask
+from checks.sensitive_values import mask_all
 from codemap.code_map import CodeMap
 from codemap.structure.call_graph import Caller, file_of
 from codemap.structure.flows import find_entry_points
@@ -23,7 +24,7 @@ from reports.structure import Location, RankedLocation
 from review.errors import BadInput
 from review.paths import is_doc
 from service.map.gaps import repository_gaps
-from service.map.rows import display_path, masked
+from service.map.rows import display_path
 from service.map.structure import call_graph_of, location, surprising_links, untested_hubs
 
 MAX_HUBS = 10
@@ -169,6 +170,6 @@ def _short_purpose(thing: Symbol | File, purposes: Purposes) -> str:
 
 def _excerpt(text: str) -> str:
     """The text masked and then shortened, in that order since half a secret could not be recognised."""
-    short = shorten(masked(text), MAX_PURPOSE_LENGTH, placeholder=" …", break_on_hyphens=False)
+    short = shorten(mask_all(text, ""), MAX_PURPOSE_LENGTH, placeholder=" …", break_on_hyphens=False)
     sentences, end, _ = short.rpartition(". ")
     return f"{sentences}." if end and short.endswith(" …") else short

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from checks.sensitive_values import mask_all
 from codemap.code_map import CodeMap
 from codemap.facts import TOP, Binding
 from codemap.renaming.group import RenameGroup, group_of
@@ -12,7 +13,7 @@ from reports.commands.map import Row
 from reports.commands.map_rename import Place, Renaming, patch_of
 from review.errors import BadInput
 from service.map.gaps import repository_gaps
-from service.map.rows import MAX_LINE_LENGTH, display_path, masked
+from service.map.rows import MAX_LINE_LENGTH, display_path
 from service.map.symbols import find
 
 MAX_CHOICES = 20
@@ -25,7 +26,7 @@ def rename(code_map: CodeMap, old: str, new: str, *, guess: bool = False) -> Ren
 
     @cache
     def lines(path: str) -> list[str]:
-        return masked(index.text(path), path).split("\n")
+        return mask_all(index.text(path), path).split("\n")
 
     def place(path: str, line: int, reason: str, changed: bool) -> Place:
         return Place(

@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable
 from functools import cache
 
-from checks.secrets import mask
-from checks.sensitive_values import mask_values
+from checks.sensitive_values import mask_all
 from codemap.code_map import Site
 from codemap.index import Index
 from codemap.parsing import notebooks
@@ -41,14 +40,9 @@ def display_path(path: str) -> str:
     return decode_path(os.fsencode(path))
 
 
-def masked(text: str, path: str = "") -> str:
-    """The text without secrets, and without the values that a name marks as sensitive."""
-    return mask_values(mask(text), path)
-
-
 def _shown_line(path: str, line: str) -> str:
     code = notebooks.shown_line(line) if suffix_of(path) == notebooks.SUFFIX else line
-    return masked(_shortened(code.strip()), path)
+    return mask_all(_shortened(code.strip()), path)
 
 
 def _shortened(line: str) -> str:
