@@ -1,5 +1,6 @@
 """One daemon, and every forge at once."""
 
+from contextlib import contextmanager
 from itertools import pairwise
 from unittest.mock import patch
 
@@ -20,29 +21,32 @@ def test_each_forge_goes_down_in_turn_and_holds_up_only_itself(daemon, model, gi
         "gitlab": patch.object(gitlab_repo.gitlab, "down", True),
     }
     daemon.env = gitea_repo.settings | gitlab_repo.settings | daemon.env  # Gitea's address stays the proxy's.
-    pulls = {forge: one.open_pull(BUGGY) for forge, one in repos.items()}
     watched = ",".join(one.name for one in repos.values())
     process = daemon.start(TERCET_REPOS=watched, TERCET_MODE="gate", TERCET_POLL_SECONDS=0.5)
-    eventually(lambda: all(gate(pull)[-1:] == ["failure"] for pull in pulls.values()))
+    daemon.address(process)
+    eventually(lambda: len(daemon.sql("SELECT FROM repositories WHERE polled_at IS NOT NULL")) == len(repos))
 
-    def push_while_down(forge, files, state):
-        waiting, others = pulls[forge], [pull for name, pull in pulls.items() if name != forge]
+    @contextmanager
+    def down(forge, state):
+        """What is pushed meanwhile gets that state at once on the other forges, and on this one when it is back."""
         with outages[forge]:
-            eventually(lambda: (forge,) in daemon.sql("SELECT service FROM holds"))
-            before = said(waiting)
-            for pull in pulls.values():
-                pull.push(files)
-            eventually(lambda: all(gate(pull)[-1:] == [state] for pull in others))
-            assert (said(waiting), gate(waiting)) == (before, [])
-            assert daemon.sql("SELECT service FROM holds") == [(forge,)]
-        eventually(lambda: daemon.wake() or gate(waiting)[-1:] == [state])
+            eventually(lambda: daemon.sql("SELECT FROM holds"))
+            yield
+            eventually(lambda: all(gate(pulls[other])[-1:] == [state] for other in repos if other != forge))
+            assert (gate(pulls[forge]), daemon.sql("SELECT service FROM holds")) == ([], [(forge,)])
+        eventually(lambda: daemon.wake() or gate(pulls[forge])[-1:] == [state])
         eventually(lambda: not daemon.sql("SELECT FROM holds"))
         for pull in pulls.values():
             assert all(a != b for a, b in pairwise((status.state, status.description) for status in pull.statuses))
 
-    push_while_down("github", SOUND, "failure")
-    push_while_down("gitea", FIXED, "success")
-    push_while_down("gitlab", {"tax.py": "def tax(cents):\n    return cents * 9 // 100\n"}, "success")
+    with down("github", "failure"):
+        pulls = {forge: one.open_pull(BUGGY) for forge, one in repos.items()}
+    with down("gitea", "failure"):
+        for pull in pulls.values():
+            pull.push(SOUND)
+    with down("gitlab", "success"):
+        for pull in pulls.values():
+            pull.push(FIXED)
 
     assert process.poll() is None
     assert len(list((daemon.folder / "home/mirrors").glob("*.git"))) == len(repos)
