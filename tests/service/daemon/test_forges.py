@@ -24,18 +24,18 @@ def test_each_forge_goes_down_in_turn_and_holds_up_only_itself(daemon, model, gi
     watched = ",".join(one.name for one in repos.values())
     process = daemon.start(TERCET_REPOS=watched, TERCET_MODE="gate", TERCET_POLL_SECONDS=0.5)
     daemon.address(process)
-    eventually(lambda: len(daemon.sql("SELECT FROM repositories WHERE polled_at IS NOT NULL")) == len(repos))
+    eventually(lambda: len(daemon.sql("SELECT * FROM repositories WHERE polled_at IS NOT NULL")) == len(repos))
 
     @contextmanager
     def down(forge, state):
         """What is pushed meanwhile gets that state at once on the other forges, and on this one when it is back."""
         with outages[forge]:
-            eventually(lambda: daemon.sql("SELECT FROM holds"))
+            eventually(lambda: daemon.sql("SELECT * FROM holds"))
             yield
             eventually(lambda: all(gate(pulls[other])[-1:] == [state] for other in repos if other != forge))
             assert (gate(pulls[forge]), daemon.sql("SELECT service FROM holds")) == ([], [(forge,)])
         eventually(lambda: daemon.wake() or gate(pulls[forge])[-1:] == [state])
-        eventually(lambda: not daemon.sql("SELECT FROM holds"))
+        eventually(lambda: not daemon.sql("SELECT * FROM holds"))
         for pull in pulls.values():
             assert all(a != b for a, b in pairwise((status.state, status.description) for status in pull.statuses))
 
