@@ -38,7 +38,7 @@ def test_the_job_with_a_token_posts_on_a_forks_merge_request_and_keeps_its_repor
 
     code, [issue] = run_job(
         tercet,
-        "tercet",
+        "tercet-review",
         tmp_path,
         CI_SERVER_URL=gitlab.url,
         CI_MERGE_REQUEST_PROJECT_PATH="acme/web/shop",
