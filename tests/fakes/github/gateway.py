@@ -122,8 +122,13 @@ def serve_git(github, request, name, service):
         raise not_found()
     if "receive-pack" in service + request.query or (account and "contents=read" in account.lacks):
         raise Refusal(403, "Access to repository not granted.")
+    return http_backend(repo.store, request, service)
+
+
+def http_backend(store, request, service):
+    """Lets git itself answer a request of its HTTP protocol."""
     environment = git_environment() | {
-        "GIT_PROJECT_ROOT": str(repo.store.path),
+        "GIT_PROJECT_ROOT": str(store.path),
         "GIT_HTTP_EXPORT_ALL": "1",
         "GIT_PROTOCOL": request.headers.get("git-protocol", ""),
         "REQUEST_METHOD": request.method,
