@@ -52,7 +52,7 @@ def beside(shape):
     before, edits = shape(10 * shapes.SMALL[shape])
     with rig(TERCET_REPOS="acme/shop", TERCET_POLL_SECONDS=0.1) as (tercet, github, _, _):
         repo = github.create("acme/shop", before)
-        address = tercet.address(tercet.start("serve"))
+        address = tercet.address(tercet.launch("serve"))
         alone = median([one_line(tercet, repo) for _ in range(6)][1:])
         huge, waits, stop = repo.open_pull(edits), [], Event()
         eventually(lambda: status(tercet, huge) not in (None, "queued"))

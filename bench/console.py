@@ -102,7 +102,7 @@ def console(total):
             **{f"API: {name}": f"/api/reviews?{query}" for name, query in (SEARCHES | LIMITS).items()},
         }
         tercet.poll()  # Folds the tallies, as a daemon does every few minutes.
-        url = tercet.address(tercet.start("serve"))
+        url = tercet.address(tercet.launch("serve"))
         with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=60) as client:
             client.post("/sign-in", data={"token": token})
             yield client, pages

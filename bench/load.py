@@ -30,7 +30,7 @@ def cpu_and_memory(reviews=2000):
         repo = github.create("acme/shop", {"README.md": "A shop.\n"})
         model.on("quality", report(BUG))
         model.on("fixer", {"replacement": "    return sum(prices) / len(prices) if prices else 0"})
-        process = tercet.start("serve")
+        process = tercet.launch("serve")
         tercet.address(process)
         daemon = psutil.Process(process.pid)
         cpu, megabytes = [], []

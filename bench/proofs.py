@@ -65,7 +65,7 @@ def beside():
         repo = github.create("acme/shop", {"README.md": "A shop.\n"})
         model.on("quality", slowly)
         model.on("prover", {"test": "def test_spins():\n    while True:\n        pass\n"})
-        tercet.start("serve", "--repo", repo.name, TERCET_PROOF_ENVS=f"{repo.name}={sys.prefix}")
+        tercet.launch("serve", "--repo", repo.name, TERCET_PROOF_ENVS=f"{repo.name}={sys.prefix}")
         seconds_to_review("warm")
         alone = statistics.median(seconds_to_review(f"alone_{wave}") for wave in range(WAVES))
         repo.open_pull(BUGGY)

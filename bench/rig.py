@@ -59,9 +59,9 @@ def module(name, functions):
     )
 
 
-def start_replica(tercet, number, **env):
-    """A daemon with a home of its own, as on another machine."""
-    return tercet.start("serve", TERCET_HOME=tercet.folder / f"home-{number}", **env)
+def start_replica(tercet, number):
+    """Starts a daemon with a home of its own, as on another machine."""
+    return tercet.start("serve", TERCET_HOME=tercet.folder / f"home-{number}")
 
 
 def store_reviews(tercet, total):

@@ -20,7 +20,7 @@ def idle():
         tercet.poll(TERCET_REPOS=",".join(names[:WITH_PULLS]))
         assert all(pull.inline for pull in pulls)
         [(began,)] = tercet.sql("SELECT now()")
-        tercet.start(TERCET_REPOS=",".join(names), TERCET_GITHUB_READS_PER_MINUTE="")
+        tercet.launch(TERCET_REPOS=",".join(names), TERCET_GITHUB_READS_PER_MINUTE="")
         polled = "SELECT count(*) FROM repositories WHERE polled_at > %s"
         eventually(lambda: time.sleep(1) or tercet.sql(polled, began)[0][0] == REPOSITORIES, 900)
 

@@ -15,6 +15,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cli.app import run
+from tests.forked import Forked
 
 MAIN = Path(__file__).parent.parent / "main.py"
 
@@ -31,7 +32,7 @@ class Result(NamedTuple):
 
 
 class Tercet:
-    """Commands run in this process, which spares each the seconds that the SDKs take to load. `start` spawns one."""
+    """Commands run in this process, which spares each the seconds that the SDKs take to load. `start` forks one."""
 
     def __init__(self, folder, **env):
         self.folder, self.env, self._processes = folder, env, []
@@ -70,19 +71,12 @@ class Tercet:
         return self("show", f"{pull.repo.name}#{pull.number}", "--format", "json").json
 
     def start(self, *arguments, **env):
-        """A real process. Its `log` is the file that takes its output."""
-        log = self.folder / f"process-{len(self._processes)}.log"
-        with log.open("wb") as output:
-            process = subprocess.Popen(
-                [sys.executable, MAIN, *map(str, arguments)],
-                env=os.environ | self._variables(env),
-                cwd=self.folder,
-                stdout=output,
-                stderr=output,
-            )
-        process.log = log
-        self._processes.append(process)
-        return process
+        """Starts a process that has the SDKs loaded already. Its `log` is the file that takes its output."""
+        return self._begin(Forked, arguments, env)
+
+    def launch(self, *arguments, **env):
+        """Like `start`, but in a new interpreter: for measuring, and for what depends on how Python starts."""
+        return self._begin(_new_interpreter, arguments, env)
 
     def address(self, process):
         started = eventually(lambda: re.search(r'"listen": "(.+?)"', process.log.read_text()))
@@ -103,8 +97,21 @@ class Tercet:
             process.kill()
             process.wait()
 
+    def _begin(self, new_process, arguments, env):
+        log = self.folder / f"process-{len(self._processes)}.log"
+        log.write_bytes(b"")
+        process = new_process([*map(str, arguments)], os.environ | self._variables(env), self.folder, log)
+        process.log = log
+        self._processes.append(process)
+        return process
+
     def _variables(self, env):
         return {name: str(value) for name, value in (self.env | env).items()}
+
+
+def _new_interpreter(arguments, env, cwd, log):
+    with log.open("ab") as output:
+        return subprocess.Popen([sys.executable, MAIN, *arguments], env=env, cwd=cwd, stdout=output, stderr=output)
 
 
 def eventually(condition, seconds=60):

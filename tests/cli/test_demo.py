@@ -11,7 +11,7 @@ from tests.tester import eventually
 
 @pytest.mark.usefixtures("gitea_program")
 def test_the_forge_demo_gates_three_pull_requests_with_no_key_and_leaves_nothing(tercet):
-    process = tercet.start("demo", "--forge", ANTHROPIC_API_KEY="")
+    process = tercet.launch("demo", "--forge", ANTHROPIC_API_KEY="")
     try:
         eventually(lambda: "Ctrl-C" in process.log.read_text() or process.poll() is not None, 120)
         printed = process.log.read_text()
@@ -37,7 +37,7 @@ def test_the_forge_demo_can_be_stopped_while_it_starts(tercet, number):
     with TemporaryDirectory() as name:
         folder = Path(name)
         folder.chmod(0o755)
-        process = tercet.start("demo", "--forge", ANTHROPIC_API_KEY="", TMPDIR=name)
+        process = tercet.launch("demo", "--forge", ANTHROPIC_API_KEY="", TMPDIR=name)
         eventually(lambda: list(folder.glob("*/output.log")))
 
         process.send_signal(number)

@@ -92,7 +92,7 @@ def test_an_env_file_from_windows_works(tercet, shop, tmp_path):
 
 def test_a_terminal_that_is_not_utf_8_still_gets_the_review(tercet, shop):
     shop.commit(SOUND)
-    process = tercet.start("review", shop.path, "--model", "none", PYTHONIOENCODING="ascii")
+    process = tercet.launch("review", shop.path, "--model", "none", PYTHONIOENCODING="ascii")
     assert process.wait() == 0
     assert "Security 10/10 ? Quality 10/10" in process.log.read_text()
 

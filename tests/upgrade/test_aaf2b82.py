@@ -219,7 +219,7 @@ def test_the_lesson_reaches_the_prompt_of_a_new_review(daemon, repo, model):
 
 def test_the_token_still_opens_the_api(daemon, release):
     paused = release.printed("show-paused.json")
-    url = daemon.address(daemon.start("serve"))
+    url = daemon.address(daemon.launch("serve"))
 
     with httpx.Client(base_url=f"{url}/api/reviews", trust_env=False, timeout=60) as api:
         assert api.get(paused["id"]).status_code == 401

@@ -75,7 +75,7 @@ def test_an_answer_that_is_recorded_while_its_call_waits_is_not_paid_again(daemo
     daemon.poll()
     daemon.sql("CREATE TABLE late AS TABLE answers; DELETE FROM answers")
     twin = first.twin("main")
-    process = daemon.start()
+    process = daemon.launch()
     # Loading the SDK comes between a process's first reservation and its first request.
     eventually(lambda: daemon.sql("SELECT * FROM reservations"))
     process.send_signal(signal.SIGSTOP)
