@@ -1,8 +1,8 @@
 PYTHON ?= python3
 UV ?= .venv/bin/uv
 COMPILE = $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header
-# Tests often wait for a server, so one more than the cores keeps them busy.
-WORKERS ?= $(shell expr $$(nproc) + 1)
+# Tests often wait for a server, so it takes two of them to keep a core busy.
+WORKERS ?= $(shell expr $$(nproc) \* 2)
 
 # Programs that scripts/provide took from conda-forge.
 export PATH := $(PATH):$(CURDIR)/.tools/bin
