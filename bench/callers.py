@@ -28,7 +28,9 @@ CHECKED_TARGETS = {"callers: recall": 0.98, "callers: precision": 0.98}
 def scores(code_map, label):
     """For each measure, whether each thing that it counts is right."""
     symbols = code_map.find(f"{label['path']}::{label['name']}")
-    sites = {(f"{site.file.path}:{site.line}", site.confidence) for each in symbols for site in code_map.callers(each)}
+    sites = {
+        (f"{site.file.path}:{site.line}", site.confidence) for symbol in symbols for site in code_map.callers(symbol)
+    }
     found = {place for place, confidence in sites if confidence != "possible"} - set(label["unknown"])
     true = set(label["callers"])
     if found != true:
@@ -39,7 +41,7 @@ def scores(code_map, label):
         "certain callers: precision": [place in true for place in found if (place, "certain") in sites],
     }
     if "direct_tests" in label:
-        tests = {site.symbol for each in symbols for site in code_map.tests(each) if site.confidence != "possible"}
+        tests = {site.symbol for symbol in symbols for site in code_map.tests(symbol) if site.confidence != "possible"}
         named = {f"{test.file.path}::{test.qualified}" for test in tests}
         verdicts["direct tests: recall"] = [test in named for test in label["direct_tests"]]
         verdicts["tests in files that run the symbol"] = [test.file.path in label["test_files"] for test in tests]
@@ -65,7 +67,7 @@ def main(labels, folder):
 
 
 if __name__ == "__main__":
-    paths = [Path(each) for each in sys.argv[1:]]
+    paths = [Path(argument) for argument in sys.argv[1:]]
     if len(paths) != 2 or not paths[0].is_file() or not paths[1].is_dir():
         sys.exit("Give a file of labels and a folder: python -m bench.callers LABELS.json FOLDER")
     sys.exit(not main(*paths))

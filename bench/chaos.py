@@ -26,7 +26,7 @@ LATEST = """SELECT key::int, status, verdict, seen->>'head', id, record->>'reaso
 
 
 def question(role, prompt):
-    """Each version of each change bears a mark, so this tells one question from another without the product's key."""
+    """Identifies a question by its role and the marks of the versions in it, without the product's own key."""
     return role, frozenset(re.findall(r"mark_\d+_\d+", prompt))
 
 
@@ -54,11 +54,11 @@ class Chaos:
         return {"quality": report(BUG), "security": report(INJECTION, score=1)}.get(call.role)
 
     def files(self, number, version):
-        """The mark is inside the function, so that a sign-off does not carry over to the next version."""
+        """One version of a change. Its mark is inside the function, so that a sign-off does not carry over."""
         return {name: f"{text}    mark_{number}_{version}()\n" for name, text in KINDS[number % 3][0].items()}
 
     def run(self, pace):
-        """Faults go on until every pull request has its last verdict, unless `pace` runs out of pauses first."""
+        """Causes faults until each kind has struck and every pull request has its last verdict, or `pace` runs out."""
         for process in self.replicas:
             self.tercet.address(process)
         faults = [self.kill, self.restart_database, self.freeze, self.kill, self.freeze]
@@ -66,7 +66,8 @@ class Chaos:
             self.act_as_people()
             self.github.fail("POST", self.random.choice(["/reviews$", "/comments$"]), 502, stored=True)
             self.pass_time(pause * self.random.uniform(0.5, 1.5))
-            if len(self.pulls) == self.total and not self.lost():
+            all_struck = all(self.faults[kind.__name__] for kind in faults)
+            if all_struck and len(self.pulls) == self.total and not self.lost():
                 break
             fault()
             self.faults[fault.__name__] += 1
@@ -84,7 +85,7 @@ class Chaos:
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             time.sleep(0.25)
-            for process in [each for each, until in self.frozen.items() if until < time.monotonic()]:
+            for process in [replica for replica, until in self.frozen.items() if until < time.monotonic()]:
                 del self.frozen[process]
                 process.send_signal(signal.SIGCONT)
             for review, head in self.tercet.sql(
@@ -139,7 +140,7 @@ class Chaos:
         def finished(pull):
             _, verdict, inline = KINDS[pull.number % 3]
             words = "Approved" if verdict == "APPROVE" else "Changes requested"
-            shown = any(words in each.body and pull.head[:7] in each.body for each in pull.comments)
+            shown = any(words in comment.body and pull.head[:7] in comment.body for comment in pull.comments)
             expected = (["success"], ["APPROVED"]) if verdict == "APPROVE" else (["failure"], ["CHANGES_REQUESTED"])
             shown = shown and len(pull.inline) >= inline and (gate(pull)[-1:], verdicts(pull)) == expected
             return stored.get(pull.number, ())[:3] == ("done", verdict, pull.head) and shown and not pull.labels
@@ -167,8 +168,8 @@ class Chaos:
         said = Counter()
         for pull in self.pulls:
             said.update((pull.number, "summary") for _ in pull.comments)
-            said.update((pull.number, each.path) for each in pull.inline if not each.reply_to)
-            said.update((pull.number, each.body) for each in pull.reviews if each.body)
+            said.update((pull.number, comment.path) for comment in pull.inline if not comment.reply_to)
+            said.update((pull.number, review.body) for review in pull.reviews if review.body)
         return [what for what, times in said.items() if times > 1]
 
     def paid_again(self):
@@ -196,7 +197,9 @@ def chaos(pulls, seed, pace, replicas=3):
             "recorded answers paid again": run.paid_again(),
             "caps overspent": [run.spent_under_cap] if run.spent_under_cap > run.cap else [],
             "leaked reservations": run.tercet.sql("SELECT call_id FROM reservations"),
-            "replicas that died unprovoked": [each.log.read_text() for each in run.replicas if each.poll() is not None],
+            "replicas that died unprovoked": [
+                replica.log.read_text() for replica in run.replicas if replica.poll() is not None
+            ],
         }
         if any(harm.values()):
             kept = tempfile.mkdtemp(prefix="tercet-chaos-")

@@ -19,8 +19,9 @@ import psutil
 
 from bench.releases import release
 from bench.rig import check
+from tests.tester import MAIN
 
-TERCET = sys.executable, Path(__file__).parent.parent / "main.py", "map"
+TERCET = sys.executable, MAIN, "map"
 EDITED, SYMBOL, NEW_CALLER = "django/utils/text.py", "slugify", "slug_of_edit"
 EDITS = 3
 
@@ -46,7 +47,9 @@ def measure(folder, *command):
         process = psutil.Popen(command, cwd=folder / "code", env=env, stdout=output, stderr=output)
         while process.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+                peak = max(
+                    peak, sum(member.memory_info().rss for member in (process, *process.children(recursive=True)))
+                )
             time.sleep(0.25)
         output.seek(0)
         text = output.read()
@@ -66,7 +69,7 @@ def checkout(folder):
 
 
 def size(folder):
-    return sum(each.stat().st_size for each in folder.rglob("*") if each.is_file()) / 1e6
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
 
 
 def answer_after_edit(folder, *commands):
@@ -77,7 +80,7 @@ def answer_after_edit(folder, *commands):
             file.write(f"\n\ndef {NEW_CALLER}{number}(title):\n    return {SYMBOL}(title)\n")
         costs = [measure(folder, *command) for command in commands]
         assert f"{NEW_CALLER}{number}" in costs[-1].output, costs[-1].output[:2000]
-        times.append(sum(each.seconds for each in costs))
+        times.append(sum(cost.seconds for cost in costs))
     return sorted(times)[EDITS // 2]
 
 

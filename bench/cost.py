@@ -42,11 +42,11 @@ def lines_sent(calls):
 
 
 def unsent(lines, calls):
-    """A line counts with its secret masked, if the rest of it is there."""
+    """The lines that no call was sent. A line with its secret masked counts as sent."""
     sent, missing = lines_sent(calls), []
     for path, number, text in lines:
         left = sent[path, number]
-        match = text if text in left else next((each for each in left if is_masked(each, text)), None)
+        match = text if text in left else next((shown for shown in left if is_masked(shown, text)), None)
         if match is None:
             missing.append((path, number, text))
         else:
@@ -60,7 +60,7 @@ def is_masked(shown, text):
 
 
 def share_of_facts(call):
-    """Of what they may take: a tenth of the batch, or a few hundred tokens."""
+    """The size of the map's facts over what they may take: a tenth of the batch, or a few hundred tokens."""
     opening, _, diff = call.shared.partition("<diff>\n")
     _, found, facts = opening.partition("From a static map")
     return tokens(len(found + facts)) / max(tokens(len(diff)) / 10, FEW_TOKENS)
@@ -75,14 +75,14 @@ def cost(name, old, new, tier):
         changed = sum(text[0] != " " for _, _, text in lines)
         print(f"{name} {old} to {new}, {tier}: {changed:,} changed lines, {size:,} tokens of diff")
         print(f"{len(calls)} calls, ${rig.model.cost():.2f}, {spent.cpu:.1f} s of CPU, {spent.megabytes:.0f} MB")
-        missing = [each for role in SPECIALISTS for each in unsent(lines, [c for c in calls if c.role == role])]
+        missing = [line for role in SPECIALISTS for line in unsent(lines, [c for c in calls if c.role == role])]
         met = [
             check("lines that a specialist was not sent", len(missing), at_most=0),
             check("billed input over the diff", rig.model.billed_input() / size, at_most=MULTIPLES[tier]),
             check("the largest block of map facts over its allowance", max(map(share_of_facts, calls)), at_most=1),
         ]
-        for each in missing[:5]:
-            print("Not sent:", *each)
+        for line in missing[:5]:
+            print("Not sent:", *line)
         calls.clear()
         rig.approved(change, home, tier)
         return all([*met, check("calls of an identical rerun", len(calls), at_most=0)])

@@ -24,7 +24,7 @@ def commits(clone, wanted):
 
 
 async def reviews(clone, wanted, settings):
-    """A commit that a partial clone cannot show is named, and the next one takes its place."""
+    """Yields each commit with its review. One that a partial clone cannot show is named, and replaced by the next."""
     for head, base in commits(clone, wanted):
         try:
             async with open_checkout(clone, base=base, head=head) as (change, source):

@@ -22,8 +22,8 @@ from tempfile import TemporaryDirectory
 from bench.releases import release
 from reports.commands.map_rename import PROSE
 from service.map.load import open_map
+from tests.tester import MAIN
 
-MAIN = Path(__file__).parent.parent / "main.py"
 NOT_RUN = re.compile(r"(^|/)(docs?|_?examples?|bench\w*|scripts|tools|vendor)/|^setup\.py$")
 """No test would notice a mistake in these."""
 

@@ -34,7 +34,7 @@ def idle():
     print(f"One round of {REPOSITORIES} idle repositories: {len(requests)} requests in {len(counts) - 1} s")
     busiest = max(later - earlier for earlier, later in zip(counts, counts[60:], strict=False))
     return [
-        check("answers other than 304", sum(each.status != 304 for each in requests), at_most=0),
+        check("answers other than 304", sum(request.status != 304 for request in requests), at_most=0),
         check("requests in the busiest minute", busiest, at_most=900),
     ]
 
@@ -75,5 +75,5 @@ def history():
 
 if __name__ == "__main__":
     parts = {"idle": idle, "history": history}
-    met = [each for name in sys.argv[1:] or parts for each in parts[name]()]
+    met = [result for name in sys.argv[1:] or parts for result in parts[name]()]
     sys.exit(not all(met))

@@ -46,7 +46,7 @@ class Bench(NamedTuple):
     model: FakeModel
 
     def tercet(self, *arguments, home=None):
-        """A real process. With no `home` it is cold: it has no cached answer and no map."""
+        """Runs and measures a real process. With no `home` it is cold: it has no cached answer and no map."""
         return measure(sys.executable, MAIN, *arguments, cwd=self.folder, **self.settings(home))
 
     def settings(self, home=None):
@@ -61,7 +61,7 @@ class Bench(NamedTuple):
         return self.tercet("review", change.path, "--base", "main", "--head", "change", *arguments, home=home)
 
     def approved(self, change, home=None, tier="standard"):
-        """With money enough to read it all."""
+        """Reviews the change with money enough to read it all, and expects an approval."""
         spent = self.review(change, "--budget", "100", "--tier", tier, home=home)
         assert spent.code == 0, spent.output[-2_000:]
         return spent

@@ -22,8 +22,8 @@ def growth(rig, shape, mode):
     print(f"{shape.__name__}, with {mode}:", end=" ")
     print(
         ", then ".join(
-            f"{each.cpu:.2f} s, {each.megabytes:.0f} MB, {len(each.review['findings'])} findings"
-            for each in (small, large)
+            f"{spent.cpu:.2f} s, {spent.megabytes:.0f} MB, {len(spent.review['findings'])} findings"
+            for spent in (small, large)
         )
     )
     cpu, memory = large.cpu / small.cpu, large.megabytes / small.megabytes

@@ -60,14 +60,14 @@ def peer(program, folder):
 
 
 def middle(name, runs):
-    assert not any(each.code for each in runs), runs[0].output[-2_000:]
-    cpu = median(each.cpu for each in runs)
-    print(f"{name}: {cpu:.2f} s of CPU, {max(each.megabytes for each in runs):.0f} MB")
+    assert not any(spent.code for spent in runs), runs[0].output[-2_000:]
+    cpu = median(spent.cpu for spent in runs)
+    print(f"{name}: {cpu:.2f} s of CPU, {max(spent.megabytes for spent in runs):.0f} MB")
     return cpu
 
 
 def beside_peer(rig, change, program):
-    """The two take turns, so that a busy machine slows both."""
+    """Compares the CPU time of both. They take turns, so that a busy machine slows both."""
     (rig.folder / "change.diff").write_text(patch(change))
     with peer(program, rig.folder) as run:
         reviews = [(rig.approved(change), run("--diff-file", "change.diff", "review")) for _ in range(RUNS)]
@@ -82,7 +82,7 @@ def beside_peer(rig, change, program):
 
 
 def alone(rig, change):
-    """The wait is timed at the model, from the first request to the last answer."""
+    """Checks a review's memory, and its wait from the model's first request to the last answer."""
     asked = []
     rig.model.on("*", lambda _: asked.append(time.monotonic()))
     rig.model.delay = MODEL_SECONDS

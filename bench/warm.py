@@ -59,7 +59,7 @@ def _peak_of_family(pid):
 
 
 def _peak(pid):
-    """In kilobytes, or 0 once the process has ended."""
+    """The most memory that it has held, in kilobytes, or 0 once the process has ended."""
     with suppress(OSError, TypeError):
         return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
     return 0

@@ -44,7 +44,7 @@ class Tercet:
         self.stop_all()
 
     def __call__(self, *arguments, stdin=None, cwd=None, **env):
-        """Keywords are environment variables; an empty one counts as not set."""
+        """Runs a command. Keywords are environment variables; an empty one counts as not set."""
         with (
             pytest.MonkeyPatch.context() as patch,
             chdir(cwd or self.folder),
@@ -88,7 +88,7 @@ class Tercet:
             return cursor.fetchall() if cursor.description else None
 
     def wake(self):
-        """As if every backoff had passed."""
+        """Ends every backoff, as if its time had passed."""
         self.sql("UPDATE holds SET until = now()")
         self.sql("UPDATE procrastinate_jobs SET scheduled_at = now() WHERE status = 'todo'")
 

@@ -77,13 +77,13 @@ class App:
 def repositories(call, match):
     repos, (kind, owner) = list(dict.fromkeys(call.github.repos.values())), match.groups()
     if kind:
-        owned = [each for each in repos if each.owner.lower() == owner.lower()]
+        owned = [repo for repo in repos if repo.owner.lower() == owner.lower()]
         if not owned or (kind == "orgs" and owner.lower() not in call.github.organisations):
             raise not_found()
-        return call.page([each for each in owned if kind == "orgs" or not each.private], shapes.repository)
+        return call.page([repo for repo in owned if kind == "orgs" or not repo.private], shapes.repository)
     if call.account.is_installation != (match[0] == "/installation/repositories"):
         raise Refusal(403, "Resource not accessible by integration")
     if call.account.is_installation:
-        return call.page([each for each in repos if call.account.sees(each)], shapes.repository, under="repositories")
+        return call.page([repo for repo in repos if call.account.sees(repo)], shapes.repository, under="repositories")
     call.option("affiliation")
-    return call.page([each for each in repos if each.roles.get(call.login)], shapes.repository)
+    return call.page([repo for repo in repos if repo.roles.get(call.login)], shapes.repository)

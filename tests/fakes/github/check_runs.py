@@ -27,9 +27,9 @@ def update(call, number):
 
 def listing(call, sha):
     name, which = call.option("check_name"), call.option("filter", "latest", "all")
-    runs = [each for each in call.repo.check_runs[::-1] if each["head_sha"] == sha and name in (None, each["name"])]
-    latest = {(each["app"]["slug"], str(each.get("check_suite")), each["name"]): each for each in runs[::-1]}
-    shown = runs if which == "all" else [each for each in runs if each in latest.values()]
+    runs = [run for run in call.repo.check_runs[::-1] if run["head_sha"] == sha and name in (None, run["name"])]
+    latest = {(run["app"]["slug"], str(run.get("check_suite")), run["name"]): run for run in runs[::-1]}
+    shown = runs if which == "all" else [run for run in runs if run in latest.values()]
     return call.page(shown, dict, under="check_runs")
 
 

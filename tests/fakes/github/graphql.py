@@ -44,15 +44,15 @@ def reaction_groups(call, comment):
 
 
 def thread(call, first):
-    comments = [each for each in first.pull.inline if first in (each, each.reply_to)]
+    comments = [comment for comment in first.pull.inline if first in (comment, comment.reply_to)]
     nodes = [
         {
-            "fullDatabaseId": str(each.id),
-            "body": each.body,
-            "author": actor(each.author),
-            "reactionGroups": reaction_groups(call, each),
+            "fullDatabaseId": str(comment.id),
+            "body": comment.body,
+            "author": actor(comment.author),
+            "reactionGroups": reaction_groups(call, comment),
         }
-        for each in comments
+        for comment in comments
     ]
     # The schema makes whoever resolved it a user, so here a bot keeps its suffix.
     resolver = first.resolved_by and {"login": first.resolved_by}
@@ -75,7 +75,7 @@ def page(query, connection, variables, nodes):
 def written(call):
     """Every comment and review, by its node's id."""
     pulls = [pull for repo in call.github.repos.values() for pull in repo.pulls.values()]
-    return {f"N_{each.id}": each for pull in pulls for each in pull.comments + pull.inline + pull.reviews}
+    return {f"N_{item.id}": item for pull in pulls for item in pull.comments + pull.inline + pull.reviews}
 
 
 def comments(call, ids):
@@ -86,7 +86,9 @@ def comments(call, ids):
         node = known[name] = {"id": name, "lastEditedAt": comment.edited_at}
         if review := getattr(comment, "review", None):
             node["pullRequestReview"] = {"submittedAt": review.created_at}
-    errors = [{"type": "NOT_FOUND", "message": f"Could not resolve to '{each}'"} for each in ids if each not in known]
+    errors = [
+        {"type": "NOT_FOUND", "message": f"Could not resolve to '{node_id}'"} for node_id in ids if node_id not in known
+    ]
     return Reply(200, {"data": {"nodes": [*map(known.get, ids)]}} | ({"errors": errors} if errors else {}))
 
 
@@ -114,8 +116,8 @@ def threads(call, query, variables):
     repo = repository(call, variables)
     if not (pull := repo and repo.pulls.get(variables["number"])):
         return error("NOT_FOUND", "Could not resolve to a PullRequest")
-    firsts = [each for each in pull.inline if not each.reply_to]
-    found = page(query, "reviewThreads", variables, [thread(call, each) for each in firsts])
+    firsts = [comment for comment in pull.inline if not comment.reply_to]
+    found = page(query, "reviewThreads", variables, [thread(call, comment) for comment in firsts])
     return Reply(200, {"data": {"repository": {"pullRequest": {"reviewThreads": found}}}})
 
 
@@ -132,7 +134,7 @@ def resolve(call, mutation, thread_id):
     if "contents=write" in call.account.lacks:
         return error("FORBIDDEN", "Resource not accessible by integration")
     pulls = (pull for repo in call.github.repos.values() for pull in repo.pulls.values())
-    for first in (each for pull in pulls for each in pull.inline if not each.reply_to):
+    for first in (comment for pull in pulls for comment in pull.inline if not comment.reply_to):
         if thread_id == f"PRRT_{first.id}":
             (first.pull.unresolve if mutation.startswith("un") else first.pull.resolve)(first, call.login)
             return Reply(200, {"data": {mutation: {"thread": thread(call, first)}}})

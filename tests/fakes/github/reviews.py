@@ -15,7 +15,7 @@ def create(call):
     given = checked(call.body, {}, optional, unprocessable)
     pull, event, text = call.pull, given.get("event"), given.get("body", "")
     required = {"path": str, "body": str, "line": int}
-    comments = [checked(each, required, RANGE, unprocessable) for each in given.get("comments", [])]
+    comments = [checked(comment, required, RANGE, unprocessable) for comment in given.get("comments", [])]
     commit = check_commit(pull, given.get("commit_id", pull.head), unprocessable)
     check_no_pending(call, unprocessable)
     check_event(call, event, blank=not text.strip() and not comments)
@@ -51,16 +51,16 @@ def reply(call, number):
 
 
 def listing(call):
-    return call.page([each for each in call.pull.reviews if visible(call, each)], shapes.review)
+    return call.page([review for review in call.pull.reviews if visible(call, review)], shapes.review)
 
 
 def get(call, number):
-    return Reply(200, shapes.review(find([each for each in call.pull.reviews if visible(call, each)], number)))
+    return Reply(200, shapes.review(find([review for review in call.pull.reviews if visible(call, review)], number)))
 
 
 def comments_of(call, number):
     review = find(call.pull.reviews, number)
-    return call.page([each for each in call.pull.inline if each.review is review], shapes.unplaced_inline)
+    return call.page([comment for comment in call.pull.inline if comment.review is review], shapes.unplaced_inline)
 
 
 def update(call, number):
@@ -70,11 +70,11 @@ def update(call, number):
 
 
 def delete(call, number):
-    review = find([each for each in call.pull.reviews if visible(call, each)], number)
+    review = find([found for found in call.pull.reviews if visible(call, found)], number)
     if review.state != "PENDING":
         raise unprocessable("Can not delete a non-pending pull request review")
     call.pull.reviews.remove(review)
-    call.pull.inline[:] = [each for each in call.pull.inline if each.review is not review]
+    call.pull.inline[:] = [comment for comment in call.pull.inline if comment.review is not review]
     return Reply(200, shapes.review(review))
 
 
@@ -113,7 +113,7 @@ def check_commit(pull, sha, refuse):
 
 
 def check_no_pending(call, refuse):
-    if any(each.state == "PENDING" and each.author == call.login for each in call.pull.reviews):
+    if any(review.state == "PENDING" and review.author == call.login for review in call.pull.reviews):
         raise refuse("User can only have one pending review per pull request")
 
 

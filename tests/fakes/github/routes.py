@@ -41,19 +41,21 @@ def get_issue(call, number):
 def comments(call, feed):
     pulls = [call.pull] if call.pull else call.repo.pulls.values()
     if feed == "issues":
-        return [each for pull in pulls for each in pull.comments]
-    return [each for pull in pulls for each in pull.inline if each.review.state != "PENDING"]
+        return [comment for pull in pulls for comment in pull.comments]
+    return [comment for pull in pulls for comment in pull.inline if comment.review.state != "PENDING"]
 
 
 def list_comments(call, feed):
     since = call.option("since") or ""
     if since and not re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", since):
         raise invalid("since must be a UTC time in ISO 8601 format")
-    found = sorted((each for each in comments(call, feed) if each.updated_at >= since), key=lambda each: each.id)
+    found = sorted(
+        (comment for comment in comments(call, feed) if comment.updated_at >= since), key=lambda comment: comment.id
+    )
     if not (call.pull and feed == "issues"):
         sort, direction = call.option("sort", None, "created", "updated"), call.option("direction", "asc", "desc")
         if sort:
-            found.sort(key=lambda each: (getattr(each, f"{sort}_at"), each.id), reverse=direction == "desc")
+            found.sort(key=lambda comment: (getattr(comment, f"{sort}_at"), comment.id), reverse=direction == "desc")
     return call.page(found, SHAPES[feed])
 
 
@@ -120,7 +122,7 @@ def add_labels(call):
 def remove_label(call, name):
     if name not in call.pull.labels:
         raise Refusal(404, "Label does not exist")
-    call.pull.edit(labels=[each for each in call.pull.labels if each != name])
+    call.pull.edit(labels=[label for label in call.pull.labels if label != name])
     return labels(call)
 
 
@@ -156,7 +158,7 @@ def create_status(call, sha):
     if status.target_url and not re.match("https?://", status.target_url):
         raise invalid("target_url must use http(s) scheme")
     earlier = call.repo.statuses.setdefault(sha, [])
-    if sum(each.context == status.context for each in earlier) >= 1000:
+    if sum(previous.context == status.context for previous in earlier) >= 1000:
         raise invalid("This SHA and context has reached the maximum number of statuses.")
     earlier.append(status)
     return Reply(201, shapes.status(call.repo, sha, status))

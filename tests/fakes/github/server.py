@@ -82,11 +82,11 @@ class FakeGitHub:
     @property
     def writes(self):
         """The REST requests that tried to change something."""
-        sent = (each for each in self.requests if each.method != "GET")
+        sent = (request for request in self.requests if request.method != "GET")
         return [
-            each
-            for each in sent
-            if not (GIT_PATH.fullmatch(each.path) or each.path.endswith(("/graphql", "/access_tokens")))
+            request
+            for request in sent
+            if not (GIT_PATH.fullmatch(request.path) or request.path.endswith(("/graphql", "/access_tokens")))
         ]
 
     def now(self):
@@ -150,10 +150,14 @@ class FakeGitHub:
 
     def _claim(self, request):
         with self.lock:
-            for each in self._interceptions:
-                if each.times > 0 and each.method == request.method and re.search(each.pattern, request.path):
-                    each.times -= 1
-                    return each
+            for interception in self._interceptions:
+                if (
+                    interception.times > 0
+                    and interception.method == request.method
+                    and re.search(interception.pattern, request.path)
+                ):
+                    interception.times -= 1
+                    return interception
         return None
 
 

@@ -342,7 +342,7 @@ class Pull:
 
     def _move(self, head):
         placed = [comment for comment in self.inline if comment.line]
-        before = [self.anchors(each.path, self.head).get((each.side, each.line)) for each in placed]
+        before = [self.anchors(comment.path, self.head).get((comment.side, comment.line)) for comment in placed]
         # A push to the target alone leaves `base` behind, as on GitHub.
         self.head, self.base = head, self.repo.branches[self.target]
         self.commits.add(head)

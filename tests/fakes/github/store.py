@@ -43,13 +43,13 @@ class Store:
         return done.stdout.decode(errors="replace").removesuffix("\n")
 
     def ask(self, *args):
-        """For questions about commit ids, whose answers never change."""
+        """Runs git once for a question about commit ids, whose answer never changes."""
         if args not in self._answers:
             self._answers[args] = self.git(*args)
         return self._answers[args]
 
     def commit(self, ref, parent, files):
-        """A content of None deletes the file."""
+        """Commits the files, and returns the id. A content of None deletes the file."""
         script = [f"commit {ref}\nmark :1\ncommitter author <author@example.invalid> now\n".encode(), data(ref)]
         if parent:
             script.append(f"from {parent}\n".encode())
@@ -88,7 +88,7 @@ class Store:
         return {name[0]: ChangedFile(*name, *count) for name, count in zip(names, counts, strict=True)}
 
     def patch(self, base, head, file):
-        """Empty for a binary file and for a pure rename."""
+        """The file's hunks: none for a binary file or a pure rename."""
         text = self.ask("diff", "-M", f"{base}...{head}", "--", file.old_path, file.path)
         _, found, hunks = text.partition("\n@@ ")
         return f"@@ {hunks}" if found else ""

@@ -101,7 +101,7 @@ class Chat(Messages):
         if unknown := body.keys() - self.FIELDS:
             raise Invalid(f"{sorted(unknown)}: not supported")
         system, *rest = body["messages"]
-        if not self.model.takes_tools and ("tools" in body or any(each["role"] == "tool" for each in rest)):
+        if not self.model.takes_tools and ("tools" in body or any(message["role"] == "tool" for message in rest)):
             raise Invalid(f"{body['model']} does not support tools")
         messages = []
         for message in rest:
@@ -112,7 +112,7 @@ class Chat(Messages):
         functions = [tool["function"] for tool in body.get("tools", [])]
         if body["response_format"]["json_schema"]["schema"].get("additionalProperties") is not False:
             raise Invalid("a strict schema needs additionalProperties to be false")
-        tools = [{"name": each["name"], "input_schema": each["parameters"]} for each in functions]
+        tools = [{"name": function["name"], "input_schema": function["parameters"]} for function in functions]
         plain = {name: body[name] for name in ("model", "stream")} | {"max_tokens": self._limit(body)}
         if "tool_choice" in body:
             plain["tool_choice"] = {"type": body["tool_choice"]}
@@ -138,7 +138,9 @@ class Chat(Messages):
 
     def encode(self, events, call):
         chunks = [chunk for event in events for chunk in self._chunks(event, call)]
-        return "".join(f"data: {each if isinstance(each, str) else json.dumps(each)}\n\n" for each in chunks).encode()
+        return "".join(
+            f"data: {chunk if isinstance(chunk, str) else json.dumps(chunk)}\n\n" for chunk in chunks
+        ).encode()
 
     def _chunks(self, event, call):
         def choice(delta, finish=None):

@@ -92,8 +92,8 @@ def _check_schema(schema):
         _require(schema.get("additionalProperties") is False, "schema: additionalProperties must be false")
     inner = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
     inner += [*schema.get("anyOf", []), *schema.get("allOf", []), *filter(None, [schema.get("items")])]
-    for each in inner:
-        _check_schema(each)
+    for part in inner:
+        _check_schema(part)
 
 
 def _only(mapping, known):

@@ -111,7 +111,7 @@ def report(*findings, score=5):
 
     def answer(call):
         text = call.text
-        seen = [each for each in findings if all(line.strip() in text for line in each["quote"].split("\n"))]
+        seen = [found for found in findings if all(line.strip() in text for line in found["quote"].split("\n"))]
         return {"score": score, "findings": seen} if seen else default(call)
 
     return answer
@@ -122,7 +122,11 @@ def rule(kind, reason="The code shows it.", evidence=""):
 
     def answer(call):
         ids = re.findall(r'<finding id="([^"]+)"', call.task)
-        return {"rulings": [{"id": each, "ruling": kind, "reason": reason, "evidence": evidence} for each in ids]}
+        return {
+            "rulings": [
+                {"id": finding_id, "ruling": kind, "reason": reason, "evidence": evidence} for finding_id in ids
+            ]
+        }
 
     return answer
 
