@@ -30,6 +30,10 @@ INJECTION = finding(
 )
 
 
+def forge_of(repo):
+    return next(name for name in ("github", "gitea", "gitlab") if hasattr(repo, name))
+
+
 def summary(pull):
     """The text of the pull request's one summary."""
     [body] = [comment.body for comment in pull.comments if markers.is_summary(comment.body)]
@@ -59,6 +63,11 @@ def verdicts(pull):
     """Tercet's approvals and requests for changes that still count."""
     ours = [review.state for review in pull.reviews if review.author == pull.repo.bot]
     return [state for state in ours if state in ("APPROVED", "CHANGES_REQUESTED")]
+
+
+def blocked(pull):
+    """What `verdicts` gives when the gate has failed. On GitLab the status alone holds the merge."""
+    return [] if forge_of(pull.repo) == "gitlab" else ["CHANGES_REQUESTED"]
 
 
 def obeyed(comment):

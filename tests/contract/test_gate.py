@@ -1,14 +1,14 @@
 """What each mode lets through."""
 
 from tests.fakes.model import Error, report
-from tests.stories import BUG, BUGGY, FIXED, SOUND, gate, said, verdicts
+from tests.stories import BUG, BUGGY, FIXED, SOUND, blocked, gate, said, verdicts
 
 
 def test_the_gate_holds_a_flaw_and_passes_its_fix(daemon, repo, model):
     model.on("quality", report(BUG))
     pull = repo.open_pull(BUGGY)
     daemon.poll(TERCET_MODE="gate")
-    assert (gate(pull), verdicts(pull)) == (["pending", "failure"], ["CHANGES_REQUESTED"])
+    assert (gate(pull), verdicts(pull)) == (["pending", "failure"], blocked(pull))
 
     pull.push(FIXED)
     daemon.poll(TERCET_MODE="gate")

@@ -32,12 +32,12 @@ def force_push(pull, folder):
     yield clone
     clone.git("commit", "--quiet", "--message", "Rewritten")
     head = clone.git("rev-parse", "HEAD")
-    clone.git("push", "--force", remote, f"HEAD:refs/{f'heads/{pull.branch}' if gitea else f'pull/{pull.number}/head'}")
+    clone.git("push", "--force", remote, f"HEAD:refs/heads/{pull.branch}")
     if gitea:
         eventually(lambda: any(head in event["body"] for event in gitea("GET", f"{pull.issue}/timeline")))
         pull.head = head
     else:
-        pull._move(head)
+        pull.force_push(head)
 
 
 def held(daemon, pull):

@@ -6,7 +6,7 @@ import pytest
 
 from reports.pull_request import answers, markers
 from tests.fakes.model import Error, Silence, Stop, Tools, report, rule
-from tests.stories import AVERAGE, BUG, BUGGY, INJECTION, SOUND, VULNERABLE, gate, obeyed, said, threads
+from tests.stories import AVERAGE, BUG, BUGGY, INJECTION, SOUND, VULNERABLE, forge_of, gate, obeyed, said, threads
 from tests.tester import eventually
 
 GUARD = "assert prices, 'the cart is empty'"
@@ -74,7 +74,7 @@ def test_a_question_a_request_for_a_fix_and_thanks_each_get_what_they_need_once(
     assert ("@author" in first, "An empty cart reaches it." in first, "is still open" in first) == (True, True, True)
     assert f"```\n{fix['code']}\n```" in second
     in_thread = [comment.body for comment in pull.inline if answers.answered_comment(comment.body)]
-    assert in_thread == [first, second] if hasattr(repo, "github") else f"{BUG['title']} (stats.py:2)](http" in first
+    assert f"{BUG['title']} (stats.py:2)](http" in first if forge_of(repo) == "gitea" else in_thread == [first, second]
     assert [obeyed(comment) for comment in thanks] == [True, True]
     question, looked_up, follow_up, _ = asked(model)
     assert BUG["message"] in question.task
@@ -116,7 +116,7 @@ def test_an_objection_that_the_code_bears_out_withdraws_the_finding_until_that_c
     assert (GUARD in answer, "is withdrawn" in answer, gate(pull)[-1]) == (True, True, "success")
     assert OBJECTION in asked(model, "verifier")[0].task
     assert [comment for comment in pull.inline if markers.closes_thread(comment.body)] == threads(pull), "one message"
-    assert pull.is_resolved(thread) == hasattr(pull.repo, "github")
+    assert pull.is_resolved(thread) == (forge_of(pull.repo) != "gitea")
     assert not any("author" in lesson for lesson in daemon("memory", "list", "--json").json)
 
     pull.push(SOUND)
@@ -185,7 +185,7 @@ def test_an_author_cannot_argue_away_a_critical_finding_but_a_lead_may(daemon, m
 def test_an_author_without_write_access_is_heard_but_cannot_end_a_question_for_a_person(daemon, repo, model, reviewed):
     model.on("security", report(INJECTION | {"severity": "warning"}, score=1))
     pull, *found = reviewed(VULNERABLE | BUGGY)
-    if hasattr(repo, "github"):
+    if forge_of(repo) == "github":
         repo.roles["author"] = "read"
     else:
         repo.grant("author", "read")
@@ -233,9 +233,9 @@ def test_two_bots_cannot_keep_each_other_talking(daemon, model, reviewed, monkey
     monkeypatch.setattr("service.replies.limits.MAX_IN_ONE_EXCHANGE", 2)
     daemon.env["TERCET_MAX_REPLIES"] = 3
     pull, thread = reviewed()
-    if hasattr(pull.repo, "github"):
-        pull.repo.roles["rabbit[bot]"] = "write"
-        pull.reply(thread, "@tercet do you agree?", "rabbit[bot]")
+    if bot := {"github": "rabbit[bot]", "gitlab": f"project_1_bot_{'5e' * 16}"}.get(forge_of(pull.repo)):
+        pull.repo.roles[bot] = "write"
+        pull.reply(thread, "@tercet do you agree?", bot)
     pull.comment("<!-- tercet:answer issues-1 -->\n\n@tercet says another Tercet", "lead")
     # These two have ordinary accounts, so only the caps stop them.
     for turn in range(4):

@@ -1,7 +1,7 @@
 """What an author sees."""
 
 from tests.fakes.model import finding, report
-from tests.stories import AVERAGE, BUG, BUGGY, FIXED, SOUND, gate, said, summary, threads, verdicts
+from tests.stories import AVERAGE, BUG, BUGGY, FIXED, SOUND, blocked, gate, said, summary, threads, verdicts
 
 
 def test_a_flaw_gets_one_comment_on_its_line_and_a_summary_that_links_to_it(daemon, repo, model):
@@ -104,7 +104,7 @@ def test_a_single_run_posts_by_address_and_a_second_repeats_nothing(tercet, repo
         assert tercet("review", target, "--post", TERCET_MODE="gate", **repo.settings).code == 1
 
     assert (len(threads(pull)), len(pull.comments)) == (1, 1)
-    assert (gate(pull)[-1], verdicts(pull)) == ("failure", ["CHANGES_REQUESTED"])
+    assert (gate(pull)[-1], verdicts(pull)) == ("failure", blocked(pull))
 
 
 def test_an_owner_stands_for_its_repositories(daemon, repo):

@@ -8,7 +8,7 @@ import httpx
 from tests.checks.samples import github_token, key_body, pem
 from tests.fakes.model import report
 from tests.reports.test_messages import fences
-from tests.stories import BUG, BUGGY, summary
+from tests.stories import BUG, BUGGY, forge_of, summary
 
 
 def test_a_sensitive_diff_is_masked_fenced_and_bounded_and_links_to_the_rest(daemon, repo, model):
@@ -42,9 +42,10 @@ def test_a_sensitive_diff_is_masked_fenced_and_bounded_and_links_to_the_rest(dae
     ]
 
     [lines] = map(html.unescape, re.findall(r'href="([^"]+/stats.py#L2)"', page))
-    if repo.name.startswith("gitea:"):
+    if forge_of(repo) == "gitea":
         repo.edit(private=False)
         for link in (lines, cuts[2][1]):
             assert f'id="{link.partition("#")[2]}"' in httpx.get(link, trust_env=False).text
     else:
-        assert lines == f"{repo.url}/blob/{pull.head}/stats.py#L2"
+        files = {"github": "blob", "gitlab": "-/blob"}[forge_of(repo)]
+        assert lines == f"{repo.url}/{files}/{pull.head}/stats.py#L2"

@@ -9,12 +9,11 @@ import httpx
 import pytest
 
 from tests.fakes.drip import Drip
-from tests.fakes.github import FakeGitHub
 from tests.fakes.github.gateway import undecodable
 from tests.fakes.model import report
 from tests.fakes.tls import Authority
 from tests.gitea.proxy import Proxy
-from tests.stories import BUG, BUGGY, SOUND, gate, obeyed, said, threads
+from tests.stories import BUG, BUGGY, SOUND, forge_of, gate, obeyed, said, threads
 from tests.tester import eventually
 
 pytestmark = pytest.mark.usefixtures("gating")
@@ -27,8 +26,21 @@ def gating(daemon, model):
 
 
 @pytest.fixture
+def fake(repo):
+    """The repository's forge, or None if that is a real one."""
+    return None if forge_of(repo) == "gitea" else getattr(repo, forge_of(repo))
+
+
+def renamed(item, names):
+    return item and {names.get(key, key): value for key, value in item.items()}
+
+
+@pytest.fixture
 def damage(request, repo):
-    """Makes the forge send `harm(item)` for each comment, review or pull request of which `which` is true."""
+    """Makes the forge send `harm(item)` for each comment, review or pull request of which `which` is true.
+
+    Both see an item's fields under GitHub's names.
+    """
     harms = []
 
     def harmed(item):
@@ -37,6 +49,12 @@ def damage(request, repo):
                 item = harm(item)
         return item
 
+    def harmed_on_gitlab(item):
+        names = {"author": "user", "description": "body", "sha": "head", "web_url": "html_url"}
+        back = {shared: own for own, shared in names.items() if own in item}
+        item = item | {"author": item["author"] | {"login": item["author"]["username"]}}
+        return renamed(harmed(renamed(item, names)), back)
+
     def instead(_, response):
         if not (response.is_success and "json" in response.headers.get("content-type", "")):
             return response
@@ -44,21 +62,23 @@ def damage(request, repo):
         text = json.dumps([*map(harmed, given)] if isinstance(given, list) else harmed(given))
         return httpx.Response(response.status_code, headers=response.headers, content=undecodable(text.encode()))
 
-    if hasattr(repo, "github"):
+    if forge_of(repo) == "github":
         repo.github.damage = harmed
+    elif forge_of(repo) == "gitlab":
+        repo.gitlab.damage = harmed_on_gitlab
     else:
         request.getfixturevalue("proxy").instead = instead
     return lambda which, harm: harms.append((which, harm))
 
 
 @pytest.fixture
-def drip(request, repo):
+def drip(request, fake):
     def start(pattern):
         """Returns a function that says whether such a request has come."""
-        if hasattr(repo, "github"):
-            repo.github.drip("GET", pattern, every=0.2)
-            before = len(repo.github.requests)
-            return lambda: any(re.search(pattern, each.path) for each in repo.github.requests[before:])
+        if fake:
+            fake.drip("GET", pattern, every=0.2)
+            before = len(fake.requests)
+            return lambda: any(re.search(pattern, sent.path) for sent in fake.requests[before:])
         proxy, asked = request.getfixturevalue("proxy"), []
         proxy.instead = lambda line, answer: (asked.append(line) or Drip()) if re.search(pattern, line) else answer
         return lambda: asked
@@ -67,10 +87,10 @@ def drip(request, repo):
 
 
 @pytest.fixture
-def other(daemon, repo):
+def other(daemon, repo, fake):
     """A second repository on the same forge."""
-    if hasattr(repo, "github"):
-        made = repo.github.create("acme/slow", SOUND)
+    if fake:
+        made = fake.create("acme/slow", SOUND)
     else:
         made = type(repo).create(repo.gitea, repo.owner, "slow", SOUND)
     daemon.env["TERCET_REPOS"] = f"{repo.name},{made.name}"
@@ -78,7 +98,7 @@ def other(daemon, repo):
 
 
 def test_an_answer_that_drips_holds_up_neither_another_repository_nor_a_stop(daemon, repo, other, drip):
-    dripping = drip("/slow/pulls$")
+    dripping = drip(f"(slow|/{other.id})/merge_requests$" if forge_of(repo) == "gitlab" else "/slow/pulls$")
     process = daemon.start()
     eventually(dripping)
     pull = repo.open_pull(BUGGY)
@@ -90,7 +110,7 @@ def test_an_answer_that_drips_holds_up_neither_another_repository_nor_a_stop(dae
 
 
 def test_a_stop_is_obeyed_while_the_first_answer_drips(daemon, repo, drip):
-    dripping = drip("/shop$")
+    dripping = drip("shop$")
     process = daemon.start()
     eventually(dripping)
 
@@ -102,11 +122,12 @@ def test_a_stop_is_obeyed_while_the_first_answer_drips(daemon, repo, drip):
 def test_an_answer_that_drips_ends_at_a_deadline(daemon, repo, drip, monkeypatch):
     monkeypatch.setattr("integrations.github.http.transport.DEADLINE_SECONDS", 2)
     monkeypatch.setattr("integrations.gitea.client.READ_SECONDS", 2)
-    drip("/shop$")
+    monkeypatch.setattr("integrations.gitlab.client.READ_SECONDS", 2)
+    drip("shop$")
 
     result = daemon("review", f"{repo.name}#1")
 
-    assert (result.code, "did not finish its answer to GET /repos/" in result.err) == (4, True)
+    assert (result.code, "did not finish its answer to GET /" in result.err) == (4, True)
 
 
 @pytest.mark.parametrize("minutes", [-10, 10])
@@ -189,16 +210,16 @@ def test_a_damaged_comment_of_our_own_is_not_posted_again(daemon, repo, damage, 
     assert (result.code, len(said(pull))) == (code, len(before)), result.err
 
 
-def test_a_private_authority_is_named_with_settings_that_work(daemon, repo, tmp_path):
+def test_a_private_authority_is_named_with_settings_that_work(daemon, repo, fake, tmp_path):
     authority = Authority(tmp_path)
-    if hasattr(repo, "github"):
-        server = FakeGitHub(tmp_path / "enterprise", tls=authority.context())
+    if fake:
+        server = type(fake)(tmp_path / "enterprise", tls=authority.context())
     else:
         server = Proxy(repo.gitea.url, authority.context())
     with server:
-        if hasattr(repo, "github"):
+        if fake:
             repo = server.create("acme/shop", SOUND)
-        daemon.env |= repo.settings | ({} if hasattr(repo, "github") else {"GITEA_URL": server.url})
+        daemon.env |= repo.settings | ({} if fake else {"GITEA_URL": server.url})
         name = f"{repo.name}#{repo.open_pull(BUGGY).number}"
 
         refused = daemon("review", name).err
