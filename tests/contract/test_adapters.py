@@ -7,16 +7,17 @@ import pytest
 from integrations.forge import Draft, IncomingComment
 from integrations.gitea.server import GiteaServer
 from integrations.github.server import GitHubServer
+from integrations.gitlab.server import GitLabServer
 from reports.pull_request import markers
 from review.errors import BadInput
-from tests.stories import BUGGY, SOUND, obeyed, threads
+from tests.stories import BUGGY, SOUND, forge_of, obeyed, threads
 
 
 @pytest.fixture
 async def host(repo, tmp_path):
-    kind = GitHubServer if hasattr(repo, "github") else GiteaServer
+    kind = {"github": GitHubServer, "gitea": GiteaServer, "gitlab": GitLabServer}[forge_of(repo)]
     server = kind(*repo.settings.values(), tmp_path / "mirrors")
-    yield await server.open(repo.name.removeprefix("gitea:"))
+    yield await server.open(repo.name.rpartition(":")[2])
     await server.close()
 
 
@@ -27,16 +28,29 @@ async def heard(host):
     return [comment for got in read if got for comment in got[0]]
 
 
+async def post(host, pull, body, drafts, event="COMMENT"):
+    """Posts a review, in pieces where a review cannot hold comments."""
+    discussion = host.discussion(pull.number)
+    if "reviews" not in host.lacks:
+        await discussion.post_review(pull.head, body, drafts, event)
+        return
+    for draft in drafts:
+        await discussion.post_inline(pull.head, draft)
+    if event == "APPROVE":
+        await discussion.post_review(pull.head, body, [], event)
+
+
 async def test_people_s_reviews_and_replies_are_heard_but_not_edits_or_tercet_itself(repo, host):
     pull = repo.open_pull(BUGGY)
     discussion = host.discussion(pull.number)
     finding = Draft(path="stats.py", line=2, end_line=2, side="new", body=markers.for_finding("a1"))
-    await discussion.post_review(pull.head, markers.for_review("r1"), [finding], "APPROVE")
+    await post(host, pull, markers.for_review("r1"), [finding], "APPROVE")
     await discussion.post_comment(f"Fixed.\n\n{markers.CLOSED}")
     [thread], first = threads(pull), pull.head
     reply = pull.reply(thread, f"Why?\n\n> {markers.CLOSED}", "author")
+    approval = pull.review("lead", "approve") if forge_of(repo) == "gitlab" else None  # It takes only the head's.
     pull.push(SOUND)
-    approval = pull.review("lead", "approve", commit=first)
+    approval = approval or pull.review("lead", "approve", commit=first)
     block = pull.review("maintainer", "request-changes", "Not yet.")
     command, remark = (pull.review("stranger", "comment", text) for text in ("/tercet help", "Nice."))
     for edited in (block, remark):
@@ -44,11 +58,16 @@ async def test_people_s_reviews_and_replies_are_heard_but_not_edits_or_tercet_it
 
     found = await heard(host)
 
-    assert [(each.key, each.author, each.verdict, each.body, each.commit, each.thread) for each in found] == [
+    # On GitLab the text of a review is a comment of its own.
+    key, commit = (
+        (f"issues-{command.summary.id}", None) if "reviews" in host.lacks else (f"reviews-{command.id}", pull.head)
+    )
+    found.sort(key=lambda comment: comment.author == "stranger")
+    assert [(one.key, one.author, one.verdict, one.body, one.commit, one.thread) for one in found] == [
         (f"pulls-{reply.id}", "author", None, reply.body, None, thread.id),
         (f"reviews-{approval.id}", "lead", "approve", "", first, None),
         (f"reviews-{block.id}", "maintainer", "request-changes", "", pull.head, None),
-        (f"reviews-{command.id}", "stranger", None, "/tercet help", pull.head, None),
+        (key, "stranger", None, "/tercet help", commit, None),
     ]
     for _ in range(2):
         await discussion.thumbs_up(found[-1])
@@ -60,7 +79,7 @@ async def test_tercet_s_threads_tell_who_resolved_them_and_how_they_were_liked(r
     discussion = host.discussion(pull.number)
     bodies = [*map(markers.for_finding, "abc"), "By hand, with Tercet's account"]
     drafts = [Draft(path="three.py", line=n, end_line=n, side="new", body=body) for n, body in enumerate(bodies, 1)]
-    await discussion.post_review(pull.head, "", drafts)
+    await post(host, pull, "", drafts)
     waived, reopened, closed = threads(pull)
     for thread, login in [(waived, "lead"), (reopened, "lead"), (closed, repo.bot)]:
         pull.resolve(thread, login)
@@ -96,7 +115,7 @@ async def test_an_ending_names_the_last_head_and_leaves_the_label_and_summary_wr
 
     assert (ending.merged, ending.change.head) == (merged, pull.head)
     assert (pull.labels, pull.comments[0].body) == ([], "After")
-    with pytest.raises(BadInput, match="no pull request"):
+    with pytest.raises(BadInput, match=r"no (pull|merge) request"):
         await host.ending(99)
 
 

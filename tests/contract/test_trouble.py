@@ -122,7 +122,7 @@ def test_a_stop_is_obeyed_while_the_first_answer_drips(daemon, repo, drip):
 def test_an_answer_that_drips_ends_at_a_deadline(daemon, repo, drip, monkeypatch):
     monkeypatch.setattr("integrations.github.http.transport.DEADLINE_SECONDS", 2)
     monkeypatch.setattr("integrations.gitea.client.READ_SECONDS", 2)
-    monkeypatch.setattr("integrations.gitlab.client.READ_SECONDS", 2)
+    monkeypatch.setattr("integrations.gitlab.client.DEADLINE_SECONDS", 2)
     drip("shop$")
 
     result = daemon("review", f"{repo.name}#1")
