@@ -4,7 +4,7 @@ import pytest
 
 from reports.pull_request import replies
 from tests.fakes.model import report
-from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE, gate, obeyed, summary, threads, told
+from tests.stories import BUG, BUGGY, INJECTION, SOUND, VULNERABLE, forge_of, gate, obeyed, summary, threads, told
 
 LABEL = "tercet:needs-human"
 
@@ -19,7 +19,7 @@ def gating(daemon, model):
 def test_only_an_approvers_review_of_this_head_after_the_question_answers_it(daemon, repo):
     repo.push({".tercet.yml": "approvers: [lead]\n"})
     pull = repo.open_pull(VULNERABLE | BUGGY)
-    first = pull.head
+    first, on_gitlab = pull.head, forge_of(repo) == "gitlab"
     pull.push(SOUND)
     pull.review("lead", "approve")
     daemon.poll()
@@ -30,12 +30,17 @@ def test_only_an_approvers_review_of_this_head_after_the_question_answers_it(dae
     assert gate(pull)[-1] == "pending"
     assert "came before the question" in told(pull, "lead")[0]
     assert f"/tercet approve {pull.head[:7]}" in told(pull, "maintainer")[0]
-    assert replies.MEMBERS_ONLY in told(pull, "stranger")[0]
+    assert [replies.MEMBERS_ONLY in reply for reply in told(pull, "stranger")] == ([] if on_gitlab else [True])
 
-    pull.review("lead", "approve", commit=first)
+    if on_gitlab:  # It lets only members approve, and only the head. A push that follows at once voids it in silence.
+        pull.review("lead", "approve")
+        pull.push({"README.md": "A shop.\n"})
+    else:
+        pull.review("lead", "approve", commit=first)
     daemon.poll()
 
-    assert (gate(pull)[-1], "an earlier commit" in told(pull, "lead")[1]) == ("pending", True)
+    explained = ["an earlier commit" in reply for reply in told(pull, "lead")[1:]]
+    assert (gate(pull)[-1], explained) == ("pending", [] if on_gitlab else [True])
 
     pull.review("lead", "approve", "/tercet approve")
     pull.edit(body="A typo less.")
@@ -43,13 +48,14 @@ def test_only_an_approvers_review_of_this_head_after_the_question_answers_it(dae
     daemon.poll()
 
     assert (gate(pull)[-1], pull.labels) == ("success", [])
-    assert BUG["title"] in told(pull, "lead")[2]
+    assert BUG["title"] in told(pull, "lead")[-1]
 
     pull.review("lead", "request-changes", "On second thoughts")
     daemon.poll()
 
-    assert "To hold it back all the same" in told(pull, "lead")[3]
-    assert [len(told(pull, login)) for login in ("lead", "maintainer", "stranger")] == [4, 1, 1]
+    assert "To hold it back all the same" in told(pull, "lead")[-1]
+    counts = [len(told(pull, login)) for login in ("lead", "maintainer", "stranger")]
+    assert counts == ([3, 1, 0] if on_gitlab else [4, 1, 1])
 
 
 def test_with_no_approvers_a_members_latest_word_answers(daemon, repo):
@@ -61,7 +67,10 @@ def test_with_no_approvers_a_members_latest_word_answers(daemon, repo):
     daemon.poll()
 
     assert (gate(pull)[-1], pull.labels) == ("failure", [])
-    assert "Pass the term as a parameter" in summary(pull)
+    assert "lead requested changes" in summary(pull)
+    assert ("Pass the term as a parameter" in summary(pull)) == (forge_of(repo) != "gitlab"), (
+        "its verdicts have no text"
+    )
 
     pull.review("lead", "approve")
     daemon.poll()
@@ -81,7 +90,8 @@ def test_an_approval_passes_no_finding_unasked_but_a_command_in_its_body_does(da
 
     assert (gate(pull)[-1], told(sound, "lead")) == ("failure", [])
     assert found["id"] in told(pull, "lead")[0]
-    assert pull.statuses[-1].url.startswith(f"{pull.url}#issuecomment-")
+    anchor = "note_" if forge_of(repo) == "gitlab" else "issuecomment-"
+    assert pull.statuses[-1].url.startswith(f"{pull.url}#{anchor}")
 
     review = pull.review("lead", "approve", f"Fine for now.\n\n/tercet waive {found['id']} Next sprint")
     daemon.poll(TERCET_CONSOLE_URL="https://tercet.example")

@@ -1,7 +1,7 @@
 """What an author sees."""
 
 from tests.fakes.model import finding, report
-from tests.stories import AVERAGE, BUG, BUGGY, FIXED, SOUND, blocked, gate, said, summary, threads, verdicts
+from tests.stories import AVERAGE, BUG, BUGGY, FIXED, SOUND, blocked, forge_of, gate, said, summary, threads, verdicts
 
 
 def test_a_flaw_gets_one_comment_on_its_line_and_a_summary_that_links_to_it(daemon, repo, model):
@@ -117,6 +117,8 @@ def test_an_owner_stands_for_its_repositories(daemon, repo):
 
 def test_doctor_passes_a_sound_setup_and_writes_nothing(daemon, repo, model):
     model.on("unknown", {"ready": True})
+    if forge_of(repo) == "gitlab":
+        repo.protect()
     pull = repo.open_pull(SOUND)
 
     result = daemon("doctor", TERCET_MODE="gate")

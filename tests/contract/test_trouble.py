@@ -89,10 +89,7 @@ def drip(request, fake):
 @pytest.fixture
 def other(daemon, repo, fake):
     """A second repository on the same forge."""
-    if fake:
-        made = fake.create("acme/slow", SOUND)
-    else:
-        made = type(repo).create(repo.gitea, repo.owner, "slow", SOUND)
+    made = fake.create("acme/slow", SOUND) if fake else type(repo).create(repo.gitea, repo.owner, "slow", SOUND)
     daemon.env["TERCET_REPOS"] = f"{repo.name},{made.name}"
     return made
 
@@ -191,7 +188,8 @@ def test_a_pull_request_that_turns_unreadable_is_not_taken_for_closed(daemon, re
     daemon.poll()
 
     assert daemon.sql("SELECT count(*) FROM changes WHERE open") == [(2,)]
-    assert (obeyed(command), gate(damaged)[-1]) == (True, "pending"), "its head and target cannot be confirmed"
+    # Its head and target cannot be confirmed. On GitLab, neither can the pipeline that would take a new status.
+    assert (obeyed(command), gate(damaged)[-1]) == (True, "failure" if forge_of(repo) == "gitlab" else "pending")
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from markdown_it import MarkdownIt
+
 from tests.fakes.gitlab.diffs import Position
 from tests.fakes.gitlab.rules import DEVELOPER, Refusal, atomic, invalid_note
 
 MAX_BYTES = 1024 * 1024
 MAX_SUGGESTED_LINES = 100
 AWARDS = {"+1": "thumbsup", "-1": "thumbsdown", "heart": "heart", "eyes": "eyes"}
-SUGGESTION = re.compile(r"^(`{3,})suggestion(?::(?:-(\d+))?(?:\+(\d+))?)?\n(.*?)^\1$", re.MULTILINE | re.DOTALL)
+SUGGESTION = re.compile(r"suggestion(?::(?:-(\d+))?(?:\+(\d+))?)?")
 QUICK_ACTION = re.compile(r"^/(close|reopen|approve|unapprove|merge|label)(?: (.*))?(?:\s*\n|$)", re.I | re.MULTILINE)
 
 
@@ -107,11 +109,11 @@ class Note:
 
     def applied_to(self, text):
         """A file's text with the note's one suggestion applied."""
-        [(_, above, below, replacement)] = SUGGESTION.findall(self.body)
-        above, below = (min(int(count or 0), MAX_SUGGESTED_LINES) for count in (above, below))
+        [fence] = [token for token in MarkdownIt().parse(self.body) if SUGGESTION.fullmatch(token.info)]
+        above, below = (min(int(count), MAX_SUGGESTED_LINES) for count in SUGGESTION.fullmatch(fence.info).groups(0))
         lines, line = text.splitlines(keepends=True), self.thread.position.line.new
         assert line, "a removed line takes no suggestion"
-        return "".join([*lines[: max(line - above - 1, 0)], replacement, *lines[line + below :]])
+        return "".join([*lines[: max(line - above - 1, 0)], fence.content, *lines[line + below :]])
 
 
 def run_quick_actions(pull, login, body):
