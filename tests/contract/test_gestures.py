@@ -48,14 +48,16 @@ def test_only_an_approvers_review_of_this_head_after_the_question_answers_it(dae
     daemon.poll()
 
     assert (gate(pull)[-1], pull.labels) == ("success", [])
-    assert BUG["title"] in told(pull, "lead")[-1]
+    assert BUG["title"] in told(pull, "lead")[2]
+    if on_gitlab:  # A review's text is a comment of its own there, so a command in it must name the commit.
+        assert f"/tercet approve {pull.head[:7]}" in told(pull, "lead")[1]
 
     pull.review("lead", "request-changes", "On second thoughts")
     daemon.poll()
 
-    assert "To hold it back all the same" in told(pull, "lead")[-1]
+    assert "To hold it back all the same" in told(pull, "lead")[3]
     counts = [len(told(pull, login)) for login in ("lead", "maintainer", "stranger")]
-    assert counts == ([3, 1, 0] if on_gitlab else [4, 1, 1])
+    assert counts == [4, 1, 0 if on_gitlab else 1]
 
 
 def test_with_no_approvers_a_members_latest_word_answers(daemon, repo):
