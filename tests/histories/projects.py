@@ -98,8 +98,9 @@ class GitLabProject(Project):
         self._start_ci(pull)
 
     def start_pipeline(self, pull, kind, outcome):
-        if kind == "merged_results" and self.store.commits(pull.head, self.repo.branches[pull.target]):
-            kind = "merge_request"  # The merge may conflict, and then GitLab runs on the head alone.
+        tip = self.repo.branches[pull.target]
+        if kind == "merged_results" and (tip == pull.head or self.store.commits(pull.head, tip)):
+            kind = "merge_request"  # With nothing to merge, or a merge that may conflict, it runs on the head alone.
         if outcome == "invalid":
             pull.run_pipeline(kind, when_empty="failed", yaml_errors="jobs config should contain at least one job")
         elif outcome.startswith("slow "):
