@@ -25,6 +25,12 @@ def pytest_configure():
     gc.set_threshold(200_000, 20, 20)  # As the `tercet` command does. Here it speeds up the SDKs' imports.
 
 
+def pytest_sessionfinish():
+    """Finds unclosed resources in one search for garbage. pytest and Python would search the SDKs many times."""
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True, scope="session")
 def loopback_only(tmp_path_factory):
     """Spares each new client a parse of every public authority, and each request a search for a proxy."""

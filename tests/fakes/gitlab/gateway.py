@@ -2,13 +2,11 @@
 
 import json
 import re
-import subprocess
 from base64 import b64decode
 from urllib.parse import parse_qsl, unquote
 
 from tests.fakes.github.calls import Reply
-from tests.fakes.github.gateway import undecodable
-from tests.fakes.github.store import git_environment
+from tests.fakes.github.gateway import http_backend, undecodable
 from tests.fakes.gitlab import graphql, merge_request_routes, project_routes
 from tests.fakes.gitlab.calls import Call, declared
 from tests.fakes.gitlab.rules import Refusal, forbidden, not_found, unauthorized
@@ -89,18 +87,3 @@ def serve_git(gitlab, request, path, suffix, service):
     if "receive-pack" in service + request.query or not repo.is_readable_by(account and account.login):
         raise forbidden()
     return http_backend(repo.store, request, service)
-
-
-def http_backend(store, request, service):
-    headers = {
-        "GIT_PROTOCOL": "git-protocol",
-        "CONTENT_TYPE": "content-type",
-        "HTTP_CONTENT_ENCODING": "content-encoding",
-    }
-    variables = {name: request.headers.get(header, "") for name, header in headers.items()} | git_environment()
-    variables |= {"REQUEST_METHOD": request.method, "PATH_INFO": f"/{service}", "QUERY_STRING": request.query}
-    variables |= {"GIT_PROJECT_ROOT": str(store.path), "GIT_HTTP_EXPORT_ALL": "1"}
-    output = subprocess.run(["git", "http-backend"], input=request.body or b"", env=variables, capture_output=True)
-    head, _, body = output.stdout.partition(b"\r\n\r\n")
-    sent = dict(line.split(": ", 1) for line in head.decode().splitlines())
-    return Reply(int(sent.pop("Status", "200")[:3]), body, sent)
