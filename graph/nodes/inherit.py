@@ -102,7 +102,12 @@ class _Inheritance:
             moved, finding.fixed_by
         ):
             return [finding]
-        return [finding.but(returned=True), self._report_again(moved)]
+        return [finding.but(returned=True), self._report_again(moved).but(resembles=self._open_on_same_code(moved))]
+
+    def _open_on_same_code(self, finding: Finding) -> str | None:
+        """The id of an open finding on that code. A specialist may have reported the flaw's return already."""
+        code = finding.path, finding.within, finding.quote
+        return next((one.id for one in self._prior.open_findings if (one.path, one.within, one.quote) == code), None)
 
     def _report_again(self, closed: Finding) -> Finding:
         """A closed finding as a new one, for the verifier to rule on afresh."""

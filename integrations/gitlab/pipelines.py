@@ -99,5 +99,5 @@ async def _is_about(request: MergeRequestApi, pipeline: Pipeline, head: str) -> 
         return pipeline.status in UNFINISHED  # A push takes a merge request off its train, and cancels this.
     if pipeline.ref == f"refs/merge-requests/{request.number}/merge":
         merged = await request.gitlab.get(f"{request.project.api}/repository/commits/{pipeline.sha}", _Commit)
-        return head in merged.parent_ids[1:]
+        return head in merged.parent_ids
     return pipeline.sha == head

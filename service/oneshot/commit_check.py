@@ -34,7 +34,7 @@ class CommitCheck:
         self, change: Change, review: Callable[..., Awaitable[Review]], *, reuse: bool, gates_a_job: bool
     ) -> list[Outcome]:
         """The pull request's outcome, and then those of the others at its head, where they can alter the check."""
-        earlier = await gate.standing(self.host, change) if reuse or self._sets_status else None
+        earlier = await gate.earlier_outcome(self.host, change) if reuse or self._sets_status else None
         if self._sets_status and not (earlier and earlier.state == "success"):
             await gate.take_back_green(self.host, change, Outcome(change.pull_number, "pending", None, "Reviewing."))
         outcomes = [earlier if reuse and earlier else verdicts.of(await review(host=self.host))]
@@ -101,7 +101,7 @@ class CommitCheck:
 
     async def _outcome(self, change: Change, source: Source) -> Outcome:
         """Its recorded verdict, or else a review that is not posted, since its own run may be posting one."""
-        if earlier := await gate.standing(self.host, change):
+        if earlier := await gate.earlier_outcome(self.host, change):
             return earlier
         settings = self.settings
         async with (
@@ -111,7 +111,7 @@ class CommitCheck:
             extras = Extras(gathers_intent=True, host=self.host)
             review = await review_code(settings, models, change, inputs, Budget(settings.review_budget_usd), extras)
         # If that run has ended meanwhile, people have seen its verdict.
-        return await gate.standing(self.host, change) or verdicts.of(review)
+        return await gate.earlier_outcome(self.host, change) or verdicts.of(review)
 
 
 def _with_notice(outcome: Outcome, notice: str) -> Outcome:

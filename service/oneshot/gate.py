@@ -20,7 +20,7 @@ async def recorded(host: Host, change: Change) -> Recorded | None:
     return verdicts.recorded(earlier.body, change.pull_number) if earlier else None
 
 
-async def standing(host: Host, change: Change) -> Outcome | None:
+async def earlier_outcome(host: Host, change: Change) -> Outcome | None:
     """An earlier run's outcome, if it is about this head, target and merge base."""
     found = await recorded(host, change)
     return found.outcome if found and found.is_about(change) else None

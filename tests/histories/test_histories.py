@@ -2,7 +2,7 @@ import pytest
 from hypothesis import seed
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.histories.forges import HISTORIES, GitLabHistory
+from tests.histories.forges import HISTORIES, GitHubHistory, GitLabHistory
 from tests.histories.machine import options
 from tests.histories.projects import GitHubProject
 from tests.histories.shop import EDITS, Shop
@@ -36,6 +36,21 @@ def test_on_gitlab_a_merge_needs_both_the_gate_and_the_projects_own_pipeline(dae
     finally:
         history.teardown()
     assert (faults, mergeable) == ([], [False, False, False, True, False, False])
+
+
+def test_a_waived_flaw_that_was_fixed_and_came_back_is_not_said_again_when_reopened(daemon, github, model):
+    faults = []
+    history = GitHubHistory(daemon, github, model, lambda *fault: faults.append(fault))
+    try:
+        history.open(first={"average": True}, second={}, guard=False, caller=True, heedful=False)
+        history.set_aside(which=0, thread=0, how="waive", then=0)
+        history.push_a_variation(which=0, and_back=False)
+        history.push_a_variation(which=0, and_back=False)
+        history.reopen(which=0)
+        history.push(which=0, edit={"notes": 1}, poll=True)
+    finally:
+        history.teardown()
+    assert faults == []
 
 
 FLAWED = Shop(
