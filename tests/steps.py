@@ -4,6 +4,7 @@ import sys
 import threading
 from collections import Counter
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 PACKAGES = ("agents", "checks", "cli", "codemap", "graph", "integrations", "memory", "reports", "review", "service")
@@ -15,12 +16,19 @@ def steps():
     """Yields a count for each function, on this thread and on those that start meanwhile."""
     counts = Counter()
 
-    def count(frame, *_):
-        counts[frame.f_code.co_filename, frame.f_code.co_qualname] += 1
-        return count
+    @cache
+    def tracer_of(path, name):
+        function = path, name
 
-    def enter(frame, *_):
-        return count if frame.f_code.co_filename.startswith(FOLDERS) else None
+        def count(frame, event, argument):
+            counts[function] += 1
+            return count
+
+        return count if path.startswith(FOLDERS) else None
+
+    def enter(frame, event, argument):
+        code = frame.f_code
+        return tracer_of(code.co_filename, code.co_qualname)
 
     ours, theirs = sys.gettrace(), threading.gettrace()
     sys.settrace(enter)
