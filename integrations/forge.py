@@ -26,9 +26,9 @@ Event = Literal["COMMENT", "REQUEST_CHANGES", "APPROVE"]
 FeedKind = Literal["issues", "pulls", "reviews"]
 """The conversation, the threads on lines of code, and submitted reviews."""
 ReviewVerdict = Literal["approve", "request-changes"]
-Feature = Literal["suggestions", "threads", "dismissals", "reviews"]
-"""What a forge may lack: one-click fixes, replying in and resolving a thread, dismissing a review, and
-reviews that hold comments or request changes."""
+Feature = Literal["suggestions", "threads", "dismissals", "reviews", "required status"]
+"""What a forge may lack: one-click fixes, replying in and resolving a thread, dismissing a review, reviews that
+hold comments or request changes, and a way to require a status, without which a change that has none may merge."""
 Check = Callable[[], Awaitable[object]]
 """Awaited before a write, which it stops by raising."""
 
@@ -39,6 +39,10 @@ class NotFound(TercetError):
 
 class Forbidden(TercetError):
     """The token is good but lacks a permission. Other repositories may be fine, so this is no outage."""
+
+
+class NoStatus(Forbidden):
+    """One change's status cannot be set, or not yet. The token is not at fault, and other changes may be fine."""
 
 
 class Rejected(TercetError):
@@ -208,10 +212,7 @@ class Host(Forge, Protocol):
         """The commits that merge queues have built. Cheap when nothing has moved."""
 
     async def status_holders(self) -> Mapping[str, str]:
-        """What holds each open change's status, by its key, where that is not the commit. A new one has none yet.
-
-        Such a change can merge for as long as it has no status.
-        """
+        """What holds each open change's status, by its key, where that is not the commit. A new one has none yet."""
 
     async def fetched_merge_base(self, change: Change) -> str | None:
         """The merge base of a listed change, if it can be told with no request."""

@@ -42,6 +42,7 @@ WITHOUT: dict[Feature, str] = {
     "threads": "no replying or resolving in threads, so a settled finding's comment is edited",
     "dismissals": "no right to dismiss reviews, so a verdict that no longer holds is deleted",
     "reviews": "no request for changes, so only the status holds a merge",
+    "required status": "no required status, so a new pipeline holds nothing until Tercet has added its own",
 }
 
 

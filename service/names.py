@@ -47,7 +47,12 @@ def means_a_forge(text: str) -> bool:
 
 def as_stored(text: str, settings: ForgeSettings) -> str:
     """Turns a name on a forge into the form in which it is stored. Any other text stays as it is."""
-    return str(parse(text, settings) or text) if means_a_forge(text) else text
+    return str(parse(text, settings) or without_password(text)) if means_a_forge(text) else text
+
+
+def without_password(text: str) -> str:
+    """What a person typed, fit to be quoted."""
+    return re.sub(r"(?<=://)[^/]*@", "", text)
 
 
 def links(change: Change) -> Links | None:
@@ -73,13 +78,12 @@ def _at(address: str, host: str, settings: ForgeSettings) -> Name | None:
     if kind := next((kind for kind in KINDS if re.search(rf"{kind.change_page}\d", address, re.IGNORECASE)), None):
         known = next((f"{kind.title} is at {site}" for site in kind.sites(settings)), f"{kind.url_variable} is not set")
         raise BadInput(f"That address is on {host}, but {known}. Set {kind.url_variable} to that server.")
-    if address.rstrip("/").count("/") < 2:
-        return None
-    if [kind for kind in KINDS if kind.signs_in(settings)] != [DEFAULT]:
+    others = [kind for kind in KINDS if kind is not DEFAULT and kind.sites(settings) != kind.sites(ForgeSettings())]
+    if others or not DEFAULT.signs_in(settings):
         variables = ", ".join(kind.url_variable for kind in KINDS)
         raise BadInput(f"That address is on {host}, where no forge is set up.\nSet one of {variables} to that server.")
     # Behind a proxy, its pages and its API need not share a name.
-    return _name(DEFAULT, DEFAULT.page.fullmatch("/".join(address.rstrip("/").split("/")[-2:])))
+    return _name(DEFAULT, DEFAULT.page.fullmatch(address.partition("/")[2]))
 
 
 def _bare(site: str) -> str:

@@ -49,7 +49,7 @@ class Servers:
             try:
                 self._opened[name] = await self._open(name, self._opened.get(name, []))
             except TercetError as error:
-                failures.append(Failure(name, error))
+                failures.append(Failure(names.without_password(name), error))
                 if isinstance(error, BadInput):
                     self._opened.pop(name, None)
         return [
@@ -65,7 +65,8 @@ class Servers:
             return before or [await LocalForge.open(folder)]
         name = names.parse(text, self._settings)
         if name is None or name.number is not None:
-            raise BadInput(f"{text!r} is no folder, nor a repository's name. Write {names.forms()}.")
+            typed = names.without_password(text)
+            raise BadInput(f"{typed!r} is no folder, nor a repository's name. Write {names.forms()}.")
         server = self.server(name.forge)
         if not name.forge.signs_in(self._settings):
             meant = [kind for kind in KINDS if name.forge is DEFAULT and kind.signs_in(self._settings)]

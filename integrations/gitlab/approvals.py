@@ -63,6 +63,8 @@ async def read(request: MergeRequestApi, threads: Sequence[Thread]) -> list[Verd
 
 async def give(request: MergeRequestApi, head: str, body: str) -> None:
     earlier = await read(request, await request.threads())
+    if any(one.state == "APPROVED" and one.body for one in earlier):
+        await withdraw(request)  # It is of an earlier head, and an account holds one approval at a time.
     if not any((one.state, one.commit, one.body) == ("COMMENTED", head, body) for one in earlier):
         await request.write_note("POST", "notes", body)
     try:

@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
+import structlog
 from pydantic import AwareDatetime
 
-from integrations.forge import FeedKind, IncomingComment, ReviewVerdict
+from integrations.forge import FeedKind, IncomingComment, NotFound, ReviewVerdict
 from integrations.gitlab import approvals, graphql
 from integrations.gitlab.client import GitLab
 from integrations.gitlab.merge_request import MergeRequestApi, Thread
 from integrations.gitlab.payloads import is_bot
 from integrations.payloads import is_marked
+from review.errors import Outage
 from review.value import Value
 
 if TYPE_CHECKING:
@@ -42,12 +44,16 @@ class RecentComments:
         self._poll: int | None = None
         self._since: datetime | None = None
         self._readings: dict[_Moved, _Reading] = {}
+        self._unread = False
+        """Whether a merge request could not be read. The others are heard, but the feed does not move on."""
 
     async def since(self, since: datetime) -> tuple[list[IncomingComment], datetime] | None:
         reaches_further = self._since is None or since < self._since
         if reaches_further or self._poll != self._forge.polls:
             await self._refresh(since, {} if reaches_further else self._readings)
         comments = [one for reading in self._readings.values() for one in reading.comments if one.at >= since]
+        if self._unread:
+            return comments, since
         # A time from the list, which came first. A later note's would hide one that came while the others were read.
         return (comments, max(moved.updated_at for moved in self._readings)) if self._readings else None
 
@@ -55,10 +61,19 @@ class RecentComments:
         poll, path = self._forge.polls, f"{self._forge.project.api}/merge_requests"
         listed = await self._gitlab.listing(path, _Moved, updated_after=(since - QUIET).isoformat(), sort="asc")
         now, readings = self.clock.now(), {}
+        self._unread = False
         for moved in listed:
             if not ((reading := known.get(moved)) and reading.settled):
                 request = MergeRequestApi(self._gitlab, self._forge.project, moved.iid)
-                reading = _Reading(await _incoming(request, since), settled=moved.updated_at + QUIET <= now)
+                try:
+                    reading = _Reading(await _incoming(request, since), settled=moved.updated_at + QUIET <= now)
+                except (Outage, NotFound) as error:
+                    if isinstance(error, Outage) and error.concerns_all:
+                        raise
+                    change = f"{self._forge.repository.name}#{moved.iid}"
+                    structlog.get_logger().warning("comments wait to be read", change=change, cause=str(error))
+                    self._unread = True
+                    continue
             readings[moved] = reading
         self._readings, self._poll, self._since = readings, poll, since
 

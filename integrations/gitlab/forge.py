@@ -19,7 +19,7 @@ from integrations.gitlab.merge_request import MergeRequestApi
 from integrations.gitlab.payloads import MergeRequest, Project
 from integrations.payloads import Spare
 from review.change import Change, Repository
-from review.errors import AccessDenied, BadInput
+from review.errors import AccessDenied, BadInput, Outage
 from review.intent import Issue
 from review.source import Source
 from review.value import Value
@@ -38,7 +38,7 @@ class _Issue(Value):
 
 class GitLabForge:
     kind = GITLAB.name
-    lacks = frozenset[Feature]({"reviews"})
+    lacks = frozenset[Feature]({"reviews", "required status"})
     rate_limit_remaining = None
 
     def __init__(self, gitlab: GitLab, project: Project, mirrors: Path) -> None:
@@ -68,7 +68,7 @@ class GitLabForge:
             self._follow_rename(merge)
         tips = {target: await self._tip(target) for target in {merge.target_branch for merge in listed}}
         listed.sort(key=lambda merge: (merge.updated_at, merge.number), reverse=True)
-        return [merge.as_change(self.repository.name, tips[merge.target_branch]) for merge in listed]
+        return [merge.as_change(self.repository.name, tips[merge.target_branch]) for merge in listed if merge.sha]
 
     async def queue_entries(self) -> Sequence[QueueEntry]:
         return ()
@@ -138,7 +138,10 @@ class GitLabForge:
         return await access.in_team(self._gitlab, login, team)
 
     async def missing_permissions(self, *, posts: bool, gates: bool) -> list[str]:
-        return await access.missing_permissions(self._gitlab, self.project, posts=posts, gates=gates)
+        missing = await access.missing_permissions(self._gitlab, self.project, posts=posts, gates=gates)
+        if posts and not missing:
+            await self.status_holders()  # Raises if GraphQL is blocked.
+        return missing
 
     @property
     def _merge_requests(self) -> str:
@@ -149,6 +152,8 @@ class GitLabForge:
             merge = await self._gitlab.get(f"{self._merge_requests}/{number}", MergeRequest)
         except NotFound:
             raise BadInput(f"GitLab shows no merge request {self.project.path}!{number}. Check the number.") from None
+        if merge.is_open and not merge.sha:
+            raise Outage(self.kind, f"GitLab shows no commit in {self.project.path}!{number} yet. Try again shortly.")
         self._follow_rename(merge)
         return merge
 

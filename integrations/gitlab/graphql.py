@@ -1,11 +1,13 @@
 """The two things that GitLab tells only through GraphQL, or only there in one request."""
 
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from pydantic import AliasPath, Field
 
 from integrations import answers
 from integrations.answers import always
+from integrations.forge import Forbidden, NotFound
 from integrations.gitlab.client import GitLab
 from integrations.gitlab.kind import GITLAB
 from integrations.gitlab.pipelines import STOPPED
@@ -36,7 +38,7 @@ class _Note(Value):
 async def head_pipelines(gitlab: GitLab, project: str) -> dict[str, str]:
     """Names the head pipeline of each open merge request, by its number. One that starts again has a new name."""
     found = await _nodes(gitlab, _PIPELINES, ("mergeRequests",), _MergeRequest, project=project)
-    return {merge.iid: f"{merge.pipeline} {merge.status.lower() in STOPPED}" for merge in found}
+    return {merge.iid: merge.pipeline + (" stopped" if merge.status.lower() in STOPPED else "") for merge in found}
 
 
 async def unedited_notes(gitlab: GitLab, project: str, number: int) -> set[int]:
@@ -53,7 +55,9 @@ async def _nodes(gitlab: GitLab, query: str, place: tuple[str, ...], shape: type
     after: str | None = None
     while True:
         asked = {"query": query, "variables": given | {"after": after}}
-        page: Any = gitlab.json(await gitlab.send("POST", f"{gitlab.url}/api/graphql", asked))
+        page: Any = None
+        with suppress(Forbidden, NotFound):
+            page = gitlab.json(await gitlab.send("POST", f"{gitlab.url}/api/graphql", asked))
         # An answer with errors has a null for each field that failed, which would read as "none".
         page = None if not isinstance(page, dict) or page.get("errors") else page
         for key in ("data", "project", *place):

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import AliasPath, AwareDatetime, Field
+from pydantic import AliasPath, AwareDatetime, BeforeValidator, Field
 
 from integrations.answers import or_else
 from integrations.payloads import LONG_AGO, Spare, Time
@@ -61,7 +61,8 @@ class MergeRequest(Value):
     number: int = Field(gt=0, lt=2**31, validation_alias="iid")
     state: Literal["opened", "locked", "closed", "merged"]
     """It is locked while it is being merged, which may yet fail."""
-    sha: str = Field(pattern="^[0-9a-f]+$")
+    sha: Annotated[str, BeforeValidator(lambda sha: sha or "")] = Field(pattern="^[0-9a-f]*$")
+    """Empty until GitLab has prepared a new merge request."""
     title: Spare
     description: Text | None = None
     author: User | None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from integrations.answers import always
-from integrations.forge import STATUS_CONTEXT, Forbidden, NotFound
+from integrations.forge import STATUS_CONTEXT, NotFound
 from integrations.gitlab.merge_request import MergeRequestApi
 from integrations.gitlab.payloads import CommitStatus, MergeRequest, Pipeline, Project
 from review.value import Value
@@ -47,14 +47,11 @@ async def place(request: MergeRequestApi, merge: MergeRequest, head: str) -> Pla
 
 
 async def jobs(request: MergeRequestApi, place: Place) -> list[CommitStatus]:
-    """The latest attempt at each job. There are none in a fork that is hidden or gone."""
+    """The latest attempt at each job. Raises `NotFound` or `Forbidden` for a fork that is hidden or gone."""
+    if place.project is None:
+        raise NotFound("The fork has been deleted.")
     path = f"/projects/{place.project}/repository/commits/{place.sha}/statuses"
-    try:
-        found = await request.gitlab.listing(path, CommitStatus, always, ref=place.ref) if place.project else []
-    except (Forbidden, NotFound):
-        if place.project == request.project.id:
-            raise
-        return []
+    found = await request.gitlab.listing(path, CommitStatus, always, ref=place.ref)
     return [job for job in found if not place.pipeline or job.pipeline_id == place.pipeline.id]
 
 

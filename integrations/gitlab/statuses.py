@@ -9,10 +9,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, count
 
-import structlog
-
-from integrations.forge import MARKER_START, STATUS_CONTEXT, Forbidden, NotFound, Rejected, StatusState
-from integrations.gitlab import pipelines
+from integrations.forge import MARKER_START, STATUS_CONTEXT, Forbidden, NoStatus, NotFound, Rejected, StatusState
+from integrations.gitlab import access, pipelines
 from integrations.gitlab.errors import Conflict, MissingScope
 from integrations.gitlab.kind import GITLAB
 from integrations.gitlab.merge_request import MergeRequestApi
@@ -24,9 +22,11 @@ MAX_LENGTH = 255
 """Of a description, and of a link."""
 SENT: dict[StatusState, str] = {"pending": "pending", "success": "success", "failure": "failed", "error": "failed"}
 READ: dict[str, StatusState] = {"pending": "pending", "running": "pending", "success": "success", "failed": "failure"}
-UNGATED = f"{MARKER_START}ungated -->\n\n**Tercet cannot hold this merge,** so read its summary before you merge."
+NOTICE = f"{MARKER_START}ungated -->"
+UNGATED = "**Tercet cannot hold this merge,** so read its summary before you merge."
 IN_A_FORK = "It may not add its status to the fork's pipeline. A member can run one here, from the *Pipelines* tab."
-REFUSED = "GitLab refuses to add its status to the pipeline. Tercet's log says why."
+REFUSED = "GitLab refuses to add its status to the pipeline, as it does if Tercet may not merge into the source branch."
+GATED = "Tercet's status is now in the pipeline, and holds this merge."
 
 
 async def read(request: MergeRequestApi, head: str) -> tuple[StatusState, str] | None:
@@ -49,34 +49,39 @@ async def write(request: MergeRequestApi, head: str, state: StatusState, descrip
     words = {"description": textwrap.shorten(description, MAX_LENGTH, placeholder="…")}
     words |= {"target_url": url} if url and len(url) <= MAX_LENGTH else {}
     try:
-        await _write(request, merge, place, SENT[state], words)
+        joined = await _write(request, merge, place, SENT[state], words)
     except Conflict:
         raise Outage(GITLAB.name, f"Something else is setting a status on {head[:7]}. Try again shortly.") from None
-    except MissingScope:
+    except (MissingScope, NoStatus):
         raise
     except (Forbidden, NotFound, Rejected) as refusal:
         in_a_fork = place.project != request.project.id
-        await _say_once(request, f"{UNGATED} {IN_A_FORK if in_a_fork else REFUSED}")
-        if not in_a_fork:
-            # `Forbidden` would end the work on every other gate of the project.
-            raise Rejected(f"{refusal} On a protected branch, the token must be allowed to merge into it.") from None
+        await _tell(request, f"{UNGATED} {IN_A_FORK if in_a_fork else REFUSED}")
+        if in_a_fork:
+            raise NoStatus("The pipeline is in a fork, where the token may not write.") from None
+        if not await access.can_write(request.gitlab, request.project, await request.gitlab.login()):
+            raise Forbidden(str(refusal)) from None
+        cure = "If the source branch is protected, let the token merge into it, and run the pipeline again."
+        raise NoStatus(f"GitLab refuses a status in the pipeline of {place.ref}. {cure}") from None
+    if joined:
+        with suppress(Forbidden, NotFound, Rejected):
+            await _tell(request, GATED, only_edits=True)
+            await _cancel_earlier(request, place, head)
 
 
 async def _write(
     request: MergeRequestApi, merge: MergeRequest, place: Place, state: str, words: dict[str, str]
-) -> None:
+) -> bool:
+    """Returns whether it was Tercet's first status in that pipeline."""
     jobs = await pipelines.jobs(request, place)
     ours = _ours(jobs)
     if ours and (READ.get(ours.status), ours.description) == (READ[state], words["description"]):
-        return
+        return False
     if not ours and await pipelines.awaits_own_ci(request, merge, place, has_jobs=bool(jobs)):
-        structlog.get_logger().info("the status waits for the project's own pipeline", change=merge.reference)
-        return
+        raise NoStatus("It waits for a pipeline of the project's own CI, which its success must not stand in for.")
     for step in _steps(ours.status if ours else None, state):
         await _post(request, place, name=ours.name if ours else _free_name(jobs), state=step, **words)
-    if not ours:
-        with suppress(Forbidden, NotFound, Rejected):
-            await _cancel_earlier(request, place, merge.sha)
+    return not ours
 
 
 def _steps(now: str | None, wanted: str) -> tuple[str, ...]:
@@ -110,14 +115,23 @@ async def _post(request: MergeRequestApi, place: Place, **fields: str) -> None:
 
 
 async def _jobs(request: MergeRequestApi, head: str) -> list[CommitStatus]:
-    return await pipelines.jobs(request, await pipelines.place(request, await request.read(), head))
+    """The jobs that hold the merge, as far as the token may see them."""
+    place = await pipelines.place(request, await request.read(), head)
+    with suppress(Forbidden, NotFound):
+        return await pipelines.jobs(request, place)
+    return []
 
 
 def _ours(jobs: Sequence[CommitStatus]) -> CommitStatus | None:
     return max(filter(is_tercet, jobs), key=lambda job: job.id, default=None)
 
 
-async def _say_once(request: MergeRequestApi, body: str) -> None:
-    login = await request.gitlab.login()
-    if not any((thread.first.login, thread.first.body) == (login, body) for thread in await request.threads()):
+async def _tell(request: MergeRequestApi, text: str, *, only_edits: bool = False) -> None:
+    """Posts or edits the one note that says whether Tercet can hold the merge."""
+    login, body = await request.gitlab.login(), f"{NOTICE}\n\n{text}"
+    notes = (thread.first for thread in await request.threads())
+    earlier = next((note for note in notes if note.login == login and note.body.startswith(NOTICE)), None)
+    if earlier and earlier.body != body:
+        await request.write_note("PUT", f"notes/{earlier.id}", body)
+    elif not (earlier or only_edits):
         await request.write_note("POST", "notes", body)

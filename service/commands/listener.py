@@ -38,7 +38,8 @@ class Listener:
         self._was_idle = self.host.idle
         # A command that is to be tried again keeps its place on its pull request, since the first answer wins.
         delayed: set[int] = set()
-        for comment in await self._inbox.waiting("new"):
+        # People reply and resolve in one step, and the reply says more.
+        for comment in sorted(await self._inbox.waiting("new"), key=lambda comment: isinstance(comment, Resolution)):
             if comment.number in delayed or await self._awaits_review(comment):
                 continue
             if not await self._attempt(comment):

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from integrations.forge import Discussion, Forbidden, Host, QueueEntry
+import structlog
+
+from integrations.forge import Discussion, Forbidden, Host, NoStatus, QueueEntry
 from integrations.postgres.database import Database, Queries
 from reports.pull_request import notes
 from review.authority import Override
@@ -75,7 +77,9 @@ class Gatekeeper:
 
     def _concerns_us(self, change: Change) -> bool:
         """False for a draft, or a change beyond the backlog, that Tercet has never touched, if that holds its merge."""
-        touched = any(change.key in keys for keys in (self._latest, self._overridden, self._holders))
+        if self._settings.mode == "gate" and "required status" in self._host.lacks:
+            return True
+        touched = change.key in self._latest or change.key in self._overridden
         return touched or (change.key in self._listing.paused and not change.draft)
 
     def _is_stalled(self, change: Change) -> bool:
@@ -146,6 +150,13 @@ class Gatekeeper:
         aside = {finding.id for finding in review.findings if finding.dismissal}
         return bool(aside) and not aside <= {*await decisions.dismissals(session, self._repository, review.change.key)}
 
+    def _is_a_draft_apart(self, change: Change, together: Sequence[Candidate]) -> bool:
+        """Whether it is a draft whose status holds no other change. The commit's gate does not speak for it."""
+        if not change.draft or change.key not in self._holders:
+            return False
+        others = [self._holders.get(one.change.key) for one in together if not one.change.draft]
+        return bool(others) and not (self._holders[change.key] and self._holders[change.key] in others)
+
     async def _link(self, discussion: Discussion, candidate: Candidate) -> str | None:
         """Where a status leads: to the review in the console, or else to its summary."""
         change, review, _, override, _ = candidate
@@ -177,8 +188,11 @@ class Gatekeeper:
             writer = granting if wanted.state == "success" else discussion
             link = await self._link(discussion(wanted.worst.change.pull_number), wanted.worst)
             # On some forges each change has a status of its own. On the others, all but the first write nothing.
-            for one in own or [wanted.worst]:
-                await writer(one.change.pull_number).set_status(head, wanted.state, notes.gate(wanted), link)
+            for one in sorted(own, key=lambda one: not one.change.draft) or [wanted.worst]:
+                if wanted.state == "success" and self._is_a_draft_apart(one.change, own):
+                    await _set_status(writer(one.change.pull_number), head, gate([one]), one.change.url)
+                else:
+                    await _set_status(writer(one.change.pull_number), head, wanted, link)
         labelled: dict[str, bool] = {}
         for change, review, *_ in own:
             if review and change.key in approved:
@@ -186,6 +200,13 @@ class Gatekeeper:
                 await Approvals(granting(change.pull_number), review, self._settings, withdrawn).take()
             labelled |= await _label(discussion(change.pull_number), change, wanted)
         return labelled
+
+
+async def _set_status(discussion: Discussion, head: str, wanted: Gate, link: str | None) -> None:
+    try:
+        await discussion.set_status(head, wanted.state, notes.gate(wanted), link)
+    except NoStatus as reason:
+        structlog.get_logger().warning("no status is set", change=wanted.worst.change.label, cause=str(reason))
 
 
 async def _label(discussion: Discussion, change: Change, wanted: Gate) -> dict[str, bool]:

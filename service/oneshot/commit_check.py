@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from agents.calls.budget import Budget
 from agents.inputs import open_inputs
-from integrations.forge import Forbidden, Host, QueueEntry
+from integrations.forge import Forbidden, Host, NoStatus, QueueEntry
 from reports.pull_request import verdicts
 from reports.pull_request.verdicts import Outcome
 from review.change import Change
@@ -36,7 +36,7 @@ class CommitCheck:
         """The pull request's outcome, and then those of the others at its head, where they can alter the check."""
         earlier = await gate.earlier_outcome(self.host, change) if reuse or self._sets_status else None
         if self._sets_status and not (earlier and earlier.state == "success"):
-            await gate.take_back_green(self.host, change, Outcome(change.pull_number, "pending", None, "Reviewing."))
+            await gate.hold(self.host, change, Outcome(change.pull_number, "pending", None, "Reviewing."))
         outcomes = [earlier if reuse and earlier else verdicts.of(await review(host=self.host))]
         if (self._sets_status or gates_a_job) and outcomes[0].state != "failure":
             for other in await self.host.open_changes():
@@ -67,7 +67,7 @@ class CommitCheck:
             if self._sets_status:
                 await show(verdicts.worst(outcomes))
         except Forbidden as refusal:
-            if self.posting and self.posting.required:
+            if self.posting and self.posting.required and not isinstance(refusal, NoStatus):
                 raise
             return [_with_notice(outcomes[0], f"The status could not be set. {refusal}"), *outcomes[1:]]
         return outcomes

@@ -31,8 +31,9 @@ async def show(host: Host, change: Change, outcome: Outcome) -> None:
     await discussion.set_status(change.head, outcome.state, verdicts.status(outcome), change.url)
 
 
-async def take_back_green(host: Host, change: Change, outcome: Outcome) -> None:
-    """Comes before work that may fail. A refusal is left for the run's last status to report."""
+async def hold(host: Host, change: Change, outcome: Outcome) -> None:
+    """Shuts a gate that is open, before work that may fail. A refusal is left for the run's last status to report."""
     with suppress(Forbidden, NotFound):
-        if (gate := await host.discussion(change.pull_number).status(change.head)) and gate[0] == "success":
+        gate = await host.discussion(change.pull_number).status(change.head)
+        if gate[0] == "success" if gate else "required status" in host.lacks:
             await show(host, change, outcome)

@@ -135,7 +135,7 @@ async def _announced(change: Change, to: Posting | None) -> AsyncIterator[None]:
 
 async def _post(review: Review, to: Posting, settings: Settings, rules: Rules, excerpts: Excerpts | None) -> Review:
     if settings.mode == "gate" and (outcome := verdicts.of(review)).state != "success":
-        await gate.take_back_green(to.host, review.change, outcome)
+        await gate.hold(to.host, review.change, outcome)
     try:
         review = await with_earlier_ids(to.host.discussion(review.change.pull_number), review)
         await Publisher(to.host, settings, rules, single=True).publish(review, verdicts.record(review), excerpts)

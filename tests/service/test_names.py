@@ -67,6 +67,17 @@ def test_an_address_on_another_server_is_not_taken_for_the_same_name_on_ours():
         names.parse("https://other.example/acme/shop/-/merge_requests/12", SETTINGS)
 
 
+def test_an_address_behind_a_proxy_is_github_s_only_if_it_has_github_s_shape():
+    settings = Settings(github_token="one", gitlab_token="two")
+
+    assert str(names.parse("https://proxy.example/acme/shop", settings)) == "acme/shop"
+    assert names.parse("https://proxy.example/acme/web/shop", settings) is None
+
+
+def test_an_address_that_names_nothing_is_quoted_without_its_password():
+    assert names.as_stored("https://ann:hunter2@github.com/acme", SETTINGS) == "https://github.com/acme"
+
+
 def test_links_follow_the_layout_of_the_change_s_forge():
     shop = "https://example.com/acme/web/shop/-"
     links = names.links(Change(repository="gitlab:acme/web/shop", head="abc", number=1, url=f"{shop}/merge_requests/1"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from integrations.forge import Rejected
+from integrations.forge import NoStatus
 from review.errors import Outage, Superseded
 from tests.fakes.model import report
 from tests.stories import BUG, BUGGY, SOUND, gate
@@ -16,7 +16,11 @@ def protected(repo):
 
 
 async def show(host, pull, state, description="Words", url=None):
-    await host.discussion(pull.number).set_status(pull.head, state, description, url)
+    """Returns the reason, if there is no place for the status."""
+    try:
+        return await host.discussion(pull.number).set_status(pull.head, state, description, url)
+    except NoStatus as reason:
+        return str(reason)
 
 
 @pytest.mark.parametrize("old_server", [False, True])
@@ -143,8 +147,7 @@ async def test_a_status_that_is_locked_or_on_a_protected_branch_says_so(gitlab, 
         await show(host, pull, "pending")
 
     repo.protected.add("develop")
-    with pytest.raises(Rejected, match="protected branch"):
-        await show(host, pull, "pending")
+    assert "source branch is protected" in await show(host, pull, "pending")
     assert ["cannot hold this merge" in comment.body for comment in pull.comments] == [True]
 
 
@@ -190,3 +193,50 @@ def test_a_fork_is_reviewed_and_people_are_told_once_until_its_pipeline_runs_her
     daemon.poll()
 
     assert (gate(pull), pull.obstacle) == (["failure"], "ci_must_pass")
+    assert [comment.body for comment in pull.comments if "cannot hold" in comment.body] == []
+
+
+async def test_people_are_told_of_a_hidden_fork_before_its_pipeline_comes(repo, host):
+    repo.push(CI)
+    pull = repo.open_pull(BUGGY, fork=True)
+
+    assert "in a fork" in await show(host, pull, "pending")
+    assert ["cannot hold this merge" in comment.body for comment in pull.comments] == [True]
+
+
+def test_a_status_that_is_refused_holds_back_no_other_status_or_approval(daemon, repo):
+    repo.protected.add("develop")
+    pull, protected = repo.open_pull(SOUND), repo.open_pull(BUGGY, branch="develop")
+    protected.force_push(pull.head)
+    for one in (pull, protected):
+        one.run_pipeline("branch", {"test": "success"})
+
+    result = daemon.poll(TERCET_MODE="gate", TERCET_SEND_APPROVALS=True)
+
+    assert (gate(pull)[-1], gate(protected), "poll failed" in result.err) == ("success", [], False)
+    assert [[*one.approvals] for one in (pull, protected)] == [[repo.bot]] * 2
+
+
+def test_a_draft_with_a_pipeline_of_its_own_does_not_share_another_s_pass(daemon, repo):
+    repo.push(BUGGY, "base")
+    pull = repo.open_pull(SOUND, target="base")
+    draft = pull.twin("main")
+    draft.edit(title="Draft: All of it")
+    for one in (pull, draft):
+        one.run_pipeline("merge_request", {"test": "success"})
+
+    daemon.poll(TERCET_MODE="gate")
+
+    assert (gate(pull)[-1], {*gate(draft)}) == ("success", {"pending"})
+
+
+def test_a_single_run_that_fails_leaves_the_gate_shut_and_one_with_no_pipeline_says_so(daemon, repo):
+    repo.push(CI)
+    pull = repo.open_pull(SOUND)
+    review = "review", pull.url, "--post", "--mode", "gate"
+    assert "waits for a pipeline" in " ".join(daemon(*review).out.split())
+
+    pull.push(BUGGY)
+    pull.run_pipeline("branch", {"test": "success"})
+
+    assert (daemon(*review, ANTHROPIC_API_KEY="wrong").code, pull.obstacle) == (2, "ci_still_running")

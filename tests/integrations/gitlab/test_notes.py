@@ -7,7 +7,7 @@ from reports import escape
 from reports.pull_request import markers
 from review.errors import Outage
 from tests.fakes.model import finding, report
-from tests.stories import BUGGY, SOUND, said, threads
+from tests.stories import BUG, BUGGY, SOUND, obeyed, said, threads
 
 LINES = [f"line {number}\n" for number in range(1, 31)]
 MARK = markers.for_finding("a1")
@@ -106,6 +106,27 @@ async def test_a_note_that_does_not_move_its_merge_request_is_heard_and_a_quiet_
     assert len(await listen()) == 2
 
 
+async def test_a_merge_request_that_cannot_be_read_hides_no_other_s_notes_and_loses_none(gitlab, repo, listen):
+    for text in ("Delayed", "Heard"):
+        repo.open_pull(SOUND).comment(text)
+    gitlab.fail("GET", "/1/discussions", 500)
+
+    assert [comment.body for comment in await listen()] == ["Heard"]
+    assert [comment.body for comment in await listen()] == ["Delayed", "Heard"]
+
+
+def test_a_reply_that_also_resolves_its_thread_is_obeyed(daemon, repo, model):
+    model.on("quality", report(BUG))
+    pull = repo.open_pull(BUGGY)
+    daemon.poll()
+    command = pull.reply(threads(pull)[0], "/tercet dismiss No cart is empty.", "lead")
+    pull.resolve(threads(pull)[0], "lead")
+
+    daemon.poll()
+
+    assert (obeyed(command), daemon.show(pull)["verdict"]) == (True, "APPROVE")
+
+
 async def test_a_thread_that_a_push_resolves_was_resolved_by_nobody(repo, host):
     repo.resolves_outdated = True
     pull = repo.open_pull(BUGGY)
@@ -138,9 +159,12 @@ async def test_an_approval_that_was_cut_short_is_given_later_with_no_second_note
     [given] = await discussion.reviews()
     assert (given.state, given.commit, given.body, await discussion.comments()) == ("APPROVED", pull.head, body, [])
 
+    await discussion.post_review(pull.push(BUGGY), body, (), "APPROVE")
+    assert [review.state for review in await discussion.reviews()] == ["DISMISSED", "APPROVED"]
+
     for _ in range(2):
         await discussion.withdraw_review(given, "Gone")
-    assert ([review.state for review in await discussion.reviews()], pull.approvals) == (["DISMISSED"], {})
+    assert pull.approvals == {}
 
 
 async def test_an_approval_that_is_refused_is_not_taken_for_a_bad_token(repo, host):
