@@ -8,11 +8,17 @@ from urllib.parse import parse_qsl, unquote
 from tests.fakes.github.calls import Reply
 from tests.fakes.github.gateway import http_backend, undecodable
 from tests.fakes.gitlab import graphql, merge_request_routes, project_routes
-from tests.fakes.gitlab.calls import Call, declared
+from tests.fakes.gitlab.calls import Account, Call, declared
 from tests.fakes.gitlab.rules import Refusal, forbidden, not_found, unauthorized
 
 GIT_PATH = re.compile(r"/(.+?)(\.git)?/(info/refs|git-upload-pack|git-receive-pack)")
 ROUTES = [*project_routes.ROUTES, *merge_request_routes.ROUTES]
+VISITOR = Account(None, ("read_api",))
+PUBLIC = re.compile(
+    r"/api/v4/(users|(users|groups)/[^/]+/projects|projects/[^/]+"
+    r"(/merge_requests(/\d+(/diffs|/pipelines)?)?|/issues/\d+|/repository/(branches|commits|files)/[^/]+)?)"
+)
+"""What can be read with no token. Notes, versions, approvals, members and statuses cannot, even in a public project."""
 
 
 def serve(gitlab, request):
@@ -32,11 +38,12 @@ def serve(gitlab, request):
 
 def serve_api(gitlab, request, path):
     token = request.headers.get("private-token") or request.headers.get("authorization", "").removeprefix("Bearer ")
-    if not (account := gitlab.accounts.get(token)):
-        raise unauthorized()
+    is_graphql = (request.method, path) == ("POST", "/api/graphql")
+    is_public = is_graphql or (request.method == "GET" and PUBLIC.fullmatch(path))
+    if not (account := VISITOR if is_public and not token else gitlab.accounts.get(token)):
+        raise Refusal(401, errors=[{"message": "Invalid token"}]) if is_graphql else unauthorized()
     if refusal := throttled(gitlab, account):
         return refusal
-    is_graphql = (request.method, path) == ("POST", "/api/graphql")
     needed = ["api", "read_api"] if request.method == "GET" or is_graphql else ["api"]
     if not {*needed} & {*account.scopes}:
         reason = "The request requires higher privileges than provided by the access token."

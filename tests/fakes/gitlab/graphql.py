@@ -11,6 +11,7 @@ from tests.fakes.gitlab import shapes
 
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|\$?\w+|[{}():\[\]!]')
 TYPES = {"fullPath": "ID!", "iid": "String!", "first": "Int", "after": "String", "state": "MergeRequestState"}
+STATES = ("opened", "closed", "locked", "merged", "all")
 MAX_PAGE = 100
 
 
@@ -96,6 +97,8 @@ def project(gitlab, login, path):
         return None
 
     def merge_requests(state="all", **page):
+        if state not in STATES:
+            raise BadQuery(f"Argument 'state' has an invalid value ({state})")
         found = [pull for pull in reversed(repo.pulls.values()) if state in ("all", shapes.state(pull))]
         return connection([merge_request(pull, login) for pull in found], **page)
 

@@ -12,7 +12,7 @@ from tests.fakes.gitlab.rules import DEVELOPER, MAINTAINER, REPORTER, Refusal, f
 ROUTES = Routes()
 ONE = "/projects/:project/merge_requests/:iid"
 ORDER = {"order_by": ("created_at", "updated_at"), "sort": SORT}
-RANGE_END = {"line_code": str, "type": str, "old_line": int, "new_line": int}
+RANGE_END = {"line_code": Required(str), "type": Required(str), "old_line": int, "new_line": int}
 POSITION = dict.fromkeys(["base_sha", "start_sha", "head_sha"], Required(str)) | {
     "position_type": Required(("text", "file")),
     "old_path": str,
@@ -77,7 +77,7 @@ def pipelines(call):
     pull = call.pull
     on_branch = [item for item in pull.source.pipelines if item.ref == pull.branch and not item.pull]
     own = [item for item in {*pull.source.pipelines, *pull.repo.pipelines} if item.pull is pull]
-    return call.page(sorted(own + on_branch, key=lambda item: -item.id), shapes.pipeline)
+    return call.page(sorted(own + on_branch, key=lambda item: -item.id), shapes.listed_pipeline)
 
 
 @ROUTES.add("GET", f"{ONE}/discussions", **PAGES)

@@ -102,7 +102,7 @@ class Pull(Conversation):
         if self.repo.resets_approvals:
             for approval in self.approvals.values():
                 approval.state = "DISMISSED"
-        if self.repo.ci and is_pushed:
+        if self.repo.ci and self.repo.jobs_enabled and is_pushed:
             self.run_pipeline(self.repo.ci, {"test": "running"})
         self.update_head_pipeline()
 

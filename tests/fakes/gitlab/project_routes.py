@@ -107,7 +107,7 @@ def file(call):
 @ROUTES.add("GET", "/projects/:project/repository/commits/:sha", stats=bool)
 def commit(call):
     sha = find_commit(call, call.part("sha"))
-    pipelines = [shapes.pipeline(pipeline) for pipeline in call.repo.pipelines if pipeline.sha == sha]
+    pipelines = [shapes.listed_pipeline(pipeline) for pipeline in call.repo.pipelines if pipeline.sha == sha]
     return shapes.commit(call.repo, sha) | {"last_pipeline": pipelines[-1] if pipelines else None}
 
 
@@ -191,4 +191,4 @@ def listing(call, is_owner):
         if repo.level(call.login) >= call.given.get("min_access_level", 0)
     ]
     ordered = found if call.given.get("sort") == "asc" else found[::-1]
-    return call.page(ordered, lambda repo: shapes.project(repo, call.login))
+    return call.page(ordered, lambda repo: shapes.project(repo, call.login, simple=call.given.get("simple")))

@@ -44,6 +44,8 @@ class Repo:
         """The branches on whose pipelines only a Maintainer may set a status."""
         self.ci = None
         """The kind of pipeline that each push to a merge request starts, as `Pull.run_pipeline` names them."""
+        self.ci_config_path, self.jobs_enabled = None, True
+        """With CI/CD off, no file starts a pipeline. A status still does, and still holds a merge."""
         self.pipelines_must_succeed = self.resolves_outdated = self.resets_approvals = False
         gitlab.repos[path.lower()] = self
 

@@ -22,11 +22,12 @@ def member(gitlab, login, level):
     return user(gitlab, login) | {"access_level": level, "expires_at": None}
 
 
-def project(repo, login):
+def project(repo, login, *, simple=False):
+    """Whoever has no token gets the simple form, which holds none of the project's settings."""
     gitlab, name = repo.gitlab, repo.path.rpartition("/")[2]
     levels = {"project": LEVELS.get(repo.roles.get(login)), "group": gitlab.group_level(repo.owner, login)}
     kind = "group" if repo.owner in gitlab.groups else "user"
-    return {
+    basics = {
         "id": repo.id,
         "name": name,
         "path": name,
@@ -37,17 +38,23 @@ def project(repo, login):
         "web_url": repo.url,
         "http_url_to_repo": repo.clone_url,
         "visibility": "private" if repo.private else "public",
+    }
+    settings = {
         "archived": repo.archived,
         "empty_repo": False,
         "issues_enabled": True,
         "merge_requests_enabled": True,
         "merge_requests_access_level": "enabled",
+        "jobs_enabled": repo.jobs_enabled,
+        "builds_access_level": "enabled" if repo.jobs_enabled else "disabled",
+        "ci_config_path": repo.ci_config_path,
         "only_allow_merge_if_pipeline_succeeds": repo.pipelines_must_succeed,
         "allow_merge_on_skipped_pipeline": False,
         "only_allow_merge_if_all_discussions_are_resolved": False,
         "resolve_outdated_diff_discussions": repo.resolves_outdated,
         "permissions": {f"{at}_access": {"access_level": level} if level else None for at, level in levels.items()},
     } | ({"forked_from_project": {"id": repo.parent.id}} if repo.parent else {})
+    return basics if simple or not login else basics | settings
 
 
 def commit(repo, sha):
@@ -122,7 +129,7 @@ def merge_request(pull):
     }
 
 
-def pipeline(item):
+def listed_pipeline(item):
     return {
         "id": item.id,
         "project_id": item.repo.id,
@@ -132,8 +139,11 @@ def pipeline(item):
         "source": item.source,
         "created_at": time(item.created_at),
         "web_url": f"{item.repo.url}/-/pipelines/{item.id}",
-        "yaml_errors": item.yaml_errors,
     }
+
+
+def pipeline(item):
+    return listed_pipeline(item) | {"yaml_errors": item.yaml_errors}
 
 
 def status(job):
