@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 # Gitea passes over the pushes that it makes for itself, such as that of a pull request's ref.
 UNLESS_INTERNAL = '[ "$GITEA_INTERNAL_PUSH" = true ] ||'
 HOOKS = {
-    "pre-receive": f"{UNLESS_INTERNAL} exec hooks/pre-receive.d/gitea",
+    # Of the tests' pushes, only a merge is one that Gitea could refuse.
+    "pre-receive": '[ "${GITEA_PR_ID:-0}" = 0 ] || exec hooks/pre-receive.d/gitea',
     "post-receive": f"{UNLESS_INTERNAL} exec hooks/post-receive.d/gitea",
     # All that Gitea does here is to refuse other people's pushes to those refs.
     "update": f'{UNLESS_INTERNAL} case $1 in refs/pull/*) exec hooks/update.d/gitea "$@" ;; esac',
