@@ -1,6 +1,6 @@
 """A history's repository on each forge: how people act on it, and how to read what Tercet has done there."""
 
-from itertools import count, cycle
+from itertools import count, cycle, zip_longest
 
 from tests.fakes.github.store import Store
 from tests.gitea.repos import Repo
@@ -31,6 +31,9 @@ class Project:
 
     def can_retarget(self, pull, tip):
         return True
+
+    def statuses(self, pull):
+        return pull.statuses
 
     def is_green(self, pull):
         return gate(pull)[-1:] == ["success"]
@@ -98,9 +101,8 @@ class GitLabProject(Project):
         self._start_ci(pull)
 
     def start_pipeline(self, pull, kind, outcome):
-        tip = self.repo.branches[pull.target]
-        if kind == "merged_results" and (tip == pull.head or self.store.commits(pull.head, tip)):
-            kind = "merge_request"  # With nothing to merge, or a merge that may conflict, it runs on the head alone.
+        if kind == "merged_results" and self.store.commits(pull.head, self.repo.branches[pull.target]):
+            kind = "merge_request"  # The merge may conflict, and then GitLab runs on the head alone.
         if outcome == "invalid":
             pull.run_pipeline(kind, when_empty="failed", yaml_errors="jobs config should contain at least one job")
         elif outcome.startswith("slow "):
@@ -121,6 +123,15 @@ class GitLabProject(Project):
         if deciding is None:
             return bool(self._ci)
         return bool(deciding.yaml_errors) or any(job.state == "failed" and not job.external for job in deciding.jobs)
+
+    def statuses(self, pull):
+        """A cancellation counts, unless it is only the first step in posting the same words as pending."""
+        postings = pull.pipeline.postings if pull.pipeline else []
+        return [
+            status
+            for status, following in zip_longest(postings, postings[1:])
+            if not (status.state == "canceled" and following and following.description == status.description)
+        ]
 
     def is_green(self, pull):
         return pull.obstacle is None

@@ -176,7 +176,7 @@ class World:
         for problem, times in said.items():
             if problem and times > self.appearances[pull.number][problem]:
                 yield f"said twice: {problem.split()[0]}"
-        if any((a.state, a.description) == (b.state, b.description) for a, b in pairwise(pull.statuses)):
+        if any((a.state, a.description) == (b.state, b.description) for a, b in pairwise(self.project.statuses(pull))):
             yield "one status twice"
         if max(Counter(verdicts(pull)).values(), default=0) > 1:
             yield "one verdict twice"
