@@ -64,8 +64,8 @@ async def missing_permissions(gitlab: GitLab, project: Project, *, posts: bool, 
         faults.append(f"The token's account may not write to {project.path}. Give it the role Developer.")
     if project.archived:
         faults.append(f"{project.path} is archived. Unarchive it, or stop watching it.")
-    if gates and (project.pipelines_must_succeed is False or not project.jobs_enabled):
-        cure = "Turn on CI/CD, and Settings > Merge requests > Pipelines must succeed."
+    if gates and project.pipelines_must_succeed is False:
+        cure = "Turn on Settings > Merge requests > Pipelines must succeed."
         faults.append(f"No status can hold a merge in {project.path}. {cure}")
     return faults
 

@@ -106,6 +106,8 @@ class GitLabForge:
         return None if hidden else Issue(number=number, title=found.title, body=found.description)
 
     async def failing_checks(self, change: Change) -> set[str]:
+        if not self._gitlab.token:
+            return set()  # Even a public project shows its statuses only to an account.
         return await statuses.failing(MergeRequestApi(self._gitlab, self.project, change.pull_number), change.head)
 
     async def default_branch(self) -> Change | None:

@@ -75,6 +75,16 @@ async def awaits_own_ci(request: MergeRequestApi, merge: MergeRequest, place: Pl
 
 
 async def _has_ci(request: MergeRequestApi, project: Project, merge: MergeRequest) -> bool:
+    if project.jobs_enabled and await _has_ci_file(request, project, merge):
+        return True
+    if merge.diff_refs is None:
+        return False
+    # Auto DevOps, a policy and a CI system outside GitLab need no file, but leave their jobs on the target.
+    target = Place(project.id, merge.diff_refs.start_sha, merge.target_branch)
+    return not all(map(is_tercet, await jobs(request, target)))
+
+
+async def _has_ci_file(request: MergeRequestApi, project: Project, merge: MergeRequest) -> bool:
     config = project.ci_config_path or ".gitlab-ci.yml"
     if "@" in config or "://" in config:
         return True  # It is kept elsewhere.
@@ -83,11 +93,7 @@ async def _has_ci(request: MergeRequestApi, project: Project, merge: MergeReques
         with suppress(NotFound):
             await request.gitlab.send("GET", f"{project.api}/repository/files/{quote(config, safe='')}", ref=ref)
             return True
-    if merge.diff_refs is None:
-        return False
-    # Auto DevOps, a policy and a CI system outside GitLab need no file, but leave their jobs on the target.
-    target = Place(project.id, merge.diff_refs.start_sha, merge.target_branch)
-    return not all(map(is_tercet, await jobs(request, target)))
+    return False
 
 
 async def _is_about(request: MergeRequestApi, pipeline: Pipeline, head: str) -> bool:

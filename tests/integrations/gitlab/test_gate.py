@@ -53,6 +53,16 @@ async def test_a_success_does_not_stand_in_for_a_pipeline_that_has_not_come(repo
     assert (pull.obstacle, repo.pipelines, earlier.postings) == ("ci_must_pass", [earlier], [])
 
 
+async def test_a_ci_file_that_is_switched_off_is_not_waited_for(repo, host):
+    repo.push(CI)
+    repo.jobs_enabled = False
+    pull = repo.open_pull(SOUND)
+
+    await show(host, pull, "success")
+
+    assert pull.obstacle is None
+
+
 async def test_a_success_waits_for_a_ci_system_that_has_reported_on_the_target(repo, host):
     repo.add_pipeline(repo.branches["main"], "main", "external").run("jenkins", "success")
     pull = repo.open_pull(SOUND)

@@ -66,6 +66,14 @@ def test_an_installation_under_a_path_is_reviewed_by_its_address(tercet, tmp_pat
     assert (result.code, len(pull.comments)) == (0, 1), result.err
 
 
+def test_a_public_project_is_reviewed_with_no_token_and_no_warning(tercet, gitlab):
+    pull = gitlab.create("acme/open", {"cart.py": "x = 1\n"}, private=False).open_pull(SOUND)
+
+    result = tercet("review", pull.url, GITLAB_URL=gitlab.url)
+
+    assert (result.code, "token" in result.out + result.err) == (0, False)
+
+
 def test_a_webhook_with_the_secret_brings_the_poll_forward(daemon, repo):
     url = daemon.address(daemon.start(TERCET_POLL_SECONDS=600, TERCET_WEBHOOK_SECRET="shared"))
     eventually(lambda: daemon.sql("SELECT * FROM repositories WHERE polled_at IS NOT NULL"))
