@@ -50,7 +50,7 @@ def may_be_by(login: str) -> Vital:
 
     def vital(item: object) -> bool:
         match item:
-            case {"user": {"login": str(author)}}:
+            case {"user": {"login": str(author)}} | {"author": {"username": str(author)}}:
                 return author == login
         return MARKER_START in str(item)
 

@@ -51,7 +51,7 @@ class ForgeKind(ABC, Generic[Given]):
 
     @abstractmethod
     def sites(self, settings: Given) -> Sequence[str]:
-        """The addresses under which its pages may stand. None if it is not set up."""
+        """The addresses under which its pages may stand. Empty if it is not set up."""
 
     @abstractmethod
     def signs_in(self, settings: Given) -> bool: ...

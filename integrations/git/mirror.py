@@ -2,12 +2,13 @@
 
 import base64
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from integrations.certificates import certificate_problem
+from integrations.forge import Forbidden
 from integrations.forge_kind import ForgeKind
 from integrations.git import history
 from integrations.git.mirror_folder import MirrorFolder
@@ -57,6 +58,19 @@ class Mirror:
                 message = f"The copy of {change.repository} was damaged. The next attempt fetches it afresh."
                 raise Outage(self._forge.name, message) from None
             raise
+
+    @asynccontextmanager
+    async def checkout(
+        self, change: Change, token: str | None, ask_api: Callable[[], Awaitable[object]]
+    ) -> AsyncIterator[tuple[Change, Source]]:
+        """Like `open`. If git is refused but `ask_api` is not, the fault is this repository's alone, and no outage."""
+        async with AsyncExitStack() as stack:
+            try:
+                opened = await stack.enter_async_context(self.open(change, token))
+            except AccessDenied as denial:
+                await ask_api()
+                raise Forbidden(str(denial)) from None
+            yield opened
 
     async def fetched_merge_base(self, change: Change) -> str | None:
         """The merge base, if the head and the target's tip (`target_hint`) are both here. It needs no network."""

@@ -6,10 +6,9 @@ import httpx
 from pydantic import ValidationError
 
 from integrations.forge import Forbidden, NotFound, Rejected
+from integrations.refusals import quotable, wait_asked
 from review.errors import AccessDenied, Outage, TercetError
 from review.value import Text, Value
-
-UNSTATED_WAIT_SECONDS = 60.0
 
 
 class InternalError(Outage):
@@ -24,8 +23,7 @@ def failure(response: httpx.Response, url: str, token: str | None) -> TercetErro
     status, action = response.status_code, f"{response.request.method} {response.url.path.partition('/api/v1')[2]}"
     said = _explanation(response, token)
     if status == 429:
-        asked = response.headers.get("retry-after", "")
-        wait = float(asked) if asked.isdecimal() else UNSTATED_WAIT_SECONDS
+        wait = wait_asked(response.headers)
         return Outage("gitea", f"Gitea, or its proxy, asks for a pause of {wait:.0f} s.", wait)
     if status >= 500:
         kind = InternalError if status == 500 and said is not None else Outage
@@ -68,4 +66,4 @@ def _explanation(response: httpx.Response, token: str | None) -> str | None:
         message = _Complaint.model_validate_json(response.content).message
     except ValidationError:
         return None
-    return " ".join((message.replace(token, "[token]") if token else message).split())[:200] or "no reason given"
+    return quotable(message, token)

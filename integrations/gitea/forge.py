@@ -1,7 +1,7 @@
 """One repository on Gitea, whose changes are its pull requests."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
@@ -19,7 +19,7 @@ from integrations.gitea.kind import GITEA
 from integrations.gitea.payloads import Pull, Ref, Repo, Status
 from integrations.payloads import Numbered
 from review.change import Change, Repository
-from review.errors import AccessDenied, BadInput
+from review.errors import BadInput
 from review.intent import Issue
 from review.source import Source
 from review.value import Value
@@ -105,16 +105,8 @@ class GiteaForge:
     async def default_branch(self) -> Change | None:
         return await self._mirror.default_branch(self.repository.name, self._gitea.token)
 
-    @asynccontextmanager
-    async def checkout(self, change: Change) -> AsyncIterator[tuple[Change, Source]]:
-        async with AsyncExitStack() as stack:
-            try:
-                opened = await stack.enter_async_context(self._mirror.open(change, self._gitea.token))
-            except AccessDenied as denial:
-                # If the API takes the token, the fault is one repository's alone.
-                await self._gitea.send("GET", self._path)
-                raise Forbidden(str(denial)) from None
-            yield opened
+    def checkout(self, change: Change) -> AbstractAsyncContextManager[tuple[Change, Source]]:
+        return self._mirror.checkout(change, self._gitea.token, lambda: self._gitea.send("GET", self._path))
 
     def discussion(
         self, number: int, *, still_current: Check | None = None, still_owner: Check | None = None

@@ -8,6 +8,7 @@ import structlog
 from integrations.answers import always
 from integrations.forge import Forbidden, NotFound, Rejected
 from integrations.gitlab.client import GitLab
+from integrations.gitlab.errors import LACKS_SCOPE
 from integrations.gitlab.payloads import Project, User
 from review.value import Value
 
@@ -59,7 +60,7 @@ async def missing_permissions(gitlab: GitLab, project: Project, *, posts: bool, 
     faults = []
     with suppress(Forbidden, NotFound, Rejected):  # Only an access token can describe itself.
         if "api" not in (await gitlab.get("/personal_access_tokens/self", _Token)).scopes:
-            faults.append("The token lacks the scope api. Make one that has it, and set GITLAB_TOKEN.")
+            faults.append(LACKS_SCOPE)
     if not await can_write(gitlab, project, await gitlab.login()):
         faults.append(f"The token's account may not write to {project.path}. Give it the role Developer.")
     if project.archived:

@@ -5,10 +5,11 @@ from requests import Response
 
 from integrations.forge import Forbidden, NotFound, Rejected
 from integrations.gitlab.kind import GITLAB
+from integrations.refusals import quotable, wait_asked
 from review.errors import AccessDenied, Outage, TercetError
 from review.value import Value, storable
 
-UNSTATED_WAIT_SECONDS = 60.0
+LACKS_SCOPE = "The token lacks the scope api. Make one that has it, and set GITLAB_TOKEN."
 
 
 class MissingScope(Forbidden):
@@ -28,8 +29,7 @@ def failure(response: Response, url: str, token: str | None) -> TercetError:
     status, said = response.status_code, _explanation(response, token)
     action = f"{response.request.method} {response.url.removeprefix(url).removeprefix('/api/v4').partition('?')[0]}"
     if status == 429:
-        asked = response.headers.get("retry-after", "")
-        wait = float(asked) if asked.isdecimal() else UNSTATED_WAIT_SECONDS
+        wait = wait_asked(response.headers)
         return Outage(GITLAB.name, f"GitLab asks for a pause of {wait:.0f} s.", wait)
     if status >= 500:
         return Outage(GITLAB.name, f"GitLab answered {status} to {action}. Try again later.")
@@ -41,7 +41,7 @@ def failure(response: Response, url: str, token: str | None) -> TercetError:
         cure = "Set GITLAB_TOKEN to a personal, group or project access token that has not expired."
         return AccessDenied(GITLAB.name, f"GitLab at {url} wants a valid token. {cure}")
     if status == 403 and said == "insufficient_scope":
-        return MissingScope("The token lacks the scope api. Make one that has it, and set GITLAB_TOKEN.")
+        return MissingScope(LACKS_SCOPE)
     if status == 403:
         cure = "Check that the token has the role Developer there, and that the project is not archived."
         return Forbidden(f"GitLab forbids {action} ({said}). {cure if token else 'Set GITLAB_TOKEN.'}")
@@ -66,4 +66,4 @@ def _explanation(response: Response, token: str | None) -> str | None:
         message = storable(str(_Complaint.model_validate_json(response.content).message))
     except ValidationError:
         return None
-    return " ".join((message.replace(token, "[token]") if token else message).split())[:200] or "no reason given"
+    return quotable(message, token)

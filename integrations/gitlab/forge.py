@@ -1,7 +1,7 @@
 """One project on GitLab, whose changes are its merge requests."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 from typing import Self, get_args
 from urllib.parse import quote
@@ -19,7 +19,7 @@ from integrations.gitlab.merge_request import MergeRequestApi
 from integrations.gitlab.payloads import MergeRequest, Project
 from integrations.payloads import Spare
 from review.change import Change, Repository
-from review.errors import AccessDenied, BadInput, Outage
+from review.errors import BadInput, Outage
 from review.intent import Issue
 from review.source import Source
 from review.value import Value
@@ -113,16 +113,8 @@ class GitLabForge:
     async def default_branch(self) -> Change | None:
         return await self._mirror.default_branch(self.repository.name, self._gitlab.token)
 
-    @asynccontextmanager
-    async def checkout(self, change: Change) -> AsyncIterator[tuple[Change, Source]]:
-        async with AsyncExitStack() as stack:
-            try:
-                opened = await stack.enter_async_context(self._mirror.open(change, self._gitlab.token))
-            except AccessDenied as denial:
-                # If the API takes the token, the fault is one project's alone.
-                await self._gitlab.send("GET", self.project.api)
-                raise Forbidden(str(denial)) from None
-            yield opened
+    def checkout(self, change: Change) -> AbstractAsyncContextManager[tuple[Change, Source]]:
+        return self._mirror.checkout(change, self._gitlab.token, lambda: self._gitlab.send("GET", self.project.api))
 
     def discussion(
         self, number: int, *, still_current: Check | None = None, still_owner: Check | None = None

@@ -9,7 +9,7 @@ from pydantic import AwareDatetime
 
 from integrations import answers
 from integrations.answers import always
-from integrations.forge import MARKER_START, Check
+from integrations.forge import Check
 from integrations.gitlab import markdown
 from integrations.gitlab.client import Fields, GitLab
 from integrations.gitlab.kind import GITLAB
@@ -82,15 +82,7 @@ class MergeRequestApi:
 
     async def threads(self) -> list[Thread]:
         """Oldest first. Internal notes are left out, since an answer to one would be public."""
-        login = await self.gitlab.login()
-
-        def may_be_ours(item: object) -> bool:
-            """What Tercet misses of its own, it would write again."""
-            match item:
-                case {"author": {"username": str(author)}}:
-                    return author == login
-            return MARKER_START in str(item)
-
+        may_be_ours = answers.may_be_by(await self.gitlab.login())
         threads = []
         for discussion in await self.gitlab.listing(f"{self.path}/discussions", _Discussion, may_be_ours):
             notes = answers.many(GITLAB, discussion.notes, Note, may_be_ours)
